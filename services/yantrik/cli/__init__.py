@@ -1,0 +1,1 @@
+"""The `yantrik` and `yos` commands: thin adapters over the services' actions."""

@@ -1,0 +1,1 @@
+"""Settings, paths, systemd glue and safe file writes."""

@@ -1,0 +1,1 @@
+"""The memory service: one store, one gate for reads, one pipeline for writes."""
