@@ -1,0 +1,6 @@
+"""Making text safe to keep. Standard library only: hooks load it."""
+
+from yantrik.redaction.controls import strip_controls
+from yantrik.redaction.scanner import Redacted, redact
+
+__all__ = ["Redacted", "redact", "strip_controls"]

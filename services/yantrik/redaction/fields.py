@@ -1,0 +1,97 @@
+"""Secrets that are known by a name: key=value, YAML, JSON, XML and long options."""
+
+import re
+from collections.abc import Iterator
+
+from yantrik.redaction.names import Name, classify
+from yantrik.redaction.patterns import Finding, Lazy, mentions
+from yantrik.redaction.prose import spoken_secret
+from yantrik.redaction.values import Value, end_of, is_random, is_unwordlike, read_value
+
+_CUES = ("pass", "pw", "psk", "secret", "token", "key", "auth", "cred", "_pat", "salt", "sig")
+_FIELD = Lazy(
+    rf"(?<![\w.-])(?=[\w.-]{{0,60}}?(?:{'|'.join(_CUES)}|sessionid))(?P<name>[\w.-]{{2,80}}+)(?:"
+    # A name and its value in two fields, as in Kubernetes, .NET and Java settings.
+    r"(?P<pair>[\"']?,?\s{1,40}+[\"']?value[\"']? ?[:=] ?)"
+    r"|(?P<equals>(?:\\{0,3}[\"'`])?\]?(?:: ?(?:str|string|&str))?[ \t]{0,40}+"
+    r"(?:=>|[:?]?=(?!=))[ \t]{0,40}+)"
+    r"|(?P<colon>(?:\\{0,3}[\"'`]|\*\*)?[ \t]{0,4}+:(?!:)(?:\*\*)?[ \t]{0,40}+"
+    r"(?P<block>[|>][+-]?\r?\n[ \t]{1,40}+|\[(?=[\"']))?)"
+    r"|(?P<element>>(?=[^<\n]{1,200}+</))"
+    r"|(?P<argument>[\"'], ?(?=[\"']))"
+    r"|(?P<space>[ \t]{1,8}+(?![-=:]))"
+    r")",
+    re.ASCII,
+)
+_IDENTIFIER = Lazy(r"(?:[0-9a-f]{40}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$", re.IGNORECASE)
+_REST_OF_BLOCK = Lazy(r"(?:\r?\n[ \t]++[A-Za-z0-9+/=_-]++(?![^\r\n]))*+")
+
+
+def find(text: str, lowered: str) -> Iterator[Finding]:
+    """The values of fields whose names say that they are secret."""
+    if not mentions(lowered, _CUES) and "sessionid" not in lowered:
+        return
+    position = 0
+    while field := _FIELD().search(lowered, position):
+        position = field.end()
+        label = text[field.start() : field.end("name")]
+        name = classify(label)
+        value = read_value(text, position) if name else None
+        if name and value and (end := _end_of_secret(text, field, label, name, value)):
+            yield Finding(value.start, end, name.kind)
+            position = end
+
+
+def _end_of_secret(text: str, field: re.Match[str], label: str, name: Name, value: Value) -> int:
+    """Where the secret ends, or 0 if the value is none."""
+    if field["space"] or field["argument"]:
+        return _after_separate_word(text, field, label, name, value)
+    if not name.sure:
+        return end_of(value, text) if _looks_secret(label, name, value) else 0
+    if field["block"] and (block := _REST_OF_BLOCK().match(text, end_of(value, text))):
+        return block.end()
+    if field["colon"] and not value.quoted:
+        return _after_colon(text, field, label, name, value)
+    if name.kind == "secret" and _is_too_plain(label, value):
+        return 0
+    if value.text == label and not value.quoted:
+        return 0  # connect(password=password)
+    return end_of(value, text)
+
+
+def _looks_secret(label: str, name: Name, value: Value) -> bool:
+    if name.kind == "password":
+        return is_unwordlike(value.text) and any(map(str.isalpha, value.text))
+    if _IDENTIFIER().match(value.text) and not label.isupper():
+        return False
+    return len(value.text) >= 16 and is_random(value.text)
+
+
+def _is_too_plain(label: str, value: Value) -> bool:
+    """A lexer's token = "if", or a count."""
+    return len(value.text) < 4 or (
+        len(value.text) < 6 and not label.isupper() and not is_unwordlike(value.text)
+    )
+
+
+def _after_colon(text: str, field: re.Match[str], label: str, name: Name, value: Value) -> int:
+    """A colon serves YAML and sentences alike, so a plain word may be a description."""
+    if field["colon"] == ":" and not is_unwordlike(value.text):
+        return 0  # scopes and image tags: token:read
+    is_setting = not label.isalpha() or not (label.islower() or label.istitle())
+    return spoken_secret(text, value, plain_words=name.kind == "password" or is_setting)
+
+
+def _after_separate_word(
+    text: str, field: re.Match[str], label: str, name: Name, value: Value
+) -> int:
+    """Options and settings without a sign: --password x, ENV API_TOKEN x, set("token", "x")."""
+    if label.startswith("-") and name.sure:
+        if spoken_secret(text, value, plain_words=True, ends_clause=False):
+            return end_of(value, text)
+    elif field["space"] and (label.startswith("-") or not label.isalpha()):
+        if _looks_secret(label, name, value):
+            return end_of(value, text)
+    elif field["argument"] and name.sure and is_random(value.text):
+        return end_of(value, text)
+    return 0

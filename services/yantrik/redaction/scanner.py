@@ -1,0 +1,68 @@
+"""Running every finder over a text and replacing what they find."""
+
+import re
+from typing import NamedTuple
+
+from yantrik.redaction import commands, fields, prose, shapes, web
+from yantrik.redaction.patterns import MASK, Finding, Lazy
+
+# Of two findings that start together, the earlier finder names the kind.
+_FINDERS = (shapes.find, web.find, commands.find, fields.find, prose.find)
+_MARKER = Lazy(
+    r"\[redacted: (?:password|secret|token|cookie|webhook|jwt|[a-z]{3,12}-(?:key|token))\]"
+)
+# Replacing one secret can uncover its neighbour. Real text settles in two rounds.
+_MAX_ROUNDS = 6
+
+
+class Redacted(NamedTuple):
+    """The safe text, and each kind of secret taken out of it, in order of appearance."""
+
+    text: str
+    kinds: tuple[str, ...]
+
+
+def redact(text: str) -> Redacted:
+    """Replace each secret by `[redacted: KIND]` and keep everything around it.
+
+    Call `strip_controls` first: an invisible character inside a key hides its shape.
+    """
+    kinds: dict[str, None] = {}
+    for _ in range(_MAX_ROUNDS):
+        findings = _scan(text)
+        if not findings:
+            break
+        kinds.update((finding.kind, None) for finding in findings)
+        text = _replace(text, findings)
+    return Redacted(text, tuple(kinds))
+
+
+def _scan(text: str) -> list[Finding]:
+    if "[redacted: " in text:
+        text = _MARKER().sub(_mask, text)
+    lowered = text.replace("İ", "i").lower()  # the one letter whose lower case is longer
+    found = [finding for find in _FINDERS for finding in find(text, lowered)]
+    merged: list[Finding] = []
+    for finding in sorted(found, key=lambda finding: finding.start):
+        if merged and finding.start < merged[-1].end:
+            merged[-1] = merged[-1]._replace(end=max(merged[-1].end, finding.end))
+        elif not _is_settled(text[finding.start : finding.end]):
+            merged.append(finding)
+    return merged
+
+
+def _mask(marker: re.Match[str]) -> str:
+    return MASK * len(marker[0])
+
+
+def _is_settled(value: str) -> bool:
+    return MASK in value and not any(map(str.isalnum, value))
+
+
+def _replace(text: str, findings: list[Finding]) -> str:
+    pieces = []
+    position = 0
+    for start, end, kind in findings:
+        pieces += [text[position:start], f"[redacted: {kind}]"]
+        position = end
+    return "".join([*pieces, text[position:]])
