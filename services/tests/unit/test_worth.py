@@ -1,0 +1,84 @@
+"""The write filter, on a model-labelled set that its rules were tuned on."""
+
+import base64
+import html
+import json
+import random
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from yantrik.memory.language.worth import BRIEFING_CLOSE, BRIEFING_OPEN, is_briefing, judge
+
+DATA = Path(__file__).parents[1] / "data" / "worth_model_labelled.jsonl"
+CASES = [json.loads(line) for line in DATA.read_text(encoding="utf-8").splitlines()]
+
+
+def labelled(outcome):
+    texts = [case["text"] for case in CASES if case["outcome"] == outcome]
+    assert len(texts) >= 60
+    return texts
+
+
+def test_no_fact_is_lost():
+    assert [text for text in labelled("stored") if judge(text).outcome != "stored"] == []
+
+
+@pytest.mark.parametrize("outcome", ["session_only", "rejected"])
+def test_nearly_all_junk_is_sorted_as_labelled(outcome):
+    texts = labelled(outcome)
+    missed = [text for text in texts if judge(text).outcome != outcome]
+    assert len(missed) <= 0.05 * len(texts), missed
+
+
+def test_a_fact_is_kept_beside_any_chatter():
+    for chatter in labelled("session_only"):
+        assert judge(f"{chatter}\nThe staging port is 8443.").outcome == "stored", chatter
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("ok", "acknowledgement"),
+        ("Hi! what port is it?", "question"),
+        ("run the tests", "request"),
+        ("Let me check that", "narration"),
+        ('{"ok": true}', "JSON"),
+        (base64.encodebytes(random.Random(0).randbytes(300)).decode(), "dump"),
+        (random.Random(0).randbytes(300).hex(), "dump"),
+        (" \n", "empty"),
+    ],
+)
+def test_the_reason_names_the_kind_of_junk(text, reason):
+    assert reason in judge(text).reason
+
+
+@pytest.mark.parametrize("tag", [BRIEFING_OPEN, BRIEFING_CLOSE])
+@pytest.mark.parametrize(
+    "escape",
+    [
+        str,
+        str.upper,
+        html.escape,
+        lambda tag: html.escape(html.escape(tag)),
+        lambda tag: tag.replace("<", "\\u003c").replace(">", "\\u003e"),
+    ],
+)
+def test_either_tag_anywhere_marks_a_briefing(tag, escape):
+    text = "We chose pnpm. " * 2000 + escape(tag)
+    assert is_briefing(text)
+    assert judge(text).outcome == "rejected"
+
+
+def test_talking_about_the_briefing_is_not_a_briefing():
+    assert judge("The yantrik-briefing block is capped at 2,400 characters").outcome == "stored"
+
+
+@settings(derandomize=True, max_examples=200, deadline=None, database=None)
+@given(st.text())
+def test_any_text_gets_a_verdict_with_a_reason(text):
+    verdict = judge(text)
+    assert verdict.outcome in ("stored", "session_only", "rejected")
+    assert verdict.reason.endswith(".")
