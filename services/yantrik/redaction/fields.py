@@ -54,9 +54,16 @@ def _end_of_secret(text: str, field: re.Match[str], label: str, name: Name, valu
         return _after_colon(text, field, label, name, value)
     if name.kind == "secret" and _is_too_plain(label, value):
         return 0
-    if value.text == label and not value.quoted:
-        return 0  # connect(password=password)
-    return end_of(value, text)
+    return 0 if _is_variable(field, label, name, value) else end_of(value, text)
+
+
+def _is_variable(field: re.Match[str], label: str, name: Name, value: Value) -> bool:
+    """Code that hands a secret on: connect(password=password), self.token = fresh."""
+    if value.quoted or not value.text.replace("_", "").isalpha() or is_random(value.text):
+        return False
+    if value.text == label or label.startswith(("self.", "this.")):
+        return True
+    return name.kind == "secret" and field["equals"] == " = " and len(value.text) < 16
 
 
 def _looks_secret(label: str, name: Name, value: Value) -> bool:

@@ -26,7 +26,8 @@ _BARE = Lazy(
 )
 _REFERENCE = Lazy(
     r"\$(?:[A-Z_][A-Z0-9_]*+|[a-z_]++|[a-z]++(?:[A-Z][a-z]++)++|\d|env:\w++)(?:$|[/:.\[$-])"
-    r"|\$[{(]|\{\{|\{[\w.\[\]]*+\}?$|#\{|%\w++%$|%\(?\w*+\)?s$|<[\w -]*+>?$|\[[A-Za-z _]*+\]?$"
+    r"|\$[{(]|\{\{|\{[\w.\[\]]*+\}?$|#\{|%\w++%$|%(?:\(\w++\))?s\b|\{\w++\[|<[\w -]*+>?$"
+    r"|\[[A-Za-z _]*+\]?$"
     r"|(?:~|\.\.?)/|[A-Z]:\\|/(?:[a-z_.-]++(?:/|$))|(?:https?|op|file|vault)://|arn:|ENC\["
     r"|(?:env|file|vault|keyring):|!(?:vault|secret|Ref|Sub|env)$"
     r"|[\w-]{0,12}?(?:[*•]{3,}+|[xX]{4,}+|\.{3}|…)$|[xX]{3}$"
@@ -34,8 +35,10 @@ _REFERENCE = Lazy(
     r"|[A-Z]++(?:_[A-Z0-9]++)*_(?:TOKEN|KEY|SECRET|PASSWORD|PASS|HERE)$"
 )
 _CODE = Lazy(
-    r"[A-Za-z_]++(?:(?:\.|::|->|\?\.)[A-Za-z_]\w*+)*+!?(?:\((?:[\"'$)]|[\w.]*+(?:[,()=\[]|$))"
-    r"|\[(?:[\"':]|\w*+(?:\]|$)))"
+    r"[A-Za-z_]++(?:(?:\.|::|->|\?\.)[A-Za-z_]\w*+)*+!?(?:\((?:[bfr]?[\"']|[$)]"
+    r"|[\w.]*+(?:[,()=\[]|$))"
+    r"|\[(?:[\"']|\w*+(?:[\]:]|$)))"
+    r"|[a-z_]++\)[.\[]"
     r"|(?:os|process|self|this|cls|env|ENV|config|conf|cfg|settings|secrets|args|opts|options"
     r"|var|local|data|req|request|response|resp|ctx|import|params|props|user|creds|form)"
     r"(?:\.[A-Za-z_]\w*+)++!?$"
@@ -48,6 +51,8 @@ _KEYWORDS = words("""
     same-origin enabled disabled bearer basic
 """)
 _PIECES = Lazy(r"[A-Z]?[a-z]++|[A-Z]++(?![a-z])|[A-Z]|\d++")
+# Three or more letters that are not all hex and can be pronounced.
+_WORD = Lazy(r"(?=...)(?=.*[g-z])(?=.*[aeiouy])(?!.*[^aeiouy]{5})", re.IGNORECASE)
 _CLOSERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 
 
@@ -99,17 +104,11 @@ def is_placeholder(value: str) -> bool:
 
 def is_random(value: str) -> bool:
     """Whether the value looks generated: long, and not made of words."""
-    if len(value) < 12 or " " in value or not value.isascii():
+    if len(value) < 12 or " " in value or '"' in value or not value.isascii():
         return False
-    pieces = _PIECES().findall(value, 0, _JUDGED)
-    worded = sum(len(piece) for piece in pieces if _is_word(piece))
+    pieces = _PIECES().findall(value, 0, 64)
+    worded = sum(map(len, filter(_WORD().match, pieces)))
     return len(pieces) > 3 and worded < 0.6 * sum(map(len, pieces))
-
-
-def _is_word(piece: str) -> bool:
-    letters = set(piece.lower())
-    vowels = sum(map(piece.lower().count, "aeiouy"))
-    return len(piece) > 2 and vowels * 5 >= len(piece) and not letters <= set("abcdef")
 
 
 def is_unwordlike(value: str) -> bool:
