@@ -1,0 +1,16 @@
+"""Finds two memories that cannot both be true, with rules and word lists only.
+
+A text is cut into clauses (`clauses`), each clause becomes a claim (`claims`), and two claims
+clash when they line up on everything but one value or their polarity (`rules`).
+"""
+
+from .claims import read_claims
+from .model import Claims, Clash
+from .rules import compare
+
+__all__ = ["Claims", "Clash", "compare", "find_clash", "read_claims"]
+
+
+def find_clash(older: str, newer: str) -> Clash | None:
+    """Say how two texts clash. To check one text against many, read it once and `compare`."""
+    return compare(read_claims(older), read_claims(newer))

@@ -1,0 +1,218 @@
+"""Compares two readings: line the claims up, and judge what is left over on each side."""
+
+from .dictionary import CATEGORY_KINDS, LIGHT, PERSONAL, SCOPES, STATES
+from .model import SELF, Claim, Claims, Clash, Term
+from .rivals import CALENDAR, are_rivals
+from .templates import compare_templates
+from .values import same_value
+
+# Prepositions that limit a claim to some cases.
+_LIMITING_LINKS = frozenset({"for", "during", "after", "before", "when", "while", "if", "unless"})
+_MAX_QUOTE = 80
+
+
+def compare(older: Claims, newer: Claims) -> Clash | None:
+    """The first clash between two texts' claims, if there is one."""
+    for new in newer.claims:
+        for old in older.claims:
+            clash = _compare_claims(old, new) if _same_subject(old, new) else None
+            if clash and not _is_restated(old, newer) and not _is_restated(new, older):
+                return clash
+    for new_template in newer.templates:
+        for old_template in older.templates:
+            clash = compare_templates(old_template, new_template)
+            if clash and old_template not in newer.templates:
+                return clash
+    return None
+
+
+def _is_restated(claim: Claim, others: Claims) -> bool:
+    """A text that makes both claims holds that they fit together."""
+    return any(c.keys == claim.keys and c.negated == claim.negated for c in others.claims)
+
+
+def _same_subject(old: Claim, new: Claim) -> bool:
+    if old.keys.isdisjoint(new.keys):
+        return False
+    old_extra, new_extra = old.subject - new.keys, new.subject - old.keys
+    # Notes often drop "I", or say "we" for it.
+    if not old.subject or not new.subject:
+        old_extra, new_extra = old_extra - {SELF}, new_extra - {SELF}
+    if not old_extra and not new_extra:
+        return True
+    if new_extra:
+        return not old_extra and all(_is_aside(key, new) for key in new_extra)
+    # An update may shorten the name: "the budget review" becomes "the review".
+    shortened = "change" in new.marks and _head(old) in new.subject and not old_extra & SCOPES
+    return (shortened and not _has_owner(old, old_extra)) or all(
+        _is_aside(key, old) for key in old_extra
+    )
+
+
+def _is_aside(key: str, claim: Claim) -> bool:
+    """Whether a key of the subject may go unsaid, as in "(my) (weekly) class"."""
+    return key.startswith("period:") or (key == SELF and len(claim.subject) > 1)
+
+
+def _head(claim: Claim) -> str:
+    keys = [t.token.key for t in claim.terms if t.slot == "subject" and not t.link]
+    return next((key for key in reversed(keys) if key not in LIGHT), "")
+
+
+def _has_owner(claim: Claim, keys: frozenset[str]) -> bool:
+    return any(term.token.key in keys and term.token.kind == "serial" for term in claim.terms)
+
+
+def _compare_claims(old: Claim, new: Claim) -> Clash | None:
+    if not (old.keys & new.keys) - LIGHT and old.subject != new.subject:
+        return None
+    left, right = _unmatched(old, new), _unmatched(new, old)
+    if clash := _rejection(old, new, left, right):
+        return clash
+    if old.negated != new.negated:
+        if _denies(old, new, left, right) if old.negated else _denies(new, old, right, left):
+            return Clash("negation", _against(old.text, new.text))
+        return None
+    if old.negated or "also" in new.marks or _are_events(old, new):
+        return None
+    return _different_value(old, new, left, right)
+
+
+def _unmatched(claim: Claim, other: Claim) -> list[Term]:
+    return [
+        term
+        for term in claim.terms
+        if term.token.key not in other.keys
+        and not (
+            term.token.amount is not None
+            and any(same_value(term.token, theirs.token) for theirs in other.terms)
+        )
+    ]
+
+
+def _weighty(terms: list[Term]) -> list[Term]:
+    return [term for term in terms if term.token.key not in LIGHT and term.token.key != SELF]
+
+
+def _are_events(old: Claim, new: Claim) -> bool:
+    """What happened once may happen again differently. "The total was 40" is no event."""
+    if "past" in old.marks and "past" in new.marks:
+        dated = any(term.token.kind in CALENDAR for term in (*old.terms, *new.terms))
+        return dated or old.verb not in ("be", "price") or "person" in old.marks
+    return "past" in new.marks or ("past" in old.marks and "change" not in new.marks)
+
+
+def _rejection(old: Claim, new: Claim, left: list[Term], right: list[Term]) -> Clash | None:
+    """The newer claim turns down the very thing that the older one chose."""
+    if not new.rejected or old.negated or new.negated or "past" in old.marks:
+        return None
+    rejected = {token.key for token in new.rejected} - LIGHT
+    lost = [term for term in left if term.token.key in rejected]
+    chosen = [term for term in _weighty(right) if term.slot == "rest"]
+    if not lost or not chosen:
+        return None
+    others = [term for term in _weighty(left) if term.phrase != lost[0].phrase]
+    if _scopes_differ(others, [term for term in chosen if term.phrase != chosen[0].phrase]):
+        return None
+    if old.verb == "like" and new.verb == "favourite":
+        return None
+    return Clash("value", _against(_quote(lost[0], left), _quote(chosen[0], right)))
+
+
+def _denies(denial: Claim, claim: Claim, denied: list[Term], claimed: list[Term]) -> bool:
+    """Whether the denial covers the claim. A narrower denial is only an exception to it."""
+    if ("past" in claim.marks) != ("past" in denial.marks) and claim.verb != denial.verb:
+        return False
+    denied, claimed = _weighty(denied), _weighty(claimed)
+    if "change" in denial.marks:
+        denied = _without_dates(denied, claimed)
+    if any(term.slot != "verb" for term in denied):
+        return False
+    if denied and claim.verb not in LIGHT and claim.verb not in denial.keys:
+        return False
+    if any(term.token.key in SCOPES for term in claimed) and "always" not in denial.marks:
+        return "change" in denial.marks
+    return len((denial.keys & claim.keys) - LIGHT - claim.subject) > 0 or not (denied or claimed)
+
+
+def _without_dates(terms: list[Term], others: list[Term]) -> list[Term]:
+    """Drop the words that date a change, as in "quit in March"."""
+    if any(term.token.kind in CALENDAR for term in others):
+        return terms
+    return [t for t in terms if t.token.kind not in ("day", "month", "year", "duration")]
+
+
+def _different_value(old: Claim, new: Claim, left: list[Term], right: list[Term]) -> Clash | None:
+    if not _verbs_agree(old, new):
+        return None
+    for one in left:
+        for other in right:
+            if (
+                one.slot == other.slot == "rest"
+                and are_rivals(one, other, old, new)
+                and _rest_agrees(_beside(one, left), _beside(other, right), one, old, new)
+            ):
+                return Clash("value", _against(_quote(one, left), _quote(other, right)))
+    return None
+
+
+def _verbs_agree(old: Claim, new: Claim) -> bool:
+    if old.verb in new.keys or new.verb in old.keys:
+        return not _lacks_attribute(old, new) and not _lacks_attribute(new, old)
+    if _lacks_attribute(old, new) or _lacks_attribute(new, old):
+        return False
+    return old.verb in LIGHT or new.verb in LIGHT
+
+
+def _lacks_attribute(claim: Claim, other: Claim) -> bool:
+    return (
+        claim.verb in PERSONAL
+        and claim.verb not in other.keys
+        and bool({"person", "holder"} & claim.marks or claim.verb in ("owner", "lead", "name"))
+    )
+
+
+def _beside(value: Term, terms: list[Term]) -> list[Term]:
+    """The unmatched terms that are not part of the value itself."""
+    others = [term for term in _weighty(terms) if term.slot == "rest" and term is not value]
+    if value.token.amount is None:
+        return [term for term in others if term.phrase != value.phrase]
+    return [term for term in others if term.token.text != value.token.text]
+
+
+def _rest_agrees(left: list[Term], right: list[Term], value: Term, old: Claim, new: Claim) -> bool:
+    """Whether the words around two rival values leave them about the same thing."""
+    changed = "change" in new.marks
+    if value.token.kind in CALENDAR and (changed or old.verb in LIGHT - {"have", "run", "work"}):
+        # One event has one moment, however many of its parts differ.
+        left = [term for term in left if term.token.kind not in CALENDAR]
+        right = [term for term in right if term.token.kind not in CALENDAR]
+    if changed:
+        return not _scopes_differ(left, _without_dates(right, left))
+    if left and right:
+        return not _scopes_differ(left, right) and not any(map(_limits, left + right))
+    is_choice = value.token.kind in CATEGORY_KINDS - STATES
+    return not any(_limits(term) or (is_choice and term.phrase == 0) for term in left + right)
+
+
+def _limits(term: Term) -> bool:
+    return term.token.key in SCOPES or term.link in _LIMITING_LINKS or term.token.kind == "serial"
+
+
+def _scopes_differ(left: list[Term], right: list[Term]) -> bool:
+    return any(
+        one.link == other.link or (_limits(one) and _limits(other))
+        for one in left
+        for other in right
+    )
+
+
+def _quote(value: Term, terms: list[Term]) -> str:
+    if value.token.amount is not None:
+        return value.token.text
+    phrase = (t for t in terms if t.slot == value.slot and t.phrase == value.phrase)
+    return " ".join(t.token.text for t in phrase if t is value or t.token.key not in LIGHT)
+
+
+def _against(old: str, new: str) -> str:
+    return f'"{old[:_MAX_QUOTE]}" against "{new[:_MAX_QUOTE]}"'

@@ -1,0 +1,56 @@
+"""A rule for other languages: the same words around a different number, date or "not"."""
+
+import re
+
+from .model import Clash, Template
+
+_PIECE = re.compile(r"\d+(?:[.:,/-]\d+)*|[\u3040-\u30ff\u4e00-\u9fff]|[^\W\d]+")
+_FOREIGN_WORDS = """der das ist sind und ein eine nicht kein keine ich mein meine um wir auf hat
+    kostet le les est sont une je mon ne pas du des à el los las es está son una mi tiene del il è
+    sono della di che não é uma meu minha het een niet mijn är och på jest nie się la"""
+_CALENDAR_WORDS = """januar februar märz april mai juni juli august september oktober november
+    dezember montag dienstag mittwoch donnerstag freitag samstag sonntag janvier février mars avril
+    juin juillet août septembre octobre novembre décembre lundi mardi mercredi jeudi vendredi samedi
+    dimanche enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre
+    diciembre lunes martes miércoles jueves viernes sábado domingo"""
+_NEGATION_WORDS = "nicht nie ne n pas jamais no nunca não non niet inte не 不 没"
+_ENGLISH_WORDS = "the is are was has have of to and with for at my on it not from by"
+_FOREIGN = frozenset(_FOREIGN_WORDS.split()) - {"son"}
+_CALENDAR = frozenset(_CALENDAR_WORDS.split())
+_NEGATIONS = frozenset(_NEGATION_WORDS.split())
+_ENGLISH = frozenset(_ENGLISH_WORDS.split())
+_NOW = frozenset({"jetzt", "nun", "mehr", "maintenant", "ahora", "ya", "agora", "теперь"})
+_LAST_LATIN_LETTER = "\u024f"
+
+
+def read_template(sentence: str) -> Template | None:
+    """The template of a sentence that is not English."""
+    pieces = _PIECE.findall(sentence.lower())
+    other_script = sum(piece[0] > _LAST_LATIN_LETTER for piece in pieces) * 2 > len(pieces)
+    if not other_script and (_FOREIGN.isdisjoint(pieces) or not _ENGLISH.isdisjoint(pieces)):
+        return None
+    frame: list[str] = []
+    values: list[str] = []
+    for at, piece in enumerate(pieces):
+        # A number in the opening words names the subject, as in "Ticket 41 ist erledigt".
+        names_subject = at <= 2 and len(pieces) - at > 2
+        if (piece[0].isdigit() or piece in _CALENDAR) and not names_subject:
+            values.append(piece)
+            frame.append("#")
+        elif piece not in _NEGATIONS and piece not in _NOW:
+            frame.append(piece)
+    return Template(tuple(frame), tuple(values), not _NEGATIONS.isdisjoint(pieces), sentence)
+
+
+def compare_templates(older: Template, newer: Template) -> Clash | None:
+    if older.frame != newer.frame or len(older.frame) - len(older.values) < 2:
+        return None
+    changed = [
+        (old, new) for old, new in zip(older.values, newer.values, strict=True) if old != new
+    ]
+    if older.negated != newer.negated:
+        return None if changed else Clash("negation", f'"{older.text}" against "{newer.text}"')
+    # With two differences, one is likely the scope of the other.
+    if len(changed) == 1 and not older.negated:
+        return Clash("value", f'"{changed[0][0]}" against "{changed[0][1]}"')
+    return None
