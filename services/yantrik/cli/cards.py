@@ -1,0 +1,59 @@
+"""Showing memories, a few lines each."""
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable
+
+import click
+
+from yantrik.cli.output import paint, plain, warn
+from yantrik.surface.wire import Json
+
+_ALARMING = {"disputed", "stale", "drifted", "superseded"}
+_PREVIEW_CHARACTERS = 600
+
+
+def mark(trust: float) -> str:
+    return "◆" if trust >= 0.8 else "◇" if trust >= 0.5 else "·"
+
+
+def check_files(memories: Iterable[Json]) -> None:
+    """Add the flag that a system service cannot, as it does not see the person's files."""
+    for memory in memories:
+        if memory["file"] and not {"grounded", "drifted"}.intersection(memory["flags"]):
+            from yantrik.host.projects import grounding
+
+            memory["flags"].append(grounding(memory["file"], memory["file_hash"]))
+
+
+def print_card(memory: Json, *details: str) -> None:
+    text = memory["text"]
+    if len(text) > _PREVIEW_CHARACTERS:
+        text = f"{text[:_PREVIEW_CHARACTERS]}… (the rest: yantrik show {memory['id'][:8]})"
+    click.echo(f"{mark(memory['trust'])} {paint(_indented(text), bold=True)}")
+    said, happened = memory["at"][:10], memory["event_start"][:10]
+    day = said if said == happened else f"{said} (about {happened})"
+    facts = paint("  ".join([memory["id"][:8], day, memory["kind"], memory["writer"]]), "dim")
+    flags = [paint(flag, "yellow" if flag in _ALARMING else "green") for flag in memory["flags"]]
+    click.echo("  " + "  ".join([facts, *flags]))
+    for detail in details:
+        click.echo(f"  {paint(_indented(detail), 'dim')}")
+
+
+def triple_line(triple: Json) -> str:
+    source = f"  (from {triple['memory_id'][:8]})" if triple["memory_id"] else ""
+    return plain(f"{triple['subject']} → {triple['predicate']} → {triple['object']}{source}")
+
+
+def say_nothing_found(result: Json, otherwise: str) -> None:
+    incognito = "Incognito is on, so nothing is read. To end it: yantrik incognito off"
+    warn(incognito if result["incognito"] else otherwise)
+
+
+def _indented(text: str) -> str:
+    lines = text.splitlines()
+    if sys.stdout.isatty():
+        width = max(shutil.get_terminal_size().columns - 3, 20)
+        lines = [part for line in lines for part in textwrap.wrap(line, width) or [""]]
+    return "\n  ".join(lines)

@@ -1,0 +1,59 @@
+"""Reaching the services from a command."""
+
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from yantrik.host.paths import locate
+from yantrik.host.zones import local_zone_name
+from yantrik.surface.client import Client
+from yantrik.surface.wire import Json
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+SERVICES = ("memory",)
+LONG_WAIT = 1800.0  # for work that grows with the store
+
+
+def connect(service: str, timeout: float = 120) -> Client:
+    """With YANTRIK_TOKEN set, the command runs as that mind."""
+    paths = locate()
+    start = (
+        f"See: systemctl status yantrik-{service}" if paths.system else "Run: yantrik up --detach"
+    )
+    token = os.environ.get("YANTRIK_TOKEN")
+    return Client(paths.socket(service), timeout=timeout, token=token, hint=start)
+
+
+def memory(action: str, timeout: float = 120, /, **args: Any) -> Json:
+    """Run an action of the memory service in this shell's time zone."""
+    with connect("memory", timeout) as client:
+        return client.act(action, zone=local_zone_name(), **args)
+
+
+def _project(ctx: click.Context, param: click.Parameter, path: str | None) -> str | None:
+    """Resolved here, since a system service cannot look into the person's folders."""
+    if path is None:
+        return None
+    from yantrik.host.projects import project_of
+
+    return project_of(path)
+
+
+def scope_options(command: Command) -> Command:
+    project = click.option(
+        "--project", type=click.Path(), callback=_project, help="A path in a project, such as '.'."
+    )
+    return click.option("--namespace", help="A namespace.")(project(command))
+
+
+def time_options(command: Command) -> Command:
+    for name, purpose in (
+        ("--as-of", "Answer with what was true then."),
+        ("--until", "Only up to then."),
+        ("--since", "Only from then: 2026-03-12, yesterday, 'last week'."),
+    ):
+        command = click.option(name, metavar="TIME", help=purpose)(command)
+    return command

@@ -1,0 +1,104 @@
+"""doctor: look for what is wrong, and say how to mend it."""
+
+import shutil
+import sys
+from collections.abc import Callable
+from functools import partial
+
+import click
+
+from yantrik.cli.connection import memory
+from yantrik.cli.health import Finding, print_findings, service_health
+from yantrik.cli.output import json_option, minute, print_json
+from yantrik.errors import Exit, YantrikError
+from yantrik.host import persistence
+from yantrik.host.files import read_edited
+from yantrik.host.paths import Paths, locate
+from yantrik.host.settings import Settings, find_person, load, unknown_variables
+from yantrik.models import library
+
+_LEAST_FREE_BYTES = 100 << 20
+
+
+@click.command()
+@json_option
+def doctor(as_json: bool) -> None:
+    """Check settings, models, disk and services, and name each fix."""
+    findings = _examine(locate())
+    ok = all(finding.ok for finding in findings)
+    if as_json:
+        print_json({"ok": ok, "checks": [vars(finding) for finding in findings]})
+    else:
+        print_findings(findings)
+    if not ok:
+        sys.exit(Exit.FAILED)
+
+
+def _examine(paths: Paths) -> list[Finding]:
+    findings = [_check("settings", partial(_settings, paths))]
+    if findings[0].ok:
+        settings = load(paths, own_file=not paths.system)
+        findings.append(
+            _check("embedder", partial(_model, paths, settings.memory.embedder, "embedder"))
+        )
+        findings.append(_check("reranker", partial(_reranker, paths, settings)))
+    findings.append(_check("disk", partial(_disk, paths)))
+    findings.append(_check("your files", partial(_own_files, paths)))
+    services = service_health()
+    if all(service.ok for service in services):
+        services.append(_check("backups", _backups))
+    return findings + services
+
+
+def _check(name: str, look: Callable[[], str]) -> Finding:
+    try:
+        return Finding(name, True, look())
+    except (YantrikError, OSError) as error:
+        return Finding(name, False, str(error))
+
+
+def _settings(paths: Paths) -> str:
+    load(paths)
+    find_person(paths, load(paths, own_file=not paths.system))
+    if unknown := unknown_variables():
+        return f"valid, but these are no settings and have no effect: {', '.join(unknown)}"
+    return "valid"
+
+
+def _model(paths: Paths, name: str, kind: library.Kind) -> str:
+    model = library.need(name, kind, paths)
+    if library.fingerprint(model.folder) != model.card.fingerprint:
+        raise YantrikError(
+            f"{model.folder} is damaged. Remove that folder, then run: yantrik models add {name}"
+        )
+    return model.card.name
+
+
+def _reranker(paths: Paths, settings: Settings) -> str:
+    name = settings.memory.reranker
+    if not name:
+        return "turned off"
+    if library.find(name, paths.model_folders()) is None:
+        return f"none; for better answers run: yantrik models add {name}"
+    return _model(paths, name, "reranker")
+
+
+def _disk(paths: Paths) -> str:
+    folder = next(folder for folder in (paths.state, *paths.state.parents) if folder.exists())
+    free = shutil.disk_usage(folder).free
+    if free < _LEAST_FREE_BYTES:
+        raise YantrikError(f"Only {free >> 20} MiB is free for {paths.state}. Free some space.")
+    return f"{free / (1 << 30):.1f} GiB free, {persistence.describe(paths.state).summary}"
+
+
+def _own_files(paths: Paths) -> str:
+    found = [
+        name for name in ("MACHINE.md", "blocklist.txt") if read_edited(paths.own_config / name)
+    ]
+    return f"{' and '.join(found) or 'no MACHINE.md or blocklist.txt'} in {paths.own_config}"
+
+
+def _backups() -> str:
+    if backups := memory("list_backups")["backups"]:
+        return f"{len(backups)}, the latest from {minute(backups[0]['at'])}"
+    return "none yet; make one with: yantrik backup"

@@ -1,0 +1,68 @@
+"""status: whether each service works."""
+
+import sys
+from dataclasses import dataclass
+
+import click
+
+from yantrik import __version__
+from yantrik.cli.connection import SERVICES, connect
+from yantrik.cli.output import counted, json_option, paint, plain, print_json
+from yantrik.errors import Exit, YantrikError
+from yantrik.host import persistence
+from yantrik.host.paths import locate
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    ok: bool
+    summary: str
+
+
+def service_health(patience: float = 10) -> list[Finding]:
+    """Ask each service how it is. One that does not answer is not ok."""
+    return [_ask(name, patience) for name in SERVICES]
+
+
+def print_findings(findings: list[Finding]) -> None:
+    width = max(len(finding.name) for finding in findings)
+    for finding in findings:
+        verdict = paint("ok  ", "green") if finding.ok else paint("FAIL", "red", bold=True)
+        click.echo(f"{verdict}  {finding.name.ljust(width)}  {plain(finding.summary)}")
+
+
+@click.command()
+@json_option
+def status(as_json: bool) -> None:
+    """Show the services' health and whether memory is persistent."""
+    paths, services = locate(), service_health()
+    storage, ok = persistence.describe(paths.state), all(service.ok for service in services)
+    if as_json:
+        print_json(
+            {
+                "ok": ok,
+                "version": __version__,
+                "services": [vars(service) for service in services],
+                "persistent": storage.persistent,
+                "state": str(paths.state),
+            }
+        )
+    else:
+        print_findings(services)
+        storage_line = f"State in {paths.state} is {storage.summary}."
+        click.echo(paint(storage_line, None if storage.persistent else "yellow"))
+    if not ok:
+        sys.exit(Exit.UNAVAILABLE)
+
+
+def _ask(name: str, patience: float) -> Finding:
+    try:
+        with connect(name, patience) as client:
+            state = client.call("app.describe")["state"]
+    except YantrikError as error:
+        return Finding(name, False, str(error))
+    health = state.get("health", {"ok": True, "summary": "running"})  # a mind is told no more
+    waiting = state.get("open_conflicts")
+    review = f"; {counted(waiting, 'conflict')} to settle with `yantrik review`" if waiting else ""
+    return Finding(name, health["ok"], health["summary"] + review)

@@ -1,0 +1,96 @@
+"""The `yantrik` command. Subcommands load on demand, so that each starts quickly."""
+
+from importlib import import_module
+
+import click
+
+from yantrik import __version__
+from yantrik.cli.output import run
+
+# Section, then command, then where it lives in this package.
+SECTIONS = {
+    "Remember and recall": {
+        "remember": "writing:remember",
+        "ask": "searching:ask",
+        "recall": "searching:recall",
+        "list": "browsing:list_",
+        "show": "browsing:show",
+        "briefing": "searching:briefing",
+        "relate": "graph:relate",
+        "triples": "graph:triples",
+    },
+    "Keep it right": {
+        "correct": "writing:correct",
+        "history": "browsing:history",
+        "review": "review:review",
+        "confirm": "witness:confirm",
+        "why": "witness:why",
+        "verify": "witness:verify",
+        "witness": "witness:witness",
+    },
+    "Privacy": {
+        "forget": "writing:forget",
+        "incognito": "privacy:incognito",
+        "audit": "privacy:audit",
+    },
+    "In and out": {
+        "import": "exchange:import_",
+        "export": "exchange:export",
+        "backup": "backup:backup",
+        "restore": "backup:restore",
+    },
+    "The machine": {
+        "status": "health:status",
+        "doctor": "doctor:doctor",
+        "models": "models:models",
+        "up": "supervise:up",
+        "down": "supervise:down",
+        "password": "password:password",
+        "welcome": "welcome:welcome",
+    },
+}
+_COMMANDS = {name: home for section in SECTIONS.values() for name, home in section.items()}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module, _, name = _COMMANDS[cmd_name].partition(":")
+        command: click.Command = getattr(import_module(f"yantrik.cli.{module}"), name)
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _COMMANDS and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            close = get_close_matches(args[0], _COMMANDS, n=1)
+            ctx.fail(f"No such command {args[0]!r}." + "".join(f" Try {c!r}." for c in close))
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in SECTIONS.items():
+            commands = {name: self.get_command(ctx, name) for name in names}
+            rows = [(n.ljust(9), c.get_short_help_str(65)) for n, c in commands.items() if c]
+            with formatter.section(title):
+                formatter.write_dl(rows)
+
+
+@click.group("yantrik", cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__)
+def cli() -> None:
+    """One private, offline memory for every AI agent on this machine.
+
+    \b
+      yantrik remember "The spare key is under the blue flowerpot"
+      yantrik ask "where did I hide the extra key?"
+    """
+
+
+def main() -> None:
+    run(cli)

@@ -1,0 +1,187 @@
+"""up and down: the daemons as the current user, without systemd or root."""
+
+import fcntl
+import os
+import select
+import signal
+import socket
+import struct
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import click
+
+from yantrik.cli.connection import SERVICES, connect
+from yantrik.cli.output import json_option, print_json, warn
+from yantrik.errors import YantrikError
+from yantrik.host.paths import Paths, locate, model_cache
+from yantrik.host.settings import DEFAULT_EMBEDDER, load
+from yantrik.models import library
+from yantrik.surface.client import Unavailable
+from yantrik.surface.wire import Json, address
+
+_START_SECONDS = 300
+_STOP_SECONDS = 30
+_PING_SECONDS = 5
+_MAX_LOG_BYTES = 1 << 20
+
+
+@click.command()
+@click.option("-d", "--detach", is_flag=True, help="Return once the services answer.")
+@json_option
+def up(detach: bool, as_json: bool) -> None:
+    """Run the services as you, starting any that are down."""
+    paths = _own_paths("start")
+    _fetch_embedder(paths)
+    with _one_at_a_time(paths):
+        services = [_ensure_running(paths, name) for name in SERVICES]
+    if as_json:
+        print_json({"services": services})
+    else:
+        for service in services:
+            verb = "started" if service["started"] else "was already running"
+            click.echo(f"The {service['name']} service {verb} (pid {service['pid']}).")
+    if not detach:
+        _stay(paths, services)
+
+
+@click.command()
+@json_option
+def down(as_json: bool) -> None:
+    """Stop the services that `yantrik up` started."""
+    paths = _own_paths("stop")
+    with _one_at_a_time(paths):
+        stopped = [name for name in reversed(SERVICES) if _stop(paths, name)]
+    if as_json:
+        print_json({"stopped": stopped})
+    else:
+        click.echo(f"Stopped: {', '.join(stopped)}." if stopped else "Nothing was running.")
+
+
+def _own_paths(verb: str) -> Paths:
+    paths = locate()
+    if paths.system:
+        raise YantrikError(
+            f"systemd runs the services here: use `systemctl {verb} yantrik.target`. "
+            "For a separate memory of your own, set YANTRIK_HOME to a folder."
+        )
+    return paths
+
+
+def _fetch_embedder(paths: Paths) -> None:
+    name = load(paths).memory.embedder
+    if name == DEFAULT_EMBEDDER and library.find(name, paths.model_folders()) is None:
+        from yantrik.models.fetch import fetch_default_embedder
+
+        warn(f"Fetching {name} (23 MB). This happens once.")
+        fetch_default_embedder(model_cache())
+    library.need(name, "embedder", paths)
+
+
+@contextmanager
+def _one_at_a_time(paths: Paths) -> Iterator[None]:
+    paths.run.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with (paths.run / "up.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def _ensure_running(paths: Paths, name: str) -> Json:
+    if pid := _ping(name):
+        return {"name": name, "pid": pid, "started": False}
+    _stop(paths, name)  # one that is there but does not answer
+    return {"name": name, "pid": _start(paths, name), "started": True}
+
+
+def _start(paths: Paths, name: str) -> int:
+    log = _log(paths, name)
+    if log.exists() and log.stat().st_size > _MAX_LOG_BYTES:
+        log.replace(log.with_suffix(".log.old"))
+    log.touch(0o600)
+    with log.open("ab") as output:
+        earlier = output.tell()
+        daemon = subprocess.Popen(
+            [sys.executable, "-P", "-m", f"yantrik.{name}"],
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
+    deadline = time.monotonic() + _START_SECONDS
+    while daemon.poll() is None and time.monotonic() < deadline:
+        if _ping(name):
+            return daemon.pid
+        time.sleep(0.02)
+    daemon.kill()
+    said = log.read_bytes()[earlier:].decode(errors="replace").strip().splitlines() or [""]
+    cause = said[-1].rpartition(" ERROR ")[2]
+    raise YantrikError(f"The {name} service did not start. {cause}\nIts log is {log}")
+
+
+def _stop(paths: Paths, name: str) -> bool:
+    pid = _listener(paths.socket(name))
+    if pid is None:
+        return False
+    with suppress(ProcessLookupError), _process(pid) as handle:  # it may exit by itself first
+        signal.pidfd_send_signal(handle, signal.SIGTERM)
+        signal.pidfd_send_signal(handle, signal.SIGCONT)
+        if not select.select([handle], [], [], _STOP_SECONDS)[0]:
+            signal.pidfd_send_signal(handle, signal.SIGKILL)
+            select.select([handle], [], [], _STOP_SECONDS)
+    paths.socket(name).unlink(missing_ok=True)
+    return True
+
+
+def _stay(paths: Paths, services: list[Json]) -> None:
+    """Wait for Ctrl-C, or for a service to end; then stop those that this command started."""
+    warn("Press Ctrl-C to stop.")
+    for signum in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(signum, signal.default_int_handler)
+    try:
+        handles = {os.pidfd_open(service["pid"]): service["name"] for service in services}
+        ended = handles[select.select(list(handles), [], [])[0][0]]
+    except KeyboardInterrupt:
+        return
+    finally:
+        for service in services:
+            if service["started"]:
+                _stop(paths, service["name"])
+    raise YantrikError(f"The {ended} service stopped. Its log is {_log(paths, ended)}")
+
+
+def _ping(name: str) -> int | None:
+    try:
+        with connect(name, _PING_SECONDS) as client:
+            return int(client.call("rpc.ping")["pid"])
+    except Unavailable:
+        return None
+
+
+def _listener(path: Path) -> int | None:
+    """The pid behind a socket, from the kernel: unlike a pid file, it is never out of date."""
+    with socket.socket(socket.AF_UNIX) as probe, address(path) as name:
+        probe.settimeout(_PING_SECONDS)
+        try:
+            probe.connect(name)
+        except (FileNotFoundError, ConnectionRefusedError):
+            return None
+        return int(
+            struct.unpack("iII", probe.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[0]
+        )
+
+
+@contextmanager
+def _process(pid: int) -> Iterator[int]:
+    handle = os.pidfd_open(pid)
+    try:
+        yield handle
+    finally:
+        os.close(handle)
+
+
+def _log(paths: Paths, name: str) -> Path:
+    return paths.run / f"{name}.log"

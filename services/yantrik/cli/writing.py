@@ -1,0 +1,105 @@
+"""remember, correct and forget."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from yantrik.cli.connection import memory, scope_options
+from yantrik.cli.output import counted, json_option, paint, plain, print_json
+from yantrik.errors import Exit, YantrikError
+from yantrik.surface.wire import MAX_REQUEST_BYTES, Json
+
+_KINDS = "user, note, decision, insight, preference, identity or file_edit"
+
+
+@click.command()
+@click.argument("text", nargs=-1, required=True)
+@click.option("--kind", help=f"{_KINDS}.")
+@click.option("--type", help="semantic, episodic or procedural.")
+@click.option("--domain", help="A subject area, such as work.")
+@click.option("--importance", type=click.FloatRange(0, 1), help="From 0 to 1.")
+@click.option("--at", metavar="TIME", help="When it was said, if not now.")
+@scope_options
+@click.option("--session", help="The conversation that it belongs to.")
+@click.option("--ref", help="Your own reference, shown with the memory.")
+@click.option("--supersedes", metavar="ID", help="The memory that it replaces.")
+@click.option(
+    "--file",
+    type=click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path),
+    help="A file that it describes. Recall then says whether the file has changed.",
+)
+@click.option("--force", is_flag=True, help="Store it whatever the filter or blocklist says.")
+@json_option
+def remember(text: tuple[str, ...], file: Path | None, as_json: bool, **args: Any) -> None:
+    """Keep a fact. Give - to read it from standard input."""
+    if file:
+        from yantrik.host.projects import file_hash
+
+        args |= {"file": str(file), "file_hash": file_hash(str(file))}
+        if args["file_hash"] is None:
+            raise YantrikError(f"{file} must be an ordinary file of at most 64 MiB.")
+    report(memory("remember", text=_read(text), **args), as_json, can_force=not args["force"])
+
+
+@click.command()
+@click.argument("memory_id", metavar="ID")
+@click.argument("text", nargs=-1, required=True)
+@click.option("--at", metavar="TIME", help="When the new text became true, if not now.")
+@json_option
+def correct(memory_id: str, text: tuple[str, ...], at: str | None, as_json: bool) -> None:
+    """Replace a memory's text, keeping the old one as history."""
+    report(memory("correct", id=memory_id, text=_read(text), at=at), as_json)
+
+
+@click.command()
+@click.argument("memory_id", metavar="[ID]", required=False)
+@click.option("--subject", help="Forget the triples with this subject.")
+@click.option("--predicate", help="Forget the triples with this predicate.")
+@click.option("--object", help="Forget the triples with this object.")
+@json_option
+def forget(memory_id: str | None, as_json: bool, **parts: str | None) -> None:
+    """Delete a memory with all its revisions, or some triples."""
+    if bool(memory_id) == any(parts.values()):
+        raise click.UsageError("Give either a memory's id, or --subject, --predicate or --object.")
+    if memory_id:
+        result = memory("forget_memory", id=memory_id)
+        what = counted(result["forgotten"], "memory", "revisions of one memory")
+    else:
+        result = memory("forget_triples", **parts)
+        what = counted(result["forgotten"], "triple")
+    if as_json:
+        print_json(result)
+    else:
+        click.echo(f"Forgot {what}.")
+    if not result["forgotten"]:
+        sys.exit(Exit.NOT_FOUND)
+
+
+def report(result: Json, as_json: bool, *, can_force: bool = False) -> None:
+    """Say what became of a write. Only a rejection is a failure."""
+    short_id, outcome = (result["id"] or "")[:8], result["outcome"]
+    heading, colour = {
+        "stored": (f"Remembered as {short_id}", "green"),
+        "duplicate": (f"Already remembered as {short_id}", "green"),
+        "session_only": ("Kept for this session only", "yellow"),
+        "rejected": ("Not kept", "red"),
+    }[outcome]
+    if as_json:
+        print_json(result)
+    else:
+        click.echo(f"{paint(heading, colour)}: {plain(result['reason']).rstrip('.')}.")
+        if can_force and not short_id and "incognito" not in result["reason"]:
+            click.echo("To store it anyway, add --force.")
+    if outcome == "rejected":
+        sys.exit(Exit.FAILED)
+
+
+def _read(words: tuple[str, ...]) -> str:
+    if words != ("-",):
+        return " ".join(words)
+    from yantrik.host.files import decode
+
+    # Enough to be refused for its size, and no more, however much is piped in.
+    return decode(sys.stdin.buffer.read(MAX_REQUEST_BYTES // 7))

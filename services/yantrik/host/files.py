@@ -1,0 +1,83 @@
+"""Reading files that people edit, and writing files that must survive a power cut."""
+
+import codecs
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from yantrik.errors import YantrikError
+
+MAX_EDITED_BYTES = 1 << 20
+
+
+def read_edited(path: Path) -> str:
+    """The text of a small file however it was saved; empty if there is no such file."""
+    try:
+        # Non-blocking, so that a FIFO under this name cannot hang the reader.
+        with os.fdopen(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
+            if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+                raise YantrikError(f"{path} is not an ordinary file. Replace it with one.")
+            raw = file.read(MAX_EDITED_BYTES + 1)
+    except FileNotFoundError:
+        return ""
+    except OSError as error:
+        raise YantrikError(f"Cannot read {path}: {error.strerror}.") from error
+    if len(raw) > MAX_EDITED_BYTES:
+        raise YantrikError(f"{path} is larger than 1 MiB. Shorten it.")
+    return decode(raw).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decode(raw: bytes) -> str:
+    """UTF-8, with or without a BOM; UTF-16 with one; or else Windows-1252."""
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return raw.decode("utf-16", errors="replace")
+    try:
+        return raw.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return raw.decode("cp1252", errors="replace")
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Replace a file in one step, keeping its mode and any symlink to it. New files are private."""
+    if path.exists() and not path.is_file():  # a device or a pipe is written to, not replaced
+        with path.open("wb") as file:
+            yield file
+        return
+    path = path.resolve()
+    draft = path.with_name(f".{path.name}.{os.getpid()}.new")
+    mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else 0o600
+    try:
+        draft.touch(0o600)
+    except OSError as error:
+        raise YantrikError(f"Cannot write {path}: {error.strerror}.") from error
+    try:
+        with draft.open("wb") as file:
+            yield file
+        draft.chmod(mode)
+        move_into_place(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def move_into_place(draft: Path, path: Path) -> None:
+    """Rename a finished file so that a crash leaves either the old one or the new one."""
+    sync(draft)
+    draft.replace(path)
+    sync(path.parent)
+
+
+def sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

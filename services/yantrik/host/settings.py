@@ -1,0 +1,159 @@
+"""Settings: defaults, then the machine's files, the person's file and YANTRIK_* variables."""
+
+import os
+import pwd
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic_settings import (
+    BaseSettings,
+    EnvSettingsSource,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+)
+
+from yantrik.errors import Exit, YantrikError
+from yantrik.host.files import read_edited
+from yantrik.host.paths import Paths
+from yantrik.host.validation import explain
+from yantrik.host.zones import find_zone
+
+DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+_PREFIX = "YANTRIK_"
+
+
+class SettingError(YantrikError):
+    exit_code = Exit.BAD_SETTING
+
+
+def _known_zone(name: str) -> str:
+    if name:
+        find_zone(name)
+    return name
+
+
+ZoneName = Annotated[str, Field(max_length=64), AfterValidator(_known_zone)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class MemorySettings(Section):
+    embedder: str = Field(DEFAULT_EMBEDDER, min_length=1)
+    reranker: str = DEFAULT_RERANKER
+    backups_kept: int = Field(7, ge=1, le=1000)
+
+
+class SurfaceSettings(Section):
+    stall_seconds: float = Field(10, gt=0, le=600)
+
+
+class Settings(BaseSettings):
+    """config/yantrik.toml describes each key."""
+
+    model_config = SettingsConfigDict(
+        env_prefix=_PREFIX, env_nested_delimiter="__", extra="forbid", frozen=True
+    )
+
+    person: str = "yantrik"
+    timezone: ZoneName = ""
+    memory: MemorySettings = MemorySettings()
+    surface: SurfaceSettings = SurfaceSettings()
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        # load() feeds in one layer at a time, so that an error can name where it is.
+        return (init_settings,)
+
+
+def load(paths: Paths, *, own_file: bool = True) -> Settings:
+    """A system daemon passes own_file=False: the person's file must not loosen it."""
+    merged: dict[str, Any] = {}
+    settings = Settings()
+    for origin, layer in _layers(paths, own_file):
+        for key, value in layer.items():
+            nested = isinstance(value, dict) and isinstance(merged.get(key), dict)
+            merged[key] = merged[key] | value if nested else value
+        try:
+            settings = Settings(**merged)
+        except ValidationError as error:
+            raise SettingError(f"{origin}: {explain(error, Settings, 'setting')}") from None
+    return settings
+
+
+def unknown_variables() -> list[str]:
+    """YANTRIK_SECTION__KEY variables for no known section.
+
+    They only earn a warning, because one environment may serve several versions.
+    """
+    return sorted(
+        name
+        for name in os.environ
+        if name.startswith(_PREFIX)
+        and "__" in name
+        and name.removeprefix(_PREFIX).partition("__")[0].lower() not in Settings.model_fields
+    )
+
+
+def find_person(paths: Paths, settings: Settings) -> tuple[int, Path]:
+    """The uid that the services serve, and that account's settings folder."""
+    if not paths.system:
+        return os.getuid(), paths.own_config
+    try:
+        account = pwd.getpwnam(settings.person)
+    except KeyError:
+        raise SettingError(
+            f"The setting 'person' names {settings.person!r}, and there is no such account. "
+            "Choose one with: sudo dpkg-reconfigure yantrik"
+        ) from None
+    return account.pw_uid, Path(account.pw_dir) / ".config/yantrik"
+
+
+def _layers(paths: Paths, own_file: bool) -> Iterator[tuple[str, dict[str, Any]]]:
+    files = [paths.machine_config / "yantrik.toml"]
+    files += sorted(paths.machine_config.glob("conf.d/*.toml"))
+    if own_file and paths.own_config != paths.machine_config:
+        files.append(paths.own_config / "yantrik.toml")
+    for file in files:
+        yield str(file), _read(file)
+    try:
+        variables = EnvSettingsSource(Settings)()
+    except ValueError as error:
+        raise SettingError(f"Environment: {error}. Use {_PREFIX}SECTION__KEY=value.") from None
+    for key, value in variables.items():
+        if not isinstance(value, dict):
+            yield f"{_PREFIX}{key}".upper(), {key: value}
+            continue
+        for inner in value:
+            yield f"{_PREFIX}{key}__{inner}".upper(), {key: {inner: value[inner]}}
+
+
+def _read(file: Path) -> dict[str, Any]:
+    try:
+        return _lower_keys(tomllib.loads(read_edited(file)))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise SettingError(
+            f'{file}: not valid TOML: {error}. Write each setting as key = "value".'
+        ) from None
+    except YantrikError as error:
+        raise SettingError(str(error)) from None
+
+
+def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
+    # A leading underscore would reach BaseSettings as one of its own options.
+    return {
+        key.lower().lstrip("_"): _lower_keys(value) if isinstance(value, dict) else value
+        for key, value in table.items()
+    }

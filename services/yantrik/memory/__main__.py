@@ -1,0 +1,3 @@
+from yantrik.memory.daemon import main
+
+raise SystemExit(main())

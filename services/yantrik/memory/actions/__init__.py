@@ -1,0 +1,1 @@
+"""The memory service's actions, a module for each topic."""

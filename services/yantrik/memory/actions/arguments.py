@@ -1,0 +1,70 @@
+"""Arguments that several actions share."""
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from yantrik.host.settings import ZoneName
+from yantrik.memory.records import Kind, Type
+from yantrik.surface.actions import Arguments
+
+REMEMBER = "remember"
+BELIEVE = "believe"
+FORGET = "forget"
+
+
+def _lower(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _as_text(value: object) -> object:
+    """Keys and times often arrive as JSON numbers."""
+    return str(value) if isinstance(value, int | float) and not isinstance(value, bool) else value
+
+
+Id = Annotated[str, Field(max_length=64, description="An id, or its first 4 or more characters")]
+Label = Annotated[str, Field(max_length=256), BeforeValidator(_as_text)]
+FilePath = Annotated[str, Field(max_length=4096)]
+Time = Annotated[
+    str, Field(max_length=100, description="ISO 8601, or words"), BeforeValidator(_as_text)
+]
+AnyCaseKind = Annotated[Kind, BeforeValidator(_lower)]
+Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+
+
+class Zoned(Arguments):
+    zone: ZoneName = Field("", description="The time zone in which to read and show times")
+
+
+class OneMemory(Zoned):
+    id: Id
+
+
+class Scoped(Zoned):
+    namespace: Label | None = Field(None, description="Only this namespace")
+    project: FilePath | None = Field(None, description="Only this path's project, and no project")
+
+
+class Timed(Scoped):
+    since: Time | None = None
+    until: Time | None = None
+    as_of: Time | None = Field(None, description="Answer with what was true at this time")
+
+
+class NewMemory(Zoned):
+    text: str
+    kind: AnyCaseKind | None = Field(None, description="Default: user; note for an agent")
+    type: Annotated[Type, BeforeValidator(_lower)] | None = None
+    domain: Label | None = None
+    importance: float | None = Field(None, ge=0, le=1)
+    at: Time | None = Field(None, description="When it was said. Default: now")
+    session: Label | None = Field(None, description="The conversation that it is a turn of")
+    ref: Annotated[str, Field(max_length=4096), BeforeValidator(_as_text)] | None = Field(
+        None, description="Your own reference, returned with each hit"
+    )
+    namespace: Label | None = None
+    project: FilePath | None = Field(None, description="A path in the project that it is about")
+    supersedes: Id | None = Field(None, description="The memory that this one replaces")
+    file: FilePath | None = Field(None, description="A file that it describes")
+    file_hash: Sha256 | None = Field(None, description="That file's SHA-256 now")
+    force: bool = Field(False, description="Store it whatever the filter says (the person only)")

@@ -1,0 +1,172 @@
+"""Import and export. docs/import-export.md gives the format of the records."""
+
+from dataclasses import replace
+from datetime import UTC
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from yantrik.memory import disputes, drafts, present
+from yantrik.memory.actions.arguments import Label, NewMemory, Sha256, Time, Zoned
+from yantrik.memory.actions.graph import NewTriple, draft_triple
+from yantrik.memory.core import Call
+from yantrik.memory.gate import WITH_REVISIONS, View
+from yantrik.memory.pipeline import Intake, Outcome, intake
+from yantrik.memory.records import IMPORTED, Conflict, Memory, Resolution, Triple
+from yantrik.surface.actions import Grade, action, parse
+from yantrik.surface.wire import Json, Refusal
+
+FORMAT = 1
+_PAGE = 500
+
+FullId = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
+
+
+class Records(Zoned):
+    records: list[Json] = Field(max_length=256)
+
+
+class Page(Zoned):
+    after: int = Field(0, ge=0, le=1 << 62, description="The `next` of the page before")
+
+
+class ExportedMemory(NewMemory):
+    id: FullId
+    writer: Label
+    event_start: Time
+    event_end: Time
+    recorded_at: Time
+    valid_until: Time | None = None
+    superseded_by: FullId | None = None
+    superseded_at: Time | None = None
+    restated_at: Time | None = None
+    confirmed_at: Time | None = None
+    salt: Sha256 | None = None
+    used_at: Time | None = None
+    uses: int = Field(0, ge=0, le=1 << 40)
+
+
+class ExportedTriple(NewTriple):
+    id: FullId | None = None
+    writer: Label | None = None
+    recorded_at: Time | None = None
+
+
+class ExportedConflict(Zoned):
+    id: FullId
+    a: FullId
+    b: FullId
+    reason: str = Field(max_length=4096)
+    detected_at: Time
+    resolution: Resolution | None = None
+    resolved_at: Time | None = None
+
+
+@action(Grade.SENSITIVE)
+def import_records(call: Call, args: Records) -> Json:
+    """Keep `remember` arguments or exported records as history. Gives one outcome for each."""
+    call.refuse_in_incognito()
+    with intake(call) as batch:
+        outcomes = [_import_one(call, batch, record) for record in args.records]
+    # Checked here, so that a long import cannot run ahead of its conflict checks.
+    for _ in range(0, len(outcomes), disputes.BATCH):
+        disputes.check_some(call.core)
+    return {"outcomes": outcomes}
+
+
+@action(Grade.SENSITIVE)
+def export_records(call: Call, args: Page) -> Json:
+    """A page of records: a header, every memory and revision, then triples and conflicts."""
+    call.refuse_in_incognito()
+    in_utc = replace(call, zone=UTC)
+    with call.core.library.reading:
+        view = call.view(WITH_REVISIONS)
+        seqs = view.index.catalog["seq"]
+        rows = np.flatnonzero(view.mask & (seqs > args.after))[:_PAGE]
+        items: list[Memory | Triple | Conflict] = list(view.memories(rows))
+        if not items:
+            items += sorted(view.triples(), key=lambda triple: (triple.recorded_at, triple.id))
+            items += sorted(view.conflicts(), key=lambda found: (found.detected_at, found.id))
+        following = int(seqs[rows[-1]]) if len(rows) else None
+    header = [] if args.after else [{"record": "header", "format": FORMAT}]
+    return {"records": header + [_export(in_utc, item) for item in items], "next": following}
+
+
+def _export(call: Call, item: Memory | Triple | Conflict) -> Json:
+    fields = {
+        name: value for name, value in present.record(call, item).items() if value is not None
+    }
+    return {"record": type(item).__name__.lower(), **fields}
+
+
+def _import_one(call: Call, batch: Intake, untrusted: Json) -> Json:
+    fields = dict(untrusted)
+    sort = fields.pop("record", None)
+    if sort == "header":
+        if fields.get("format") != FORMAT:
+            raise Refusal("This export comes from a newer Yantrik. Upgrade to import it.")
+        return {"outcome": "header"}
+    try:
+        return _admit(call, batch, sort, fields).as_json()
+    except Refusal as error:
+        return {"outcome": "error", "reason": str(error)}
+
+
+def _admit(call: Call, batch: Intake, sort: Any, fields: Json) -> Outcome:
+    if sort is None:
+        return batch.admit(drafts.draft(call, parse(NewMemory, fields, "field"), imported=True))
+    if sort == "memory":
+        return _import_memory(call, batch, parse(ExportedMemory, fields, "field"))
+    batch.flush()  # a link may point to a memory of this batch
+    if sort == "triple":
+        args = parse(ExportedTriple, fields, "field")
+        triple = draft_triple(call, args, drafts.clean_label(args.writer) or IMPORTED)
+        return batch.admit_triple(replace(triple, **_times(call, args)), imported=True)
+    if sort == "conflict":
+        args_ = parse(ExportedConflict, fields, "field")
+        return _import_conflict(call, batch, call.view(WITH_REVISIONS), args_)
+    raise Refusal("Unknown 'record'. Use memory, triple or conflict, or leave it out.")
+
+
+def _import_memory(call: Call, batch: Intake, args: ExportedMemory) -> Outcome:
+    if any(added.id == args.id for added, _ in batch.change.added):
+        batch.flush()
+    if call.view(WITH_REVISIONS).get(args.id):
+        return Outcome("duplicate", "this memory is already here", args.id)
+    draft = drafts.draft(call, args, imported=True)
+    memory = replace(
+        draft.memory,
+        id=args.id,
+        writer=drafts.clean_label(args.writer) or IMPORTED,
+        project=drafts.clean_label(args.project),  # it was resolved where it was written
+        superseded_by=args.superseded_by,
+        salt=args.salt,
+        uses=args.uses,
+        **_times(call, args),
+    )
+    return batch.admit(replace(draft, memory=memory))
+
+
+def _import_conflict(call: Call, batch: Intake, view: View, args: ExportedConflict) -> Outcome:
+    if not (view.get(args.a) and view.get(args.b)):
+        return Outcome("rejected", "one of its two memories is not here")
+    conflict = Conflict(
+        id=disputes.conflict_id(args.a, args.b),
+        a=args.a,
+        b=args.b,
+        reason=drafts.clean(args.reason)[0],
+        resolution=args.resolution,
+        **_times(call, args),
+    )
+    # The import may just have flagged the pair afresh; a decision made here is never undone.
+    known = view.index.links.conflicts.get(conflict.id)
+    if known and (known.resolution or known == conflict):
+        return Outcome("duplicate", "this conflict is already known", conflict.id)
+    batch.change.saved.append(conflict)
+    return Outcome("stored", "imported", conflict.id)
+
+
+def _times(call: Call, args: Zoned) -> dict[str, Any]:
+    given = {name: getattr(args, name, None) for name in present.TIMES}
+    return {name: call.start_of(name, value) for name, value in given.items() if value}

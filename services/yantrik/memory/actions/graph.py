@@ -1,0 +1,97 @@
+"""Triples: subject, predicate, object."""
+
+from dataclasses import replace
+
+from pydantic import Field
+
+from yantrik.memory import present
+from yantrik.memory.actions.arguments import BELIEVE, FORGET, Id, Label, Scoped, Zoned
+from yantrik.memory.actions.scopes import scope_of
+from yantrik.memory.core import Call
+from yantrik.memory.drafts import clean_label
+from yantrik.memory.gate import RECALL, WITH_REVISIONS, Scope
+from yantrik.memory.language.terms import digest, normalise
+from yantrik.memory.pipeline import intake
+from yantrik.memory.records import DEFAULT_NAMESPACE, Change, Triple, derived_id, now
+from yantrik.surface.actions import Grade, action
+from yantrik.surface.wire import Denied, Json, Refusal
+
+_PARTS = ("subject", "predicate", "object")
+
+
+class NewTriple(Zoned):
+    subject: Label
+    predicate: Label
+    object: Label
+    memory_id: Id | None = Field(None, description="The memory that it came from")
+    namespace: Label | None = Field(None, description="Default: that memory's")
+
+
+class Pattern(Scoped):
+    subject: Label | None = None
+    predicate: Label | None = None
+    object: Label | None = None
+
+
+class TripleListing(Pattern):
+    limit: int = Field(200, ge=1, le=10_000)
+
+
+def draft_triple(call: Call, args: NewTriple, writer: str) -> Triple:
+    subject, predicate, object_ = (clean_label(getattr(args, part)) for part in _PARTS)
+    if not (subject and predicate and object_):
+        raise Refusal("A triple needs a subject, a predicate and an object. One is empty.")
+    source = call.view(WITH_REVISIONS).find(args.memory_id) if args.memory_id else None
+    namespace = source.namespace if source else clean_label(args.namespace) or DEFAULT_NAMESPACE
+    parts = map(normalise, (subject, predicate, object_))
+    return Triple(
+        id=derived_id(namespace, source.id if source else "", *parts),
+        subject=subject,
+        predicate=predicate,
+        object=object_,
+        memory_id=source.id if source else None,
+        namespace=namespace,
+        writer=writer,
+        recorded_at=now(),
+    )
+
+
+@action(Grade.STANDARD, BELIEVE)
+def relate_entities(call: Call, args: NewTriple) -> Json:
+    """Keep a triple. One that names its memory is recalled, superseded and forgotten with it."""
+    with intake(call) as batch:
+        return batch.admit_triple(draft_triple(call, args, call.caller.name)).as_json()
+
+
+@action(Grade.SAFE, RECALL)
+def list_triples(call: Call, args: TripleListing) -> Json:
+    """The triples that match every part given."""
+    with call.core.library.reading:
+        found = _matching(call, args, scope_of(call, args))
+    return {"triples": [present.record(call, t) for t in found[: args.limit]], "total": len(found)}
+
+
+@action(Grade.SENSITIVE, FORGET)
+def forget_triples(call: Call, args: Pattern) -> Json:
+    """Delete the triples that match every part given. Their memories stay."""
+    call.refuse_in_incognito()
+    if not any(clean_label(getattr(args, part)) for part in _PARTS):
+        raise Refusal("Give a subject, a predicate or an object: nothing means nothing, not all.")
+    asked = scope_of(call, args)
+    with call.core.library.writing:
+        found = _matching(call, args, replace(asked, revisions=True))
+        if not call.caller.is_person and any(t.writer != call.caller.name for t in found):
+            raise Denied("an agent may forget only what it wrote.")
+        call.core.tombstones.bury(digest(triple.text) for triple in found)
+        call.commit(Change(removed=list(found)))
+    return {"forgotten": len(found)}
+
+
+def _matching(call: Call, args: Pattern, scope: Scope) -> list[Triple]:
+    given = {part: clean_label(getattr(args, part)) for part in _PARTS}
+    wanted = {part: normalise(value) for part, value in given.items() if value}
+    return [
+        triple
+        for triple in call.view(scope).triples()
+        if all(normalise(getattr(triple, part)) == value for part, value in wanted.items())
+    ]

@@ -1,0 +1,19 @@
+"""From a read's arguments to its scope at the gate."""
+
+from dataclasses import replace
+
+from yantrik.memory.actions.arguments import Scoped, Timed
+from yantrik.memory.core import Call
+from yantrik.memory.drafts import clean_label, clean_project
+from yantrik.memory.gate import Scope
+from yantrik.surface.wire import Refusal
+
+
+def scope_of(call: Call, args: Scoped) -> Scope:
+    scope = Scope(namespace=clean_label(args.namespace), project=clean_project(args.project))
+    if not isinstance(args, Timed):
+        return scope
+    since, until = call.start_of("since", args.since), call.end_of("until", args.until)
+    if since is not None and until is not None and since > until:
+        raise Refusal("'since' is later than 'until'. Swap them.")
+    return replace(scope, since=since, until=until, as_of=call.end_of("as_of", args.as_of))

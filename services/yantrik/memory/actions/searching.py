@@ -1,0 +1,105 @@
+"""Recall, answers to questions, and the briefing."""
+
+from pydantic import Field
+
+from yantrik.memory import briefing as briefings
+from yantrik.memory import disputes, machine_notes, working
+from yantrik.memory.actions.arguments import Label, Scoped, Timed
+from yantrik.memory.actions.scopes import scope_of
+from yantrik.memory.core import Call
+from yantrik.memory.drafts import clean, clean_label
+from yantrik.memory.gate import RECALL, Scope
+from yantrik.memory.recall import layers
+from yantrik.memory.recall import query as queries
+from yantrik.memory.recall.confidence import DEFAULT_THRESHOLD, confidence
+from yantrik.memory.recall.search import note_use, search
+from yantrik.memory.records import DEFAULT_NAMESPACE, now
+from yantrik.surface.actions import Grade, action
+from yantrik.surface.wire import Json
+
+_MAX_GAPS = 3
+
+
+class Search(Timed):
+    query: str = Field(max_length=64 << 10)
+
+
+class Recall(Search):
+    top_k: int = Field(10, ge=1, le=1000)
+    deep: bool = Field(False, description="Rerank with the cross-encoder: better and slower")
+    session: Label | None = Field(None, description="Return this session's working memory")
+
+
+class Question(Search):
+    top_k: int = Field(3, ge=1, le=100)
+    threshold: float = Field(DEFAULT_THRESHOLD, ge=0, le=1, description="The least confidence")
+
+
+@action(Grade.SAFE, RECALL)
+def recall(call: Call, args: Recall) -> Json:
+    """Search by meaning and by words. Gives facts with reasons, triples and working memory."""
+    scope = scope_of(call, args)
+    query = queries.read(call, args.query, scope.as_of)
+    hits = search(call, query, scope, args.top_k, deep=args.deep)
+    note_use(call, hits)
+    with call.core.library.reading:
+        view = call.view(scope)
+        return {
+            "hits": [hit.as_json() for hit in hits],
+            "triples": layers.triples(call, view, query, [hit.memory.id for hit in hits]),
+            "working": layers.working(call, view, query, clean_label(args.session)),
+            "reranked": any(hit.logit is not None for hit in hits),
+            "incognito": call.core.incognito,
+        }
+
+
+@action(Grade.SAFE, RECALL)
+def answer(call: Call, args: Question) -> Json:
+    """The memories most likely to answer a question, each marked as confident only if it is."""
+    scope = scope_of(call, args)
+    query = queries.read(call, args.query, scope.as_of)
+    hits = search(call, query, scope, args.top_k, deep=True)
+    shown = [
+        hit.as_json()
+        | {"confidence": confidence(hit), "confident": confidence(hit) >= args.threshold}
+        for hit in hits
+    ]
+    confident = bool(shown) and shown[0]["confident"]
+    if confident:
+        note_use(call, hits)
+    elif not call.core.incognito:
+        asked = clean(query.text)[0][: working.MAX_CHARACTERS]
+        where = None, scope.namespace or DEFAULT_NAMESPACE, scope.project
+        call.core.gaps.add(working.Item(asked, call.caller.name, *where, now()))
+    return {"hits": shown, "confident": confident, "incognito": call.core.incognito}
+
+
+@action(Grade.SAFE, RECALL)
+def briefing(call: Call, args: Scoped) -> Json:
+    """Decisions, preferences, open conflicts and known gaps as `text`; MACHINE.md beside it."""
+    core, scope = call.core, scope_of(call, args)
+    disputes.settle(core)
+    gaps = _open_gaps(call, scope)
+    with core.library.reading:
+        view = call.view(scope)
+        text = briefings.compose(call, view, gaps)
+    result: Json = {"text": text, "warnings": [], "incognito": core.incognito}
+    if view.open and (notes := machine_notes.read(core.person_config)).text.strip():
+        result["machine_notes"] = notes.text
+        result["warnings"] = [notes.warning] if notes.warning else []
+    return result
+
+
+def _open_gaps(call: Call, scope: Scope) -> list[str]:
+    """The caller's last unanswered questions, less those that memory can answer by now."""
+    with call.core.library.reading:
+        view = call.view(scope)
+    asked = [
+        g for g in call.core.gaps.of(call.caller.name) if view.admits(g.namespace, g.project, g.at)
+    ]
+    return [gap.text for gap in asked[:_MAX_GAPS] if not _answered(call, gap.text, scope)]
+
+
+def _answered(call: Call, question: str, scope: Scope) -> bool:
+    hits = search(call, queries.read(call, question, None), scope, 1, deep=True)
+    return bool(hits) and confidence(hits[0]) >= DEFAULT_THRESHOLD

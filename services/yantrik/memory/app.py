@@ -1,0 +1,97 @@
+"""The memory service as the surface sees it: its actions, state and health."""
+
+from contextlib import AbstractContextManager
+from typing import Any
+
+import numpy as np
+
+from yantrik.host.paths import Paths
+from yantrik.host.settings import Settings
+from yantrik.host.zones import find_zone, local_zone_name
+from yantrik.memory.actions import (
+    browsing,
+    exchange,
+    graph,
+    privacy,
+    reviewing,
+    safekeeping,
+    searching,
+    witnessing,
+    writing,
+)
+from yantrik.memory.actions.arguments import Scoped
+from yantrik.memory.backups import upload_path
+from yantrik.memory.core import Call, Core
+from yantrik.memory.upkeep import Upkeep
+from yantrik.surface.actions import Action, Arguments, Health
+from yantrik.surface.callers import Caller
+from yantrik.surface.wire import Json
+
+_TOPICS = (
+    writing,
+    searching,
+    browsing,
+    graph,
+    reviewing,
+    witnessing,
+    privacy,
+    exchange,
+    safekeeping,
+)
+ACTIONS: dict[str, Action[Call]] = {
+    declared.name: declared
+    for topic in _TOPICS
+    for declared in vars(topic).values()
+    if isinstance(declared, Action)
+}
+
+
+class MemoryApp:
+    name = "memory"
+    summary = "One memory for every agent on this machine"
+    actions = ACTIONS
+
+    def __init__(self, paths: Paths, settings: Settings) -> None:
+        self._core = Core(paths, settings)
+        upload_path(self._core).unlink(missing_ok=True)  # left by a restore that never came
+        self._upkeep = Upkeep(self._core)
+
+    @property
+    def revision(self) -> str:
+        return self._core.library.revision
+
+    def run(self, action: Action[Any], caller: Caller, args: Arguments) -> Json:
+        zone = getattr(args, "zone", "") or self._core.settings.timezone or local_zone_name()
+        return action.run(Call(self._core, caller, action.name, find_zone(zone)), args)
+
+    def state(self, caller: Caller) -> Json:
+        stats = self.run(browsing.memory_stats, caller, Scoped())
+        return stats | ({"health": vars(self.health())} if caller.is_person else {})
+
+    def frozen(self) -> AbstractContextManager[object]:
+        return self._core.library.writing
+
+    def health(self) -> Health:
+        library = self._core.library
+        if failure := library.failure:
+            if failure.fatal:  # only a restart helps
+                raise failure
+            return Health(False, f"writes are failing. {failure}")
+        if trouble := self._core.audit.failure or self._upkeep.failure:
+            return Health(False, trouble)
+        with library.reading:
+            active = np.count_nonzero(library.index.catalog["current"])
+            total = np.count_nonzero(library.index.catalog["present"])
+            waiting = np.count_nonzero(library.index.awaiting_vectors())
+        notes = [f"{active:,} {'memory' if active == 1 else 'memories'}"]
+        if waiting:
+            notes.append(f"embedding again for a new model, {total - waiting:,} of {total:,} done")
+        if self._core.incognito:
+            notes.append("incognito is on")
+        return Health(True, "; ".join(notes))
+
+    def close(self) -> None:
+        try:
+            self._upkeep.close()
+        finally:
+            self._core.library.close()

@@ -1,0 +1,130 @@
+"""The parts of the running service, and one caller's handle on them."""
+
+import threading
+from dataclasses import dataclass
+from datetime import UTC, datetime, tzinfo
+from pathlib import Path
+
+import numpy as np
+
+from yantrik.errors import YantrikError
+from yantrik.host.files import read_edited, write_whole
+from yantrik.host.paths import Paths
+from yantrik.host.settings import Settings, find_person
+from yantrik.memory.audit import Audit, Event, events_of
+from yantrik.memory.gate import CURRENT, Scope, View
+from yantrik.memory.language.blocklist import Blocklist
+from yantrik.memory.language.dates import Span, parse_time
+from yantrik.memory.library import Library
+from yantrik.memory.records import Change
+from yantrik.memory.tombstones import Tombstones
+from yantrik.memory.witness_log import WitnessLog
+from yantrik.memory.working import WorkingMemory
+from yantrik.models import library as models
+from yantrik.models.runtime import Embedder, Reranker
+from yantrik.surface.callers import Caller
+from yantrik.surface.wire import Refusal
+
+SERVICE = Caller("service", is_person=True)  # its own chores see all that the person does
+
+
+class Core:
+    def __init__(self, paths: Paths, settings: Settings) -> None:
+        self.paths = paths
+        self.settings = settings
+        self.person_config = find_person(paths, settings)[1]
+        self.folder: Path = paths.state / "memory"
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.embedder = Embedder(models.need(settings.memory.embedder, "embedder", paths))
+        self.library = Library(self.folder / "memory.duckdb", self.embedder.card)
+        self.audit = Audit(self.folder / "audit.log")
+        self.tombstones = Tombstones(self.folder)
+        self.witness = WitnessLog(self.folder)
+        self.working = WorkingMemory()
+        self.gaps = WorkingMemory()  # questions that found no confident answer
+        self.unchecked: dict[str, int] = {}  # id to seq, of memories not yet checked for conflicts
+        self.unsaved_uses: set[str] = set()
+        self.incognito = (self.folder / "incognito").exists()
+        self._reranker: Reranker | None = None
+        self._loading = threading.Lock()
+        self._blocklist = "", Blocklist.parse("")
+        self.resume_checks()
+
+    def resume_checks(self) -> None:
+        """Queue what was written after the last conflict check that reached the disk."""
+        catalog = self.library.index.catalog
+        waiting = np.flatnonzero(
+            catalog["current"] & (catalog["seq"] > self.library.store.checked_through)
+        )
+        self.unchecked = {catalog.id(row): int(catalog["seq"][row]) for row in waiting}
+
+    def set_incognito(self, on: bool) -> None:
+        """Kept on disk, so that a restart does not quietly start recording again."""
+        if on:
+            write_whole(self.folder / "incognito", b"")
+        else:
+            (self.folder / "incognito").unlink(missing_ok=True)
+        self.incognito = on
+
+    def reranker(self) -> Reranker | None:
+        """Loaded at first use, which keeps start-up quick and an idle service small."""
+        name = self.settings.memory.reranker
+        with self._loading:
+            if self._reranker is None and name and models.find(name, self.paths.model_folders()):
+                self._reranker = Reranker(models.need(name, "reranker", self.paths))
+            return self._reranker
+
+    def blocklist(self) -> Blocklist:
+        """Read at every write, so that an edit applies at once."""
+        text = read_edited(self.person_config / "blocklist.txt")
+        if text != self._blocklist[0]:
+            self._blocklist = text, Blocklist.parse(text)
+        return self._blocklist[1]
+
+
+@dataclass(frozen=True)
+class Call:
+    """One action, by one caller."""
+
+    core: Core
+    caller: Caller
+    action: str
+    zone: tzinfo = UTC
+
+    def view(self, scope: Scope = CURRENT) -> View:
+        return View(self.core.library.index, self.caller, scope, incognito=self.core.incognito)
+
+    def commit(self, change: Change) -> None:
+        """Make a change that the audit log and the revision show."""
+        if change:
+            self.refuse_in_incognito()
+            self.core.library.commit(change)
+            self.record(*events_of(change))
+
+    def record(self, *events: Event) -> None:
+        self.core.library.note_change()
+        self.core.audit.record(self.caller.name, self.action, events)
+
+    def refuse_in_incognito(self) -> None:
+        if self.core.incognito:
+            raise Refusal("Incognito is on. Turn it off first: yantrik incognito off")
+
+    def period(self, name: str, untrusted: str) -> Span:
+        try:
+            return parse_time(untrusted, self.zone, datetime.now(self.zone))
+        except YantrikError as error:
+            raise Refusal(f"Bad argument {name!r}: {error}") from None
+
+    def start_of(self, name: str, untrusted: str | None) -> float | None:
+        return None if untrusted is None else self.period(name, untrusted).start.timestamp()
+
+    def end_of(self, name: str, untrusted: str | None) -> float | None:
+        """A bare day or month counts up to its last moment."""
+        return None if untrusted is None else last_moment(self.period(name, untrusted))
+
+    def iso(self, moment: float | None) -> str | None:
+        return None if moment is None else datetime.fromtimestamp(moment, self.zone).isoformat()
+
+
+def last_moment(span: Span) -> float:
+    return max(span.start.timestamp(), round(span.end.timestamp() - 1e-6, 6))

@@ -1,0 +1,70 @@
+"""Finding conflicts: each new memory is compared with its nearest neighbours, after the write."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import islice
+
+from yantrik.memory.core import SERVICE, Call, Core
+from yantrik.memory.gate import Scope
+from yantrik.memory.language.clash import Claims, compare, read_claims
+from yantrik.memory.records import Change, Conflict, Memory, derived_id, now
+
+BATCH = 32
+_NEIGHBOURS = 12
+_LEAST_LIKENESS = 0.25
+_MAX_RIVALS = 4  # a value that changes daily must not be flagged against its whole past
+
+
+def conflict_id(one: str, other: str) -> str:
+    return derived_id(*sorted((one, other)))
+
+
+def check_some(core: Core) -> None:
+    """Check a batch of the waiting memories, newest first."""
+    call = Call(core, SERVICE, "check_conflicts")
+    with core.library.writing:
+        if core.incognito:
+            return
+        batch, claims = list(islice(reversed(core.unchecked), BATCH)), cache(read_claims)
+        found = {c.id: c for memory_id in batch for c in _clashes(call, memory_id, claims)}
+        call.commit(Change(saved=list(found.values())))
+        for memory_id in batch:
+            del core.unchecked[memory_id]
+
+
+def settle(core: Core) -> None:
+    """Let a read see the conflicts of the writes just before it, unless that means waiting."""
+    library = core.library
+    if core.unchecked and not library.failure and library.writing.acquire(blocking=False):
+        try:
+            check_some(core)
+        finally:
+            library.writing.release()
+
+
+def _clashes(call: Call, memory_id: str, claims: Callable[[str], Claims]) -> list[Conflict]:
+    memory = call.view().get(memory_id)
+    if memory is None:  # forgotten or superseded meanwhile
+        return []
+    found = []
+    for other in sorted(_neighbours(call, memory), key=lambda m: m.last_said, reverse=True):
+        older, newer = sorted((memory, other), key=lambda m: m.last_said)
+        if clash := compare(claims(older.text), claims(newer.text)):
+            pair = conflict_id(older.id, newer.id)
+            found.append(
+                Conflict(id=pair, a=older.id, b=newer.id, reason=clash.reason, detected_at=now())
+            )
+    known = call.core.library.index.links.conflicts
+    return [conflict for conflict in found[:_MAX_RIVALS] if known.get(conflict.id) is None]
+
+
+def _neighbours(call: Call, memory: Memory) -> Iterator[Memory]:
+    view = call.view(Scope(namespace=memory.namespace, project=memory.project))
+    vectors, position = view.index.vectors, view.position(memory.id)
+    vector = None if position is None else vectors.vector(position)
+    if vector is None:  # it waits for the new embedder
+        vector = call.core.embedder.passages(memory.text)[0]
+    nearest = vectors.nearest(vector, view.mask, _NEIGHBOURS + 1)
+    likeness = call.core.embedder.likeness(vectors.cosines(vector, nearest))
+    close = view.memories(nearest[likeness >= _LEAST_LIKENESS])
+    return (other for other in close if other.id != memory.id)

@@ -1,0 +1,132 @@
+"""The first steps of the way in: limits, redaction and defaults turn a request into a draft."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+from yantrik.host.projects import file_hash, project_of
+from yantrik.memory.actions.arguments import NewMemory
+from yantrik.memory.core import Call, last_moment
+from yantrik.memory.language.dates import event_span
+from yantrik.memory.records import (
+    DEFAULT_NAMESPACE,
+    IMPORTED,
+    KINDS,
+    MAX_TEXT_BYTES,
+    Kind,
+    Memory,
+    Type,
+    new_id,
+    now,
+)
+from yantrik.redaction import redact, strip_controls
+from yantrik.surface.wire import Denied, Refusal
+
+_HOW_TO = re.compile(r"(?i)how to\b|to \w[^,.:\n]{0,80}[,:] |steps?\b[^.\n]{0,60}:")
+
+
+@dataclass(frozen=True)
+class Draft:
+    memory: Memory
+    redacted: tuple[str, ...] = ()  # the kinds of secret taken out
+    supersedes: tuple[str, ...] = ()
+    force: bool = False  # past the blocklist and the filter
+    vetted: bool = False  # past the filter: a correction, or imported history
+    imported: bool = False
+
+
+def clean(untrusted: str) -> tuple[str, tuple[str, ...]]:
+    """Text that is safe to store and show, and the kinds of secret that it held."""
+    redacted = redact(strip_controls(untrusted).strip())
+    return redacted.text, redacted.kinds
+
+
+def clean_label(untrusted: str | None) -> str | None:
+    return (" ".join(clean(untrusted)[0].split()) or None) if untrusted else None
+
+
+def clean_project(untrusted: str | None) -> str | None:
+    return clean_label(project_of(strip_controls(untrusted))) if untrusted else None
+
+
+def draft(call: Call, args: NewMemory, *, imported: bool = False) -> Draft:
+    if args.force and not call.caller.is_person:
+        raise Denied("only the person can force a store.")
+    kind = args.kind or ("user" if call.caller.is_person else "note")
+    _check_length(args.text, kind, own_words=call.caller.is_person)
+    text, redacted = clean(args.text)
+    if not text:
+        raise Refusal("The text is empty. Give the thing to remember.")
+    recorded_at = now()
+    said = _when_said(call, args.at, recorded_at)
+    event = event_span(text, said)
+    memory = Memory(
+        id=new_id(),
+        text=text,
+        kind=kind,
+        type=args.type or _type_of(text, kind, happened=event is not None),
+        domain=clean_label(args.domain) or "general",
+        importance=KINDS[kind].importance if args.importance is None else args.importance,
+        namespace=clean_label(args.namespace) or DEFAULT_NAMESPACE,
+        writer=IMPORTED if imported else call.caller.name,
+        at=said.timestamp(),
+        event_start=(event.start if event else said).timestamp(),
+        event_end=last_moment(event) if event else said.timestamp(),
+        recorded_at=recorded_at,
+        project=clean_project(args.project),
+        session=clean_label(args.session),
+        ref=clean_label(args.ref),
+    )
+    supersedes = (args.supersedes,) if args.supersedes else ()
+    return Draft(_tied(call, memory, args), redacted, supersedes, args.force, imported, imported)
+
+
+def revision_of(call: Call, old: Memory, text: str, at: str | None = None) -> Draft:
+    """A draft that replaces a memory and takes over its filing."""
+    filing = {name: vars(old)[name] for name in ("type", "domain", "importance", "namespace")}
+    new = draft(call, NewMemory(text=text, kind=old.kind, at=at, **filing))
+    memory = replace(new.memory, project=old.project, session=old.session, ref=old.ref)
+    if at is None:  # a correction wins even over a memory dated in the future
+        memory = replace(memory, at=max(memory.at, old.at))
+    return replace(new, memory=memory, supersedes=(old.id,), vetted=True)
+
+
+def _check_length(text: str, kind: Kind, *, own_words: bool) -> None:
+    if len(text.encode(errors="replace")) > MAX_TEXT_BYTES:
+        raise Refusal(
+            "The text is larger than 64 KiB. Split it into one memory for each topic, or save it "
+            "as Markdown and run: yantrik import FILE"
+        )
+    limit = KINDS["decision" if kind == "user" and not own_words else kind].max_characters
+    if len(text.strip()) > limit:
+        raise Refusal(
+            f"A memory of kind {kind} holds at most {limit} characters, and this has "
+            f"{len(text.strip())}. Split it into one memory for each fact, each naming its subject."
+        )
+
+
+def _when_said(call: Call, untrusted: str | None, default: float) -> datetime:
+    """In the writer's zone, where "yesterday" is to be read."""
+    if untrusted is None:
+        return datetime.fromtimestamp(default, call.zone)
+    said = call.period("at", untrusted).start
+    return said if said.utcoffset() else said.astimezone(call.zone)
+
+
+def _type_of(text: str, kind: Kind, *, happened: bool) -> Type:
+    if _HOW_TO.match(text):
+        return "procedural"
+    return "episodic" if happened or kind == "file_edit" else "semantic"
+
+
+def _tied(call: Call, memory: Memory, args: NewMemory) -> Memory:
+    if args.file is None:
+        return memory
+    file = clean_label(args.file) or ""
+    if not Path(file).is_absolute():
+        raise Refusal("Bad argument 'file': give an absolute path.")
+    found = args.file_hash or (None if call.core.paths.system else file_hash(file))
+    if found is None:
+        raise Refusal(f"The service cannot read {file}. Pass its SHA-256 as 'file_hash'.")
+    return replace(memory, file=file, file_hash=found)

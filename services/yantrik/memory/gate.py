@@ -1,0 +1,125 @@
+"""The one gate. Every read of memories, and of what rests on them, goes through a View."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from yantrik.memory.index.arrays import Mask, Positions
+from yantrik.memory.index.whole import Index
+from yantrik.memory.records import Conflict, Memory, Triple
+from yantrik.surface.callers import Caller
+from yantrik.surface.wire import NotFound, Refusal
+
+RECALL = "recall_ordinary"
+
+_ID_PREFIX = re.compile(r"[0-9a-f]{4,16}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scope:
+    """What a read asks for. It can only narrow what the caller may see."""
+
+    namespace: str | None = None
+    project: str | None = None
+    since: float | None = None
+    until: float | None = None
+    as_of: float | None = None
+    by_event: bool = True  # since and until look at when it happened, not when it was said
+    revisions: bool = False  # superseded memories too
+
+
+CURRENT = Scope()
+WITH_REVISIONS = Scope(revisions=True)
+
+
+class View:
+    """What one caller sees under one scope. Valid while a lock of the library is held."""
+
+    def __init__(self, index: Index, caller: Caller, scope: Scope, *, incognito: bool) -> None:
+        self.index = index
+        self.scope = scope
+        self.open = caller.may(RECALL) and not incognito
+        self.mask: Mask = self._visible() if self.open else np.zeros(len(index.catalog), np.bool_)
+
+    def memory(self, position: int) -> Memory:
+        if not self.mask[position]:
+            raise LookupError("a hidden memory was read")
+        return self.index.catalog.memory(position)
+
+    def memories(self, positions: Positions) -> list[Memory]:
+        return [self.memory(position) for position in positions[self.mask[positions]].tolist()]
+
+    def position(self, memory_id: str) -> int | None:
+        position = self.index.catalog.position(memory_id)
+        return position if position is not None and self.mask[position] else None
+
+    def get(self, memory_id: str) -> Memory | None:
+        position = self.position(memory_id)
+        return None if position is None else self.memory(position)
+
+    def find(self, untrusted_id: str) -> Memory:
+        """The memory with this id or unambiguous start of one. A hidden one looks missing."""
+        prefix = untrusted_id.strip().lower()
+        valid = _ID_PREFIX.fullmatch(prefix)
+        found = self.memories(self.index.catalog.starting_with(prefix)) if valid else []
+        if not found:
+            raise NotFound(
+                "No memory has that id. Give at least its first 4 characters, as "
+                "`yantrik list` or `yantrik recall` shows them."
+            )
+        if len(found) > 1:
+            raise Refusal(f"{len(found)} ids start with {prefix}. Give more of the id.")
+        return found[0]
+
+    def open_conflicts(self, among: Iterable[Conflict] | None = None) -> list[Conflict]:
+        return [conflict for conflict in self.conflicts(among) if conflict.resolution is None]
+
+    def conflicts(self, among: Iterable[Conflict] | None = None) -> list[Conflict]:
+        """Only those with both sides in sight: one side must not betray the other."""
+        conflicts = list(self.index.links.conflicts if among is None else among)
+        seen = self._seen([side for conflict in conflicts for side in (conflict.a, conflict.b)])
+        return [conflict for conflict in conflicts if conflict.a in seen and conflict.b in seen]
+
+    def triples(self, among: Iterable[Triple] | None = None) -> list[Triple]:
+        """A triple is as visible as the memory it came from, if it has one."""
+        triples = list(self.index.links.triples if among is None else among)
+        seen = self._seen([triple.memory_id for triple in triples if triple.memory_id])
+        return [
+            triple
+            for triple in triples
+            if (triple.memory_id in seen)
+            or (not triple.memory_id and self.admits(triple.namespace, None, triple.recorded_at))
+        ]
+
+    def admits(self, namespace: str, project: str | None, at: float) -> bool:
+        """The same rule, for what has no row in the catalog."""
+        scope = self.scope
+        return (
+            self.open
+            and scope.namespace in (None, namespace)
+            and (project is None or scope.project in (None, project))
+            and (scope.since is None or at >= scope.since)
+            and all(limit is None or at <= limit for limit in (scope.until, scope.as_of))
+        )
+
+    def _seen(self, memory_ids: list[str]) -> set[str]:
+        positions = self.index.catalog.positions(memory_ids)
+        return {memory_id for memory_id, position in positions.items() if self.mask[position]}
+
+    def _visible(self) -> Mask:
+        catalog, scope = self.index.catalog, self.scope
+        past = scope.as_of is not None
+        mask: Mask = catalog["present" if scope.revisions or past else "current"].copy()
+        if scope.as_of is not None:
+            mask &= (catalog["at"] <= scope.as_of) & ~(catalog["valid_until"] <= scope.as_of)
+        if scope.namespace is not None:
+            mask &= catalog.having("namespace", scope.namespace)
+        if scope.project is not None:  # what belongs to no project holds in all of them
+            mask &= catalog.having("project", scope.project) | catalog.having("project", None)
+        if scope.since is not None:
+            mask &= catalog["event_end" if scope.by_event else "at"] >= scope.since
+        if scope.until is not None:
+            mask &= catalog["event_start" if scope.by_event else "at"] <= scope.until
+        return mask

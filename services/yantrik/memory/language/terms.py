@@ -1,0 +1,95 @@
+"""Turning text into search terms, in any script. A change here changes the store's format."""
+
+import hashlib
+import re
+import threading
+import unicodedata
+import zlib
+
+import Stemmer
+
+# Scripts written without spaces: Thai, Lao, Myanmar, Khmer, kana, Han, and Hangul for its suffixes.
+_UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+    "\uf900-\ufaff\U00020000-\U0003134f"
+)
+_INDIC = "\u0900-\u0963\u0966-\u0dff"  # their vowel signs are not \w
+_LETTER = rf"(?:[^\W_{_UNSPACED}]|[{_INDIC}])"
+_TOKEN = re.compile(
+    rf"(?P<run>[{_UNSPACED}]+)"
+    rf"|(?P<word>{_LETTER}+(?:(?:[-./:@'+]|_+|::){_LETTER}+)*(?:\+\+|[#%])?)"
+    r"|(?P<symbol>[\u2600-\u27bf\U0001f300-\U0001faff])"
+)
+_PART = re.compile(rf"{_LETTER}+")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]")
+_CLITIC = re.compile(r"'(?:s|m|re|ve|ll|d)$")
+_LOOKALIKES = str.maketrans(
+    {"’": "'", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
+)
+
+_STOP_WORDS_TEXT = """
+    a about am an and any are as at be been being but by can could did do does doing for from had
+    has have having he her hers him his how i if in into is it its me my of on or our she should so
+    some than that the their them then there these they this those to too us very was we were what
+    when where which while who whom why will with would you your
+"""
+STOP_WORDS = frozenset(_STOP_WORDS_TEXT.split())
+
+_per_thread = threading.local()  # a stemmer must not be shared
+
+
+def normalise(text: str) -> str:
+    """Two texts are duplicates when this is equal: case, spacing and a final stop do not count."""
+    folded = unicodedata.normalize("NFC", text).casefold().replace("’", "'")
+    return " ".join(folded.split()).rstrip(".!。 ")
+
+
+def digest(text: str) -> int:
+    hashed = hashlib.blake2b(normalise(text).encode(), digest_size=8).digest()
+    return int.from_bytes(hashed, signed=True)
+
+
+def terms(text: str) -> list[tuple[str, str]]:
+    """(term, the word it came from) for each term, leaving out stop words unless that is all."""
+    found: list[tuple[str, str]] = []
+    for match in _TOKEN.finditer(unicodedata.normalize("NFKC", text).replace("’", "'")):
+        token = match.group()
+        if match.lastgroup == "word":
+            found += _word_terms(token)
+        else:  # each character and each pair: words of one or two characters are the common ones
+            pairs = [token[i : i + 2] for i in range(len(token) - 1)]
+            found += [(piece, piece) for piece in (*token, *pairs)]
+    return [pair for pair in found if pair[1] not in STOP_WORDS] or found
+
+
+def term_id(term: str) -> int:
+    return zlib.crc32(term.encode())
+
+
+def _word_terms(token: str) -> list[tuple[str, str]]:
+    """An identifier or path is indexed whole, by its last segment, and by its parts."""
+    whole = _CLITIC.sub("", _fold(token))
+    if "'" in whole:
+        return [(whole.replace("'", ""), whole)]
+    parts = _PART.findall(_CLITIC.sub("", _fold(_CAMEL_HUMP.sub(" ", token))))
+    stemmed = [(_stem(part), part) for part in parts]
+    if parts == [whole]:
+        return stemmed
+    wholes = {whole, whole.rpartition("/")[2]}.difference(parts)
+    return [(_stem(name) if name.isalpha() else name, name) for name in sorted(wholes)] + stemmed
+
+
+def _fold(word: str) -> str:
+    if word.isascii():
+        return word.lower()
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFD", word.casefold()))
+    return unicodedata.normalize("NFC", plain).translate(_LOOKALIKES)
+
+
+def _stem(word: str) -> str:
+    language = "russian" if "\u0400" <= word[0] <= "\u04ff" else "english"
+    if not hasattr(_per_thread, language):
+        setattr(_per_thread, language, Stemmer.Stemmer(language, 0))  # 0: keep no cache of words
+    stem: str = getattr(_per_thread, language).stemWord(word)
+    return stem

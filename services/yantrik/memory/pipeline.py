@@ -1,0 +1,188 @@
+"""The one way in. After drafts.py: tombstones, the filter, duplicates, then the store."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from yantrik.memory import revisions, working
+from yantrik.memory.core import Call, Core
+from yantrik.memory.drafts import Draft
+from yantrik.memory.gate import WITH_REVISIONS, Scope
+from yantrik.memory.index import vectors, words
+from yantrik.memory.language import terms
+from yantrik.memory.language.worth import is_briefing, judge
+from yantrik.memory.records import Change, Derived, Memory, Triple
+from yantrik.surface.wire import Denied, Json
+
+
+@dataclass(frozen=True)
+class Outcome:
+    outcome: Literal["stored", "duplicate", "session_only", "rejected"]
+    reason: str
+    id: str | None = None
+    redacted: tuple[str, ...] = ()
+
+    def as_json(self) -> Json:
+        secrets = f"; redacted: {', '.join(self.redacted)}" if self.redacted else ""
+        return vars(self) | {"reason": self.reason + secrets, "redacted": list(self.redacted)}
+
+
+@contextmanager
+def intake(call: Call) -> Iterator["Intake"]:
+    """Admit any number of drafts. They are on disk when the block ends."""
+    with call.core.library.writing:
+        batch = Intake(call)
+        yield batch
+        batch.flush()
+
+
+def derive(core: Core, memory: Memory) -> Derived:
+    return Derived(
+        digest=terms.digest(memory.text),
+        terms=words.encode(term for term, _ in terms.terms(memory.text)),
+        model=core.embedder.card.fingerprint,
+        vectors=vectors.encode(core.embedder.passages(memory.text)),
+    )
+
+
+class Intake:
+    def __init__(self, call: Call) -> None:
+        self._call = call
+        self._core = call.core
+        self.change = Change()
+
+    def admit(self, draft: Draft) -> Outcome:
+        memory = draft.memory
+        outcome = self._screen(memory.text, force=draft.force, imported=draft.imported)
+        if outcome is None and not (draft.force or draft.vetted or draft.supersedes):
+            outcome = self._filter(memory)
+        if outcome is None:
+            outcome = self._revise(draft) if draft.supersedes else self._keep(draft)
+        return replace(outcome, redacted=draft.redacted)
+
+    def admit_triple(self, triple: Triple, *, imported: bool = False) -> Outcome:
+        if refused := self._screen(triple.text, force=False, imported=imported):
+            return refused
+        self.flush()
+        known = self._core.library.index.links.triples.get(triple.id)
+        if known and self._call.view(WITH_REVISIONS).triples([known]):
+            return Outcome("duplicate", "this triple is already known", triple.id)
+        self._core.tombstones.lift(terms.digest(triple.text))
+        self.change.saved.append(triple)
+        return Outcome("stored", "a new triple", triple.id)
+
+    def flush(self) -> None:
+        change, self.change = self.change, Change()
+        self._call.commit(change)
+        first = self._core.library.store.last_seq - len(change.added) + 1
+        self._core.unchecked |= {m.id: seq for seq, (m, _) in enumerate(change.added, first)}
+
+    def _screen(self, text: str, *, force: bool, imported: bool) -> Outcome | None:
+        """What holds for everything that comes in, imports included."""
+        if self._core.incognito:
+            return Outcome("rejected", "incognito is on, so nothing is kept")
+        on_purpose = self._call.caller.is_person and not imported
+        if terms.digest(text) in self._core.tombstones and not on_purpose:
+            return self._reject("this was forgotten, and only the person can remember it again")
+        if force:
+            return None
+        if line := self._core.blocklist().match(text):
+            return self._reject(f"it matches line {line} of the blocklist")
+        return self._reject("it is Yantrik's own briefing") if is_briefing(text) else None
+
+    def _filter(self, memory: Memory) -> Outcome | None:
+        verdict = judge(memory.text)
+        if verdict.outcome == "rejected":
+            return self._reject(verdict.reason)
+        if verdict.outcome == "stored" or len(memory.text) > working.MAX_CHARACTERS:
+            return None  # too long for working memory: keep it whole rather than cut it
+        where = memory.session, memory.namespace, memory.project
+        self._core.working.add(working.Item(memory.text, memory.writer, *where, memory.recorded_at))
+        return Outcome("session_only", verdict.reason)
+
+    def _reject(self, reason: str) -> Outcome:
+        self._core.audit.record(self._call.caller.name, self._call.action, [(None, "rejected")])
+        return Outcome("rejected", reason)
+
+    def _keep(self, draft: Draft) -> Outcome:
+        memory = draft.memory
+        # An old revision from an export is history, whatever else has the same words.
+        twin = None if memory.superseded_by else self._twin(draft)
+        if twin is None:
+            self._add(memory)
+            why = "forced" if draft.force else "imported" if draft.imported else "a durable fact"
+            return Outcome("stored", why, memory.id)
+        if twin.superseded_by:
+            return Outcome("duplicate", "the same text is known, and was since revised", twin.id)
+        # Said again, a disputed memory becomes the newer side of its conflict.
+        disputes = self._core.library.index.links.conflicts.under(twin.id)
+        afresh = not draft.imported and memory.at > twin.at and self._may_revise(twin)
+        if afresh and self._call.view().open_conflicts(disputes):
+            self.change.updated.append(replace(twin, restated_at=memory.at))
+        return Outcome("duplicate", "the same text is already remembered", twin.id)
+
+    def _twin(self, draft: Draft) -> Memory | None:
+        """A memory in the draft's scope with equal normalised text; never one merely similar."""
+        memory, digest = draft.memory, terms.digest(draft.memory.text)
+        if any(derived.digest == digest for _, derived in self.change.added):
+            self.flush()
+        same = np.flatnonzero(self._core.library.index.catalog["digest"] == digest)
+        if not len(same):
+            return None
+        # Only the person, on purpose, can make a superseded fact current again.
+        replayed = draft.imported or not self._call.caller.is_person
+        scope = Scope(namespace=memory.namespace, project=memory.project, revisions=replayed)
+        wanted = terms.normalise(memory.text)
+        twins = [
+            m for m in self._call.view(scope).memories(same) if terms.normalise(m.text) == wanted
+        ]
+        return min(twins, key=lambda twin: twin.superseded_by is not None, default=None)
+
+    def _revise(self, draft: Draft) -> Outcome:
+        self.flush()
+        memory, members = draft.memory, self._revised_by(draft)
+        current = [member for member in members if member.superseded_by is None]
+        for known in members:
+            retry = known in current or known.at == memory.at or draft.imported
+            if known.text == memory.text and retry:
+                return self._yield_to(known, current if known in current else [], memory.at)
+        # A revision stays where the memory is filed, or it would hide the fact from that scope.
+        head = members[-1]
+        memory = replace(memory, namespace=head.namespace, project=memory.project or head.project)
+        placed, cut = revisions.splice(memory, members)
+        twin = self._twin(replace(draft, memory=memory))
+        if twin and twin not in members and not (twin.superseded_by or placed.superseded_by):
+            return self._yield_to(twin, current, memory.at)
+        self._add(placed)
+        self.change.updated += cut
+        if placed.superseded_by:
+            return Outcome("stored", "kept as history: a newer revision stays current", placed.id)
+        return Outcome("stored", f"supersedes {', '.join(m.id for m in current)}", placed.id)
+
+    def _revised_by(self, draft: Draft) -> list[Memory]:
+        view = self._call.view(WITH_REVISIONS)
+        chains = (revisions.chain(view, view.find(wanted)) for wanted in draft.supersedes)
+        members = list({member.id: member for chain in chains for member in chain}.values())
+        if not all(map(self._may_revise, members)):
+            raise Denied(
+                "an agent may revise only its own unconfirmed memories. Remember the new fact "
+                "by itself, and the person will see the conflict."
+            )
+        return members
+
+    def _yield_to(self, known: Memory, current: list[Memory], at: float) -> Outcome:
+        """The new text is already remembered, so that memory does the superseding."""
+        self.change.updated += [revisions.retire(m, known.id, at) for m in current if m != known]
+        return Outcome("duplicate", "the same text is already remembered", known.id)
+
+    def _may_revise(self, memory: Memory) -> bool:
+        caller = self._call.caller
+        return caller.is_person or (memory.writer == caller.name and memory.confirmed_at is None)
+
+    def _add(self, memory: Memory) -> None:
+        derived = derive(self._core, memory)
+        self._core.tombstones.lift(derived.digest)
+        self.change.added.append((memory, derived))

@@ -1,0 +1,74 @@
+"""Records as callers see them, with their flags and trust."""
+
+from yantrik.host.projects import grounding
+from yantrik.memory.core import Call
+from yantrik.memory.gate import View
+from yantrik.memory.records import DAY, IMPORTED, KINDS, Conflict, Memory, Proposal, Triple, now
+from yantrik.surface.callers import PERSON
+from yantrik.surface.wire import Json
+
+_TRUST_BY_WRITER = {PERSON.name: 0.8, IMPORTED: 0.7}
+_AGENT_TRUST = 0.6
+_CONFIRMED_TRUST = 1.0
+_DISPUTED_SHARE = 0.6
+
+TIMES = (
+    *("at", "event_start", "event_end", "recorded_at", "valid_until", "superseded_at"),
+    *("restated_at", "confirmed_at", "used_at", "detected_at", "resolved_at"),
+)
+
+
+def record(call: Call, item: Memory | Triple | Conflict | Proposal) -> Json:
+    """Every field, with times in ISO 8601."""
+    return {name: call.iso(value) if name in TIMES else value for name, value in vars(item).items()}
+
+
+def memory(call: Call, view: View, item: Memory) -> Json:
+    against = [rival.id for rival in rivals(view, item)]
+    shown = record(call, item)
+    del shown["salt"]
+    return shown | {
+        "trust": _trust(item, disputed=bool(against)),
+        "flags": _flags(call, view, item, disputed=bool(against)),
+        "disputed_by": against,
+    }
+
+
+def conflict(call: Call, view: View, item: Conflict) -> Json:
+    sides = {side: memory(call, view, view.find(vars(item)[side])) for side in "ab"}
+    proposals = view.index.links.proposals.under(item.id)
+    own = [p for p in proposals if call.caller.is_person or p.writer == call.caller.name]
+    return record(call, item) | {"memories": sides, "proposals": [record(call, p) for p in own]}
+
+
+def rivals(view: View, item: Memory) -> list[Memory]:
+    """The visible memories that this one is in open conflict with."""
+    conflicts = view.index.links.conflicts.under(item.id)
+    others = (c.b if c.a == item.id else c.a for c in conflicts if c.resolution is None)
+    return [rival for other in others if (rival := view.get(other))]
+
+
+def _trust(item: Memory, *, disputed: bool) -> float:
+    trust = (
+        _CONFIRMED_TRUST if item.confirmed_at else _TRUST_BY_WRITER.get(item.writer, _AGENT_TRUST)
+    )
+    return round(trust * _DISPUTED_SHARE if disputed else trust, 2)
+
+
+def _flags(call: Call, view: View, item: Memory, *, disputed: bool) -> list[str]:
+    touched = max(
+        t for t in (item.at, item.restated_at, item.confirmed_at, item.used_at) if t is not None
+    )
+    age = (view.scope.as_of or now()) - touched
+    signed = call.core.witness.has_signed(item)
+    flags = {
+        "disputed": disputed,
+        "superseded": item.superseded_by is not None,
+        "stale": age > KINDS[item.kind].stale_days * DAY,
+        "signed": signed,
+        "confirmed": item.confirmed_at is not None and not signed,  # on another machine
+    }
+    # A system service cannot see the person's files; the command line checks them instead.
+    if item.file and item.file_hash and not call.core.paths.system:
+        flags[grounding(item.file, item.file_hash)] = True
+    return [flag for flag, raised in flags.items() if raised]

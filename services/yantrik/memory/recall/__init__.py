@@ -1,0 +1,1 @@
+"""Answering a query: ranking, reranking, confidence, and the layers beside the facts."""

@@ -1,0 +1,35 @@
+"""The two layers that come with the facts: triples and working memory."""
+
+from yantrik.memory import present
+from yantrik.memory.core import Call
+from yantrik.memory.gate import View
+from yantrik.memory.language.terms import terms
+from yantrik.memory.recall.query import Query
+from yantrik.memory.working import MAX_ITEMS
+from yantrik.surface.wire import Json
+
+_MAX_TRIPLES = 20
+_MAX_ENTITY_TERMS = 8
+_MAX_QUERY_TERMS = 64
+
+
+def triples(call: Call, view: View, query: Query, hit_ids: list[str]) -> list[Json]:
+    """Those that came from a hit, then those about anything that the query names."""
+    links = view.index.links
+    related = [triple for memory_id in hit_ids for triple in links.triples.under(memory_id)]
+    said = [term for term, _ in terms(query.text)][:_MAX_QUERY_TERMS]
+    for start in range(len(said)):
+        for end in range(start + 1, min(start + _MAX_ENTITY_TERMS, len(said)) + 1):
+            related += links.about(" ".join(said[start:end]))
+    return [present.record(call, t) for t in view.triples(dict.fromkeys(related))[:_MAX_TRIPLES]]
+
+
+def working(call: Call, view: View, query: Query, session: str | None) -> list[Json]:
+    """All of the named session's items; with none named, those that share a word with the query."""
+    items = [
+        item
+        for item in call.core.working.of(call.caller.name)
+        if view.admits(item.namespace, item.project, item.at)
+        and (item.session == session if session else not item.terms.isdisjoint(query.words))
+    ]
+    return [{"text": i.text, "session": i.session, "at": call.iso(i.at)} for i in items[:MAX_ITEMS]]

@@ -1,0 +1,90 @@
+"""From a query to hits: rank, rerank if asked, and put the newer side of a conflict first."""
+
+from dataclasses import dataclass, replace
+
+from yantrik.memory import disputes, present
+from yantrik.memory.core import Call
+from yantrik.memory.gate import Scope, View
+from yantrik.memory.recall.query import Query
+from yantrik.memory.recall.ranking import Ranked, rank
+from yantrik.memory.records import Memory, now
+from yantrik.models.runtime import Reranker
+from yantrik.surface.wire import Json
+
+_RERANKED = 30
+_RERANKER_WEIGHT = 0.06
+_USED_FROM_LIKENESS = 0.35
+
+
+@dataclass(frozen=True)
+class Hit:
+    memory: Memory
+    shown: Json
+    ranked: Ranked
+    newer_rivals: list[tuple[Memory, Json]]
+    logit: float | None = None  # the reranker's, for how well it answers
+
+    def as_json(self) -> Json:
+        return self.shown | {"score": round(self.ranked.score, 4), "why": self.ranked.why}
+
+
+def search(call: Call, query: Query, scope: Scope, count: int, *, deep: bool) -> list[Hit]:
+    reranker = call.core.reranker() if deep else None
+    disputes.settle(call.core)
+    with call.core.library.reading:
+        view = call.view(scope)
+        best = rank(view, query, call.core.embedder, max(count, _RERANKED) if reranker else count)
+        hits = [_hit(call, view, ranked) for ranked in best]
+    if reranker:  # slow, so outside the lock
+        hits = _rerank(reranker, query, hits[:_RERANKED]) + hits[_RERANKED:]
+    return _newer_first(hits)[:count]
+
+
+def note_use(call: Call, hits: list[Hit]) -> None:
+    """Only a first hit that is about the query counts as used; filling a list does not."""
+    if not hits or hits[0].ranked.likeness < _USED_FROM_LIKENESS:
+        return
+    library, memory_id = call.core.library, hits[0].memory.id
+    with library.reading:
+        if (position := call.view().position(memory_id)) is not None:
+            library.index.catalog["uses"][position] += 1
+            library.index.catalog["used_at"][position] = now()
+            call.core.unsaved_uses.add(memory_id)
+
+
+def _hit(call: Call, view: View, ranked: Ranked) -> Hit:
+    memory = view.memory(ranked.position)
+    newer = [r for r in present.rivals(view, memory) if r.last_said > memory.last_said]
+    newer.sort(key=lambda rival: rival.last_said, reverse=True)
+    rivals = [(rival, present.memory(call, view, rival)) for rival in newer]
+    return Hit(memory, present.memory(call, view, memory), ranked, rivals)
+
+
+def _rerank(reranker: Reranker, query: Query, hits: list[Hit]) -> list[Hit]:
+    logits = reranker.score(query.text, [hit.memory.text for hit in hits]).tolist()
+    lowest, judged = min(logits, default=0.0), []
+    for hit, logit in zip(hits, logits, strict=True):
+        # Only ever added, so that the judged hits stay ahead of those beyond them.
+        score = hit.ranked.score + _RERANKER_WEIGHT * (logit - lowest)
+        ranked = replace(hit.ranked, score=score, why=[*hit.ranked.why, f"reranker {logit:+.1f}"])
+        judged.append(replace(hit, ranked=ranked, logit=logit))
+    return sorted(judged, key=lambda hit: hit.ranked.score, reverse=True)
+
+
+def _newer_first(hits: list[Hit]) -> list[Hit]:
+    """A disputed hit never comes before, or without, the newer memory that disputes it."""
+    found = {hit.memory.id: hit for hit in hits}
+    placed: dict[str, Hit] = {}
+
+    def place(hit: Hit) -> None:
+        for rival, shown in hit.newer_rivals:
+            if rival.id not in placed:
+                own = found.get(rival.id) or Hit(rival, shown, replace(hit.ranked, why=[]), [])
+                why = [*own.ranked.why, f"newer than {hit.memory.id[:8]}, which it conflicts with"]
+                # It answers whatever its rival answers, so it takes over that one's standing.
+                place(replace(own, ranked=replace(hit.ranked, why=why), logit=hit.logit))
+        placed.setdefault(hit.memory.id, hit)
+
+    for hit in hits:
+        place(hit)
+    return list(placed.values())

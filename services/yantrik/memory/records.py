@@ -1,0 +1,149 @@
+"""What the memory service keeps. Times are seconds since the epoch."""
+
+import hashlib
+import secrets
+import time
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Kind = Literal["user", "note", "decision", "insight", "preference", "identity", "file_edit"]
+Type = Literal["semantic", "episodic", "procedural"]
+Resolution = Literal["keep_a", "keep_b", "keep_both", "rewrite"]
+
+DEFAULT_NAMESPACE = "default"
+IMPORTED = "import"  # the writer of what came from a file
+MAX_TEXT_BYTES = 64 << 10
+DAY = 86400.0
+
+
+class KindRules(NamedTuple):
+    max_characters: int
+    importance: float
+    stale_days: int
+
+
+KINDS: dict[str, KindRules] = {
+    "user": KindRules(MAX_TEXT_BYTES, 0.5, 365),
+    "note": KindRules(800, 0.5, 180),
+    "decision": KindRules(500, 0.7, 365),
+    "insight": KindRules(500, 0.6, 180),
+    "preference": KindRules(500, 0.7, 365),
+    "identity": KindRules(500, 0.9, 1095),
+    "file_edit": KindRules(500, 0.2, 30),
+}
+
+
+def now() -> float:
+    """Whole microseconds, so that a time survives a trip through ISO 8601."""
+    return round(time.time(), 6)
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)
+
+
+def derived_id(*parts: str) -> str:
+    """The same id for the same parts, so that recording a thing twice keeps one."""
+    return hashlib.blake2b("\0".join(parts).encode(), digest_size=8).hexdigest()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Memory:
+    id: str
+    text: str
+    kind: Kind
+    type: Type
+    domain: str
+    importance: float
+    namespace: str
+    writer: str
+    at: float  # when it was said, and so true from
+    event_start: float  # when what it tells of happened
+    event_end: float
+    recorded_at: float
+    project: str | None = None
+    session: str | None = None
+    ref: str | None = None
+    file: str | None = None
+    file_hash: str | None = None
+    valid_until: float | None = None  # when it stopped being true
+    superseded_by: str | None = None
+    superseded_at: float | None = None  # when that was recorded
+    restated_at: float | None = None  # when it was last said again while in dispute
+    confirmed_at: float | None = None
+    salt: str | None = None  # ties the text to its entry in the witness log
+    used_at: float | None = None
+    uses: int = 0
+
+    @property
+    def last_said(self) -> tuple[float, float]:
+        """Orders the two sides of a conflict."""
+        return max(self.at, self.restated_at or self.at), self.recorded_at
+
+
+@dataclass(frozen=True)
+class Derived:
+    """What is computed from a memory once and stored beside it, so that starting is quick."""
+
+    digest: int
+    terms: bytes
+    model: str
+    vectors: bytes
+
+
+@dataclass(frozen=True, kw_only=True)
+class Triple:
+    id: str
+    subject: str
+    predicate: str
+    object: str
+    memory_id: str | None
+    namespace: str
+    writer: str
+    recorded_at: float
+
+    @property
+    def text(self) -> str:
+        return f"{self.subject} {self.predicate} {self.object}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conflict:
+    id: str
+    a: str  # the older side, when the conflict was found
+    b: str
+    reason: str
+    detected_at: float
+    resolution: Resolution | None = None
+    resolved_at: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Proposal:
+    """What an agent would like the person to do: settle a conflict, or change MACHINE.md."""
+
+    id: str
+    writer: str
+    recorded_at: float
+    conflict_id: str | None = None
+    resolution: Resolution | None = None
+    text: str | None = None
+    based_on: str | None = None  # the hash of the MACHINE.md that `text` would replace
+
+
+Link = Triple | Conflict | Proposal
+
+
+@dataclass
+class Change:
+    """One transaction."""
+
+    added: list[tuple[Memory, Derived]] = field(default_factory=list)
+    updated: list[Memory] = field(default_factory=list)
+    rederived: dict[str, Derived] = field(default_factory=dict)
+    saved: list[Link] = field(default_factory=list)
+    removed: list[Memory | Link] = field(default_factory=list)
+    checked_through: int | None = None
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())

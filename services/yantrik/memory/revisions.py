@@ -1,0 +1,49 @@
+"""Chains of revisions: each superseded memory points to what replaced it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from yantrik.memory.gate import View
+from yantrik.memory.records import Memory, now
+
+
+def chain(view: View, memory: Memory) -> list[Memory]:
+    """Every revision of a memory, oldest first and the current one last. Needs WITH_REVISIONS."""
+    members, waiting = {memory.id: memory}, [memory]
+    while waiting:
+        member = waiting.pop()
+        replaced = np.flatnonzero(view.index.catalog.having("superseded_by", member.id))
+        successor = view.get(member.superseded_by) if member.superseded_by else None
+        for linked in (*view.memories(replaced), successor):
+            if linked and linked.id not in members:
+                members[linked.id] = linked
+                waiting.append(linked)
+    return sorted(members.values(), key=lambda m: (m.superseded_by is None, m.at, m.recorded_at))
+
+
+def retire(memory: Memory, successor_id: str, at: float) -> Memory:
+    """A memory that was wrong from the start ends up true for no time at all."""
+    return replace(
+        memory,
+        superseded_by=successor_id,
+        valid_until=max(memory.at, at),
+        superseded_at=memory.superseded_at or now(),
+    )
+
+
+def splice(new: Memory, members: list[Memory]) -> tuple[Memory, list[Memory]]:
+    """Place a new revision by when it was true. Returns it, and the members that it cuts short.
+
+    An old fact that arrives late becomes history: it never supersedes a newer one.
+    """
+    cut = [
+        retire(member, new.id, new.at)
+        for member in members
+        if member.at <= new.at and (member.valid_until is None or member.valid_until > new.at)
+    ]
+    later = [m for m in members if m.at > new.at and m.valid_until != m.at]
+    if not later:
+        return new, cut
+    following = min(later, key=lambda member: member.at)
+    return retire(new, following.id, following.at), cut

@@ -1,0 +1,219 @@
+"""Opening, changing and copying the DuckDB file. One thread at a time."""
+
+import base64
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import duckdb
+from numpy.typing import NDArray
+
+from yantrik.errors import YantrikError
+from yantrik.host.files import move_into_place
+from yantrik.memory.records import Change, Conflict, Link, Memory, Proposal, Triple
+from yantrik.memory.store import schema
+
+Row = dict[str, Any]
+Columns = dict[str, NDArray[Any]]
+
+_TABLES = {Memory: "memories", Triple: "triples", Conflict: "conflicts", Proposal: "proposals"}
+_MUTABLE = (
+    *("valid_until", "superseded_by", "superseded_at", "restated_at"),
+    *("confirmed_at", "salt", "used_at", "uses"),
+)
+_SCAN_ROWS = 16384
+_CONFIG: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "memory_limit": "192MB",
+    "temp_directory": "",  # spilling would leave copies of text
+    "threads": 2,
+}
+
+
+class StoreError(YantrikError):
+    def __init__(self, message: str, *, fatal: bool = False) -> None:
+        super().__init__(message)
+        self.fatal = fatal  # DuckDB refuses all further work
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with _explained(f"open {path}"):
+            if not path.exists():
+                _create(path)
+            _check_format(path)
+            self._db = _attach(path, schema.FILE_OPTIONS)
+            self._types = {table: self._column_types(table) for table in _TABLES.values()}
+            self.last_seq: int = self._value("SELECT coalesce(max(seq), 0) FROM memories")
+            self.checked_through: int = self._value("SELECT checked_through FROM meta")
+            self.last_seq = max(self.last_seq, self.checked_through)
+
+    def close(self) -> None:
+        self._db.close()
+
+    def count(self) -> int:
+        return int(self._value("SELECT count(*) FROM memories"))
+
+    def scan(self) -> Iterator[Columns]:
+        """Every memory in the order written, a few thousand at a time."""
+        query = "SELECT * FROM memories WHERE seq > ? AND seq <= ? ORDER BY seq"
+        with _explained(f"read {self.path}"):
+            for after in range(0, self.last_seq, _SCAN_ROWS):
+                columns: Any = self._db.execute(query, [after, after + _SCAN_ROWS]).fetchnumpy()
+                if len(columns["seq"]):
+                    yield columns
+
+    def links(self) -> Iterator[Link]:
+        with _explained(f"read {self.path}"):
+            for record in (Triple, Conflict, Proposal):
+                table = _TABLES[record]
+                for row in self._db.execute(f"SELECT * FROM {table}").fetchall():
+                    yield record(**dict(zip(self._types[table], row, strict=True)))
+
+    def apply(self, change: Change) -> range:
+        """Commit all of a change or none of it. Returns the seqs of the added memories."""
+        seqs = range(self.last_seq + 1, self.last_seq + 1 + len(change.added))
+        # Taken even if the commit fails: it may have reached the disk all the same.
+        self.last_seq += len(seqs)
+        with _explained("save"), self._transaction():
+            added = zip(seqs, change.added, strict=True)
+            self._insert("memories", [{"seq": s} | vars(m) | vars(d) for s, (m, d) in added])
+            self._update([{k: vars(m)[k] for k in ("id", *_MUTABLE)} for m in change.updated])
+            self._update([{"id": id_} | vars(d) for id_, d in change.rederived.items()])
+            for record, table in _TABLES.items():
+                saved = [link for link in change.saved if isinstance(link, record)]
+                gone = [item for item in change.removed if isinstance(item, record)]
+                self._delete(table, [vars(item)["id"] for item in (*saved, *gone)])
+                self._insert(table, [vars(link) for link in saved])
+            if change.checked_through is not None:
+                self._db.execute("UPDATE meta SET checked_through = ?", [change.checked_through])
+        self.checked_through = change.checked_through or self.checked_through
+        return seqs
+
+    def copy_to(self, path: Path) -> None:
+        """Write a fresh, compact copy, which appears whole or not at all."""
+        with _explained(f"write {path}"), _drafted(path) as draft:
+            self._db.execute(f"ATTACH {_literal(draft)} AS copy ({schema.FILE_OPTIONS})")
+            try:
+                self._db.execute("COPY FROM DATABASE store TO copy; CHECKPOINT copy")
+            finally:
+                self._db.execute("DETACH copy")
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        self._db.begin()
+        try:
+            yield
+            self._db.commit()
+        except BaseException:
+            with suppress(duckdb.TransactionException):  # a failed commit has already ended it
+                self._db.rollback()
+            raise
+
+    def _insert(self, table: str, rows: Sequence[Row]) -> None:
+        if rows:
+            source = self._from_json(table, list(self._types[table]))
+            self._db.execute(f"INSERT INTO {table} {source}", [_to_json(rows)])
+
+    def _update(self, rows: Sequence[Row]) -> None:
+        if rows:
+            source = self._from_json("memories", list(rows[0]))
+            settings = ", ".join(f'"{name}" = given."{name}"' for name in rows[0] if name != "id")
+            self._db.execute(
+                f"UPDATE memories SET {settings} FROM ({source}) given WHERE memories.id = given.id",
+                [_to_json(rows)],
+            )
+
+    def _delete(self, table: str, ids: list[str]) -> None:
+        if ids:
+            wanted = """SELECT unnest(from_json(?, '["VARCHAR"]'))"""
+            self._db.execute(f"DELETE FROM {table} WHERE id IN ({wanted})", [json.dumps(ids)])
+
+    def _from_json(self, table: str, names: list[str]) -> str:
+        """A query over rows passed as one JSON value: ten times quicker than binding each field."""
+        types = {name: self._types[table][name] for name in names}
+        shape = json.dumps([{n: "VARCHAR" if t == "BLOB" else t for n, t in types.items()}])
+        fields = [
+            f'from_base64("{n}") "{n}"' if t == "BLOB" else f'"{n}"' for n, t in types.items()
+        ]
+        rows = f"SELECT unnest(from_json_strict(?, '{shape}'), recursive := true)"
+        return f"SELECT {', '.join(fields)} FROM ({rows})"
+
+    def _column_types(self, table: str) -> dict[str, str]:
+        return {row[0]: row[1] for row in self._db.execute(f"DESCRIBE {table}").fetchall()}
+
+    def _value(self, query: str) -> Any:
+        return self._db.execute(query).fetchall()[0][0]
+
+
+def discard(path: Path) -> None:
+    """Remove a closed store file and its write-ahead log."""
+    path.unlink(missing_ok=True)
+    path.with_name(f"{path.name}.wal").unlink(missing_ok=True)
+
+
+def _create(path: Path) -> None:
+    # Built aside, because a crash soon after DDL can break the replay of the log.
+    with _drafted(path) as draft, _attach(draft, schema.FILE_OPTIONS) as db:
+        db.execute(f"{schema.CREATE} CHECKPOINT")
+
+
+def _check_format(path: Path) -> None:
+    """Read-only, so that a store we must refuse is left untouched."""
+    with _attach(path, "TYPE duckdb, READ_ONLY") as db:
+        found = db.execute("SELECT format FROM meta").fetchall()[0][0]
+    if found != schema.FORMAT:
+        raise StoreError(
+            f"{path} has format {found}, and this Yantrik reads format {schema.FORMAT}. "
+            "Upgrade Yantrik to open it; the file is unchanged."
+        )
+
+
+def _attach(path: Path, options: str) -> duckdb.DuckDBPyConnection:
+    db = duckdb.connect(config=_CONFIG)
+    try:
+        db.execute(f"ATTACH {_literal(path)} AS store ({options}); USE store")
+    except duckdb.Error:
+        db.close()
+        raise
+    return db
+
+
+@contextmanager
+def _drafted(path: Path) -> Iterator[Path]:
+    draft = path.with_name(".draft")
+    discard(draft)
+    try:
+        yield draft
+        move_into_place(draft, path)
+    finally:
+        discard(draft)
+
+
+@contextmanager
+def _explained(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except (duckdb.Error, OSError) as error:
+        # Only errors about the file are quoted: the others may repeat a memory's text.
+        about_file = OSError, duckdb.OperationalError, duckdb.FatalException
+        cause = (
+            str(error).splitlines()[0] if isinstance(error, about_file) else type(error).__name__
+        )
+        if "lock on file" in cause:
+            cause = "another memory service has it open"
+        fatal = isinstance(error, duckdb.FatalException | duckdb.InternalException)
+        message = f"Cannot {doing}: {cause.rstrip('.')}. Run: yantrik doctor"
+        raise StoreError(message, fatal=fatal) from error
+
+
+def _to_json(rows: Sequence[Row]) -> str:
+    return json.dumps(rows, default=lambda blob: base64.b64encode(blob).decode())
+
+
+def _literal(path: Path) -> str:
+    return "'" + str(path).replace("'", "''") + "'"

@@ -1,0 +1,47 @@
+"""The store's format. Any change here, or to how terms and vectors are encoded, is a new version.
+
+There are no keys or indexes: with one, DuckDB never reclaims space. Text is left uncompressed so
+that a search of the file's bytes shows whether it is there.
+"""
+
+FORMAT = 1
+
+# Small row groups keep a checkpoint from rewriting tens of megabytes of vectors.
+FILE_OPTIONS = "STORAGE_VERSION 'v1.4.0', ROW_GROUP_SIZE 16384"
+
+_TEXT = "VARCHAR USING COMPRESSION uncompressed"
+_BYTES = "BLOB USING COMPRESSION uncompressed"
+
+CREATE = f"""
+CREATE TABLE meta (format INTEGER NOT NULL, checked_through BIGINT NOT NULL);
+INSERT INTO meta VALUES ({FORMAT}, 0);
+
+CREATE TABLE memories (
+    seq BIGINT NOT NULL, id {_TEXT} NOT NULL, text {_TEXT} NOT NULL,
+    kind VARCHAR NOT NULL, type VARCHAR NOT NULL, domain {_TEXT} NOT NULL,
+    importance DOUBLE NOT NULL, namespace {_TEXT} NOT NULL, writer {_TEXT} NOT NULL,
+    "at" DOUBLE NOT NULL, event_start DOUBLE NOT NULL, event_end DOUBLE NOT NULL,
+    recorded_at DOUBLE NOT NULL,
+    project {_TEXT}, session {_TEXT}, ref {_TEXT}, file {_TEXT}, file_hash {_TEXT},
+    valid_until DOUBLE, superseded_by {_TEXT}, superseded_at DOUBLE, restated_at DOUBLE,
+    confirmed_at DOUBLE, salt {_TEXT}, used_at DOUBLE, uses BIGINT NOT NULL,
+    digest BIGINT NOT NULL, terms {_BYTES} NOT NULL, model VARCHAR NOT NULL,
+    vectors {_BYTES} NOT NULL
+);
+
+CREATE TABLE triples (
+    id {_TEXT} NOT NULL, subject {_TEXT} NOT NULL, predicate {_TEXT} NOT NULL,
+    object {_TEXT} NOT NULL, memory_id {_TEXT}, namespace {_TEXT} NOT NULL,
+    writer {_TEXT} NOT NULL, recorded_at DOUBLE NOT NULL
+);
+
+CREATE TABLE conflicts (
+    id {_TEXT} NOT NULL, a {_TEXT} NOT NULL, b {_TEXT} NOT NULL, reason {_TEXT} NOT NULL,
+    detected_at DOUBLE NOT NULL, resolution VARCHAR, resolved_at DOUBLE
+);
+
+CREATE TABLE proposals (
+    id {_TEXT} NOT NULL, writer {_TEXT} NOT NULL, recorded_at DOUBLE NOT NULL,
+    conflict_id {_TEXT}, resolution VARCHAR, text {_TEXT}, based_on {_TEXT}
+);
+"""

@@ -1,0 +1,92 @@
+"""The background thread: conflict checks, embedding again after a change of model, bookkeeping."""
+
+import logging
+import threading
+import time
+
+import numpy as np
+
+from yantrik.errors import YantrikError
+from yantrik.memory import disputes
+from yantrik.memory.core import Core
+from yantrik.memory.pipeline import derive
+from yantrik.memory.records import Change
+from yantrik.surface.dispatch import describe_fault
+
+log = logging.getLogger(__name__)
+
+_IDLE_SECONDS = 0.5
+_BUSY_PAUSE_SECONDS = 0.005  # lets waiting writers in between batches
+_RETRY_SECONDS = 5
+_SAVE_SECONDS = 10
+_EMBED_BATCH = 64
+
+
+class Upkeep:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="upkeep", daemon=True)
+        self._saved_at = time.monotonic()
+        self.failure: str | None = None
+        self._thread.start()
+
+    def close(self) -> None:
+        self._stop.set()
+        self._thread.join()
+        if not self._core.library.failure:
+            self._save()
+
+    def _run(self) -> None:
+        pause = 0.0
+        while not self._stop.wait(pause):
+            try:
+                pause = _BUSY_PAUSE_SECONDS if self._step() else _IDLE_SECONDS
+                self.failure = None
+            except Exception as error:  # noqa: BLE001 - shown in health, and tried again
+                cause = str(error) if isinstance(error, YantrikError) else describe_fault(error)
+                if self.failure is None:
+                    log.error("Upkeep failed: %s", cause, extra={"YANTRIK_EVENT": "upkeep_failed"})
+                self.failure, pause = cause.splitlines()[0], _RETRY_SECONDS
+
+    def _step(self) -> bool:
+        """Do a little. Returns whether more is waiting."""
+        core = self._core
+        if time.monotonic() - self._saved_at > _SAVE_SECONDS:
+            core.working.expire()
+            core.gaps.expire()
+            self._save()
+        if core.unchecked and not core.incognito:
+            disputes.check_some(core)
+            return bool(core.unchecked)
+        return self._embed_some()
+
+    def _embed_some(self) -> bool:
+        """Each batch is committed with its model's fingerprint, so a kill loses only that batch."""
+        library = self._core.library
+        with library.reading:
+            rows = np.flatnonzero(library.index.awaiting_vectors())[-_EMBED_BATCH:]
+            memories = [library.index.catalog.memory(row) for row in rows]
+        if not memories:
+            return False
+        derived = {memory.id: derive(self._core, memory) for memory in memories}
+        with library.writing:
+            waiting, where = (
+                library.index.awaiting_vectors(),
+                library.index.catalog.positions(list(derived)),
+            )
+            library.commit(Change(rederived={i: derived[i] for i in where if waiting[where[i]]}))
+        return True
+
+    def _save(self) -> None:
+        """Use counts and the checks' progress can be redone or spared, so they are saved lazily."""
+        core, library = self._core, self._core.library
+        with library.writing:
+            with library.reading:
+                used, core.unsaved_uses = list(core.unsaved_uses), set()
+                catalog = library.index.catalog
+                memories = [catalog.memory(row) for row in catalog.positions(used).values()]
+            done = min(core.unchecked.values(), default=library.store.last_seq + 1) - 1
+            moved = done > library.store.checked_through
+            library.commit(Change(updated=memories, checked_through=done if moved else None))
+        self._saved_at = time.monotonic()

@@ -1,0 +1,101 @@
+"""Running exported models on ONNX Runtime."""
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from yantrik.models.library import GRAPH, TOKENIZER, Model, ModelError
+
+Floats = NDArray[np.float32]
+
+_MAX_THREADS = 4
+_MAX_WINDOW_TOKENS = 256
+_WINDOW_OVERLAP_TOKENS = 24
+_MAX_PAIR_TOKENS = 192
+_UNRELATED = [
+    "The ferry leaves at noon.",
+    "Restart the proxy after changing its certificate.",
+    "My sister is allergic to walnuts.",
+    "Invoices are approved by finance.",
+]
+
+
+class _Network:
+    """Runs one text at a time.
+
+    Int8 activations are scaled across a whole batch, so batching would make a text's result
+    depend on its neighbours; on a CPU it gains little.
+    """
+
+    def __init__(self, model: Model) -> None:
+        self.card = model.card
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = min(len(os.sched_getaffinity(0)), _MAX_THREADS)
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.log_severity_level = 3
+        try:
+            self._tokenizer = Tokenizer.from_file(str(model.folder / TOKENIZER))
+            self._session = onnxruntime.InferenceSession(
+                str(model.folder / GRAPH), options, providers=["CPUExecutionProvider"]
+            )
+        except Exception as error:  # both libraries raise bare Exceptions
+            raise ModelError(
+                f"The model in {model.folder} is damaged ({error}). "
+                f"Remove that folder, then run: yantrik models add {model.card.name}"
+            ) from error
+        self._tokenizer.no_padding()
+        self._inputs = [given.name for given in self._session.get_inputs()]
+
+    def _run(self, encoding: Any) -> Floats:
+        tensors = {
+            "input_ids": encoding.ids,
+            "attention_mask": encoding.attention_mask,
+            "token_type_ids": encoding.type_ids,
+        }
+        feed = {name: np.array([tensors[name]], dtype=np.int64) for name in self._inputs}
+        output: Floats = self._session.run(None, feed)[0][0]
+        return output
+
+
+class Embedder(_Network):
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        window = min(model.card.max_tokens, _MAX_WINDOW_TOKENS)
+        self._tokenizer.enable_truncation(window, stride=_WINDOW_OVERLAP_TOKENS)
+        vectors = np.concatenate([self.passages(text) for text in _UNRELATED])
+        self._unrelated = float((vectors @ vectors.T)[np.triu_indices(len(vectors), 1)].mean())
+
+    def likeness(self, cosines: Floats) -> Floats:
+        """Cosines on a scale that models share: about 0 for unrelated texts, 1 for equal ones."""
+        return (cosines - self._unrelated) / (1 - self._unrelated)
+
+    def query(self, text: str) -> Floats:
+        return self._vector(self._tokenizer.encode(self.card.query_prefix + text))
+
+    def passages(self, text: str) -> Floats:
+        """A unit vector for each window of the text, so that its end is as findable as its start."""
+        first = self._tokenizer.encode(self.card.text_prefix + text)
+        return np.stack([self._vector(window) for window in (first, *first.overflowing)])
+
+    def _vector(self, encoding: Any) -> Floats:
+        output = self._run(encoding)
+        # Our exports pool inside the graph; the ready-made one returns a vector a token.
+        pooled = output.mean(axis=0) if output.ndim == 2 else output
+        unit: Floats = pooled / max(float(np.linalg.norm(pooled)), 1e-12)
+        return unit
+
+
+class Reranker(_Network):
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self._tokenizer.enable_truncation(min(model.card.max_tokens, _MAX_PAIR_TOKENS))
+
+    def score(self, query: str, texts: Sequence[str]) -> Floats:
+        """A logit for each text: how well it answers the query."""
+        logits = [self._run(self._tokenizer.encode(query, text))[0] for text in texts]
+        return np.array(logits, dtype=np.float32)

@@ -1,0 +1,106 @@
+"""A capability is an action: declared once, with its description, grade and needed grant."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, Generic, Protocol, TypeVar, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from yantrik.host.validation import explain
+from yantrik.surface.callers import Caller
+from yantrik.surface.wire import Json, Refusal
+
+Context = TypeVar("Context")
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class Grade(StrEnum):
+    SAFE = "safe"
+    STANDARD = "standard"
+    SENSITIVE = "sensitive"
+    DANGEROUS = "dangerous"
+
+
+class Arguments(BaseModel):
+    """The base of every action's arguments. Types are checked, never guessed."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+
+def parse(model: type[Model], untrusted: Json, noun: str = "argument") -> Model:
+    """Check arguments against their model. A null counts as left out."""
+    try:
+        return model.model_validate({k: v for k, v in untrusted.items() if v is not None})
+    except ValidationError as error:
+        raise Refusal(explain(error, model, noun)) from None
+
+
+@dataclass(frozen=True)
+class Action(Generic[Context]):
+    name: str
+    description: str
+    grade: Grade
+    grant: str | None
+    arguments: type[Arguments]
+    run: Callable[[Context, Any], Json]
+
+    @cached_property
+    def declaration(self) -> Json:
+        return {
+            "name": self.name,
+            "description": self.description,
+            "permission": self.grade.value,
+            "parameters": self.arguments.model_json_schema(),
+        }
+
+
+def action(
+    grade: Grade, grant: str | None = None
+) -> Callable[[Callable[[Context, Any], Json]], Action[Context]]:
+    """Declare `def name(context, args: SomeArguments)` as an action; its docstring describes it.
+
+    With no grant, only the person may call it.
+    """
+
+    def declare(run: Callable[[Context, Any], Json]) -> Action[Context]:
+        description = " ".join(inspect.cleandoc(run.__doc__ or "").split())
+        return Action(run.__name__, description, grade, grant, get_type_hints(run)["args"], run)
+
+    return declare
+
+
+@dataclass(frozen=True)
+class Health:
+    ok: bool
+    summary: str
+
+
+class App(Protocol):
+    """What a service gives the server."""
+
+    name: str
+    summary: str
+
+    @property
+    def actions(self) -> Mapping[str, Action[Any]]: ...
+
+    @property
+    def revision(self) -> str:
+        """Changes whenever the state does."""
+
+    def state(self, caller: Caller) -> Json:
+        """What this caller may see of the state."""
+
+    def run(self, action: Action[Any], caller: Caller, args: Arguments) -> Json: ...
+
+    def frozen(self) -> AbstractContextManager[object]:
+        """While held, no other thread changes the state."""
+
+    def health(self) -> Health:
+        """Blocks if the app is stuck, which starves the watchdog."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,82 @@
+"""The life of a daemon, the same for every service: settings, socket, readiness, watchdog."""
+
+import logging
+import os
+import signal
+import socket
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from yantrik.errors import Exit, YantrikError
+from yantrik.host import systemd
+from yantrik.host.paths import Paths, locate
+from yantrik.host.settings import Settings, find_person, load, unknown_variables
+from yantrik.surface.actions import App
+from yantrik.surface.callers import Identify, only_the_person
+from yantrik.surface.dispatch import Dispatcher
+from yantrik.surface.server import Server
+from yantrik.surface.wire import address
+
+log = logging.getLogger(__name__)
+
+_BEAT_SECONDS = 1.0
+_DRAIN_SECONDS = 20.0
+
+
+def run(
+    name: str,
+    open_app: Callable[[Paths, Settings], App],
+    identify: Callable[[int], Identify] = only_the_person,
+) -> int:
+    """Serve until SIGTERM or SIGINT, and return the exit code."""
+    os.umask(0o077)
+    systemd.start_logging(f"yantrik-{name}")
+    notifier = systemd.Notifier()
+    stop = threading.Event()
+    for signum in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(signum, lambda *_: stop.set())
+    try:
+        paths = locate()
+        settings = load(paths, own_file=not paths.system)
+        for variable in unknown_variables():
+            log.warning("%s is not a setting of this version, and has no effect.", variable)
+        person_uid, _ = find_person(paths, settings)
+        # The app locks its store, so a second daemon stops here and leaves the socket alone.
+        with closing(open_app(paths, settings)) as app:
+            listener = systemd.passed_socket() or _listen(paths.socket(name))
+            dispatcher = Dispatcher(app, identify(person_uid))
+            _serve(
+                app, Server(listener, dispatcher, settings.surface.stall_seconds), notifier, stop
+            )
+    except (YantrikError, OSError) as error:
+        log.error("%s", error, extra={"YANTRIK_EVENT": "failed"})
+        notifier.status(str(error))
+        return error.exit_code if isinstance(error, YantrikError) else Exit.FAILED
+    return Exit.OK
+
+
+def _serve(app: App, server: Server, notifier: systemd.Notifier, stop: threading.Event) -> None:
+    summary = app.health().summary
+    log.info("Ready: %s", summary, extra={"YANTRIK_EVENT": "ready"})
+    notifier.ready(summary)
+    next_beat = 0.0
+    while not stop.is_set():
+        server.accept(patience=0.25)
+        if time.monotonic() >= next_beat:
+            notifier.alive(app.health().summary)
+            next_beat = time.monotonic() + _BEAT_SECONDS
+    notifier.stopping()
+    server.drain(_DRAIN_SECONDS)
+
+
+def _listen(path: Path) -> socket.socket:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.unlink(missing_ok=True)
+    listener = socket.socket(socket.AF_UNIX)
+    with address(path) as name:
+        listener.bind(name)
+    listener.listen(socket.SOMAXCONN)
+    return listener
