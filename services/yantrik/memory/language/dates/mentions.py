@@ -1,0 +1,41 @@
+"""Finding the expressions of time in a sentence."""
+
+import re
+
+from yantrik.memory.language.dates import absolute, relative, spans
+from yantrik.memory.language.dates.rules import Meaning, Mention, Reading, Resolver
+
+_RULES = (*relative.RULES, *absolute.RULES)
+_CUE = re.compile(r"[a-z]++|(?:19|2[01])(?=\d\d)")
+_LOWER = {code: code + 32 for code in range(65, 91)} | {0xA0: 32, 0x202F: 32, 0x2019: 39}
+_MAX_MENTIONS = 16
+
+
+def lowered(text: str) -> str:
+    """Lower case that keeps every offset."""
+    return text.lower() if text.isascii() else text.translate(_LOWER)
+
+
+def find_mentions(reading: Reading) -> list[Mention]:
+    """From left to right; where two overlap, the earlier and then the longer."""
+    text = lowered(reading.text)
+    cues = set(_CUE.findall(text))
+    found = []
+    for rule_cues, pattern, resolve in _RULES:
+        if not rule_cues.isdisjoint(cues):
+            for _, match in zip(range(_MAX_MENTIONS), pattern.finditer(text), strict=False):
+                if meaning := _meaning(resolve, match, reading):
+                    found.append(Mention(*match.span(), *meaning))
+    kept: list[Mention] = []
+    for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):
+        if not kept or mention.start >= kept[-1].end:
+            kept.append(mention)
+    return kept
+
+
+def _meaning(resolve: Resolver, match: re.Match[str], reading: Reading) -> Meaning:
+    try:
+        meaning = resolve(match, reading)
+    except (ValueError, OverflowError):
+        return None  # "31 February" and "9999 years ago" name no time
+    return meaning if meaning and meaning[0].start.year >= spans.FIRST_YEAR else None

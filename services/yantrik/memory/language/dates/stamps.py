@@ -1,0 +1,231 @@
+"""Reading a value that is nothing but a time: an argument, or a field of an imported file."""
+
+import re
+import unicodedata
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from yantrik.errors import YantrikError
+from yantrik.memory.language.dates import spans
+from yantrik.memory.language.dates.mentions import find_mentions
+from yantrik.memory.language.dates.rules import Reading
+from yantrik.memory.language.dates.spans import FIRST_YEAR, LAST_YEAR, Span
+from yantrik.memory.language.dates.vocabulary import (
+    AMOUNT,
+    MONTH,
+    MONTHS,
+    SECONDS,
+    UNIT,
+    WEEKDAY,
+    WEEKDAYS,
+    amount,
+)
+
+_LONGEST = 100
+_HINT = "Write it like 2024-02-10, 2024-02-10T13:56:00Z, yesterday or 3 days ago."
+_OUT_OF_RANGE = f"the year must be from {FIRST_YEAR} to {LAST_YEAR}"
+# The zones of RFC 2822, and others whose abbreviation has one meaning.
+_ZONE_HOURS = {
+    **dict.fromkeys(("z", "ut", "utc", "gmt"), 0),
+    **{"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7},
+    **{"cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9, "kst": 9, "aest": 10, "aedt": 11},
+    **{"nzst": 12, "nzdt": 13},
+}
+_CLOCK = re.compile(
+    r"(?:(?<=\d)t(?P<basic>\d\d(?:\d\d){0,2})(?![:\d])(?P<part>[.,]\d++)?"
+    r"|(?:(?<=\d)t|(?<=\d{4})[:_]|(?<![\w:.+/-]))(?P<colons>\d\d?(?::\d\d){1,2})"
+    r"(?P<fraction>[.,]\d++)?(?: ?(?P<half>[ap])\.?m\b\.?)?"
+    r"|(?<![\w:.])(?P<hour>\d\d?(?:\.\d\d)?) ?(?P<meridiem>[ap])\.?m\b\.?|(?P<named>noon|midnight))"
+    rf"(?: ?(?P<zone>{'|'.join(_ZONE_HOURS)})\b)?"
+    r"(?: ?(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>[0-5]\d)?(?![\d-])(?: utc)?)?"
+    r"(?: \([a-z ]++\))?"
+)
+_ZONE_NAME = re.compile(r"(.+?)(?:\[!?([\w/+-]++)\]| ([A-Z][a-z]++/[\w/+-]++))")
+_NAMED_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*+\.? (?=.*\d)")
+_YEAR_FIRST = re.compile(r"([+-]?\d{4,6})(?:[-/. 年] ?(\d\d?)(?:[-/. 月] ?(\d\d?))?)?[年月日]?")
+_YEAR_LAST = re.compile(r"(\d\d?)[-/. ](\d\d?)[-/. ](\d{4}|\d\d)")
+_BY_NAME = tuple(
+    re.compile(r"(?:\.? of |\.?[-/ ]?)".join(parts))
+    for parts in (
+        (r"(?P<day>\d\d?)(?:st|nd|rd|th)?", f"(?P<month>{MONTH})", r"(?P<year>\d{4,6}|\d\d)"),
+        (f"(?P<month>{MONTH})", r"(?P<day>\d\d?)(?:st|nd|rd|th)?(?!\d)", r"(?P<year>\d{4,6}|\d\d)"),
+        (r"(?P<year>\d{4})", f"(?P<month>{MONTH})", r"(?P<day>\d\d?)"),
+        (f"(?P<month>{MONTH})", r"(?P<year>\d{4,6})(?P<day>)"),
+    )
+)
+_AHEAD = re.compile(rf"in ({AMOUNT}) ({UNIT})s?|next (week|month|quarter|year|{WEEKDAY})|tomorrow")
+_SHORT_AGO = re.compile(r"(\d{1,4}) ?(min|h|d|w|mo|y)(?: ago)?")
+_SHORT_UNITS = {"min": "min", "h": "hour", "d": "day", "w": "week", "mo": "month", "y": "year"}
+
+
+def parse_time(text: str, zone: tzinfo, now: datetime) -> Span:
+    """The period or instant that `text` names. A time without an offset is in `zone`."""
+    value = " ".join(unicodedata.normalize("NFKC", text).replace("−", "-").split())
+    try:
+        span = _parse(value, now.astimezone(zone)) if 0 < len(value) <= _LONGEST else None
+    except OverflowError:
+        raise _refusal(value, _OUT_OF_RANGE) from None
+    except ValueError as error:
+        raise _refusal(value, str(error)) from None
+    if span is None:
+        raise _refusal(value, "the form is not known")
+    if not FIRST_YEAR <= span.start.year <= LAST_YEAR:
+        raise _refusal(value, _OUT_OF_RANGE)
+    return span
+
+
+def _refusal(value: str, cause: str) -> YantrikError:
+    shown = value if len(value) <= 60 else value[:60] + "..."
+    return YantrikError(f"Cannot read {shown!r} as a time: {cause}. {_HINT}")
+
+
+def _parse(value: str, now: datetime) -> Span | None:
+    if named := _ZONE_NAME.fullmatch(value):
+        value, now = named[1], now.astimezone(_named_zone(named[2] or named[3]))
+    value = value.lower()
+    if value == "now":
+        return Span(now, now)
+    if interval := re.fullmatch(r"(\d{4}-[^/]++)/(\d{4}-[^/]++)", value):
+        return _interval(_parse(interval[1], now), _parse(interval[2], now))
+    if compact := re.fullmatch(r"((?:19|20)\d{6})[ _-]?(\d{4}(?:\d\d)?z?)", value):
+        value = f"{compact[1]}t{compact[2]}"
+    if epoch := re.fullmatch(r"@?(\d{9,19})(\.\d++)?", value):
+        moment = _from_epoch(epoch[1], epoch[2] or "").astimezone(now.tzinfo)
+        return Span(moment, moment)
+    clock = _CLOCK.search(value)
+    if not clock:
+        return _parse_date(value, now)
+    day = _parse_date(f"{value[: clock.start()]} {value[clock.end() :]}", now)
+    if day is None or (day.end.date() - day.start.date()).days > 1:
+        return None
+    moment = spans.wall_time(day.start.date(), _offset(clock) or now.tzinfo, _time_of_day(clock))
+    return Span(moment, moment)
+
+
+def _named_zone(name: str) -> tzinfo:
+    try:
+        return ZoneInfo(name)
+    except (ZoneInfoNotFoundError, OSError):
+        raise ValueError(f"there is no time zone {name}") from None
+
+
+def _interval(first: Span | None, last: Span | None) -> Span | None:
+    if first and last and last.end < first.start:
+        raise ValueError("it ends before it starts")
+    return Span(first.start, last.end) if first and last else None
+
+
+def _from_epoch(digits: str, fraction: str) -> datetime:
+    """Seconds, milliseconds, microseconds or nanoseconds, told apart by their length."""
+    per_second = 1000 ** ((len(digits) - 9) // 3)
+    microseconds = (int(digits) * 10**6 + round(float(f"0{fraction}") * 10**6)) // per_second
+    return datetime(1970, 1, 1, tzinfo=UTC) + timedelta(microseconds=microseconds)
+
+
+def _time_of_day(clock: re.Match[str]) -> timedelta:
+    if clock["named"]:
+        return timedelta(hours=12 if clock["named"] == "noon" else 0)
+    fields = re.findall(r"\d\d?", clock["basic"] or clock["colons"] or clock["hour"])
+    hour, minute, second = [*map(int, fields), 0, 0][:3]
+    if half := clock["half"] or clock["meridiem"]:
+        if hour > 12 and half == "a":
+            raise ValueError("the hour is past noon")
+        hour = hour if hour > 12 else hour % 12 + 12 * (half == "p")
+    if minute > 59 or second > 60 or (hour, minute, second) > (24, 0, 0):
+        raise ValueError("there is no such time of day")
+    # ISO 8601 lets the last field have a fraction, whichever field that is.
+    fraction = float("0." + (clock["part"] or clock["fraction"] or ".0")[1:7])
+    seconds = min(second, 59) + fraction * 60 ** (3 - len(fields))
+    return timedelta(hours=hour, minutes=minute, seconds=seconds)
+
+
+def _offset(clock: re.Match[str]) -> tzinfo | None:
+    if clock["sign"]:
+        size = timedelta(hours=int(clock["hours"]), minutes=int(clock["minutes"] or 0))
+        if size > timedelta(hours=18):
+            raise ValueError("no time zone has that offset")
+        return timezone(size if clock["sign"] == "+" else -size)
+    return timezone(timedelta(hours=_ZONE_HOURS[clock["zone"]])) if clock["zone"] else None
+
+
+def _parse_date(value: str, now: datetime) -> Span | None:
+    words = [word for word in value.replace(",", " ").split() if word not in ("at", "on", "-")]
+    value = _NAMED_WEEKDAY.sub("", " ".join(words)).rstrip(".") if words else "today"
+    for read in (_iso_date, _numeric_date, _date_by_name, _time_ahead, _phrase):
+        if span := read(value, now):
+            return span
+    return None
+
+
+def _calendar_date(year: str, month: str | int | None, day: str | None, now: datetime) -> Span:
+    number = int(year)
+    if len(year) == 2:
+        number += 1900 if number >= 69 else 2000  # as POSIX reads them
+    if not FIRST_YEAR <= number <= LAST_YEAR:
+        raise ValueError(_OUT_OF_RANGE)
+    first = date(number, int(month or 1), int(day or 1))
+    if day:
+        return spans.days(first, 1, now.tzinfo)
+    return spans.months(first, 1 if month else 12, now.tzinfo)
+
+
+def _iso_date(value: str, now: datetime) -> Span | None:
+    """The basic, week and ordinal forms."""
+    if basic := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", value):
+        return _calendar_date(basic[1], basic[2], basic[3], now)
+    if week := re.fullmatch(r"(\d{4})-?w(\d\d)(?:-?(\d))?", value):
+        first = date.fromisocalendar(int(week[1]), int(week[2]), int(week[3] or 1))
+        return spans.days(first, 1 if week[3] else 7, now.tzinfo)
+    if ordinal := re.fullmatch(r"(\d{4})-?(\d{3})", value):
+        day = date(int(ordinal[1]), 1, 1) + timedelta(int(ordinal[2]) - 1)
+        if day.year != int(ordinal[1]):
+            raise ValueError("the year has no such day")
+        return spans.days(day, 1, now.tzinfo)
+    return None
+
+
+def _numeric_date(value: str, now: datetime) -> Span | None:
+    if match := _YEAR_FIRST.fullmatch(value):
+        return _calendar_date(match[1], match[2], match[3], now)
+    if not (match := _YEAR_LAST.fullmatch(value)):
+        return None
+    one, other, year = match.groups()
+    if len(year) == 2:
+        raise ValueError("it is ambiguous which number is the year")
+    month, day = sorted((int(one), int(other)))
+    if 0 < month < day <= 12:
+        raise YantrikError(
+            f"The date {value!r} is ambiguous: day or month may come first. "
+            f"Write {year}-{int(other):02}-{int(one):02} or {year}-{int(one):02}-{int(other):02}."
+        )
+    return _calendar_date(year, str(month), str(day), now)
+
+
+def _date_by_name(value: str, now: datetime) -> Span | None:
+    for pattern in _BY_NAME:
+        if match := pattern.fullmatch(value):
+            return _calendar_date(match["year"], MONTHS[match["month"]], match["day"], now)
+    return None
+
+
+def _time_ahead(value: str, now: datetime) -> Span | None:
+    if not (match := _AHEAD.fullmatch(value)):
+        return None
+    count, unit, following = match.groups()
+    if unit in SECONDS:
+        moment = spans.elapsed(now, timedelta(seconds=amount(count)[0] * SECONDS[unit]))
+        return Span(moment, moment)
+    if unit:
+        return spans.days(spans.shifted(now.date(), unit, amount(count)[0]), 1, now.tzinfo)
+    if following in WEEKDAYS:
+        ahead = (WEEKDAYS[following] - now.weekday()) % 7 or 7
+        return spans.period("day", now.date(), ahead, now.tzinfo)
+    return spans.period(following or "day", now.date(), 1, now.tzinfo)
+
+
+def _phrase(value: str, now: datetime) -> Span | None:
+    if short := _SHORT_AGO.fullmatch(value):
+        value = f"{short[1]} {_SHORT_UNITS[short[2]]} ago"
+    mentions = find_mentions(Reading(value, now, alone=True))
+    is_whole = mentions and (mentions[0].start, mentions[0].end) == (0, len(value))
+    return mentions[0].span if is_whole else None

@@ -1,0 +1,27 @@
+"""Rough signs of whether English words look back or ahead."""
+
+import re
+
+_IRREGULAR = """
+    was were had did went got made took came saw said told gave found left met ran sent wrote built
+    bought sold paid spent broke began became brought caught chose drove ate fell felt flew forgot
+    heard held kept knew led lost rode rang sang sat slept spoke stood swam taught thought threw won
+    woke wore drank drew grew hung lent rebuilt rewrote reran undid froze stole blew fought born
+    been done gone seen taken given written broken wasn't weren't didn't hadn't
+"""
+# These are the same in the past, so they count only after a subject or at the start of a note.
+_UNCHANGING = r"(?:^|\b(?:i|we|he|she|they) )(?:put|set|cut|quit|hit|read|shut|reset|split|hurt)"
+_NOT_VERBS = "need|speed|feed|seed|embed|proceed|exceed|succeed|indeed|hundred|shed|bleed|breed"
+
+PAST = re.compile(
+    rf"\b(?:{'|'.join(_IRREGULAR.split())}|(?!(?:{_NOT_VERBS})\b)[a-z]{{2,30}}ed)\b|{_UNCHANGING}\b"
+)
+AHEAD = re.compile(
+    r"\b(?:will|won't|shall|going to|gonna|due|deadline|upcoming|(?:re)?scheduled|planned"
+    r"|plan(?:s|ning)? to|supposed to|expected|(?:decided|agreed|promised|wanted|asked|hoped) to"
+    r"|needs? to|have to|must|should|remind|every|each)\b|'ll\b"
+)
+PRESENT = re.compile(
+    r"\b(?:is|are|am|expires|starts|ends|begins|opens|closes|renews|leaves|arrives|ships|happens"
+    r"|takes|falls|runs)\b|'(?:m|re)\b|\b(?:it|what|that|when|who)'s\b"
+)
