@@ -1,7 +1,7 @@
 """Finds two memories that cannot both be true, with rules and word lists only.
 
-A text is cut into clauses (`clauses`), each clause becomes a claim (`claims`), and two claims
-clash when they line up on everything but one value or their polarity (`rules`).
+A text is cut into clauses (`clauses`), each clause becomes a claim (`parser`, `claims`), and
+two claims clash when they line up on everything but one value or their polarity (`rules`).
 """
 
 from .claims import read_claims

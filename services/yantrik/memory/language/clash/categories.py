@@ -39,7 +39,7 @@ CATEGORIES = {
     "colour": """red blue green yellow black white grey/gray orange purple pink brown silver gold
         teal navy beige blonde/blond hazel maroon turquoise""",
     "theme": "dark light",
-    "degree": "high/highest medium/moderate low/lowest critical",
+    "priority": "high/highest medium/moderate low/lowest critical",
     "bulk": "small/tiny large/big/huge",
     "verbosity": "short/brief/concise/terse detailed/verbose/lengthy/thorough",
     "tone": "formal casual/informal",
@@ -47,15 +47,25 @@ CATEGORIES = {
     "side": "left-handed right-handed",
     "compass": "north south east west",
     "seat": "aisle window_seat/window_seats",
-    "diet": "vegetarian/veggie vegan pescatarian omnivore/meat-eater",
-    "marital": "single married divorced widowed engaged",
-    "workplace": "remote/remotely/from_home on-site/onsite/in-person/in_person hybrid",
+    "diet": """vegetarian/veggie vegan pescatarian
+        omnivore/meat-eater/eat_meat/eats_meat/eating_meat""",
+    "marital": "single married divorced/separated/broke_up/split_up widowed engaged",
+    "progress": """done/finished/complete/completed/resolved in_progress/ongoing/underway/pending
+        on_hold/paused/stalled""",
+    "breed": """beagle labrador/lab_retriever poodle collie terrier spaniel dachshund husky pug
+        corgi greyhound bulldog golden_retriever german_shepherd""",
+    "quotes": "single_quotes double_quotes",
+    "drink": "tea coffee",
+    "medium": "by_email/via_email by_phone/via_phone by_text/by_sms by_post",
+    "dress": "black_tie smart_casual business_casual",
+    "workplace": """remote/remotely/from_home
+        on-site/onsite/in-person/in_person/in_the_office/from_the_office hybrid""",
     "hours": "full-time/full_time part-time/part_time",
     "rhythm": "early_bird/morning_person night_owl",
     "temper": "introvert/introverted extrovert/extroverted",
     "means": "manual/manually/by_hand automatic/automatically/automated",
     "access": "read-only/readonly read-write/writable",
-    "seniority": "junior senior principal intern",
+    "rank": "junior senior principal intern",
     "phone": "iphone Pixel Galaxy",
     "religion": "christian/catholic muslim jewish hindu buddhist atheist sikh",
     "transport": "bus tram subway/metro ferry by_train/the_train by_bike by_car on_foot",
@@ -71,6 +81,9 @@ CATEGORIES = {
 
 # A person is one of these at a time, whatever the verb.
 STATES = "diet marital workplace hours rhythm temper side religion"
+
+# These describe a thing and do not name it: a car can be both blue and a Honda.
+QUALITIES = "colour priority bulk verbosity tone means access rank progress job tongue marital diet"
 
 # Countries and their better known places, so that "Porto" agrees with "Portugal".
 PLACES = {

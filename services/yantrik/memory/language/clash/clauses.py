@@ -73,9 +73,11 @@ def find_verb(tokens: list[Token]) -> int | None:
     for at, token in enumerate(tokens):
         if token.kind in ADVERBS:
             continue
-        if token.kind in AUXILIARIES:
-            if token.kind != ":" or find_verb(tokens[at + 1 :]) is None:
-                return at if best_score < 5 else best
+        if token.kind == ":":
+            # The colon stands for "is", unless a real verb follows it.
+            best, best_score = at, 2
+        elif token.kind in AUXILIARIES:
+            return at if best_score < 5 else best
         elif token.key in ("when", "if", "while", "unless", "that") and best is not None:
             break
         elif (score := _verb_score(previous, tokens, at)) > best_score:
@@ -88,9 +90,11 @@ def _verb_score(previous: Token | None, tokens: list[Token], at: int) -> int:
     token = tokens[at]
     if token.kind != "word":
         return 0
-    if previous is None:
+    if previous is None or previous.kind == ":":
         return _opening_score(tokens, at)
     if previous.kind in _BEFORE_NOUN or previous.key == "my":
+        return 0
+    if previous.kind == "number" and token.text.endswith("s") and at + 1 == len(tokens):
         return 0
     if previous.kind in _PRONOUNS:
         return 5

@@ -14,12 +14,14 @@ PAST_FORMS = {
     for past in entry.partition(":")[2].split(",")
     if past
 }
+# With words that the stemmer would misfile: "responsibility" is no "response".
+_BASE_FORMS = PAST_FORMS | {"goes": "go", "called": "name", "responsibility": "own"}
 
 
 def stems(words: list[str]) -> list[str]:
     # A stemmer is not thread-safe and by default remembers its words: make one with no cache.
     stemmer = Stemmer.Stemmer("english", 0)
-    return list(stemmer.stemWords([PAST_FORMS.get(word, word) for word in words]))
+    return list(stemmer.stemWords([_BASE_FORMS.get(word, word) for word in words]))
 
 
 def _phrases(entries: str) -> list[Phrase]:
@@ -91,4 +93,14 @@ HAVING = keys(lexicon.HAVING)
 ONCE = keys(lexicon.ONCE)
 SCOPES = keys(lexicon.SCOPES)
 SERIES = keys(lexicon.SERIES)
-KIND_KEYS = {kind: key for kind in CATEGORY_KINDS for key in keys(kind)}
+KIND_NOUNS = {kind: keys(kind) for kind in CATEGORY_KINDS} | {
+    kind: keys(nouns) for kind, nouns in lexicon.VALUE_NOUNS.items()
+}
+GENERIC = keys(lexicon.GENERIC)
+NAMED = keys(lexicon.NAMED)
+QUALITIES = frozenset(categories.QUALITIES.split())
+ADJECTIVES = keys(lexicon.ADJECTIVES)
+VERB_NOUNS = {key: keys(nouns) for verb, nouns in lexicon.VERB_NOUNS.items() for key in keys(verb)}
+DAY_PARTS = keys("morning afternoon evening night")
+KIN = keys(lexicon.KIN)
+ACTIVITIES = keys(lexicon.ACTIVITIES)

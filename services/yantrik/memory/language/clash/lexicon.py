@@ -2,9 +2,9 @@
 
 # Words that name one attribute or thing. The dictionary key stands for all of them.
 SYNONYMS = {
-    "home": "live reside residence based located location hometown_now settle headquartered",
+    "home": "live reside residence based located location settle headquartered",
     "employer": "work_at work_for employer employed employed_by job_at job_with hired_by work_@",
-    "job": "job work_as occupation profession job_title title role position career",
+    "job": "job work_as occupation profession job_title title role career",
     "manager": "manager manage boss report_to supervisor supervise line_manager managed_by",
     "owner": """own owner ownership maintain maintainer responsible_for in_charge_of take_over
         look_after belong_to handle assigned_to assignee point_of_contact""",
@@ -12,7 +12,7 @@ SYNONYMS = {
     "oncall": "on_call on-call oncall on_duty",
     "spouse": "spouse wife husband married_to",
     "partner": "partner girlfriend boyfriend dating fiance fiancee fiancé engaged_to",
-    "name": "name call rename go_by codename nickname known_as titled",
+    "name": "name call_me rename go_by codename nickname known_as titled",
     "birth": "born birthday birth birthplace date_of_birth birthdate dob",
     "origin": "originally come_from grow_up hometown native_of",
     "age": "age old aged",
@@ -29,7 +29,7 @@ SYNONYMS = {
     "weight": "weight weigh",
     "height": "height tall",
     "deadline": "deadline due due_date",
-    "expiry": "expire expiry expiration valid_until run_out ttl lapse",
+    "expiry": "expire expiry expiration valid_until valid_for run_out ttl lapse",
     "timeout": "timeout time_out time-out",
     "retention": "retention retain",
     "limit": "limit max maximum cap capped ceiling at_most up_to quota capacity",
@@ -41,7 +41,10 @@ SYNONYMS = {
     "release": "release launch ship go_live go-live go_out",
     "deploy": "deploy deployment",
     "need": "need require required mandatory compulsory requirement depend_on",
-    "like": "like love enjoy adore fan fond into_it keen",
+    "like": "like love enjoy adore fan fond keen",
+    "visit": "visit been_to",
+    "hear": "listen_to",
+    "tackle": "work_on",
     "allergy": "allergy allergic",
     "meeting": "meeting meet",
     "database": "database db datastore",
@@ -56,6 +59,21 @@ SYNONYMS = {
     "flat": "flat apartment",
     "people": "people person member employee staff headcount attendee guest",
     "colour": "colour color",
+    "license": "license licence",
+    "certificate": "certificate cert",
+    "temperature": "temperature temp",
+    "environment": "environment env",
+    "directory": "directory dir folder",
+    "auth": "auth authentication",
+    "admin": "admin administrator",
+    "dependency": "dependency deps",
+    "kubernetes": "kubernetes k8s",
+    "pr": "pr prs pull_request merge_request",
+    "memory": "memory ram",
+    "surgery": "surgery operation",
+    "dose": "dose dosage",
+    "timezone": "timezone time_zone",
+    "retry": "retry reattempt",
     "holiday": "holiday vacation",
     "bike": "bike bicycle",
     "film": "film movie",
@@ -68,9 +86,14 @@ SYNONYMS = {
     "answer": "answer reply response respond",
     "indent": "indent indentation",
     "move": "move relocate",
+    "join": "join start_at sign_with",
+    "buy": "buy purchase",
+    "exam": "exam examination",
+    "lesson": "lesson class",
+    "salon": "hairdresser barber",
     "switch": """switch change migrate become convert transfer shift swap upgrade downgrade bump
         raise increase lower reduce decrease extend shorten postpone reschedule delay slip rise
-        push_back bring_forward promote rewrite port_to go_up go_down adopt revise double""",
+        push_back bring_forward promote rewrite port_to go_up go_down adopt revise""",
     "replace": "replace supersede",
     "stop": """stop quit give_up abandon ditch discontinue cease resign get_rid_of move_away_from
         move_off move_out""",
@@ -98,6 +121,13 @@ OPPOSITES = {
     "included": ("include", "exclude omit"),
     "supported": ("support", "unsupported deprecated"),
     "alive": ("alive", "dead die pass_away"),
+    "visible": ("visible", "hidden"),
+    "awake": ("awake", "asleep"),
+    "legal": ("legal", "illegal"),
+    "temporary": ("temporary", "permanent"),
+    "indoor": ("indoor indoors", "outdoor outdoors"),
+    "quiet": ("quiet", "noisy loud"),
+    "encrypt": ("encrypt", "plaintext plain_text cleartext"),
     "true": ("true", "false"),
     "safe": ("safe", "unsafe dangerous"),
     "sync": ("synchronous synchronously", "asynchronous asynchronously async"),
@@ -111,6 +141,7 @@ OPPOSITES = {
     "afraid": ("afraid scared terrified fear", "unafraid"),
     "confirmed": ("confirm go_ahead", "cancel cancelled canceled call_off"),
     "employer": ("", "unemployed jobless"),
+    "owner": ("", "unmaintained unowned"),
 }
 
 # Stems that "un", "in", "non" and the like turn into their opposite.
@@ -123,12 +154,13 @@ NEGATABLE = """able aware certain comfortable compatible complete compressed cor
 LIGHT = """be have use get go set run take hold keep make put sit stay do happen occur schedule plan
     book place take_place fall come move switch replace choose pick decide agree settle_on select
     standardise standardize configure host store serve write build base power provide give work
-    time date day number amount value size level rate count length duration long version type
+    time date day number amount value size level rate count length duration version type
     kind brand model appointment meeting session event slot service server app application project
     system team company tool setting option feature flag mode status last next today tonight
-    yesterday tomorrow week month year ago earlier later morning_of thing person default main
+    yesterday tomorrow week month year ago earlier later thing person default main
     primary one total whole regular usual standard stand measure contain consist read say tell
-    want expect seem look turn found_out live_on period policy own_it spend cover mark consider"""
+    want expect seem look turn found_out live_on period policy spend cover mark consider
+    send following data name"""
 
 # An attribute that has one value at a time.
 SINGLE = """home employer job manager owner lead oncall spouse partner name birth origin age study
@@ -151,9 +183,17 @@ ROLES = "owner lead manager oncall coach"
 # Predicates that hold for any number of things at once.
 LISTING = """like know speak support visit play learn read watch collect allergy interested include
     accept offer sell eat drink cook review attend try travel friend colleague sister brother
-    cousin son daughter child aunt uncle neighbour neighbor hobby skill fluent good afraid meet
-    talk help volunteer practice practise contribute integrate export import allow want buy
-    supported included allowed approved available compatible teach follow subscribe wear grow"""
+    cousin son daughter child aunt uncle neighbour neighbor hobby skill fluent good afraid shop
+    talk help volunteer practice practise contribute integrate export import allow buy
+    supported included allowed approved available compatible teach follow subscribe wear grow
+    dance swim hike climb invest donate paint sing hear work_on show display depend"""
+
+# Light verbs that keep their own meaning beside a more exact verb.
+ACTIVITIES = "run write read build work serve host"
+
+# Titles that many people hold at once.
+KIN = """friend colleague sister brother cousin son daughter child aunt uncle niece nephew neighbour
+    neighbor people client customer student teammate coworker hobby grandmother grandfather"""
 
 # Predicates that list things, yet give each thing one number or one choice.
 HAVING = "have need use owner take keep get make work run do go"
@@ -171,3 +211,46 @@ SCOPES = """production staging development test qa local sandbox preview canary 
 SERIES = """ticket issue pr mr request bug deploy build run job invoice order incident sprint step
     phase chapter episode season lesson item task case migration patch commit part round batch
     note entry record experiment test story rfc adr question page volume module unit week day"""
+
+# Words that a subject can do without: "the billing service" is "billing".
+GENERIC = """time date day number amount value size level rate count length duration version type
+    kind brand model appointment meeting session event slot service server app application project
+    system team company tool setting option feature flag mode status next default main primary total
+    whole regular usual standard name period policy schedule plan use set run"""
+
+# Attributes whose value is a name, and that are as often just described: "my car is old".
+NAMED = """manager owner lead spouse partner car phone doctor dentist vet landlord accountant
+    therapist lawyer mentor coach teacher bank gym pharmacy mother father laptop office school
+    employer job database server host queue cluster backend engine room desk seat floor venue"""
+
+# Nouns that a verb makes needless: "stays at the Okura" names a hotel.
+VERB_NOUNS = {
+    "home": "address",
+    "end": "deadline",
+    "stay": "hotel accommodation",
+    "sit": "desk seat",
+    "join": "employer school",
+    "fly": "flight airline",
+    "teach": "teacher",
+    "take": "dose dosage",
+    "park": "spot space",
+}
+
+# Nouns that a type of value makes needless: "is at 10.0.4.12" names an address.
+VALUE_NOUNS = {
+    "price": "price budget",
+    "weight": "weight dose",
+    "length": "height distance",
+    "temperature": "temperature",
+    "period": "frequency interval cadence",
+    "city": "city town",
+    "country": "country",
+    "address": "ip address url host hostname endpoint domain email link",
+    "path": "path directory file",
+}
+
+# Common adjectives that have no telltale ending. Many can be true of one thing at once.
+ADJECTIVES = """nice kind tall smart clever young age hard soft clean dirty quiet loud warm cold hot
+    cool fun busy ready late early close far near strong weak heavy simple complex important urgent
+    free fresh long short wide deep rich poor sick ill calm strict patient modern huge new clear
+    good fast easy cheap full safe stable happy sad angry proud sweet tough rare common noisy"""

@@ -47,7 +47,10 @@ class Claim:
     subject: frozenset[str]  # The keys that say what the claim is about.
     verb: str
     rejected: tuple[Token, ...]  # The X of "instead of X" and "switched from X".
-    marks: frozenset[str]  # "change", "also", "only", "always", "past", "person".
+    # "change", "also", "only" and "always" come from marker words and "past" from the tense.
+    # "person": the subject is the speaker or a bare name. "talk": a remark in a chat turn.
+    # "holder": "A owns billing" turned round to "billing's owner is A".
+    marks: frozenset[str]
     negated: bool
 
 

@@ -1,6 +1,8 @@
 """Compares two readings: line the claims up, and judge what is left over on each side."""
 
-from .dictionary import CATEGORY_KINDS, LIGHT, PERSONAL, SCOPES, STATES
+from itertools import pairwise
+
+from .dictionary import ACTIVITIES, CATEGORY_KINDS, DAY_PARTS, LIGHT, PERSONAL, SCOPES, STATES
 from .model import SELF, Claim, Claims, Clash, Term
 from .rivals import CALENDAR, are_rivals
 from .templates import compare_templates
@@ -9,6 +11,8 @@ from .values import same_value
 # Prepositions that limit a claim to some cases.
 _LIMITING_LINKS = frozenset({"for", "during", "after", "before", "when", "while", "if", "unless"})
 _MAX_QUOTE = 80
+# Claims that differ in more terms than this are about different things.
+_MAX_UNMATCHED = 8
 
 
 def compare(older: Claims, newer: Claims) -> Clash | None:
@@ -36,22 +40,23 @@ def _same_subject(old: Claim, new: Claim) -> bool:
         return False
     old_extra, new_extra = old.subject - new.keys, new.subject - old.keys
     # Notes often drop "I", or say "we" for it.
-    if not old.subject or not new.subject:
+    # In "I keep the thermostat at 21" the thermostat is what matters.
+    if not ("person" in old.marks and "person" in new.marks):
         old_extra, new_extra = old_extra - {SELF}, new_extra - {SELF}
     if not old_extra and not new_extra:
         return True
     if new_extra:
-        return not old_extra and all(_is_aside(key, new) for key in new_extra)
+        return not old_extra and all(_is_aside(key) for key in new_extra)
     # An update may shorten the name: "the budget review" becomes "the review".
     shortened = "change" in new.marks and _head(old) in new.subject and not old_extra & SCOPES
-    return (shortened and not _has_owner(old, old_extra)) or all(
-        _is_aside(key, old) for key in old_extra
+    return (shortened and not _has_serial(old, old_extra)) or all(
+        _is_aside(key) for key in old_extra
     )
 
 
-def _is_aside(key: str, claim: Claim) -> bool:
-    """Whether a key of the subject may go unsaid, as in "(my) (weekly) class"."""
-    return key.startswith("period:") or (key == SELF and len(claim.subject) > 1)
+def _is_aside(key: str) -> bool:
+    """Whether a key of the subject may go unsaid, as in "the (weekly) class"."""
+    return key.startswith("period:")
 
 
 def _head(claim: Claim) -> str:
@@ -59,14 +64,18 @@ def _head(claim: Claim) -> str:
     return next((key for key in reversed(keys) if key not in LIGHT), "")
 
 
-def _has_owner(claim: Claim, keys: frozenset[str]) -> bool:
+def _has_serial(claim: Claim, keys: frozenset[str]) -> bool:
     return any(term.token.key in keys and term.token.kind == "serial" for term in claim.terms)
 
 
 def _compare_claims(old: Claim, new: Claim) -> Clash | None:
+    if "talk" in old.marks and not (old.keys & new.keys) - (LIGHT - PERSONAL) - old.subject:
+        return None
     if not (old.keys & new.keys) - LIGHT and old.subject != new.subject:
         return None
     left, right = _unmatched(old, new), _unmatched(new, old)
+    if max(len(left), len(right)) > _MAX_UNMATCHED:
+        return None
     if clash := _rejection(old, new, left, right):
         return clash
     if old.negated != new.negated:
@@ -121,7 +130,7 @@ def _rejection(old: Claim, new: Claim, left: list[Term], right: list[Term]) -> C
 
 def _denies(denial: Claim, claim: Claim, denied: list[Term], claimed: list[Term]) -> bool:
     """Whether the denial covers the claim. A narrower denial is only an exception to it."""
-    if ("past" in claim.marks) != ("past" in denial.marks) and claim.verb != denial.verb:
+    if ("past" in claim.marks) != ("past" in denial.marks) and denial.verb not in claim.keys:
         return False
     denied, claimed = _weighty(denied), _weighty(claimed)
     if "change" in denial.marks:
@@ -131,7 +140,7 @@ def _denies(denial: Claim, claim: Claim, denied: list[Term], claimed: list[Term]
     if denied and claim.verb not in LIGHT and claim.verb not in denial.keys:
         return False
     if any(term.token.key in SCOPES for term in claimed) and "always" not in denial.marks:
-        return "change" in denial.marks
+        return "change" in denial.marks or "person" in denial.marks
     return len((denial.keys & claim.keys) - LIGHT - claim.subject) > 0 or not (denied or claimed)
 
 
@@ -157,11 +166,20 @@ def _different_value(old: Claim, new: Claim, left: list[Term], right: list[Term]
 
 
 def _verbs_agree(old: Claim, new: Claim) -> bool:
-    if old.verb in new.keys or new.verb in old.keys:
-        return not _lacks_attribute(old, new) and not _lacks_attribute(new, old)
     if _lacks_attribute(old, new) or _lacks_attribute(new, old):
         return False
-    return old.verb in LIGHT or new.verb in LIGHT
+    if old.verb in new.keys or new.verb in old.keys:
+        return True
+    if new.verb == "join":
+        return "school" in old.keys
+    return {old.verb, new.verb} <= LIGHT or _is_vague(old) or _is_vague(new)
+
+
+def _is_vague(claim: Claim) -> bool:
+    """Whether the verb can stand in for another: "backups run", but not "I run"."""
+    if claim.verb in ACTIVITIES:
+        return claim.verb == "run" and SELF not in claim.subject
+    return claim.verb in LIGHT
 
 
 def _lacks_attribute(claim: Claim, other: Claim) -> bool:
@@ -183,16 +201,47 @@ def _beside(value: Term, terms: list[Term]) -> list[Term]:
 def _rest_agrees(left: list[Term], right: list[Term], value: Term, old: Claim, new: Claim) -> bool:
     """Whether the words around two rival values leave them about the same thing."""
     changed = "change" in new.marks
+    if old.verb != new.verb and (_is_predicate(left, old) or _is_predicate(right, new)):
+        return False
+    if value.token.kind == "number" and old.verb != new.verb and _counts(left + right, old, new):
+        return False
     if value.token.kind in CALENDAR and (changed or old.verb in LIGHT - {"have", "run", "work"}):
         # One event has one moment, however many of its parts differ.
-        left = [term for term in left if term.token.kind not in CALENDAR]
-        right = [term for term in right if term.token.kind not in CALENDAR]
+        left = [term for term in left if not _tells_when(term)]
+        right = [term for term in right if not _tells_when(term)]
+    if value.token.amount is not None:
+        left, right = _without_range_end(left, value), _without_range_end(right, value)
     if changed:
         return not _scopes_differ(left, _without_dates(right, left))
     if left and right:
+        if any(term.phrase == 0 and not term.link for term in left + right):
+            return False
         return not _scopes_differ(left, right) and not any(map(_limits, left + right))
     is_choice = value.token.kind in CATEGORY_KINDS - STATES
     return not any(_limits(term) or (is_choice and term.phrase == 0) for term in left + right)
+
+
+def _without_range_end(terms: list[Term], start: Term) -> list[Term]:
+    """In "9 to 5" the 5 belongs to the value."""
+    return [t for t in terms if t.link not in ("to", "until") or t.token.kind != start.token.kind]
+
+
+def _is_predicate(terms: list[Term], claim: Claim) -> bool:
+    """Whether a leftover word follows "is" and so does the work of a verb."""
+    return claim.verb == "be" and any(term.token.kind in STATES for term in terms)
+
+
+def _tells_when(term: Term) -> bool:
+    return term.token.kind in CALENDAR or term.token.key in DAY_PARTS
+
+
+def _counts(terms: list[Term], old: Claim, new: Claim) -> bool:
+    """Whether one of the terms is what a number counts, as in "has 12 endpoints"."""
+    return any(
+        number.token.kind == "number" and noun.phrase == number.phrase and noun in terms
+        for claim in (old, new)
+        for number, noun in pairwise(claim.terms)
+    )
 
 
 def _limits(term: Term) -> bool:

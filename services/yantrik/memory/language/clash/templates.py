@@ -15,7 +15,10 @@ _CALENDAR_WORDS = """januar februar märz april mai juni juli august september o
     diciembre lunes martes miércoles jueves viernes sábado domingo"""
 _NEGATION_WORDS = "nicht nie ne n pas jamais no nunca não non niet inte не 不 没"
 _ENGLISH_WORDS = "the is are was has have of to and with for at my on it not from by"
-_FOREIGN = frozenset(_FOREIGN_WORDS.split()) - {"son"}
+_FOREIGN = frozenset(_FOREIGN_WORDS.split())
+# One of these alone proves nothing: "Los Angeles", "9am EST".
+_ALSO_ENGLISH = frozenset({"los", "las", "la", "le", "el", "est", "son", "hat", "mi", "um", "mon"})
+_ALSO_ENGLISH |= {"di", "il", "du", "des", "del", "es", "ne", "jest"}
 _CALENDAR = frozenset(_CALENDAR_WORDS.split())
 _NEGATIONS = frozenset(_NEGATION_WORDS.split())
 _ENGLISH = frozenset(_ENGLISH_WORDS.split())
@@ -27,7 +30,9 @@ def read_template(sentence: str) -> Template | None:
     """The template of a sentence that is not English."""
     pieces = _PIECE.findall(sentence.lower())
     other_script = sum(piece[0] > _LAST_LATIN_LETTER for piece in pieces) * 2 > len(pieces)
-    if not other_script and (_FOREIGN.isdisjoint(pieces) or not _ENGLISH.isdisjoint(pieces)):
+    foreign = _FOREIGN.intersection(pieces)
+    is_foreign = (foreign - _ALSO_ENGLISH or len(foreign) > 1) and _ENGLISH.isdisjoint(pieces)
+    if not other_script and not is_foreign:
         return None
     frame: list[str] = []
     values: list[str] = []

@@ -17,6 +17,7 @@ _WORD = re.compile(
 _CLITIC = re.compile(r"(.+?)(n't|'m|'re|'ve|'ll|'d|'s)", re.IGNORECASE)
 _RATE_OR_RANGE = re.compile(r"(.*\d\w*)(/)([a-z]+)|(\d[\d:apm]{0,6})(-)(\d\d?(?::\d\d|[ap]m)\w*)")
 _CODE = re.compile(r"[\d/_@]|\w\.\w")
+_ADDRESS = re.compile(r"://|@|\.\w+\.\w|\.(?:com|org|net|io|dev)$")
 _PUNCTUATION = {",": ",", ":": ":", "=": ":", "'s": "'s"}
 
 
@@ -62,6 +63,9 @@ def _phrase(
     words: list[str], lower: list[str], stems: list[str], at: int
 ) -> tuple[list[Token], int]:
     """The longest known phrase that starts here, or else the single word."""
+    if lower[at] == "on" and lower[at + 1 : at + 2] in ([], ["for"], ["in"], ["by"], ["now"]):
+        # With no noun after it, "on" is a state: "the flag is on".
+        return [Token(words[at], "enabled", "word")], 1
     opens = lower[at] in dictionary.PHRASE_OPENERS or stems[at] in dictionary.PHRASE_OPENERS
     for size in range(min(3, len(words) - at) if opens else 1, 0, -1):
         span = slice(at, at + size)
@@ -79,10 +83,16 @@ def _word(word: str, stem: str, first: bool) -> Token:
     if word in _PUNCTUATION:
         return Token(word, word, _PUNCTUATION[word])
     if not word.isalpha() and _CODE.search(word):
-        return Token(word, word.lower(), "name")
+        return Token(word, word.lower(), _code_kind(word))
     if not first and not word.islower():
         return Token(word, stem, "name")
     return Token(word, stem, "word", _verb_form(word.lower(), stem))
+
+
+def _code_kind(word: str) -> str:
+    if _ADDRESS.search(word):
+        return "address"
+    return "path" if "/" in word and not word[0].isdigit() else "name"
 
 
 def _verb_form(word: str, stem: str) -> str:
@@ -90,7 +100,9 @@ def _verb_form(word: str, stem: str) -> str:
         return "past" if len(word) > 3 or word in dictionary.PAST_FORMS else ""
     if word == "goes":
         return "s"
-    if stem not in dictionary.VERBS or word.endswith(("ment", "tion", "ager", "ers", "ly", "al")):
+    if stem not in dictionary.VERBS or word.endswith(
+        ("ment", "tion", "ager", "ers", "ly", "al", "als")
+    ):
         return ""
     if word.endswith("ing") and stem != word:
         return "ing"

@@ -98,7 +98,10 @@ PERIODS = {
 }
 _EVERY = frozenset({"every", "each", "per", "a", "an", "/"})
 _OPENERS = frozenset({*MONTHS, *WEEKDAYS, *NUMBERS, *ORDINALS, *CLOCK_WORDS, *PERIODS, *_EVERY})
-_OPENERS |= {"half", "q1", "q2", "q3", "q4"}
+_OPENERS |= {"half", "quarter", "q1", "q2", "q3", "q4"}
+_LASTING = frozenset({"for", "to", "is", "takes", "lasts", "after", "about", "within", "of"})
+_CLOCK_OFFSETS = {("half", "past"): 30, ("quarter", "past"): 15, ("quarter", "to"): -15}
+_DAY_HALVES = {"morning": 0, "afternoon": 12, "evening": 12}
 _DATE_LINKS = frozenset({"in", "on", "of", "by", "until", "to", "for", "from", "since", "next"})
 
 _NUMBER = re.compile(r"([$€£¥₹#]?)(\d{1,3}(?:,\d{3}){1,5}|\d{1,18})(\.\d{1,9})?-?([a-z%°€$]*)")
@@ -192,8 +195,10 @@ def _clock(words: list[str], before: str) -> Reading | None:
     first, second = words[:2]
     if first in CLOCK_WORDS:
         return [_value("time", CLOCK_WORDS[first])], 1
-    if first == "half" and second == "past" and (late := _clock(words[2:], "at")):
-        return [_value("time", (late[0][0].amount or 0) + 30, late[0][0].unit)], late[1] + 2
+    offset = _CLOCK_OFFSETS.get((first, second))
+    if offset and (named := _clock([*words[2:], "", ""], "at")):
+        [hour_token], used = named
+        return [_value("time", (hour_token.amount or 0) + offset, hour_token.unit)], used + 2
     found = _CLOCK.fullmatch(str(NUMBERS.get(first, first)))
     if not found or int(found[1]) > 24:
         return None
@@ -201,6 +206,8 @@ def _clock(words: list[str], before: str) -> Reading | None:
     apart = second in ("am", "pm", "a.m", "p.m")
     if half := found[3] or (second if apart else ""):
         return [_value("time", (hour % 12 + 12 * (half[0] == "p")) * 60 + minute)], 1 + apart
+    if words[1:3] == ["in", "the"] and words[3] in _DAY_HALVES:
+        return [_value("time", (hour % 12 + _DAY_HALVES[words[3]]) * 60 + minute)], 4
     ends = not second.isalpha() or second in _DATE_LINKS or second in ("every", "now")
     if ":" in first or second == "o'clock" or (before == "at" and ends and second not in UNITS):
         unsure = 0 < hour <= 12 and first[0] != "0"
@@ -217,9 +224,12 @@ def _period(words: list[str], before: str) -> Reading | None:
     if first not in _EVERY:
         return None
     skip = 2 if second == "other" else 1
+    if first == "every" and words[skip] in WEEKDAYS:
+        weekday = _value("weekday", WEEKDAYS[words[skip]])
+        return [weekday, _value("period", 7 * _DAY * skip, "week")], skip + 1
     kind, unit, factor = UNITS.get(words[skip], ("", "", 0))
     if kind == "duration" and words[skip] != "second":
-        lasting = first in ("a", "an") and before in ("for", "to", "is", "takes", "lasts", "after")
+        lasting = first in ("a", "an") and before in _LASTING
         return [_value("duration" if lasting else "period", factor * skip, unit)], skip + 1
     counted = _quantity(words[1:], "") if first == "every" else None
     if counted and counted[0][0].kind == "duration":
