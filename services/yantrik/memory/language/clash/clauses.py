@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from .dictionary import FUNCTION_KINDS, LABELS, NOUNS_FIRST
+from .dictionary import FUNCTION_KINDS, LABELS, NOUNS_FIRST, REPORTING
 from .model import Token
 
 # A long text is a document and not a fact: only its opening is read.
@@ -46,6 +46,10 @@ def sentences(text: str) -> Iterator[str]:
 
 def clauses(tokens: list[Token]) -> Iterator[list[Token]]:
     """Cut at "but" and the like, and at a comma or "and" that has a verb on both sides."""
+    return (_subject_first(_unreported(clause)) for clause in _cut(tokens))
+
+
+def _cut(tokens: list[Token]) -> Iterator[list[Token]]:
     start = 0
     for at, token in enumerate(tokens):
         if token.kind == "break" or (
@@ -56,6 +60,33 @@ def clauses(tokens: list[Token]) -> Iterator[list[Token]]:
             start = at + 1
     if start < len(tokens):
         yield tokens[start:]
+
+
+def _unreported(tokens: list[Token]) -> list[Token]:
+    """Turn "Nora said that she is vegan" into "Nora is vegan"."""
+    at = next((at for at, token in enumerate(tokens[:4]) if token.key in REPORTING), None)
+    if at is None or any(token.kind in ("not", "hedge") for token in tokens[:at]):
+        return tokens
+    teller, told = tokens[:at], tokens[at + 1 :]
+    if told and told[0].key == "that":
+        told = told[1:]
+    elif not told or told[0].kind not in ("the", "self", "we", "pronoun", "name"):
+        return tokens
+    if not find_verb(told):
+        return tokens
+    if teller and told[0].key in ("he", "she", "they", "his", "her", "their"):
+        return teller + told[1:]
+    return told
+
+
+def _subject_first(tokens: list[Token]) -> list[Token]:
+    """Move an opening phrase such as "In production," to the end."""
+    if tokens[0].kind != "link" or tokens[0].key == "if":
+        return tokens
+    for at, token in enumerate(tokens[:8]):
+        if token.kind == "," or (at > 1 and token.key in ("i", "we")):
+            return tokens[at + (token.kind == ",") :] + tokens[:at]
+    return tokens
 
 
 def _joins_clauses(before: list[Token], after: list[Token]) -> bool:

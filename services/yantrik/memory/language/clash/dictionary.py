@@ -104,3 +104,4 @@ VERB_NOUNS = {key: keys(nouns) for verb, nouns in lexicon.VERB_NOUNS.items() for
 DAY_PARTS = keys("morning afternoon evening night")
 KIN = keys(lexicon.KIN)
 ACTIVITIES = keys(lexicon.ACTIVITIES)
+REPORTING = keys(grammar.REPORTING)

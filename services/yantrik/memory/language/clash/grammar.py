@@ -30,12 +30,13 @@ FUNCTION_WORDS = {
     "hedge": """maybe might may could would perhaps possibly probably wonder wondering hope hopes
         hoping wish wishes considering thinking_about thinking_of someday one_day dreams_of
         wants_to_visit want_to_visit""",
-    "filler": """very really just still quite pretty currently current usually normally typically
-        generally mostly mainly exactly approximately roughly around about please already there here
-        then well fully completely totally definitely officially finally right_now at_the_moment
-        at_present in_fact of_course back up out down yet even much both him them sharp o'clock
-        absolutely entirely simply often regularly ok okay yes yeah yep thanks sure hey hi wow oh
-        btw fyi total in_total by_default for_now so_far severely strongly permanently a_lot""",
+    "filler": """mid end_of very really just still quite pretty currently current usually normally
+        typically generally mostly mainly exactly approximately roughly around about please already
+        there here then well fully completely totally definitely officially finally right_now
+        at_the_moment at_present in_fact of_course back up out down yet even much both him them
+        sharp o'clock absolutely entirely simply often regularly ok okay yes yeah yep thanks sure
+        hey hi wow oh btw fyi total in_total by_default for_now so_far severely strongly permanently
+        a_lot""",
 }
 
 CONTRACTIONS = {
@@ -98,3 +99,6 @@ NOUNS_FIRST = """back base bill book build cache call change charge check commit
     deploy design end file fix format head host launch license limit lint load lock log merge name
     order park pass plan point pull record release rent report retry return review schedule seat
     start store stream support sync target test train transfer travel update water work"""
+
+# Verbs that only introduce a statement: "Nora said she is vegan".
+REPORTING = "say mention think believe remember note state explain confirm clarify decide agree"

@@ -181,12 +181,12 @@ PERSONAL = "home employer manager spouse partner birth origin study school name 
 ROLES = "owner lead manager oncall coach"
 
 # Predicates that hold for any number of things at once.
-LISTING = """like know speak support visit play learn read watch collect allergy interested include
-    accept offer sell eat drink cook review attend try travel friend colleague sister brother
-    cousin son daughter child aunt uncle neighbour neighbor hobby skill fluent good afraid shop
-    talk help volunteer practice practise contribute integrate export import allow buy
-    supported included allowed approved available compatible teach follow subscribe wear grow
-    dance swim hike climb invest donate paint sing hear work_on show display depend"""
+LISTING = """trip like know speak support visit play learn read watch collect allergy interested
+    include accept offer sell eat drink cook review attend try travel friend colleague sister
+    brother cousin son daughter child aunt uncle neighbour neighbor hobby skill fluent good afraid
+    shop talk help volunteer practice practise contribute integrate export import allow buy
+    supported included allowed approved available compatible teach follow subscribe wear grow dance
+    swim hike climb invest donate paint sing hear work_on show display depend"""
 
 # Light verbs that keep their own meaning beside a more exact verb.
 ACTIVITIES = "run write read build work serve host"

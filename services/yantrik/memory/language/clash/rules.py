@@ -132,6 +132,8 @@ def _denies(denial: Claim, claim: Claim, denied: list[Term], claimed: list[Term]
     """Whether the denial covers the claim. A narrower denial is only an exception to it."""
     if ("past" in claim.marks) != ("past" in denial.marks) and denial.verb not in claim.keys:
         return False
+    if _is_history(denial, claim) or _is_history(claim, denial):
+        return False
     denied, claimed = _weighty(denied), _weighty(claimed)
     if "change" in denial.marks:
         denied = _without_dates(denied, claimed)
@@ -142,6 +144,12 @@ def _denies(denial: Claim, claim: Claim, denied: list[Term], claimed: list[Term]
     if any(term.token.key in SCOPES for term in claimed) and "always" not in denial.marks:
         return "change" in denial.marks or "person" in denial.marks
     return len((denial.keys & claim.keys) - LIGHT - claim.subject) > 0 or not (denied or claimed)
+
+
+def _is_history(claim: Claim, other: Claim) -> bool:
+    """Whether one claim is about some time gone by and the other about now."""
+    gone_by = "past" in claim.marks and not claim.keys.isdisjoint(("last", "yesterday", "ago"))
+    return gone_by and "past" not in other.marks
 
 
 def _without_dates(terms: list[Term], others: list[Term]) -> list[Term]:

@@ -10,13 +10,14 @@ from .values import may_open_value, read_value
 MAX_WORDS = 60
 
 _WORD = re.compile(
-    r"""[$€£¥₹#~/.]{0,2}\w+(?:(?:[-.'/:@+=]+|(?<=\d),(?=\d{3}\b))\w+)*(?:[%€]|°[CF]?|\+\+|\#)?
+    r"""(?<=`)\w[^`\s]*\ [^`]{1,60}(?=`(?!\w))|(?i:\bmid(?=-))
+    |[$€£¥₹#~/.]{0,2}\w+(?:(?:[-.'/:@+=]+|(?<=\d),(?=\d{3}\b))\w+)*(?:[%€]|°[CF]?|\+\+|\#)?
     |[,;:()&@=%€—–]|(?<=\s)-{1,2}(?=\s)""",
     re.VERBOSE,
 )
 _CLITIC = re.compile(r"(.+?)(n't|'m|'re|'ve|'ll|'d|'s)", re.IGNORECASE)
 _RATE_OR_RANGE = re.compile(r"(.*\d\w*)(/)([a-z]+)|(\d[\d:apm]{0,6})(-)(\d\d?(?::\d\d|[ap]m)\w*)")
-_CODE = re.compile(r"[\d/_@]|\w\.\w")
+_CODE = re.compile(r"[\d/_@ ]|\w\.\w")
 _ADDRESS = re.compile(r"://|@|\.\w+\.\w|\.(?:com|org|net|io|dev)$")
 _PUNCTUATION = {",": ",", ":": ":", "=": ":", "'s": "'s"}
 

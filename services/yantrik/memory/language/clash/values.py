@@ -186,7 +186,11 @@ def _day_and_month(words: list[str], before: str) -> Reading | None:
     if day := _day(words[after]):
         return [_value("day", day), _value("month", MONTHS[first])], after + 1
     # Alone, "May" and "Jan" are as likely a verb and a person.
-    if before in _DATE_LINKS or len(first) > 5 or _YEAR.fullmatch(words[1]):
+    if (
+        before in _DATE_LINKS | {"mid", "early", "late"}
+        or len(first) > 5
+        or _YEAR.fullmatch(words[1])
+    ):
         return [_value("month", MONTHS[first])], 1
     return None
 
@@ -208,8 +212,9 @@ def _clock(words: list[str], before: str) -> Reading | None:
         return [_value("time", (hour % 12 + 12 * (half[0] == "p")) * 60 + minute)], 1 + apart
     if words[1:3] == ["in", "the"] and words[3] in _DAY_HALVES:
         return [_value("time", (hour % 12 + _DAY_HALVES[words[3]]) * 60 + minute)], 4
-    ends = not second.isalpha() or second in _DATE_LINKS or second in ("every", "now")
-    if ":" in first or second == "o'clock" or (before == "at" and ends and second not in UNITS):
+    bare = not second.isalpha() or second in _DATE_LINKS or second in ("every", "now")
+    ends = bare and second not in UNITS
+    if ":" in first or second == "o'clock" or (before == "at" and ends and hour <= 12):
         unsure = 0 < hour <= 12 and first[0] != "0"
         return [_value("time", hour * 60 + minute, "12h" if unsure else "")], 1
     return None

@@ -1,0 +1,129 @@
+"""The conflict detector. Both files of pairs are model-labelled; never tune on the held-out one."""
+
+import json
+from dataclasses import FrozenInstanceError
+from pathlib import Path
+
+import pytest
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
+
+from yantrik.memory.language.clash import Clash, compare, find_clash, read_claims
+
+DATA = Path(__file__).parents[1] / "data"
+
+
+def load(name):
+    lines = (DATA / f"conflicts-{name}.jsonl").read_text(encoding="utf-8").splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def flag_rate(name, clash):
+    pairs = [pair for pair in load(name) if pair["clash"] is clash]
+    assert len(pairs) >= 80
+    return sum(find_clash(pair["a"], pair["b"]) is not None for pair in pairs) / len(pairs)
+
+
+@pytest.mark.parametrize("name", ["tuning", "held-out"])
+def test_catches_three_clashes_in_four(name):
+    assert flag_rate(name, clash=True) >= 0.75
+
+
+@pytest.mark.parametrize("name", ["tuning", "held-out"])
+def test_flags_at_most_fifteen_percent_of_harmless_pairs(name):
+    assert flag_rate(name, clash=False) <= 0.15
+
+
+def test_no_held_out_pair_is_in_the_tuning_set():
+    tuning = {(pair["a"], pair["b"]) for pair in load("tuning")}
+    assert tuning.isdisjoint((pair["a"], pair["b"]) for pair in load("held-out"))
+
+
+@pytest.mark.parametrize(
+    ("older", "newer", "old_value", "new_value"),
+    [
+        ("Audit is on 12 March", "Audit is on 13 March", "12 March", "13 March"),
+        ("I work at Brightmoor", "I now work at Calloway", "Brightmoor", "Calloway"),
+        ("Dana lives in Porto", "Dana moved to Leeds last month", "Porto", "Leeds"),
+        ("dana lives in tromso", "dana lives in aberdeen", "tromso", "aberdeen"),
+        ("The API listens on 8080", "API port is 9090", "8080", "9090"),
+        ("We use Postgres for billing", "Billing switched to MySQL", "Postgres", "MySQL"),
+        ("Omar's manager is Petra", "Omar reports to Luis", "Petra", "Luis"),
+        ("Ilse owns billing", "Tomas owns billing now", "Ilse", "Tomas"),
+        ("Maya: I live in Denver", "Maya lives in Austin", "Denver", "Austin"),
+        ("Jo is new. She lives in Rome.", "Jo lives in Oslo", "Rome", "Oslo"),
+        ("Das Audit ist am 12. März", "Das Audit ist am 13. März", "12", "13"),
+        ("会议在下午3点开始", "会议在下午4点开始", "3", "4"),
+    ],
+)
+def test_a_changed_value_is_flagged_and_both_values_are_named(older, newer, old_value, new_value):
+    assert find_clash(older, newer) == Clash("value", f'"{old_value}" against "{new_value}"')
+
+
+@pytest.mark.parametrize(
+    ("older", "newer"),
+    [
+        ("Always squash merges in tern", "Never squash merges in tern"),
+        ("I'm vegetarian", "I'm not vegetarian any more"),
+        ("Telemetry is enabled", "Telemetry is disabled"),
+        ("I drink coffee", "I stopped drinking coffee"),
+        ("Der Server ist erreichbar", "Der Server ist nicht erreichbar"),
+    ],
+)
+def test_a_denial_is_flagged_in_either_order(older, newer):
+    assert find_clash(older, newer).kind == "negation"
+    assert find_clash(newer, older).kind == "negation"
+
+
+HARMLESS = {
+    "other attribute": ("Heron build needs Node 22", "Heron tests need Redis"),
+    "other role": ("Ilse maintains billing", "Ilse reviews search"),
+    "other subject": ("Dana lives in Porto", "Omar lives in Leeds"),
+    "other speaker": ("Maya: I live in Denver", "Leo: I live in Austin"),
+    "other scope": ("Telemetry is enabled in staging", "Telemetry is disabled in production"),
+    "list": ("I like tea", "I like jazz"),
+    "tickets": ("Ticket 41 was closed", "Ticket 42 was closed"),
+    "deploys": ("Deploy 17 of heron went out", "Deploy 18 of heron went out"),
+    "past events": ("We went to Rome in 2019", "We went to Rome in 2023"),
+    "clock spelling": ("The call is at 3pm", "The call is at 15:00"),
+    "number spelling": ("I have two cats", "I have 2 cats"),
+    "units": ("The timeout is 60 seconds", "The timeout is one minute"),
+    "more specific": ("Dana lives in Porto", "Dana lives in Portugal"),
+    "exception": ("I drink coffee", "I don't drink coffee after 3pm"),
+    "question": ("Is the audit on 12 March?", "The audit is on 13 March"),
+    "guess": ("I live in Porto", "I might move to Leeds"),
+    "empty": ("", ""),
+}
+
+
+@pytest.mark.parametrize(("older", "newer"), HARMLESS.values(), ids=HARMLESS)
+def test_facts_that_can_both_be_true_are_left_alone(older, newer):
+    assert find_clash(older, newer) is None
+    assert find_clash(newer, older) is None
+
+
+def test_one_reading_serves_many_comparisons_and_cannot_be_changed():
+    newer = read_claims("Audit is on 13 March")
+    olders = ["Audit is on 12 March", "Lunch is on 12 March", "Audit is on 14 March"]
+    assert [bool(compare(read_claims(text), newer)) for text in olders] == [True, False, True]
+    with pytest.raises(FrozenInstanceError):
+        newer.claims = ()
+
+
+def test_only_the_opening_of_a_long_text_is_read():
+    padding = "The garden has roses. " * 2900
+    assert find_clash("Audit is on 12 March. " + padding, "Audit is on 13 March")
+    assert find_clash(padding + "Audit is on 12 March.", "Audit is on 13 March") is None
+
+
+WORDS = sorted({word for pair in load("tuning") for word in pair["a"].split()} | set(",:;()-#/`"))
+TEXTS = st.text() | st.lists(st.sampled_from(WORDS), max_size=20).map(" ".join)
+
+
+@seed(1)
+@settings(max_examples=300, deadline=None, database=None)
+@given(TEXTS, TEXTS)
+def test_any_text_gets_an_answer_and_never_clashes_with_itself(one, other):
+    clash = find_clash(one, other)
+    assert clash is None or (clash.kind in ("value", "negation") and clash.reason)
+    assert find_clash(one, one) is None
