@@ -84,6 +84,10 @@ def test_an_array_of_any_size_reads_like_lines(load, indent):
     assert [entry.record for entry in load("a.json", json.dumps(records, indent=indent))] == records
 
 
+def test_a_document_may_be_fenced_and_annotated(load):
+    assert texts(load("a.json", '```json\n// mine\n[\n  {"text": "one"}\n]\n```\n')) == ["one"]
+
+
 def test_a_bad_record_in_an_array_is_skipped(load):
     content = json.dumps([{"text": "one"}, {"text": "BAD"}, {"text": "two"}], indent=2)
     entries = load("a.json", content.replace('"BAD"', "oops"))

@@ -34,6 +34,8 @@ def find(text: str, lowered: str) -> Iterator[Finding]:
     position = 0
     while field := _FIELD().search(lowered, position):
         position = field.end()
+        if field["space"] and field["name"].isalpha():
+            continue  # a word in a sentence, which the prose rules read
         label = text[field.start() : field.end("name")]
         name = classify(label)
         value = read_value(text, position) if name else None
@@ -96,7 +98,7 @@ def _after_separate_word(
     if label.startswith("-") and name.sure:
         if spoken_secret(text, value, plain_words=True, ends_clause=False):
             return end_of(value, text)
-    elif field["space"] and (label.startswith("-") or not label.isalpha()):
+    elif field["space"]:
         if _looks_secret(label, name, value):
             return end_of(value, text)
     elif field["argument"] and name.sure and is_random(value.text):

@@ -23,7 +23,7 @@ _TOLD = Lazy(
     r"|(?:(?:has been|is|was|got) )?(?:set|changed|reset|updated|rotated) to|to))"
     r"(?: (?:now|still|just|actually|currently|simply))?[:,]?\s{1,4}+)"
     r"|(?P<colon>(?: (?:for|of|to|on)(?: [^\s,;:]{1,40}+){1,5}?)? ?[:：]\s{0,4}+)"
-    r"| ?(?:是|为|為|は|는|은)[:：]? ?| )"
+    r"| ?(?:是|为|為|は|는|은)[:：]? ?| (?=[\"'`“‘]|[^ ]{6}))"
 )
 _NAMED_AFTER = Lazy(
     r"(?<!\S)\S{4,100}+(?= (?:as|is) (?:the|my|our|your|its|a) (?:[\w-]{1,20}+ ){0,2}password\b)"

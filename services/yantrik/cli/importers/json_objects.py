@@ -14,6 +14,8 @@ _TOO_DEEP = f"This is nested more than {MAX_DEPTH} levels deep."
 # The keys under which other tools list their records.
 _LISTS = ("results", "memories", "relations", "entities")
 _LIST_KEY = re.compile(rf'"(?:{"|".join(_LISTS)})"\s*+:\s*+\[')
+# What a document picks up when it is copied from a chat or annotated. No JSON line starts so.
+_DECORATION = re.compile(r"^[ \t]*+(?:```|//).*+", re.MULTILINE)
 _GAP = re.compile(r"[\s,]*+")
 _COLON = re.compile(r"\s*+:\s*+")
 _OBJECT_LINE = re.compile(r"^\{.*\}[ \t]*+$", re.MULTILINE)
@@ -30,8 +32,8 @@ _DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite)
 
 def read_objects(source: Source) -> Iterator[Item | Problem]:
     """Every record in the file, taken out of any list or wrapper around it."""
-    if _is_one_document(source.head(1 << 16).lstrip()):
-        yield from _Document(source.whole()).records()
+    if _is_one_document(_DECORATION.sub("", source.head(1 << 16)).lstrip()):
+        yield from _Document(_DECORATION.sub("", source.whole())).records()
         return
     for line in source.lines():
         if isinstance(line, Problem):

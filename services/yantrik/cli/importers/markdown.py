@@ -12,6 +12,7 @@ from yantrik.cli.importers.source import Source
 # At four bytes a character this still fits the 64 KiB that one memory may hold.
 _LONGEST_NOTE = 15_000
 _LONGEST_LABEL = 120
+_RANKS = {"heading": 0, "paragraph": 10, "row": 20, "bullet": 20}
 
 # Headings that would add nothing to the notes under them.
 _GENERIC = re.compile(
@@ -62,11 +63,14 @@ def read_notes(source: Source) -> Iterator[Item | Problem]:
         if _is_a_note(block, context, leads_on):
             yield from _notes(block, above, source.path.name)
         above.append(context)
+        if following and {block.kind, following.kind} == {"bullet", "row"}:
+            # A lead-in serves one list or one table, not the next as well.
+            above = [context for context in above if context.rank < _RANKS["paragraph"]]
 
 
 def _rank(block: Block) -> int:
     """A block belongs to the nearest earlier block of a lower rank."""
-    return {"heading": 0, "paragraph": 10, "row": 20, "bullet": 20}[block.kind] + block.depth
+    return _RANKS[block.kind] + block.depth
 
 
 def _as_context(block: Block) -> _Context:

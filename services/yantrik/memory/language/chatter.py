@@ -146,6 +146,7 @@ _CONDITION = re.compile(
     r"|: \S|:\n|\b(?:with|from) (?:\S*[`/]|make |\S++ -)|\btests with\b|\s--\w"
     # A tool to use, an address, or a whole class of cases.
     r"|\bwith (?!me|it|this|that|them)\S++$|\w@\w|\bfor (?:all|any|new)\b"
+    r"|(?<!the )(?<!this )(?<!that )(?<!it )\bfirst$|\bthe \d\d?(?:st|nd|rd|th)$"
     r"|\bfor (?!th|me|it|my|our|errors|typos|bugs|usages|references)(?:\S++ )?\S+s$"
     r"|\bto (?:fix|restart|deploy|reset|rebuild|regenerate|start|get|see|enable|clear)\b"
 )

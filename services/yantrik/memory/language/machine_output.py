@@ -68,6 +68,8 @@ _UNMISTAKABLE = re.compile(
     r"|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d \S++ [\w./-]++(?:\[\d++\])?: |\[ *+\d++\.\d{6}\] "
     r"|\S++ - \S++ \[\d\d/\w{3}/\d{4}|(?:DEBUG|INFO|WARNING|ERROR):[\w.]++:"
     r"|\S+?(?::\d++(?::\d++)?|\(\d++,\d++\)): (?:error|warning|note|fatal error|[A-Z]\d{3})\b"
+    r"|[0-9a-f]{7,}+\.{2,3}[0-9a-f]{7,}+ ++\S++ ++-> |● \S+\.(?:service|timer|socket) - "
+    r"|> [\w@/.-]+@\d\S*+ \S++$"
     r"|fatal: [a-z]|(?:Mem|Swap): {3,}+\d"
     r"|error\[E\d{4}\]: |CONTAINER ID\s|Filesystem\s++(?:Size|1K)|(?:USER\s++)?PID\s++(?:TTY|%CPU)"
     r"|NAME\s++(?:READY|STATUS)\s|(?:Loaded: loaded|Active: \w++) \(|\d++→"
