@@ -67,9 +67,10 @@ def add(source: str, to: Path | None, as_json: bool) -> None:
         return
     click.echo(f"{model.card.name} {how}.")
     if getattr(load(paths).memory, model.card.kind) != model.card.name and not to:
+        config = paths.machine_config if paths.system else paths.own_config
         click.echo(
             f'To use it, set {model.card.kind} = "{model.card.name}" under [memory] in '
-            f"{paths.machine_config if paths.system else paths.own_config}/yantrik.toml, and restart."
+            f"{config}/yantrik.toml, and restart the memory service."
         )
 
 

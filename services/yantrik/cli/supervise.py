@@ -138,10 +138,10 @@ def _stop(paths: Paths, name: str) -> bool:
 
 def _stay(paths: Paths, services: list[Json]) -> None:
     """Wait for Ctrl-C, or for a service to end; then stop those that this command started."""
-    warn("Press Ctrl-C to stop.")
-    for signum in (signal.SIGTERM, signal.SIGHUP):
+    for signum in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(signum, signal.default_int_handler)
     try:
+        warn("Press Ctrl-C to stop.")
         handles = {os.pidfd_open(service["pid"]): service["name"] for service in services}
         ended = handles[select.select(list(handles), [], [])[0][0]]
     except KeyboardInterrupt:

@@ -1,5 +1,6 @@
 """Tables and progress bars. Apart from output.py, because rich is slow to import."""
 
+import os
 from collections.abc import Iterable, Sequence
 
 from rich.console import Console
@@ -14,7 +15,7 @@ _PIPED_WIDTH = 100_000  # a row a line, for grep
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Only the last column wraps. With empty headings it is a list of fields."""
-    console = Console(highlight=False)
+    console = Console(highlight=False, color_system=None if os.environ.get("NO_COLOR") else "auto")
     if not console.is_terminal:
         console.width = _PIPED_WIDTH
     table = Table(box=None, pad_edge=False, header_style="bold", show_header=any(headings))

@@ -89,8 +89,8 @@ def report(result: Json, as_json: bool, *, can_force: bool = False) -> None:
     if as_json:
         print_json(result)
     else:
-        click.echo(f"{paint(heading, colour)}: {plain(result['reason']).rstrip('.')}.")
-        if can_force and not short_id and "incognito" not in result["reason"]:
+        click.echo(f"{paint(heading, colour)}. {plain(result['reason'])}")
+        if can_force and not short_id and "Incognito" not in result["reason"]:
             click.echo("To store it anyway, add --force.")
     if outcome == "rejected":
         sys.exit(Exit.FAILED)

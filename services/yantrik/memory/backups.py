@@ -5,8 +5,6 @@ import shutil
 from datetime import UTC, datetime
 from pathlib import Path
 
-import numpy as np
-
 from yantrik.memory.core import Core
 from yantrik.memory.language.terms import digest
 from yantrik.memory.library import Library
@@ -78,7 +76,7 @@ def _open(core: Core, path: Path) -> Library:
 
 def _drop_forgotten(core: Core, incoming: Library) -> int:
     catalog, links = incoming.index.catalog, incoming.index.links
-    buried = np.flatnonzero([mark in core.tombstones for mark in catalog["digest"].tolist()])
+    buried = [row for row, mark in enumerate(catalog["digest"].tolist()) if mark in core.tombstones]
     # The same words may live on in another namespace; that memory was not forgotten.
     live = core.library.index.catalog.positions([catalog.id(position) for position in buried])
     memories = [catalog.memory(position) for position in buried if catalog.id(position) not in live]

@@ -8,6 +8,7 @@ from yantrik.memory import present
 from yantrik.memory.core import Call
 from yantrik.memory.gate import View
 from yantrik.memory.index.arrays import top
+from yantrik.memory.language.echo import BRIEFING_LINE_MARK
 from yantrik.memory.language.worth import BRIEFING_CLOSE, BRIEFING_OPEN
 from yantrik.memory.records import DAY, Memory, now
 
@@ -58,7 +59,7 @@ def _most_important(call: Call, view: View, kind: str) -> list[str]:
 def _line(call: Call, view: View, memory: Memory) -> str:
     shown = present.memory(call, view, memory)
     notes = [shown["at"][:10], _quote(memory.writer, 40), *shown["flags"]]
-    return f"{_quote(memory.text)} ({', '.join(notes)})"
+    return f"{_quote(memory.text)} ({BRIEFING_LINE_MARK} {', '.join(notes)})"
 
 
 def _conflicts(view: View) -> list[str]:

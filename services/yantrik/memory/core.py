@@ -56,7 +56,7 @@ class Core:
         waiting = np.flatnonzero(
             catalog["current"] & (catalog["seq"] > self.library.store.checked_through)
         )
-        self.unchecked = {catalog.id(row): int(catalog["seq"][row]) for row in waiting}
+        self.unchecked = {catalog.id(row): int(catalog["seq"][row]) for row in waiting.tolist()}
 
     def set_incognito(self, on: bool) -> None:
         """Kept on disk, so that a restart does not quietly start recording again."""

@@ -9,6 +9,7 @@ from yantrik.host.projects import file_hash, project_of
 from yantrik.memory.actions.arguments import NewMemory
 from yantrik.memory.core import Call, last_moment
 from yantrik.memory.language.dates import event_span
+from yantrik.memory.language.echo import is_echo
 from yantrik.memory.records import (
     DEFAULT_NAMESPACE,
     IMPORTED,
@@ -54,10 +55,12 @@ def draft(call: Call, args: NewMemory, *, imported: bool = False) -> Draft:
     if args.force and not call.caller.is_person:
         raise Denied("only the person can force a store.")
     kind = args.kind or ("user" if call.caller.is_person else "note")
-    _check_length(args.text, kind, own_words=call.caller.is_person)
+    _check_size(args.text)
     text, redacted = clean(args.text)
     if not text:
         raise Refusal("The text is empty. Give the thing to remember.")
+    if not is_echo(text):  # that is rejected later; advice to split it would only mislead
+        _check_length(args.text, kind, own_words=call.caller.is_person)
     recorded_at = now()
     said = _when_said(call, args.at, recorded_at)
     event = event_span(text, said)
@@ -92,12 +95,15 @@ def revision_of(call: Call, old: Memory, text: str, at: str | None = None) -> Dr
     return replace(new, memory=memory, supersedes=(old.id,), vetted=True)
 
 
-def _check_length(text: str, kind: Kind, *, own_words: bool) -> None:
+def _check_size(text: str) -> None:
     if len(text.encode(errors="replace")) > MAX_TEXT_BYTES:
         raise Refusal(
             "The text is larger than 64 KiB. Split it into one memory for each topic, or save it "
             "as Markdown and run: yantrik import FILE"
         )
+
+
+def _check_length(text: str, kind: Kind, *, own_words: bool) -> None:
     limit = KINDS["decision" if kind == "user" and not own_words else kind].max_characters
     if len(text.strip()) > limit:
         raise Refusal(

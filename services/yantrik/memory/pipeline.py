@@ -13,9 +13,12 @@ from yantrik.memory.drafts import Draft
 from yantrik.memory.gate import WITH_REVISIONS, Scope
 from yantrik.memory.index import vectors, words
 from yantrik.memory.language import terms
-from yantrik.memory.language.worth import is_briefing, judge
+from yantrik.memory.language.echo import is_echo
+from yantrik.memory.language.worth import judge
 from yantrik.memory.records import Change, Derived, Memory, Triple
 from yantrik.surface.wire import Denied, Json
+
+_SAME_TEXT = "The text is the same."
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Outcome:
     redacted: tuple[str, ...] = ()
 
     def as_json(self) -> Json:
-        secrets = f"; redacted: {', '.join(self.redacted)}" if self.redacted else ""
+        secrets = f" Redacted: {', '.join(self.redacted)}." if self.redacted else ""
         return vars(self) | {"reason": self.reason + secrets, "redacted": list(self.redacted)}
 
 
@@ -69,10 +72,10 @@ class Intake:
         self.flush()
         known = self._core.library.index.links.triples.get(triple.id)
         if known and self._call.view(WITH_REVISIONS).triples([known]):
-            return Outcome("duplicate", "this triple is already known", triple.id)
+            return Outcome("duplicate", "This triple is already known.", triple.id)
         self._core.tombstones.lift(terms.digest(triple.text))
         self.change.saved.append(triple)
-        return Outcome("stored", "a new triple", triple.id)
+        return Outcome("stored", "This triple is new.", triple.id)
 
     def flush(self) -> None:
         change, self.change = self.change, Change()
@@ -83,15 +86,15 @@ class Intake:
     def _screen(self, text: str, *, force: bool, imported: bool) -> Outcome | None:
         """What holds for everything that comes in, imports included."""
         if self._core.incognito:
-            return Outcome("rejected", "incognito is on, so nothing is kept")
+            return Outcome("rejected", "Incognito is on, so nothing is kept.")
         on_purpose = self._call.caller.is_person and not imported
         if terms.digest(text) in self._core.tombstones and not on_purpose:
-            return self._reject("this was forgotten, and only the person can remember it again")
+            return self._reject("This was forgotten. Only the person can remember it again.")
         if force:
             return None
         if line := self._core.blocklist().match(text):
-            return self._reject(f"it matches line {line} of the blocklist")
-        return self._reject("it is Yantrik's own briefing") if is_briefing(text) else None
+            return self._reject(f"This matches line {line} of the blocklist.")
+        return self._reject("This is Yantrik's own briefing.") if is_echo(text) else None
 
     def _filter(self, memory: Memory) -> Outcome | None:
         verdict = judge(memory.text)
@@ -113,16 +116,16 @@ class Intake:
         twin = None if memory.superseded_by else self._twin(draft)
         if twin is None:
             self._add(memory)
-            why = "forced" if draft.force else "imported" if draft.imported else "a durable fact"
+            why = "Stored as asked." if draft.force or draft.vetted else "This looks worth keeping."
             return Outcome("stored", why, memory.id)
         if twin.superseded_by:
-            return Outcome("duplicate", "the same text is known, and was since revised", twin.id)
+            return Outcome("duplicate", "The same text is known, and was since revised.", twin.id)
         # Said again, a disputed memory becomes the newer side of its conflict.
         disputes = self._core.library.index.links.conflicts.under(twin.id)
         afresh = not draft.imported and memory.at > twin.at and self._may_revise(twin)
         if afresh and self._call.view().open_conflicts(disputes):
             self.change.updated.append(replace(twin, restated_at=memory.at))
-        return Outcome("duplicate", "the same text is already remembered", twin.id)
+        return Outcome("duplicate", _SAME_TEXT, twin.id)
 
     def _twin(self, draft: Draft) -> Memory | None:
         """A memory in the draft's scope with equal normalised text; never one merely similar."""
@@ -159,8 +162,8 @@ class Intake:
         self._add(placed)
         self.change.updated += cut
         if placed.superseded_by:
-            return Outcome("stored", "kept as history: a newer revision stays current", placed.id)
-        return Outcome("stored", f"supersedes {', '.join(m.id for m in current)}", placed.id)
+            return Outcome("stored", "Kept as history: a newer one stays current.", placed.id)
+        return Outcome("stored", f"It replaces {', '.join(m.id[:8] for m in current)}.", placed.id)
 
     def _revised_by(self, draft: Draft) -> list[Memory]:
         view = self._call.view(WITH_REVISIONS)
@@ -176,7 +179,7 @@ class Intake:
     def _yield_to(self, known: Memory, current: list[Memory], at: float) -> Outcome:
         """The new text is already remembered, so that memory does the superseding."""
         self.change.updated += [revisions.retire(m, known.id, at) for m in current if m != known]
-        return Outcome("duplicate", "the same text is already remembered", known.id)
+        return Outcome("duplicate", _SAME_TEXT, known.id)
 
     def _may_revise(self, memory: Memory) -> bool:
         caller = self._call.caller

@@ -78,7 +78,7 @@ class Embedder(_Network):
         return self._vector(self._tokenizer.encode(self.card.query_prefix + text))
 
     def passages(self, text: str) -> Floats:
-        """A unit vector for each window of the text, so that its end is as findable as its start."""
+        """A unit vector for each window of the text, so that even its end can be found."""
         first = self._tokenizer.encode(self.card.text_prefix + text)
         return np.stack([self._vector(window) for window in (first, *first.overflowing)])
 

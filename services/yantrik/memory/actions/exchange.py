@@ -133,7 +133,7 @@ def _import_memory(call: Call, batch: Intake, args: ExportedMemory) -> Outcome:
     if any(added.id == args.id for added, _ in batch.change.added):
         batch.flush()
     if call.view(WITH_REVISIONS).get(args.id):
-        return Outcome("duplicate", "this memory is already here", args.id)
+        return Outcome("duplicate", "This memory is already here.", args.id)
     draft = drafts.draft(call, args, imported=True)
     memory = replace(
         draft.memory,
@@ -150,7 +150,7 @@ def _import_memory(call: Call, batch: Intake, args: ExportedMemory) -> Outcome:
 
 def _import_conflict(call: Call, batch: Intake, view: View, args: ExportedConflict) -> Outcome:
     if not (view.get(args.a) and view.get(args.b)):
-        return Outcome("rejected", "one of its two memories is not here")
+        return Outcome("rejected", "One of its two memories is not here.")
     conflict = Conflict(
         id=disputes.conflict_id(args.a, args.b),
         a=args.a,
@@ -162,9 +162,9 @@ def _import_conflict(call: Call, batch: Intake, view: View, args: ExportedConfli
     # The import may just have flagged the pair afresh; a decision made here is never undone.
     known = view.index.links.conflicts.get(conflict.id)
     if known and (known.resolution or known == conflict):
-        return Outcome("duplicate", "this conflict is already known", conflict.id)
+        return Outcome("duplicate", "This conflict is already known.", conflict.id)
     batch.change.saved.append(conflict)
-    return Outcome("stored", "imported", conflict.id)
+    return Outcome("stored", "Stored as asked.", conflict.id)
 
 
 def _times(call: Call, args: Zoned) -> dict[str, Any]:

@@ -173,7 +173,7 @@ def _settle(call: Call, batch: Intake, args: Settlement, a: Memory, b: Memory) -
         draft = drafts.revision_of(call, max(a, b, key=lambda side: side.at), args.text)
         outcome = batch.admit(replace(draft, supersedes=(a.id, b.id)))
         if outcome.id is None:
-            raise Refusal(f"The new text was not stored: {outcome.reason}.")
+            raise Refusal(f"The new text was not stored. {outcome.reason}")
         return [outcome.id]
     winner, loser = (a, b) if args.resolution == "keep_a" else (b, a)
     batch.change.updated.append(revisions.retire(loser, winner.id, winner.at))

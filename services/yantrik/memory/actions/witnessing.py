@@ -33,7 +33,7 @@ def confirm(call: Call, args: OneMemory) -> Json:
 
 @action(Grade.SAFE, RECALL)
 def why(call: Call, args: OneMemory) -> Json:
-    """A memory's origin, its revisions and, if it is signed, a proof that can be checked offline."""
+    """A memory's origin, its revisions and, if it is signed, a proof to check offline."""
     with call.core.library.writing:  # which also holds the witness log still
         return {
             "memory": get_memory.run(call, args),

@@ -42,7 +42,7 @@ def correct(call: Call, args: Correction) -> Json:
 
 @action(Grade.SENSITIVE, FORGET)
 def forget_memory(call: Call, args: Forgetting) -> Json:
-    """Delete a memory with its revisions, triples and conflicts. An agent may forget only its own."""
+    """Delete a memory with its revisions, triples and conflicts. An agent: only its own."""
     call.refuse_in_incognito()
     core = call.core
     with core.library.writing:

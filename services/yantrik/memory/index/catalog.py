@@ -111,9 +111,11 @@ class Catalog:
 
     def positions(self, memory_ids: Sequence[str]) -> dict[str, int]:
         """Where each of these is, in one pass however many there are."""
+        if not memory_ids:
+            return {}
         wanted = np.array([int(memory_id, 16) for memory_id in memory_ids], np.uint64)
-        found = np.flatnonzero(np.isin(self["id"], wanted) & self["present"]) if len(wanted) else []
-        return {self.id(position): int(position) for position in found}
+        found = np.flatnonzero(np.isin(self["id"], wanted) & self["present"]).tolist()
+        return {self.id(position): position for position in found}
 
     def starting_with(self, prefix: str) -> Positions:
         low, high = (np.uint64(int(prefix.ljust(16, pad), 16)) for pad in "0f")

@@ -78,7 +78,7 @@ class WordIndex:
             keep = visible.take(positions)
             postings, positions = postings[keep], positions[keep]
         rarity = math.log(1 + (population - len(positions) + 0.5) / (len(positions) + 0.5))
-        return Matches(positions, postings & _MAX_COUNT, rarity)
+        return Matches(positions, postings & np.uint32(_MAX_COUNT), rarity)
 
     def weights(self, positions: Positions, counts: NDArray[np.uint32], typical: float) -> Floats:
         """BM25's term weight: 1 for one occurrence in a memory of typical length."""

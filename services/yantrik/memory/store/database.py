@@ -123,10 +123,8 @@ class Store:
         if rows:
             source = self._from_json("memories", list(rows[0]))
             settings = ", ".join(f'"{name}" = given."{name}"' for name in rows[0] if name != "id")
-            self._db.execute(
-                f"UPDATE memories SET {settings} FROM ({source}) given WHERE memories.id = given.id",
-                [_to_json(rows)],
-            )
+            matched = f"FROM ({source}) given WHERE memories.id = given.id"
+            self._db.execute(f"UPDATE memories SET {settings} {matched}", [_to_json(rows)])
 
     def _delete(self, table: str, ids: list[str]) -> None:
         if ids:

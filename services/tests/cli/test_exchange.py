@@ -1,0 +1,96 @@
+import json
+
+from tests.support.machine import ALL_GRANTS, eventually, texts
+
+
+def jsonl(path, *lines):
+    path.write_text("\n".join(x if isinstance(x, str) else json.dumps(x) for x in lines) + "\n")
+    return path
+
+
+def listed(machine):
+    return set(texts(machine.memory.list_memories(limit=1000)["memories"]))
+
+
+def test_bad_lines_are_named_the_rest_goes_in_and_a_rerun_adds_nothing(machine):
+    file = jsonl(
+        machine.home / "history.jsonl",
+        {"text": "Ada: How was the trip?", "session": "s1", "at": "2024-02-10"},
+        "{broken",
+        "",
+        {"text": "Ben: ok", "session": "s1"},
+        {"txet": "The cat sleeps in the porch"},
+        {"text": "The dog sleeps in the shed", "at": "01/02/2024"},
+        {"text": "ben:  OK"},
+        {"text": "x" * 70_000},
+    )
+    first = machine.run("import", file, "--json", code=1)
+    assert [problem["line"] for problem in json.loads(first.stdout)["problems"]] == [2, 5, 6, 8]
+    assert "line 5: The field 'text' is missing" in first.stderr
+    assert listed(machine) == {"Ada: How was the trip?", "Ben: ok"}
+    again = machine.json("import", file, code=1)
+    assert (again["stored"], again["duplicate"], again["error"]) == (0, 3, 4)
+
+
+def test_markdown_mem0_and_mcp_memory_files_are_recognised(machine):
+    long = "The orchard needs pruning before the sap rises in the spring. " * 20
+    (machine.home / "CLAUDE.md").write_text(f"- Always run the linter first\n\n{long}\n")
+    memories = [{"id": "1", "memory": "Is vegetarian", "created_at": "2024-07-26T10:29:11-07:00"}]
+    (machine.home / "mem0.json").write_text(json.dumps({"results": memories}, indent=2))
+    jsonl(
+        machine.home / "memory.json",
+        {"type": "entity", "name": "Ilse", "entityType": "person", "observations": ["Keeps bees"]},
+        {"type": "relation", "from": "Ilse", "to": "billing", "relationType": "maintains"},
+    )
+    for name in ("CLAUDE.md", "mem0.json", "memory.json"):
+        assert machine.json("import", name, "--namespace", "old")["stored"]
+        assert machine.json("import", name, "--namespace", "old")["stored"] == 0
+    memory = machine.memory
+    assert "linter" in memory.found("lint", namespace="old")[0]
+    assert long.strip() in listed(machine)
+    assert memory.recall(query="meat-free diet")["hits"][0]["at"].startswith("2024-07-26T17:29")
+    about_ilse = memory.recall(query="Ilse's bees", namespace="old")
+    assert "bees" in about_ilse["hits"][0]["text"]
+    assert "billing" in [triple["object"] for triple in about_ilse["triples"]]
+
+
+def test_an_export_round_trips_everything(shared, new_machine):
+    memory = shared.memory
+    first = memory.store("The proxy listens on port 8080", at="2024-01-10", project="/srv/heron")
+    memory.confirm(id=memory.correct(id=first, text="The proxy listens on port 8443")["id"])
+    note = shared.mind("agent", *ALL_GRANTS).store(
+        "重启了nginx yesterday\n😀", session="s", ref="r"
+    )
+    memory.relate_entities(subject="proxy", predicate="is", object="nginx", memory_id=note)
+    memory.relate_entities(subject="Ilse", predicate="keeps", object="bees", namespace="home")
+    for day in (12, 13, 14):
+        memory.store(f"Audit is on {day} March", kind="decision", importance=0.9, domain="work")
+    memory.load([{"text": f"Parcel {n} reached the depot"} for n in range(520)])
+    eventually(lambda: memory.conflicts()["total"] == 3)
+    memory.resolve_conflict(id=memory.conflicts()["conflicts"][0]["id"], resolution="keep_both")
+    memory.recall(query="proxy port")
+    shared.run("export", "all.jsonl")
+
+    other, file = new_machine().start(), shared.home / "all.jsonl"
+    other.run("import", file, TZ="Asia/Tokyo")
+    assert other.run("export").stdout == file.read_text()
+    assert other.memory.memory_stats() == memory.memory_stats()
+    assert other.memory.found("proxy", as_of="2024-06-01") == ["The proxy listens on port 8080"]
+    assert other.memory.recall(query="proxy port")["hits"][0]["flags"] == ["confirmed"]
+    assert other.json("import", file)["stored"] == 0
+    assert file.stat().st_mode & 0o077 == 0
+
+
+def test_an_exported_triple_follows_its_memory_when_that_text_is_already_here(machine, new_machine):
+    other, text = new_machine().start(), "Heron needs Redis"
+    source, twin = machine.memory.store(text), other.memory.store(text)
+    machine.run("relate", "heron", "needs", "redis", "--from", source)
+    machine.run("export", "all.jsonl")
+    other.run("import", machine.home / "all.jsonl")
+    assert [triple["memory_id"] for triple in other.memory.list_triples()["triples"]] == [twin]
+
+
+def test_an_export_from_a_newer_version_is_refused_whole(machine):
+    file = jsonl(machine.home / "new.jsonl", {"record": "header", "format": 99}, {"text": "A fact"})
+    assert "newer Yantrik" in machine.run("import", file, code=2).stderr
+    assert listed(machine) == set()

@@ -1,0 +1,38 @@
+import pytest
+
+from tests.support.machine import Machine
+
+
+@pytest.fixture
+def new_machine(tmp_path):
+    """Makes installations, and stops their daemons afterwards."""
+    made = []
+
+    def make():
+        made.append(Machine(tmp_path / f"home{len(made)}"))
+        return made[-1]
+
+    yield make
+    for machine in made:
+        machine.stop()
+
+
+@pytest.fixture
+def stopped(new_machine):
+    return new_machine()
+
+
+@pytest.fixture
+def machine(stopped):
+    return stopped.start()
+
+
+@pytest.fixture
+def memory(machine):
+    return machine.memory
+
+
+@pytest.fixture
+def shared(stopped):
+    """A machine whose daemon also serves minds."""
+    return stopped.start(minds=True)
