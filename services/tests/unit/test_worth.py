@@ -10,7 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from yantrik.memory.language.worth import BRIEFING_CLOSE, BRIEFING_OPEN, is_briefing, judge
+from yantrik.memory.language.echo import BRIEFING_CLOSE, BRIEFING_OPEN, is_echo
+from yantrik.memory.language.worth import judge
 
 DATA = Path(__file__).parents[1] / "data" / "worth_model_labelled.jsonl"
 CASES = [json.loads(line) for line in DATA.read_text(encoding="utf-8").splitlines()]
@@ -68,12 +69,11 @@ def test_the_reason_names_the_kind_of_junk(text, reason):
 )
 def test_either_tag_anywhere_marks_a_briefing(tag, escape):
     text = "We chose pnpm. " * 2000 + escape(tag)
-    assert is_briefing(text)
-    assert judge(text).outcome == "rejected"
+    assert is_echo(text)
 
 
 def test_talking_about_the_briefing_is_not_a_briefing():
-    assert judge("The yantrik-briefing block is capped at 2,400 characters").outcome == "stored"
+    assert not is_echo("The yantrik-briefing block is capped at 2,400 characters")
 
 
 @settings(derandomize=True, max_examples=200, deadline=None, database=None)

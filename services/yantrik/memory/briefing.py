@@ -8,8 +8,7 @@ from yantrik.memory import present
 from yantrik.memory.core import Call
 from yantrik.memory.gate import View
 from yantrik.memory.index.arrays import top
-from yantrik.memory.language.echo import BRIEFING_LINE_MARK
-from yantrik.memory.language.worth import BRIEFING_CLOSE, BRIEFING_OPEN
+from yantrik.memory.language.echo import BRIEFING_CLOSE, BRIEFING_LINE_MARK, BRIEFING_OPEN
 from yantrik.memory.records import DAY, Memory, now
 
 MAX_CHARACTERS = 2400

@@ -14,6 +14,7 @@ from yantrik.memory.gate import WITH_REVISIONS, Scope
 from yantrik.memory.index import vectors, words
 from yantrik.memory.language import terms
 from yantrik.memory.language.echo import is_echo
+from yantrik.memory.language.speakers import speaker_terms
 from yantrik.memory.language.worth import judge
 from yantrik.memory.records import Change, Derived, Memory, Triple
 from yantrik.surface.wire import Denied, Json
@@ -45,7 +46,9 @@ def intake(call: Call) -> Iterator["Intake"]:
 def derive(core: Core, memory: Memory) -> Derived:
     return Derived(
         digest=terms.digest(memory.text),
-        terms=words.encode(term for term, _ in terms.terms(memory.text)),
+        terms=words.encode(
+            [*(term for term, _ in terms.terms(memory.text)), *speaker_terms(memory.text)]
+        ),
         model=core.embedder.card.fingerprint,
         vectors=vectors.encode(core.embedder.passages(memory.text)),
     )

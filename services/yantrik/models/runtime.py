@@ -14,7 +14,7 @@ from yantrik.models.library import GRAPH, TOKENIZER, Model, ModelError
 Floats = NDArray[np.float32]
 
 _MAX_THREADS = 4
-_MAX_WINDOW_TOKENS = 256
+_MAX_WINDOW_TOKENS = 128  # in a longer window, one sentence is drowned by the rest
 _WINDOW_OVERLAP_TOKENS = 24
 _MAX_PAIR_TOKENS = 192
 _UNRELATED = [

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+_MAX_NOTE_CHARACTERS = 800
+
 
 @dataclass(frozen=True)
 class Item:
@@ -22,7 +24,9 @@ class Problem:
 def note(line: int, text: str, **details: str | None) -> Item:
     """Arguments for `remember`, without the details that the source lacks."""
     known = {name: value for name, value in details.items() if value}
-    return Item(line, {"text": text, "kind": "note", **known})
+    # A longer passage goes in as the person's own text, which is never cut or refused.
+    kind = "note" if len(text) <= _MAX_NOTE_CHARACTERS else "user"
+    return Item(line, {"text": text, "kind": kind, **known})
 
 
 def triple(line: int, subject: object, predicate: object, target: object) -> Item | Problem:

@@ -11,7 +11,7 @@ from yantrik.memory.drafts import clean, clean_label
 from yantrik.memory.gate import RECALL, Scope
 from yantrik.memory.recall import layers
 from yantrik.memory.recall import query as queries
-from yantrik.memory.recall.confidence import DEFAULT_THRESHOLD, confidence
+from yantrik.memory.recall.confidence import DEFAULT_THRESHOLD, confidence, evidence
 from yantrik.memory.recall.search import note_use, search
 from yantrik.memory.records import DEFAULT_NAMESPACE, now
 from yantrik.surface.actions import Grade, action
@@ -39,7 +39,7 @@ class Question(Search):
 def recall(call: Call, args: Recall) -> Json:
     """Search by meaning and by words. Gives facts with reasons, triples and working memory."""
     scope = scope_of(call, args)
-    query = queries.read(call, args.query, scope.as_of)
+    query = queries.read(call, args.query, scope)
     hits = search(call, query, scope, args.top_k, deep=args.deep)
     note_use(call, hits)
     with call.core.library.reading:
@@ -57,11 +57,15 @@ def recall(call: Call, args: Recall) -> Json:
 def answer(call: Call, args: Question) -> Json:
     """The memories most likely to answer a question, each marked as confident only if it is."""
     scope = scope_of(call, args)
-    query = queries.read(call, args.query, scope.as_of)
+    query = queries.read(call, args.query, scope)
     hits = search(call, query, scope, args.top_k, deep=True)
     shown = [
         hit.as_json()
-        | {"confidence": confidence(hit), "confident": confidence(hit) >= args.threshold}
+        | {
+            "evidence": evidence(hit),
+            "confidence": confidence(hit),
+            "confident": confidence(hit) >= args.threshold,
+        }
         for hit in hits
     ]
     confident = bool(shown) and shown[0]["confident"]
@@ -101,5 +105,5 @@ def _open_gaps(call: Call, scope: Scope) -> list[str]:
 
 
 def _answered(call: Call, question: str, scope: Scope) -> bool:
-    hits = search(call, queries.read(call, question, None), scope, 1, deep=True)
+    hits = search(call, queries.read(call, question, scope), scope, 1, deep=True)
     return bool(hits) and confidence(hits[0]) >= DEFAULT_THRESHOLD

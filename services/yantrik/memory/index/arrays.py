@@ -37,7 +37,9 @@ def top(scores: NDArray[Any], count: int) -> Positions:
     if len(scores) <= count:
         places = np.arange(len(scores))
     else:
-        places = np.flatnonzero(scores >= _cutoff(scores, count))
+        cutoff = _cutoff(scores, count)
+        above, equal = np.flatnonzero(scores > cutoff), np.flatnonzero(scores == cutoff)
+        places = np.concatenate([equal[-count:], above])
     order = np.argsort(scores[places], kind="stable")[::-1]
     return places[order[:count]]
 

@@ -131,9 +131,10 @@ class Catalog:
         return dict(sorted((str(names[c]), int(counts[c])) for c in np.flatnonzero(counts)))
 
     def _link_turns(self, start: int) -> None:
-        """Chain each memory to the one before it in its session."""
+        """Chain the turns of each conversation. Notes, decisions and the like stand alone."""
         previous, following = self["previous"], self["next"]
-        rows = start + np.flatnonzero(self["session"][start:])
+        spoken = self["kind"][start:] == self._labels["kind"].code("user")
+        rows = start + np.flatnonzero(spoken & (self["session"][start:] != 0))
         sessions = zip(
             self["namespace"][rows].tolist(), self["session"][rows].tolist(), strict=True
         )

@@ -13,6 +13,7 @@ _SHORTLIST = 2048
 _BLOCK = 32768  # rows a pass, to stay in the CPU's cache
 _DECODE_BLOCK = 512
 _COUNTED_SHARE = 0.6
+_CENTRE_SAMPLE = 1024
 
 
 def _layout(dimensions: int) -> np.dtype[Any]:
@@ -85,6 +86,13 @@ class VectorIndex:
             )
         return result
 
+    def focus(self, query: Floats, position: int) -> float:
+        """How far into a memory, from 0 to 1, the middle of its best window lies."""
+        windows = int(self._windows.values[position])
+        if windows <= 1:
+            return 0.0
+        return (int(self._dot(query, self._rows(np.array([position]))).argmax()) + 0.5) / windows
+
     def nearest(self, query: Floats, visible: Mask, count: int) -> Positions:
         """The visible memories closest to the query, best first."""
         if np.count_nonzero(visible) <= EXACT_UP_TO:
@@ -114,8 +122,8 @@ class VectorIndex:
     def _sketch_from(self, start: int) -> None:
         total = len(self._owners.values)
         # Signs tell most when taken about the mean, which is renewed as the store grows tenfold.
-        if total >= max(10 * self._centred_at, EXACT_UP_TO // 4):
-            self._centre = self._decode(np.arange(0, total, total // 1024)).mean(axis=0)
+        if total >= max(10 * self._centred_at, _CENTRE_SAMPLE):
+            self._centre = self._decode(np.arange(0, total, total // _CENTRE_SAMPLE)).mean(axis=0)
             self._centred_at, start = max(total, self._room), 0
             self._sketch = [Growing(np.uint64, room=self._centred_at) for _ in self._sketch]
         for first in range(start, total, _DECODE_BLOCK):

@@ -9,16 +9,19 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from yantrik.memory.index.arrays import Floats, Growing, Mask, Positions
+from yantrik.memory.index.arrays import Floats, Growing, Mask, Positions, top
 from yantrik.memory.language.terms import term_id
 
-_SATURATION = 1.2  # BM25's k1
-_LENGTH_WEIGHT = 0.5  # BM25's b
+Postings = NDArray[np.uint32]
+"""Ascending. Each is a position shifted left, with the term's count there in the low bits."""
 
-# A posting is a position shifted left, with how often the term occurs there in the low bits.
 _COUNT_BITS = 4
 _MAX_COUNT = (1 << _COUNT_BITS) - 1
 _STORED = np.dtype([("term", "<u4"), ("count", "u1")])
+
+_SATURATION = 1.2  # BM25's k1
+_LENGTH_WEIGHT = 0.5  # BM25's b
+SEARCH_POSTINGS = 60_000
 
 
 def encode(terms: Iterable[str]) -> bytes:
@@ -27,13 +30,17 @@ def encode(terms: Iterable[str]) -> bytes:
     return np.array([(t, min(n, _MAX_COUNT)) for t, n in counts.items()], _STORED).tobytes()
 
 
-@dataclass(frozen=True)
-class Matches:
-    """Where one term occurs among the visible memories."""
+def counts_at(postings: Postings, positions: Positions) -> Floats:
+    """How often a term occurs in each of these memories."""
+    if not len(postings):
+        return np.zeros(len(positions), np.float32)
+    wanted = positions.astype(np.uint32)
+    found = postings.take(np.searchsorted(postings, wanted << _COUNT_BITS), mode="clip")
+    return np.where(found >> _COUNT_BITS == wanted, found & _MAX_COUNT, 0).astype(np.float32)
 
-    positions: Positions  # ascending
-    counts: NDArray[np.uint32]
-    rarity: float  # BM25's idf
+
+def among(postings: Postings, mask: Mask) -> Postings:
+    return postings[mask.take(postings >> _COUNT_BITS)]
 
 
 class WordIndex:
@@ -47,16 +54,19 @@ class WordIndex:
         self._postings = np.empty(0, np.uint32)
         self._recent: dict[int, array[int]] = {}
 
+    @property
+    def lengths(self) -> Floats:
+        """How many terms each memory has."""
+        return self._lengths.values
+
     def extend(self, blobs: Sequence[bytes]) -> None:
         stored = np.frombuffer(b"".join(blobs), _STORED)
         sizes = np.fromiter(map(len, blobs), np.intp, len(blobs)) // _STORED.itemsize
         rows = np.repeat(np.arange(len(blobs)), sizes)
-        postings = ((rows + len(self._lengths.values)) << _COUNT_BITS) | stored["count"]
+        postings = ((rows + len(self.lengths)) << _COUNT_BITS) | stored["count"]
         self._lengths.extend(np.bincount(rows, stored["count"], len(blobs)))
         if self._loading is not None:
-            self._loading.append(
-                stored["term"].astype(np.uint64) << 32 | postings.astype(np.uint64)
-            )
+            self._loading.append(stored["term"].astype(np.uint64) << 32 | postings.view(np.uint64))
             return
         for term, posting in zip(stored["term"].tolist(), postings.tolist(), strict=True):
             self._recent.setdefault(term, array("I")).append(posting)
@@ -70,34 +80,60 @@ class WordIndex:
         self._starts = np.concatenate([[0], changes, [len(terms)]]) if len(terms) else self._starts
         self._terms = terms[self._starts[:-1]]
 
-    def find(self, term: str, visible: Mask, population: int) -> Matches:
-        """Rarity counts visible memories only, so that a score tells nothing of hidden ones."""
-        postings = self._postings_of(term_id(term))
-        positions = (postings >> _COUNT_BITS).astype(np.intp)
-        if population < len(visible):
-            keep = visible.take(positions)
-            postings, positions = postings[keep], positions[keep]
-        rarity = math.log(1 + (population - len(positions) + 0.5) / (len(positions) + 0.5))
-        return Matches(positions, postings & np.uint32(_MAX_COUNT), rarity)
-
-    def weights(self, positions: Positions, counts: NDArray[np.uint32], typical: float) -> Floats:
-        """BM25's term weight: 1 for one occurrence in a memory of typical length."""
-        times = counts.astype(np.float32)
-        length = self._lengths.values.take(positions) * np.float32(_LENGTH_WEIGHT / typical)
-        weights: Floats = (
-            times * (_SATURATION + 1) / (times + _SATURATION * (length + (1 - _LENGTH_WEIGHT)))
-        )
-        return weights
-
-    def typical_length(self, visible: Mask) -> float:
-        step = 1 + np.count_nonzero(visible) // 4096
-        lengths = self._lengths.values[::step][visible[::step]]
-        return max(float(lengths.mean()), 1.0) if len(lengths) else 1.0
-
-    def _postings_of(self, term: int) -> NDArray[np.uint32]:
-        slot = int(np.searchsorted(self._terms, np.uint32(term)))
-        known = slot < len(self._terms) and self._terms[slot] == term
+    def postings(self, term: str) -> Postings:
+        key = term_id(term)
+        slot = int(np.searchsorted(self._terms, np.uint32(key)))
+        known = slot < len(self._terms) and self._terms[slot] == key
         loaded = self._postings[self._starts[slot] : self._starts[slot + 1] if known else 0]
-        if term not in self._recent:
+        if key not in self._recent:
             return loaded
-        return np.concatenate([loaded, np.array(self._recent[term], np.uint32)])
+        return np.concatenate([loaded, np.array(self._recent[key], np.uint32)])
+
+    def search(self, terms: Iterable[str], visible: Mask) -> "Bm25":
+        """Its statistics count visible memories only, so a score tells nothing of hidden ones."""
+        population = int(np.count_nonzero(visible))
+        postings = [self.postings(term) for term in terms]
+        if population < len(visible):
+            postings = [among(found, visible) for found in postings]
+        rarity = [math.log(1 + (population - len(p) + 0.5) / (len(p) + 0.5)) for p in postings]
+        step = 1 + population // 4096
+        sample = self.lengths[::step][visible[::step]]
+        typical = max(float(sample.mean()), 1.0) if len(sample) else 1.0
+        shares = np.array(rarity, np.float32) / np.float32(sum(rarity) or 1)
+        return Bm25(postings, shares, self.lengths, typical)
+
+
+@dataclass(frozen=True)
+class Bm25:
+    """One query's terms. A memory of typical length that holds each of them once scores 1."""
+
+    postings: list[Postings]
+    shares: Floats  # each term's part of the query's summed rarity
+    lengths: Floats
+    typical_length: float
+
+    def scores(self, positions: Positions) -> Floats:
+        """A row for each term, a column for each memory."""
+        counts = np.array([counts_at(found, positions) for found in self.postings], np.float32)
+        weights = self._weights(counts.reshape(len(self.postings), len(positions)), positions)
+        return weights * self.shares[:, None]
+
+    def best(self, count: int, within: Mask | None = None) -> Positions:
+        """The top memories. In a large store the commonest terms add score but no candidates."""
+        lists = self.postings if within is None else [among(p, within) for p in self.postings]
+        totals, budget = np.zeros(len(self.lengths), np.float32), SEARCH_POSTINGS
+        for term in np.argsort(-self.shares):
+            if len(lists[term]) > budget and budget < SEARCH_POSTINGS:
+                break
+            positions = (lists[term] >> _COUNT_BITS).astype(np.intp)
+            counts = (lists[term] & _MAX_COUNT).astype(np.float32)
+            totals[positions] += self._weights(counts, positions) * self.shares[term]
+            budget -= len(positions)
+        matched = np.flatnonzero(totals > 0)
+        return matched[top(totals[matched], count)]
+
+    def _weights(self, counts: Floats, positions: Positions) -> Floats:
+        length = self.lengths.take(positions) * (_LENGTH_WEIGHT / self.typical_length)
+        damping = _SATURATION * (length + (1 - _LENGTH_WEIGHT))
+        weights: Floats = counts * (_SATURATION + 1) / (counts + damping)
+        return weights

@@ -2,12 +2,18 @@
 
 import re
 
-from yantrik.memory.language.worth import is_briefing
-
+BRIEFING_OPEN = "<yantrik-briefing>"
+BRIEFING_CLOSE = "</yantrik-briefing>"
 BRIEFING_LINE_MARK = "noted"
 
+# The tags as they come back from HTML or JSON escaping, too.
+_BRIEFING_TAG = re.compile(
+    r"(?:<|&(?:amp;)*+(?:lt|#0*+60|#x0*+3c);|\\u003c)(?:\\?/|&#x2f;|&#47;)?yantrik-briefing"
+    r"(?:>|&(?:amp;)*+(?:gt|#0*+62|#x0*+3e);|\\{1,4}u003e)",
+    re.IGNORECASE,
+)
 _LINE_ENDING = re.compile(rf"\({BRIEFING_LINE_MARK} \d{{4}}-\d\d-\d\d, [^()\n]{{1,200}}\)$", re.M)
 
 
 def is_echo(text: str) -> bool:
-    return is_briefing(text) or _LINE_ENDING.search(text) is not None
+    return bool(_BRIEFING_TAG.search(text) or _LINE_ENDING.search(text))

@@ -1,17 +1,24 @@
-"""A query, read once: its meaning, its words and the time it asks about."""
+"""A query, read once: its meaning, its words, the people it names and the time it asks about."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
 
 from yantrik.memory.core import Call, last_moment
+from yantrik.memory.gate import Scope
 from yantrik.memory.index.arrays import Floats
+from yantrik.memory.index.words import among
+from yantrik.memory.language import speakers
 from yantrik.memory.language.dates import query_span
 from yantrik.memory.language.terms import terms
 from yantrik.redaction import strip_controls
 from yantrik.surface.wire import Refusal
 
 _MAX_TERMS = 64
+_MAX_CHARACTERS = 4000  # of a longer query, only the start is read
+_LEAST_TURNS = 5  # a label on fewer memories is a heading ("Wifi: ..."), not a speaker
+_ASKS_WHEN = re.compile(r"(?i)when\b|how long\b|(?:\w+ )?(?:what|which) (?:year|month|day|date)\b")
 
 
 @dataclass(frozen=True)
@@ -26,17 +33,37 @@ class Query:
     text: str
     vector: Floats
     words: dict[str, str]  # each term, and the word it came from
+    speakers: set[str]  # those of the visible conversations that it names
     period: Period | None
+    asks_when: bool
     now: float
 
 
-def read(call: Call, untrusted: str, as_of: float | None) -> Query:
-    text = strip_controls(untrusted).strip()
+def read(call: Call, untrusted: str, scope: Scope) -> Query:
+    text = strip_controls(untrusted).strip()[:_MAX_CHARACTERS]
     if not text:
         raise Refusal("The query is empty. Say what to look for, or use: yantrik list")
-    now = datetime.now(call.zone) if as_of is None else datetime.fromtimestamp(as_of, call.zone)
-    period = None
-    if dated := query_span(text, now):
-        period = Period(dated[0].start.timestamp(), last_moment(dated[0]), dated[1])
-    words = dict(islice(dict(terms(text)).items(), _MAX_TERMS))
-    return Query(text, call.core.embedder.query(text), words, period, now.timestamp())
+    zone = call.zone
+    now = datetime.now(zone) if scope.as_of is None else datetime.fromtimestamp(scope.as_of, zone)
+    dated, named = query_span(text, now), _speakers_named(call, text, scope)
+    return Query(
+        text=text,
+        # A speaker's name would swamp the vector and draw every turn that greets them.
+        vector=call.core.embedder.query(speakers.without(named, text)),
+        words=dict(islice(dict(terms(text)).items(), _MAX_TERMS)),
+        speakers=named,
+        period=dated and Period(dated[0].start.timestamp(), last_moment(dated[0]), dated[1]),
+        asks_when=_ASKS_WHEN.match(text) is not None,
+        now=now.timestamp(),
+    )
+
+
+def _speakers_named(call: Call, text: str, scope: Scope) -> set[str]:
+    with call.core.library.reading:
+        index = call.core.library.index.words
+        turns = {n: index.postings(speakers.speaker_term(n)) for n in speakers.possible_names(text)}
+        known = {name: found for name, found in turns.items() if len(found) >= _LEAST_TURNS}
+        if not known:
+            return set()
+        mask = call.view(scope).mask
+        return {name for name, found in known.items() if len(among(found, mask)) >= _LEAST_TURNS}

@@ -5,14 +5,34 @@ from dataclasses import dataclass
 import numpy as np
 
 from yantrik.memory.gate import View
-from yantrik.memory.index.arrays import top
+from yantrik.memory.index.arrays import Floats, Positions, top
+from yantrik.memory.index.words import counts_at
+from yantrik.memory.language.speakers import ANY_SPEAKER, speaker_term
+from yantrik.memory.recall.candidates import Context, gather
 from yantrik.memory.recall.query import Query
+from yantrik.memory.records import DAY
 from yantrik.models.runtime import Embedder
 
-_SEEDS = 100
+# Meaning is weighted 1 in all. A turn of a conversation draws part of that from its context.
+_MEANING_FROM_TURN = {-1: 0.14, 1: 0.07}
+_MEANING_FROM_SESSION = 0.35
+_WORDS = 0.64
+_WORDS_FROM_TURN = {-1: 0.8, -2: 0.6, 1: 0.5, 2: 0.4}  # what a term is worth there, not here
+_WORDS_FROM_SESSION = 0.22
+_PERIOD = 0.38
+_PERIOD_FADE_DAYS = 7
+_OTHER_SPEAKER = -0.22
+_UNDATED_TURN = -0.13
+_BRIEF_TURN = -0.08  # for each e-fold that it is shorter than is typical
+# These only order hits of like relevance: together they are worth less than one telling word.
+_IMPORTANCE = 0.08
+_RECENCY = 0.06
+_USE = 0.05
+
+_WORTH_NAMING = 0.005
 
 
-@dataclass
+@dataclass(frozen=True)
 class Ranked:
     position: int
     score: float
@@ -22,29 +42,98 @@ class Ranked:
 
 
 def rank(view: View, query: Query, embedder: Embedder, count: int) -> list[Ranked]:
-    index, mask = view.index, view.mask
-    population = int(np.count_nonzero(mask))
-    if not population:
+    bm25 = view.index.words.search(query.words, view.mask)
+    rows = gather(view, query, bm25, count)
+    if not len(rows):
         return []
-    found = {t: index.words.find(t, mask, population) for t in query.words}
-    total = sum(m.rarity for m in found.values()) or 1.0
-    words = np.zeros(len(mask), np.float32)
-    typical = index.words.typical_length(mask)
-    for m in found.values():
-        words[m.positions] += index.words.weights(m.positions, m.counts, typical) * m.rarity / total
-    hit = np.flatnonzero(words)
-    rows = np.union1d(
-        hit[top(words[hit], _SEEDS)], index.vectors.nearest(query.vector, mask, _SEEDS)
-    )
-    likeness = np.nan_to_num(embedder.likeness(index.vectors.cosines(query.vector, rows)))
-    score = likeness + words[rows]
+    context, by_term = Context(view, rows), bm25.scores(rows)
+    likeness = embedder.likeness(view.index.vectors.cosines(query.vector, rows))
+    if (waiting := np.isnan(likeness)).any():  # for the new embedder: words stand in meanwhile
+        likeness[waiting] = np.minimum(by_term.sum(axis=0), 1)[waiting] * 0.7
+    signals = {
+        **_relevance(context, likeness, by_term),
+        **_conversation(view, query, context, rows, bm25.typical_length),
+        **_period(view, query, rows),
+        **_standing(view, query, rows),
+    }
+    scores = np.sum(list(signals.values()), axis=0)
+    words, held = np.array(list(query.words.values()), object), by_term > 0
     return [
         Ranked(
-            int(rows[i]),
-            float(score[i]),
-            [f"meaning {likeness[i]:.2f}"],
-            float(likeness[i]),
-            float(words[rows[i]]),
+            position=int(rows[place]),
+            score=float(scores[place]),
+            why=_why({name: float(v[place]) for name, v in signals.items()}, words[held[:, place]]),
+            likeness=float(likeness[place]),
+            coverage=float(bm25.shares[held[:, place]].sum()),
         )
-        for i in top(score, count)
+        for place in top(scores, count)
+    ]
+
+
+def _relevance(context: Context, likeness: Floats, by_term: Floats) -> dict[str, Floats]:
+    """An answer often shares nothing with the query, while the turn that prompted it does."""
+    usual = float(np.quantile(likeness, 0.25))
+    own_share = 1 - _MEANING_FROM_SESSION - sum(_MEANING_FROM_TURN.values())
+    in_context = own_share * likeness + _MEANING_FROM_SESSION * context.best_in_session(likeness)
+    for steps, weight in _MEANING_FROM_TURN.items():
+        in_context += weight * context.beside(likeness, steps, usual)
+    nearby = by_term
+    for steps, worth in _WORDS_FROM_TURN.items():
+        nearby = np.maximum(nearby, worth * context.beside(by_term, steps, 0))
+    own_words = _WORDS * by_term.sum(axis=0)
+    spread = (1 - _WORDS_FROM_SESSION) * nearby + _WORDS_FROM_SESSION * context.best_in_session(
+        by_term
+    )
+    lent = in_context - likeness + _WORDS * spread.sum(axis=0) - own_words
+    return {"meaning": likeness, "words": own_words, "conversation around it": lent}
+
+
+def _conversation(
+    view: View, query: Query, context: Context, rows: Positions, typical_length: float
+) -> dict[str, Floats]:
+    catalog, words = view.index.catalog, view.index.words
+    brevity = np.log((typical_length + 1) / (words.lengths[rows] + 1)).clip(0)
+    signals = {"brief turn": _BRIEF_TURN * brevity * context.is_turn}
+    if query.speakers:
+        named = sum(counts_at(words.postings(speaker_term(name)), rows) for name in query.speakers)
+        spoken = counts_at(words.postings(ANY_SPEAKER), rows)
+        signals["someone else said it"] = _OTHER_SPEAKER * (spoken > named) * context.is_turn
+    if query.asks_when:
+        undated = catalog["event_start"][rows] == catalog["event_end"][rows]
+        signals["names no time"] = _UNDATED_TURN * undated * context.is_turn
+    return signals
+
+
+def _period(view: View, query: Query, rows: Positions) -> dict[str, Floats]:
+    """Not a filter: people misremember dates, and tell of things a few days late."""
+    if query.period is None:
+        return {}
+    catalog, start, end = view.index.catalog, query.period.start, query.period.end
+    happened = (catalog["event_end"][rows] >= start) & (catalog["event_start"][rows] <= end)
+    days_off = np.maximum(start - catalog["at"][rows], catalog["at"][rows] - end).clip(0) / DAY
+    inside = happened | (days_off == 0)
+    near = ~inside * 0.7 * np.exp(-days_off / _PERIOD_FADE_DAYS)
+    words = query.period.words
+    return {f"time fits “{words}”": _PERIOD * inside, f"time is near “{words}”": _PERIOD * near}
+
+
+def _standing(view: View, query: Query, rows: Positions) -> dict[str, Floats]:
+    catalog = view.index.catalog
+    importance, uses = catalog["importance"][rows], catalog["uses"][rows]
+    age_days = (query.now - catalog["at"][rows]).clip(0) / DAY
+    half_life_days = 15 * 24**importance  # two weeks for trivia, a year for what matters most
+    return {
+        "importance": _IMPORTANCE * (importance - 0.5),
+        "recent": _RECENCY / (1 + age_days / half_life_days),
+        "used before": _USE * uses / (uses + 2),
+    }
+
+
+def _why(signals: dict[str, float], words: np.ndarray) -> list[str]:
+    """The signals that count, largest first. Their numbers add up to the score."""
+    names = {"words": f"words ({', '.join(dict.fromkeys(words))})"}
+    return [
+        f"{names.get(name, name)} {value:+.2f}"
+        for name, value in sorted(signals.items(), key=lambda signal: -signal[1])
+        if abs(value) >= _WORTH_NAMING or name == "meaning"
     ]

@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 from yantrik.memory import disputes, present
 from yantrik.memory.core import Call
 from yantrik.memory.gate import Scope, View
+from yantrik.memory.recall import reranking
 from yantrik.memory.recall.query import Query
 from yantrik.memory.recall.ranking import Ranked, rank
 from yantrik.memory.records import Memory, now
 from yantrik.models.runtime import Reranker
 from yantrik.surface.wire import Json
 
-_RERANKED = 30
-_RERANKER_WEIGHT = 0.06
+_RERANKED = 20
+_RERANKER_WEIGHT = 0.02
 _USED_FROM_LIKENESS = 0.35
 
 
@@ -22,6 +23,7 @@ class Hit:
     shown: Json
     ranked: Ranked
     newer_rivals: list[tuple[Memory, Json]]
+    focus: float  # where in a long text the query's meaning is closest
     logit: float | None = None  # the reranker's, for how well it answers
 
     def as_json(self) -> Json:
@@ -34,7 +36,7 @@ def search(call: Call, query: Query, scope: Scope, count: int, *, deep: bool) ->
     with call.core.library.reading:
         view = call.view(scope)
         best = rank(view, query, call.core.embedder, max(count, _RERANKED) if reranker else count)
-        hits = [_hit(call, view, ranked) for ranked in best]
+        hits = [_hit(call, view, query, ranked) for ranked in best]
     if reranker:  # slow, so outside the lock
         hits = _rerank(reranker, query, hits[:_RERANKED]) + hits[_RERANKED:]
     return _newer_first(hits)[:count]
@@ -52,21 +54,23 @@ def note_use(call: Call, hits: list[Hit]) -> None:
             call.core.unsaved_uses.add(memory_id)
 
 
-def _hit(call: Call, view: View, ranked: Ranked) -> Hit:
+def _hit(call: Call, view: View, query: Query, ranked: Ranked) -> Hit:
     memory = view.memory(ranked.position)
     newer = [r for r in present.rivals(view, memory) if r.last_said > memory.last_said]
     newer.sort(key=lambda rival: rival.last_said, reverse=True)
     rivals = [(rival, present.memory(call, view, rival)) for rival in newer]
-    return Hit(memory, present.memory(call, view, memory), ranked, rivals)
+    focus = view.index.vectors.focus(query.vector, ranked.position)
+    return Hit(memory, present.memory(call, view, memory), ranked, rivals, focus)
 
 
 def _rerank(reranker: Reranker, query: Query, hits: list[Hit]) -> list[Hit]:
-    logits = reranker.score(query.text, [hit.memory.text for hit in hits]).tolist()
+    logits = [reranking.logit(reranker, query, hit.memory.text, hit.focus) for hit in hits]
     lowest, judged = min(logits, default=0.0), []
     for hit, logit in zip(hits, logits, strict=True):
         # Only ever added, so that the judged hits stay ahead of those beyond them.
-        score = hit.ranked.score + _RERANKER_WEIGHT * (logit - lowest)
-        ranked = replace(hit.ranked, score=score, why=[*hit.ranked.why, f"reranker {logit:+.1f}"])
+        gain = _RERANKER_WEIGHT * (logit - lowest)
+        why = [*hit.ranked.why, f"reranker {gain:+.2f}"]
+        ranked = replace(hit.ranked, score=hit.ranked.score + gain, why=why)
         judged.append(replace(hit, ranked=ranked, logit=logit))
     return sorted(judged, key=lambda hit: hit.ranked.score, reverse=True)
 
@@ -79,7 +83,7 @@ def _newer_first(hits: list[Hit]) -> list[Hit]:
     def place(hit: Hit) -> None:
         for rival, shown in hit.newer_rivals:
             if rival.id not in placed:
-                own = found.get(rival.id) or Hit(rival, shown, replace(hit.ranked, why=[]), [])
+                own = found.get(rival.id) or Hit(rival, shown, replace(hit.ranked, why=[]), [], 0.0)
                 why = [*own.ranked.why, f"newer than {hit.memory.id[:8]}, which it conflicts with"]
                 # It answers whatever its rival answers, so it takes over that one's standing.
                 place(replace(own, ranked=replace(hit.ranked, why=why), logit=hit.logit))
