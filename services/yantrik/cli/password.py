@@ -1,0 +1,72 @@
+"""`yantrik password`: set the password that sudo asks for."""
+
+import os
+import pwd
+import shutil
+import subprocess
+import sys
+
+import click
+
+from yantrik.cli.output import json_option, print_json
+from yantrik.errors import YantrikError
+from yantrik.host import paths, persistence
+
+
+@click.command()
+@json_option
+def password(as_json: bool) -> None:
+    """Set this account's password, which sudo then asks for.
+
+    On the live system it is kept with the memory, so it lasts for as long as that does.
+    """
+    account = own_account()
+    _run_passwd(account)
+    if shutil.which("sudo"):
+        # Or sudo would go on trusting this terminal for a while.
+        subprocess.run(["sudo", "--remove-timestamp"], check=False, capture_output=True)
+    # The image saves the hash with the state; any other system has it in /etc.
+    lasts = any(
+        persistence.describe(folder).persistent
+        for folder in (paths.SYSTEM_STATE, paths.SYSTEM_CONFIG.parent)
+    )
+    if as_json:
+        print_json({"account": account, "persistent": lasts})
+    elif lasts:
+        click.echo(f"The password of {account} is set. sudo asks for it from now on.")
+    else:
+        click.echo(
+            f"The password of {account} is set. sudo asks for it until shutdown: "
+            "there is no persistence disk to keep it on."
+        )
+
+
+def own_account() -> str:
+    """The account at the keyboard. Under sudo that is the caller, not root."""
+    if os.getuid() == 0 and (caller := os.environ.get("SUDO_USER")):
+        return caller
+    try:
+        return pwd.getpwuid(os.getuid()).pw_name
+    except KeyError:
+        raise YantrikError(f"User id {os.getuid()} has no account on this system.") from None
+
+
+def has_password() -> bool | None:
+    """Whether the account's password is anything but empty; None if that cannot be told."""
+    try:
+        status = subprocess.run(
+            ["passwd", "--status", own_account()], check=True, capture_output=True, text=True
+        )
+    except (OSError, subprocess.CalledProcessError, YantrikError):
+        return None
+    return status.stdout.split()[1:2] != ["NP"]
+
+
+def _run_passwd(account: str) -> None:
+    """passwd does the asking, so the password never passes through this process."""
+    try:
+        done = subprocess.run(["passwd", account], check=False, stdout=sys.__stderr__)
+    except FileNotFoundError:
+        raise YantrikError("The passwd command is missing. Install the passwd package.") from None
+    if done.returncode:
+        raise YantrikError("The password was not changed. Run 'yantrik password' to try again.")
