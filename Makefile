@@ -1,0 +1,35 @@
+# Each target is a script that knows by itself whether there is work to do.
+.DEFAULT_GOAL := help
+.NOTPARALLEL:
+.PHONY: run test venv lock deb iso test-image shell clean help
+
+run: ## Build the ISO if need be and boot it in this terminal, with a persistence disk
+	@scripts/run $(ARGS)
+
+test: venv ## Run the linters and the service tests; needs no root
+	scripts/lint
+	.venv/bin/pytest -n 2 $(ARGS)
+
+venv: ## Make .venv and export the default models
+	@scripts/venv
+
+lock: venv ## Rewrite requirements/*.txt from pyproject.toml (ARGS=--upgrade for newer versions)
+	scripts/lock $(ARGS)
+
+deb: ## Build build/yantrik_VERSION_amd64.deb (MODEL=name ships another embedder)
+	@live-build/build deb
+
+iso: ## Build build/yantrik-os.iso, its checksum and its manifest (MODEL= as for deb)
+	@live-build/build iso
+
+test-image: ## Test the ISO and the package in containers and in QEMU (ARGS="-m 'not qemu'")
+	@scripts/test-image $(ARGS)
+
+shell: ## Log in to the image in a throwaway container, in seconds
+	@scripts/test-image --shell
+
+clean: ## Remove what was built and cached; keeps .venv and the VM's persistence disk
+	@scripts/clean
+
+help: ## Show this list
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)

@@ -1,0 +1,7 @@
+"""One driver for a booted system, with two back ends: a container and QEMU."""
+
+from machine.base import HarnessError, Machine, Result
+from machine.container import Container
+from machine.qemu import VirtualMachine
+
+__all__ = ["Container", "HarnessError", "Machine", "Result", "VirtualMachine"]

@@ -1,0 +1,89 @@
+"""The ISO booted by QEMU, on the least that it supports: x86-64-v2, 1 GiB and no network."""
+
+import shutil
+import socket
+from base64 import b64encode
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+import vm
+from machine.base import HarnessError, Machine
+
+OVMF = Path("/usr/share/OVMF")
+
+
+class VirtualMachine(Machine):
+    patience = 600
+    channel = "/dev/ttyS1"
+
+    def __init__(
+        self,
+        logs: Path,
+        *,
+        firmware: Literal["bios", "secure-boot"],
+        medium: Literal["cdrom", "usb"],
+        disk: Path | None = None,
+    ) -> None:
+        super().__init__(logs)
+        self._firmware, self._medium, self._disk = firmware, medium, disk
+
+    def type(self, line: str) -> None:
+        """Type a line at the serial console."""
+        assert self._process.stdin
+        self._process.stdin.write(line.encode() + b"\r")
+        self._process.stdin.flush()
+
+    def screen(self) -> str:
+        """The text on the first virtual terminal."""
+        return self.succeed("cat /dev/vcs1")
+
+    def power_off(self) -> None:
+        self._save_journal()
+        self._save_screenshot()
+        with suppress(HarnessError):  # the driver may be stopped before it can answer
+            self.run("systemctl poweroff --no-block")
+        self.wait_until(lambda: self._process.poll() is not None, "the machine to power off")
+
+    def _command(self, credentials: dict[str, str]) -> list[str]:
+        command = [
+            *vm.base_command(kvm=vm.kvm_works(), cpu=vm.OLDEST_CPU, memory="1G"),
+            *("-serial", "stdio", "-serial", f"unix:{self.scratch}/driver.sock", "-no-reboot"),
+            *("-monitor", f"unix:{self.scratch}/monitor.sock,server,nowait"),
+            *(vm.cdrom(vm.ISO) if self._medium == "cdrom" else _usb_stick(vm.ISO)),
+            *(self._secure_boot() if self._firmware == "secure-boot" else []),
+            *(vm.drive(self._disk, "if=virtio") if self._disk else []),
+        ]
+        for name, text in credentials.items():
+            value = f"io.systemd.credential.binary:{name}={b64encode(text.encode()).decode()}"
+            command += ["-smbios", f"type=11,value={value}"]
+        return command
+
+    def _secure_boot(self) -> list[str]:
+        """Firmware that trusts only Microsoft's keys, as a shop-bought machine does."""
+        variables = Path(shutil.copy(OVMF / "OVMF_VARS_4M.ms.fd", self.scratch))
+        return [
+            *("-machine", "smm=on", "-global", "driver=cfi.pflash01,property=secure,value=on"),
+            *vm.drive(OVMF / "OVMF_CODE_4M.secboot.fd", "if=pflash,readonly=on"),
+            *vm.drive(variables, "if=pflash"),
+        ]
+
+    def _save_screenshot(self) -> None:
+        with suppress(OSError), socket.socket(socket.AF_UNIX) as monitor:
+            monitor.settimeout(30)
+            monitor.connect(f"{self.scratch}/monitor.sock")
+            monitor.sendall(f'screendump "{self.logs}/screen.png" -f png\n'.encode())
+            seen = b""
+            while seen.count(b"(qemu)") < 2 and (more := monitor.recv(4096)):
+                seen += more
+
+    def _stop(self) -> None:
+        self._save_screenshot()
+        super()._stop()
+
+
+def _usb_stick(image: Path) -> list[str]:
+    return [
+        *vm.drive(image, "if=none,id=stick,readonly=on"),
+        *("-device", "qemu-xhci", "-device", "usb-storage,drive=stick,bootindex=0"),
+    ]

@@ -1,0 +1,67 @@
+"""The ISO itself, in three emulated boots. Put whatever a container can show elsewhere."""
+
+import time
+
+import pytest
+
+import vm
+from machine import VirtualMachine
+from steps import FACT, MEMORY, PROMPT, assert_sudo_needs, best_hit, remember_the_fact, set_password
+
+pytestmark = pytest.mark.qemu
+
+KEPT = ("/home/yantrik/note", "/etc/yantrik/conf.d/90-mine.toml")
+
+
+def assert_healthy_and_logged_in(machine, storage):
+    assert machine.failed_units() == ""
+    assert machine.unit_property(MEMORY, "ActiveState") == "active"
+    assert machine.unit_property(MEMORY, "NRestarts") == "0"
+    machine.wait_for_console(PROMPT)
+    machine.wait_until(lambda: PROMPT in machine.screen(), "a prompt on the screen")
+    assert storage in machine.console()
+    assert storage in machine.screen()
+
+
+def listeners_beyond_loopback(machine):
+    addresses = [line.split()[4] for line in machine.succeed("ss -Hlntu").splitlines()]
+    return [address for address in addresses if not address.startswith(("127.", "[::1]"))]
+
+
+def test_with_no_disk_it_runs_from_ram_and_says_so(logs, record_property):
+    with VirtualMachine(logs, firmware="bios", medium="cdrom") as machine:
+        assert best_hit(machine) is None
+        record_property("seconds_to_first_recall", round(time.monotonic() - machine.powered_on))
+        assert_healthy_and_logged_in(machine, "RAM only")
+        machine.succeed("test ! -e /sys/firmware/efi")
+        remember_the_fact(machine)
+        assert best_hit(machine) == FACT
+
+        assert listeners_beyond_loopback(machine) == []
+        # The control: this guest has no network card, so the port reaches nobody.
+        machine.succeed("systemd-run --socket-property=ListenStream=0.0.0.0:9999 true")
+        assert listeners_beyond_loopback(machine) == ["0.0.0.0:9999"]
+
+
+def test_a_disk_carries_everything_from_a_bios_boot_to_a_secure_boot(logs, tmp_path, password):
+    disk = tmp_path / "persistence.img"
+    vm.create_persistence_disk(disk)
+
+    with VirtualMachine(logs / "bios", firmware="bios", medium="cdrom", disk=disk) as machine:
+        assert_healthy_and_logged_in(machine, "persistent, on /dev/vda")
+        machine.type(f'yantrik remember "{FACT}"; echo "status $?."')
+        machine.wait_for_console("status 0.")
+        machine.succeed(f"echo '# kept' | sudo tee {' '.join(KEPT)} /etc/not-kept", "yantrik")
+        set_password(machine, password)
+        machine.power_off()
+
+    with VirtualMachine(logs / "uefi", firmware="secure-boot", medium="usb", disk=disk) as machine:
+        assert "Secure boot enabled" in machine.succeed("dmesg")
+        assert_healthy_and_logged_in(machine, "persistent, on /dev/vda")
+        machine.type('yantrik ask "where did I hide the extra key?"')
+        machine.wait_for_console("blue flowerpot")
+        for file in KEPT:
+            assert machine.succeed(f"cat {file}") == "# kept"
+        # The rest of the system comes from the ISO alone, so a newer ISO replaces it.
+        machine.fail("test -e /etc/not-kept")
+        assert_sudo_needs(machine, password)
