@@ -11,7 +11,7 @@ from yantrik.memory.drafts import clean, clean_label
 from yantrik.memory.gate import RECALL, Scope
 from yantrik.memory.recall import layers
 from yantrik.memory.recall import query as queries
-from yantrik.memory.recall.confidence import DEFAULT_THRESHOLD, confidence, evidence
+from yantrik.memory.recall.confidence import DEFAULT_THRESHOLD, judge
 from yantrik.memory.recall.search import note_use, search
 from yantrik.memory.records import DEFAULT_NAMESPACE, now
 from yantrik.surface.actions import Grade, action
@@ -60,13 +60,8 @@ def answer(call: Call, args: Question) -> Json:
     query = queries.read(call, args.query, scope)
     hits = search(call, query, scope, args.top_k, deep=True)
     shown = [
-        hit.as_json()
-        | {
-            "evidence": evidence(hit),
-            "confidence": confidence(hit),
-            "confident": confidence(hit) >= args.threshold,
-        }
-        for hit in hits
+        hit.as_json() | verdict | {"confident": verdict["confidence"] >= args.threshold}
+        for hit, verdict in zip(hits, judge(call.core.embedder, query, hits), strict=True)
     ]
     confident = bool(shown) and shown[0]["confident"]
     if confident:
@@ -105,5 +100,6 @@ def _open_gaps(call: Call, scope: Scope) -> list[str]:
 
 
 def _answered(call: Call, question: str, scope: Scope) -> bool:
-    hits = search(call, queries.read(call, question, scope), scope, 1, deep=True)
-    return bool(hits) and confidence(hits[0]) >= DEFAULT_THRESHOLD
+    query = queries.read(call, question, scope)
+    verdicts = judge(call.core.embedder, query, search(call, query, scope, 1, deep=True))
+    return any(verdict["confidence"] >= DEFAULT_THRESHOLD for verdict in verdicts)

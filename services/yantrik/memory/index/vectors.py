@@ -1,7 +1,7 @@
 """Search by meaning: int8 vectors, with a one-bit sketch of each to shortlist in large stores."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,11 @@ _BLOCK = 32768  # rows a pass, to stay in the CPU's cache
 _DECODE_BLOCK = 512
 _COUNTED_SHARE = 0.6
 _CENTRE_SAMPLE = 1024
+
+
+class Window(NamedTuple):
+    middle: float  # how far into the text it lies, from 0 to 1
+    vector: Floats
 
 
 def _layout(dimensions: int) -> np.dtype[Any]:
@@ -86,12 +91,13 @@ class VectorIndex:
             )
         return result
 
-    def focus(self, query: Floats, position: int) -> float:
-        """How far into a memory, from 0 to 1, the middle of its best window lies."""
-        windows = int(self._windows.values[position])
-        if windows <= 1:
-            return 0.0
-        return (int(self._dot(query, self._rows(np.array([position]))).argmax()) + 0.5) / windows
+    def best_window(self, query: Floats, position: int) -> Window:
+        first, count = self._first_row.values.item(position), self._windows.values.item(position)
+        if not count:
+            return Window(0.0, np.zeros_like(query))
+        windows = self._decode(slice(first, first + count))
+        best = int((windows @ query).argmax())
+        return Window((best + 0.5) / count, windows[best])
 
     def nearest(self, query: Floats, visible: Mask, count: int) -> Positions:
         """The visible memories closest to the query, best first."""

@@ -1,23 +1,49 @@
-"""How likely a hit is to answer the question. benchmarks/confidence.py fits these weights."""
+"""How likely a hit is to answer the question. benchmarks/confidence.py fits the weights."""
 
 import math
+import re
+from collections.abc import Iterator
 
+import numpy as np
+
+from yantrik.memory.recall.query import Query
 from yantrik.memory.recall.search import Hit
+from yantrik.models.runtime import Embedder
+from yantrik.surface.wire import Json
 
 DEFAULT_THRESHOLD = 0.5
 
-# Logistic weights: a constant, then one for each of `evidence`.
-_WITH_RERANKER = (-3.0, 5.0, 2.0, 0.3)
-_WITHOUT_RERANKER = (-5.0, 8.0, 2.0)
+# Logistic weights: a constant, then one for each entry of the evidence.
+_WITH_RERANKER = (-2.85, 1.77, 9.04, -1.81, 0.1)
+_WITHOUT_RERANKER = (-4.71, 5.01, 8.56, -2.12)
+
+_NOTHING_LEFT = 0.6  # about the best that words can do by meaning alone
+_NAME_OR_NUMBER = re.compile(r"(?<=\s)[A-Z]\w+|\b\w*\d\w*")
 
 
-def evidence(hit: Hit) -> dict[str, float]:
-    reranked = {} if hit.logit is None else {"reranker": hit.logit}
-    found = {"meaning": hit.ranked.likeness, "words": hit.ranked.coverage, **reranked}
-    return {name: round(value, 3) for name, value in found.items()}
+def judge(embedder: Embedder, query: Query, hits: list[Hit]) -> Iterator[Json]:
+    """Each hit's evidence and confidence. No hit is surer than one that ranks above it."""
+    ceiling = 1.0
+    for hit in hits:
+        evidence = _evidence(embedder, query, hit)
+        constant, *weights = _WITHOUT_RERANKER if hit.logit is None else _WITH_RERANKER
+        odds = constant + sum(w * x for w, x in zip(weights, evidence.values(), strict=True))
+        ceiling = min(ceiling, round(1 / (1 + math.exp(-odds)), 3))
+        yield {"evidence": evidence, "confidence": ceiling}
 
 
-def confidence(hit: Hit) -> float:
-    constant, *weights = _WITHOUT_RERANKER if hit.logit is None else _WITH_RERANKER
-    odds = constant + sum(w * x for w, x in zip(weights, evidence(hit).values(), strict=True))
-    return round(1 / (1 + math.exp(-odds)), 3)
+def _evidence(embedder: Embedder, query: Query, hit: Hit) -> dict[str, float]:
+    """A near miss shares the question's subject. What it lacks is the rest, so that is weighed."""
+    lacking, rest = hit.ranked.lacking, _NOTHING_LEFT
+    if lacking:
+        cosine = np.array([embedder.query(" ".join(lacking)) @ hit.window.vector])
+        rest = float(embedder.likeness(cosine)[0])
+    names = {name.lower() for name in _NAME_OR_NUMBER.findall(query.text)}
+    evidence = {
+        "meaning": hit.ranked.likeness,
+        "meaning of the words it lacks": rest,
+        "lacks a name or number": float(not names.isdisjoint(lacking)),
+    }
+    if hit.logit is not None:
+        evidence["reranker"] = hit.logit
+    return {name: round(value, 3) for name, value in evidence.items()}

@@ -1,5 +1,6 @@
 """Ranking: a sum of named signals, so that every hit can say what put it there."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +17,7 @@ from yantrik.models.runtime import Embedder
 # Meaning is weighted 1 in all. A turn of a conversation draws part of that from its context.
 _MEANING_FROM_TURN = {-1: 0.14, 1: 0.07}
 _MEANING_FROM_SESSION = 0.35
-_WORDS = 0.64
+_WORDS = 0.5
 _WORDS_FROM_TURN = {-1: 0.8, -2: 0.6, 1: 0.5, 2: 0.4}  # what a term is worth there, not here
 _WORDS_FROM_SESSION = 0.22
 _PERIOD = 0.38
@@ -30,6 +31,7 @@ _RECENCY = 0.06
 _USE = 0.05
 
 _WORTH_NAMING = 0.005
+_ON_TIME, _NEAR_TIME = "time fits", "time is near"
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Ranked:
     score: float
     why: list[str]
     likeness: float
-    coverage: float  # the share of the query's words that it holds, the rare ones counting most
+    lacking: list[str]  # the query's words that it does not account for
 
 
 def rank(view: View, query: Query, embedder: Embedder, count: int) -> list[Ranked]:
@@ -57,17 +59,14 @@ def rank(view: View, query: Query, embedder: Embedder, count: int) -> list[Ranke
         **_standing(view, query, rows),
     }
     scores = np.sum(list(signals.values()), axis=0)
-    words, held = np.array(list(query.words.values()), object), by_term > 0
-    return [
-        Ranked(
-            position=int(rows[place]),
-            score=float(scores[place]),
-            why=_why({name: float(v[place]) for name, v in signals.items()}, words[held[:, place]]),
-            likeness=float(likeness[place]),
-            coverage=float(bm25.shares[held[:, place]].sum()),
-        )
-        for place in top(scores, count)
-    ]
+    words, ranked = np.array(list(query.words.values()), object), []
+    for place in top(scores, count):
+        own, held = {name: float(v[place]) for name, v in signals.items()}, by_term[:, place] > 0
+        on_time = query.period.words.lower() if query.period and own[_ON_TIME] else ""
+        lacking = [word for word in dict.fromkeys(words[~held]) if word not in on_time]
+        why = _why(own, dict.fromkeys(words[held]), query)
+        ranked.append(Ranked(int(rows[place]), float(scores[place]), why, own["meaning"], lacking))
+    return ranked
 
 
 def _relevance(context: Context, likeness: Floats, by_term: Floats) -> dict[str, Floats]:
@@ -113,8 +112,7 @@ def _period(view: View, query: Query, rows: Positions) -> dict[str, Floats]:
     days_off = np.maximum(start - catalog["at"][rows], catalog["at"][rows] - end).clip(0) / DAY
     inside = happened | (days_off == 0)
     near = ~inside * 0.7 * np.exp(-days_off / _PERIOD_FADE_DAYS)
-    words = query.period.words
-    return {f"time fits “{words}”": _PERIOD * inside, f"time is near “{words}”": _PERIOD * near}
+    return {_ON_TIME: _PERIOD * inside, _NEAR_TIME: _PERIOD * near}
 
 
 def _standing(view: View, query: Query, rows: Positions) -> dict[str, Floats]:
@@ -129,11 +127,16 @@ def _standing(view: View, query: Query, rows: Positions) -> dict[str, Floats]:
     }
 
 
-def _why(signals: dict[str, float], words: np.ndarray) -> list[str]:
+def _why(signals: dict[str, float], words: Iterable[str], query: Query) -> list[str]:
     """The signals that count, largest first. Their numbers add up to the score."""
-    names = {"words": f"words ({', '.join(dict.fromkeys(words))})"}
+    period = query.period.words if query.period else ""
+    details = {
+        "words": f" ({', '.join(words)})",
+        _ON_TIME: f" ({period})",
+        _NEAR_TIME: f" ({period})",
+    }
     return [
-        f"{names.get(name, name)} {value:+.2f}"
+        f"{name}{details.get(name, '')} {value:+.2f}"
         for name, value in sorted(signals.items(), key=lambda signal: -signal[1])
         if abs(value) >= _WORTH_NAMING or name == "meaning"
     ]

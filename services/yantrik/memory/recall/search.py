@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from yantrik.memory import disputes, present
 from yantrik.memory.core import Call
 from yantrik.memory.gate import Scope, View
+from yantrik.memory.index.vectors import Window
 from yantrik.memory.recall import reranking
 from yantrik.memory.recall.query import Query
 from yantrik.memory.recall.ranking import Ranked, rank
@@ -23,7 +24,7 @@ class Hit:
     shown: Json
     ranked: Ranked
     newer_rivals: list[tuple[Memory, Json]]
-    focus: float  # where in a long text the query's meaning is closest
+    window: Window  # the part of it that is closest to the query
     logit: float | None = None  # the reranker's, for how well it answers
 
     def as_json(self) -> Json:
@@ -59,12 +60,12 @@ def _hit(call: Call, view: View, query: Query, ranked: Ranked) -> Hit:
     newer = [r for r in present.rivals(view, memory) if r.last_said > memory.last_said]
     newer.sort(key=lambda rival: rival.last_said, reverse=True)
     rivals = [(rival, present.memory(call, view, rival)) for rival in newer]
-    focus = view.index.vectors.focus(query.vector, ranked.position)
-    return Hit(memory, present.memory(call, view, memory), ranked, rivals, focus)
+    window = view.index.vectors.best_window(query.vector, ranked.position)
+    return Hit(memory, present.memory(call, view, memory), ranked, rivals, window)
 
 
 def _rerank(reranker: Reranker, query: Query, hits: list[Hit]) -> list[Hit]:
-    logits = [reranking.logit(reranker, query, hit.memory.text, hit.focus) for hit in hits]
+    logits = [reranking.logit(reranker, query, hit.memory.text, hit.window.middle) for hit in hits]
     lowest, judged = min(logits, default=0.0), []
     for hit, logit in zip(hits, logits, strict=True):
         # Only ever added, so that the judged hits stay ahead of those beyond them.
@@ -83,10 +84,11 @@ def _newer_first(hits: list[Hit]) -> list[Hit]:
     def place(hit: Hit) -> None:
         for rival, shown in hit.newer_rivals:
             if rival.id not in placed:
-                own = found.get(rival.id) or Hit(rival, shown, replace(hit.ranked, why=[]), [], 0.0)
-                why = [*own.ranked.why, f"newer than {hit.memory.id[:8]}, which it conflicts with"]
                 # It answers whatever its rival answers, so it takes over that one's standing.
-                place(replace(own, ranked=replace(hit.ranked, why=why), logit=hit.logit))
+                why = [f"newer than {hit.memory.id[:8]}, which it conflicts with", *hit.ranked.why]
+                beyond = found[rival.id].newer_rivals if rival.id in found else []
+                ranked = replace(hit.ranked, why=why)
+                place(replace(hit, memory=rival, shown=shown, ranked=ranked, newer_rivals=beyond))
         placed.setdefault(hit.memory.id, hit)
 
     for hit in hits:
