@@ -1,4 +1,4 @@
-"""The conflict detector. Both files of pairs are model-labelled; never tune on the held-out one."""
+"""The conflict detector. All pairs are model-labelled; never tune on the held-out files."""
 
 import json
 from dataclasses import FrozenInstanceError
@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from yantrik.memory.language.clash import Clash, compare, find_clash, read_claims
 
 DATA = Path(__file__).parents[1] / "data"
+HELD_OUT = ["held-out", "second-held-out"]
 
 
 def load(name):
@@ -24,19 +25,20 @@ def flag_rate(name, clash):
     return sum(find_clash(pair["a"], pair["b"]) is not None for pair in pairs) / len(pairs)
 
 
-@pytest.mark.parametrize("name", ["tuning", "held-out"])
+@pytest.mark.parametrize("name", ["tuning", *HELD_OUT])
 def test_catches_three_clashes_in_four(name):
     assert flag_rate(name, clash=True) >= 0.75
 
 
-@pytest.mark.parametrize("name", ["tuning", "held-out"])
+@pytest.mark.parametrize("name", ["tuning", *HELD_OUT])
 def test_flags_at_most_fifteen_percent_of_harmless_pairs(name):
     assert flag_rate(name, clash=False) <= 0.15
 
 
-def test_no_held_out_pair_is_in_the_tuning_set():
+@pytest.mark.parametrize("name", HELD_OUT)
+def test_no_held_out_pair_is_in_the_tuning_set(name):
     tuning = {(pair["a"], pair["b"]) for pair in load("tuning")}
-    assert tuning.isdisjoint((pair["a"], pair["b"]) for pair in load("held-out"))
+    assert tuning.isdisjoint((pair["a"], pair["b"]) for pair in load(name))
 
 
 @pytest.mark.parametrize(
@@ -52,6 +54,14 @@ def test_no_held_out_pair_is_in_the_tuning_set():
         ("Ilse owns billing", "Tomas owns billing now", "Ilse", "Tomas"),
         ("Maya: I live in Denver", "Maya lives in Austin", "Denver", "Austin"),
         ("Jo is new. She lives in Rome.", "Jo lives in Oslo", "Rome", "Oslo"),
+        ("We use Black for formatting", "We use Ruff for formatting", "Black", "Ruff"),
+        ("Nora is the treasurer", "Paul has replaced Nora as treasurer", "Nora", "Paul"),
+        ("State is managed with Redux", "Redux was replaced by Zustand", "Redux", "Zustand"),
+        ("The rent is 750", "My landlord raised the rent to 800", "750", "800"),
+        ("The project codename is Falcon", "Falcon is now called Osprey", "Falcon", "Osprey"),
+        ("Tickets are triaged by Noor", "Eli triages the tickets", "Noor", "Eli"),
+        ("The offsite is in Ghent", "Good news, the offsite is in Nice", "Ghent", "Nice"),
+        ("I walk to school", "I cycle to school these days", "walk", "cycle"),
         ("Das Audit ist am 12. März", "Das Audit ist am 13. März", "12", "13"),
         ("会议在下午3点开始", "会议在下午4点开始", "3", "4"),
     ],
@@ -84,6 +94,12 @@ HARMLESS = {
     "list": ("I like tea", "I like jazz"),
     "tickets": ("Ticket 41 was closed", "Ticket 42 was closed"),
     "deploys": ("Deploy 17 of heron went out", "Deploy 18 of heron went out"),
+    "parcels": ("Parcel 3 reached the depot", "Parcel 4 reached the depot"),
+    "beehives": ("Beehive 1 stands by the east fence", "Beehive 2 stands by the east fence"),
+    "teams": ("Team 1 chose pnpm", "Team 2 chose yarn"),
+    "other topic": ("Atlas: the database is Postgres", "Borealis: the database is MySQL"),
+    "other owner": ("The timeout is 5 seconds", "The importer has a 60 second timeout"),
+    "retired person": ("Dad is retired", "Dad is available"),
     "past events": ("We went to Rome in 2019", "We went to Rome in 2023"),
     "clock spelling": ("The call is at 3pm", "The call is at 15:00"),
     "number spelling": ("I have two cats", "I have 2 cats"),

@@ -2,6 +2,7 @@
 
 A text is cut into clauses (`clauses`), each clause becomes a claim (`parser`, `claims`), and
 two claims clash when they line up on everything but one value or their polarity (`rules`).
+Short claims that do not line up so exactly get a second look for one changed slot (`slots`).
 """
 
 from .claims import read_claims

@@ -53,16 +53,20 @@ def _readings(draft: Draft) -> Iterator[Draft]:
         return
     if any(term.link == "by" for term in draft.rest) or draft.verb.text.endswith(" to"):
         return
+    first = draft.rest[0]
+    if first.link == "with":
+        return
     keys = {term.token.key for term in draft.rest}
     if draft.verb.key == "switch" and any(term.link == "to" for term in draft.rest):
         return
-    titled = draft.rest[0].article or keys & (words.ROLES | words.SINGLE)
-    is_title = draft.verb.key in ("be", "switch") and not draft.rest[0].link and titled
-    if draft.verb.key in words.ROLES or (is_title and not keys & words.KIN):
+    is_duty = draft.verb.key in words.DUTIES and first.article == "the" and not first.link
+    titled = first.article or keys & (words.ROLES | words.SINGLE)
+    is_title = draft.verb.key in ("be", "switch") and not first.link and titled
+    if draft.verb.key in words.ROLES or is_duty or (is_title and not keys & words.KIN):
         held = [term._replace(slot="subject") for term in draft.rest]
         holder = [Term(term.token._replace(kind="name"), "rest") for term in draft.subject]
         marks = draft.marks - {"person"} | {"holder"}
-        verb = BE if draft.rest[0].link == "as" else draft.verb
+        verb = BE if first.link == "as" else draft.verb
         yield Draft(draft.text, draft.speaker, held, verb, holder, [], marks, draft.negated)
 
 
@@ -95,6 +99,8 @@ def _implied(draft: Draft) -> Iterator[str]:
             yield words.COUNTRY_OF[token.key]
         elif token.kind == "number" and person and len(draft.rest) == 1:
             yield "age"
+    if verb == "be" and person and draft.rest and draft.rest[0].link == "from":
+        yield "origin"
     placed = verb == "be" and not person and any(t.link in ("in", "at") for t in draft.rest)
     if placed or verb == "move" or any(t.token.key == "address" for t in draft.subject):
         yield "home"

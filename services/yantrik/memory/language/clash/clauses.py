@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from .dictionary import FUNCTION_KINDS, LABELS, NOUNS_FIRST, REPORTING
+from .dictionary import FUNCTION_KINDS, LABELS, NOUNS_FIRST, REPORTING, SCOPES
 from .model import Token
 
 # A long text is a document and not a fact: only its opening is read.
@@ -46,7 +46,7 @@ def sentences(text: str) -> Iterator[str]:
 
 def clauses(tokens: list[Token]) -> Iterator[list[Token]]:
     """Cut at "but" and the like, and at a comma or "and" that has a verb on both sides."""
-    return (_subject_first(_unreported(clause)) for clause in _cut(tokens))
+    return (_subject_first(_unreported(_without_lead_in(clause))) for clause in _cut(tokens))
 
 
 def _cut(tokens: list[Token]) -> Iterator[list[Token]]:
@@ -60,6 +60,17 @@ def _cut(tokens: list[Token]) -> Iterator[list[Token]]:
             start = at + 1
     if start < len(tokens):
         yield tokens[start:]
+
+
+def _without_lead_in(tokens: list[Token]) -> list[Token]:
+    """Drop the "Good news," of "Good news, the rent is 800", but keep what it says of change."""
+    at = next((at for at, token in enumerate(tokens[:5]) if token.kind == ","), 0)
+    lead, rest = tokens[:at], tokens[at + 1 :]
+    if not lead or not rest or rest[0].kind not in ("the", "self", "we") or not find_verb(rest):
+        return tokens
+    if all(t.kind in ADVERBS or (t.kind == "word" and t.key not in SCOPES) for t in lead):
+        return [token for token in lead if token.kind in ("change", "hedge", "also")] + rest
+    return tokens
 
 
 def _unreported(tokens: list[Token]) -> list[Token]:
@@ -81,6 +92,10 @@ def _unreported(tokens: list[Token]) -> list[Token]:
 
 def _subject_first(tokens: list[Token]) -> list[Token]:
     """Move an opening phrase such as "In production," to the end."""
+    if tokens[0].key == "as_of":
+        # When a change took effect is no part of the fact.
+        comma = next((at for at, token in enumerate(tokens[:6]) if token.kind == ","), 0)
+        return tokens[:1] + tokens[comma + 1 :]
     if tokens[0].kind != "link" or tokens[0].key == "if":
         return tokens
     for at, token in enumerate(tokens[:8]):

@@ -14,8 +14,10 @@ PAST_FORMS = {
     for past in entry.partition(":")[2].split(",")
     if past
 }
-# With words that the stemmer would misfile: "responsibility" is no "response".
-_BASE_FORMS = PAST_FORMS | {"goes": "go", "called": "name", "responsibility": "own"}
+_BASE_FORMS = PAST_FORMS | {"goes": "go", "called": "name"}
+# Words that the stemmer would misfile: "responsibility" is no "response", "expensive" no "expense".
+_BASE_FORMS |= {"responsibility": "own", "expensive": "pricey", "production": "prod"}
+_BASE_FORMS |= {"dating": "courting", "stateful": "statefull"}
 
 
 def stems(words: list[str]) -> list[str]:
@@ -90,6 +92,10 @@ PERSONAL = keys(lexicon.PERSONAL)
 ROLES = keys(lexicon.ROLES)
 LISTING = keys(lexicon.LISTING)
 HAVING = keys(lexicon.HAVING)
+HABITS = keys(lexicon.HABITS)
+DUTIES = keys(lexicon.DUTIES)
+IN_USE = keys(lexicon.IN_USE)
+WAYS = keys("walk cycle bike drive")
 ONCE = keys(lexicon.ONCE)
 SCOPES = keys(lexicon.SCOPES)
 SERIES = keys(lexicon.SERIES)

@@ -17,13 +17,14 @@ FUNCTION_WORDS = {
     "and": "and or plus & as_well_as",
     "link": """in on at to for from with by of as into onto under over via per near inside
         through during after before until till when while if unless within between behind above
-        below across against except outside than every each out_of next_to @""",
+        below across against except outside than every each out_of next_to @
+        for/in_favour_of/in_favor_of""",
     "instead": "instead_of rather_than in_place_of",
     "break": """but because since so although though whereas which however due_to thanks_to
         ; — – -- - ( )""",
     "change": """now nowadays these_days anymore any_more any_longer instead from_now_on as_of
         going_forward henceforth actually after_all recently new newly correction update updated
-        latest turns_out effective""",
+        latest turns_out effective scratch_that change_of_plan change_of_plans""",
     "also": "also too as_well additionally in_addition again sometimes occasionally",
     "only": "only exclusively solely strictly",
     "always": "always all any everything everywhere anything at_all ever",
@@ -36,7 +37,7 @@ FUNCTION_WORDS = {
         at_the_moment at_present in_fact of_course back up out down yet even much both him them
         sharp o'clock absolutely entirely simply often regularly ok okay yes yeah yep thanks sure
         hey hi wow oh btw fyi total in_total by_default for_now so_far severely strongly permanently
-        a_lot""",
+        a_lot by_the_way""",
 }
 
 CONTRACTIONS = {
@@ -81,7 +82,7 @@ VERBS = """abandon accept activate add adopt adore agree allow answer apply appr
     save scale schedule seat serialize serve ship sign skip smoke source squash start stay stop
     store stream study submit succeed supervise supply support swap switch sync talk target test
     track trade train transfer travel treat trigger trust turn update upgrade use visit wait walk
-    want watch water weigh work"""
+    organise organize coordinate volunteer want watch water weigh work"""
 
 IRREGULAR_VERBS = """become:became begin:began,begun break:broke,broken bring:brought build:built
     buy:bought catch:caught choose:chose,chosen come:came cut:cut do:done draw:drew,drawn
@@ -101,4 +102,5 @@ NOUNS_FIRST = """back base bill book build cache call change charge check commit
     start store stream support sync target test train transfer travel update water work"""
 
 # Verbs that only introduce a statement: "Nora said she is vegan".
-REPORTING = "say mention think believe remember note state explain confirm clarify decide agree"
+REPORTING = """say mention think believe remember note state explain confirm clarify decide agree
+    mean"""

@@ -3,7 +3,8 @@
 # Words that name one attribute or thing. The dictionary key stands for all of them.
 SYNONYMS = {
     "home": "live reside residence based located location settle headquartered",
-    "employer": "work_at work_for employer employed employed_by job_at job_with hired_by work_@",
+    "employer": """work_at work_for employer employed employed_by job_at job_with hired_by work_@
+        teach_at""",
     "job": "job work_as occupation profession job_title title role career",
     "manager": "manager manage boss report_to supervisor supervise line_manager managed_by",
     "owner": """own owner ownership maintain maintainer responsible_for in_charge_of take_over
@@ -12,12 +13,12 @@ SYNONYMS = {
     "oncall": "on_call on-call oncall on_duty",
     "spouse": "spouse wife husband married_to",
     "partner": "partner girlfriend boyfriend dating fiance fiancee fiancé engaged_to",
-    "name": "name call_me rename go_by codename nickname known_as titled",
+    "name": "name call_me rename rebrand go_by codename nickname known_as titled",
     "birth": "born birthday birth birthplace date_of_birth birthdate dob",
-    "origin": "originally come_from grow_up hometown native_of",
+    "origin": "originally come_from hail_from grow_up hometown native_of",
     "age": "age old aged",
     "study": "study major major_in majoring degree",
-    "school": "school go_to_school attend enrolled",
+    "school": "school go_to_school attend enrolled study_at student_at",
     "car": "car drive vehicle",
     "phone": "phone mobile cell cellphone telephone smartphone phone_number mobile_number",
     "email": "email e-mail email_address",
@@ -32,11 +33,11 @@ SYNONYMS = {
     "expiry": "expire expiry expiration valid_until valid_for run_out ttl lapse",
     "timeout": "timeout time_out time-out",
     "retention": "retention retain",
-    "limit": "limit max maximum cap capped ceiling at_most up_to quota capacity",
+    "limit": "limit threshold max maximum cap capped ceiling at_most up_to quota capacity",
     "minimum": "minimum min at_least",
     "start": "start begin kick_off kickoff commence",
     "end": "end finish conclude",
-    "depart": "depart departure take_off",
+    "depart": "depart departure take_off leave_from depart_from",
     "arrive": "arrive arrival land",
     "release": "release launch ship go_live go-live go_out",
     "deploy": "deploy deployment",
@@ -44,6 +45,7 @@ SYNONYMS = {
     "like": "like love enjoy adore fan fond keen",
     "visit": "visit been_to",
     "hear": "listen_to",
+    "cooperate": "work_with",
     "tackle": "work_on",
     "allergy": "allergy allergic",
     "meeting": "meeting meet",
@@ -56,10 +58,10 @@ SYNONYMS = {
     "child": "child children kid",
     "mother": "mother mum mom",
     "father": "father dad",
+    "license": "license licence driving_licence",
     "flat": "flat apartment",
     "people": "people person member employee staff headcount attendee guest",
     "colour": "colour color",
-    "license": "license licence",
     "certificate": "certificate cert",
     "temperature": "temperature temp",
     "environment": "environment env",
@@ -74,6 +76,7 @@ SYNONYMS = {
     "dose": "dose dosage",
     "timezone": "timezone time_zone",
     "retry": "retry reattempt",
+    "ring": "goes_off ring",
     "holiday": "holiday vacation",
     "bike": "bike bicycle",
     "film": "film movie",
@@ -93,7 +96,7 @@ SYNONYMS = {
     "salon": "hairdresser barber",
     "switch": """switch change migrate become convert transfer shift swap upgrade downgrade bump
         raise increase lower reduce decrease extend shorten postpone reschedule delay slip rise
-        push_back bring_forward promote rewrite port_to go_up go_down adopt revise""",
+        push_back bring_forward promote rewrite port_to go_up go_down adopt revise appoint elect""",
     "replace": "replace supersede",
     "stop": """stop quit give_up abandon ditch discontinue cease resign get_rid_of move_away_from
         move_off move_out""",
@@ -114,7 +117,7 @@ OPPOSITES = {
     "open": ("open reopen", "closed shut"),
     "public": ("public publicly", "private privately"),
     "pass": ("pass succeed successful", "fail"),
-    "working": ("functional operational healthy", "broken unhealthy"),
+    "working": ("functional operational healthy", "broken unhealthy out_of_order"),
     "online": ("online reachable", "offline unreachable"),
     "available": ("available in_stock", "unavailable out_of_stock sold_out"),
     "approved": ("approve accept grant", "reject decline deny refuse"),
@@ -128,6 +131,8 @@ OPPOSITES = {
     "indoor": ("indoor indoors", "outdoor outdoors"),
     "quiet": ("quiet", "noisy loud"),
     "encrypt": ("encrypt", "plaintext plain_text cleartext"),
+    "stateful": ("stateful", "stateless"),
+    "occupied": ("occupied", "vacant"),
     "true": ("true", "false"),
     "safe": ("safe", "unsafe dangerous"),
     "sync": ("synchronous synchronously", "asynchronous asynchronously async"),
@@ -172,7 +177,8 @@ SINGLE = """home employer job manager owner lead oncall spouse partner name birt
     runner linter formatter backend engine default primary main capital ceo cto cfo coo president
     director contact approver sponsor surname title gym pharmacy mother father laptop os model
     channel queue cluster registry algorithm strategy currency status priority level version
-    plan tier breed nationality religion diet pronoun ssid network prefix topic office"""
+    plan tier breed nationality religion diet pronoun ssid network prefix topic office
+    author founder"""
 
 # Attributes of a person that a vaguer verb never stands in for.
 PERSONAL = "home employer manager spouse partner birth origin study school name owner lead"
@@ -186,7 +192,18 @@ LISTING = """trip like know speak support visit play learn read watch collect al
     brother cousin son daughter child aunt uncle neighbour neighbor hobby skill fluent good afraid
     shop talk help volunteer practice practise contribute integrate export import allow buy
     supported included allowed approved available compatible teach follow subscribe wear grow dance
-    swim hike climb invest donate paint sing hear work_on show display depend"""
+    swim hike climb invest donate paint sing hear work_on show display depend
+    member certified expose mention work_with"""
+
+# Lists in which "now" means that one item took the place of another.
+HABITS = "eat drink play wear shop teach follow subscribe volunteer"
+
+# Work that one person does for one thing: "Sam runs the book club".
+DUTIES = "run organise organize approved host coordinate direct oversee found write"
+
+# What stops being true of a thing once it is removed or cancelled.
+IN_USE = """available enabled supported confirmed subscribe member membership subscription exist
+    installed"""
 
 # Light verbs that keep their own meaning beside a more exact verb.
 ACTIVITIES = "run write read build work serve host"
@@ -216,7 +233,7 @@ SERIES = """ticket issue pr mr request bug deploy build run job invoice order in
 GENERIC = """time date day number amount value size level rate count length duration version type
     kind brand model appointment meeting session event slot service server app application project
     system team company tool setting option feature flag mode status next default main primary total
-    whole regular usual standard name period policy schedule plan use set run"""
+    whole regular usual standard name period policy schedule plan use set run year"""
 
 # Attributes whose value is a name, and that are as often just described: "my car is old".
 NAMED = """manager owner lead spouse partner car phone doctor dentist vet landlord accountant
@@ -227,6 +244,8 @@ NAMED = """manager owner lead spouse partner car phone doctor dentist vet landlo
 VERB_NOUNS = {
     "home": "address",
     "end": "deadline",
+    "write": "author",
+    "found": "founder",
     "stay": "hotel accommodation",
     "sit": "desk seat",
     "join": "employer school",

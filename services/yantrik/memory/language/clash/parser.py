@@ -9,9 +9,12 @@ from .model import Slot, Term, Token
 
 _CHANGE_VERBS = frozenset({"move", "switch", "replace"})
 _MOVES_WITH_TO = words.keys("push drop cut grow fall go bring put turn")
-_LOSSES = words.keys("leave sell drop remove lose delete uninstall")
+_LOSSES = words.keys("leave sell drop remove lose delete uninstall retire decommission")
+_SWAPS = words.keys("replace switch stop drop leave trade")
+_RECOLOURS = words.keys("paint repaint dye dyed")
 _LEADS_TO_VERB = words.keys("stop start decide agree choose want favourite like keep try get plan")
-_STATE_VERBS = words.keys("set choose pick decide agree schedule book get join turn")
+_STATE_VERBS = words.keys("set choose pick decide agree schedule book get join turn enabled")
+_CHANGE_WORDS = ("renam", "rebrand", "took over", "taken ")
 _PLURAL = re.compile(r"(?:[^aeiouys]|[gcs]e)s$")
 BE = Token("is", "be", "word")
 _HAVE = Token("has", "have", "word")
@@ -46,6 +49,8 @@ def read_clause(tokens: list[Token], speaker: Token, previous: Draft | None) -> 
     draft.rest = _read_phrases(_read_verb(tail, draft), "rest", draft)
     if not draft.subject and not _find_subject(head, draft, previous):
         return None
+    _read_appointment(draft)
+    _read_swap(draft)
     _read_change(draft)
     _read_polarity(draft)
     if _is_person(draft):
@@ -74,7 +79,9 @@ def _find_subject(head: list[Token], draft: Draft, previous: Draft | None) -> bo
     if previous and ("pronoun" in kinds or draft.verb.form != "base"):
         draft.subject = previous.subject
         return True
-    return "pronoun" not in kinds
+    # The "they" of "They postponed the reunion" is nobody in particular.
+    changes = draft.verb.key in _CHANGE_VERBS | _MOVES_WITH_TO
+    return "pronoun" not in kinds or (head[0].key == "they" and changes)
 
 
 def _read_verb(tokens: list[Token], draft: Draft) -> list[Token]:
@@ -147,7 +154,7 @@ def _read_phrases(tokens: list[Token], slot: Slot, draft: Draft) -> list[Term]:
     phrase, link, article = 0, "", ""
     for at, token in enumerate(tokens):
         kind = token.kind
-        if _rejects(token, draft, after_terms=slot == "rest" and bool(terms)):
+        if _rejects(token, tokens, draft, after_terms=slot == "rest" and bool(terms)):
             phrase, link, article = phrase + 1, "instead", ""
         elif kind in ADVERBS:
             _read_adverb(token, draft)
@@ -164,12 +171,13 @@ def _read_phrases(tokens: list[Token], slot: Slot, draft: Draft) -> list[Term]:
     return [term for term in terms if term.link != "instead"]
 
 
-def _rejects(token: Token, draft: Draft, after_terms: bool) -> bool:
+def _rejects(token: Token, tokens: list[Token], draft: Draft, after_terms: bool) -> bool:
     """Whether the phrase that this token opens is the alternative that lost."""
     if token.kind == "instead" or (token.key in ("not", "never") and after_terms):
         return True
     if token.key == "from":
-        return draft.verb.key in _CHANGE_VERBS or draft.verb.key in _MOVES_WITH_TO
+        moves = draft.verb.key in _MOVES_WITH_TO and any(other.key == "to" for other in tokens)
+        return moves or draft.verb.key in _CHANGE_VERBS
     return token.key in ("over", "to", "than") and after_terms and draft.verb.key == "favourite"
 
 
@@ -177,6 +185,42 @@ def _in_series(token: Token, before: Token, at: int) -> Token:
     if at and token.kind == "number" and (before.key in words.SERIES or token.text[0] == "#"):
         return token._replace(kind="serial", amount=None)
     return token
+
+
+def _read_appointment(draft: Draft) -> None:
+    """Read "A replaced B as lead" and "we made A the lead" as "A is now the lead"."""
+    if draft.verb.key == "replace" and draft.subject:
+        title = [term for term in draft.rest if term.link == "as"]
+    elif draft.verb.key in ("make", "name") and draft.verb.form == "past":
+        title = [term for term in draft.rest if term.article == "the" and not term.phrase]
+        holder = [term._replace(slot="subject") for term in draft.rest if term not in title]
+        if not title or not holder or draft.rest[0] in title:
+            return
+        draft.subject = holder
+    else:
+        return
+    if title:
+        draft.verb = BE
+        draft.rest = [Term(term.token, "rest", article="the") for term in title]
+        draft.marks.add("change")
+
+
+def _read_swap(draft: Draft) -> None:
+    """Find the loser in "swapped A for B", "replaced A with B" and "A was replaced by B"."""
+    if draft.verb.key not in _SWAPS or not draft.rest:
+        return
+    lost = [term for term in draft.rest if term.phrase == 0]
+    kept = draft.rest[len(lost) :]
+    if not kept:
+        return
+    if draft.verb.key == "replace" and kept[0].link in ("by", "with"):
+        if not lost:
+            lost, draft.subject = draft.subject, []
+    elif not lost or kept[0].link != "for" or kept[0].token.kind == "word" or kept[0].token.amount:
+        return
+    draft.verb = draft.verb._replace(key="replace")
+    draft.rejected += [term.token for term in lost]
+    draft.rest = [t._replace(link="with") if t.phrase == kept[0].phrase else t for t in kept]
 
 
 def _read_change(draft: Draft) -> None:
@@ -187,10 +231,9 @@ def _read_change(draft: Draft) -> None:
             draft.verb = verb = verb._replace(key="switch")
     elif verb.key == "join" and draft.rest and draft.rest[0].token.kind == "name":
         draft.marks.add("change")
-    if verb.key == "replace" and any(term.link == "with" for term in draft.rest):
-        draft.rejected += [term.token for term in draft.rest if term.phrase == 0]
-        draft.rest = [term for term in draft.rest if term.phrase]
-    if verb.key in _CHANGE_VERBS or verb.text.lower().startswith(("renam", "took over", "taken ")):
+    elif verb.key in _RECOLOURS and draft.rest and draft.rest[-1].token.kind == "colour":
+        draft.verb = verb = verb._replace(key="switch")
+    if verb.key in _CHANGE_VERBS or verb.text.lower().startswith(_CHANGE_WORDS):
         draft.marks.add("change")
     lasting = draft.verb.key in _CHANGE_VERBS | _STATE_VERBS | words.ONCE | words.ROLES
     entered = bool(draft.rest) and draft.rest[0].token.kind in words.STATES and verb.key == "go"
@@ -201,10 +244,18 @@ def _read_change(draft: Draft) -> None:
 def _read_polarity(draft: Draft) -> None:
     verb = draft.verb
     ended = verb.key == "stop" or (verb.key in _LOSSES and verb.form == "past")
+    if verb.text == "retired" and not draft.rest:
+        # "The old endpoint is retired" says that it is gone. "Dad is retired" does not.
+        ended = any(term.article == "the" for term in draft.subject[:1])
+    if verb.key == "confirmed" and verb.opposite and draft.rest and not draft.rest[0].link:
+        ended, verb = True, verb._replace(opposite=False)
     if (ended and not any(term.link == "to" for term in draft.rest)) or verb.key == "avoid":
         draft.verb = Token(verb.text, "have", "word")
         draft.negated = not draft.negated
         draft.marks = draft.marks - {"past"} | {"change"}
+    if len(draft.rest) > 1 and draft.rest[0].token.text == "off" and not draft.rest[1].phrase:
+        # "Is off the diet" denies "is on the diet".
+        draft.rest, draft.negated = draft.rest[1:], not draft.negated
     for token in (verb, *(term.token for term in draft.rest)):
         draft.negated ^= token.opposite
 

@@ -4,6 +4,7 @@ from .dictionary import (
     ADJECTIVES,
     CATEGORY_KINDS,
     GENERIC,
+    HABITS,
     HAVING,
     LIGHT,
     LISTING,
@@ -31,12 +32,15 @@ def are_rivals(old: Term, new: Term, older: Claim, newer: Claim) -> bool:
         return False
     if one.amount is not None or other.amount is not None:
         return _rival_amounts(old, new, older, newer)
+    if old.link != new.link and older.verb == newer.verb and newer.verb in HABITS:
+        return False
     if _is_list(older, newer):
         return one.kind == other.kind and one.kind in STATES
     if one.kind in CATEGORY_KINDS and other.kind in CATEGORY_KINDS:
-        return one.kind == other.kind or bool(_attributes(older) & _attributes(newer) - NAMED)
+        shared = _attributes(older) & _attributes(newer) - NAMED - {older.verb}
+        return one.kind == other.kind or bool(shared)
     if {one.kind, other.kind} & QUALITIES and _attributes(older) <= NAMED:
-        return False
+        return "job" in (one.kind, other.kind) and "job" in (older.verb, newer.verb)
     if one.key in LIGHT and other.key in LIGHT:
         return False
     return _rival_words(old, new, older, newer)
@@ -63,6 +67,8 @@ def _rival_amounts(old: Term, new: Term, older: Claim, newer: Claim) -> bool:
     kinds = {one.kind, other.kind}
     if len(kinds) == 2 and ("number" not in kinds or kinds & (CALENDAR - {"time", "year"})):
         return False
+    if len(kinds) == 2 and (_counts_noun(old, older) or _counts_noun(new, newer)):
+        return False
     labelled = _has_label(old, older) or _has_label(new, newer)
     if labelled and (_is_list(older, newer) or (len(kinds) == 2 and old.link != new.link)):
         return False
@@ -79,6 +85,14 @@ def _is_counted(term: Term, claim: Claim) -> bool:
     )
 
 
+def _counts_noun(term: Term, claim: Claim) -> bool:
+    """Whether a bare number has its own noun, so that "400 tests" is no rival of "90 seconds"."""
+    after = claim.terms[claim.terms.index(term) + 1 :][:1]
+    return term.token.kind == "number" and any(
+        noun.phrase == term.phrase and noun.token.kind == "word" for noun in after
+    )
+
+
 def _has_label(term: Term, claim: Claim) -> bool:
     """Whether a number follows the name it belongs to, as in "Python 3.11"."""
     before = claim.terms[claim.terms.index(term) - 1]
@@ -90,7 +104,9 @@ def _replaces(newer: Claim) -> bool:
 
 
 def _is_list(older: Claim, newer: Claim) -> bool:
-    if "only" in older.marks or "only" in newer.marks or newer.verb == "switch":
+    if {"only", "holder"} & (older.marks | newer.marks) or newer.verb == "switch":
+        return False
+    if "change" in newer.marks and older.verb == newer.verb and newer.verb in HABITS:
         return False
     return older.verb in LISTING or newer.verb in LISTING or _lists_in_noun(older)
 
@@ -123,7 +139,11 @@ def _is_name(term: Term) -> bool:
 def _rival_words(old: Term, new: Term, older: Claim, newer: Claim) -> bool:
     """Two words of no known type compete only where the sentence leaves room for one."""
     if "holder" in older.marks or "holder" in newer.marks:
-        return older.verb == newer.verb != "be" or _may_be_names(old, new, older, newer)
+        one_role = older.verb == newer.verb != "be" or "favourite" in older.subject & newer.subject
+        return one_role or _may_be_names(old, new, older, newer)
+    if older.verb == newer.verb == "switch" and not (old.link and new.link):
+        # The object is what was changed, and not its value.
+        return False
     if _names_attribute(older, newer):
         return _fill_attribute(old, new, older, newer)
     names = _is_name(old) and _is_name(new)
@@ -145,10 +165,12 @@ def _rival_words(old: Term, new: Term, older: Claim, newer: Claim) -> bool:
 
 def _fill_one_place(old: Term, new: Term, older: Claim, newer: Claim) -> bool:
     """Whether both say where or how one thing is: "the key is in X", "hashed with X"."""
-    if _is_adjective(old) or _is_adjective(new):
+    if is_adjective(old) or is_adjective(new):
         return False
     if "person" in older.marks and not _shares_object(old, older, newer):
         return False
+    if old.link in _PLACE_LINKS and newer.verb == "move" and new.link in ("to", "into"):
+        return True
     if old.link in _PLACE_LINKS and new.link in _PLACE_LINKS:
         return older.verb not in ("work", "have") and (old.link == new.link or _both_the(old, new))
     if older.verb != newer.verb or old.link != new.link or old.link in ("for", "of"):
@@ -164,7 +186,7 @@ def _both_the(old: Term, new: Term) -> bool:
     return old.article == new.article == "the"
 
 
-def _is_adjective(term: Term) -> bool:
+def is_adjective(term: Term) -> bool:
     token = term.token
     if token.kind != "word" or term.article:
         return False

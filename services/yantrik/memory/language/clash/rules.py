@@ -2,9 +2,19 @@
 
 from itertools import pairwise
 
-from .dictionary import ACTIVITIES, CATEGORY_KINDS, DAY_PARTS, LIGHT, PERSONAL, SCOPES, STATES
+from .dictionary import (
+    ACTIVITIES,
+    CATEGORY_KINDS,
+    DAY_PARTS,
+    IN_USE,
+    LIGHT,
+    PERSONAL,
+    SCOPES,
+    STATES,
+)
 from .model import SELF, Claim, Claims, Clash, Term
 from .rivals import CALENDAR, are_rivals
+from .slots import Rivals, changed_slot
 from .templates import compare_templates
 from .values import same_value
 
@@ -19,7 +29,7 @@ def compare(older: Claims, newer: Claims) -> Clash | None:
     """The first clash between two texts' claims, if there is one."""
     for new in newer.claims:
         for old in older.claims:
-            clash = _compare_claims(old, new) if _same_subject(old, new) else None
+            clash = _compare_claims(old, new) if _may_clash(old, new) else None
             if clash and not _is_restated(old, newer) and not _is_restated(new, older):
                 return clash
     for new_template in newer.templates:
@@ -35,9 +45,18 @@ def _is_restated(claim: Claim, others: Claims) -> bool:
     return any(c.keys == claim.keys and c.negated == claim.negated for c in others.claims)
 
 
+def _may_clash(old: Claim, new: Claim) -> bool:
+    """A cheap first test: whether the two have enough in common."""
+    shared = (old.keys & new.keys) - {"be"}
+    if "talk" in old.marks:
+        return bool(shared - (LIGHT - PERSONAL) - old.subject) and _same_subject(old, new)
+    return bool(shared - LIGHT or (shared and old.subject == new.subject)) or _rejects(new, old)
+
+
 def _same_subject(old: Claim, new: Claim) -> bool:
-    if old.keys.isdisjoint(new.keys):
-        return False
+    # "We moved from A to B" is about whatever A was used for.
+    if not new.subject and _rejects(new, old) and len({t.phrase for t in new.terms if t.link}) == 1:
+        return True
     old_extra, new_extra = old.subject - new.keys, new.subject - old.keys
     # Notes often drop "I", or say "we" for it.
     # In "I keep the thermostat at 21" the thermostat is what matters.
@@ -51,6 +70,14 @@ def _same_subject(old: Claim, new: Claim) -> bool:
     shortened = "change" in new.marks and _head(old) in new.subject and not old_extra & SCOPES
     return (shortened and not _has_serial(old, old_extra)) or all(
         _is_aside(key) for key in old_extra
+    )
+
+
+def _rejects(new: Claim, old: Claim) -> bool:
+    return any(
+        term.slot == "rest" and term.token.key == token.key and token.key not in LIGHT
+        for token in new.rejected
+        for term in old.terms
     )
 
 
@@ -69,22 +96,22 @@ def _has_serial(claim: Claim, keys: frozenset[str]) -> bool:
 
 
 def _compare_claims(old: Claim, new: Claim) -> Clash | None:
-    if "talk" in old.marks and not (old.keys & new.keys) - (LIGHT - PERSONAL) - old.subject:
-        return None
-    if not (old.keys & new.keys) - LIGHT and old.subject != new.subject:
-        return None
     left, right = _unmatched(old, new), _unmatched(new, old)
     if max(len(left), len(right)) > _MAX_UNMATCHED:
         return None
-    if clash := _rejection(old, new, left, right):
+    same_subject = _same_subject(old, new)
+    if same_subject and (clash := _rejection(old, new, left, right)):
         return clash
-    if old.negated != new.negated:
+    if same_subject and old.negated != new.negated:
         if _denies(old, new, left, right) if old.negated else _denies(new, old, right, left):
             return Clash("negation", _against(old.text, new.text))
         return None
-    if old.negated or "also" in new.marks or _are_events(old, new):
+    if old.negated or new.negated or "also" in new.marks or _are_events(old, new):
         return None
-    return _different_value(old, new, left, right)
+    rivals = _rival_values(old, new, left, right) if same_subject else None
+    if rivals := rivals or changed_slot(old, new, _weighty(left), _weighty(right)):
+        return Clash("value", _against(_quote(rivals[0], left), _quote(rivals[1], right)))
+    return None
 
 
 def _unmatched(claim: Claim, other: Claim) -> list[Term]:
@@ -130,6 +157,9 @@ def _rejection(old: Claim, new: Claim, left: list[Term], right: list[Term]) -> C
 
 def _denies(denial: Claim, claim: Claim, denied: list[Term], claimed: list[Term]) -> bool:
     """Whether the denial covers the claim. A narrower denial is only an exception to it."""
+    if denial.verb == "have" and "visit" in denial.keys & claim.keys:
+        # "Has never been to" covers all of the past.
+        return not _weighty(denied)
     if ("past" in claim.marks) != ("past" in denial.marks) and denial.verb not in claim.keys:
         return False
     if _is_history(denial, claim) or _is_history(claim, denial):
@@ -137,12 +167,14 @@ def _denies(denial: Claim, claim: Claim, denied: list[Term], claimed: list[Term]
     denied, claimed = _weighty(denied), _weighty(claimed)
     if "change" in denial.marks:
         denied = _without_dates(denied, claimed)
+        if denial.verb == "have" and not denied and all(t.token.key in IN_USE for t in claimed):
+            return True
     if any(term.slot != "verb" for term in denied):
         return False
     if denied and claim.verb not in LIGHT and claim.verb not in denial.keys:
         return False
     if any(term.token.key in SCOPES for term in claimed) and "always" not in denial.marks:
-        return "change" in denial.marks or "person" in denial.marks
+        return not denied and ("change" in denial.marks or "person" in denial.marks)
     return len((denial.keys & claim.keys) - LIGHT - claim.subject) > 0 or not (denied or claimed)
 
 
@@ -159,7 +191,7 @@ def _without_dates(terms: list[Term], others: list[Term]) -> list[Term]:
     return [t for t in terms if t.token.kind not in ("day", "month", "year", "duration")]
 
 
-def _different_value(old: Claim, new: Claim, left: list[Term], right: list[Term]) -> Clash | None:
+def _rival_values(old: Claim, new: Claim, left: list[Term], right: list[Term]) -> Rivals | None:
     if not _verbs_agree(old, new):
         return None
     for one in left:
@@ -169,7 +201,7 @@ def _different_value(old: Claim, new: Claim, left: list[Term], right: list[Term]
                 and are_rivals(one, other, old, new)
                 and _rest_agrees(_beside(one, left), _beside(other, right), one, old, new)
             ):
-                return Clash("value", _against(_quote(one, left), _quote(other, right)))
+                return one, other
     return None
 
 
@@ -267,7 +299,7 @@ def _scopes_differ(left: list[Term], right: list[Term]) -> bool:
 def _quote(value: Term, terms: list[Term]) -> str:
     if value.token.amount is not None:
         return value.token.text
-    phrase = (t for t in terms if t.slot == value.slot and t.phrase == value.phrase)
+    phrase = [t for t in terms if t.slot == value.slot and t.phrase == value.phrase] or [value]
     return " ".join(t.token.text for t in phrase if t is value or t.token.key not in LIGHT)
 
 

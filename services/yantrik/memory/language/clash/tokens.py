@@ -67,6 +67,8 @@ def _phrase(
     if lower[at] == "on" and lower[at + 1 : at + 2] in ([], ["for"], ["in"], ["by"], ["now"]):
         # With no noun after it, "on" is a state: "the flag is on".
         return [Token(words[at], "enabled", "word")], 1
+    if at and words[at] == "A" and words[at - 1] != ":":
+        return [Token("A", "a", "name")], 1
     opens = lower[at] in dictionary.PHRASE_OPENERS or stems[at] in dictionary.PHRASE_OPENERS
     for size in range(min(3, len(words) - at) if opens else 1, 0, -1):
         span = slice(at, at + size)

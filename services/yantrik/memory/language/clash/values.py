@@ -98,7 +98,7 @@ PERIODS = {
 }
 _EVERY = frozenset({"every", "each", "per", "a", "an", "/"})
 _OPENERS = frozenset({*MONTHS, *WEEKDAYS, *NUMBERS, *ORDINALS, *CLOCK_WORDS, *PERIODS, *_EVERY})
-_OPENERS |= {"half", "quarter", "q1", "q2", "q3", "q4"}
+_OPENERS |= {"half", "quarter", "free", "q1", "q2", "q3", "q4"}
 _LASTING = frozenset({"for", "to", "is", "takes", "lasts", "after", "about", "within", "of"})
 _CLOCK_OFFSETS = {("half", "past"): 30, ("quarter", "past"): 15, ("quarter", "to"): -15}
 _DAY_HALVES = {"morning": 0, "afternoon": 12, "evening": 12}
@@ -130,7 +130,7 @@ def same_value(one: Token, other: Token) -> bool:
     if one.amount is None or other.amount is None:
         return False
     if "number" in (one.kind, other.kind) and one.kind != other.kind:
-        return _bare(one) == _bare(other)
+        return "period" not in (one.kind, other.kind) and _bare(one) == _bare(other)
     if one.kind != other.kind:
         return False
     if one.kind == "time":
@@ -248,6 +248,8 @@ def _label(words: list[str], before: str) -> Reading | None:
     if _VERSION.fullmatch(first):
         version = first.removeprefix("v").removesuffix(".x")
         return [Token("", f"number:{version}", "number", amount=-1)], 1
+    if first == "free" and before in ("is", "are", "now") and words[1] in ("", "for", "now"):
+        return [_value("price", 0)], 1
     if first in ("q1", "q2", "q3", "q4"):
         return [_value("quarter", int(first[1]))], 1
     if not first.isdigit() and (place := _day(first)):
