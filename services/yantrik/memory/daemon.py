@@ -14,6 +14,8 @@ def main(identify: Callable[[int], Identify] = only_the_person) -> int:
         return 0 if sys.argv[1] in ("-h", "--help") else 2
     # Before numpy loads: its idle threads would spin against the models' for small products.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # DuckDB searches the disk for pandas at every bound value, and loads it if it is there.
+    sys.modules["pandas"] = None  # type: ignore[assignment]
     from yantrik.memory.app import MemoryApp
 
     return daemon.run("memory", MemoryApp, identify)

@@ -10,6 +10,7 @@ from yantrik.memory.language.clash import Claims, compare, read_claims
 from yantrik.memory.records import Change, Conflict, Memory, derived_id, now
 
 BATCH = 32
+_SETTLED_BY_A_READ = 8
 _NEIGHBOURS = 12
 _LEAST_LIKENESS = 0.25
 _MAX_RIVALS = 4  # a value that changes daily must not be flagged against its whole past
@@ -34,8 +35,8 @@ def check_some(core: Core) -> None:
 
 def settle(core: Core) -> None:
     """Let a read see the conflicts of the writes just before it, unless that means waiting."""
-    library = core.library
-    if core.unchecked and not library.failure and library.writing.acquire(blocking=False):
+    library, few = core.library, 0 < len(core.unchecked) <= _SETTLED_BY_A_READ
+    if few and not library.failure and library.writing.acquire(blocking=False):
         try:
             check_some(core)
         finally:

@@ -1,9 +1,9 @@
 """The store and its indexes, changed together."""
 
-import threading
 from pathlib import Path
 
 from yantrik.host.files import move_into_place
+from yantrik.memory.fair_lock import FairLock
 from yantrik.memory.index.whole import Index
 from yantrik.memory.records import Change, new_id
 from yantrik.memory.store.database import Store, StoreError
@@ -17,8 +17,8 @@ class Library:
     """
 
     def __init__(self, path: Path, embedder: Card) -> None:
-        self.reading = threading.RLock()
-        self.writing = threading.RLock()
+        self.reading = FairLock()
+        self.writing = FairLock()
         self.store = Store(path)
         self.index = Index(self.store, embedder)
         self.revision = new_id()

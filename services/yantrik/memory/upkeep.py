@@ -16,7 +16,6 @@ from yantrik.surface.dispatch import describe_fault
 log = logging.getLogger(__name__)
 
 _IDLE_SECONDS = 0.5
-_BUSY_PAUSE_SECONDS = 0.005  # lets waiting writers in between batches
 _RETRY_SECONDS = 5
 _SAVE_SECONDS = 10
 _EMBED_BATCH = 64
@@ -41,7 +40,7 @@ class Upkeep:
         pause = 0.0
         while not self._stop.wait(pause):
             try:
-                pause = _BUSY_PAUSE_SECONDS if self._step() else _IDLE_SECONDS
+                pause = 0 if self._step() else _IDLE_SECONDS
                 self.failure = None
             except Exception as error:  # noqa: BLE001 - shown in health, and tried again
                 cause = str(error) if isinstance(error, YantrikError) else describe_fault(error)

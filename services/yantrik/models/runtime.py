@@ -1,7 +1,8 @@
 """Running exported models on ONNX Runtime."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -10,13 +11,12 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from yantrik.models.library import GRAPH, TOKENIZER, Model, ModelError
+from yantrik.models.windows import windows
 
 Floats = NDArray[np.float32]
 
-_MAX_THREADS = 4
-_MAX_WINDOW_TOKENS = 128  # in a longer window, one sentence is drowned by the rest
-_WINDOW_OVERLAP_TOKENS = 24
-_MAX_PAIR_TOKENS = 192
+_MAX_TOKENS = 256
+_POOL = ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), 4), "model")
 _UNRELATED = [
     "The ferry leaves at noon.",
     "Restart the proxy after changing its certificate.",
@@ -26,17 +26,16 @@ _UNRELATED = [
 
 
 class _Network:
-    """Runs one text at a time.
+    """Runs each text by itself on one core, and several texts side by side.
 
     Int8 activations are scaled across a whole batch, so batching would make a text's result
-    depend on its neighbours; on a CPU it gains little.
+    depend on its neighbours. Splitting one text across cores stalls whenever the machine is busy.
     """
 
     def __init__(self, model: Model) -> None:
         self.card = model.card
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = min(len(os.sched_getaffinity(0)), _MAX_THREADS)
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.intra_op_num_threads = 1
         options.log_severity_level = 3
         try:
             self._tokenizer = Tokenizer.from_file(str(model.folder / TOKENIZER))
@@ -49,9 +48,11 @@ class _Network:
                 f"Remove that folder, then run: yantrik models add {model.card.name}"
             ) from error
         self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(min(model.card.max_tokens, _MAX_TOKENS))
         self._inputs = [given.name for given in self._session.get_inputs()]
 
-    def _run(self, encoding: Any) -> Floats:
+    def _run(self, *texts: str) -> Floats:
+        encoding = self._tokenizer.encode(*texts)
         tensors = {
             "input_ids": encoding.ids,
             "attention_mask": encoding.attention_mask,
@@ -65,8 +66,6 @@ class _Network:
 class Embedder(_Network):
     def __init__(self, model: Model) -> None:
         super().__init__(model)
-        window = min(model.card.max_tokens, _MAX_WINDOW_TOKENS)
-        self._tokenizer.enable_truncation(window, stride=_WINDOW_OVERLAP_TOKENS)
         vectors = np.concatenate([self.passages(text) for text in _UNRELATED])
         self._unrelated = float((vectors @ vectors.T)[np.triu_indices(len(vectors), 1)].mean())
 
@@ -75,15 +74,14 @@ class Embedder(_Network):
         return (cosines - self._unrelated) / (1 - self._unrelated)
 
     def query(self, text: str) -> Floats:
-        return self._vector(self._tokenizer.encode(self.card.query_prefix + text))
+        return self._vector(self.card.query_prefix + text)
 
     def passages(self, text: str) -> Floats:
         """A unit vector for each window of the text, so that even its end can be found."""
-        first = self._tokenizer.encode(self.card.text_prefix + text)
-        return np.stack([self._vector(window) for window in (first, *first.overflowing)])
+        return _each(self._vector, [self.card.text_prefix + part for part in windows(text)])
 
-    def _vector(self, encoding: Any) -> Floats:
-        output = self._run(encoding)
+    def _vector(self, text: str) -> Floats:
+        output = self._run(text)
         # Our exports pool inside the graph; the ready-made one returns a vector a token.
         pooled = output.mean(axis=0) if output.ndim == 2 else output
         unit: Floats = pooled / max(float(np.linalg.norm(pooled)), 1e-12)
@@ -91,11 +89,11 @@ class Embedder(_Network):
 
 
 class Reranker(_Network):
-    def __init__(self, model: Model) -> None:
-        super().__init__(model)
-        self._tokenizer.enable_truncation(min(model.card.max_tokens, _MAX_PAIR_TOKENS))
-
     def score(self, query: str, texts: Sequence[str]) -> Floats:
         """A logit for each text: how well it answers the query."""
-        logits = [self._run(self._tokenizer.encode(query, text))[0] for text in texts]
-        return np.array(logits, dtype=np.float32)
+        return _each(lambda text: self._run(query, text)[0], texts)
+
+
+def _each(run: Callable[[str], Any], texts: Sequence[str]) -> Floats:
+    results = _POOL.map(run, texts) if len(texts) > 1 else map(run, texts)
+    return np.array(list(results), np.float32)

@@ -1,5 +1,6 @@
 """Small numpy helpers that the indexes share."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -32,22 +33,28 @@ def _with_headroom(rows: int) -> int:
     return rows + rows // 2 + 64  # untouched pages cost no RAM
 
 
+def union(parts: Sequence[NDArray[Any]]) -> Positions:
+    """Ascending. Several times quicker than np.unique on a few hundred numbers."""
+    merged = np.sort(np.concatenate(parts)).astype(np.intp, copy=False)
+    first = np.ones(len(merged), np.bool_)
+    first[1:] = merged[1:] != merged[:-1]
+    return merged[first]
+
+
 def top(scores: NDArray[Any], count: int) -> Positions:
     """The places of the highest scores, best first; among equals, the latest."""
-    if len(scores) <= count:
-        places = np.arange(len(scores))
-    else:
-        cutoff = _cutoff(scores, count)
-        above, equal = np.flatnonzero(scores > cutoff), np.flatnonzero(scores == cutoff)
-        places = np.concatenate([equal[-count:], above])
+    places = np.arange(len(scores)) if len(scores) <= count else _finalists(scores, count)
     order = np.argsort(scores[places], kind="stable")[::-1]
     return places[order[:count]]
 
 
-def _cutoff(scores: NDArray[Any], count: int) -> Any:
-    """A score that at least `count` reach. A sample finds one far quicker than a full selection."""
+def _finalists(scores: NDArray[Any], count: int) -> Positions:
+    """A few more places than needed. A sample finds a cutoff far quicker than a full selection."""
     sample = np.sort(scores[::_SAMPLE_STEP])
-    guess = sample[-min(2 * count // _SAMPLE_STEP + 8, len(sample))]
-    if np.count_nonzero(scores >= guess) >= count:
-        return guess
-    return np.partition(scores, -count)[-count]
+    cutoff = sample[-min(3 * count // (2 * _SAMPLE_STEP) + 4, len(sample))]
+    places = np.flatnonzero(scores >= cutoff)
+    if len(places) < count:
+        cutoff = np.partition(scores, -count)[-count]
+        places = np.flatnonzero(scores >= cutoff)
+    tied = scores[places] == cutoff
+    return np.concatenate([places[tied][-count:], places[~tied]])

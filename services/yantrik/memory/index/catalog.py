@@ -23,6 +23,7 @@ _WHOLE_NUMBERS = ("uses", "seq", "digest")
 _TEXTS = ("text", "ref", "file", "file_hash", "salt")
 # Values that repeat, held as numbers.
 _LABELS = ("kind", "type", "domain", "namespace", "writer", "project", "session", "superseded_by")
+_FIELDS = (*_REALS, *_TEXTS, *_LABELS, "uses")
 
 
 class Labels:
@@ -94,13 +95,10 @@ class Catalog:
             self[name][position] = None
 
     def memory(self, position: int) -> Memory:
-        fields: dict[str, Any] = {name: self[name][position] for name in _TEXTS}
-        for name in _REALS:
-            value = self[name].item(position)
-            fields[name] = None if math.isnan(value) else value
-        for name, labels in self._labels.items():
-            fields[name] = labels.names[self[name].item(position)]
-        return Memory(id=self.id(position), uses=self["uses"].item(position), **fields)
+        fields = {name: self._columns[name].values.item(position) for name in _FIELDS}
+        fields |= {name: None for name in _REALS if math.isnan(fields[name])}
+        fields |= {name: labels.names[fields[name]] for name, labels in self._labels.items()}
+        return Memory(id=self.id(position), **fields)
 
     def id(self, position: int) -> str:
         return f"{self['id'].item(position):016x}"

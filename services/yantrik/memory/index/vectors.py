@@ -6,18 +6,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from yantrik.memory.index.arrays import Floats, Growing, Mask, Positions, top
+from yantrik.memory.index.arrays import Floats, Growing, Mask, Positions, top, union
 
 EXACT_UP_TO = 4096  # this many rows are compared exactly; more are shortlisted first
-_SHORTLIST = 2048
+_SHORTLIST = 768  # and one more for every thousand rows
 _BLOCK = 32768  # rows a pass, to stay in the CPU's cache
-_DECODE_BLOCK = 512
+_DECODE_BLOCK = 256
 _COUNTED_SHARE = 0.6
+_MAX_COUNTED = 254  # so that a count fits in a byte
 _CENTRE_SAMPLE = 1024
 
 
 class Window(NamedTuple):
-    middle: float  # how far into the text it lies, from 0 to 1
+    number: int
     vector: Floats
 
 
@@ -46,7 +47,9 @@ class VectorIndex:
         self._sketch = [Growing(np.uint64, room=room) for _ in range(-(-dimensions // 64))]
         self._centre = np.zeros(dimensions, np.float32)
         self._centred_at = 0
+        self._aligned = True  # each row is the position of its memory, which spares a lookup
         self._room = room
+        self._counted = min(int(dimensions * _COUNTED_SHARE), _MAX_COUNTED)
 
     def grow(self, count: int) -> None:
         """Make room for new memories."""
@@ -60,6 +63,8 @@ class VectorIndex:
         self._first_row.values[positions] = start + np.cumsum(windows) - windows
         self._windows.values[positions] = windows
         self._owners.extend(np.repeat(positions, windows))
+        added = self._owners.values[start:]
+        self._aligned &= np.array_equal(added, np.arange(start, start + len(added)))
         self._scales.extend(packed["scale"])
         self._codes.extend(packed["codes"])
         self._sketch_from(start)
@@ -83,6 +88,8 @@ class VectorIndex:
     def cosines(self, query: Floats, positions: Positions) -> Floats:
         """For each memory, its best window's cosine with the query; NaN if it has no vector."""
         windows = self._windows.values[positions].astype(np.intp)
+        if len(windows) and (windows == 1).all():
+            return self._dot(query, self._first_row.values[positions])
         result = np.full(len(positions), np.nan, np.float32)
         if windows.any():
             starts = (np.cumsum(windows) - windows)[windows > 0]
@@ -94,26 +101,29 @@ class VectorIndex:
     def best_window(self, query: Floats, position: int) -> Window:
         first, count = self._first_row.values.item(position), self._windows.values.item(position)
         if not count:
-            return Window(0.0, np.zeros_like(query))
+            return Window(0, np.zeros_like(query))
         windows = self._decode(slice(first, first + count))
         best = int((windows @ query).argmax())
-        return Window((best + 0.5) / count, windows[best])
+        return Window(best, windows[best])
 
     def nearest(self, query: Floats, visible: Mask, count: int) -> Positions:
         """The visible memories closest to the query, best first."""
-        if np.count_nonzero(visible) <= EXACT_UP_TO:
+        population = int(np.count_nonzero(visible))
+        if population <= EXACT_UP_TO:
             candidates = np.flatnonzero(visible & self.embedded)
         else:
-            candidates = self._shortlist(query, visible, max(_SHORTLIST, 8 * count))
+            candidates = self._shortlist(
+                query, visible, max(_SHORTLIST + population // 1000, 8 * count)
+            )
         return candidates[top(self.cosines(query, candidates), count)]
 
     def _shortlist(self, query: Floats, visible: Mask, count: int) -> Positions:
         """Rank by how many signs agree, counting only where the query is far from zero."""
         leaning = query - self._centre
-        strong = np.abs(leaning) >= np.quantile(np.abs(leaning), 1 - _COUNTED_SHARE)
+        strong = np.abs(leaning) >= np.sort(np.abs(leaning))[-self._counted]
         opposite, counted = self._pack(np.stack([leaning <= 0, strong]))
         owners = self._owners.values
-        agreement = np.ones(len(owners), np.uint16)
+        agreement = np.ones(len(owners), np.uint8)
         for start in range(0, len(owners), _BLOCK):
             block = slice(start, start + _BLOCK)
             for word, column in enumerate(self._sketch):
@@ -121,9 +131,11 @@ class VectorIndex:
                 same &= counted[word]
                 agreement[block] += np.bitwise_count(same)
         if not visible.all():
-            agreement *= visible.take(owners)
+            agreement *= (
+                visible if self._aligned and len(owners) == len(visible) else visible[owners]
+            )
         rows = top(agreement, count)
-        return np.unique(owners[rows[agreement[rows] > 0]]).astype(np.intp)
+        return union([owners[rows[agreement[rows] > 0]]])
 
     def _sketch_from(self, start: int) -> None:
         total = len(self._owners.values)

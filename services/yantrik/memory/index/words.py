@@ -21,7 +21,7 @@ _STORED = np.dtype([("term", "<u4"), ("count", "u1")])
 
 _SATURATION = 1.2  # BM25's k1
 _LENGTH_WEIGHT = 0.5  # BM25's b
-SEARCH_POSTINGS = 60_000
+SEARCH_POSTINGS = 20_000  # and one more for every twenty memories
 
 
 def encode(terms: Iterable[str]) -> bytes:
@@ -121,14 +121,14 @@ class Bm25:
     def best(self, count: int, within: Mask | None = None) -> Positions:
         """The top memories. In a large store the commonest terms add score but no candidates."""
         lists = self.postings if within is None else [among(p, within) for p in self.postings]
-        totals, budget = np.zeros(len(self.lengths), np.float32), SEARCH_POSTINGS
+        totals, spent = np.zeros(len(self.lengths), np.float32), 0
         for term in np.argsort(-self.shares):
-            if len(lists[term]) > budget and budget < SEARCH_POSTINGS:
+            if spent and spent + len(lists[term]) > SEARCH_POSTINGS + len(totals) // 20:
                 break
             positions = (lists[term] >> _COUNT_BITS).astype(np.intp)
             counts = (lists[term] & _MAX_COUNT).astype(np.float32)
             totals[positions] += self._weights(counts, positions) * self.shares[term]
-            budget -= len(positions)
+            spent += len(positions)
         matched = np.flatnonzero(totals > 0)
         return matched[top(totals[matched], count)]
 

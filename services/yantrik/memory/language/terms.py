@@ -69,6 +69,8 @@ def term_id(term: str) -> int:
 
 def _word_terms(token: str) -> list[tuple[str, str]]:
     """An identifier or path is indexed whole, by its last segment, and by its parts."""
+    if token.isascii() and token.isalnum() and token[1:] == token[1:].lower():  # most words
+        return [(_stem(plain := token.lower()), plain)]
     whole = _CLITIC.sub("", _fold(token))
     if "'" in whole:
         return [(whole.replace("'", ""), whole)]

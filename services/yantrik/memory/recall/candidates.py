@@ -3,7 +3,7 @@
 import numpy as np
 
 from yantrik.memory.gate import View
-from yantrik.memory.index.arrays import Floats, Mask, Positions
+from yantrik.memory.index.arrays import Floats, Mask, Positions, union
 from yantrik.memory.index.catalog import NOWHERE
 from yantrik.memory.index.words import Bm25
 from yantrik.memory.recall.query import Query
@@ -13,7 +13,7 @@ _REACH = 2  # turns either side of a seed
 
 
 def gather(view: View, query: Query, bm25: Bm25, count: int) -> Positions:
-    """The best by meaning and by words, overall and in the period asked about, with their context."""
+    """The best by meaning and by words, overall and in the period asked about, in context."""
     catalog, seeds = view.index.catalog, max(_SEEDS, count)
     found = [bm25.best(seeds), view.index.vectors.nearest(query.vector, view.mask, seeds)]
     if period := query.period:
@@ -21,14 +21,14 @@ def gather(view: View, query: Query, bm25: Bm25, count: int) -> Positions:
         happened = (catalog["event_end"] >= period.start) & (catalog["event_start"] <= period.end)
         if (then := view.mask & (said | happened)).any():
             found += [bm25.best(seeds, then), view.index.vectors.nearest(query.vector, then, seeds)]
-    rows = np.unique(np.concatenate(found))
+    rows = union(found)
     for direction in ("previous", "next"):
         edge = rows
         for _ in range(_REACH):
             edge = catalog[direction][edge]
             edge = edge[(edge != NOWHERE) & view.mask[edge]]
             found.append(edge)
-    return np.unique(np.concatenate(found))
+    return union(found)
 
 
 class Context:
@@ -43,7 +43,11 @@ class Context:
         self._links = {1: self._place(catalog["next"]), -1: self._place(catalog["previous"])}
         self.is_turn: Mask = (self._links[1] != NOWHERE) | (self._links[-1] != NOWHERE)
         session = catalog["namespace"][rows].astype(np.int64) << 32 | catalog["session"][rows]
-        self._groups = np.unique(np.where(self.is_turn, session, -1 - rows), return_inverse=True)[1]
+        keys = np.where(self.is_turn, session, -1 - rows)
+        self._by_session = np.argsort(keys)
+        ordered = keys[self._by_session]
+        self._session_starts = np.flatnonzero(np.diff(ordered, prepend=ordered[0] - 1))
+        self._sessions = np.searchsorted(ordered[self._session_starts], keys)
 
     def beside(self, values: Floats, steps: int, otherwise: float) -> Floats:
         """For each candidate, the value of the turn so many steps later (or earlier)."""
@@ -54,10 +58,9 @@ class Context:
         return np.where(self.is_turn, theirs, values)
 
     def best_in_session(self, values: Floats) -> Floats:
-        order = np.argsort(self._groups, kind="stable")
-        starts = np.flatnonzero(np.diff(self._groups[order], prepend=-1))
-        best: Floats = np.maximum.reduceat(values[..., order], starts, axis=-1)[..., self._groups]
-        return best
+        best = np.maximum.reduceat(values[..., self._by_session], self._session_starts, axis=-1)
+        each: Floats = best[..., self._sessions]
+        return each
 
     def _place(self, links: Positions) -> Positions:
         linked = links[self._rows]

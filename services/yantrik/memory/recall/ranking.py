@@ -20,6 +20,7 @@ _MEANING_FROM_SESSION = 0.35
 _WORDS = 0.5
 _WORDS_FROM_TURN = {-1: 0.8, -2: 0.6, 1: 0.5, 2: 0.4}  # what a term is worth there, not here
 _WORDS_FROM_SESSION = 0.22
+_STAND_IN = 0.7
 _PERIOD = 0.38
 _PERIOD_FADE_DAYS = 7
 _OTHER_SPEAKER = -0.22
@@ -50,14 +51,16 @@ def rank(view: View, query: Query, embedder: Embedder, count: int) -> list[Ranke
         return []
     context, by_term = Context(view, rows), bm25.scores(rows)
     likeness = embedder.likeness(view.index.vectors.cosines(query.vector, rows))
-    if (waiting := np.isnan(likeness)).any():  # for the new embedder: words stand in meanwhile
-        likeness[waiting] = np.minimum(by_term.sum(axis=0), 1)[waiting] * 0.7
+    waiting = np.isnan(likeness)  # for a new embedder: their words stand in meanwhile
+    likeness[waiting] = _STAND_IN * np.minimum(by_term.sum(axis=0), 1)[waiting]
     signals = {
         **_relevance(context, likeness, by_term),
         **_conversation(view, query, context, rows, bm25.typical_length),
         **_period(view, query, rows),
         **_standing(view, query, rows),
     }
+    signals["words, until it is embedded again"] = likeness * waiting
+    signals["meaning"] = likeness * ~waiting
     scores = np.sum(list(signals.values()), axis=0)
     words, ranked = np.array(list(query.words.values()), object), []
     for place in top(scores, count):
@@ -65,13 +68,15 @@ def rank(view: View, query: Query, embedder: Embedder, count: int) -> list[Ranke
         on_time = query.period.words.lower() if query.period and own[_ON_TIME] else ""
         lacking = [word for word in dict.fromkeys(words[~held]) if word not in on_time]
         why = _why(own, dict.fromkeys(words[held]), query)
-        ranked.append(Ranked(int(rows[place]), float(scores[place]), why, own["meaning"], lacking))
+        ranked.append(
+            Ranked(int(rows[place]), float(scores[place]), why, float(likeness[place]), lacking)
+        )
     return ranked
 
 
 def _relevance(context: Context, likeness: Floats, by_term: Floats) -> dict[str, Floats]:
     """An answer often shares nothing with the query, while the turn that prompted it does."""
-    usual = float(np.quantile(likeness, 0.25))
+    usual = float(np.sort(likeness)[len(likeness) // 4])
     own_share = 1 - _MEANING_FROM_SESSION - sum(_MEANING_FROM_TURN.values())
     in_context = own_share * likeness + _MEANING_FROM_SESSION * context.best_in_session(likeness)
     for steps, weight in _MEANING_FROM_TURN.items():
@@ -84,7 +89,7 @@ def _relevance(context: Context, likeness: Floats, by_term: Floats) -> dict[str,
         by_term
     )
     lent = in_context - likeness + _WORDS * spread.sum(axis=0) - own_words
-    return {"meaning": likeness, "words": own_words, "conversation around it": lent}
+    return {"words": own_words, "conversation around it": lent}
 
 
 def _conversation(
@@ -138,5 +143,5 @@ def _why(signals: dict[str, float], words: Iterable[str], query: Query) -> list[
     return [
         f"{name}{details.get(name, '')} {value:+.2f}"
         for name, value in sorted(signals.items(), key=lambda signal: -signal[1])
-        if abs(value) >= _WORTH_NAMING or name == "meaning"
-    ]
+        if abs(value) >= _WORTH_NAMING
+    ] or ["nothing closer was found +0.00"]

@@ -1,22 +1,21 @@
 """Asking the cross-encoder how well a memory answers, however long the memory is."""
 
+from itertools import chain
+
 from yantrik.memory.recall.query import Query
 from yantrik.models.runtime import Reranker
-
-_EXCERPT_CHARACTERS = 600
-_EXCERPT_STEP = 300
+from yantrik.models.windows import windows
 
 
-def logit(reranker: Reranker, query: Query, text: str, focus: float) -> float:
-    """`focus` is how far into the text, 0 to 1, its meaning comes closest to the query."""
-    return float(reranker.score(query.text, _excerpts(query, text, focus)).max())
+def logits(reranker: Reranker, query: Query, texts: list[tuple[str, int]]) -> list[float]:
+    """Takes each text with the number of its window that is closest in meaning to the query."""
+    excerpts = [_excerpts(query, text, closest) for text, closest in texts]
+    scores = iter(reranker.score(query.text, list(chain.from_iterable(excerpts))).tolist())
+    return [max(next(scores) for _ in own) for own in excerpts]
 
 
-def _excerpts(query: Query, text: str, focus: float) -> list[str]:
-    """Of a text too long for the model: the part closest in meaning, and the one in words."""
-    if len(text) <= _EXCERPT_CHARACTERS:
-        return [text]
-    starts = range(0, len(text) - _EXCERPT_STEP, _EXCERPT_STEP)
-    parts = [text[start : start + _EXCERPT_CHARACTERS] for start in starts]
+def _excerpts(query: Query, text: str, closest: int) -> set[str]:
+    """Of a long text: the window closest in meaning and the one closest in words."""
+    parts = windows(text)
     by_words = max(parts, key=lambda part: sum(term in part.casefold() for term in query.words))
-    return list({by_words, parts[min(int(focus * len(parts)), len(parts) - 1)]})
+    return {by_words, parts[min(closest, len(parts) - 1)]}

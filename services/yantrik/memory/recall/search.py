@@ -65,7 +65,7 @@ def _hit(call: Call, view: View, query: Query, ranked: Ranked) -> Hit:
 
 
 def _rerank(reranker: Reranker, query: Query, hits: list[Hit]) -> list[Hit]:
-    logits = [reranking.logit(reranker, query, hit.memory.text, hit.window.middle) for hit in hits]
+    logits = reranking.logits(reranker, query, [(h.memory.text, h.window.number) for h in hits])
     lowest, judged = min(logits, default=0.0), []
     for hit, logit in zip(hits, logits, strict=True):
         # Only ever added, so that the judged hits stay ahead of those beyond them.

@@ -115,7 +115,11 @@ class Store:
             raise
 
     def _insert(self, table: str, rows: Sequence[Row]) -> None:
-        if rows:
+        if len(rows) == 1:  # the usual case, and quicker to plan this way
+            given = {f'"{name}"': value for name, value in rows[0].items() if value is not None}
+            target = f"{table} ({', '.join(given)}) VALUES ({', '.join('?' * len(given))})"
+            self._db.execute(f"INSERT INTO {target}", list(given.values()))
+        elif rows:
             source = self._from_json(table, list(self._types[table]))
             self._db.execute(f"INSERT INTO {table} {source}", [_to_json(rows)])
 
@@ -132,7 +136,7 @@ class Store:
             self._db.execute(f"DELETE FROM {table} WHERE id IN ({wanted})", [json.dumps(ids)])
 
     def _from_json(self, table: str, names: list[str]) -> str:
-        """A query over rows passed as one JSON value: ten times quicker than binding each field."""
+        """A query over rows passed as one JSON value, which beats binding each field."""
         types = {name: self._types[table][name] for name in names}
         shape = json.dumps([{n: "VARCHAR" if t == "BLOB" else t for n, t in types.items()}])
         fields = [

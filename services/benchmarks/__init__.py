@@ -1,0 +1,1 @@
+"""Benchmarks. They run the real service and compare it with baselines in the same run."""

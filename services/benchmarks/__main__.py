@@ -1,0 +1,62 @@
+"""make bench DATA=path/to/locomo.json"""
+
+import tempfile
+from pathlib import Path
+
+import click
+import numpy as np
+
+from benchmarks import locomo, peer, quality, report
+from benchmarks.corpus import Corpus
+from benchmarks.scale import LARGE, MEDIUM, PEER_SIZE, Scale
+from yantrik.cli.output import run, warn
+from yantrik.host.paths import locate
+from yantrik.host.settings import load
+from yantrik.models import library
+from yantrik.models.runtime import Embedder
+
+_SIZES = (1000, 5000, PEER_SIZE, MEDIUM, LARGE)
+_TIMED_QUERIES = 200
+
+
+@click.command()
+@click.argument("data", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--size", "sizes", type=click.IntRange(100), multiple=True, help="Only this size.")
+@click.option("--only", type=click.Choice(["quality", "scale"]), help="Only this half.")
+@click.option("--out", type=click.Path(path_type=Path), default="build/bench", show_default=True)
+def main(data: Path, sizes: tuple[int, ...], only: str | None, out: Path) -> None:
+    """Measure recall's quality on the LoCoMo file DATA, and its speed as the store grows."""
+    conversations, paths = locomo.load(data), locate()
+    embedder = Embedder(library.need(load(paths).memory.embedder, "embedder", paths))
+    out.mkdir(parents=True, exist_ok=True)
+    warn("Embedding the turns for the baselines")
+    turns = [[turn["text"] for turn in conversation.turns] for conversation in conversations]
+    vectors = [np.stack([embedder.passages(text)[0] for text in texts]) for texts in turns]
+    rows = []
+    # Beside the results, not in /tmp, which may be RAM and would flatter durable writes.
+    with tempfile.TemporaryDirectory(dir=out.absolute()) as scratch:
+        folder = Path(scratch)
+        peer_python = peer.install(folder / "peer")
+        if only != "scale":
+            warn("Measuring quality")
+            rows += quality.measure(conversations, vectors, embedder, peer_python, folder)
+        if only != "quality":
+            corpus = Corpus([text for texts in turns for text in texts], np.concatenate(vectors))
+            scale = Scale(corpus, _some_questions(conversations), embedder, peer_python, folder)
+            rows += scale.empty()
+            for size in sizes or _SIZES:
+                warn(f"Measuring {size:,} memories, whose vectors are blends of real ones")
+                rows += scale.measure(size)
+            report.plot(scale.curves, out / "latency.png")
+    (out / "results.md").write_text(report.table(rows) + "\n")
+    click.echo(f"{report.table(rows)}\n\nSaved in {out}")
+
+
+def _some_questions(conversations: list[locomo.Conversation]) -> list[str]:
+    questions = [q.text for conversation in conversations for q in conversation.questions]
+    return [questions[i] for i in np.random.default_rng(7).permutation(len(questions))][
+        :_TIMED_QUERIES
+    ]
+
+
+run(main)

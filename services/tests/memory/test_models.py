@@ -1,0 +1,84 @@
+import re
+import signal
+
+import pytest
+
+from tests.support.machine import eventually
+from yantrik.host.paths import locate
+from yantrik.host.settings import DEFAULT_EMBEDDER, DEFAULT_RERANKER
+from yantrik.models import library
+
+KEY = "The spare key is under the blue flowerpot"
+
+
+@pytest.fixture
+def mirrored(stopped):
+    """An embedder of the same width whose vectors are the default's, negated: the worst to mix."""
+    import onnx
+
+    original = library.need(DEFAULT_EMBEDDER, "embedder", locate())
+    graph = onnx.load(original.folder / library.GRAPH)
+    output = graph.graph.output[0]
+    graph.graph.node.append(onnx.helper.make_node("Neg", [output.name], ["negated"]))
+    output.name = "negated"
+    with library.staged(stopped.home / "state/models", "mirrored") as folder:
+        onnx.save(graph, folder / library.GRAPH)
+        (folder / library.TOKENIZER).write_bytes((original.folder / library.TOKENIZER).read_bytes())
+        changed = {"name": "mirrored", "fingerprint": library.fingerprint(folder)}
+        library.Card(**vars(original.card) | changed).save(folder)
+    return "mirrored"
+
+
+def test_a_new_embedder_is_detected_resumed_after_a_kill_and_never_mixed(stopped, mirrored):
+    machine, memory = stopped.start(), stopped.memory
+    filler = "was weighed, labelled, wrapped and sent on to the harbour depot by lorry. " * 5
+    memory.load([{"text": KEY}] + [{"text": f"Crate {n} {filler}"} for n in range(700)])
+    machine.env["YANTRIK_MEMORY__EMBEDDER"] = mirrored
+    machine.restart()
+
+    eventually(lambda: memory.memory_stats()["awaiting_vectors"] < 701)
+    (hit,) = memory.recall(query=KEY, top_k=1)["hits"]
+    assert hit["text"] == KEY  # by its words: its old vector would rank it last
+    assert not any(why.startswith("meaning") for why in hit["why"])
+    left = memory.memory_stats()["awaiting_vectors"]
+    machine.stop(signal.SIGKILL)
+    assert 0 < left < 701
+
+    machine.start()
+    assert memory.memory_stats()["awaiting_vectors"] <= left
+    assert re.search(r"embedding again for a new model, \d+ of 701 done", machine.log.read_text())
+    eventually(lambda: memory.memory_stats()["awaiting_vectors"] == 0, 300)
+    assert memory.found("pot for plants")[0] == KEY
+
+
+def test_a_model_is_exported_checked_and_then_usable(machine):
+    exports = machine.home / "exports"
+    added = machine.json("models", "add", DEFAULT_EMBEDDER, "--to", exports)
+    assert (added["kind"], added["dimensions"], added["licence"]) == ("embedder", 384, "apache-2.0")
+    machine.run("models", "add", added["folder"], "--to", machine.home / "state/models")
+    machine.restart()
+    (used,) = [
+        m for m in machine.json("models")["models"] if m["in_use"] and m["kind"] == "embedder"
+    ]
+    assert used["folder"].startswith(str(machine.home))
+    machine.memory.store(KEY)
+    machine.memory.store("The van is red")
+    assert machine.memory.found("pot for plants")[0] == KEY
+
+
+def test_a_missing_wrong_or_damaged_model_stops_the_service_with_the_fix(stopped, mirrored):
+    (stopped.home / "state/models/mirrored/model.onnx").write_bytes(b"cut short")
+    for name, words in (
+        ("owner/absent", "yantrik models add owner/absent"),
+        (DEFAULT_RERANKER, "which is no embedder"),
+        (mirrored, "is damaged"),
+    ):
+        done = stopped.run(program="yantrik-memory", code=78, YANTRIK_MEMORY__EMBEDDER=name)
+        assert words in done.stderr
+
+
+def test_with_no_reranker_deep_says_so_and_ask_still_answers(stopped):
+    stopped.env["YANTRIK_MEMORY__RERANKER"] = "owner/absent"
+    stopped.start().memory.store(KEY)
+    assert "No reranker" in stopped.run("recall", "key", "--deep").stderr
+    assert stopped.json("ask", "where did I hide the extra key?")["confident"]

@@ -1,0 +1,37 @@
+"""Cutting a long text into windows that a model can take in. Stored vectors follow these cuts."""
+
+import re
+from collections.abc import Iterator
+
+# In UTF-8 bytes, which track tokens across scripts far better than characters do.
+_WHOLE_BYTES = 500
+_WINDOW_BYTES = 240  # in a longer window, one sentence is drowned by the rest
+_CUTS = (
+    re.compile(r"(?<=[.!?]\s)|(?<=[。！？\n])"),
+    re.compile(r"(?<=\s)"),
+    re.compile(r"(?<=.)(?=.)"),
+)
+
+
+def windows(text: str) -> list[str]:
+    """Consecutive parts that join up to the text, ending with a sentence where they can."""
+    if _size(text) <= _WHOLE_BYTES:
+        return [text]
+    parts = [""]
+    for piece in _pieces(text, 0):
+        if _size(parts[-1] + piece) > _WINDOW_BYTES:
+            parts.append("")
+        parts[-1] += piece
+    return parts
+
+
+def _pieces(text: str, level: int) -> Iterator[str]:
+    for piece in _CUTS[level].split(text):
+        if _size(piece) <= _WINDOW_BYTES:
+            yield piece
+        else:
+            yield from _pieces(piece, level + 1)
+
+
+def _size(text: str) -> int:
+    return len(text.encode())
