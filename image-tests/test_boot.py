@@ -49,8 +49,7 @@ def test_a_disk_carries_everything_from_a_bios_boot_to_a_secure_boot(logs, tmp_p
 
     with VirtualMachine(logs / "bios", firmware="bios", medium="cdrom", disk=disk) as machine:
         assert_healthy_and_logged_in(machine, "persistent, on /dev/vda")
-        machine.type(f'yantrik remember "{FACT}"; echo "status $?."')
-        machine.wait_for_console("status 0.")
+        machine.type(f'yantrik remember "{FACT}"')
         machine.succeed(f"echo '# kept' | sudo tee {' '.join(KEPT)} /etc/not-kept", "yantrik")
         set_password(machine, password)
         machine.power_off()
@@ -58,8 +57,7 @@ def test_a_disk_carries_everything_from_a_bios_boot_to_a_secure_boot(logs, tmp_p
     with VirtualMachine(logs / "uefi", firmware="secure-boot", medium="usb", disk=disk) as machine:
         assert "Secure boot enabled" in machine.succeed("dmesg")
         assert_healthy_and_logged_in(machine, "persistent, on /dev/vda")
-        machine.type('yantrik ask "where did I hide the extra key?"')
-        machine.wait_for_console("blue flowerpot")
+        assert FACT in machine.type('yantrik ask "where did I hide the extra key?"')
         for file in KEPT:
             assert machine.succeed(f"cat {file}") == "# kept"
         # The rest of the system comes from the ISO alone, so a newer ISO replaces it.

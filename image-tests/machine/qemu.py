@@ -1,5 +1,6 @@
 """The ISO booted by QEMU, on the least that it supports: x86-64-v2, 1 GiB and no network."""
 
+import re
 import shutil
 import socket
 from base64 import b64encode
@@ -14,7 +15,7 @@ OVMF = Path("/usr/share/OVMF")
 
 
 class VirtualMachine(Machine):
-    patience = 600
+    patience = 900
     channel = "/dev/ttyS1"
 
     def __init__(
@@ -28,11 +29,16 @@ class VirtualMachine(Machine):
         super().__init__(logs)
         self._firmware, self._medium, self._disk = firmware, medium, disk
 
-    def type(self, line: str) -> None:
-        """Type a line at the serial console."""
+    def type(self, command: str) -> str:
+        """Type a command that must succeed at the serial console, and give what then appeared."""
+        start = len(self.console())
         assert self._process.stdin
-        self._process.stdin.write(line.encode() + b"\r")
+        self._process.stdin.write(f'{command}; echo "status $?."\r'.encode())
         self._process.stdin.flush()
+        self.wait_until(lambda: re.search(r"status \d+\.", self.console()[start:]), command)
+        shown = self.console()[start:]
+        assert "status 0." in shown, shown
+        return shown
 
     def screen(self) -> str:
         """The text on the first virtual terminal."""

@@ -86,7 +86,7 @@ def main(qemu_arguments: list[str]) -> None:
     if kvm:
         print("Booting with KVM.")
     else:
-        print("Booting without KVM: the login takes a minute or two to appear.")
+        print("Booting without KVM: the login takes two or three minutes to appear.")
         if Path("/dev/kvm").exists() and not os.access("/dev/kvm", os.W_OK):
             print("To use KVM, run 'sudo adduser $USER kvm' and log in again.")
     print(f"Memory is kept in {disk}.")
