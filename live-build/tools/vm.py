@@ -19,8 +19,9 @@ def base_command(*, kvm: bool, cpu: str, memory: str) -> list[str]:
     """A machine with a screen that nobody looks at, and no disks, ports or network yet."""
     return [
         *(QEMU, "-nodefaults", "-machine", "q35", "-vga", "std", "-display", "none"),
-        *("-accel", "kvm" if kvm else "tcg,thread=multi", "-cpu", cpu, "-smp", "2", "-m", memory),
-        *("-device", "virtio-rng-pci"),
+        # Two emulated CPUs wait on each other, and on a busy host are slower than one.
+        *(("-accel", "kvm", "-smp", "2") if kvm else ("-accel", "tcg", "-smp", "1")),
+        *("-cpu", cpu, "-m", memory, "-device", "virtio-rng-pci"),
     ]
 
 
