@@ -19,7 +19,7 @@ def base_command(*, kvm: bool, cpu: str, memory: str) -> list[str]:
     """A machine with a screen that nobody looks at, and no disks, ports or network yet."""
     return [
         *(QEMU, "-nodefaults", "-machine", "q35", "-vga", "std", "-display", "none"),
-        # Two emulated CPUs wait on each other, and on a busy host are slower than one.
+        # A second emulated CPU gains little, and on a busy host the two wait on each other.
         *(("-accel", "kvm", "-smp", "2") if kvm else ("-accel", "tcg", "-smp", "1")),
         *("-cpu", cpu, "-m", memory, "-device", "virtio-rng-pci"),
     ]
@@ -87,7 +87,7 @@ def main(qemu_arguments: list[str]) -> None:
     if kvm:
         print("Booting with KVM.")
     else:
-        print("Booting without KVM: the login takes two or three minutes to appear.")
+        print("Booting without KVM: the login takes a few minutes to appear.")
         if Path("/dev/kvm").exists() and not os.access("/dev/kvm", os.W_OK):
             print("To use KVM, run 'sudo adduser $USER kvm' and log in again.")
     print(f"Memory is kept in {disk}.")
