@@ -1,7 +1,7 @@
 # Each target is a script that knows by itself whether there is work to do.
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: run test venv lock deb iso test-image shell clean help
+.PHONY: run test venv lock deb iso test-image bench shell clean help
 
 run: ## Build the ISO if need be and boot it in this terminal, with a persistence disk
 	@scripts/run $(ARGS)
@@ -24,6 +24,9 @@ iso: ## Build build/yantrik-os.iso, its checksum and its manifest (MODEL= as for
 
 test-image: ## Test the ISO and the package in containers and in QEMU (ARGS="-m 'not qemu'")
 	@scripts/test-image $(ARGS)
+
+bench: venv ## Measure recall's quality and speed (DATA=path/to/locomo10.json)
+	@scripts/bench "$(DATA)" $(ARGS)
 
 shell: ## Log in to the image in a throwaway container, in seconds
 	@scripts/test-image --shell

@@ -47,8 +47,8 @@ def main() -> None:
 
 
 def _ask(number: int, store: dict[str, Any], settings: dict[str, str]) -> list[Case]:
-    asked = [(entry["question"], str(entry["memory"])) for entry in store["answerable"]]
-    asked += [(question, None) for question in store["unanswerable"]]
+    asked: list[tuple[str, str | None]] = [(question, None) for question in store["unanswerable"]]
+    asked += [(entry["question"], str(entry["memory"])) for entry in store["answerable"]]
     with tempfile.TemporaryDirectory() as home, service.running(Path(home), **settings) as ours:
         ours.load([{"text": text, "ref": str(n)} for n, text in enumerate(store["memories"])])
         hits = [ours.client.act("answer", query=question)["hits"][0] for question, _ in asked]

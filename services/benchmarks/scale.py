@@ -40,7 +40,7 @@ class Scale:
         with service.running(self.folder / "empty") as ours:
             rows = [Row("RSS, empty", ours.megabytes(), "MB", at_most=300)]
             ours.client.act("remember", text=self.corpus.turns[0], force=True)
-            command = [Path(sys.executable).with_name("yantrik"), "recall", "anything"]
+            command = [str(Path(sys.executable).with_name("yantrik")), "recall", "anything"]
             env = {"YANTRIK_HOME": str(ours.home)}
             whole = p50(
                 lambda _: subprocess.run(command, env=env, capture_output=True, check=True),

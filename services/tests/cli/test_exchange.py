@@ -1,4 +1,5 @@
 import json
+import os
 
 from tests.support.machine import ALL_GRANTS, eventually, texts
 
@@ -94,3 +95,49 @@ def test_an_export_from_a_newer_version_is_refused_whole(machine):
     file = jsonl(machine.home / "new.jsonl", {"record": "header", "format": 99}, {"text": "A fact"})
     assert "newer Yantrik" in machine.run("import", file, code=2).stderr
     assert listed(machine) == set()
+
+
+def test_revisions_survive_repeated_exports_into_a_store_that_knows_some(machine, new_machine):
+    def transfer():
+        machine.run("export", "all.jsonl")
+        other.run("import", machine.home / "all.jsonl")
+        assert listed(other) == listed(machine)
+
+    other, memory = new_machine().start(), machine.memory
+    city = memory.store("The office is in Paris")
+    for text in ("The office is in Rome", "The office is in Paris"):
+        memory.correct(id=city, text=text)
+    editor = memory.store("My editor is vim")
+    transfer()
+    memory.correct(id=editor, text="My editor is emacs")
+    twin = other.memory.store("My editor is emacs")
+    transfer()
+    revisions = other.memory.history(id=twin)["revisions"]
+    assert texts(revisions) == ["My editor is vim", "My editor is emacs"]
+
+
+def test_records_that_supersede_each_other_in_a_circle_are_refused(memory):
+    times = dict.fromkeys(("event_start", "event_end", "recorded_at"), "2024-01-10")
+    records = [
+        {"record": "memory", "id": own * 16, "superseded_by": other * 16, "text": f"Plan {own}"}
+        for own, other in ("ab", "ba")
+    ]
+    result = memory.import_records(records=[r | times | {"writer": "person"} for r in records])
+    assert [outcome["outcome"] for outcome in result["outcomes"]] == ["stored", "error"]
+
+
+def test_an_undated_note_is_as_old_as_its_file_and_does_not_displace_a_newer_fact(machine):
+    machine.memory.store("I live in Rome")
+    (old := machine.home / "old.md").write_text("- I live in Oslo\n")
+    os.utime(old, (1_600_000_000, 1_600_000_000))
+    machine.run("import", old)
+    assert machine.memory.found("where do I live?") == ["I live in Rome", "I live in Oslo"]
+
+
+def test_export_and_backup_replace_their_own_files_and_no_others(machine):
+    (notes := machine.home / "CLAUDE.md").write_text("- Keep me\n")
+    for command in ("export", "backup"):
+        machine.run(command, f"{command}.out")
+        machine.run(command, f"{command}.out")
+        assert "Choose another name" in machine.run(command, notes, code=1).stderr
+    assert notes.read_text() == "- Keep me\n"

@@ -105,3 +105,17 @@ def test_an_agent_may_only_propose_and_the_person_decides_in_review(shared):
     shared.run("review", conflict["id"][:8], "--keep", "older")
     assert shared.memory.found("audit") == [OLD]
     assert shared.run("review").stdout == "Nothing to review.\n"
+
+
+def test_forgetting_the_loser_of_a_conflict_leaves_the_winner(memory):
+    conflict = disputed(memory)
+    memory.resolve_conflict(id=conflict["id"], resolution="keep_b")
+    assert memory.forget_memory(id=conflict["a"])["ids"] == [conflict["a"]]
+    assert texts(memory.history(id=conflict["b"])["revisions"]) == [NEW]
+
+
+def test_the_latest_of_many_changes_comes_first_even_when_the_oldest_is_asked_for(memory):
+    for port in range(8001, 8012):
+        memory.store(f"The API port is {port}")
+        memory.conflicts()
+    assert memory.found("is the API port 8001", top_k=1) == ["The API port is 8011"]

@@ -1,3 +1,5 @@
+import secrets
+
 import pytest
 
 from yantrik.surface.client import RemoteError
@@ -38,3 +40,10 @@ def test_forgetting_by_subject_predicate_and_object_removes_just_that_triple(mac
     assert machine.json("forget", *exact) == {"forgotten": 1}
     machine.restart()
     assert machine.run("triples").stdout == "heron → needs → postgres\n"
+
+
+def test_a_secret_that_only_the_predicate_gives_away_is_redacted(memory):
+    secret = f"{secrets.token_urlsafe(12)}7"
+    assert memory.relate_entities(subject="nas", predicate="password", object=secret)["redacted"]
+    (triple,) = parts(memory.list_triples())
+    assert triple[2].startswith("[redacted")

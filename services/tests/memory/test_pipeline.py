@@ -164,3 +164,12 @@ def test_text_that_looks_like_sql_stays_text(machine):
     stored = machine.memory.store(text, namespace="a'b", force=True)
     machine.restart()
     assert machine.memory.get_memory(id=stored)["text"] == text
+
+
+def test_a_projects_fact_said_again_with_no_project_holds_in_all(machine):
+    memory, text = machine.memory, "Tests need Redis"
+    first = memory.store(text, project="/srv/heron")
+    assert memory.found("tests", project="/srv/tern") == []
+    assert memory.remember(text=text)["id"] == first
+    machine.restart()
+    assert memory.found("tests", project="~nobody-here/tern") == [text]

@@ -77,3 +77,15 @@ def test_an_agent_revises_only_its_own_unconfirmed_memories(shared):
     for memory_id in (own, shared.memory.store("The cat sleeps in the porch")):
         with pytest.raises(RemoteError, match=r"^GRANT:"):
             agent.correct(id=memory_id, text=PORTS[2])
+
+
+def test_a_correction_back_to_the_first_value_on_the_same_day_is_not_lost(memory):
+    first = memory.store(PORTS[0], at="2024-01-10")
+    for text in (PORTS[1], PORTS[0]):
+        assert memory.correct(id=first, text=text, at="2024-01-10")["outcome"] == "stored"
+    assert memory.found("proxy") == [PORTS[0]]
+
+
+def test_a_revision_made_from_one_project_stays_visible_in_the_others(memory):
+    memory.store(PORTS[1], supersedes=memory.store(PORTS[0]), project="/srv/heron")
+    assert memory.found("proxy", project="/srv/tern") == [PORTS[1]]

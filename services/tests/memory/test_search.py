@@ -161,3 +161,40 @@ def test_a_forgotten_turn_lends_nothing_to_its_neighbours(memory):
     before = score()
     memory.forget_memory(id=before[turns[1]]["id"])
     assert score()[turns[2]]["score"] < before[turns[2]]["score"] / 2
+
+
+def test_an_identifier_finds_its_own_note_even_when_a_newer_one_disputes_it(memory):
+    older, newer = "The bug is in src/a_b.py", "The bug is in src/ab.py"
+    memory.load([{"text": older}, {"text": newer}])
+    assert memory.conflicts()["conflicts"]
+    assert memory.found("where is the bug?") == [newer, older]
+    assert memory.found("notes about src/a_b.py") == [older, newer]
+
+
+def test_texts_that_the_model_cannot_read_do_not_pass_for_one_another(memory):
+    texts = [
+        "ฉันชอบกินข้าวผัด",
+        "我的猫叫小白",
+        "The 🔑 hangs by the door",
+        "Asset ABC123",
+        "IT is upstairs",
+    ]
+    memory.load([{"text": text} for text in texts])
+    assert [
+        memory.found(query)[0] for query in ("ข้าวผัด", "猫", "🔑", "ＡＢＣ１２３", "IT")
+    ] == texts
+    assert not any(memory.answer(query=query)["confident"] for query in ("狗", "?", "--"))
+
+
+def test_an_identifier_at_the_end_of_a_very_long_text_comes_first(memory):
+    long = " ".join(f"Row {n} of the orchard was pruned." for n in range(1400)) + " Ticket ZX-991."
+    memory.load([{"text": text} for text in (long, *NOTES.values())])
+    assert memory.found("ZX-991")[0] == long
+
+
+def test_asking_for_the_latest_gives_the_latest_of_those_that_fit(memory):
+    deploys = [
+        {"text": f"Deploy {n} of heron went out", "at": days_ago(900 - n)} for n in range(90)
+    ]
+    memory.load([*deploys, {"text": "The cat sleeps in the porch"}])
+    assert memory.found("most recent heron deploy")[0] == "Deploy 89 of heron went out"

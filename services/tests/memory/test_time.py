@@ -65,3 +65,17 @@ def test_a_memory_goes_stale_past_its_kinds_age_unless_used_or_confirmed(machine
     machine.restart()
     listed = memory.list_memories()["memories"]
     assert texts(m for m in listed if "stale" in m["flags"]) == ["The attic hatch sticks"]
+
+
+def test_last_week_prefers_the_calendar_week_before_to_the_last_few_days(memory):
+    for day in (16, 24):
+        memory.store(f"Deploy {day} of heron went out", at=f"2024-12-{day}")
+    found = memory.found("deploys last week", as_of="2024-12-27")
+    assert found == ["Deploy 16 of heron went out", "Deploy 24 of heron went out"]
+
+
+def test_the_same_words_about_another_day_are_another_event(memory):
+    text = "Renewed the cert yesterday"
+    memory.store(text, at="2024-03-02T09:00")
+    assert memory.remember(text=text, at="2024-03-02T17:00")["outcome"] == "duplicate"
+    memory.store(text, at="2024-05-02")

@@ -9,7 +9,7 @@ import click
 from yantrik.cli.connection import LONG_WAIT, memory
 from yantrik.cli.output import counted, json_option, minute, print_json, warn
 from yantrik.cli.tables import print_table
-from yantrik.host.files import replacing
+from yantrik.host.files import refuse_other_file, replacing
 from yantrik.surface.wire import Refusal
 
 _PART_BYTES = 512 << 10
@@ -22,6 +22,8 @@ _PART_BYTES = 512 << 10
 @json_option
 def backup(file: Path | None, only_list: bool, scheduled: bool, as_json: bool) -> None:
     """Back up the store while it runs; with FILE, copy it there too."""
+    if file:
+        refuse_other_file(file, b"DUCK", "a backup")
     result = (
         memory("list_backups") if only_list else memory("backup", LONG_WAIT, scheduled=scheduled)
     )

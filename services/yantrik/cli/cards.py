@@ -10,6 +10,8 @@ import click
 from yantrik.cli.output import paint, plain, warn
 from yantrik.surface.wire import Json
 
+INCOGNITO = "Incognito is on, so nothing is read. To end it: yantrik incognito off"
+
 _ALARMING = {"disputed", "stale", "drifted", "superseded"}
 _PREVIEW_CHARACTERS = 600
 
@@ -47,8 +49,7 @@ def triple_line(triple: Json) -> str:
 
 
 def say_nothing_found(result: Json, otherwise: str) -> None:
-    incognito = "Incognito is on, so nothing is read. To end it: yantrik incognito off"
-    warn(incognito if result["incognito"] else otherwise)
+    warn(INCOGNITO if result["incognito"] else otherwise)
 
 
 def _indented(text: str) -> str:

@@ -2,8 +2,10 @@
 
 import json
 import sys
+import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +17,7 @@ from yantrik.cli.importers import Item, Problem
 from yantrik.cli.output import counted, json_option, print_json, warn
 from yantrik.cli.tables import progress
 from yantrik.errors import Exit
-from yantrik.host.files import replacing
+from yantrik.host.files import refuse_other_file, replacing
 from yantrik.host.zones import local_zone_name
 from yantrik.surface.client import Client
 from yantrik.surface.wire import MAX_REQUEST_BYTES, Json
@@ -40,7 +42,7 @@ class Importer:
 
     def add(self, item: Item | Problem) -> None:
         if isinstance(item, Problem):
-            self._note(item.line, "error", item.message)
+            self._note(item.line, "rejected" if item.on_purpose else "error", item.message)
             return
         try:
             size = len(json.dumps(item.record | self._defaults, allow_nan=False)) + 2
@@ -70,7 +72,7 @@ class Importer:
 
     def _prepared(self, record: Json) -> Json:
         if "record" not in record:
-            record = self._defaults | record
+            record = self._defaults | {k: v for k, v in record.items() if v is not None}
             if isinstance(project := record.get("project"), str) and project.isprintable():
                 from yantrik.host.projects import project_of
 
@@ -100,7 +102,9 @@ def import_(file: Path, format_: str | None, as_json: bool, **defaults: Any) -> 
     server's file. Bad lines are named and the rest goes in.
     """
     with connect("memory", LONG_WAIT) as client, progress() as bar:
-        importer = Importer(client, defaults)
+        # What gives no date was said by the time the file was saved, and must not pass for new.
+        saved = datetime.fromtimestamp(min(file.stat().st_mtime, time.time()), UTC)
+        importer = Importer(client, defaults | {"at": saved.isoformat()})
         task = bar.add_task("Importing, line", total=_count_lines(file))
         for item in importers.read(file, format_):
             importer.add(item)
@@ -130,6 +134,7 @@ def export(file: str, as_json: bool) -> None:
     elif file == "-":
         sys.stdout.buffer.writelines(_lines(_records()))
     else:
+        refuse_other_file(Path(file), b'{"record": "header"', "an export")
         written = -1  # the header is no record
         with replacing(Path(file)) as output:
             for line in _lines(_records()):

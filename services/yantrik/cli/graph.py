@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from yantrik.cli.cards import triple_line
+from yantrik.cli.cards import say_nothing_found, triple_line
 from yantrik.cli.connection import memory, scope_options
 from yantrik.cli.output import json_option, print_json, warn
 from yantrik.cli.writing import report
@@ -40,4 +40,6 @@ def triples(as_json: bool, **args: Any) -> None:
     if left := result["total"] - len(result["triples"]):
         warn(f"{left:,} more: raise --limit")
     elif not result["total"]:
-        warn("No triples to list. Add one with: yantrik relate SUBJECT PREDICATE OBJECT")
+        say_nothing_found(
+            result, "No triples to list. Add one with: yantrik relate SUBJECT PREDICATE OBJECT"
+        )

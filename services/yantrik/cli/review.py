@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from yantrik.cli.cards import print_card
+from yantrik.cli.cards import INCOGNITO, print_card
 from yantrik.cli.connection import memory
 from yantrik.cli.output import json_option, paint, plain, print_json, warn
 from yantrik.host.files import write_whole
@@ -54,7 +54,9 @@ def _go_through(*, ask: bool, as_json: bool) -> None:
     if as_json:
         print_json(conflicts | {"proposals": proposals})
         return
-    if not conflicts["total"] and not proposals:
+    if conflicts["incognito"]:
+        warn(INCOGNITO)
+    elif not conflicts["total"] and not proposals:
         click.echo("Nothing to review.")
     for conflict in conflicts["conflicts"]:
         # An answer about one conflict may have retired a side of this one.

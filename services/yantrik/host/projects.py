@@ -2,14 +2,17 @@
 
 import hashlib
 import os
+import stat
+from functools import lru_cache
 from pathlib import Path
 
 MAX_GROUNDED_BYTES = 64 << 20
+_CACHED_FROM_BYTES = 1 << 20
 
 
 def project_of(path: str) -> str:
     """The path's repository, shared by all its worktrees; or else the folder itself."""
-    start = Path(os.path.realpath(Path(path).expanduser()))
+    start = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111 - never raises
     try:
         for folder in (start, *start.parents):
             marker = folder / ".git"
@@ -32,14 +35,23 @@ def _main_worktree(marker: Path) -> Path | None:
 
 def file_hash(path: str) -> str | None:
     """SHA-256 of an ordinary file; None if it is gone, unreadable or over 64 MiB."""
-    file = Path(path)
     try:
-        if not file.is_file() or file.stat().st_size > MAX_GROUNDED_BYTES:
+        found = Path(path).stat()
+        if not stat.S_ISREG(found.st_mode) or found.st_size > MAX_GROUNDED_BYTES:
             return None
-        with file.open("rb") as content:
-            return hashlib.file_digest(content, "sha256").hexdigest()
+        # A small file is always read: two quick edits can share a time stamp.
+        read = _hash if found.st_size < _CACHED_FROM_BYTES else _cached_hash
+        return read(path, (found.st_ino, found.st_size, found.st_ctime_ns))
     except OSError:
         return None
+
+
+def _hash(path: str, version: tuple[int, ...]) -> str:
+    with Path(path).open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
+
+
+_cached_hash = lru_cache(256)(_hash)
 
 
 def grounding(path: str, expected_hash: str) -> str:

@@ -6,12 +6,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from yantrik.memory.core import Core
-from yantrik.memory.language.terms import digest
 from yantrik.memory.library import Library
 from yantrik.memory.records import Change, Link, Memory
-from yantrik.memory.store.database import StoreError, discard
+from yantrik.memory.store.database import NewerFormat, StoreError, discard
 from yantrik.surface.wire import NotFound, Refusal
 
+_BEFORE_RESTORE = "before-restore"
 _NAME = re.compile(r"\d{8}T\d{6}\.\d{6}Z-(daily|manual|before-restore)\.duckdb")
 
 
@@ -27,7 +27,8 @@ def existing(core: Core) -> list[Path]:
 
 def find(core: Core, untrusted_name: str) -> Path:
     for path in existing(core):
-        if untrusted_name in (path.name, path.stem, "latest"):
+        latest = untrusted_name == "latest" and not path.stem.endswith(_BEFORE_RESTORE)
+        if latest or untrusted_name in (path.name, path.stem):
             return path
     raise NotFound("No backup has that name. See them with: yantrik backup --list")
 
@@ -57,7 +58,7 @@ def restore(core: Core, source: Path) -> tuple[Path, int]:
             incoming = _open(core, draft)
             try:
                 left_out = _drop_forgotten(core, incoming)
-                previous = make(core, "before-restore")
+                previous = make(core, _BEFORE_RESTORE)
             finally:
                 incoming.close()
             core.library.replace_with(incoming)
@@ -71,21 +72,17 @@ def _open(core: Core, path: Path) -> Library:
     try:
         return Library(path, core.embedder.card)
     except StoreError as error:
-        raise Refusal(f"That is not a usable backup, and nothing was changed. {error}") from error
+        cause = (
+            "comes from a newer Yantrik" if isinstance(error, NewerFormat) else "is no whole backup"
+        )
+        raise Refusal(f"That file {cause}. Nothing was changed.") from error
 
 
 def _drop_forgotten(core: Core, incoming: Library) -> int:
-    catalog, links = incoming.index.catalog, incoming.index.links
-    buried = [row for row, mark in enumerate(catalog["digest"].tolist()) if mark in core.tombstones]
-    # The same words may live on in another namespace; that memory was not forgotten.
-    live = core.library.index.catalog.positions([catalog.id(position) for position in buried])
-    memories = [catalog.memory(position) for position in buried if catalog.id(position) not in live]
+    if not core.tombstones:
+        return 0
+    catalog, links, buried = incoming.index.catalog, incoming.index.links, core.tombstones.covers
+    memories = list(filter(buried, map(catalog.memory, range(len(catalog)))))
     gone: list[Memory | Link] = [link for m in memories for link in links.resting_on(m.id)]
-    gone += [
-        triple
-        for triple in links.triples
-        if digest(triple.text) in core.tombstones
-        and core.library.index.links.triples.get(triple.id) is None
-    ]
-    incoming.commit(Change(removed=[*memories, *gone]))
+    incoming.commit(Change(removed=[*memories, *gone, *filter(buried, links.triples)]))
     return len(memories)

@@ -98,7 +98,8 @@ class Call:
         """Make a change that the audit log and the revision show."""
         if change:
             self.refuse_in_incognito()
-            self.core.library.commit(change)
+            seqs = self.core.library.commit(change)
+            self.core.unchecked |= {m.id: n for (m, _), n in zip(change.added, seqs, strict=True)}
             self.record(*events_of(change))
 
     def record(self, *events: Event) -> None:

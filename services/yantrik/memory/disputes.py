@@ -1,17 +1,20 @@
 """Finding conflicts: each new memory is compared with its nearest neighbours, after the write."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 from itertools import islice
 
 from yantrik.memory.core import SERVICE, Call, Core
 from yantrik.memory.gate import Scope
+from yantrik.memory.index.arrays import union
 from yantrik.memory.language.clash import Claims, compare, read_claims
+from yantrik.memory.language.terms import terms
 from yantrik.memory.records import Change, Conflict, Memory, derived_id, now
 
 BATCH = 32
 _SETTLED_BY_A_READ = 8
 _NEIGHBOURS = 12
+_SEARCHED_CHARACTERS = 500
 _LEAST_LIKENESS = 0.25
 _MAX_RIVALS = 4  # a value that changes daily must not be flagged against its whole past
 
@@ -44,9 +47,12 @@ def settle(core: Core) -> None:
 
 
 def _clashes(call: Call, memory_id: str, claims: Callable[[str], Claims]) -> list[Conflict]:
-    memory = call.view().get(memory_id)
-    if memory is None:  # forgotten or superseded meanwhile
-        return []
+    # Not for safety: this way it takes turns with readers, and does not fight them for the GIL.
+    with call.core.library.reading:
+        return _clashes_of(call, memory, claims) if (memory := call.view().get(memory_id)) else []
+
+
+def _clashes_of(call: Call, memory: Memory, claims: Callable[[str], Claims]) -> list[Conflict]:
     found = []
     for other in sorted(_neighbours(call, memory), key=lambda m: m.last_said, reverse=True):
         older, newer = sorted((memory, other), key=lambda m: m.last_said)
@@ -59,13 +65,17 @@ def _clashes(call: Call, memory_id: str, claims: Callable[[str], Claims]) -> lis
     return [conflict for conflict in found[:_MAX_RIVALS] if known.get(conflict.id) is None]
 
 
-def _neighbours(call: Call, memory: Memory) -> Iterator[Memory]:
+def _neighbours(call: Call, memory: Memory) -> list[Memory]:
     view = call.view(Scope(namespace=memory.namespace, project=memory.project))
     vectors, position = view.index.vectors, view.position(memory.id)
     vector = None if position is None else vectors.vector(position)
     if vector is None:  # it waits for the new embedder
         vector = call.core.embedder.passages(memory.text)[0]
     nearest = vectors.nearest(vector, view.mask, _NEIGHBOURS + 1)
-    likeness = call.core.embedder.likeness(vectors.cosines(vector, nearest))
-    close = view.memories(nearest[likeness >= _LEAST_LIKENESS])
-    return (other for other in close if other.id != memory.id)
+    close = nearest[
+        call.core.embedder.likeness(vectors.cosines(vector, nearest)) >= _LEAST_LIKENESS
+    ]
+    if (waiting := view.mask & view.index.awaiting_vectors()).any():  # those are met by their words
+        said = dict(terms(memory.text[:_SEARCHED_CHARACTERS]))
+        close = union([close, view.index.words.search(said, waiting).best(_NEIGHBOURS)])
+    return [other for other in view.memories(close) if other.id != memory.id]

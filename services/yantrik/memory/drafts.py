@@ -35,6 +35,7 @@ class Draft:
     force: bool = False  # past the blocklist and the filter
     vetted: bool = False  # past the filter: a correction, or imported history
     imported: bool = False
+    exported: bool = False  # a record of an export, with its own id and history
 
 
 def clean(untrusted: str) -> tuple[str, tuple[str, ...]]:
@@ -48,10 +49,10 @@ def clean_label(untrusted: str | None) -> str | None:
 
 
 def clean_project(untrusted: str | None) -> str | None:
-    return clean_label(project_of(strip_controls(untrusted))) if untrusted else None
+    return clean(project_of(strip_controls(untrusted)))[0] if untrusted else None
 
 
-def draft(call: Call, args: NewMemory, *, imported: bool = False) -> Draft:
+def draft(call: Call, args: NewMemory, *, imported: bool = False, exported: bool = False) -> Draft:
     if args.force and not call.caller.is_person:
         raise Denied("only the person can force a store.")
     kind = args.kind or ("user" if call.caller.is_person else "note")
@@ -59,7 +60,8 @@ def draft(call: Call, args: NewMemory, *, imported: bool = False) -> Draft:
     text, redacted = clean(args.text)
     if not text:
         raise Refusal("The text is empty. Give the thing to remember.")
-    if not is_echo(text):  # that is rejected later; advice to split it would only mislead
+    # Redaction may have lengthened an exported text. An echo is rejected later, for what it is.
+    if not exported and not is_echo(text):
         _check_length(args.text, kind, own_words=call.caller.is_person)
     recorded_at = now()
     said = _when_said(call, args.at, recorded_at)
@@ -82,7 +84,9 @@ def draft(call: Call, args: NewMemory, *, imported: bool = False) -> Draft:
         ref=clean_label(args.ref),
     )
     supersedes = (args.supersedes,) if args.supersedes else ()
-    return Draft(_tied(call, memory, args), redacted, supersedes, args.force, imported, imported)
+    return Draft(
+        _tied(call, memory, args), redacted, supersedes, args.force, imported, imported, exported
+    )
 
 
 def revision_of(call: Call, old: Memory, text: str, at: str | None = None) -> Draft:
@@ -129,7 +133,7 @@ def _type_of(text: str, kind: Kind, *, happened: bool) -> Type:
 def _tied(call: Call, memory: Memory, args: NewMemory) -> Memory:
     if args.file is None:
         return memory
-    file = clean_label(args.file) or ""
+    file = clean(args.file)[0]
     if not Path(file).is_absolute():
         raise Refusal("Bad argument 'file': give an absolute path.")
     found = args.file_hash or (None if call.core.paths.system else file_hash(file))

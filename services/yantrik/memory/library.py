@@ -23,12 +23,14 @@ class Library:
         self.index = Index(self.store, embedder)
         self.revision = new_id()
         self.failure: StoreError | None = None  # why the last write failed
-        self._embedder = embedder
 
-    def commit(self, change: Change) -> None:
-        """When this returns, the change is on disk and every later read sees it."""
+    def commit(self, change: Change) -> range:
+        """When this returns, the change is on disk and every later read sees it.
+
+        Returns the seqs of the added memories.
+        """
         if not change:
-            return
+            return range(0)
         with self.writing:
             try:
                 seqs = self.store.apply(change)
@@ -38,6 +40,7 @@ class Library:
             self.failure = None
             with self.reading:
                 self.index.apply(change, seqs)
+        return seqs
 
     def note_change(self) -> None:
         self.revision = new_id()

@@ -17,7 +17,7 @@ from yantrik.memory.language.echo import is_echo
 from yantrik.memory.language.speakers import speaker_terms
 from yantrik.memory.language.worth import judge
 from yantrik.memory.records import Change, Derived, Memory, Triple
-from yantrik.surface.wire import Denied, Json
+from yantrik.surface.wire import Denied, Json, Refusal
 
 _SAME_TEXT = "The text is the same."
 
@@ -54,6 +54,12 @@ def derive(core: Core, memory: Memory) -> Derived:
     )
 
 
+def _are_two_events(one: Memory, other: Memory) -> bool:
+    """As with "renewed the cert yesterday", said in March and again in May."""
+    dated = all(memory.event_start < memory.event_end for memory in (one, other))
+    return dated and (one.event_end < other.event_start or other.event_end < one.event_start)
+
+
 class Intake:
     def __init__(self, call: Call) -> None:
         self._call = call
@@ -62,7 +68,9 @@ class Intake:
 
     def admit(self, draft: Draft) -> Outcome:
         memory = draft.memory
-        outcome = self._screen(memory.text, force=draft.force, imported=draft.imported)
+        outcome = self.screen(memory.text, force=draft.force, imported=draft.imported)
+        if outcome is None and not (draft.force or draft.exported) and is_echo(memory.text):
+            outcome = self._reject("This is Yantrik's own briefing.")
         if outcome is None and not (draft.force or draft.vetted or draft.supersedes):
             outcome = self._filter(memory)
         if outcome is None:
@@ -70,34 +78,30 @@ class Intake:
         return replace(outcome, redacted=draft.redacted)
 
     def admit_triple(self, triple: Triple, *, imported: bool = False) -> Outcome:
-        if refused := self._screen(triple.text, force=False, imported=imported):
+        if refused := self.screen(triple.text, imported=imported):
             return refused
         self.flush()
         known = self._core.library.index.links.triples.get(triple.id)
         if known and self._call.view(WITH_REVISIONS).triples([known]):
             return Outcome("duplicate", "This triple is already known.", triple.id)
-        self._core.tombstones.lift(terms.digest(triple.text))
+        self._core.tombstones.lift(triple)
         self.change.saved.append(triple)
         return Outcome("stored", "This triple is new.", triple.id)
 
     def flush(self) -> None:
         change, self.change = self.change, Change()
         self._call.commit(change)
-        first = self._core.library.store.last_seq - len(change.added) + 1
-        self._core.unchecked |= {m.id: seq for seq, (m, _) in enumerate(change.added, first)}
 
-    def _screen(self, text: str, *, force: bool, imported: bool) -> Outcome | None:
+    def screen(self, text: str, *, force: bool = False, imported: bool = False) -> Outcome | None:
         """What holds for everything that comes in, imports included."""
         if self._core.incognito:
             return Outcome("rejected", "Incognito is on, so nothing is kept.")
         on_purpose = self._call.caller.is_person and not imported
-        if terms.digest(text) in self._core.tombstones and not on_purpose:
+        if not on_purpose and self._core.tombstones.covers_text(text):
             return self._reject("This was forgotten. Only the person can remember it again.")
-        if force:
-            return None
-        if line := self._core.blocklist().match(text):
+        if not force and (line := self._core.blocklist().match(text)):
             return self._reject(f"This matches line {line} of the blocklist.")
-        return self._reject("This is Yantrik's own briefing.") if is_echo(text) else None
+        return None
 
     def _filter(self, memory: Memory) -> Outcome | None:
         verdict = judge(memory.text)
@@ -123,12 +127,20 @@ class Intake:
             return Outcome("stored", why, memory.id)
         if twin.superseded_by:
             return Outcome("duplicate", "The same text is known, and was since revised.", twin.id)
-        # Said again, a disputed memory becomes the newer side of its conflict.
-        disputes = self._core.library.index.links.conflicts.under(twin.id)
-        afresh = not draft.imported and memory.at > twin.at and self._may_revise(twin)
-        if afresh and self._call.view().open_conflicts(disputes):
-            self.change.updated.append(replace(twin, restated_at=memory.at))
+        if self._may_revise(twin) and (again := self._said_again(twin, draft)) != twin:
+            self.change.updated.append(again)
+            self.flush()
         return Outcome("duplicate", _SAME_TEXT, twin.id)
+
+    def _said_again(self, twin: Memory, draft: Draft) -> Memory:
+        """With no project, it now holds in all of them. In a dispute, it is now the newer side."""
+        memory, disputes = draft.memory, self._core.library.index.links.conflicts.under(twin.id)
+        if memory.project is None:
+            twin = replace(twin, project=None)
+        afresh = not draft.imported and memory.at > twin.at
+        if afresh and self._call.view().open_conflicts(disputes):
+            twin = replace(twin, restated_at=memory.at)
+        return twin
 
     def _twin(self, draft: Draft) -> Memory | None:
         """A memory in the draft's scope with equal normalised text; never one merely similar."""
@@ -139,25 +151,32 @@ class Intake:
         if not len(same):
             return None
         # Only the person, on purpose, can make a superseded fact current again.
-        replayed = draft.imported or not self._call.caller.is_person
+        replayed = (draft.imported and not draft.exported) or not self._call.caller.is_person
         scope = Scope(namespace=memory.namespace, project=memory.project, revisions=replayed)
         wanted = terms.normalise(memory.text)
         twins = [
             m for m in self._call.view(scope).memories(same) if terms.normalise(m.text) == wanted
         ]
-        return min(twins, key=lambda twin: twin.superseded_by is not None, default=None)
+        twins = [twin for twin in twins if not _are_two_events(twin, memory)]
+        if draft.exported:  # it must come back as it was, beside any copy in another project
+            twins = [twin for twin in twins if twin.project == memory.project]
+        return min(twins, key=lambda t: (bool(t.superseded_by), bool(t.project)), default=None)
 
     def _revise(self, draft: Draft) -> Outcome:
         self.flush()
         memory, members = draft.memory, self._revised_by(draft)
         current = [member for member in members if member.superseded_by is None]
+        if not current:
+            raise Refusal(
+                "That is an old revision whose successor is gone. Remember the fact anew."
+            )
         for known in members:
-            retry = known in current or known.at == memory.at or draft.imported
+            retry = known in current or known.at == memory.at != known.valid_until or draft.imported
             if known.text == memory.text and retry:
                 return self._yield_to(known, current if known in current else [], memory.at)
         # A revision stays where the memory is filed, or it would hide the fact from that scope.
         head = members[-1]
-        memory = replace(memory, namespace=head.namespace, project=memory.project or head.project)
+        memory = replace(memory, namespace=head.namespace, project=head.project)
         placed, cut = revisions.splice(memory, members)
         twin = self._twin(replace(draft, memory=memory))
         if twin and twin not in members and not (twin.superseded_by or placed.superseded_by):
@@ -189,6 +208,5 @@ class Intake:
         return caller.is_person or (memory.writer == caller.name and memory.confirmed_at is None)
 
     def _add(self, memory: Memory) -> None:
-        derived = derive(self._core, memory)
-        self._core.tombstones.lift(derived.digest)
-        self.change.added.append((memory, derived))
+        self._core.tombstones.lift(memory)
+        self.change.added.append((memory, derive(self._core, memory)))

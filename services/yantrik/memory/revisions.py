@@ -22,6 +22,28 @@ def chain(view: View, memory: Memory) -> list[Memory]:
     return sorted(members.values(), key=lambda m: (m.superseded_by is None, m.at, m.recorded_at))
 
 
+def leads_to(view: View, start: str | None, goal: str) -> bool:
+    """Whether following successors from one id reaches another."""
+    while start is not None and start != goal:
+        memory = view.get(start)
+        start = memory.superseded_by if memory else None
+    return start == goal
+
+
+def versions(view: View, memory: Memory) -> list[Memory]:
+    """Its chain; but the loser of a conflict is a memory of its own, apart from the winner."""
+    members, conflicts = chain(view, memory), view.index.links.conflicts
+    for member in members:  # oldest first, so the nearest such loser
+        lost = any(
+            conflict.resolution in ("keep_a", "keep_b")
+            and member.superseded_by in (conflict.a, conflict.b)
+            for conflict in conflicts.under(member.id)
+        )
+        if lost and leads_to(view, memory.id, member.id):
+            return [other for other in members if leads_to(view, other.id, member.id)]
+    return members
+
+
 def retire(memory: Memory, successor_id: str, at: float) -> Memory:
     """A memory that was wrong from the start ends up true for no time at all."""
     return replace(

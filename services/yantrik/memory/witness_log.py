@@ -6,9 +6,8 @@ from pathlib import Path
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from yantrik.errors import YantrikError
 from yantrik.host.appendlog import AppendLog, Entry
-from yantrik.host.files import write_whole
+from yantrik.host.files import secret_key
 from yantrik.memory.records import Memory
 from yantrik.surface.wire import Json
 from yantrik.witness import merkle, proof
@@ -21,16 +20,8 @@ class WitnessLog:
         self._entries: dict[str, tuple[int, Entry]] = {}
         for entry in self._log.entries():
             self._take(entry)
-        key_file = folder / "witness.key"
-        if not key_file.exists() and not self._leaves:
-            write_whole(key_file, secrets.token_bytes(32))
-        try:
-            self._key = Ed25519PrivateKey.from_private_bytes(key_file.read_bytes())
-        except (FileNotFoundError, ValueError):
-            raise YantrikError(
-                f"{key_file} is missing or damaged. Put it back, or move it and witness.log aside "
-                "to start a new log."
-            ) from None
+        key = secret_key(folder / "witness.key", in_use=bool(self._leaves))
+        self._key = Ed25519PrivateKey.from_private_bytes(key)
 
     def sign(self, text: str, at: float) -> str:
         """Log the text, and return the salt without which the entry says nothing."""

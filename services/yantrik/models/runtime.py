@@ -1,6 +1,7 @@
 """Running exported models on ONNX Runtime."""
 
 import os
+import unicodedata
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -51,14 +52,16 @@ class _Network:
         self._tokenizer.enable_truncation(min(model.card.max_tokens, _MAX_TOKENS))
         self._inputs = [given.name for given in self._session.get_inputs()]
 
-    def _run(self, *texts: str) -> Floats:
-        encoding = self._tokenizer.encode(*texts)
+    def _encode(self, *texts: str) -> Any:
+        return self._tokenizer.encode(*(unicodedata.normalize("NFKC", text) for text in texts))
+
+    def _run(self, encoding: Any, kept: Any = slice(None)) -> Floats:
         tensors = {
             "input_ids": encoding.ids,
             "attention_mask": encoding.attention_mask,
             "token_type_ids": encoding.type_ids,
         }
-        feed = {name: np.array([tensors[name]], dtype=np.int64) for name in self._inputs}
+        feed = {name: np.array(tensors[name], np.int64)[None, kept] for name in self._inputs}
         output: Floats = self._session.run(None, feed)[0][0]
         return output
 
@@ -66,12 +69,13 @@ class _Network:
 class Embedder(_Network):
     def __init__(self, model: Model) -> None:
         super().__init__(model)
+        self._unknown = {self._tokenizer.token_to_id(token) for token in ("[UNK]", "<unk>")}
         vectors = np.concatenate([self.passages(text) for text in _UNRELATED])
         self._unrelated = float((vectors @ vectors.T)[np.triu_indices(len(vectors), 1)].mean())
 
     def likeness(self, cosines: Floats) -> Floats:
         """Cosines on a scale that models share: about 0 for unrelated texts, 1 for equal ones."""
-        return (cosines - self._unrelated) / (1 - self._unrelated)
+        return np.maximum((cosines - self._unrelated) / (1 - self._unrelated), -0.1)
 
     def query(self, text: str) -> Floats:
         return self._vector(self.card.query_prefix + text)
@@ -81,7 +85,12 @@ class Embedder(_Network):
         return _each(self._vector, [self.card.text_prefix + part for part in windows(text)])
 
     def _vector(self, text: str) -> Floats:
-        output = self._run(text)
+        """Words that the model cannot read are left out, or all such texts would look alike."""
+        encoding = self._encode(text)
+        known = [place for place, id_ in enumerate(encoding.ids) if id_ not in self._unknown]
+        if len(known) == sum(encoding.special_tokens_mask):
+            return np.zeros(self.card.dimensions, np.float32)
+        output = self._run(encoding, known)
         # Our exports pool inside the graph; the ready-made one returns a vector a token.
         pooled = output.mean(axis=0) if output.ndim == 2 else output
         unit: Floats = pooled / max(float(np.linalg.norm(pooled)), 1e-12)
@@ -91,7 +100,7 @@ class Embedder(_Network):
 class Reranker(_Network):
     def score(self, query: str, texts: Sequence[str]) -> Floats:
         """A logit for each text: how well it answers the query."""
-        return _each(lambda text: self._run(query, text)[0], texts)
+        return _each(lambda text: self._run(self._encode(query, text))[0], texts)
 
 
 def _each(run: Callable[[str], Any], texts: Sequence[str]) -> Floats:

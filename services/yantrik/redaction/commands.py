@@ -27,6 +27,7 @@ _RULES = (
     _option("curl", rf"(?:-[a-zA-Z]{{0,4}}[uU] ?|--(?:proxy-)?user[ =]){_USER}"),
     _option("http", rf"(?:-a|--auth)[ =]{_USER}"),
     _option("docker login|podman login|registry login|az login|oc login|cf login", r"-p[ =]"),
+    _option("gh secret set", r"(?:-b|--body)[ =]"),
     _option("mongo|ftp", r"-p (?!\d{2,5}\b)"),
     _option("redis-cli|valkey-cli", r"-a "),
     _option("sqlcmd|mosquitto_|ipmitool|zip|unzip", r"-P ?"),

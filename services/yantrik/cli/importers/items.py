@@ -19,6 +19,7 @@ class Problem:
 
     line: int
     message: str
+    on_purpose: bool = False  # the line is sound, and was left out
 
 
 def note(line: int, text: str, **details: str | None) -> Item:

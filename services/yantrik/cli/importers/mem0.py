@@ -28,7 +28,7 @@ def _memory(entry: Item, *, name_user: bool) -> Item | Problem:
     if not text:
         return Problem(entry.line, 'This entry has no text under "memory".')
     if entry.record.get("state") == "deleted" or entry.record.get("event") == "DELETE":
-        return Problem(entry.line, "This memory was deleted in mem0, so it is left out.")
+        return Problem(entry.line, "This memory was deleted in mem0, so it is left out.", True)
     # mem0 writes "Likes pizza": among several users, that needs its subject.
     if name_user and (user := _field(entry, "user_id", "userId")):
         text = f"{user}: {text}"

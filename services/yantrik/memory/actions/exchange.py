@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from yantrik.memory import disputes, drafts, present
+from yantrik.memory import disputes, drafts, present, revisions
 from yantrik.memory.actions.arguments import Label, NewMemory, Sha256, Time, Zoned
 from yantrik.memory.actions.graph import NewTriple, draft_triple
 from yantrik.memory.core import Call
@@ -121,7 +121,7 @@ def _admit(call: Call, batch: Intake, sort: Any, fields: Json) -> Outcome:
     batch.flush()  # a link may point to a memory of this batch
     if sort == "triple":
         args = parse(ExportedTriple, fields, "field")
-        triple = draft_triple(call, args, drafts.clean_label(args.writer) or IMPORTED)
+        triple, _ = draft_triple(call, args, drafts.clean_label(args.writer) or IMPORTED)
         return batch.admit_triple(replace(triple, **_times(call, args)), imported=True)
     if sort == "conflict":
         args_ = parse(ExportedConflict, fields, "field")
@@ -130,22 +130,43 @@ def _admit(call: Call, batch: Intake, sort: Any, fields: Json) -> Outcome:
 
 
 def _import_memory(call: Call, batch: Intake, args: ExportedMemory) -> Outcome:
-    if any(added.id == args.id for added, _ in batch.change.added):
+    if args.superseded_by or any(added.id == args.id for added, _ in batch.change.added):
         batch.flush()
-    if call.view(WITH_REVISIONS).get(args.id):
-        return Outcome("duplicate", "This memory is already here.", args.id)
-    draft = drafts.draft(call, args, imported=True)
+    view, draft = call.view(WITH_REVISIONS), drafts.draft(call, args, imported=True, exported=True)
     memory = replace(
         draft.memory,
         id=args.id,
         writer=drafts.clean_label(args.writer) or IMPORTED,
-        project=drafts.clean_label(args.project),  # it was resolved where it was written
+        project=args.project and drafts.clean(args.project)[0],  # resolved where it was written
         superseded_by=args.superseded_by,
         salt=args.salt,
         uses=args.uses,
         **_times(call, args),
     )
-    return batch.admit(replace(draft, memory=memory))
+    known = view.get(args.id)
+    if known is None and revisions.leads_to(view, memory.superseded_by, memory.id):
+        raise Refusal("Its 'superseded_by' leads back to itself. Mend or remove that field.")
+    if known:
+        _catch_up(batch, view, known, memory)
+        return Outcome("duplicate", "This memory is already here.", args.id)
+    outcome = batch.admit(replace(draft, memory=memory))
+    if outcome.id not in (None, args.id):  # its text is here under another id: its past goes there
+        batch.flush()
+        view = call.view(WITH_REVISIONS)
+        replaced = view.memories(
+            np.flatnonzero(view.index.catalog.having("superseded_by", args.id))
+        )
+        batch.change.updated += [replace(old, superseded_by=outcome.id) for old in replaced]
+    return outcome
+
+
+def _catch_up(batch: Intake, view: View, known: Memory, incoming: Memory) -> None:
+    """A later export may say that a memory which an earlier one brought has been revised."""
+    successor = incoming.superseded_by
+    if successor and not known.superseded_by and not revisions.leads_to(view, successor, known.id):
+        retired = revisions.retire(known, successor, incoming.valid_until or known.at)
+        batch.change.updated.append(retired)
+        batch.flush()
 
 
 def _import_conflict(call: Call, batch: Intake, view: View, args: ExportedConflict) -> Outcome:

@@ -1,5 +1,6 @@
 """Triples: subject, predicate, object."""
 
+import re
 from dataclasses import replace
 
 from pydantic import Field
@@ -8,15 +9,16 @@ from yantrik.memory import present
 from yantrik.memory.actions.arguments import BELIEVE, FORGET, Id, Label, Scoped, Zoned
 from yantrik.memory.actions.scopes import scope_of
 from yantrik.memory.core import Call
-from yantrik.memory.drafts import clean_label
+from yantrik.memory.drafts import clean, clean_label
 from yantrik.memory.gate import RECALL, WITH_REVISIONS, Scope
-from yantrik.memory.language.terms import digest, normalise
+from yantrik.memory.language.terms import normalise
 from yantrik.memory.pipeline import intake
 from yantrik.memory.records import DEFAULT_NAMESPACE, Change, Triple, derived_id, now
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.wire import Denied, Json, Refusal
 
 _PARTS = ("subject", "predicate", "object")
+_REDACTED = re.compile(r"\[redacted: ([^]]+)]")
 
 
 class NewTriple(Zoned):
@@ -37,14 +39,19 @@ class TripleListing(Pattern):
     limit: int = Field(200, ge=1, le=10_000)
 
 
-def draft_triple(call: Call, args: NewTriple, writer: str) -> Triple:
+def draft_triple(call: Call, args: NewTriple, writer: str) -> tuple[Triple, tuple[str, ...]]:
+    """The triple, and the kinds of secret taken out of it."""
     subject, predicate, object_ = (clean_label(getattr(args, part)) for part in _PARTS)
     if not (subject and predicate and object_):
         raise Refusal("A triple needs a subject, a predicate and an object. One is empty.")
+    # Together, since only the predicate shows that the object of "nas password ..." is a secret.
+    label = f"{predicate.removesuffix(' is')}: "
+    object_ = clean(label + object_)[0].removeprefix(label)
+    redacted = tuple(dict.fromkeys(_REDACTED.findall(f"{subject} {predicate} {object_}")))
     source = call.view(WITH_REVISIONS).find(args.memory_id) if args.memory_id else None
     namespace = source.namespace if source else clean_label(args.namespace) or DEFAULT_NAMESPACE
     parts = map(normalise, (subject, predicate, object_))
-    return Triple(
+    triple = Triple(
         id=derived_id(namespace, source.id if source else "", *parts),
         subject=subject,
         predicate=predicate,
@@ -54,13 +61,15 @@ def draft_triple(call: Call, args: NewTriple, writer: str) -> Triple:
         writer=writer,
         recorded_at=now(),
     )
+    return triple, redacted
 
 
 @action(Grade.STANDARD, BELIEVE)
 def relate_entities(call: Call, args: NewTriple) -> Json:
     """Keep a triple. One that names its memory is recalled, superseded and forgotten with it."""
     with intake(call) as batch:
-        return batch.admit_triple(draft_triple(call, args, call.caller.name)).as_json()
+        triple, redacted = draft_triple(call, args, call.caller.name)
+        return replace(batch.admit_triple(triple), redacted=redacted).as_json()
 
 
 @action(Grade.SAFE, RECALL)
@@ -68,7 +77,11 @@ def list_triples(call: Call, args: TripleListing) -> Json:
     """The triples that match every part given."""
     with call.core.library.reading:
         found = _matching(call, args, scope_of(call, args))
-    return {"triples": [present.record(call, t) for t in found[: args.limit]], "total": len(found)}
+    return {
+        "triples": [present.record(call, t) for t in found[: args.limit]],
+        "total": len(found),
+        "incognito": call.core.incognito,
+    }
 
 
 @action(Grade.SENSITIVE, FORGET)
@@ -82,7 +95,7 @@ def forget_triples(call: Call, args: Pattern) -> Json:
         found = _matching(call, args, replace(asked, revisions=True))
         if not call.caller.is_person and any(t.writer != call.caller.name for t in found):
             raise Denied("an agent may forget only what it wrote.")
-        call.core.tombstones.bury(digest(triple.text) for triple in found)
+        call.core.tombstones.bury(found)
         call.commit(Change(removed=list(found)))
     return {"forgotten": len(found)}
 

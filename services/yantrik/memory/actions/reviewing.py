@@ -63,7 +63,7 @@ def conflicts(call: Call, args: ConflictListing) -> Json:
             found += [conflict for conflict in view.conflicts() if conflict.resolution]
         found.sort(key=lambda conflict: conflict.detected_at, reverse=True)
         shown = [present.conflict(call, view, conflict) for conflict in found[: args.limit]]
-    return {"conflicts": shown, "total": len(found)}
+    return {"conflicts": shown, "total": len(found), "incognito": call.core.incognito}
 
 
 @action(Grade.SENSITIVE)
@@ -146,14 +146,16 @@ def _propose(
         text=text,
         based_on=based_on,
     )
-    with call.core.library.writing:
+    with intake(call) as batch:
+        if text and (refused := batch.screen(text)):
+            raise Refusal(refused.reason)
         # It replaces the writer's last one on the same subject, so they cannot pile up.
         earlier = [
             old
             for old in call.core.library.index.links.proposals
             if (old.writer, old.conflict_id) == (proposal.writer, conflict_id)
         ]
-        call.commit(Change(saved=[proposal], removed=list(earlier)))
+        batch.change = Change(saved=[proposal], removed=list(earlier))
     return {"id": proposal.id, "outcome": "proposed"}
 
 

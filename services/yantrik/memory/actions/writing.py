@@ -6,9 +6,9 @@ from yantrik.memory import drafts, revisions
 from yantrik.memory.actions.arguments import FORGET, REMEMBER, NewMemory, OneMemory, Time
 from yantrik.memory.core import Call
 from yantrik.memory.gate import WITH_REVISIONS
-from yantrik.memory.language.terms import digest, normalise
+from yantrik.memory.language.terms import normalise
 from yantrik.memory.pipeline import intake
-from yantrik.memory.records import Change, Triple
+from yantrik.memory.records import Change, Memory, Triple
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.wire import Denied, Json
 
@@ -47,14 +47,14 @@ def forget_memory(call: Call, args: Forgetting) -> Json:
     core = call.core
     with core.library.writing:
         view = call.view(WITH_REVISIONS)
-        chain = revisions.chain(view, view.find(args.id))
+        chain = revisions.versions(view, view.find(args.id))
         if not call.caller.is_person and any(m.writer != call.caller.name for m in chain):
             raise Denied("an agent may forget only what it wrote.")
         links = list({link for memory in chain for link in view.index.links.resting_on(memory.id)})
-        texts = [m.text for m in chain] + [link.text for link in links if isinstance(link, Triple)]
-        core.tombstones.bury(map(digest, texts))
+        worded: list[Memory | Triple] = [*chain, *(t for t in links if isinstance(t, Triple))]
+        core.tombstones.bury(worded)
+        said = [normalise(item.text) for item in worded]
+        for recent in (core.working, core.gaps):
+            recent.drop(lambda item: any(text in normalise(item.text) for text in said))
         call.commit(Change(removed=[*chain, *links]))
-    said = list(map(normalise, texts))
-    for recent in (core.working, core.gaps):
-        recent.drop(lambda item: any(text in normalise(item.text) for text in said))
     return {"forgotten": len(chain), "ids": [memory.id for memory in chain]}

@@ -83,9 +83,8 @@ class Catalog:
         fields = vars(memory)
         for name in (*_REALS, "uses", "salt"):
             self[name][position] = fields[name]
-        self["superseded_by"][position] = self._labels["superseded_by"].add([memory.superseded_by])[
-            0
-        ]
+        for name in ("superseded_by", "project"):
+            self[name][position] = self._labels[name].add([fields[name]])[0]
         self["current"][position] = memory.superseded_by is None
 
     def remove(self, position: int) -> None:

@@ -9,8 +9,13 @@ from yantrik.memory.records import Conflict, Link, Proposal, Triple
 Item = TypeVar("Item", Triple, Conflict, Proposal)
 
 
+def name_terms(text: str) -> list[str]:
+    """So that John_Smith and John Smith are one entity."""
+    return [term for term, _ in terms(text.replace("_", " "))]
+
+
 def entity_key(name: str) -> str:
-    return " ".join(term for term, _ in terms(name))
+    return " ".join(name_terms(name))
 
 
 class Table(Generic[Item]):

@@ -21,6 +21,7 @@ _STORED = np.dtype([("term", "<u4"), ("count", "u1")])
 
 _SATURATION = 1.2  # BM25's k1
 _LENGTH_WEIGHT = 0.5  # BM25's b
+_LONGEST = 2.5  # times the typical length: a rare word in a long text must still stand out
 SEARCH_POSTINGS = 20_000  # and one more for every twenty memories
 
 
@@ -133,7 +134,8 @@ class Bm25:
         return matched[top(totals[matched], count)]
 
     def _weights(self, counts: Floats, positions: Positions) -> Floats:
-        length = self.lengths.take(positions) * (_LENGTH_WEIGHT / self.typical_length)
+        relative = np.minimum(self.lengths.take(positions) / self.typical_length, _LONGEST)
+        length = relative * _LENGTH_WEIGHT
         damping = _SATURATION * (length + (1 - _LENGTH_WEIGHT))
         weights: Floats = counts * (_SATURATION + 1) / (counts + damping)
         return weights

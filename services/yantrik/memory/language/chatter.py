@@ -46,6 +46,8 @@ _SOCIAL = _any_of("""
     have a (?:good|great|nice) (?:day|one|night|weekend|evening), nice to meet you, why not,
     let's (?:do (?:it|this|that)|go), that's (?:exactly|just) what i (?:meant|wanted|needed),
     (?:that|this|it) (?:doesn't|does not) (?:look|seem) right, thinking, hope (?:this|that) helps,
+    found it, wrong (?:window|chat|tab), no wait, i can (?:help(?: you)? with|do) (?:that|this),
+    (?:all |the )?(?:tests|checks|build) (?:now )?(?:pass(?:e[sd])?|succeeded|failed)(?: now)?,
     how are you(?: doing)?(?: today)?, what's up, hola, gracias, muchas gracias, vale, s[ií],
     buenos días, buenas(?: tardes| noches)?, adiós, perfecto, de acuerdo, bonjour, salut,
     merci(?: beaucoup)?, oui, non, d'accord, hallo, danke(?: schön| dir)?, vielen dank, ja, nein,
@@ -59,7 +61,8 @@ _ONLY_SOCIAL = re.compile(rf"(?:{_SOCIAL}(?:[\s,.!:;…，。！、—–]++|$))
 # Without a comma after it, "good" or "morning" may be the start of a fact.
 _OPENING = re.compile(
     rf"(?:(?:{_SOCIAL}|first|finally|by the way|btw|quick question)[,!:，、]\s*+"
-    r"|(?:ok|okay|so|and|but|then|now|also|please|pls|hey|hi|yes|yeah|actually|thanks|btw) ++)*+"
+    r"|(?:ok(?:ay)?(?: cool| great)?|so|and|but|then|now|also|please|pls|hey|hi|yes|yeah|actually"
+    r"|thanks|btw) ++)*+"
 )
 
 _VERB = _any_of("""
@@ -212,6 +215,7 @@ def _is_narration(first: str, sentence: str) -> bool:
         return True
     if first.startswith("let me"):
         return ": " not in sentence
+    sentence = sentence.removesuffix(" first")  # the order of its own steps is no condition
     return not _CONDITION.search(_EMBEDDED.sub("", sentence)) and not _is_telling(sentence)
 
 

@@ -69,6 +69,8 @@ def term_id(term: str) -> int:
 
 def _word_terms(token: str) -> list[tuple[str, str]]:
     """An identifier or path is indexed whole, by its last segment, and by its parts."""
+    if len(token) == 2 and token.isupper() and token.lower() in STOP_WORDS:  # IT, US
+        return [(token.lower(), token)]
     if token.isascii() and token.isalnum() and token[1:] == token[1:].lower():  # most words
         return [(_stem(plain := token.lower()), plain)]
     whole = _CLITIC.sub("", _fold(token))

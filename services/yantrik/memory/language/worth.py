@@ -12,7 +12,6 @@ from yantrik.memory.language.machine_output import machine_output_in
 Outcome = Literal["stored", "session_only", "rejected"]
 
 
-
 @dataclass(frozen=True)
 class Verdict:
     """What to do with a text, and a sentence that tells its writer why."""

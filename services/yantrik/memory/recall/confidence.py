@@ -23,7 +23,7 @@ _NAME_OR_NUMBER = re.compile(r"(?<=\s)[A-Z]\w+|\b\w*\d\w*")
 
 def judge(embedder: Embedder, query: Query, hits: list[Hit]) -> Iterator[Json]:
     """Each hit's evidence and confidence. No hit is surer than one that ranks above it."""
-    ceiling = 1.0
+    ceiling = 1.0 if query.words else 0.0
     for hit in hits:
         evidence = _evidence(embedder, query, hit)
         constant, *weights = _WITHOUT_RERANKER if hit.logit is None else _WITH_RERANKER

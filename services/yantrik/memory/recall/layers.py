@@ -3,7 +3,7 @@
 from yantrik.memory import present
 from yantrik.memory.core import Call
 from yantrik.memory.gate import View
-from yantrik.memory.language.terms import terms
+from yantrik.memory.index.links import name_terms
 from yantrik.memory.recall.query import Query
 from yantrik.memory.working import MAX_ITEMS
 from yantrik.surface.wire import Json
@@ -17,7 +17,7 @@ def triples(call: Call, view: View, query: Query, hit_ids: list[str]) -> list[Js
     """Those that came from a hit, then those about anything that the query names."""
     links = view.index.links
     related = [triple for memory_id in hit_ids for triple in links.triples.under(memory_id)]
-    said = [term for term, _ in terms(query.text)][:_MAX_QUERY_TERMS]
+    said = name_terms(query.text)[:_MAX_QUERY_TERMS]
     for start in range(len(said)):
         for end in range(start + 1, min(start + _MAX_ENTITY_TERMS, len(said)) + 1):
             related += links.about(" ".join(said[start:end]))

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import islice
 
 from yantrik.memory.core import Call, last_moment
@@ -10,7 +10,7 @@ from yantrik.memory.gate import Scope
 from yantrik.memory.index.arrays import Floats
 from yantrik.memory.index.words import among
 from yantrik.memory.language import speakers
-from yantrik.memory.language.dates import query_span
+from yantrik.memory.language.dates import parse_time, query_span
 from yantrik.memory.language.terms import terms
 from yantrik.redaction import strip_controls
 from yantrik.surface.wire import Refusal
@@ -18,6 +18,8 @@ from yantrik.surface.wire import Refusal
 _MAX_TERMS = 64
 _MAX_CHARACTERS = 4000  # of a longer query, only the start is read
 _LEAST_TURNS = 5  # a label on fewer memories is a heading ("Wifi: ..."), not a speaker
+_IDENTIFIER = re.compile(r"[_/+#@]|\w[-.]\w*[-.\d]|\.\w")
+_ASKS_LATEST = re.compile(r"(?i)\b(?:latest|newest|most recent(?:ly)?|last time)\b")
 _ASKS_WHEN = re.compile(r"(?i)when\b|how long\b|(?:\w+ )?(?:what|which) (?:year|month|day|date)\b")
 
 
@@ -25,6 +27,7 @@ _ASKS_WHEN = re.compile(r"(?i)when\b|how long\b|(?:\w+ )?(?:what|which) (?:year|
 class Period:
     start: float
     end: float
+    core_end: float  # "last week" ends on Sunday, though people also say it of the last few days
     words: str
 
 
@@ -33,9 +36,11 @@ class Query:
     text: str
     vector: Floats
     words: dict[str, str]  # each term, and the word it came from
+    exact: set[str]  # the terms that are identifiers or paths
     speakers: set[str]  # those of the visible conversations that it names
     period: Period | None
     asks_when: bool
+    asks_latest: bool
     now: float
 
 
@@ -45,17 +50,32 @@ def read(call: Call, untrusted: str, scope: Scope) -> Query:
         raise Refusal("The query is empty. Say what to look for, or use: yantrik list")
     zone = call.zone
     now = datetime.now(zone) if scope.as_of is None else datetime.fromtimestamp(scope.as_of, zone)
-    dated, named = query_span(text, now), _speakers_named(call, text, scope)
+    named, words = (
+        _speakers_named(call, text, scope),
+        dict(islice(dict(terms(text)).items(), _MAX_TERMS)),
+    )
     return Query(
         text=text,
         # A speaker's name would swamp the vector and draw every turn that greets them.
         vector=call.core.embedder.query(speakers.without(named, text)),
-        words=dict(islice(dict(terms(text)).items(), _MAX_TERMS)),
+        words=words,
+        exact={term for term in words if _IDENTIFIER.search(term)},
         speakers=named,
-        period=dated and Period(dated[0].start.timestamp(), last_moment(dated[0]), dated[1]),
+        period=_period(text, now),
         asks_when=_ASKS_WHEN.match(text) is not None,
+        asks_latest=_ASKS_LATEST.search(text) is not None,
         now=now.timestamp(),
     )
+
+
+def _period(text: str, now: datetime) -> Period | None:
+    if (found := query_span(text, now)) is None:
+        return None
+    span, words = found
+    end = core_end = last_moment(span)
+    if "last week" in words.lower():
+        core_end = min(end, parse_time("this week", now.tzinfo or UTC, now).start.timestamp())
+    return Period(span.start.timestamp(), end, core_end, words)
 
 
 def _speakers_named(call: Call, text: str, scope: Scope) -> set[str]:

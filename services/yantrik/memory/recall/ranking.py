@@ -61,6 +61,8 @@ def rank(view: View, query: Query, embedder: Embedder, count: int) -> list[Ranke
     }
     signals["words, until it is embedded again"] = likeness * waiting
     signals["meaning"] = likeness * ~waiting
+    if query.asks_latest:
+        signals["latest of its sort"] = _latest(view, rows, likeness + signals["words"])
     scores = np.sum(list(signals.values()), axis=0)
     words, ranked = np.array(list(query.words.values()), object), []
     for place in top(scores, count):
@@ -117,7 +119,17 @@ def _period(view: View, query: Query, rows: Positions) -> dict[str, Floats]:
     days_off = np.maximum(start - catalog["at"][rows], catalog["at"][rows] - end).clip(0) / DAY
     inside = happened | (days_off == 0)
     near = ~inside * 0.7 * np.exp(-days_off / _PERIOD_FADE_DAYS)
-    return {_ON_TIME: _PERIOD * inside, _NEAR_TIME: _PERIOD * near}
+    loosely = catalog["event_start"][rows] > query.period.core_end
+    return {_ON_TIME: _PERIOD * inside * np.where(loosely, 0.7, 1), _NEAR_TIME: _PERIOD * near}
+
+
+def _latest(view: View, rows: Positions, relevance: Floats) -> Floats:
+    """Among the hits that are about the query, by their order in time."""
+    relevant = relevance >= relevance.max() - abs(relevance.max()) * 0.4
+    when = view.index.catalog["event_start"][rows]
+    later = np.count_nonzero(relevant) - np.searchsorted(np.sort(when[relevant]), when, "right")
+    bonus: Floats = _PERIOD * relevant / (1 + 2 * later)
+    return bonus
 
 
 def _standing(view: View, query: Query, rows: Positions) -> dict[str, Floats]:

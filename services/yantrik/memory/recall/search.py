@@ -6,6 +6,7 @@ from yantrik.memory import disputes, present
 from yantrik.memory.core import Call
 from yantrik.memory.gate import Scope, View
 from yantrik.memory.index.vectors import Window
+from yantrik.memory.language.terms import terms
 from yantrik.memory.recall import reranking
 from yantrik.memory.recall.query import Query
 from yantrik.memory.recall.ranking import Ranked, rank
@@ -15,6 +16,7 @@ from yantrik.surface.wire import Json
 
 _RERANKED = 20
 _RERANKER_WEIGHT = 0.02
+_MAX_RIVAL_STEPS = 100
 _USED_FROM_LIKENESS = 0.35
 
 
@@ -40,7 +42,7 @@ def search(call: Call, query: Query, scope: Scope, count: int, *, deep: bool) ->
         hits = [_hit(call, view, query, ranked) for ranked in best]
     if reranker:  # slow, so outside the lock
         hits = _rerank(reranker, query, hits[:_RERANKED]) + hits[_RERANKED:]
-    return _newer_first(hits)[:count]
+    return _newer_first(query, hits)[:count]
 
 
 def note_use(call: Call, hits: list[Hit]) -> None:
@@ -57,11 +59,20 @@ def note_use(call: Call, hits: list[Hit]) -> None:
 
 def _hit(call: Call, view: View, query: Query, ranked: Ranked) -> Hit:
     memory = view.memory(ranked.position)
-    newer = [r for r in present.rivals(view, memory) if r.last_said > memory.last_said]
-    newer.sort(key=lambda rival: rival.last_said, reverse=True)
-    rivals = [(rival, present.memory(call, view, rival)) for rival in newer]
+    newer = _newer_rivals(view, memory)
+    # A value that changed many times is in conflict with only its next few; find the last.
+    latest, steps = newer[:1], _MAX_RIVAL_STEPS
+    while latest and steps and (beyond := _newer_rivals(view, latest[0])):
+        latest, steps = beyond[:1], steps - 1
+    rivals = [(rival, present.memory(call, view, rival)) for rival in dict.fromkeys(latest + newer)]
     window = view.index.vectors.best_window(query.vector, ranked.position)
     return Hit(memory, present.memory(call, view, memory), ranked, rivals, window)
+
+
+def _newer_rivals(view: View, memory: Memory) -> list[Memory]:
+    """Newest first."""
+    newer = [rival for rival in present.rivals(view, memory) if rival.last_said > memory.last_said]
+    return sorted(newer, key=lambda rival: rival.last_said, reverse=True)
 
 
 def _rerank(reranker: Reranker, query: Query, hits: list[Hit]) -> list[Hit]:
@@ -76,21 +87,23 @@ def _rerank(reranker: Reranker, query: Query, hits: list[Hit]) -> list[Hit]:
     return sorted(judged, key=lambda hit: hit.ranked.score, reverse=True)
 
 
-def _newer_first(hits: list[Hit]) -> list[Hit]:
-    """A disputed hit never comes before, or without, the newer memory that disputes it."""
-    found = {hit.memory.id: hit for hit in hits}
+def _newer_first(query: Query, hits: list[Hit]) -> list[Hit]:
+    """A disputed hit never comes without the newer memory that disputes it, and comes after it.
+
+    The exception is a query that looks up an identifier which only the older one holds.
+    """
     placed: dict[str, Hit] = {}
-
-    def place(hit: Hit) -> None:
-        for rival, shown in hit.newer_rivals:
-            if rival.id not in placed:
-                # It answers whatever its rival answers, so it takes over that one's standing.
-                why = [f"newer than {hit.memory.id[:8]}, which it conflicts with", *hit.ranked.why]
-                beyond = found[rival.id].newer_rivals if rival.id in found else []
-                ranked = replace(hit.ranked, why=why)
-                place(replace(hit, memory=rival, shown=shown, ranked=ranked, newer_rivals=beyond))
-        placed.setdefault(hit.memory.id, hit)
-
     for hit in hits:
-        place(hit)
+        for rival, shown in hit.newer_rivals:
+            if query.exact and query.exact & (_terms_of(hit.memory) - _terms_of(rival)):
+                placed.setdefault(hit.memory.id, hit)
+            # It answers whatever its rival answers, so it takes over that one's standing.
+            why = f"newer side of a conflict with {hit.memory.id[:8]} {hit.ranked.score:+.2f}"
+            ranked = replace(hit.ranked, why=[why])
+            placed.setdefault(rival.id, replace(hit, memory=rival, shown=shown, ranked=ranked))
+        placed.setdefault(hit.memory.id, hit)
     return list(placed.values())
+
+
+def _terms_of(memory: Memory) -> set[str]:
+    return {term for term, _ in terms(memory.text)}

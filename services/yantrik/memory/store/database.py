@@ -21,13 +21,21 @@ Columns = dict[str, NDArray[Any]]
 _TABLES = {Memory: "memories", Triple: "triples", Conflict: "conflicts", Proposal: "proposals"}
 _MUTABLE = (
     *("valid_until", "superseded_by", "superseded_at", "restated_at"),
-    *("confirmed_at", "salt", "used_at", "uses"),
+    *("confirmed_at", "salt", "used_at", "uses", "project"),
 )
-_SCAN_ROWS = 16384
+_IF_DAMAGED = (
+    "If it is damaged, move it and its .wal file aside, start the service, and run: "
+    "yantrik restore latest"
+)
+_SCAN_ROWS = 8192
+# DuckDB's one limit bounds both its work and its cache. Reads never use that cache, so the limit
+# is high, and is lowered for a moment now and then to empty it.
+_WORKING_MEMORY, _IDLE_MEMORY = "2GB", "24MB"
+_SHED_EVERY_ROWS = 1024
 _CONFIG: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
-    "memory_limit": "192MB",
+    "memory_limit": _WORKING_MEMORY,
     "temp_directory": "",  # spilling would leave copies of text
     "threads": 2,
 }
@@ -39,10 +47,14 @@ class StoreError(YantrikError):
         self.fatal = fatal  # DuckDB refuses all further work
 
 
+class NewerFormat(StoreError):
+    """The file is sound, but not ours to read."""
+
+
 class Store:
     def __init__(self, path: Path) -> None:
         self.path = path
-        with _explained(f"open {path}"):
+        with _explained(f"open {path}", _IF_DAMAGED):
             if not path.exists():
                 _create(path)
             _check_format(path)
@@ -60,15 +72,16 @@ class Store:
 
     def scan(self) -> Iterator[Columns]:
         """Every memory in the order written, a few thousand at a time."""
-        query = "SELECT * FROM memories WHERE seq > ? AND seq <= ? ORDER BY seq"
-        with _explained(f"read {self.path}"):
+        query = "SELECT * FROM memories WHERE seq > ? AND seq <= ?"  # they lie in order
+        with _explained(f"read {self.path}", _IF_DAMAGED):
             for after in range(0, self.last_seq, _SCAN_ROWS):
                 columns: Any = self._db.execute(query, [after, after + _SCAN_ROWS]).fetchnumpy()
+                self._shed_cache()
                 if len(columns["seq"]):
                     yield columns
 
     def links(self) -> Iterator[Link]:
-        with _explained(f"read {self.path}"):
+        with _explained(f"read {self.path}", _IF_DAMAGED):
             for record in (Triple, Conflict, Proposal):
                 table = _TABLES[record]
                 for row in self._db.execute(f"SELECT * FROM {table}").fetchall():
@@ -92,6 +105,8 @@ class Store:
             if change.checked_through is not None:
                 self._db.execute("UPDATE meta SET checked_through = ?", [change.checked_through])
         self.checked_through = change.checked_through or self.checked_through
+        if change.rederived or any(seq % _SHED_EVERY_ROWS == 0 for seq in seqs):
+            self._shed_cache()
         return seqs
 
     def copy_to(self, path: Path) -> None:
@@ -102,6 +117,12 @@ class Store:
                 self._db.execute("COPY FROM DATABASE store TO copy; CHECKPOINT copy")
             finally:
                 self._db.execute("DETACH copy")
+                self._shed_cache()
+
+    def _shed_cache(self) -> None:
+        with suppress(duckdb.OutOfMemoryException):  # what is not yet checkpointed has to stay
+            self._db.execute(f"SET memory_limit = '{_IDLE_MEMORY}'")
+        self._db.execute(f"SET memory_limit = '{_WORKING_MEMORY}'")
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
@@ -169,7 +190,7 @@ def _check_format(path: Path) -> None:
     with _attach(path, "TYPE duckdb, READ_ONLY") as db:
         found = db.execute("SELECT format FROM meta").fetchall()[0][0]
     if found != schema.FORMAT:
-        raise StoreError(
+        raise NewerFormat(
             f"{path} has format {found}, and this Yantrik reads format {schema.FORMAT}. "
             "Upgrade Yantrik to open it; the file is unchanged."
         )
@@ -197,7 +218,7 @@ def _drafted(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _explained(doing: str) -> Iterator[None]:
+def _explained(doing: str, fix: str = "Run: yantrik doctor") -> Iterator[None]:
     try:
         yield
     except (duckdb.Error, OSError) as error:
@@ -207,9 +228,10 @@ def _explained(doing: str) -> Iterator[None]:
             str(error).splitlines()[0] if isinstance(error, about_file) else type(error).__name__
         )
         if "lock on file" in cause:
-            cause = "another memory service has it open"
-        fatal = isinstance(error, duckdb.FatalException | duckdb.InternalException)
-        message = f"Cannot {doing}: {cause.rstrip('.')}. Run: yantrik doctor"
+            cause, fix = "another memory service has it open", "Stop that one first."
+        poisoned = "autocheckpoint failed" in cause
+        fatal = poisoned or isinstance(error, duckdb.FatalException | duckdb.InternalException)
+        message = f"Cannot {doing}: {cause.rstrip('.')}. {fix}"
         raise StoreError(message, fatal=fatal) from error
 
 

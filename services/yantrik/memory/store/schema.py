@@ -7,7 +7,7 @@ that a search of the file's bytes shows whether it is there.
 FORMAT = 1
 
 # Small row groups keep a checkpoint from rewriting tens of megabytes of vectors.
-FILE_OPTIONS = "STORAGE_VERSION 'v1.4.0', ROW_GROUP_SIZE 16384"
+FILE_OPTIONS = "STORAGE_VERSION 'v1.4.0', ROW_GROUP_SIZE 4096"
 
 _TEXT = "VARCHAR USING COMPRESSION uncompressed"
 _BYTES = "BLOB USING COMPRESSION uncompressed"

@@ -20,6 +20,8 @@ from .values import same_value
 
 # Prepositions that limit a claim to some cases.
 _LIMITING_LINKS = frozenset({"for", "during", "after", "before", "when", "while", "if", "unless"})
+# "Notes on X" names a topic and claims nothing.
+_TITLES = frozenset({"note", "thought", "idea", "comment", "question", "update", "detail", "todo"})
 _MAX_QUOTE = 80
 # Claims that differ in more terms than this are about different things.
 _MAX_UNMATCHED = 8
@@ -47,6 +49,8 @@ def _is_restated(claim: Claim, others: Claims) -> bool:
 
 def _may_clash(old: Claim, new: Claim) -> bool:
     """A cheap first test: whether the two have enough in common."""
+    if old.subject and old.subject <= _TITLES:
+        return False
     shared = (old.keys & new.keys) - {"be"}
     if "talk" in old.marks:
         return bool(shared - (LIGHT - PERSONAL) - old.subject) and _same_subject(old, new)

@@ -1,0 +1,25 @@
+import os
+
+from yantrik.memory.records import Change, Derived, Memory, new_id
+from yantrik.memory.store.database import Store
+
+
+def test_a_store_of_very_long_memories_opens_and_copies_within_the_databases_memory_limit(tmp_path):
+    times = dict.fromkeys(("at", "event_start", "event_end", "recorded_at"), 0.0)
+    filing = {"kind": "user", "type": "semantic", "domain": "d", "namespace": "n", "writer": "w"}
+    store = Store(tmp_path / "long.duckdb")
+    for _ in range(100):
+        memories = [
+            Memory(id=new_id(), text=os.urandom(32_000).hex(), importance=0.5, **filing, **times)
+            for _ in range(15)
+        ]
+        store.apply(
+            Change(added=[(m, Derived(0, b"", "m", os.urandom(100_000))) for m in memories])
+        )
+    store.copy_to(tmp_path / "copy.duckdb")
+    store.close()
+    copy = Store(tmp_path / "copy.duckdb")
+    assert [seq for columns in copy.scan() for seq in columns["seq"]] == list(range(1, 1501))
+    copy.close()
+    for file in tmp_path.iterdir():
+        file.unlink()
