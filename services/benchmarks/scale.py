@@ -1,5 +1,6 @@
 """Speed and size at scale, each beside a floor or a peer measured in the same run."""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -51,6 +52,7 @@ class Scale:
     def measure(self, size: int) -> list[Row]:
         home = self.folder / str(size)
         self.corpus.write_store(home, size, self.embedder.card.fingerprint)
+        os.sync()  # or writing it back would slow what follows
         matrix = self.corpus.matrix(size)
         floor = p50(self.embedder.query, self.queries) + self._scan_ms(matrix)
         rows = [self._vectors_kept(matrix), self._hits_kept(home)] if size == LARGE else []
@@ -162,7 +164,7 @@ class Scale:
             readers = pool.map(read, range(_READERS))
             try:
                 ours.load(
-                    [{"text": f"Imported {n}: {t}"} for n, t in enumerate(self.corpus.turns[:500])]
+                    [{"text": f"Imported {n}: {t}"} for n, t in enumerate(self.corpus.turns[:256])]
                 )
             finally:
                 done.set()

@@ -1,5 +1,6 @@
 """The entry point of yantrik-memory."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -17,5 +18,7 @@ def main(identify: Callable[[int], Identify] = only_the_person) -> int:
     # DuckDB searches the disk for pandas at every bound value, and loads it if it is there.
     sys.modules["pandas"] = None  # type: ignore[assignment]
     from yantrik.memory.app import MemoryApp
+
+    gc.freeze()  # so that no collection walks the loaded modules in the middle of a request
 
     return daemon.run("memory", MemoryApp, identify)

@@ -13,6 +13,7 @@ from yantrik.memory.records import Change, Conflict, Memory, derived_id, now
 
 BATCH = 32
 _SETTLED_BY_A_READ = 8
+_CHECKS_A_TURN = 4
 _NEIGHBOURS = 12
 _SEARCHED_CHARACTERS = 500
 _LEAST_LIKENESS = 0.25
@@ -30,7 +31,12 @@ def check_some(core: Core) -> None:
         if core.incognito:
             return
         batch, claims = list(islice(reversed(core.unchecked), BATCH)), cache(read_claims)
-        found = {c.id: c for memory_id in batch for c in _clashes(call, memory_id, claims)}
+        found: dict[str, Conflict] = {}
+        for start in range(0, len(batch), _CHECKS_A_TURN):
+            # Not for safety: so it takes turns with readers, and does not fight them for the GIL.
+            with core.library.reading:
+                for memory_id in batch[start : start + _CHECKS_A_TURN]:
+                    found |= {c.id: c for c in _clashes(call, memory_id, claims)}
         call.commit(Change(saved=list(found.values())))
         for memory_id in batch:
             del core.unchecked[memory_id]
@@ -47,12 +53,9 @@ def settle(core: Core) -> None:
 
 
 def _clashes(call: Call, memory_id: str, claims: Callable[[str], Claims]) -> list[Conflict]:
-    # Not for safety: this way it takes turns with readers, and does not fight them for the GIL.
-    with call.core.library.reading:
-        return _clashes_of(call, memory, claims) if (memory := call.view().get(memory_id)) else []
-
-
-def _clashes_of(call: Call, memory: Memory, claims: Callable[[str], Claims]) -> list[Conflict]:
+    memory = call.view().get(memory_id)
+    if memory is None:  # forgotten or superseded meanwhile
+        return []
     found = []
     for other in sorted(_neighbours(call, memory), key=lambda m: m.last_said, reverse=True):
         older, newer = sorted((memory, other), key=lambda m: m.last_said)

@@ -1,4 +1,4 @@
-"""A re-entrant lock that serves its waiters in order.
+"""A re-entrant lock that serves its waiters in order, and may let in a few at once.
 
 With threading.RLock, a thread that has just let go usually wins the lock again. Under load that
 leaves a few callers waiting many times longer than the rest.
@@ -6,13 +6,15 @@ leaves a few callers waiting many times longer than the rest.
 
 import threading
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class FairLock:
-    def __init__(self) -> None:
+    def __init__(self, seats: int = 1) -> None:
+        self._seats = self._free = seats
         self._guard = threading.Lock()
-        self._owner: int | None = None
-        self._depth = 0
+        self._held: dict[int, list[int]] = {}  # the seats that each entry of a thread took
         self._waiting: deque[tuple[int, threading.Lock]] = deque()
 
     def __enter__(self) -> None:
@@ -21,25 +23,39 @@ class FairLock:
     def __exit__(self, *_: object) -> None:
         self.release()
 
-    def acquire(self, blocking: bool = True) -> bool:
-        me = threading.get_ident()
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """Take every seat. The thread must hold none yet."""
+        if threading.get_ident() in self._held:
+            raise RuntimeError("a shared lock cannot be made exclusive")
+        self.acquire(seats=self._seats)
+        try:
+            yield
+        finally:
+            self.release()
+
+    def acquire(self, blocking: bool = True, seats: int = 1) -> bool:
+        me, turn = threading.get_ident(), threading.Lock()
         with self._guard:
-            if self._owner in (None, me):
-                self._owner, self._depth = me, self._depth + 1
-                return True
-            if not blocking:
+            if me in self._held:
+                seats = 0
+            elif not self._waiting and self._free >= seats:
+                self._free -= seats
+            elif blocking:
+                turn.acquire()
+                self._waiting.append((seats, turn))
+            else:
                 return False
-            turn = threading.Lock()
-            turn.acquire()
-            self._waiting.append((me, turn))
-        return turn.acquire()  # until release() has handed the lock over
+            self._held.setdefault(me, []).append(seats)
+        return turn.acquire()  # at once, or when release() has handed the seats over
 
     def release(self) -> None:
+        me = threading.get_ident()
         with self._guard:
-            if self._depth > 1:
-                self._depth -= 1
-            elif self._waiting:
-                self._owner, turn = self._waiting.popleft()
+            self._free += self._held[me].pop()
+            if not self._held[me]:
+                del self._held[me]
+            while self._waiting and self._waiting[0][0] <= self._free:
+                seats, turn = self._waiting.popleft()
+                self._free -= seats
                 turn.release()
-            else:
-                self._owner, self._depth = None, 0

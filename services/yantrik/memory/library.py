@@ -9,15 +9,17 @@ from yantrik.memory.records import Change, new_id
 from yantrik.memory.store.database import Store, StoreError
 from yantrik.models.library import Card
 
+_READERS_AT_ONCE = 2  # one in numpy while one is in Python; more only fight for the GIL
+
 
 class Library:
     """Hold `reading` or `writing` to look at the index, and `writing` to change anything.
 
-    A writer takes `reading` only for the moment that it changes RAM, so no read waits for the disk.
+    A writer shuts readers out only for the moment that it changes RAM, never for the disk.
     """
 
     def __init__(self, path: Path, embedder: Card) -> None:
-        self.reading = FairLock()
+        self.reading = FairLock(_READERS_AT_ONCE)
         self.writing = FairLock()
         self.store = Store(path)
         self.index = Index(self.store, embedder)
@@ -38,7 +40,7 @@ class Library:
                 self.failure = error
                 raise
             self.failure = None
-            with self.reading:
+            with self.reading.alone():
                 self.index.apply(change, seqs)
         return seqs
 
@@ -52,7 +54,7 @@ class Library:
             self.store.close()  # which empties the write-ahead log into the old file
             try:
                 move_into_place(other.store.path, path)
-                with self.reading:
+                with self.reading.alone():
                     self.index = other.index
             finally:
                 self.store = Store(path)

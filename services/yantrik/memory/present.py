@@ -20,7 +20,10 @@ TIMES = (
 
 def record(call: Call, item: Memory | Triple | Conflict | Proposal) -> Json:
     """Every field, with times in ISO 8601."""
-    return {name: call.iso(value) if name in TIMES else value for name, value in vars(item).items()}
+    fields = vars(item)
+    times = {name: moment for name in TIMES if (moment := fields.get(name)) is not None}
+    spelled = {moment: call.iso(moment) for moment in set(times.values())}  # most are the same
+    return fields | {name: spelled[moment] for name, moment in times.items()}
 
 
 def memory(call: Call, view: View, item: Memory) -> Json:

@@ -57,8 +57,8 @@ class Upkeep:
             self._save()
         if core.unchecked and not core.incognito:
             disputes.check_some(core)
-            return bool(core.unchecked)
-        return self._embed_some()
+        # Checks wait for a full batch or the next pause, so that they do not slow each write.
+        return self._embed_some() or (len(core.unchecked) >= disputes.BATCH and not core.incognito)
 
     def _embed_some(self) -> bool:
         """Each batch is committed with its model's fingerprint, so a kill loses only that batch."""
@@ -81,7 +81,7 @@ class Upkeep:
         """Use counts and the checks' progress can be redone or spared, so they are saved lazily."""
         core, library = self._core, self._core.library
         with library.writing:
-            with library.reading:
+            with library.reading.alone():
                 used, core.unsaved_uses = list(core.unsaved_uses), set()
                 catalog = library.index.catalog
                 memories = [catalog.memory(row) for row in catalog.positions(used).values()]

@@ -101,7 +101,8 @@ def _export(call: Call, item: Memory | Triple | Conflict) -> Json:
 
 
 def _import_one(call: Call, batch: Intake, untrusted: Json) -> Json:
-    fields = dict(untrusted)
+    with call.core.library.reading:  # an import is in no hurry: waiting readers go first
+        fields = dict(untrusted)
     sort = fields.pop("record", None)
     if sort == "header":
         if fields.get("format") != FORMAT:

@@ -1,5 +1,7 @@
 """Recall, answers to questions, and the briefing."""
 
+from contextlib import nullcontext
+
 from pydantic import Field
 
 from yantrik.memory import briefing as briefings
@@ -38,25 +40,29 @@ class Question(Search):
 @action(Grade.SAFE, RECALL)
 def recall(call: Call, args: Recall) -> Json:
     """Search by meaning and by words. Gives facts with reasons, triples and working memory."""
-    scope = scope_of(call, args)
-    query = queries.read(call, args.query, scope)
-    hits = search(call, query, scope, args.top_k, deep=args.deep)
-    note_use(call, hits)
-    with call.core.library.reading:
-        view = call.view(scope)
-        return {
-            "hits": [hit.as_json() for hit in hits],
-            "triples": layers.triples(call, view, query, [hit.memory.id for hit in hits]),
-            "working": layers.working(call, view, query, clean_label(args.session)),
-            "reranked": any(hit.logit is not None for hit in hits),
-            "incognito": call.core.incognito,
-        }
+    scope, reading = scope_of(call, args), call.core.library.reading
+    disputes.settle(call.core)
+    # One turn for the whole of a quick recall keeps waits even under load. Reranking is too slow.
+    with nullcontext() if args.deep else reading:
+        query = queries.read(call, args.query, scope)
+        hits = search(call, query, scope, args.top_k, deep=args.deep)
+        with reading:
+            note_use(call, hits)
+            view = call.view(scope)
+            return {
+                "hits": [hit.as_json() for hit in hits],
+                "triples": layers.triples(call, view, query, [hit.memory.id for hit in hits]),
+                "working": layers.working(call, view, query, clean_label(args.session)),
+                "reranked": any(hit.logit is not None for hit in hits),
+                "incognito": call.core.incognito,
+            }
 
 
 @action(Grade.SAFE, RECALL)
 def answer(call: Call, args: Question) -> Json:
     """The memories most likely to answer a question, each marked as confident only if it is."""
     scope = scope_of(call, args)
+    disputes.settle(call.core)
     query = queries.read(call, args.query, scope)
     hits = search(call, query, scope, args.top_k, deep=True)
     shown = [

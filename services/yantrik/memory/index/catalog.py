@@ -65,7 +65,7 @@ class Catalog:
         """Add rows given as columns: lists with None, or the store's masked arrays."""
         start, count, columns = len(self), len(given["id"]), self._columns
         for name in _REALS:
-            columns[name].extend(np.ma.filled(np.ma.asarray(given[name], np.float64), np.nan))
+            columns[name].extend(_as_reals(given[name]))
         for name in _WHOLE_NUMBERS:
             columns[name].extend(given[name])
         for name in _TEXTS:
@@ -143,3 +143,10 @@ class Catalog:
 
 def _as_list(column: Any) -> list[Any]:
     return column if isinstance(column, list) else list(column.tolist())
+
+
+def _as_reals(column: Any) -> Any:
+    """NaN stands for None."""
+    return (
+        np.array(column, np.float64) if isinstance(column, list) else np.ma.filled(column, np.nan)
+    )

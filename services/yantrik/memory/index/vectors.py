@@ -10,7 +10,7 @@ from yantrik.memory.index.arrays import Floats, Growing, Mask, Positions, top, u
 
 EXACT_UP_TO = 4096  # this many rows are compared exactly; more are shortlisted first
 _SHORTLIST = 768  # and one more for every thousand rows
-_BLOCK = 32768  # rows a pass, to stay in the CPU's cache
+_BLOCK = 65536  # rows a pass, to stay in the CPU's cache
 _DECODE_BLOCK = 256
 _COUNTED_SHARE = 0.6
 _MAX_COUNTED = 254  # so that a count fits in a byte

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from yantrik.memory import disputes, present
+from yantrik.memory import present
 from yantrik.memory.core import Call
 from yantrik.memory.gate import Scope, View
 from yantrik.memory.index.vectors import Window
@@ -35,7 +35,6 @@ class Hit:
 
 def search(call: Call, query: Query, scope: Scope, count: int, *, deep: bool) -> list[Hit]:
     reranker = call.core.reranker() if deep else None
-    disputes.settle(call.core)
     with call.core.library.reading:
         view = call.view(scope)
         best = rank(view, query, call.core.embedder, max(count, _RERANKED) if reranker else count)

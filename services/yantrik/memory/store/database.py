@@ -3,7 +3,7 @@
 import base64
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -92,7 +92,9 @@ class Store:
         seqs = range(self.last_seq + 1, self.last_seq + 1 + len(change.added))
         # Taken even if the commit fails: it may have reached the disk all the same.
         self.last_seq += len(seqs)
-        with _explained("save"), self._transaction():
+        # The usual change is one INSERT, which is atomic by itself and much quicker so.
+        lone = change == Change(added=change.added)
+        with _explained("save"), nullcontext() if lone else self._transaction():
             added = zip(seqs, change.added, strict=True)
             self._insert("memories", [{"seq": s} | vars(m) | vars(d) for s, (m, d) in added])
             self._update([{k: vars(m)[k] for k in ("id", *_MUTABLE)} for m in change.updated])
