@@ -13,7 +13,7 @@ from yantrik.memory.records import Change, Conflict, Memory, derived_id, now
 
 BATCH = 32
 _SETTLED_BY_A_READ = 8
-_CHECKS_A_TURN = 4
+_CHECKS_A_TURN = 2
 _NEIGHBOURS = 12
 _SEARCHED_CHARACTERS = 500
 _LEAST_LIKENESS = 0.25

@@ -22,7 +22,8 @@ _STORED = np.dtype([("term", "<u4"), ("count", "u1")])
 _SATURATION = 1.2  # BM25's k1
 _LENGTH_WEIGHT = 0.5  # BM25's b
 _LONGEST = 2.5  # times the typical length: a rare word in a long text must still stand out
-SEARCH_POSTINGS = 20_000  # and one more for every twenty memories
+SEARCH_POSTINGS = 20_000  # and one more for every ten memories
+_COMMON_TERM_WEIGHT = 1.5  # more than a term weighs, unless it is repeated many times
 
 
 def encode(terms: Iterable[str]) -> bytes:
@@ -122,15 +123,24 @@ class Bm25:
     def best(self, count: int, within: Mask | None = None) -> Positions:
         """The top memories. In a large store the commonest terms add score but no candidates."""
         lists = self.postings if within is None else [among(p, within) for p in self.postings]
-        totals, spent = np.zeros(len(self.lengths), np.float32), 0
+        totals, spent, common = np.zeros(len(self.lengths), np.float32), 0, []
         for term in np.argsort(-self.shares):
-            if spent and spent + len(lists[term]) > SEARCH_POSTINGS + len(totals) // 20:
-                break
+            if spent and spent + len(lists[term]) > SEARCH_POSTINGS + len(totals) // 10:
+                common.append(term)
+                continue
             positions = (lists[term] >> _COUNT_BITS).astype(np.intp)
             counts = (lists[term] & _MAX_COUNT).astype(np.float32)
             totals[positions] += self._weights(counts, positions) * self.shares[term]
             spent += len(positions)
         matched = np.flatnonzero(totals > 0)
+        if common:
+            # Only what the common terms could still lift into the top is looked up in them.
+            leaders = matched[top(totals[matched], count)]
+            reach = _COMMON_TERM_WEIGHT * self.shares[common].sum()
+            matched = matched[totals[matched] >= totals[leaders[-1]] - reach]
+        for term in common:
+            counts = counts_at(lists[term], matched)
+            totals[matched] += self._weights(counts, matched) * self.shares[term]
         return matched[top(totals[matched], count)]
 
     def _weights(self, counts: Floats, positions: Positions) -> Floats:
