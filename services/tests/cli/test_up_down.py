@@ -59,9 +59,8 @@ def test_the_wheel_works_outside_the_checkout_with_no_torch_and_no_model(tmp_pat
     uv, venv = [BIN / "uv", "--system-certs"], tmp_path / "venv"
     run(*uv, "build", "--wheel", "--no-build-isolation", "-p", sys.executable, "-o", ".", ROOT)
     run(*uv, "venv", "-p", sys.executable, venv)
-    wheel, locked = next(tmp_path.glob("*.whl")), ROOT / "requirements/runtime.txt"
-    run(*uv, "pip", "install", "-p", venv, "-r", locked)
-    run(*uv, "pip", "install", "-p", venv, wheel)
+    # Without the lock file, as pip would: that shows a dependency's bounds to be too loose.
+    run(*uv, "pip", "install", "-p", venv, next(tmp_path.glob("*.whl")))
     assert list(venv.glob("lib/*/site-packages/onnxruntime"))
     assert not list(venv.glob("lib/*/site-packages/torch"))
 
