@@ -21,10 +21,7 @@ def password(as_json: bool) -> None:
     On the live system it is kept with the memory, so it lasts for as long as that does.
     """
     account = own_account()
-    _run_passwd(account)
-    if shutil.which("sudo"):
-        # Or sudo would go on trusting this terminal for a while.
-        subprocess.run(["sudo", "--remove-timestamp"], check=False, capture_output=True)
+    choose(account)
     # The image saves the hash with the state; any other system has it in /etc.
     lasts = any(
         persistence.describe(folder).persistent
@@ -62,7 +59,7 @@ def has_password() -> bool | None:
     return status.stdout.split()[1:2] != ["NP"]
 
 
-def _run_passwd(account: str) -> None:
+def choose(account: str) -> None:
     """passwd does the asking, so the password never passes through this process."""
     try:
         done = subprocess.run(["passwd", account], check=False, stdout=sys.__stderr__)
@@ -70,3 +67,6 @@ def _run_passwd(account: str) -> None:
         raise YantrikError("The passwd command is missing. Install the passwd package.") from None
     if done.returncode:
         raise YantrikError("The password was not changed. Run 'yantrik password' to try again.")
+    if shutil.which("sudo"):
+        # Or sudo would go on trusting this terminal for a while.
+        subprocess.run(["sudo", "--remove-timestamp"], check=False, capture_output=True)

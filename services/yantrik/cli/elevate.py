@@ -1,0 +1,85 @@
+"""Doing something as root once the person has typed their password.
+
+Any program that runs as the person can use the person's sockets, so the password is the only
+proof that the person is asking.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from typing import Any
+
+import click
+
+from yantrik.cli import password
+from yantrik.cli.connection import connect
+from yantrik.errors import Exit, YantrikError
+from yantrik.host.paths import locate
+from yantrik.surface.wire import Json
+
+# The package's own Python, isolated: root must run nothing that the person's uid can write.
+_PYTHON = ("/usr/lib/yantrik/bin/python", "-I", "-m")
+
+
+class _Failure(YantrikError):
+    def __init__(self, message: str, exit_code: Exit) -> None:
+        super().__init__(message)
+        self.exit_code = exit_code
+
+
+def insist_on_password() -> None:
+    """Under systemd, have the person choose a password now if their account has none."""
+    if not locate().system or password.has_password() is not False:
+        return
+    why = "This account has no password, so any program could grant itself access."
+    if not sys.stdin.isatty():
+        raise _Failure(f"{why} Choose one first with: yantrik password", Exit.DENIED)
+    click.echo(f"{why}\nChoose one now. Approving grants will ask for it.", err=True)
+    password.choose(password.own_account())
+
+
+def as_root(service: str, action: str, /, **args: Any) -> Json:
+    """Run one action as uid 0. sudo logs the arguments, so they must hold no secret."""
+    # A command that carries a token is that mind's, and gets the mind's answer.
+    if os.getuid() == 0 or not locate().system or os.environ.get("YANTRIK_TOKEN"):
+        return _act(service, action, args)
+    command = sudo(__name__, service, action, json.dumps(args), piped=not sys.stdin.isatty())
+    done = subprocess.run(command, stdout=subprocess.PIPE, check=False)
+    if done.returncode:
+        raise _Failure("This needs your password, and sudo did not accept it.", Exit.DENIED)
+    reply = json.loads(done.stdout)
+    if "error" in reply:
+        raise _Failure(reply["error"], Exit(reply["exit_code"]))
+    result: Json = reply["result"]
+    return result
+
+
+def sudo(module: str, *arguments: str, piped: bool) -> list[str]:
+    """The command that runs a module as root. With `piped`, stdin's first line is the password."""
+    command = [*_PYTHON, module, *arguments]
+    if os.getuid() == 0:
+        return command
+    if not shutil.which("sudo"):
+        raise _Failure("This needs root, and sudo is not installed. Run it as root.", Exit.DENIED)
+    asking = ["--stdin", "--prompt="] if piped else ["--prompt=Password of %p: "]
+    # Neither trust an earlier sudo, nor leave a ticket that another program could use.
+    return ["sudo", "--reset-timestamp", *asking, "--", *command]
+
+
+def _act(service: str, action: str, args: Json) -> Json:
+    with connect(service) as client:
+        return client.act(action, **args)
+
+
+def _answer(service: str, action: str, args: str) -> Json:
+    """Root's half of as_root."""
+    try:
+        return {"result": _act(service, action, json.loads(args))}
+    except YantrikError as error:
+        return {"error": str(error), "exit_code": error.exit_code}
+
+
+if __name__ == "__main__":
+    click.echo(json.dumps(_answer(*sys.argv[1:])))
