@@ -43,6 +43,12 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
+class GatewaySettings(Section):
+    mcp_port: int = Field(7440, ge=1, le=65535)
+    http_port: int = Field(7438, ge=1, le=65535)
+    requests_per_minute: int = Field(20_000, ge=1)
+
+
 class MemorySettings(Section):
     embedder: str = Field(DEFAULT_EMBEDDER, min_length=1)
     reranker: str = DEFAULT_RERANKER
@@ -62,6 +68,7 @@ class Settings(BaseSettings):
 
     person: str = "yantrik"
     timezone: ZoneName = ""
+    gateway: GatewaySettings = GatewaySettings()
     memory: MemorySettings = MemorySettings()
     surface: SurfaceSettings = SurfaceSettings()
 

@@ -1,0 +1,61 @@
+"""The services as one mind reaches them. Every call carries that mind's token."""
+
+from collections.abc import Callable
+from typing import Any
+
+from anyio import to_thread
+
+from yantrik.host.paths import Paths
+from yantrik.surface.client import Client, Unavailable
+from yantrik.surface.wire import Denied, Json
+
+_PATIENCE_SECONDS = 120
+_PING_SECONDS = 3
+
+
+class Mind:
+    """Calls raise RemoteError, Unavailable, or Refusal for a request that is too large."""
+
+    def __init__(self, paths: Paths, token: str) -> None:
+        # A service would judge a call with no token by this process's uid, maybe the person's.
+        if not token:
+            raise Denied("the gateway forwards no call without a token.")
+        self._paths = paths
+        self._token = token
+
+    async def whoami(self) -> Json:
+        return await self.act_on("grants", "whoami", {})
+
+    async def act(self, action: str, /, **args: Any) -> Json:
+        """Run an action of the memory service. Arguments that are None are left out."""
+        return await self.act_on("memory", action, args)
+
+    async def act_on(self, service: str, action: str, args: Json) -> Json:
+        return await _ask(self._client(service), lambda client: client.act(action, **args))
+
+    async def describe(self, service: str = "memory") -> Json:
+        return await _ask(self._client(service), lambda client: client.call("app.describe"))
+
+    def _client(self, service: str) -> Client:
+        paths = self._paths
+        hint = f"See: systemctl status yantrik-{service}" if paths.system else "Run: yantrik up -d"
+        socket = paths.socket(service)
+        return Client(socket, timeout=_PATIENCE_SECONDS, token=self._token, hint=hint)
+
+
+async def memory_is_up(paths: Paths) -> bool:
+    """rpc.ping tells nothing about memories, and is the same for every caller."""
+    try:
+        client = Client(paths.socket("memory"), timeout=_PING_SECONDS)
+        await _ask(client, lambda client: client.call("rpc.ping"))
+    except Unavailable:
+        return False
+    return True
+
+
+async def _ask(client: Client, question: Callable[[Client], Json]) -> Json:
+    def ask() -> Json:
+        with client:
+            return question(client)
+
+    return await to_thread.run_sync(ask, abandon_on_cancel=True)
