@@ -1,0 +1,51 @@
+"""Cutting a sentence into the words and stand-ins that the lexicon is written in."""
+
+import re
+import unicodedata
+
+OWNER = "my"  # stands for every possessive: his, our, Ana's
+MONEY, DOSE, NUMBER = "<money>", "<dose>", "<n>"
+
+_SIGN = r"[$€£¥₹₩₽₺₪₦]"
+_CODE = r"usd|eur|gbp|chf|inr|jpy|cad|aud|nzd|sek|nok|dkk|pln|brl|btc|eth|rs"
+_CURRENCY = (
+    r"dollars?|dolares|bucks|euros?|quid|grand|francs?|rupees?|lakhs?|crores?|yen|yuan|pesos?"
+    r"|reais|kron(?:a|e|er|or)|kr|zloty|rand|naira|dirhams?"
+)
+_FIGURE = r"\d[\d,.]{0,18}"
+_TOKEN = re.compile(
+    # $1 is a shell's argument far more often than a price.
+    rf"(?P<money>(?!\$\d(?![\dkm]|[,.]\d))(?:{_SIGN}|(?:{_CODE})\.?) ?{_FIGURE}(?:[km]\b)?"
+    rf"|{_FIGURE}[km]? ?(?:{_SIGN}|(?:{_CODE}|{_CURRENCY})\b))"
+    rf"|(?P<dose>{_FIGURE} ?(?:mg|mcg|μg|iu|mmol|mmhg|milligrams?|micrograms?)\b)"
+    rf"|(?P<number>(?!401k){_FIGURE}(?:k|st|nd|rd|th)?(?!\w))"
+    r"|(?P<word>[^\W_]+)(?P<clitic>'(?:s|m|d|t|re|ve|ll)\b)?",
+    re.IGNORECASE,
+)
+_STAND_INS = {"money": MONEY, "dose": DOSE, "number": NUMBER}
+_MARKS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\u2060\ufeff]")
+_POSSESSIVES = frozenset({"my", "his", "her", "our", "their", "your"})
+_NOT_OWNERS = frozenset({"he", "she", "it", "that", "there", "here", "what", "who", "let"})
+
+
+def plain(text: str) -> str:
+    """Without accents, invisible characters and typographic variants."""
+    if text.isascii():
+        return text
+    bare = _MARKS.sub("", unicodedata.normalize("NFKD", text.replace("’", "'")))
+    return unicodedata.normalize("NFC", bare)
+
+
+def tokens(sentence: str, acronyms: frozenset[str]) -> list[str]:
+    """In lower case but for the acronyms, so that AIDS is not "aids" nor MS "ms"."""
+    found = []
+    for match in _TOKEN.finditer(sentence):
+        word = match["word"]
+        if word is None:
+            found.append(_STAND_INS[str(match.lastgroup)])
+            continue
+        word = word if word in acronyms else word.casefold()
+        found.append(OWNER if word in _POSSESSIVES else word)
+        if match["clitic"] in ("'s", "'S") and word not in _NOT_OWNERS:
+            found.append(OWNER)
+    return found
