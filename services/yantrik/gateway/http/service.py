@@ -1,0 +1,45 @@
+"""What clients ask about the server itself."""
+
+from typing import Literal
+
+from yantrik import __version__
+from yantrik.gateway.backend import memory_is_up
+from yantrik.gateway.http.endpoints import Query, Reply, Visit, endpoint
+from yantrik.surface.client import Unavailable
+from yantrik.surface.wire import Json
+
+
+class Health(Reply):
+    status: Literal["ok"]
+    version: str
+    capabilities: list[str]
+
+
+class Personality(Reply):
+    traits: list[Json]
+
+
+class PackContext(Reply):
+    context: str | None
+    pending: list[str]
+    poisoned: list[str]
+
+
+@endpoint("GET", "/health")
+async def health(visit: Visit, args: Query) -> Health:
+    """Whether the memory service answers. Needs no token."""
+    if not await memory_is_up(visit.paths):
+        raise Unavailable("The memory service does not answer. See: yantrik status")
+    return Health(status="ok", version=__version__, capabilities=["idempotency_key"])
+
+
+@endpoint("GET", "/personality")
+async def personality(visit: Visit, args: Query) -> Personality:
+    """Always empty: this memory derives no personality."""
+    return Personality(traits=[])
+
+
+@endpoint("GET", "/pack-context")
+async def pack_context(visit: Visit, args: Query) -> PackContext:
+    """Always empty: this memory mounts no knowledge packs."""
+    return PackContext(context=None, pending=[], poisoned=[])
