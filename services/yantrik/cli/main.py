@@ -38,6 +38,7 @@ SECTIONS = {
         "export": "exchange:export",
         "backup": "backup:backup",
         "restore": "backup:restore",
+        "mcp": "gateway:mcp",
     },
     "The machine": {
         "status": "health:status",

@@ -26,11 +26,12 @@ class Notifier:
         self._channel.notify("STOPPING=1")
 
 
-def passed_socket() -> socket.socket | None:
-    """The listening socket from this daemon's socket unit, if it has one."""
-    if os.environ.get("LISTEN_PID") != str(os.getpid()) or not os.environ.get("LISTEN_FDS"):
+def passed_socket(place: int = 0) -> socket.socket | None:
+    """The listening socket at this place in the daemon's socket unit, if any. Take each once."""
+    ours = os.environ.get("LISTEN_PID") == str(os.getpid())
+    if not ours or place >= int(os.environ.get("LISTEN_FDS") or 0):
         return None
-    return socket.socket(fileno=_FIRST_PASSED_DESCRIPTOR)
+    return socket.socket(fileno=_FIRST_PASSED_DESCRIPTOR + place)
 
 
 def start_logging(identifier: str) -> None:

@@ -1,0 +1,3 @@
+from yantrik.gateway.daemon import main
+
+raise SystemExit(main())

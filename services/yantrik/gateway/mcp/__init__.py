@@ -1,0 +1,29 @@
+"""The services' actions as MCP tools, over HTTP and on stdio."""
+
+from anyio import to_thread
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from yantrik.host.paths import Paths
+
+
+def make_app(paths: Paths) -> ASGIApp:
+    """The SDK takes longer to import than all the rest, so the first request does it."""
+    answer: ASGIApp | None = None
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        nonlocal answer
+        if scope["path"].rstrip("/") != "/mcp":
+            lost = {"error": "This port serves only MCP, at /mcp. The HTTP API has its own port."}
+            await JSONResponse(lost, 404)(scope, receive, send)
+            return
+        answer = answer or await to_thread.run_sync(_load)
+        await answer(scope, receive, send)
+
+    return app
+
+
+def _load() -> ASGIApp:
+    from yantrik.gateway.mcp.server import answer_request
+
+    return answer_request

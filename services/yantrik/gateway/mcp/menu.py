@@ -1,0 +1,32 @@
+"""What a model is shown. Every tool and argument costs it context, so nothing shows by default.
+
+This is economy, not security: the services decide what a mind may call.
+"""
+
+_SCOPE = ("namespace", "project")
+
+# Service, then action, then its optional arguments. Required ones always show.
+OFFERED: dict[str, dict[str, tuple[str, ...]]] = {
+    "memory": {
+        "briefing": _SCOPE,
+        "recall": ("top_k", "since", "until", "as_of", *_SCOPE),
+        "answer": _SCOPE,
+        "list_memories": ("kind", "since", "until", "limit", "offset", *_SCOPE),
+        "history": (),
+        "conflicts": ("limit", *_SCOPE),
+        "remember": ("kind", "at", "supersedes", "sensitivity", *_SCOPE),
+        "correct": ("text",),
+        "forget_memory": (),
+        "relate_entities": ("memory_id", "namespace"),
+        "propose_resolution": ("text",),
+        "propose_machine_notes": (),
+    },
+}
+
+# These start from something that was read, so they are no use to a mind that may only write.
+BESIDE_RECALL = frozenset({"correct", "propose_resolution", "propose_machine_notes"})
+
+# Open to minds, and left to programs. A test insists that each such action is here or above.
+WITHHELD: dict[str, set[str]] = {
+    "memory": {"get_memory", "why", "memory_stats", "list_triples", "forget_triples"},
+}

@@ -1,0 +1,41 @@
+"""MCP on standard input and output, straight to the services' sockets."""
+
+import os
+import signal
+from typing import NoReturn
+
+import anyio
+from mcp.server.stdio import stdio_server
+
+from yantrik.gateway import logs
+from yantrik.gateway.backend import Mind
+from yantrik.gateway.mcp.server import make_server
+from yantrik.host.paths import locate
+from yantrik.host.projects import project_of
+from yantrik.host.zones import local_zone_name
+from yantrik.surface.wire import Json
+
+
+def serve(token: str) -> NoReturn:
+    """Exits when the client closes standard input, or dies."""
+    logs.keep_requests_out()
+    # Python's own handler would wait for the thread that reads standard input.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        anyio.run(_serve, Mind(locate(), token))
+    except* BrokenPipeError:
+        pass  # the client went before its answer
+    os._exit(0)  # an ordinary exit would wait for calls whose answers nobody wants
+
+
+async def _serve(mind: Mind) -> None:
+    server = make_server(mind, _from_here)
+    async with stdio_server() as (requests, replies):
+        await server.run(requests, replies, server.create_initialization_options())
+
+
+def _from_here(args: Json) -> Json:
+    """This process has the agent's time zone and folders. A system service sees neither."""
+    project = args.get("project")
+    found = {"project": project_of(project)} if isinstance(project, str) and project else {}
+    return {"zone": local_zone_name()} | args | found
