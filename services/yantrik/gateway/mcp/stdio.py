@@ -13,6 +13,7 @@ from yantrik.gateway.mcp.server import make_server
 from yantrik.host.paths import locate
 from yantrik.host.projects import project_of
 from yantrik.host.zones import local_zone_name
+from yantrik.redaction import strip_controls
 from yantrik.surface.wire import Json
 
 
@@ -37,5 +38,6 @@ async def _serve(mind: Mind) -> None:
 def _from_here(args: Json) -> Json:
     """This process has the agent's time zone and folders. A system service sees neither."""
     project = args.get("project")
-    found = {"project": project_of(project)} if isinstance(project, str) and project else {}
-    return {"zone": local_zone_name()} | args | found
+    if isinstance(project, str) and project:
+        args = args | {"project": project_of(strip_controls(project))}
+    return {"zone": local_zone_name()} | args
