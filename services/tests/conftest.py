@@ -34,5 +34,5 @@ def memory(machine):
 
 @pytest.fixture
 def shared(stopped):
-    """A machine whose daemon also serves minds."""
+    """A machine that also runs the arbiter, and so serves minds."""
     return stopped.start(minds=True)

@@ -65,7 +65,7 @@ def test_only_the_person_on_purpose_brings_back_what_was_forgotten(shared):
 
 def test_a_mind_that_may_not_recall_learns_nothing(shared):
     planted = plant(shared.memory)
-    assert showing_marker(shared.mind("reader", RECALL), planted)
+    assert showing_marker(shared.mind("reader", "recall_ordinary"), planted)
     writer = shared.mind("writer", "remember", "forget")
     assert all(said.startswith("GRANT:") for said in every_read(writer, planted).values())
     assert writer.remember(text=f"The locker {MARKER} is on floor 3")["outcome"] == "stored"
@@ -75,7 +75,7 @@ def test_a_mind_that_may_not_recall_learns_nothing(shared):
             writer.forget_memory(id=memory_id)
         refusals.append(str(raised.value))
     assert refusals[0] == refusals[1]
-    with Client(shared.socket, token="nobody") as client:
+    with Client(shared.socket, token=shared.token("stranger")) as client:
         described = client.call("app.describe")
     assert (described["state"]["active"], described["actions"]) == (0, [])
 

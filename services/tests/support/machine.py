@@ -7,14 +7,16 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
+from itertools import cycle
 from pathlib import Path
 
 from yantrik.surface.client import Client, Unavailable
 from yantrik.surface.wire import address
 
 BIN = Path(sys.executable).parent
-WITH_MINDS = Path(__file__).with_name("daemon_with_minds.py")
 ALL_GRANTS = ("recall_ordinary", "remember", "believe", "forget")
+_PORTS = cycle(range(first := 12000 + os.getpid() % 200 * 100, first + 100))
 
 
 def eventually(look, seconds=60):
@@ -24,6 +26,15 @@ def eventually(look, seconds=60):
         assert time.monotonic() < deadline, f"{look} never came true"
         time.sleep(0.02)
     return found
+
+
+def free_port():
+    """Below the range that the kernel hands out, so that no outgoing connection takes it."""
+    while True:
+        port = next(_PORTS)
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind(("127.0.0.1", port))
+            return port
 
 
 def texts(items):
@@ -63,33 +74,74 @@ class Machine:
         self.config = home / "config"
         self.state = home / "state" / "memory"
         self.socket = home / "run" / "memory.sock"
+        self.grants_file = self.config / "memory-grants.json"
         self.log = home / "daemon.log"
         self.memory = Memory(self.socket)
-        self.daemon = None
+        self.arbiter = Memory(home / "run" / "grants.sock")
+        self.daemons = {}
+        self.mcp_port, self.http_port = free_port(), free_port()
+        self._tokens = {}
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("YANTRIK_")}
-        self.env = inherited | {"YANTRIK_HOME": str(home), "TZ": "UTC"}
+        self.env = inherited | {
+            "YANTRIK_HOME": str(home),
+            "YANTRIK_GATEWAY__MCP_PORT": str(self.mcp_port),
+            "YANTRIK_GATEWAY__HTTP_PORT": str(self.http_port),
+            "TZ": "UTC",
+        }
         self.config.mkdir(parents=True)
 
+    @property
+    def daemon(self):
+        return self.daemons.get("memory")
+
     def start(self, *, minds=False, **popen):
-        command = [sys.executable, WITH_MINDS] if minds else [BIN / "yantrik-memory"]
+        """The memory service; for minds, the arbiter too."""
+        return self.launch("memory", *["grants"] * minds, **popen)
+
+    def launch(self, *names, **popen):
         with self.log.open("ab") as log:
-            self.daemon = subprocess.Popen(command, env=self.env, stderr=log, **popen)
-        eventually(self._answers)
+            for name in names:
+                command = [sys.executable, "-m", f"yantrik.{name}"]
+                self.daemons[name] = subprocess.Popen(command, env=self.env, stderr=log, **popen)
+        eventually(lambda: all(map(self._answers, names)))
         return self
 
-    def stop(self, how=signal.SIGTERM):
-        daemon, self.daemon = self.daemon, None
-        if daemon:
+    def halt(self, name, how=signal.SIGTERM):
+        if daemon := self.daemons.pop(name, None):
             daemon.send_signal(how)
+            daemon.send_signal(signal.SIGCONT)
             assert daemon.wait(60) in (0, -how), self.log.read_text()
 
-    def restart(self, how=signal.SIGTERM):
-        self.stop(how)
-        self.start()
+    def stop(self, how=signal.SIGTERM):
+        for daemon in self.daemons.values():
+            daemon.send_signal(how)
+        for name in list(self.daemons):
+            self.halt(name, how)
 
-    def mind(self, name, *grants):
-        """Needs start(minds=True)."""
-        return Memory(self.socket, token=" ".join([name, *grants]))
+    def restart(self, how=signal.SIGTERM):
+        running = list(self.daemons)
+        self.stop(how)
+        self.launch(*running)
+
+    def set_grants(self, name, *grants, namespaces=None):
+        """Edit the file, as the person would. Nothing is approved."""
+        held = self.grants_file.read_text() if self.grants_file.exists() else '{"minds": {}}'
+        document, limit = json.loads(held), {} if namespaces is None else {"namespaces": namespaces}
+        document["minds"][name] = dict.fromkeys(grants, True) | limit
+        draft = self.config / "draft"
+        draft.write_text(json.dumps(document, indent=2))
+        draft.replace(self.grants_file)
+
+    def token(self, name, *grants, namespaces=None):
+        """Of a mind that has just these grants from now on. Needs the arbiter."""
+        self.set_grants(name, *grants, namespaces=namespaces)
+        self.arbiter.approve(seen=self.arbiter.show_grants()["fingerprint"])
+        if name not in self._tokens:
+            self._tokens[name] = self.arbiter.add_mind(name=name)["token"]
+        return self._tokens[name]
+
+    def mind(self, name, *grants, namespaces=None):
+        return Memory(self.socket, token=self.token(name, *grants, namespaces=namespaces))
 
     def connect(self):
         connection = socket.socket(socket.AF_UNIX)
@@ -119,10 +171,10 @@ class Machine:
         files = (path for path in self.home.rglob("*") if path.is_file())
         return sorted(path.name for path in files if text.encode() in path.read_bytes())
 
-    def _answers(self):
-        assert self.daemon.poll() is None, self.log.read_text()
+    def _answers(self, name):
+        assert self.daemons[name].poll() is None, self.log.read_text()
         try:
-            with Client(self.socket) as client:
+            with Client(self.home / "run" / f"{name}.sock") as client:
                 return client.call("rpc.ping")
         except Unavailable:
             return None

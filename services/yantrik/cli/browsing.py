@@ -1,5 +1,6 @@
 """list, show and history."""
 
+import json
 from datetime import date, timedelta
 from itertools import groupby
 from typing import Any
@@ -21,6 +22,7 @@ _LIST_CHARACTERS = 200
 @click.option("--kind", help="Only this kind.")
 @click.option("--domain", help="Only this domain.")
 @click.option("--writer", help="Only what this writer wrote.")
+@click.option("--class", "sensitivity", help="Only ordinary, health, finance or health+finance.")
 @time_options
 @scope_options
 @json_option
@@ -75,8 +77,10 @@ def print_whole(item: Json) -> None:
         "flags": ", ".join(item["flags"]),
         "disputed by": ", ".join(item["disputed_by"]),
         "kind": f"{item['kind']} ({item['type']}, importance {item['importance']:g})",
+        "class": item["sensitivity"],
         **{name: item[name] for name in ("writer", "domain", "namespace", "project")},
-        **{name: item[name] for name in ("session", "ref", "file")},
+        **{name: item[name] for name in ("session", "ref", "file", "subtype", "source")},
+        "metadata": item["metadata"] and json.dumps(item["metadata"], ensure_ascii=False),
         "said": minute(item["at"]),
         "said again": minute(item["restated_at"]),
         "happened": item["event_start"] != item["event_end"] and happened,
@@ -93,7 +97,7 @@ def print_whole(item: Json) -> None:
 def print_revisions(revisions: list[Json]) -> None:
     for item in revisions:
         span = f"true from {minute(item['at'])}, and current"
-        if item["superseded_by"]:
+        if item["superseded_at"]:
             span = f"true from {minute(item['at'])} to {minute(item['valid_until'])}"
         replaced = f", replaced {minute(item['superseded_at'])}" if item["superseded_at"] else ""
         print_card(item, span, f"recorded {minute(item['recorded_at'])}{replaced}")

@@ -12,7 +12,7 @@ from yantrik.surface.wire import Json
 
 INCOGNITO = "Incognito is on, so nothing is read. To end it: yantrik incognito off"
 
-_ALARMING = {"disputed", "stale", "drifted", "superseded"}
+_ALARMING = {"disputed", "stale", "drifted", "superseded", "provisional"}
 _PREVIEW_CHARACTERS = 600
 
 
@@ -38,7 +38,8 @@ def print_card(memory: Json, *details: str) -> None:
     day = said if said == happened else f"{said} (about {happened})"
     facts = paint("  ".join([memory["id"][:8], day, memory["kind"], memory["writer"]]), "dim")
     flags = [paint(flag, "yellow" if flag in _ALARMING else "green") for flag in memory["flags"]]
-    click.echo("  " + "  ".join([facts, *flags]))
+    private = [paint(memory["sensitivity"], "cyan")] * (memory["sensitivity"] != "ordinary")
+    click.echo("  " + "  ".join([facts, *private, *flags]))
     for detail in details:
         click.echo(f"  {paint(_indented(detail), 'dim')}")
 

@@ -13,7 +13,7 @@ from yantrik.surface.wire import Json
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-SERVICES = ("memory",)
+SERVICES = ("memory", "grants")
 LONG_WAIT = 1800.0  # for work that grows with the store
 
 
@@ -25,6 +25,11 @@ def connect(service: str, timeout: float = 120) -> Client:
     )
     token = os.environ.get("YANTRIK_TOKEN")
     return Client(paths.socket(service), timeout=timeout, token=token, hint=start)
+
+
+def ask(service: str, action: str, /, **args: Any) -> Json:
+    with connect(service) as client:
+        return client.act(action, **args)
 
 
 def memory(action: str, timeout: float = 120, /, **args: Any) -> Json:

@@ -45,7 +45,7 @@ def _examine(paths: Paths) -> list[Finding]:
     findings.append(_check("disk", partial(_disk, paths)))
     findings.append(_check("your files", partial(_own_files, paths)))
     services = service_health()
-    if all(service.ok for service in services):
+    if any(service.ok and service.name == "memory" for service in services):
         services.append(_check("backups", _backups))
     return findings + services
 

@@ -14,7 +14,7 @@ from typing import Any
 import click
 
 from yantrik.cli import password
-from yantrik.cli.connection import connect
+from yantrik.cli.connection import ask
 from yantrik.errors import Exit, YantrikError
 from yantrik.host.paths import locate
 from yantrik.surface.wire import Json
@@ -44,7 +44,7 @@ def as_root(service: str, action: str, /, **args: Any) -> Json:
     """Run one action as uid 0. sudo logs the arguments, so they must hold no secret."""
     # A command that carries a token is that mind's, and gets the mind's answer.
     if os.getuid() == 0 or not locate().system or os.environ.get("YANTRIK_TOKEN"):
-        return _act(service, action, args)
+        return ask(service, action, **args)
     command = sudo(__name__, service, action, json.dumps(args), piped=not sys.stdin.isatty())
     done = subprocess.run(command, stdout=subprocess.PIPE, check=False)
     if done.returncode:
@@ -68,15 +68,10 @@ def sudo(module: str, *arguments: str, piped: bool) -> list[str]:
     return ["sudo", "--reset-timestamp", *asking, "--", *command]
 
 
-def _act(service: str, action: str, args: Json) -> Json:
-    with connect(service) as client:
-        return client.act(action, **args)
-
-
 def _answer(service: str, action: str, args: str) -> Json:
     """Root's half of as_root."""
     try:
-        return {"result": _act(service, action, json.loads(args))}
+        return {"result": ask(service, action, **json.loads(args))}
     except YantrikError as error:
         return {"error": str(error), "exit_code": error.exit_code}
 

@@ -1,5 +1,6 @@
 """status: whether each service works."""
 
+import subprocess
 import sys
 from dataclasses import dataclass
 
@@ -18,6 +19,7 @@ class Finding:
     name: str
     ok: bool
     summary: str
+    warning: str = ""
 
 
 def service_health(patience: float = 10) -> list[Finding]:
@@ -30,6 +32,8 @@ def print_findings(findings: list[Finding]) -> None:
     for finding in findings:
         verdict = paint("ok  ", "green") if finding.ok else paint("FAIL", "red", bold=True)
         click.echo(f"{verdict}  {finding.name.ljust(width)}  {plain(finding.summary)}")
+        if finding.warning:
+            click.echo(f"{'':{width + 8}}{paint(finding.warning, 'yellow')}")
 
 
 @click.command()
@@ -56,7 +60,18 @@ def status(as_json: bool) -> None:
         sys.exit(Exit.UNAVAILABLE)
 
 
+def _sleeps(name: str) -> bool:
+    """Whether systemd listens for a service that starts on demand, and that asking would wake."""
+    if name != "gateway" or not locate().system:
+        return False
+    units = [f"yantrik-{name}.{kind}" for kind in ("socket", "service")]
+    states = subprocess.run(["systemctl", "is-active", *units], capture_output=True, check=False)
+    return states.stdout.split() == [b"active", b"inactive"]
+
+
 def _ask(name: str, patience: float) -> Finding:
+    if _sleeps(name):
+        return Finding(name, True, "starts when an agent connects")
     try:
         with connect(name, patience) as client:
             state = client.call("app.describe")["state"]
@@ -65,4 +80,4 @@ def _ask(name: str, patience: float) -> Finding:
     health = state.get("health", {"ok": True, "summary": "running"})  # a mind is told no more
     waiting = state.get("open_conflicts")
     review = f"; {counted(waiting, 'conflict')} to settle with `yantrik review`" if waiting else ""
-    return Finding(name, health["ok"], health["summary"] + review)
+    return Finding(name, health["ok"], health["summary"] + review, health.get("warning", ""))

@@ -28,7 +28,12 @@ SECTIONS = {
         "verify": "witness:verify",
         "witness": "witness:witness",
     },
+    "Agents": {
+        "mind": "minds:mind",
+        "grants": "grants:grants",
+    },
     "Privacy": {
+        "classify": "privacy:classify",
         "forget": "writing:forget",
         "incognito": "privacy:incognito",
         "audit": "privacy:audit",

@@ -1,12 +1,16 @@
-"""incognito and audit."""
+"""incognito, classify and audit."""
 
+import re
+from datetime import datetime
 from typing import Any
 
 import click
 
-from yantrik.cli.connection import memory
+from yantrik.cli.connection import ask, memory
 from yantrik.cli.output import json_option, print_json, warn
 from yantrik.cli.tables import print_table
+from yantrik.host.zones import local_zone_name
+from yantrik.surface.client import Unavailable
 
 
 @click.command()
@@ -24,13 +28,36 @@ def incognito(switch: str | None, as_json: bool) -> None:
 
 
 @click.command()
+@click.argument("memory_id", metavar="ID")
+@click.argument(
+    "sensitivity",
+    type=click.Choice(["ordinary", "health", "finance", "health+finance"], case_sensitive=False),
+)
+@json_option
+def classify(memory_id: str, sensitivity: str, as_json: bool) -> None:
+    """Set a memory's class, and so the grant that recalling it needs."""
+    result = memory("set_sensitivity", id=memory_id, sensitivity=sensitivity)
+    if as_json:
+        print_json(result)
+    else:
+        click.echo(f"{result['id'][:8]} is now classed {result['sensitivity']}.")
+
+
+@click.command()
 @click.option("-n", "--limit", type=int, default=50, show_default=True, help="How many entries.")
 @click.option("--id", help="Only about this id.")
 @click.option("--who", help="Only by this caller.")
+@click.option("--all", "allowed", is_flag=True, help="Also each call that a mind was allowed.")
 @json_option
-def audit(as_json: bool, **args: Any) -> None:
-    """Show every change and who made it, newest first."""
-    result = memory("audit", **args)
+def audit(allowed: bool, as_json: bool, **args: Any) -> None:
+    """Show every change and refusal and who made it, newest first."""
+    entries = memory("audit", **args)["entries"]
+    try:
+        entries += ask("grants", "audit", allowed=allowed, zone=local_zone_name(), **args)["entries"]
+    except Unavailable as error:
+        warn(f"The arbiter's entries are missing. {error}")
+    entries.sort(key=lambda entry: datetime.fromisoformat(entry["at"]), reverse=True)
+    result = {"entries": entries[: args["limit"]]}
     if as_json:
         print_json(result)
     elif not result["entries"]:
@@ -41,9 +68,14 @@ def audit(as_json: bool, **args: Any) -> None:
                 e["at"][:19].replace("T", " "),
                 e["who"],
                 e["action"],
-                (e["id"] or "")[:8],
+                _short(e["id"] or ""),
                 e["outcome"],
             )
             for e in result["entries"]
         ]
         print_table(["When", "Who", "Action", "Id", "Outcome"], rows)
+
+
+def _short(name: str) -> str:
+    """An id is cut to its start; the name of a mind or a backup is not."""
+    return name[:8] if re.fullmatch("[0-9a-f]{16}", name) else name

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -37,8 +38,8 @@ def up(detach: bool, as_json: bool) -> None:
     """Run the services as you, starting any that are down."""
     paths = _own_paths("start")
     _fetch_embedder(paths)
-    with _one_at_a_time(paths):
-        services = [_ensure_running(paths, name) for name in SERVICES]
+    with _one_at_a_time(paths), ThreadPoolExecutor(len(SERVICES)) as pool:
+        services = _all_or_none(paths, [pool.submit(_ensure_running, paths, n) for n in SERVICES])
     if as_json:
         print_json({"services": services})
     else:
@@ -88,6 +89,20 @@ def _one_at_a_time(paths: Paths) -> Iterator[None]:
     with (paths.run / "up.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         yield
+
+
+def _all_or_none(paths: Paths, starts: list[Future[Json]]) -> list[Json]:
+    """If one did not start, those that were just started do not stay behind."""
+    services = [start.result() for start in starts if not start.exception()]
+    if len(services) < len(starts):
+        _stop_started(paths, services)
+    return [start.result() for start in starts]
+
+
+def _stop_started(paths: Paths, services: list[Json]) -> None:
+    for service in reversed(services):
+        if service["started"]:
+            _stop(paths, service["name"])
 
 
 def _ensure_running(paths: Paths, name: str) -> Json:
@@ -147,9 +162,7 @@ def _stay(paths: Paths, services: list[Json]) -> None:
     except KeyboardInterrupt:
         return
     finally:
-        for service in services:
-            if service["started"]:
-                _stop(paths, service["name"])
+        _stop_started(paths, services)
     raise YantrikError(f"The {ended} service stopped. Its log is {_log(paths, ended)}")
 
 

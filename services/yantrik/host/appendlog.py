@@ -15,10 +15,11 @@ Entry = dict[str, Any]
 
 
 class AppendLog:
-    """The first line gives the version of the format."""
+    """The first line gives the version of the format. Unsynced, a power cut may lose the last."""
 
-    def __init__(self, path: Path, version: int) -> None:
+    def __init__(self, path: Path, version: int, *, synced: bool = True) -> None:
         self._path = path
+        self._synced = synced
         self._lock = threading.Lock()
         if not path.exists():
             write_whole(path, _encode([{"format": version}]))
@@ -30,6 +31,10 @@ class AppendLog:
                 # Anything after the last newline is a write that a crash cut short.
                 self._start, self._end = len(header), content.rfind(b"\n") + 1
 
+    @property
+    def size(self) -> int:
+        return self._end
+
     def append(self, entries: Iterable[Entry]) -> None:
         if not (content := _encode(entries)):
             return
@@ -38,7 +43,8 @@ class AppendLog:
                 file.seek(self._end)
                 file.write(content)
                 file.truncate()
-                os.fdatasync(file.fileno())
+                if self._synced:
+                    os.fdatasync(file.fileno())
                 self._end += len(content)
         except OSError as error:
             raise YantrikError(f"Cannot write {self._path}: {error.strerror}.") from error

@@ -1,6 +1,7 @@
 """Reading files that people edit, and writing files that must survive a power cut."""
 
 import codecs
+import fcntl
 import os
 import stat
 from collections.abc import Iterator
@@ -51,6 +52,18 @@ def secret_key(path: Path, *, in_use: bool) -> bytes:
             "to start that log afresh."
         )
     return key
+
+
+def claim(folder: Path, service: str) -> BinaryIO:
+    """Make a service's folder, and keep a second daemon out until the result is closed."""
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = (folder / "lock").open("wb")
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        lock.close()
+        raise YantrikError(f"Another {service} service uses {folder}. Stop it first.") from None
+    return lock
 
 
 def refuse_other_file(path: Path, signature: bytes, what: str) -> None:

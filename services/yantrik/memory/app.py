@@ -1,6 +1,8 @@
 """The memory service as the surface sees it: its actions, state and health."""
 
 from contextlib import AbstractContextManager
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
 import numpy as np
@@ -8,42 +10,19 @@ import numpy as np
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings
 from yantrik.host.zones import find_zone, local_zone_name
-from yantrik.memory.actions import (
-    browsing,
-    exchange,
-    graph,
-    privacy,
-    reviewing,
-    safekeeping,
-    searching,
-    witnessing,
-    writing,
-)
+from yantrik.memory import actions as topics
+from yantrik.memory.actions import browsing
 from yantrik.memory.actions.arguments import Scoped
 from yantrik.memory.backups import upload_path
 from yantrik.memory.core import Call, Core
 from yantrik.memory.upkeep import Upkeep
-from yantrik.surface.actions import Action, Arguments, Health
+from yantrik.surface.actions import Action, Arguments, Health, declared_in
 from yantrik.surface.callers import Caller
-from yantrik.surface.wire import Json
+from yantrik.surface.wire import Denied, Json
 
-_TOPICS = (
-    writing,
-    searching,
-    browsing,
-    graph,
-    reviewing,
-    witnessing,
-    privacy,
-    exchange,
-    safekeeping,
+ACTIONS = declared_in(
+    import_module(found.name) for found in iter_modules(topics.__path__, f"{topics.__name__}.")
 )
-ACTIONS: dict[str, Action[Call]] = {
-    declared.name: declared
-    for topic in _TOPICS
-    for declared in vars(topic).values()
-    if isinstance(declared, Action)
-}
 
 
 class MemoryApp:
@@ -62,7 +41,11 @@ class MemoryApp:
 
     def run(self, action: Action[Any], caller: Caller, args: Arguments) -> Json:
         zone = getattr(args, "zone", "") or self._core.settings.timezone or local_zone_name()
-        return action.run(Call(self._core, caller, action.name, find_zone(zone)), args)
+        try:
+            return action.run(Call(self._core, caller, action.name, find_zone(zone)), args)
+        except Denied:  # the arbiter allowed the action, and this part of it is not allowed
+            self._core.audit.record(caller.name, action.name, [(None, "denied")])
+            raise
 
     def state(self, caller: Caller) -> Json:
         stats = self.run(browsing.memory_stats, caller, Scoped())

@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from yantrik.host.projects import file_hash, project_of
+from yantrik.memory import metadata
 from yantrik.memory.actions.arguments import NewMemory
 from yantrik.memory.core import Call, last_moment
 from yantrik.memory.language.dates import event_span
@@ -18,9 +19,12 @@ from yantrik.memory.records import (
     Kind,
     Memory,
     Type,
+    derived_id,
+    highest,
     new_id,
     now,
 )
+from yantrik.policy.rights import HOUSEHOLD
 from yantrik.redaction import redact, strip_controls
 from yantrik.surface.wire import Denied, Refusal
 
@@ -36,6 +40,7 @@ class Draft:
     vetted: bool = False  # past the filter: a correction, or imported history
     imported: bool = False
     exported: bool = False  # a record of an export, with its own id and history
+    classed: bool = False  # its class was settled where it was exported
 
 
 def clean(untrusted: str) -> tuple[str, tuple[str, ...]]:
@@ -46,6 +51,29 @@ def clean(untrusted: str) -> tuple[str, tuple[str, ...]]:
 
 def clean_label(untrusted: str | None) -> str | None:
     return (" ".join(clean(untrusted)[0].split()) or None) if untrusted else None
+
+
+def clean_namespace(untrusted: str | None) -> str | None:
+    """However it is spelled, there is one household namespace."""
+    name = clean_label(untrusted)
+    return HOUSEHOLD if name and name.casefold() == HOUSEHOLD else name
+
+
+def usual_namespace(call: Call) -> str | None:
+    """The default; for a mind that is kept out of that, the first of its own."""
+    choices = DEFAULT_NAMESPACE, *(call.caller.namespaces or ()), HOUSEHOLD
+    return next(filter(call.caller.reaches, choices), None)
+
+
+def namespace_for(call: Call, untrusted: str | None) -> str:
+    """Where a write goes, if the caller may write there."""
+    caller, named = call.caller, clean_namespace(untrusted) or usual_namespace(call)
+    if named and caller.reaches(named):
+        return named
+    if named == HOUSEHOLD:
+        raise Denied(f"writing to that namespace needs the grant {HOUSEHOLD!r}.")
+    theirs = ", ".join(caller.namespaces or ()) or "none"
+    raise Denied(f"that namespace is not among this mind's, which are: {theirs}.")
 
 
 def clean_project(untrusted: str | None) -> str | None:
@@ -66,19 +94,28 @@ def draft(call: Call, args: NewMemory, *, imported: bool = False, exported: bool
     recorded_at = now()
     said = _when_said(call, args.at, recorded_at)
     event = event_span(text, said)
+    namespace, domain = namespace_for(call, args.namespace), clean_label(args.domain) or "general"
+    key = args.idempotency_key
     memory = Memory(
         id=new_id(),
         text=text,
         kind=kind,
         type=args.type or _type_of(text, kind, happened=event is not None),
-        domain=clean_label(args.domain) or "general",
+        domain=domain,
         importance=KINDS[kind].importance if args.importance is None else args.importance,
-        namespace=clean_label(args.namespace) or DEFAULT_NAMESPACE,
+        namespace=namespace,
         writer=IMPORTED if imported else call.caller.name,
         at=said.timestamp(),
         event_start=(event.start if event else said).timestamp(),
         event_end=last_moment(event) if event else said.timestamp(),
         recorded_at=recorded_at,
+        # As declared. The pipeline raises it to what the text shows.
+        sensitivity=highest(args.sensitivity or "", domain.lower()),
+        provisional=args.provisional,
+        subtype=clean_label(args.subtype),
+        source=clean_label(args.source),
+        metadata=metadata.pack(args.metadata),
+        retry_key=derived_id(call.caller.name, namespace, ascii(key)) if key else None,
         project=clean_project(args.project),
         session=clean_label(args.session),
         ref=clean_label(args.ref),
@@ -93,7 +130,8 @@ def revision_of(call: Call, old: Memory, text: str, at: str | None = None) -> Dr
     """A draft that replaces a memory and takes over its filing."""
     filing = {name: vars(old)[name] for name in ("type", "domain", "importance", "namespace")}
     new = draft(call, NewMemory(text=text, kind=old.kind, at=at, **filing))
-    memory = replace(new.memory, project=old.project, session=old.session, ref=old.ref)
+    kept = ("project", "session", "ref", "subtype", "source", "metadata")
+    memory = replace(new.memory, **{name: vars(old)[name] for name in kept})
     if at is None:  # a correction wins even over a memory dated in the future
         memory = replace(memory, at=max(memory.at, old.at))
     return replace(new, memory=memory, supersedes=(old.id,), vetted=True)
@@ -136,7 +174,9 @@ def _tied(call: Call, memory: Memory, args: NewMemory) -> Memory:
     file = clean(args.file)[0]
     if not Path(file).is_absolute():
         raise Refusal("Bad argument 'file': give an absolute path.")
-    found = args.file_hash or (None if call.core.paths.system else file_hash(file))
+    # Not for a mind, which would learn of files that it cannot read itself.
+    readable = call.caller.is_person and not call.core.paths.system
+    found = args.file_hash or (file_hash(file) if readable else None)
     if found is None:
         raise Refusal(f"The service cannot read {file}. Pass its SHA-256 as 'file_hash'.")
     return replace(memory, file=file, file_hash=found)

@@ -8,18 +8,20 @@ import numpy as np
 
 from yantrik.memory.index.arrays import Mask, Positions
 from yantrik.memory.index.whole import Index
-from yantrik.memory.records import Conflict, Memory, Triple
+from yantrik.memory.records import Conflict, Memory, Triple, classes_of
+from yantrik.policy.rights import HOUSEHOLD, RECALL_ORDINARY, spell_namespace
 from yantrik.surface.callers import Caller
 from yantrik.surface.wire import NotFound, Refusal
 
-RECALL = "recall_ordinary"
+RECALL = frozenset({RECALL_ORDINARY, "recall_health", "recall_finance", HOUSEHOLD})
+"""Any of these lets a mind read. Which rows it then sees is for `cleared` to say."""
 
 _ID_PREFIX = re.compile(r"[0-9a-f]{4,16}")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Scope:
-    """What a read asks for. It can only narrow what the caller may see."""
+    """What a read asks for. Apart from `own`, it can only narrow what the caller may see."""
 
     namespace: str | None = None
     project: str | None = None
@@ -28,10 +30,27 @@ class Scope:
     as_of: float | None = None
     by_event: bool = True  # since and until look at when it happened, not when it was said
     revisions: bool = False  # superseded memories too
+    labels: tuple[tuple[str, str], ...] = ()  # columns, and the value that each must have
+    own: bool = False  # also what a mind wrote and may not recall: for changing, never for showing
 
 
 CURRENT = Scope()
 WITH_REVISIONS = Scope(revisions=True)
+TO_CHANGE = Scope(revisions=True, own=True)
+
+
+def cleared(caller: Caller, namespace: str, sensitivity: str) -> bool:
+    """Whether the caller's grants cover a thing of this class in this namespace."""
+    shared = sensitivity == "ordinary" and _is_household(namespace)
+    return caller.reaches(namespace) and (shared or _may_recall(caller, sensitivity))
+
+
+def _may_recall(caller: Caller, sensitivity: str) -> bool:
+    return all(caller.may(f"recall_{name}") for name in classes_of(sensitivity))
+
+
+def _is_household(namespace: str) -> bool:
+    return spell_namespace(namespace) == HOUSEHOLD
 
 
 class View:
@@ -40,7 +59,8 @@ class View:
     def __init__(self, index: Index, caller: Caller, scope: Scope, *, incognito: bool) -> None:
         self.index = index
         self.scope = scope
-        self.open = caller.may(RECALL) and not incognito
+        self.open = (scope.own or caller.may(RECALL)) and not incognito
+        self._caller = caller
         self.mask: Mask = self._visible() if self.open else np.zeros(len(index.catalog), np.bool_)
 
     def memory(self, position: int) -> Memory:
@@ -73,6 +93,14 @@ class View:
             raise Refusal(f"{len(found)} ids start with {prefix}. Give more of the id.")
         return found[0]
 
+    def may_name(self, memory_id: str) -> bool:
+        """Whether the caller could see this memory under some other scope."""
+        catalog = self.index.catalog
+        if self._caller.is_person or (position := catalog.position(memory_id)) is None:
+            return self._caller.is_person
+        memory = catalog.memory(position)
+        return cleared(self._caller, memory.namespace, memory.sensitivity)
+
     def open_conflicts(self, among: Iterable[Conflict] | None = None) -> list[Conflict]:
         return [conflict for conflict in self.conflicts(among) if conflict.resolution is None]
 
@@ -83,8 +111,8 @@ class View:
         return [conflict for conflict in conflicts if conflict.a in seen and conflict.b in seen]
 
     def triples(self, among: Iterable[Triple] | None = None) -> list[Triple]:
-        """A triple is as visible as the memory it came from, if it has one."""
-        triples = list(self.index.links.triples if among is None else among)
+        """A triple has a class of its own, and is never more visible than its memory."""
+        triples = list(filter(self._covers, self.index.links.triples if among is None else among))
         seen = self._seen([triple.memory_id for triple in triples if triple.memory_id])
         return [
             triple
@@ -94,15 +122,21 @@ class View:
         ]
 
     def admits(self, namespace: str, project: str | None, at: float) -> bool:
-        """The same rule, for what has no row in the catalog."""
+        """The same rule but for classes, for what has no row in the catalog."""
         scope = self.scope
         return (
             self.open
+            and self._caller.reaches(namespace)
             and scope.namespace in (None, namespace)
             and (project is None or scope.project in (None, project))
             and (scope.since is None or at >= scope.since)
             and all(limit is None or at <= limit for limit in (scope.until, scope.as_of))
         )
+
+    def _covers(self, triple: Triple) -> bool:
+        caller = self._caller
+        own = self.scope.own and triple.writer == caller.name
+        return caller.is_person or own or cleared(caller, triple.namespace, triple.sensitivity)
 
     def _seen(self, memory_ids: list[str]) -> set[str]:
         positions = self.index.catalog.positions(memory_ids)
@@ -122,4 +156,17 @@ class View:
             mask &= catalog["event_end" if scope.by_event else "at"] >= scope.since
         if scope.until is not None:
             mask &= catalog["event_start" if scope.by_event else "at"] <= scope.until
-        return mask
+        for column, label in scope.labels:
+            mask &= catalog.having(column, label)
+        return mask if self._caller.is_person else mask & self._granted()
+
+    def _granted(self) -> Mask:
+        """`cleared`, for every row at once."""
+        catalog, caller = self.index.catalog, self._caller
+        mask = catalog.passing("sensitivity", lambda name: _may_recall(caller, name))
+        if caller.may(HOUSEHOLD):
+            ordinary = catalog.having("sensitivity", "ordinary")
+            mask |= ordinary & catalog.passing("namespace", _is_household)
+        if self.scope.own:
+            mask |= catalog.having("writer", caller.name)
+        return mask & catalog.passing("namespace", caller.reaches)

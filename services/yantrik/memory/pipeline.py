@@ -10,16 +10,21 @@ import numpy as np
 from yantrik.memory import revisions, working
 from yantrik.memory.core import Call, Core
 from yantrik.memory.drafts import Draft
-from yantrik.memory.gate import WITH_REVISIONS, Scope
+from yantrik.memory.gate import TO_CHANGE, Scope
 from yantrik.memory.index import vectors, words
+from yantrik.memory.index.arrays import Floats
+from yantrik.memory.index.links import entity_key
 from yantrik.memory.language import terms
 from yantrik.memory.language.echo import is_echo
+from yantrik.memory.language.sensitivity import classify
 from yantrik.memory.language.speakers import speaker_terms
 from yantrik.memory.language.worth import judge
-from yantrik.memory.records import Change, Derived, Memory, Triple
+from yantrik.memory.records import Change, Derived, Memory, Triple, highest
 from yantrik.surface.wire import Denied, Json, Refusal
 
 _SAME_TEXT = "The text is the same."
+# One reason for both, or a mind could test guesses at what was forgotten.
+_RULED_OUT = "The person has ruled this out: it was forgotten, or is on the blocklist."
 
 
 @dataclass(frozen=True)
@@ -28,10 +33,12 @@ class Outcome:
     reason: str
     id: str | None = None
     redacted: tuple[str, ...] = ()
+    idempotency_conflict: bool = False
 
     def as_json(self) -> Json:
         secrets = f" Redacted: {', '.join(self.redacted)}." if self.redacted else ""
-        return vars(self) | {"reason": self.reason + secrets, "redacted": list(self.redacted)}
+        shown = vars(self) | {"reason": self.reason + secrets, "redacted": list(self.redacted)}
+        return {name: value for name, value in shown.items() if value is not False}
 
 
 @contextmanager
@@ -43,14 +50,14 @@ def intake(call: Call) -> Iterator["Intake"]:
         batch.flush()
 
 
-def derive(core: Core, memory: Memory) -> Derived:
+def derive(core: Core, memory: Memory, passages: Floats) -> Derived:
     return Derived(
         digest=terms.digest(memory.text),
         terms=words.encode(
             [*(term for term, _ in terms.terms(memory.text)), *speaker_terms(memory.text)]
         ),
         model=core.embedder.card.fingerprint,
-        vectors=vectors.encode(core.embedder.passages(memory.text)),
+        vectors=vectors.encode(passages),
     )
 
 
@@ -58,6 +65,11 @@ def _are_two_events(one: Memory, other: Memory) -> bool:
     """As with "renewed the cert yesterday", said in March and again in May."""
     dated = all(memory.event_start < memory.event_end for memory in (one, other))
     return dated and (one.event_end < other.event_start or other.event_end < one.event_start)
+
+
+def _gist(triple: Triple) -> tuple[str | None, ...]:
+    parts = map(terms.normalise, (triple.subject, triple.predicate, triple.object))
+    return triple.namespace, triple.memory_id, *parts
 
 
 class Intake:
@@ -69,6 +81,10 @@ class Intake:
     def admit(self, draft: Draft) -> Outcome:
         memory = draft.memory
         outcome = self.screen(memory.text, force=draft.force, imported=draft.imported)
+        if outcome is None and memory.metadata:
+            outcome = self.screen(memory.metadata, force=draft.force, imported=draft.imported)
+        if outcome is None and memory.retry_key and not draft.exported:
+            outcome = self._retried(memory)
         if outcome is None and not (draft.force or draft.exported) and is_echo(memory.text):
             outcome = self._reject("This is Yantrik's own briefing.")
         if outcome is None and not (draft.force or draft.vetted or draft.supersedes):
@@ -81,11 +97,14 @@ class Intake:
         if refused := self.screen(triple.text, imported=imported):
             return refused
         self.flush()
-        known = self._core.library.index.links.triples.get(triple.id)
-        if known and self._call.view(WITH_REVISIONS).triples([known]):
-            return Outcome("duplicate", "This triple is already known.", triple.id)
+        # Among what the caller may see, so that a hidden triple does not show as a duplicate.
+        related = self._core.library.index.links.about(entity_key(triple.subject))
+        for known in self._call.view(TO_CHANGE).triples(related):
+            if _gist(known) == _gist(triple):
+                return Outcome("duplicate", "This triple is already known.", known.id)
         self._core.tombstones.lift(triple)
-        self.change.saved.append(triple)
+        found = self._classes(triple.text, self._core.embedder.passages(triple.text))
+        self.change.saved.append(replace(triple, sensitivity=highest(triple.sensitivity, *found)))
         return Outcome("stored", "This triple is new.", triple.id)
 
     def flush(self) -> None:
@@ -98,10 +117,20 @@ class Intake:
             return Outcome("rejected", "Incognito is on, so nothing is kept.")
         on_purpose = self._call.caller.is_person and not imported
         if not on_purpose and self._core.tombstones.covers_text(text):
-            return self._reject("This was forgotten. Only the person can remember it again.")
+            return self._rule_out("This was forgotten. Only the person can remember it again.")
         if not force and (line := self._core.blocklist().match(text)):
-            return self._reject(f"This matches line {line} of the blocklist.")
+            return self._rule_out(f"This matches line {line} of the blocklist.")
         return None
+
+    def _retried(self, memory: Memory) -> Outcome | None:
+        self.flush()
+        rows = np.flatnonzero(self._core.library.index.catalog.having("retry_key", memory.retry_key))
+        if not len(rows) or not (earlier := self._call.view(TO_CHANGE).memories(rows)):
+            return None
+        if earlier[0].text == memory.text:
+            return Outcome("duplicate", "This is a retry of an earlier write.", earlier[0].id)
+        reason = "That idempotency key was used for another text. Give each text its own key."
+        return Outcome("rejected", reason, earlier[0].id, idempotency_conflict=True)
 
     def _filter(self, memory: Memory) -> Outcome | None:
         verdict = judge(memory.text)
@@ -113,6 +142,9 @@ class Intake:
         self._core.working.add(working.Item(memory.text, memory.writer, *where, memory.recorded_at))
         return Outcome("session_only", verdict.reason)
 
+    def _rule_out(self, reason: str) -> Outcome:
+        return self._reject(reason if self._call.caller.is_person else _RULED_OUT)
+
     def _reject(self, reason: str) -> Outcome:
         self._core.audit.record(self._call.caller.name, self._call.action, [(None, "rejected")])
         return Outcome("rejected", reason)
@@ -122,12 +154,12 @@ class Intake:
         # An old revision from an export is history, whatever else has the same words.
         twin = None if memory.superseded_by else self._twin(draft)
         if twin is None:
-            self._add(memory)
+            self._add(memory, classed=draft.classed)
             why = "Stored as asked." if draft.force or draft.vetted else "This looks worth keeping."
             return Outcome("stored", why, memory.id)
         if twin.superseded_by:
             return Outcome("duplicate", "The same text is known, and was since revised.", twin.id)
-        if self._may_revise(twin) and (again := self._said_again(twin, draft)) != twin:
+        if self.may_revise(twin) and (again := self._said_again(twin, draft)) != twin:
             self.change.updated.append(again)
             self.flush()
         return Outcome("duplicate", _SAME_TEXT, twin.id)
@@ -135,6 +167,11 @@ class Intake:
     def _said_again(self, twin: Memory, draft: Draft) -> Memory:
         """With no project, it now holds in all of them. In a dispute, it is now the newer side."""
         memory, disputes = draft.memory, self._core.library.index.links.conflicts.under(twin.id)
+        twin = replace(
+            twin,
+            sensitivity=highest(twin.sensitivity, memory.sensitivity),
+            provisional=twin.provisional and memory.provisional,
+        )
         if memory.project is None:
             twin = replace(twin, project=None)
         afresh = not draft.imported and memory.at > twin.at
@@ -152,7 +189,7 @@ class Intake:
             return None
         # Only the person, on purpose, can make a superseded fact current again.
         replayed = (draft.imported and not draft.exported) or not self._call.caller.is_person
-        scope = Scope(namespace=memory.namespace, project=memory.project, revisions=replayed)
+        scope = Scope(namespace=memory.namespace, project=memory.project, revisions=replayed, own=True)
         wanted = terms.normalise(memory.text)
         twins = [
             m for m in self._call.view(scope).memories(same) if terms.normalise(m.text) == wanted
@@ -176,7 +213,9 @@ class Intake:
                 return self._yield_to(known, current if known in current else [], memory.at)
         # A revision stays where the memory is filed, or it would hide the fact from that scope.
         head = members[-1]
-        memory = replace(memory, namespace=head.namespace, project=head.project)
+        # Nor may a revision lower the class.
+        sensitivity = highest(*(m.sensitivity for m in (memory, *current)))
+        memory = replace(memory, namespace=head.namespace, project=head.project, sensitivity=sensitivity)
         placed, cut = revisions.splice(memory, members)
         twin = self._twin(replace(draft, memory=memory))
         if twin and twin not in members and not (twin.superseded_by or placed.superseded_by):
@@ -188,10 +227,10 @@ class Intake:
         return Outcome("stored", f"It replaces {', '.join(m.id[:8] for m in current)}.", placed.id)
 
     def _revised_by(self, draft: Draft) -> list[Memory]:
-        view = self._call.view(WITH_REVISIONS)
+        view = self._call.view(TO_CHANGE)
         chains = (revisions.chain(view, view.find(wanted)) for wanted in draft.supersedes)
         members = list({member.id: member for chain in chains for member in chain}.values())
-        if not all(map(self._may_revise, members)):
+        if not all(map(self.may_revise, members)):
             raise Denied(
                 "an agent may revise only its own unconfirmed memories. Remember the new fact "
                 "by itself, and the person will see the conflict."
@@ -203,10 +242,17 @@ class Intake:
         self.change.updated += [revisions.retire(m, known.id, at) for m in current if m != known]
         return Outcome("duplicate", _SAME_TEXT, known.id)
 
-    def _may_revise(self, memory: Memory) -> bool:
+    def may_revise(self, memory: Memory) -> bool:
         caller = self._call.caller
         return caller.is_person or (memory.writer == caller.name and memory.confirmed_at is None)
 
-    def _add(self, memory: Memory) -> None:
+    def _add(self, memory: Memory, *, classed: bool = False) -> None:
         self._core.tombstones.lift(memory)
-        self.change.added.append((memory, derive(self._core, memory)))
+        passages = self._core.embedder.passages(memory.text)
+        if not classed:
+            found = self._classes(memory.text, passages) | classify(memory.metadata or "")
+            memory = replace(memory, sensitivity=highest(memory.sensitivity, *found))
+        self.change.added.append((memory, derive(self._core, memory, passages)))
+
+    def _classes(self, text: str, passages: Floats) -> frozenset[str]:
+        return classify(text, passages, self._core.embedder.card.name)

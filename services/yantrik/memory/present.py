@@ -1,6 +1,7 @@
 """Records as callers see them, with their flags and trust."""
 
 from yantrik.host.projects import grounding
+from yantrik.memory import metadata
 from yantrik.memory.core import Call
 from yantrik.memory.gate import View
 from yantrik.memory.records import DAY, IMPORTED, KINDS, Conflict, Memory, Proposal, Triple, now
@@ -11,6 +12,7 @@ _TRUST_BY_WRITER = {PERSON.name: 0.8, IMPORTED: 0.7}
 _AGENT_TRUST = 0.6
 _CONFIRMED_TRUST = 1.0
 _DISPUTED_SHARE = 0.6
+_PROVISIONAL_SHARE = 0.75
 
 TIMES = (
     *("at", "event_start", "event_end", "recorded_at", "valid_until", "superseded_at"),
@@ -21,6 +23,8 @@ TIMES = (
 def record(call: Call, item: Memory | Triple | Conflict | Proposal) -> Json:
     """Every field, with times in ISO 8601."""
     fields = vars(item)
+    if isinstance(item, Memory) and item.metadata:
+        fields = fields | {"metadata": metadata.unpack(item.metadata)}
     times = {name: moment for name in TIMES if (moment := fields.get(name)) is not None}
     spelled = {moment: call.iso(moment) for moment in set(times.values())}  # most are the same
     return fields | {name: spelled[moment] for name, moment in times.items()}
@@ -29,7 +33,9 @@ def record(call: Call, item: Memory | Triple | Conflict | Proposal) -> Json:
 def memory(call: Call, view: View, item: Memory) -> Json:
     against = [rival.id for rival in rivals(view, item)]
     shown = record(call, item)
-    del shown["salt"]
+    del shown["salt"], shown["retry_key"]
+    if item.superseded_by and not view.may_name(item.superseded_by):
+        shown["superseded_by"] = None
     return shown | {
         "trust": _trust(item, disputed=bool(against)),
         "flags": _flags(call, view, item, disputed=bool(against)),
@@ -55,6 +61,7 @@ def _trust(item: Memory, *, disputed: bool) -> float:
     trust = (
         _CONFIRMED_TRUST if item.confirmed_at else _TRUST_BY_WRITER.get(item.writer, _AGENT_TRUST)
     )
+    trust *= _PROVISIONAL_SHARE if item.provisional else 1
     return round(trust * _DISPUTED_SHARE if disputed else trust, 2)
 
 
@@ -68,6 +75,7 @@ def _flags(call: Call, view: View, item: Memory, *, disputed: bool) -> list[str]
         "disputed": disputed,
         "superseded": item.superseded_by is not None,
         "stale": age > KINDS[item.kind].stale_days * DAY,
+        "provisional": item.provisional,
         "signed": signed,
         "confirmed": item.confirmed_at is not None and not signed,  # on another machine
     }

@@ -4,10 +4,11 @@ import hashlib
 import secrets
 import time
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 Kind = Literal["user", "note", "decision", "insight", "preference", "identity", "file_edit"]
 Type = Literal["semantic", "episodic", "procedural"]
+Sensitivity = Literal["ordinary", "health", "finance", "health+finance"]
 Resolution = Literal["keep_a", "keep_b", "keep_both", "rewrite"]
 
 DEFAULT_NAMESPACE = "default"
@@ -31,6 +32,16 @@ KINDS: dict[str, KindRules] = {
     "identity": KindRules(500, 0.9, 1095),
     "file_edit": KindRules(500, 0.2, 30),
 }
+
+
+def classes_of(sensitivity: str) -> list[str]:
+    return sensitivity.split("+")
+
+
+def highest(*sensitivities: str) -> Sensitivity:
+    """Every private class that any of these has. Other words count as ordinary."""
+    given = {name for sensitivity in sensitivities for name in classes_of(sensitivity)}
+    return cast(Sensitivity, "+".join(c for c in ("health", "finance") if c in given) or "ordinary")
 
 
 def now() -> float:
@@ -61,6 +72,12 @@ class Memory:
     event_start: float  # when what it tells of happened
     event_end: float
     recorded_at: float
+    sensitivity: Sensitivity = "ordinary"
+    provisional: bool = False  # drawn from a summary, and not yet vouched for
+    subtype: str | None = None  # the writer's own word for its type
+    source: str | None = None  # where the writer says that it came from
+    metadata: str | None = None  # a JSON object
+    retry_key: str | None = None  # a hash of the writer's idempotency key
     project: str | None = None
     session: str | None = None
     ref: str | None = None
@@ -101,6 +118,7 @@ class Triple:
     namespace: str
     writer: str
     recorded_at: float
+    sensitivity: Sensitivity = "ordinary"
 
     @property
     def text(self) -> str:

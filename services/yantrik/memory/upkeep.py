@@ -68,7 +68,8 @@ class Upkeep:
             memories = [library.index.catalog.memory(row) for row in rows]
         if not memories:
             return False
-        derived = {memory.id: derive(self._core, memory) for memory in memories}
+        embed = self._core.embedder.passages
+        derived = {memory.id: derive(self._core, memory, embed(memory.text)) for memory in memories}
         with library.writing:
             waiting, where = (
                 library.index.awaiting_vectors(),

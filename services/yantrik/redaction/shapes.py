@@ -33,6 +33,7 @@ _KEYS = (
     _key("stripe-key", "k_live_ k_test_", r"[sr]k_(?:live|test)_[A-Za-z0-9]{10,}+"),
     _key("stripe-key", "whsec_", r"whsec_[A-Za-z0-9+/=]{20,}+"),
     _key("huggingface-token", "hf_ api_org_", r"(?:hf|api_org)_[A-Za-z0-9]{28,}+"),
+    _key("yantrik-token", "ymt_", r"ymt_[0-9a-f]{32,}+"),
     _key("npm-token", "npm_", r"npm_[A-Za-z0-9]{30,}+"),
     _key("pypi-token", "pypi-Ag", r"pypi-Ag[\w-]{30,}+"),
     _key("sendgrid-key", "SG.", r"SG\.[\w-]{16,32}+\.[\w-]{16,}+"),

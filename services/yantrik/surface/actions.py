@@ -1,11 +1,12 @@
 """A capability is an action: declared once, with its description, grade and needed grant."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from types import ModuleType
 from typing import Any, Generic, Protocol, TypeVar, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -44,7 +45,7 @@ class Action(Generic[Context]):
     name: str
     description: str
     grade: Grade
-    grant: str | None
+    grant: frozenset[str]  # any one of these
     arguments: type[Arguments]
     run: Callable[[Context, Any], Json]
 
@@ -54,29 +55,37 @@ class Action(Generic[Context]):
             "name": self.name,
             "description": self.description,
             "permission": self.grade.value,
+            "read_only": self.grade is Grade.SAFE,
             "parameters": self.arguments.model_json_schema(),
         }
 
 
 def action(
-    grade: Grade, grant: str | None = None
+    grade: Grade, grant: str | frozenset[str] = frozenset()
 ) -> Callable[[Callable[[Context, Any], Json]], Action[Context]]:
     """Declare `def name(context, args: SomeArguments)` as an action; its docstring describes it.
 
     With no grant, only the person may call it.
     """
+    needs = frozenset({grant}) if isinstance(grant, str) else grant
 
     def declare(run: Callable[[Context, Any], Json]) -> Action[Context]:
         description = " ".join(inspect.cleandoc(run.__doc__ or "").split())
-        return Action(run.__name__, description, grade, grant, get_type_hints(run)["args"], run)
+        return Action(run.__name__, description, grade, needs, get_type_hints(run)["args"], run)
 
     return declare
+
+
+def declared_in(modules: Iterable[ModuleType]) -> dict[str, Action[Any]]:
+    found = (value for module in modules for value in vars(module).values())
+    return {value.name: value for value in found if isinstance(value, Action)}
 
 
 @dataclass(frozen=True)
 class Health:
     ok: bool
     summary: str
+    warning: str = ""  # it works, but the person should know
 
 
 class App(Protocol):

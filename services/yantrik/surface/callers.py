@@ -2,8 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from yantrik.policy.rights import HOUSEHOLD, spell_namespace
 from yantrik.surface.wire import Denied
+
+ANY_MIND = "any mind"  # as a needed grant: being known is enough
+
+
+class Request(NamedTuple):
+    action: str
+    needs: frozenset[str]  # any one of these grants; with none, it is the person's alone
 
 
 @dataclass(frozen=True)
@@ -11,26 +20,43 @@ class Caller:
     name: str
     is_person: bool = False
     grants: frozenset[str] = frozenset()
+    namespaces: tuple[str, ...] | None = None
+    is_root: bool = False
 
-    def may(self, grant: str | None) -> bool:
-        """None is the grant of the actions that are the person's alone."""
-        return self.is_person or grant in self.grants
+    def may(self, needs: str | frozenset[str]) -> bool:
+        wanted = {needs} if isinstance(needs, str) else needs
+        return self.is_person or ANY_MIND in wanted or not self.grants.isdisjoint(wanted)
+
+    def reaches(self, namespace: str) -> bool:
+        name = spell_namespace(namespace)
+        if name == HOUSEHOLD:
+            return self.may(HOUSEHOLD)
+        return self.namespaces is None or name in self.namespaces
 
 
 PERSON = Caller("person", is_person=True)
+ROOT = Caller("person", is_person=True, is_root=True)
 
-Identify = Callable[[int, str | None], Caller]
-"""Maps a peer's uid and its token, if it sent one, to a caller. Raises Denied."""
+Identify = Callable[[int, str | None, Request | None], Caller]
+"""Maps a peer's uid, and its token if it sent one, to a caller that may make the request.
+
+Raises Denied.
+"""
 
 
-def only_the_person(person_uid: int) -> Identify:
-    """Let in the person and root. A token always names a mind, and none is known."""
+def the_person(uid: int, token: str | None, person_uid: int) -> Caller | None:
+    """Root counts as the person. Whoever sends a token does not."""
+    if token is not None or uid not in (0, person_uid):
+        return None
+    return ROOT if uid == 0 else PERSON
 
-    def identify(uid: int, token: str | None) -> Caller:
-        if token is not None:
-            raise Denied("this token belongs to no known mind.")
-        if uid not in (0, person_uid):
-            raise Denied(f"uid {uid} is not the account that the 'person' setting names.")
-        return PERSON
 
-    return identify
+def lack(request: Request) -> Denied:
+    if not request.needs:
+        return Denied(f"{request.action} is for the person.")
+    grants = " or ".join(map(repr, sorted(request.needs, key=_usual_first)))
+    return Denied(f"{request.action} needs the grant {grants}.")
+
+
+def _usual_first(grant: str) -> tuple[bool, str]:
+    return not grant.endswith("_ordinary"), grant

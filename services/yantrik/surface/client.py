@@ -54,7 +54,7 @@ class Client:
         return result
 
     def call(self, method: str, /, **params: Any) -> Json:
-        if self._token:
+        if self._token is not None:  # an empty token must not turn a mind into the person
             params["agent_token"] = self._token
         request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
         if len(request) > MAX_REQUEST_BYTES:

@@ -4,18 +4,21 @@ import logging
 import os
 import signal
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
+from typing import TypeVar
 
 from yantrik.errors import Exit, YantrikError
 from yantrik.host import systemd
 from yantrik.host.paths import Paths, locate
 from yantrik.host.settings import Settings, find_person, load, unknown_variables
-from yantrik.surface.actions import App
-from yantrik.surface.callers import Identify, only_the_person
+from yantrik.surface.actions import App, Health
+from yantrik.surface.arbitration import ask_the_arbiter
+from yantrik.surface.callers import Identify
 from yantrik.surface.dispatch import Dispatcher
 from yantrik.surface.server import Server
 from yantrik.surface.wire import address
@@ -25,13 +28,21 @@ log = logging.getLogger(__name__)
 _BEAT_SECONDS = 1.0
 _DRAIN_SECONDS = 20.0
 
+Service = TypeVar("Service", bound=App)
+
 
 def run(
     name: str,
-    open_app: Callable[[Paths, Settings], App],
-    identify: Callable[[int], Identify] = only_the_person,
+    open_app: Callable[[Paths, Settings], Service],
+    identify: Callable[[Service], Identify] | None = None,
 ) -> int:
-    """Serve until SIGTERM or SIGINT, and return the exit code."""
+    """Serve until SIGTERM or SIGINT, and return the exit code.
+
+    Only the arbiter passes `identify`. Every other service asks the arbiter who is calling.
+    """
+    if sys.argv[1:]:
+        print(f"yantrik-{name} takes no arguments. Run it with systemctl, or: yantrik up")
+        return Exit.OK if sys.argv[1] in ("-h", "--help") else Exit.USAGE
     os.umask(0o077)
     systemd.start_logging(f"yantrik-{name}")
     notifier = systemd.Notifier()
@@ -47,10 +58,9 @@ def run(
         # The app locks its store, so a second daemon stops here and leaves the socket alone.
         with closing(open_app(paths, settings)) as app:
             listener = systemd.passed_socket() or _listen(paths.socket(name))
-            dispatcher = Dispatcher(app, identify(person_uid))
-            _serve(
-                app, Server(listener, dispatcher, settings.surface.stall_seconds), notifier, stop
-            )
+            patience = settings.surface.stall_seconds
+            callers = identify(app) if identify else ask_the_arbiter(paths, person_uid, patience)
+            _serve(app, Server(listener, Dispatcher(app, callers), patience), notifier, stop)
     except (YantrikError, OSError) as error:
         log.error("%s", error, extra={"YANTRIK_EVENT": "failed"})
         notifier.status(str(error))
@@ -59,17 +69,21 @@ def run(
 
 
 def _serve(app: App, server: Server, notifier: systemd.Notifier, stop: threading.Event) -> None:
-    summary = app.health().summary
+    summary = _status_line(app.health())
     log.info("Ready: %s", summary, extra={"YANTRIK_EVENT": "ready"})
     notifier.ready(summary)
     next_beat = 0.0
     while not stop.is_set():
         server.accept(patience=0.25)
         if time.monotonic() >= next_beat:
-            notifier.alive(app.health().summary)
+            notifier.alive(_status_line(app.health()))
             next_beat = time.monotonic() + _BEAT_SECONDS
     notifier.stopping()
     server.drain(_DRAIN_SECONDS)
+
+
+def _status_line(health: Health) -> str:
+    return " ".join(f"{health.summary}{'. ' * bool(health.warning)}{health.warning}".split())
 
 
 def _listen(path: Path) -> socket.socket:

@@ -15,7 +15,7 @@ from yantrik.errors import Exit, YantrikError
 from yantrik.host.validation import suggest
 from yantrik.surface import wire
 from yantrik.surface.actions import App, Arguments, parse
-from yantrik.surface.callers import Identify
+from yantrik.surface.callers import Identify, Request, lack
 from yantrik.surface.wire import Denied, Json, Refusal
 
 log = logging.getLogger(__name__)
@@ -95,7 +95,8 @@ class Dispatcher:
         return {"service": self._app.name, "version": __version__, "pid": os.getpid()}
 
     def _describe(self, params: Json, uid: int) -> Json:
-        caller = self._identify(uid, parse(DescribeParams, params, "parameter").agent_token)
+        token = parse(DescribeParams, params, "parameter").agent_token
+        caller = self._identify(uid, token, None)
         return {
             "protocol": wire.PROTOCOL,
             "app": self._app.name,
@@ -108,13 +109,15 @@ class Dispatcher:
     def _act(self, params: Json, uid: int) -> Json:
         app = self._app
         call = parse(ActParams, params, "parameter")
-        caller = self._identify(uid, call.agent_token)
-        if call.action not in app.actions:
-            raise Refusal(f"Unknown action {call.action!r}. {suggest(call.action, app.actions)}")
-        action = app.actions[call.action]
+        action = app.actions.get(call.action)
+        if action is None:
+            caller = self._identify(uid, call.agent_token, None)
+            known = [name for name, other in app.actions.items() if caller.may(other.grant)]
+            raise Refusal(f"Unknown action {call.action!r}. {suggest(call.action, known)}")
+        request = Request(action.name, action.grant)
+        caller = self._identify(uid, call.agent_token, request)
         if not caller.may(action.grant):
-            needs = f"needs the grant {action.grant!r}" if action.grant else "is for the person"
-            raise Denied(f"{action.name} {needs}.")
+            raise lack(request)
         if call.grant is not None:
             raise Denied(f"{action.name} takes no approval. Call it without 'grant'.")
         args = parse(action.arguments, call.args)

@@ -5,8 +5,9 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from yantrik.host.settings import ZoneName
-from yantrik.memory.records import Kind, Type
+from yantrik.memory.records import Kind, Sensitivity, Type
 from yantrik.surface.actions import Arguments
+from yantrik.surface.wire import Json
 
 REMEMBER = "remember"
 BELIEVE = "believe"
@@ -29,6 +30,8 @@ Time = Annotated[
     str, Field(max_length=100, description="ISO 8601, or words"), BeforeValidator(_as_text)
 ]
 AnyCaseKind = Annotated[Kind, BeforeValidator(_lower)]
+AnyCaseType = Annotated[Type, BeforeValidator(_lower)]
+AnyCaseSensitivity = Annotated[Sensitivity, BeforeValidator(_lower)]
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
 
@@ -54,14 +57,22 @@ class Timed(Scoped):
 class NewMemory(Zoned):
     text: str
     kind: AnyCaseKind | None = Field(None, description="Default: user; note for an agent")
-    type: Annotated[Type, BeforeValidator(_lower)] | None = None
+    type: AnyCaseType | None = None
+    subtype: Label | None = Field(None, description="Your own word for its type")
     domain: Label | None = None
+    sensitivity: AnyCaseSensitivity | None = Field(
+        None, description="Raises the class that the service finds, and never lowers it"
+    )
     importance: float | None = Field(None, ge=0, le=1)
     at: Time | None = Field(None, description="When it was said. Default: now")
     session: Label | None = Field(None, description="The conversation that it is a turn of")
     ref: Annotated[str, Field(max_length=4096), BeforeValidator(_as_text)] | None = Field(
         None, description="Your own reference, returned with each hit"
     )
+    source: Label | None = Field(None, description="Where it came from, such as user or document")
+    metadata: Json | None = Field(None, description="Your own fields, up to 4 KiB")
+    provisional: bool = Field(False, description="Less trusted until the person confirms it")
+    idempotency_key: Label | None = Field(None, description="Makes a retry give the same id")
     namespace: Label | None = None
     project: FilePath | None = Field(None, description="A path in the project that it is about")
     supersedes: Id | None = Field(None, description="The memory that this one replaces")

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from yantrik.memory import present, revisions
-from yantrik.memory.actions.arguments import AnyCaseKind, Label, OneMemory, Scoped, Timed
+from yantrik.memory.actions.arguments import AnyCaseKind, AnyCaseSensitivity, Label, OneMemory, Scoped, Timed
 from yantrik.memory.actions.scopes import scope_of
 from yantrik.memory.core import Call
 from yantrik.memory.gate import RECALL, WITH_REVISIONS
@@ -19,6 +19,7 @@ class Listing(Timed):
     kind: AnyCaseKind | None = None
     domain: Label | None = None
     writer: Label | None = None
+    sensitivity: AnyCaseSensitivity | None = None
     limit: int = Field(20, ge=1, le=1000)
     offset: int = Field(0, ge=0, le=1 << 30)
 
@@ -29,11 +30,7 @@ def list_memories(call: Call, args: Listing) -> Json:
     scope = replace(scope_of(call, args), by_event=False)
     with call.core.library.reading:
         view = call.view(scope)
-        catalog, wanted = view.index.catalog, view.mask.copy()
-        for column in ("kind", "domain", "writer"):
-            if (label := getattr(args, column)) is not None:
-                wanted &= catalog.having(column, label)
-        rows = np.flatnonzero(wanted)
+        catalog, rows = view.index.catalog, np.flatnonzero(view.mask)
         page = rows[top(catalog["at"][rows], args.offset + args.limit)][args.offset :]
         shown = [present.memory(call, view, memory) for memory in view.memories(page)]
     return {"memories": shown, "total": len(rows), "incognito": call.core.incognito}

@@ -43,6 +43,7 @@ class ExportedMemory(NewMemory):
     restated_at: Time | None = None
     confirmed_at: Time | None = None
     salt: Sha256 | None = None
+    retry_key: FullId | None = None
     used_at: Time | None = None
     uses: int = Field(0, ge=0, le=1 << 40)
 
@@ -141,6 +142,8 @@ def _import_memory(call: Call, batch: Intake, args: ExportedMemory) -> Outcome:
         project=args.project and drafts.clean(args.project)[0],  # resolved where it was written
         superseded_by=args.superseded_by,
         salt=args.salt,
+        retry_key=args.retry_key,
+        sensitivity=args.sensitivity or draft.memory.sensitivity,
         uses=args.uses,
         **_times(call, args),
     )
@@ -150,7 +153,7 @@ def _import_memory(call: Call, batch: Intake, args: ExportedMemory) -> Outcome:
     if known:
         _catch_up(batch, view, known, memory)
         return Outcome("duplicate", "This memory is already here.", args.id)
-    outcome = batch.admit(replace(draft, memory=memory))
+    outcome = batch.admit(replace(draft, memory=memory, classed=args.sensitivity is not None))
     if outcome.id not in (None, args.id):  # its text is here under another id: its past goes there
         batch.flush()
         view = call.view(WITH_REVISIONS)

@@ -6,14 +6,14 @@ from dataclasses import replace
 from pydantic import Field
 
 from yantrik.memory import present
-from yantrik.memory.actions.arguments import BELIEVE, FORGET, Id, Label, Scoped, Zoned
+from yantrik.memory.actions.arguments import BELIEVE, FORGET, AnyCaseSensitivity, Id, Label, Scoped, Zoned
 from yantrik.memory.actions.scopes import scope_of
 from yantrik.memory.core import Call
-from yantrik.memory.drafts import clean, clean_label
-from yantrik.memory.gate import RECALL, WITH_REVISIONS, Scope
+from yantrik.memory.drafts import clean, clean_label, namespace_for
+from yantrik.memory.gate import RECALL, TO_CHANGE, Scope
 from yantrik.memory.language.terms import normalise
 from yantrik.memory.pipeline import intake
-from yantrik.memory.records import DEFAULT_NAMESPACE, Change, Triple, derived_id, now
+from yantrik.memory.records import Change, Triple, derived_id, now
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.wire import Denied, Json, Refusal
 
@@ -27,6 +27,7 @@ class NewTriple(Zoned):
     object: Label
     memory_id: Id | None = Field(None, description="The memory that it came from")
     namespace: Label | None = Field(None, description="Default: that memory's")
+    sensitivity: AnyCaseSensitivity | None = Field(None, description="Only ever raises the class")
 
 
 class Pattern(Scoped):
@@ -48,11 +49,11 @@ def draft_triple(call: Call, args: NewTriple, writer: str) -> tuple[Triple, tupl
     label = f"{predicate.removesuffix(' is')}: "
     object_ = clean(label + object_)[0].removeprefix(label)
     redacted = tuple(dict.fromkeys(_REDACTED.findall(f"{subject} {predicate} {object_}")))
-    source = call.view(WITH_REVISIONS).find(args.memory_id) if args.memory_id else None
-    namespace = source.namespace if source else clean_label(args.namespace) or DEFAULT_NAMESPACE
+    source = call.view(TO_CHANGE).find(args.memory_id) if args.memory_id else None
+    namespace = source.namespace if source else namespace_for(call, args.namespace)
     parts = map(normalise, (subject, predicate, object_))
     triple = Triple(
-        id=derived_id(namespace, source.id if source else "", *parts),
+        id=derived_id(namespace, source.id if source else "", writer, *parts),
         subject=subject,
         predicate=predicate,
         object=object_,
@@ -60,6 +61,7 @@ def draft_triple(call: Call, args: NewTriple, writer: str) -> tuple[Triple, tupl
         namespace=namespace,
         writer=writer,
         recorded_at=now(),
+        sensitivity=args.sensitivity or "ordinary",
     )
     return triple, redacted
 
@@ -92,7 +94,7 @@ def forget_triples(call: Call, args: Pattern) -> Json:
         raise Refusal("Give a subject, a predicate or an object: nothing means nothing, not all.")
     asked = scope_of(call, args)
     with call.core.library.writing:
-        found = _matching(call, args, replace(asked, revisions=True))
+        found = _matching(call, args, replace(asked, revisions=True, own=True))
         if not call.caller.is_person and any(t.writer != call.caller.name for t in found):
             raise Denied("an agent may forget only what it wrote.")
         call.core.tombstones.bury(found)

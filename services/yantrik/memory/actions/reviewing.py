@@ -21,6 +21,7 @@ from yantrik.memory.records import (
     new_id,
     now,
 )
+from yantrik.policy.rights import RECALL_ORDINARY
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.wire import Denied, Json, NotFound, Refusal
 
@@ -91,8 +92,8 @@ def propose_resolution(call: Call, args: Settlement) -> Json:
 @action(Grade.STANDARD, REMEMBER)
 def propose_machine_notes(call: Call, args: NewNotes) -> Json:
     """Suggest a new MACHINE.md. The person sees it as a diff, and only they can accept it."""
-    if not call.caller.may(RECALL):  # it could otherwise test guesses about the file
-        raise Denied(f"propose_machine_notes also needs the grant {RECALL!r}.")
+    if not call.caller.may(RECALL_ORDINARY):  # it could otherwise test guesses about the file
+        raise Denied(f"propose_machine_notes also needs the grant {RECALL_ORDINARY!r}.")
     notes, text = machine_notes.read(call.core.person_config), drafts.clean(args.text)[0] + "\n"
     if not notes.diff(text):
         raise Refusal("MACHINE.md already says that.")

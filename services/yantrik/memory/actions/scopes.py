@@ -4,13 +4,21 @@ from dataclasses import replace
 
 from yantrik.memory.actions.arguments import Scoped, Timed
 from yantrik.memory.core import Call
-from yantrik.memory.drafts import clean_label, clean_project
+from yantrik.memory.drafts import clean_label, clean_namespace, clean_project
 from yantrik.memory.gate import Scope
 from yantrik.surface.wire import Refusal
 
+_FILTERS = ("kind", "type", "subtype", "domain", "source", "writer", "sensitivity")
+
 
 def scope_of(call: Call, args: Scoped) -> Scope:
-    scope = Scope(namespace=clean_label(args.namespace), project=clean_project(args.project))
+    given = {column: clean_label(getattr(args, column, None)) for column in _FILTERS}
+    scope = Scope(
+        namespace=clean_namespace(args.namespace),
+        project=clean_project(args.project),
+        labels=tuple((column, label) for column, label in given.items() if label),
+        revisions=getattr(args, "revisions", False),
+    )
     if not isinstance(args, Timed):
         return scope
     since, until = call.start_of("since", args.since), call.end_of("until", args.until)

@@ -6,16 +6,17 @@ from pydantic import Field
 
 from yantrik.memory import briefing as briefings
 from yantrik.memory import disputes, machine_notes, working
-from yantrik.memory.actions.arguments import Label, Scoped, Timed
+from yantrik.memory.actions.arguments import AnyCaseType, Label, Scoped, Timed
 from yantrik.memory.actions.scopes import scope_of
 from yantrik.memory.core import Call
-from yantrik.memory.drafts import clean, clean_label
+from yantrik.memory.drafts import clean, clean_label, usual_namespace
 from yantrik.memory.gate import RECALL, Scope
 from yantrik.memory.recall import layers
 from yantrik.memory.recall import query as queries
 from yantrik.memory.recall.confidence import DEFAULT_THRESHOLD, judge
 from yantrik.memory.recall.search import note_use, search
 from yantrik.memory.records import DEFAULT_NAMESPACE, now
+from yantrik.policy.rights import RECALL_ORDINARY
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.wire import Json
 
@@ -30,6 +31,11 @@ class Recall(Search):
     top_k: int = Field(10, ge=1, le=1000)
     deep: bool = Field(False, description="Rerank with the cross-encoder: better and slower")
     session: Label | None = Field(None, description="Return this session's working memory")
+    type: AnyCaseType | None = None
+    subtype: Label | None = None
+    domain: Label | None = None
+    source: Label | None = None
+    revisions: bool = Field(False, description="Include superseded memories")
 
 
 class Question(Search):
@@ -74,7 +80,7 @@ def answer(call: Call, args: Question) -> Json:
         note_use(call, hits)
     elif not call.core.incognito:
         asked = clean(query.text)[0][: working.MAX_CHARACTERS]
-        where = None, scope.namespace or DEFAULT_NAMESPACE, scope.project
+        where = None, scope.namespace or usual_namespace(call) or DEFAULT_NAMESPACE, scope.project
         call.core.gaps.add(working.Item(asked, call.caller.name, *where, now()))
     return {"hits": shown, "confident": confident, "incognito": call.core.incognito}
 
@@ -89,7 +95,8 @@ def briefing(call: Call, args: Scoped) -> Json:
         view = call.view(scope)
         text = briefings.compose(call, view, gaps)
     result: Json = {"text": text, "warnings": [], "incognito": core.incognito}
-    if view.open and (notes := machine_notes.read(core.person_config)).text.strip():
+    shown = view.open and call.caller.may(RECALL_ORDINARY)
+    if shown and (notes := machine_notes.read(core.person_config)).text.strip():
         result["machine_notes"] = notes.text
         result["warnings"] = [notes.warning] if notes.warning else []
     return result

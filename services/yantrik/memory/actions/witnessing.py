@@ -26,7 +26,7 @@ def confirm(call: Call, args: OneMemory) -> Json:
             if core.witness.has_signed(memory)
             else core.witness.sign(memory.text, moment)
         )
-        memory = replace(memory, confirmed_at=moment, salt=salt)
+        memory = replace(memory, confirmed_at=moment, salt=salt, provisional=False)
         call.commit(Change(updated=[memory]))
         return {"id": memory.id, "text": memory.text, "proof": core.witness.prove(memory)}
 

@@ -1,21 +1,30 @@
 """Adding, correcting and forgetting memories."""
 
+from dataclasses import replace
+
 from pydantic import Field
 
-from yantrik.memory import drafts, revisions
-from yantrik.memory.actions.arguments import FORGET, REMEMBER, NewMemory, OneMemory, Time
+from yantrik.memory import drafts, metadata, revisions
+from yantrik.memory.actions.arguments import FORGET, REMEMBER, AnyCaseSensitivity, NewMemory, OneMemory, Time
 from yantrik.memory.core import Call
-from yantrik.memory.gate import WITH_REVISIONS
+from yantrik.memory.gate import TO_CHANGE
+from yantrik.memory.language.sensitivity import classify
 from yantrik.memory.language.terms import normalise
-from yantrik.memory.pipeline import intake
-from yantrik.memory.records import Change, Memory, Triple
+from yantrik.memory.pipeline import Intake, Outcome, intake
+from yantrik.memory.records import Change, Memory, Triple, highest
 from yantrik.surface.actions import Grade, action
-from yantrik.surface.wire import Denied, Json
+from yantrik.surface.wire import Denied, Json, Refusal
 
 
 class Correction(OneMemory):
-    text: str
+    text: str | None = None
     at: Time | None = Field(None, description="When the new text became true. Default: now")
+    importance: float | None = Field(None, ge=0, le=1)
+    metadata: Json | None = Field(None, description="Fields to set; the others stay")
+
+
+class Classing(OneMemory):
+    sensitivity: AnyCaseSensitivity
 
 
 class Forgetting(OneMemory):
@@ -35,9 +44,24 @@ def correct(call: Call, args: Correction) -> Json:
     """Replace a memory's text with a new revision. The old one stays in its history."""
     call.refuse_in_incognito()
     with intake(call) as batch:
-        view = call.view(WITH_REVISIONS)
+        view = call.view(TO_CHANGE)
         current = revisions.chain(view, view.find(args.id))[-1]
-        return batch.admit(drafts.revision_of(call, current, args.text, args.at)).as_json()
+        refiled = _refiled(current, args)
+        if args.text is None or (args.text.strip() == current.text and refiled != current):
+            return _refile(batch, refiled).as_json()
+        return batch.admit(drafts.revision_of(call, refiled, args.text, args.at)).as_json()
+
+
+@action(Grade.SENSITIVE)
+def set_sensitivity(call: Call, args: Classing) -> Json:
+    """Set the class of a memory with its revisions and triples. No writer can lower one."""
+    with call.core.library.writing:
+        view, chosen = call.view(TO_CHANGE), args.sensitivity
+        chain = revisions.versions(view, view.find(args.id))
+        triples = [t for memory in chain for t in view.index.links.triples.under(memory.id)]
+        memories = [replace(memory, sensitivity=chosen) for memory in chain]
+        call.commit(Change(updated=memories, saved=[replace(t, sensitivity=chosen) for t in triples]))
+    return {"id": chain[-1].id, "sensitivity": chosen}
 
 
 @action(Grade.SENSITIVE, FORGET)
@@ -46,7 +70,7 @@ def forget_memory(call: Call, args: Forgetting) -> Json:
     call.refuse_in_incognito()
     core = call.core
     with core.library.writing:
-        view = call.view(WITH_REVISIONS)
+        view = call.view(TO_CHANGE)
         chain = revisions.versions(view, view.find(args.id))
         if not call.caller.is_person and any(m.writer != call.caller.name for m in chain):
             raise Denied("an agent may forget only what it wrote.")
@@ -58,3 +82,25 @@ def forget_memory(call: Call, args: Forgetting) -> Json:
             recent.drop(lambda item: any(text in normalise(item.text) for text in said))
         call.commit(Change(removed=[*chain, *links]))
     return {"forgotten": len(chain), "ids": [memory.id for memory in chain]}
+
+
+def _refiled(memory: Memory, args: Correction) -> Memory:
+    if args.text is args.importance is args.metadata is None:
+        raise Refusal("Give the new 'text', 'importance' or 'metadata'.")
+    if args.importance is not None:
+        memory = replace(memory, importance=args.importance)
+    if args.metadata:
+        packed = metadata.pack((metadata.unpack(memory.metadata) or {}) | args.metadata)
+        sensitivity = highest(memory.sensitivity, *classify(packed or ""))
+        memory = replace(memory, metadata=packed, sensitivity=sensitivity)
+    return memory
+
+
+def _refile(batch: Intake, memory: Memory) -> Outcome:
+    """The text stands, so there is no new revision."""
+    if not batch.may_revise(memory):
+        raise Denied("an agent may revise only its own unconfirmed memories.")
+    if memory.metadata and (refused := batch.screen(memory.metadata)):
+        return refused
+    batch.change.updated.append(memory)
+    return Outcome("stored", "Updated in place: its text is unchanged.", memory.id)

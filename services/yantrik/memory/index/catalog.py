@@ -4,7 +4,7 @@ A memory's position is its row here and in the other indexes. A removed memory l
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,10 +20,14 @@ _REALS = (
     *("superseded_at", "restated_at", "confirmed_at", "used_at"),
 )
 _WHOLE_NUMBERS = ("uses", "seq", "digest")
-_TEXTS = ("text", "ref", "file", "file_hash", "salt")
+_TEXTS = ("text", "ref", "file", "file_hash", "salt", "metadata")
 # Values that repeat, held as numbers.
-_LABELS = ("kind", "type", "domain", "namespace", "writer", "project", "session", "superseded_by")
-_FIELDS = (*_REALS, *_TEXTS, *_LABELS, "uses")
+_LABELS = (
+    *("kind", "type", "subtype", "domain", "source", "namespace", "sensitivity", "writer"),
+    *("project", "session", "superseded_by", "retry_key"),
+)
+_FIELDS = (*_REALS, *_TEXTS, *_LABELS, "uses", "provisional")
+_FEW = 4  # comparisons that together still beat one lookup for each row
 
 
 class Labels:
@@ -48,7 +52,7 @@ class Catalog:
             **dict.fromkeys(_WHOLE_NUMBERS, np.int64),
             **dict.fromkeys(_TEXTS, object),
             **dict.fromkeys((*_LABELS, "previous", "next"), np.int32),
-            **dict.fromkeys(("present", "current"), np.bool_),
+            **dict.fromkeys(("present", "current", "provisional"), np.bool_),
             "id": np.uint64,
         }
         self._columns = {name: Growing(dtype, room=room) for name, dtype in types.items()}
@@ -66,7 +70,7 @@ class Catalog:
         start, count, columns = len(self), len(given["id"]), self._columns
         for name in _REALS:
             columns[name].extend(_as_reals(given[name]))
-        for name in _WHOLE_NUMBERS:
+        for name in (*_WHOLE_NUMBERS, "provisional"):
             columns[name].extend(given[name])
         for name in _TEXTS:
             columns[name].extend(_as_list(given[name]))
@@ -81,9 +85,9 @@ class Catalog:
 
     def update(self, position: int, memory: Memory) -> None:
         fields = vars(memory)
-        for name in (*_REALS, "uses", "salt"):
+        for name in (*_REALS, "uses", "salt", "provisional", "metadata"):
             self[name][position] = fields[name]
-        for name in ("superseded_by", "project"):
+        for name in ("superseded_by", "project", "sensitivity"):
             self[name][position] = self._labels[name].add([fields[name]])[0]
         self["current"][position] = memory.superseded_by is None
 
@@ -121,6 +125,17 @@ class Catalog:
     def having(self, column: str, label: str | None) -> Mask:
         matches: Mask = self[column] == self._labels[column].code(label)
         return matches
+
+    def passing(self, column: str, test: Callable[[str], bool]) -> Mask:
+        """The rows whose label passes a test. The column must have a label in every row."""
+        names, codes = self._labels[column].names, self[column]
+        verdicts = np.array([name is None or test(name) for name in names])
+        if len(failing := np.flatnonzero(~verdicts).tolist()) > _FEW:
+            return verdicts.take(codes)
+        mask = np.ones(len(codes), np.bool_)
+        for code in failing:
+            mask &= codes != code
+        return mask
 
     def tally(self, column: str, among: Mask) -> dict[str, int]:
         names = self._labels[column].names

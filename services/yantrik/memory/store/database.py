@@ -22,6 +22,7 @@ _TABLES = {Memory: "memories", Triple: "triples", Conflict: "conflicts", Proposa
 _MUTABLE = (
     *("valid_until", "superseded_by", "superseded_at", "restated_at"),
     *("confirmed_at", "salt", "used_at", "uses", "project"),
+    *("importance", "sensitivity", "provisional", "metadata"),
 )
 _IF_DAMAGED = (
     "If it is damaged, move it and its .wal file aside, start the service, and run: "

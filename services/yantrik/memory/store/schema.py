@@ -21,7 +21,8 @@ CREATE TABLE memories (
     kind VARCHAR NOT NULL, type VARCHAR NOT NULL, domain {_TEXT} NOT NULL,
     importance DOUBLE NOT NULL, namespace {_TEXT} NOT NULL, writer {_TEXT} NOT NULL,
     "at" DOUBLE NOT NULL, event_start DOUBLE NOT NULL, event_end DOUBLE NOT NULL,
-    recorded_at DOUBLE NOT NULL,
+    recorded_at DOUBLE NOT NULL, sensitivity VARCHAR NOT NULL, provisional BOOLEAN NOT NULL,
+    subtype {_TEXT}, source {_TEXT}, metadata {_TEXT}, retry_key {_TEXT},
     project {_TEXT}, session {_TEXT}, ref {_TEXT}, file {_TEXT}, file_hash {_TEXT},
     valid_until DOUBLE, superseded_by {_TEXT}, superseded_at DOUBLE, restated_at DOUBLE,
     confirmed_at DOUBLE, salt {_TEXT}, used_at DOUBLE, uses BIGINT NOT NULL,
@@ -32,7 +33,7 @@ CREATE TABLE memories (
 CREATE TABLE triples (
     id {_TEXT} NOT NULL, subject {_TEXT} NOT NULL, predicate {_TEXT} NOT NULL,
     object {_TEXT} NOT NULL, memory_id {_TEXT}, namespace {_TEXT} NOT NULL,
-    writer {_TEXT} NOT NULL, recorded_at DOUBLE NOT NULL
+    writer {_TEXT} NOT NULL, recorded_at DOUBLE NOT NULL, sensitivity VARCHAR NOT NULL
 );
 
 CREATE TABLE conflicts (

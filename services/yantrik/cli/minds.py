@@ -1,0 +1,136 @@
+"""yantrik mind: add, list and remove agents, and renew their tokens."""
+
+from pathlib import Path
+
+import click
+
+from yantrik.cli import elevate
+from yantrik.cli.connection import ask
+from yantrik.cli.output import json_option, paint, plain, print_json, warn
+from yantrik.cli.standing import grants_line, print_minds, print_notes
+from yantrik.errors import YantrikError
+from yantrik.policy import editing, reading, rights
+from yantrik.policy.rights import AT_FIRST, FLAGS, Rights
+from yantrik.surface.wire import Json, Refusal
+
+_UNSANDBOXED = (
+    "A mind that runs as you can act as you: its token only bounds what it gets through MCP, "
+    "HTTP and the sockets."
+)
+_FLAG_HELP = "\b\nFlags:\n" + "\n".join(f"  {flag:<16} {use}" for flag, use in FLAGS.items())
+
+
+@click.group()
+def mind() -> None:
+    """Add, list, remove and run the agents that share the memory."""
+
+
+def _name(ctx: click.Context, param: click.Parameter, untrusted: str) -> str:
+    if fault := rights.name_fault(name := rights.spell_name(untrusted)):
+        raise click.BadParameter(fault)
+    return name
+
+
+@mind.command(epilog=_FLAG_HELP)
+@click.argument("name", callback=_name)
+@click.argument("more", metavar="", nargs=-1)  # so that `--grant A B` works as it reads
+@click.option("-g", "--grant", "given", metavar="FLAG", multiple=True, help="What it may do.")
+@click.option("--namespace", "spaces", multiple=True, help="Keep it to this. May be repeated.")
+@json_option
+def add(
+    name: str, more: tuple[str, ...], given: tuple[str, ...], spaces: tuple[str, ...], as_json: bool
+) -> None:
+    """Add a mind with these grants, and print its token once.
+
+    \b
+      yantrik mind add claude --grant recall_ordinary --grant remember
+    """
+    if more and not given:
+        raise click.UsageError("Give one name, and put --grant before the flags.")
+    flags = [rights.spell_flag(f) for part in (*given, *more) for f in part.split(",") if f.strip()]
+    if fault := next(filter(None, map(rights.flag_fault, flags)), None):
+        raise Refusal(fault)
+    shown = ask("grants", "show_grants")
+    if shown["damage"]:
+        raise YantrikError(f"Mend the grants file first. {shown['damage']}")
+    if any(known["name"] == name and known["has_token"] for known in shown["minds"]):
+        raise Refusal(
+            f"{name} is already added. Change its grants with `yantrik grants edit`, or get a "
+            f"new token with `yantrik mind rotate {name}`."
+        )
+    elevate.insist_on_password()
+    added = _add(Path(shown["file"]), name, Rights(frozenset(flags), spaces or None))
+    if not as_json:
+        click.echo(plain(f"Added {name}, which has: {grants_line(added)}."))
+    _print_token(added, as_json)
+
+
+@mind.command("list")
+@json_option
+def list_(as_json: bool) -> None:
+    """List the minds and their grants."""
+    shown = ask("grants", "show_grants")
+    remedy = (
+        "Without systemd there is no sandbox, so grants are advisory."
+        if shown["advisory"]
+        else "For the kernel to back its grants, start it with: yantrik mind run NAME -- COMMAND"
+    )
+    if as_json:
+        print_json(shown | {"note": f"{_UNSANDBOXED} {remedy}"})
+        return
+    print_minds(shown["minds"])
+    click.echo(paint(f"\n{click.wrap_text(f'{_UNSANDBOXED} {remedy}')}", "dim"))
+    print_notes(shown)
+
+
+@mind.command()
+@click.argument("name", callback=_name)
+@json_option
+def remove(name: str, as_json: bool) -> None:
+    """Take away a mind's token and grants. Its memories stay."""
+    shown, result = ask("grants", "show_grants"), ask("grants", "remove_mind", name=name)
+    if shown["damage"]:
+        warn(f"Its entry stays in the file, where it grants nothing. {shown['damage']}")
+    else:
+        _set_entry(Path(shown["file"]), name, None)
+    if as_json:
+        print_json(result)
+    else:
+        click.echo(f"Removed {name}. To see what it wrote: yantrik list --writer {name}")
+
+
+@mind.command()
+@click.argument("name", callback=_name)
+@json_option
+def rotate(name: str, as_json: bool) -> None:
+    """Give a mind a new token. The old one stops working at once."""
+    _print_token(elevate.as_root("grants", "rotate_token", name=name), as_json)
+
+
+def _add(path: Path, name: str, given: Rights) -> Json:
+    """The entry goes in first, since the arbiter approves nothing that the file does not say."""
+    before, after = _set_entry(path, name, editing.entry_of(given))
+    try:
+        return elevate.as_root("grants", "add_mind", name=name, grants=sorted(given.flags))
+    except (YantrikError, KeyboardInterrupt):
+        with editing.locked(path):
+            if reading.read_text(path) == after:
+                editing.save(path, before)
+        raise
+
+
+def _set_entry(path: Path, name: str, entry: editing.Entry | None) -> tuple[str, str]:
+    """Returns the file's text before and after."""
+    with editing.locked(path):
+        before = reading.read_text(path) if path.exists() else ""
+        before = before if before.strip() else editing.fresh_text(AT_FIRST)
+        editing.save(path, after := editing.with_entry(before, name, entry))
+    return before, after
+
+
+def _print_token(result: Json, as_json: bool) -> None:
+    if as_json:
+        print_json(result)
+        return
+    click.echo(f"Its token is shown only this once:\n\n  {paint(result['token'], bold=True)}\n")
+    click.echo("Give it to the agent as a bearer token, or as YANTRIK_TOKEN for `yantrik mcp`.")

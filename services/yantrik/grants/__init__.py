@@ -1,0 +1,1 @@
+"""The grants arbiter: who a caller is, and what it may do."""

@@ -1,0 +1,3 @@
+from yantrik.grants.daemon import main
+
+raise SystemExit(main())

@@ -1,0 +1,96 @@
+"""The arbiter as the surface sees it: its actions, callers, state and health."""
+
+import pwd
+import threading
+from contextlib import AbstractContextManager, suppress
+from typing import Any
+
+from yantrik.grants import actions as declared
+from yantrik.grants.arbiter import Arbiter
+from yantrik.grants.decisions import decide
+from yantrik.host.files import claim
+from yantrik.host.paths import Paths
+from yantrik.host.settings import Settings, find_person
+from yantrik.policy import reading
+from yantrik.surface.actions import Action, Arguments, Health, declared_in
+from yantrik.surface.callers import Caller, Request, the_person
+from yantrik.surface.wire import Json
+
+# The gateway is not among them: it has no rights of its own.
+_ASKING_SERVICES = ("yantrik-memory",)
+_WATCH_SECONDS = 0.25
+_ADVISORY = "Grants are advisory: without systemd there is no password and no sandbox."
+
+
+class GrantsApp:
+    name = "grants"
+    summary = "Who each caller is, and what it may do"
+    actions = declared_in([declared])
+
+    def __init__(self, paths: Paths, settings: Settings) -> None:
+        self._enforced = paths.system
+        self._person_uid, config = find_person(paths, settings)
+        self._services = _service_uids() if paths.system else {}
+        self._claim = claim(paths.state / "grants", self.name)
+        self._arbiter = Arbiter(paths.state / "grants", config / reading.NAME)
+        self._stop = threading.Event()
+        threading.Thread(target=self._watch, name="watch", daemon=True).start()
+
+    @property
+    def revision(self) -> str:
+        return self._arbiter.revision
+
+    def identify(self, uid: int, token: str | None, request: Request | None) -> Caller:
+        if person := the_person(uid, token, self._person_uid):
+            return person
+        if token is None and uid in self._services:
+            return Caller(self._services[uid], grants=frozenset({declared.DECIDE}))
+        return decide(self._arbiter, uid, token, request)
+
+    def run(self, action: Action[Any], caller: Caller, args: Arguments) -> Json:
+        with self._arbiter.lock:
+            if action is not declared.decide:  # which reads the file itself
+                self._arbiter.refresh()
+            call = declared.Call(self._arbiter, caller, action.name, self._enforced)
+            return action.run(call, args)
+
+    def state(self, caller: Caller) -> Json:
+        if not caller.is_person:
+            return self.run(declared.whoami, caller, Arguments())
+        return self.run(declared.show_grants, caller, Arguments()) | {"health": vars(self.health())}
+
+    def frozen(self) -> AbstractContextManager[object]:
+        return self._arbiter.lock
+
+    def health(self) -> Health:
+        arbiter = self._arbiter
+        with arbiter.lock:
+            arbiter.refresh()
+            if arbiter.damage:
+                return Health(False, f"Every mind is denied. {arbiter.damage}")
+            if trouble := arbiter.unsaved or arbiter.audit.failure:
+                return Health(False, trouble)
+            notes, count = arbiter.policy.warnings[:2], len(arbiter.registry.minds)
+            if waiting := sorted(name for name in arbiter.policy.minds if arbiter.waiting(name)):
+                notes.append(f"More for {', '.join(waiting)} waits for: yantrik grants approve.")
+        notes += [] if self._enforced else [_ADVISORY]
+        return Health(True, f"{count} {'mind' if count == 1 else 'minds'}", " ".join(notes))
+
+    def close(self) -> None:
+        self._stop.set()
+        with self._arbiter.lock:
+            self._claim.close()
+
+    def _watch(self) -> None:
+        """Each call reads the file afresh. This lowers the baseline while no mind is calling."""
+        while not self._stop.wait(_WATCH_SECONDS):
+            with self._arbiter.lock:
+                self._arbiter.refresh()
+
+
+def _service_uids() -> dict[int, str]:
+    found = {}
+    for account in _ASKING_SERVICES:
+        with suppress(KeyError):  # not installed
+            found[pwd.getpwnam(account).pw_uid] = account
+    return found

@@ -1,0 +1,119 @@
+"""The rule: a mind has what the file gives it and the person has approved."""
+
+import logging
+import secrets
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from yantrik.errors import YantrikError
+from yantrik.grants import registry as registries
+from yantrik.grants.audit import Audit
+from yantrik.grants.registry import Registry
+from yantrik.policy import reading
+from yantrik.policy.reading import BlankError, DamageError, Policy
+from yantrik.policy.rights import AT_FIRST, NOTHING, Rights
+
+log = logging.getLogger(__name__)
+
+# While an editor saves, the file can be missing, empty or half written for a moment.
+_SAVE_SECONDS, _RETRY_SECONDS = 0.3, 0.01
+
+
+class Arbiter:
+    """Hold `lock` to use it."""
+
+    def __init__(self, folder: Path, file: Path) -> None:
+        self.lock = threading.RLock()
+        self.file = file
+        self.audit = Audit(folder)
+        self._path = folder / "minds.json"
+        self.registry = registries.load(self._path)
+        self.policy = Policy({})
+        self.damage: str | None = None
+        self.unsaved: str | None = None  # why a lowered baseline is not yet on disk
+        self.revision = secrets.token_hex(8)
+        self._text: str | None = None
+        self.refresh()
+
+    def rights(self, name: str) -> Rights:
+        """Empty while the file is damaged, since the policy then is."""
+        return self.policy.minds.get(name, NOTHING) & self.registry.approved.get(name, NOTHING)
+
+    def waiting(self, name: str) -> list[str]:
+        """What the file gives a mind that the person has yet to approve."""
+        if name not in self.policy.minds:
+            return []
+        return self.policy.minds[name].beyond(self.registry.approved.get(name, NOTHING))
+
+    def refresh(self) -> None:
+        """Read the file as it is now, and lower the baseline to it."""
+        try:
+            policy, damage = self._read_patiently(), None
+        except DamageError as error:
+            policy, damage, self._text = Policy({}), str(error), None
+        if (policy, damage) != (self.policy, self.damage):
+            self._announce(policy, damage)
+            self.policy, self.damage = policy, damage
+            self.revision = secrets.token_hex(8)
+        if damage is None:
+            self._lower()
+
+    @contextmanager
+    def changing(self) -> Iterator[Registry]:
+        """Change a copy of the registry, which takes effect once it is on disk."""
+        changed = self.registry.model_copy(deep=True)
+        yield changed
+        registries.save(self._path, changed)
+        self.registry, self.unsaved, self.revision = changed, None, secrets.token_hex(8)
+
+    def _read_patiently(self) -> Policy:
+        deadline = time.monotonic() + (0 if self.damage else _SAVE_SECONDS)
+        while True:
+            try:
+                return self._read()
+            except DamageError:
+                if time.monotonic() >= deadline:
+                    raise
+                time.sleep(_RETRY_SECONDS)
+
+    def _read(self) -> Policy:
+        try:
+            text = reading.read_text(self.file)
+            policy = self.policy if text == self._text else reading.parse(text)
+        except BlankError:
+            if self.registry.file_has_existed:
+                raise
+            return Policy(AT_FIRST.copy())
+        self._text = text
+        return policy
+
+    def _lower(self) -> None:
+        """Applies at once even if it cannot be saved; saving is tried again at each refresh."""
+        before = self.registry.approved
+        after = {name: self.rights(name) for name in before if name in self.policy.minds}
+        existed = self._text is not None
+        if (after, existed) == (before, self.registry.file_has_existed) and not self.unsaved:
+            return
+        self.registry.approved, self.registry.file_has_existed = after, existed
+        try:
+            registries.save(self._path, self.registry)
+            self.unsaved = None
+        except YantrikError as error:
+            self.unsaved = str(error)
+        for name, had in before.items():
+            if lost := had.beyond(after.get(name, NOTHING)):
+                self.audit.note_edit(name, f"narrowed: {', '.join(lost)}")
+
+    def _announce(self, policy: Policy, damage: str | None) -> None:
+        if damage:
+            log.error("Every mind is denied. %s", damage, extra={"YANTRIK_EVENT": "damaged"})
+            self.audit.note_edit(None, "damaged: every mind is denied")
+        elif self.damage:
+            log.info("The grants file is sound again.", extra={"YANTRIK_EVENT": "mended"})
+            self.audit.note_edit(None, "mended")
+        for warning in policy.warnings:
+            if warning not in self.policy.warnings:
+                log.warning("%s", warning, extra={"YANTRIK_EVENT": "grants_warning"})

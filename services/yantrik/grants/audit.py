@@ -1,0 +1,67 @@
+"""The arbiter's two logs: changes of rights, kept for ever, and the latest decisions."""
+
+import heapq
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain
+from pathlib import Path
+
+from yantrik.errors import YantrikError
+from yantrik.host.appendlog import AppendLog, Entry
+
+FORMAT = 1
+ALLOWED = "allowed"
+# Any local account can make the arbiter decide, so this log must not be able to fill the disk.
+MAX_DECISION_BYTES = 8 << 20
+
+
+class Audit:
+    def __init__(self, folder: Path) -> None:
+        self._lock = threading.Lock()
+        self._changes = AppendLog(folder / "audit.log", FORMAT)
+        self._latest, self._earlier = folder / "decisions.log", folder / "decisions.log.old"
+        self._decisions = AppendLog(self._latest, FORMAT, synced=False)
+        self.failure: str | None = None  # why the last entry could not be written
+
+    def change(self, who: str, action: str, mind: str | None, outcome: str) -> None:
+        with self._writing():
+            self._changes.append([_entry(who, action, mind, outcome)])
+
+    def note_edit(self, mind: str | None, outcome: str) -> None:
+        """An edit applies whether or not it can be logged. `failure` then shows in the health."""
+        with suppress(YantrikError):
+            self.change("person", "edit_grants", mind, outcome)
+
+    def decision(self, who: str, action: str, outcome: str) -> None:
+        with self._writing():
+            if self._decisions.size > MAX_DECISION_BYTES:
+                self._rotate()
+            self._decisions.append([_entry(who, action, None, outcome)])
+
+    def newest_first(self) -> Iterator[Entry]:
+        older = [AppendLog(self._earlier, FORMAT)] if self._earlier.exists() else []
+        decisions = chain.from_iterable(log.newest_first() for log in (self._decisions, *older))
+        logs = self._changes.newest_first(), decisions
+        return heapq.merge(*logs, key=lambda entry: entry["at"], reverse=True)
+
+    def _rotate(self) -> None:
+        if self._latest.exists():  # else an earlier try got this far
+            self._latest.replace(self._earlier)
+        self._decisions = AppendLog(self._latest, FORMAT, synced=False)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with self._lock:
+            try:
+                yield
+            except (YantrikError, OSError) as error:
+                self.failure = f"The audit log cannot be written. {error}"
+                raise YantrikError(self.failure) from error
+            self.failure = None
+
+
+def _entry(who: str, action: str, mind: str | None, outcome: str) -> Entry:
+    at = round(time.time(), 6)
+    return {"at": at, "who": who, "action": action, "id": mind, "outcome": outcome}

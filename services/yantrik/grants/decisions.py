@@ -1,0 +1,60 @@
+"""One decision: which mind is calling, and whether it may make its request. Each is logged."""
+
+from yantrik.grants.arbiter import Arbiter
+from yantrik.grants.audit import ALLOWED
+from yantrik.grants.registry import boot_id, hash_token
+from yantrik.policy.rights import FLAGS
+from yantrik.surface.callers import Caller, Request, lack
+from yantrik.surface.wire import Denied
+
+# The cause stays out of it: it may quote the file, which is not a mind's to read.
+DAMAGED = "the grants file is damaged, so every mind is refused. See: yantrik grants check"
+
+
+def decide(arbiter: Arbiter, uid: int, token: str | None, request: Request | None) -> Caller:
+    action = request.action if request else "describe"
+    with arbiter.lock:
+        arbiter.refresh()
+        try:
+            name = _name(arbiter, uid, token)
+        except Denied:
+            cause = "no token" if token is None else "bad token"
+            arbiter.audit.decision(f"uid {uid}", action, f"denied: {cause}")
+            raise
+        rights = arbiter.rights(name)
+        mind = Caller(name, grants=rights.flags, namespaces=rights.namespaces)
+        if request and not mind.may(request.needs):
+            cause, refusal = _refusal(arbiter, name, request)
+            arbiter.audit.decision(name, action, f"denied: {cause}")
+            raise refusal
+        arbiter.audit.decision(name, action, ALLOWED)
+        return mind
+
+
+def _name(arbiter: Arbiter, uid: int, token: str | None) -> str:
+    minds = arbiter.registry.minds
+    sandboxed = next((name for name, mind in minds.items() if mind.uid == uid), None)
+    if token is None:
+        if sandboxed is None:
+            raise Denied(f"uid {uid} is not the account that the 'person' setting names.")
+        return sandboxed
+    hashed = hash_token(token)
+    for name, mind in minds.items():
+        valid = hashed == mind.token_hash or (hashed in mind.runs and mind.runs[hashed] == boot_id())
+        if valid and sandboxed in (None, name):
+            return name
+    raise Denied("this token belongs to no known mind. Get one with: yantrik mind add NAME")
+
+
+def _refusal(arbiter: Arbiter, name: str, request: Request) -> tuple[str, Denied]:
+    if request.needs.isdisjoint(FLAGS):
+        return "for the person", lack(request._replace(needs=frozenset()))
+    if arbiter.damage:
+        return "damaged file", Denied(DAMAGED)
+    if waiting := request.needs.intersection(arbiter.waiting(name)):
+        flag = min(waiting)
+        return f"{flag} awaits approval", Denied(
+            f"{request.action} needs the grant {flag!r}, which waits for the person to run: "
+            "yantrik grants approve"
+        )
+    return "no grant", lack(request)

@@ -1,0 +1,51 @@
+"""A writer's own fields on a memory: limited and redacted like its text, and kept as JSON."""
+
+import json
+from typing import Any
+
+from yantrik.redaction import redact, strip_controls
+from yantrik.surface.wire import Json, Refusal
+
+MAX_BYTES = 4 << 10
+MAX_DEPTH = 8
+
+
+def pack(untrusted: Json | None) -> str | None:
+    if not untrusted:
+        return None
+    _check_depth(untrusted, MAX_DEPTH)
+    if len(_dump(untrusted).encode(errors="replace")) > MAX_BYTES:
+        raise Refusal("Bad argument 'metadata': it is larger than 4 KiB. Keep the rest in a file.")
+    return _dump(_clean(untrusted, ""))
+
+
+def unpack(packed: str | None) -> Json | None:
+    return json.loads(packed) if packed else None
+
+
+def _dump(fields: Json) -> str:
+    try:
+        return json.dumps(fields, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    except ValueError:
+        raise Refusal("Bad argument 'metadata': a number in it is too large.") from None
+
+
+def _check_depth(value: Any, room: int) -> None:
+    if isinstance(value, dict | list):
+        if not room:
+            raise Refusal(f"Bad argument 'metadata': it is nested over {MAX_DEPTH} deep.")
+        for inner in value.values() if isinstance(value, dict) else value:
+            _check_depth(inner, room - 1)
+
+
+def _clean(value: Any, key: str) -> Any:
+    if isinstance(value, dict):
+        return {_clean(name, ""): _clean(inner, name) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_clean(inner, key) for inner in value]
+    if value is None or isinstance(value, bool):
+        return value
+    # With its key, since only that shows that the value of "password" is a secret.
+    label, text = f"{redact(strip_controls(key)).text}: " * bool(key), strip_controls(str(value))
+    cleaned = redact(label + text).text.removeprefix(label)
+    return value if cleaned == str(value) else cleaned

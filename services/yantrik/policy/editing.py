@@ -1,0 +1,71 @@
+"""Changing one mind's entry in the grants file, and keeping all else that it says."""
+
+import fcntl
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from yantrik.errors import YantrikError
+from yantrik.host.files import write_whole
+from yantrik.policy import reading
+from yantrik.policy.rights import Rights, spell_flag, spell_name
+
+_SCHEMA = Path("/usr/share/yantrik/memory-grants.schema.json")
+
+Entry = dict[str, Any]
+
+
+def entry_of(rights: Rights) -> Entry:
+    given = rights.as_json()
+    limit = {} if given["namespaces"] is None else {"namespaces": given["namespaces"]}
+    return dict.fromkeys(given["grants"], True) | limit
+
+
+def fresh_text(minds: Mapping[str, Rights]) -> str:
+    schema = {"$schema": str(_SCHEMA)} if _SCHEMA.exists() else {}
+    return _dump(schema | {"minds": {name: entry_of(rights) for name, rights in minds.items()}})
+
+
+def with_entry(text: str, name: str, added: Entry | None) -> str:
+    """The text with these keys set in a mind's entry, or with None, without that entry."""
+    reading.parse(text)
+    document = json.loads(text)
+    minds = next(value for key, value in document.items() if spell_flag(key) == "minds")
+    key = next((key for key in minds if spell_name(key) == name), name)
+    if added is None:
+        minds.pop(key, None)
+    else:
+        kept = {k: v for k, v in minds.get(key, {}).items() if spell_flag(k) not in added}
+        minds[key] = kept | added
+    return _dump(document)
+
+
+def save(path: Path, text: str) -> None:
+    content = text.encode()
+    if len(content) > reading.MAX_BYTES:
+        raise YantrikError(f"{path} would be larger than 64 KiB. Remove some minds first.")
+    if path.is_symlink():
+        path.unlink()
+    write_whole(path, content)
+    if os.getuid() == 0:  # under sudo, the file is still the person's to edit
+        folder = path.parent.stat()
+        os.chown(path, folder.st_uid, folder.st_gid, follow_symlinks=False)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keeps two commands from losing each other's edits."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        fcntl.flock(folder, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(folder)
+
+
+def _dump(document: dict[str, Any]) -> str:
+    return json.dumps(document, indent=2, ensure_ascii=False) + "\n"

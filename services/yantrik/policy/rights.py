@@ -1,0 +1,88 @@
+"""What a mind may do, and how two sets of rights compare."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+RECALL_ORDINARY = "recall_ordinary"
+HOUSEHOLD = "household"  # a flag, and the namespace that it opens
+
+FLAGS = {
+    RECALL_ORDINARY: "recall ordinary memories, and read MACHINE.md",
+    "recall_health": "recall memories about health",
+    "recall_finance": "recall memories about money",
+    HOUSEHOLD: "use the shared household namespace",
+    "remember": "add memories, and correct its own",
+    "believe": "add triples and opinions",
+    "forget": "forget what it wrote",
+    "act": "use apps",
+}
+NO_CREDENTIALS = "Credentials can never be granted."
+
+NAME_RULE = "A mind's name has up to 32 letters, digits, '.', '_' or '-', and starts with no sign"
+_NAME = re.compile(r"[a-z0-9][a-z0-9_.-]{0,31}")
+_TAKEN_NAMES = ("person", "import", "service", "nobody")  # writers and callers that are no minds
+_ABOUT_CREDENTIALS = re.compile(r"credential|secret|vault|password|token|key")
+
+
+@dataclass(frozen=True)
+class Rights:
+    flags: frozenset[str] = frozenset()
+    namespaces: tuple[str, ...] | None = None  # None: all but the household's
+
+    def __and__(self, other: "Rights") -> "Rights":
+        if self.namespaces is None:
+            return Rights(self.flags & other.flags, other.namespaces)
+        shared = (n for n in self.namespaces if other.namespaces is None or n in other.namespaces)
+        return Rights(self.flags & other.flags, tuple(shared))
+
+    def beyond(self, other: "Rights") -> list[str]:
+        """What these rights give and the other do not."""
+        gained = [flag for flag in FLAGS if flag in self.flags - other.flags]
+        if other.namespaces is None:
+            return gained
+        if self.namespaces is None:
+            return [*gained, "every namespace"]
+        return gained + [f"namespace {n}" for n in self.namespaces if n not in other.namespaces]
+
+    def as_json(self) -> dict[str, Any]:
+        namespaces = None if self.namespaces is None else list(self.namespaces)
+        return {"grants": [flag for flag in FLAGS if flag in self.flags], "namespaces": namespaces}
+
+    @classmethod
+    def from_json(cls, given: dict[str, Any]) -> "Rights":
+        namespaces = given["namespaces"]
+        return cls(frozenset(given["grants"]), None if namespaces is None else tuple(namespaces))
+
+
+NOTHING = Rights()
+COMPANION = "companion"
+AT_FIRST = {COMPANION: Rights(frozenset({RECALL_ORDINARY, "remember", "believe", "forget", "act"}))}
+
+
+def spell_flag(untrusted: str) -> str:
+    return untrusted.strip().lower().replace("-", "_")
+
+
+def spell_name(untrusted: str) -> str:
+    return untrusted.strip().lower()
+
+
+def spell_namespace(untrusted: str) -> str:
+    return " ".join(untrusted.split()).casefold()
+
+
+def name_fault(name: str) -> str | None:
+    if name in _TAKEN_NAMES:
+        return f"The name {name!r} is taken by Yantrik itself. Choose another."
+    return None if _NAME.fullmatch(name) else f"{NAME_RULE}."
+
+
+def flag_fault(flag: str, *other_keys: str) -> str | None:
+    if flag in FLAGS:
+        return None
+    from yantrik.host.validation import suggest
+
+    nearest = suggest(flag[:60], [*FLAGS, *other_keys])
+    hint = NO_CREDENTIALS if _ABOUT_CREDENTIALS.search(flag) else nearest
+    return f"Unknown flag {flag[:60]!r}. {hint}"

@@ -1,0 +1,28 @@
+"""A service's side of the arbiter. Nothing is cached, so a change applies to the next call."""
+
+from yantrik.errors import Exit
+from yantrik.host.paths import Paths
+from yantrik.policy.rights import Rights
+from yantrik.surface.callers import Caller, Identify, Request, the_person
+from yantrik.surface.client import Client, RemoteError, Unavailable
+from yantrik.surface.wire import Denied
+
+
+def ask_the_arbiter(paths: Paths, person_uid: int, patience: float) -> Identify:
+    """The person is known without asking, so no fault of the arbiter locks them out."""
+
+    def identify(uid: int, token: str | None, request: Request | None) -> Caller:
+        if person := the_person(uid, token, person_uid):
+            return person
+        asked = {"action": request.action, "needs": sorted(request.needs)} if request else {}
+        try:
+            with Client(paths.socket("grants"), timeout=patience) as arbiter:
+                mind = arbiter.act("decide", uid=uid, token=token, **asked)
+        except (RemoteError, Unavailable) as error:
+            if error.exit_code == Exit.DENIED:
+                raise Denied(str(error).removeprefix("GRANT: ")) from None
+            raise Denied(f"minds are refused while the arbiter cannot decide. {error}") from None
+        rights = Rights.from_json(mind)
+        return Caller(mind["name"], grants=rights.flags, namespaces=rights.namespaces)
+
+    return identify
