@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.machine import Machine
+from yantrik.cli.connection import SERVICES
 
 
 @pytest.fixture
@@ -30,6 +31,12 @@ def machine(stopped):
 @pytest.fixture
 def memory(machine):
     return machine.memory
+
+
+@pytest.fixture
+def whole(stopped):
+    """A machine that runs every service."""
+    return stopped.launch(*SERVICES)
 
 
 @pytest.fixture

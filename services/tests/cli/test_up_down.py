@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.machine import BIN, eventually
+from yantrik.cli.connection import SERVICES
 
 ROOT = Path(__file__).parents[3]
 KEY = "The spare key is under the blue flowerpot"
@@ -30,7 +31,7 @@ def test_up_starts_once_and_restarts_a_dead_or_frozen_service(own, fault):
     os.kill(first["pid"], fault)
     assert up(own)["pid"] != first["pid"]
     assert own.memory.found("key") == [KEY]
-    assert own.json("down") == {"stopped": ["memory"]}
+    assert own.json("down") == {"stopped": list(reversed(SERVICES))}
     assert own.json("down") == {"stopped": []}
 
 
@@ -48,6 +49,7 @@ def test_up_says_why_a_service_did_not_start(own):
     own.state.mkdir(parents=True)
     (own.state / "memory.duckdb").write_text("not a database")
     assert "did not start. Cannot open" in own.run("up", "--detach", code=1).stderr
+    assert own.json("down") == {"stopped": []}
 
 
 def test_the_wheel_works_outside_the_checkout_with_no_torch_and_no_model(tmp_path):

@@ -167,7 +167,9 @@ def _edit_until_sound(text: str, path: Path) -> str:
             reading.parse(text)
         except reading.DamageError as error:
             if not (sys.stdin.isatty() and click.confirm(f"{plain(error)}\nEdit again?", True)):
-                raise YantrikError(f"{error} Nothing was saved. {_keep_draft(text, path)}") from None
+                raise YantrikError(
+                    f"{error} Nothing was saved. {_keep_draft(text, path)}"
+                ) from None
         else:
             return text
 

@@ -53,7 +53,9 @@ def audit(allowed: bool, as_json: bool, **args: Any) -> None:
     """Show every change and refusal and who made it, newest first."""
     entries = memory("audit", **args)["entries"]
     try:
-        entries += ask("grants", "audit", allowed=allowed, zone=local_zone_name(), **args)["entries"]
+        entries += ask("grants", "audit", allowed=allowed, zone=local_zone_name(), **args)[
+            "entries"
+        ]
     except Unavailable as error:
         warn(f"The arbiter's entries are missing. {error}")
     entries.sort(key=lambda entry: datetime.fromisoformat(entry["at"]), reverse=True)

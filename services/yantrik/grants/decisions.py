@@ -40,7 +40,9 @@ def _name(arbiter: Arbiter, uid: int, token: str | None) -> str:
         return sandboxed
     hashed = hash_token(token)
     for name, mind in minds.items():
-        valid = hashed == mind.token_hash or (hashed in mind.runs and mind.runs[hashed] == boot_id())
+        valid = hashed == mind.token_hash or (
+            hashed in mind.runs and mind.runs[hashed] == boot_id()
+        )
         if valid and sandboxed in (None, name):
             return name
     raise Denied("this token belongs to no known mind. Get one with: yantrik mind add NAME")

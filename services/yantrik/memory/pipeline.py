@@ -124,7 +124,9 @@ class Intake:
 
     def _retried(self, memory: Memory) -> Outcome | None:
         self.flush()
-        rows = np.flatnonzero(self._core.library.index.catalog.having("retry_key", memory.retry_key))
+        rows = np.flatnonzero(
+            self._core.library.index.catalog.having("retry_key", memory.retry_key)
+        )
         if not len(rows) or not (earlier := self._call.view(TO_CHANGE).memories(rows)):
             return None
         if earlier[0].text == memory.text:
@@ -189,7 +191,9 @@ class Intake:
             return None
         # Only the person, on purpose, can make a superseded fact current again.
         replayed = (draft.imported and not draft.exported) or not self._call.caller.is_person
-        scope = Scope(namespace=memory.namespace, project=memory.project, revisions=replayed, own=True)
+        scope = Scope(
+            namespace=memory.namespace, project=memory.project, revisions=replayed, own=True
+        )
         wanted = terms.normalise(memory.text)
         twins = [
             m for m in self._call.view(scope).memories(same) if terms.normalise(m.text) == wanted
@@ -215,7 +219,9 @@ class Intake:
         head = members[-1]
         # Nor may a revision lower the class.
         sensitivity = highest(*(m.sensitivity for m in (memory, *current)))
-        memory = replace(memory, namespace=head.namespace, project=head.project, sensitivity=sensitivity)
+        memory = replace(
+            memory, namespace=head.namespace, project=head.project, sensitivity=sensitivity
+        )
         placed, cut = revisions.splice(memory, members)
         twin = self._twin(replace(draft, memory=memory))
         if twin and twin not in members and not (twin.superseded_by or placed.superseded_by):

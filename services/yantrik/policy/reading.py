@@ -85,7 +85,9 @@ def parse(untrusted: str) -> Policy:
         if key == "version" and value != VERSION:
             raise DamageError(f"This Yantrik reads version {VERSION}. Upgrade it.", line)
         if key not in _TOP_KEYS:
-            policy.warnings.append(_at(line, f"Unknown key {key[:60]!r}. {suggest(key, _TOP_KEYS)}"))
+            policy.warnings.append(
+                _at(line, f"Unknown key {key[:60]!r}. {suggest(key, _TOP_KEYS)}")
+            )
     if "minds" not in top:
         raise DamageError(f'There is no "minds" key. The shape is {_SHAPE}.', 1)
     start, minds = top["minds"]

@@ -6,7 +6,14 @@ import numpy as np
 from pydantic import Field
 
 from yantrik.memory import present, revisions
-from yantrik.memory.actions.arguments import AnyCaseKind, AnyCaseSensitivity, Label, OneMemory, Scoped, Timed
+from yantrik.memory.actions.arguments import (
+    AnyCaseKind,
+    AnyCaseSensitivity,
+    Label,
+    OneMemory,
+    Scoped,
+    Timed,
+)
 from yantrik.memory.actions.scopes import scope_of
 from yantrik.memory.core import Call
 from yantrik.memory.gate import RECALL, WITH_REVISIONS

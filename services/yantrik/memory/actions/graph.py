@@ -6,7 +6,15 @@ from dataclasses import replace
 from pydantic import Field
 
 from yantrik.memory import present
-from yantrik.memory.actions.arguments import BELIEVE, FORGET, AnyCaseSensitivity, Id, Label, Scoped, Zoned
+from yantrik.memory.actions.arguments import (
+    BELIEVE,
+    FORGET,
+    AnyCaseSensitivity,
+    Id,
+    Label,
+    Scoped,
+    Zoned,
+)
 from yantrik.memory.actions.scopes import scope_of
 from yantrik.memory.core import Call
 from yantrik.memory.drafts import clean, clean_label, namespace_for

@@ -5,7 +5,14 @@ from dataclasses import replace
 from pydantic import Field
 
 from yantrik.memory import drafts, metadata, revisions
-from yantrik.memory.actions.arguments import FORGET, REMEMBER, AnyCaseSensitivity, NewMemory, OneMemory, Time
+from yantrik.memory.actions.arguments import (
+    FORGET,
+    REMEMBER,
+    AnyCaseSensitivity,
+    NewMemory,
+    OneMemory,
+    Time,
+)
 from yantrik.memory.core import Call
 from yantrik.memory.gate import TO_CHANGE
 from yantrik.memory.language.sensitivity import classify
@@ -60,7 +67,9 @@ def set_sensitivity(call: Call, args: Classing) -> Json:
         chain = revisions.versions(view, view.find(args.id))
         triples = [t for memory in chain for t in view.index.links.triples.under(memory.id)]
         memories = [replace(memory, sensitivity=chosen) for memory in chain]
-        call.commit(Change(updated=memories, saved=[replace(t, sensitivity=chosen) for t in triples]))
+        call.commit(
+            Change(updated=memories, saved=[replace(t, sensitivity=chosen) for t in triples])
+        )
     return {"id": chain[-1].id, "sensitivity": chosen}
 
 
@@ -85,7 +94,7 @@ def forget_memory(call: Call, args: Forgetting) -> Json:
 
 
 def _refiled(memory: Memory, args: Correction) -> Memory:
-    if args.text is args.importance is args.metadata is None:
+    if (args.text, args.importance, args.metadata) == (None, None, None):
         raise Refusal("Give the new 'text', 'importance' or 'metadata'.")
     if args.importance is not None:
         memory = replace(memory, importance=args.importance)
