@@ -7,14 +7,17 @@ pytest.register_assert_rewrite("machine")
 
 import vm  # noqa: E402
 from machine import Container, roots  # noqa: E402
-from steps import MEMORY, PROMPT  # noqa: E402
+from steps import GRANTS, MEMORY, PROMPT  # noqa: E402
 
 RESULTS = vm.BUILD / "test-results"
 
 
 def pytest_collection_modifyitems(items):
-    """The quick container tests go first."""
-    items.sort(key=lambda item: item.get_closest_marker("qemu") is not None)
+    """Two workers each start on one half of the list, so the long QEMU tests head the halves."""
+    slow = [item for item in items if item.get_closest_marker("qemu")]
+    quick = [item for item in items if item not in slow]
+    first = max(len(items) // 2 - 1, 0)
+    items[:] = slow[:1] + quick[:first] + slow[1:] + quick[first:]
 
 
 @pytest.fixture
@@ -35,16 +38,16 @@ def machine(image_root, logs):
     """The image, freshly booted in a container, for this test alone."""
     with Container(image_root, logs) as booted:
         # Fail at once if it is not running; each command would wait a long time for it.
-        booted.succeed(f"systemctl status --lines=40 {MEMORY}")
+        booted.succeed(f"systemctl status --lines=40 {MEMORY} {GRANTS}")
         # The welcome calls the service, and must not do so in the middle of a test.
         booted.wait_for_console(PROMPT)
         yield booted
 
 
 @pytest.fixture(scope="session")
-def untouched(image_root):
+def untouched(image_root, worker_id):
     """One boot shared by the tests that only look."""
-    with Container(image_root, RESULTS / "untouched") as booted:
+    with Container(image_root, RESULTS / f"untouched-{worker_id}") as booted:
         yield booted
 
 

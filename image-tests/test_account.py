@@ -3,7 +3,7 @@
 import pytest
 
 from machine import Container
-from steps import MEMORY, PROMPT, assert_sudo_needs, set_password
+from steps import GRANTS, MEMORY, PROMPT, assert_sudo_needs, set_password
 
 
 def test_the_console_logs_in_by_itself_and_shows_the_welcome(untouched):
@@ -59,10 +59,12 @@ def test_the_person_controls_yantrik_units_without_the_password(machine, passwor
 
 def test_the_target_stops_and_starts_everything(machine):
     machine.succeed("systemctl stop yantrik.target", "yantrik")
-    machine.wait_until(lambda: machine.unit_property(MEMORY, "MainPID") == "0", "the stop")
+    running = "systemctl list-units --plain --no-legend 'yantrik*'"
+    machine.wait_until(lambda: machine.succeed(running) == "", "the stop")
     machine.fail("yantrik status", "yantrik")
     machine.succeed("systemctl start yantrik.target", "yantrik")
-    machine.wait_for_unit(MEMORY)
+    for unit in (MEMORY, GRANTS, "yantrik-gateway.socket"):
+        machine.wait_for_unit(unit)
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def test_wifi_firmware_is_there(untouched, maker):
     assert untouched.succeed(f"find /usr/lib/firmware -type f -path '*{maker}*' -print -quit")
 
 
-@pytest.mark.parametrize("page", ["yantrik", "yantrik-recall", "yantrik-models-add", "yos"])
+@pytest.mark.parametrize("page", ["yantrik", "yantrik-recall", "yantrik-mind-run", "yos"])
 def test_a_man_page_renders_without_warnings(untouched, page):
     shown = untouched.run(f"man --warnings {page}", "yantrik")
     assert "SYNOPSIS" in shown.stdout

@@ -4,7 +4,15 @@ import json
 
 import pytest
 
-from steps import FACT, MEMORY, best_hit, in_sandbox, remember_the_fact
+from steps import (
+    FACT,
+    GATEWAY,
+    GRANTS,
+    MEMORY,
+    best_hit,
+    in_sandbox,
+    remember_the_fact,
+)
 
 
 def wait_for_restart(machine):
@@ -19,13 +27,14 @@ def test_the_system_boots_with_no_failed_unit(untouched):
 
 
 def test_systemd_finds_no_fault_in_our_units(untouched):
-    checked = untouched.run("cd /usr/lib/systemd/system; systemd-analyze verify yantrik*")
+    units = "yantrik*.{service,socket,target,timer}"
+    checked = untouched.run(f"cd /usr/lib/systemd/system; systemd-analyze verify {units}")
     assert (checked.status, checked.output) == (0, "")
 
 
 def test_every_service_has_an_exposure_of_at_most_two(untouched, record_property):
     services = untouched.succeed("cd /usr/lib/systemd/system; ls yantrik*.service").split()
-    assert MEMORY in services
+    assert {MEMORY, GRANTS, GATEWAY} < set(services)
     for service in services:
         report = untouched.succeed(f"systemd-analyze security --threshold=20 {service}")
         record_property(service, report.rpartition(": ")[2].split()[0])
@@ -51,6 +60,9 @@ def test_the_service_comes_back_after_sigkill_with_all_that_it_acknowledged(mach
 
 
 def test_the_watchdog_replaces_a_frozen_service(machine):
+    assert machine.unit_property(MEMORY, "WatchdogUSec") == "1min"
+    sooner = r"printf '[Service]\nWatchdogSec=10s\nTimeoutAbortSec=1s\n'"
+    machine.succeed(f"{sooner} | systemctl edit --stdin {MEMORY}; systemctl restart {MEMORY}")
     remember_the_fact(machine)
     machine.succeed(f"systemctl kill --signal=STOP {MEMORY}")
     wait_for_restart(machine)
@@ -116,19 +128,24 @@ def test_the_sandbox_reads_a_private_file_saved_by_rename_in_the_persons_folder(
     assert "Read-only" in machine.fail(in_sandbox(machine, f"touch {file}"))
 
 
-def test_the_sandbox_sees_no_other_private_file(machine):
+def test_no_sandbox_sees_any_other_private_file(machine):
     visible = "/home/yantrik/.config/yantrik/planted"
     folders = "/home/yantrik /home/yantrik/.config /root /etc /data /srv /mnt /tmp /var/tmp /run"
     folders += " /var/lib/yantrik /var/lib/yantrik/vault /usr/local /dev/shm"
     machine.succeed(f"for f in {folders}; do mkdir -p $f; touch $f/planted; done; touch {visible}")
-    machine.succeed(f"systemctl restart {MEMORY}")
+    machine.succeed(f"systemctl restart {MEMORY} {GRANTS} {GATEWAY}")
     search = r"find / -path /proc -prune -o \( -name planted -o -name shadow \) -print"
-    found = machine.run(in_sandbox(machine, search))
-    assert found.stdout.split() == [visible]
+    search += " -o -path '/var/lib/yantrik/*' -prune -print"
+    for unit, expected in {
+        MEMORY: {visible, "/var/lib/yantrik/memory", "/var/lib/yantrik/models"},
+        GRANTS: {visible, "/var/lib/yantrik/grants"},
+        GATEWAY: set(),
+    }.items():
+        assert set(machine.run(in_sandbox(machine, search, unit)).stdout.split()) == expected
+        machine.succeed(in_sandbox(machine, "ls /run/yantrik/memory.sock", unit))
 
 
-@pytest.mark.parametrize("call", ["open_by_handle_at", "mount", "chroot", "ptrace"])
-def test_the_sandbox_allows_no_call_that_leads_out_of_it(untouched, call):
-    allowed = untouched.unit_property(MEMORY, "SystemCallFilter").split()
-    assert "read" in allowed
-    assert call not in allowed
+@pytest.mark.parametrize("unit", [MEMORY, GRANTS, GATEWAY])
+def test_no_sandbox_allows_a_call_that_leads_out_of_it(untouched, unit):
+    allowed = set(untouched.unit_property(unit, "SystemCallFilter").split())
+    assert allowed & {"read", "open_by_handle_at", "mount", "chroot", "ptrace"} == {"read"}

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from machine import Container, roots
-from steps import FACT, MEMORY, best_hit, in_sandbox, remember_the_fact
+from steps import FACT, GATEWAY, GRANTS, MEMORY, best_hit, in_sandbox, remember_the_fact
 
 APT = "DEBIAN_FRONTEND=noninteractive apt-get --yes --no-install-recommends"
 
@@ -39,18 +39,25 @@ def test_it_installs_upgrades_and_goes_without_losing_a_memory(debian):
     debian.wait_for_unit(MEMORY)
     remember_the_fact(debian, "second")
     debian.fail("yantrik list", "first")
+    debian.succeed("test -s /usr/share/yantrik/memory-grants.schema.json")
     debian.succeed(in_sandbox(debian, "ls '/srv/a home/.config/yantrik'"))
 
     debian.succeed("echo '# mine' >>/etc/yantrik/yantrik.toml")
-    old_process = debian.unit_property(MEMORY, "MainPID")
+    token = debian.yantrik("mind", "add", "coder", "--grant", "recall_ordinary", user="root")[
+        "token"
+    ]
+    debian.succeed(f"systemctl start {GATEWAY}")
+    old = {unit: debian.unit_property(unit, "MainPID") for unit in (MEMORY, GRANTS, GATEWAY)}
     debian.succeed(f"{APT} install /packages/next.deb")
-    debian.wait_for_unit(MEMORY)
-    assert debian.unit_property(MEMORY, "MainPID") != old_process
+    for unit, process in old.items():
+        debian.wait_for_unit(unit)
+        assert debian.unit_property(unit, "MainPID") != process
+    assert FACT in debian.succeed(f"YANTRIK_TOKEN={token} yantrik list", "second")
     assert best_hit(debian, "second") == FACT
     assert debian.succeed("tail -n 1 /etc/yantrik/yantrik.toml") == "# mine"
 
     debian.succeed(f"{APT} remove yantrik")
-    assert debian.unit_property(MEMORY, "MainPID") == "0"
+    assert [debian.unit_property(unit, "MainPID") for unit in old] == ["0", "0", "0"]
     debian.succeed(f"{APT} install /packages/next.deb")
     assert best_hit(debian, "second") == FACT
 

@@ -1,5 +1,6 @@
 """The root trees that containers boot, made once and kept in the build's cache."""
 
+import fcntl
 import os
 import shutil
 import subprocess
@@ -47,12 +48,14 @@ def plain_debian() -> Path:
 
 def _cached(name: str, key: str, make: Callable[[Path], None]) -> Path:
     root, stamp = vm.BUILD / f"cache/{name}", vm.BUILD / f"cache/{name}.stamp"
-    if not stamp.exists() or stamp.read_text() != key:
-        stamp.unlink(missing_ok=True)
-        if root.exists():
-            shutil.rmtree(root)
-        make(root)
-        stamp.write_text(key)
+    with root.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # the other worker may be making it
+        if not stamp.exists() or stamp.read_text() != key:
+            stamp.unlink(missing_ok=True)
+            if root.exists():
+                shutil.rmtree(root)
+            make(root)
+            stamp.write_text(key)
     return root
 
 
