@@ -77,7 +77,7 @@ def test_root_runs_no_code_from_the_persons_folders(machine, password):
 def test_the_persons_uid_cannot_widen_by_the_socket_the_baseline_or_a_restart(machine, coder):
     machine.succeed(saving_grants({"coder": ["recall_ordinary", "remember"]}), PERSON)
     seen = json.loads(machine.succeed("yos act grants show_grants --json", PERSON))["fingerprint"]
-    approve = f"yos act grants approve seen={json.dumps(json.dumps(seen))}"
+    approve = f"yos act grants approve seen={seen}"
     for action in ("add_mind name=other", "rotate_token name=coder", "open_run name=coder"):
         assert "password" in machine.fail(f"yos act grants {action}", PERSON)
     assert "password" in machine.fail(approve, PERSON)
