@@ -1,0 +1,64 @@
+"""The digest: the briefing's subjects as data, for a client that words its own prompt."""
+
+import numpy as np
+
+from yantrik.memory import present
+from yantrik.memory.core import Call
+from yantrik.memory.gate import View
+from yantrik.memory.index.arrays import Mask, top
+from yantrik.memory.records import DAY, KINDS, Memory, now
+from yantrik.surface.wire import Json
+
+_RECENT = 3
+_IMPORTANT = 0.7  # what a decision has by default; some clients cannot name a kind
+
+
+def recent(view: View) -> list[Memory]:
+    """The last few things said, oldest first."""
+    said = view.index.catalog["at"]
+    rows = np.flatnonzero(view.mask & (said <= now()))
+    return view.memories(rows[top(said[rows], _RECENT)])[::-1]
+
+
+def decisions(view: View, count: int) -> list[Memory]:
+    catalog = view.index.catalog
+    by_kind = catalog.having("kind", "decision") | catalog.having("kind", "preference")
+    return _weightiest(view, by_kind | (catalog["importance"] >= _IMPORTANT), count)
+
+
+def stale(view: View, count: int) -> list[Memory]:
+    """Those that present.memory flags as stale."""
+    catalog = view.index.catalog
+    touched = np.fmax.reduce([catalog[t] for t in ("at", "restated_at", "confirmed_at", "used_at")])
+    days, old = (now() - touched) / DAY, np.zeros(len(catalog), np.bool_)
+    for kind, rules in KINDS.items():
+        old |= catalog.having("kind", kind) & (days > rules.stale_days)
+    return _weightiest(view, old, count)
+
+
+def conflicts(view: View, count: int, characters: int) -> list[Json]:
+    shown = []
+    for conflict in sorted(view.open_conflicts(), key=lambda c: -c.detected_at)[:count]:
+        older, newer = sorted(map(view.find, (conflict.a, conflict.b)), key=lambda m: m.last_said)
+        sides = {"older": line(older.text, characters), "newer": line(newer.text, characters)}
+        shown.append({"id": conflict.id, "a": conflict.a, "b": conflict.b} | sides)
+    return shown
+
+
+def item(call: Call, view: View, memory: Memory, characters: int) -> Json:
+    shown = present.memory(call, view, memory)
+    brief = {name: shown[name] for name in ("id", "at", "writer", "flags")}
+    return brief | {"text": line(memory.text, characters)}
+
+
+def line(text: str, characters: int) -> str:
+    """One line, with no way to close a tag that the client puts around it."""
+    whole = " ".join(text.split()).replace("</", "< /")
+    return whole if len(whole) <= characters else whole[: characters - 1] + "…"
+
+
+def _weightiest(view: View, among: Mask, count: int) -> list[Memory]:
+    catalog, rows = view.index.catalog, np.flatnonzero(view.mask & among)
+    years = np.maximum(now() - catalog["at"][rows], 0) / (365 * DAY)
+    worth = catalog["importance"][rows] / (1 + years)
+    return view.memories(rows[top(worth, count)]) if count else []

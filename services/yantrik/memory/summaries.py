@@ -1,0 +1,145 @@
+"""Keeping what is new in a session's summary. The summary itself is stored nowhere.
+
+A summary mostly repeats what a hook stored turn by turn, cut up differently. So it is compared
+sentence by sentence, both with memories and with what was forgotten.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cache
+
+import numpy as np
+
+from yantrik.memory import drafts
+from yantrik.memory.actions.arguments import NewMemory
+from yantrik.memory.core import Call
+from yantrik.memory.gate import Scope
+from yantrik.memory.language.dates import event_span
+from yantrik.memory.language.statements import Sentence, Statement, statements
+from yantrik.memory.language.terms import normalise, terms
+from yantrik.memory.language.worth import judge
+from yantrik.memory.pipeline import Outcome, intake
+from yantrik.memory.records import KINDS, Memory
+from yantrik.surface.wire import Json, Refusal
+
+MAX_SENTENCES = 4000
+MAX_NEW_FACTS = 200  # each is embedded while the caller waits
+
+_LONGEST = KINDS["note"].max_characters
+_LONGEST_RUN = 40  # sentences, in a forgotten memory
+_OWN_MEMORIES = 1000
+_NEIGHBOURS = 12
+
+
+@dataclass
+class Report:
+    stored: list[str] = field(default_factory=list)
+    known: list[str] = field(default_factory=list)
+    skipped: Counter[str] = field(default_factory=Counter)
+
+    def add(self, outcome: Outcome) -> None:
+        if outcome.id is None:
+            self.skipped[outcome.reason] += 1
+        elif outcome.outcome == "stored":
+            self.stored.append(outcome.id)
+        else:
+            self.known.append(outcome.id)
+
+    def as_json(self) -> Json:
+        return {
+            "stored": self.stored,
+            "known": [one for one in dict.fromkeys(self.known) if one not in self.stored],
+            "skipped": [{"reason": why, "count": count} for why, count in self.skipped.items()],
+        }
+
+
+def keep(call: Call, summary: str, filing: Json) -> Report:
+    """`summary` is clean already, and `filing` is the other arguments of each fact."""
+    found, report = statements(summary), Report()
+    sentences = [sentence for statement in found for sentence in statement.sentences]
+    if len(sentences) > MAX_SENTENCES:
+        raise Refusal(f"The summary has over {MAX_SENTENCES:,} sentences. Send it in parts.")
+    with intake(call) as batch:
+        forgotten, known = _forgotten(call, summary, sentences), _Known(call, summary, filing)
+        for statement in found:
+            buried = next(filter(None, map(forgotten.get, statement.sentences)), None)
+            if why := _unfit(statement):
+                report.skipped[why] += 1
+            elif len(report.stored) == MAX_NEW_FACTS:
+                report.skipped[f"Over {MAX_NEW_FACTS} new facts. Send the summary again."] += 1
+            elif buried and (refused := batch.screen(buried)):
+                report.add(refused)
+            elif holder := known.holding(statement.text):
+                report.known.append(holder.id)
+            else:
+                fact = NewMemory(text=statement.text, kind="note", provisional=True, **filing)
+                report.add(batch.admit(drafts.draft(call, fact)))
+    return report
+
+
+def _unfit(statement: Statement) -> str | None:
+    if statement.junk:
+        return f"This looks like {statement.junk}, not a lasting fact."
+    if len(statement.text) > _LONGEST:
+        return f"A statement holds at most {_LONGEST} characters. Use shorter sentences."
+    verdict = judge(statement.text)  # here too, so that a finished session fills no working memory
+    return None if verdict.outcome == "stored" else verdict.reason
+
+
+def _forgotten(call: Call, summary: str, sentences: list[Sentence]) -> dict[Sentence, str]:
+    """The forgotten text that each is part of. Tombstones are of whole texts, so runs are tried."""
+    tombstones = call.core.tombstones
+    found: dict[Sentence, str] = {}
+    for first, opening in enumerate(sentences if tombstones else []):
+        for last, closing in enumerate(sentences[first : first + _LONGEST_RUN], first):
+            texts = (summary[start : closing.end] for start in {opening.margin, opening.start})
+            for text in filter(tombstones.covers_text, texts):
+                found |= dict.fromkeys(sentences[first : last + 1], text)
+            if closing.end - opening.start > _LONGEST:
+                break
+    return found
+
+
+class _Known:
+    """Finds a memory, the caller's own or in its sight, that has a statement among its own."""
+
+    def __init__(self, call: Call, summary: str, filing: Json) -> None:
+        self._call = call
+        namespace = drafts.namespace_for(call, filing.get("namespace"))
+        project = drafts.clean_project(filing.get("project"))
+        self._scope = Scope(namespace=namespace, project=project, revisions=True, own=True)
+        self._parts = cache(_parts)
+        view = call.view(self._scope)
+        own = np.flatnonzero(view.mask & view.index.catalog.having("writer", call.caller.name))
+        # A search could miss a long turn among short ones, so the quoted turns are found exactly.
+        said = normalise(summary)
+        self._quoted = [m for m in view.memories(own[-_OWN_MEMORIES:]) if normalise(m.text) in said]
+
+    def holding(self, text: str) -> Memory | None:
+        return self._among(self._quoted, text) or self._among(self._neighbours(text), text)
+
+    def _neighbours(self, text: str) -> list[Memory]:
+        view = self._call.view(self._scope)
+        return view.memories(
+            view.index.words.search(dict(terms(text)), view.mask).best(_NEIGHBOURS)
+        )
+
+    def _among(self, memories: list[Memory], text: str) -> Memory | None:
+        wanted = normalise(text)
+        holders = (memory for memory in memories if wanted in self._parts(memory.text))
+        return next((memory for memory in holders if self._same_event(text, memory)), None)
+
+    def _same_event(self, text: str, memory: Memory) -> bool:
+        """Not so "renewed the cert yesterday", said in March and again in May."""
+        zone = self._call.zone
+        then = event_span(text, datetime.fromtimestamp(memory.at, zone))
+        now = event_span(text, datetime.now(zone))
+        return not (then and now) or then == now or (now.start < then.end and then.start < now.end)
+
+
+def _parts(text: str) -> frozenset[str]:
+    """Whole sentences only: "never squash merges" does not say "squash merges"."""
+    found = statements(text)
+    alone = (text[one.start : one.end] for statement in found for one in statement.sentences)
+    return frozenset(map(normalise, (*(statement.text for statement in found), *alone)))
