@@ -138,4 +138,8 @@ def _decode(untrusted: bytes) -> Json:
         raise Refusal(f"The body is not valid JSON: {error}. Send one UTF-8 object.") from None
     if not isinstance(body, dict):
         raise Refusal("The body is not a JSON object. Send one, in braces.")
-    return body
+    # JavaScript cuts text in UTF-16 units, which can leave half an emoji at the end.
+    return {
+        name: value.encode(errors="ignore").decode() if isinstance(value, str) else value
+        for name, value in body.items()
+    }

@@ -39,7 +39,7 @@ def routes(endpoints: Sequence[Endpoint]) -> list[Route]:
 
 def document(endpoints: Sequence[Endpoint]) -> Json:
     bodies = [e.arguments for e in endpoints if issubclass(e.arguments, Body)]
-    models = [*bodies, *(e.reply for e in endpoints), Failure]
+    models: list[type[BaseModel]] = [*bodies, *(e.reply for e in endpoints), Failure]
     _, schemas = models_json_schema([(m, "validation") for m in models], ref_template=_REFERENCE)
     for body in bodies:
         _allow_nulls(schemas["$defs"][body.__name__])
