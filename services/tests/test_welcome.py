@@ -1,12 +1,12 @@
 import json
 import shlex
-from types import SimpleNamespace
 
 import click
 import pytest
 from click.testing import CliRunner
 
 from yantrik.cli import welcome as module
+from yantrik.cli.health import Finding
 from yantrik.cli.main import cli
 from yantrik.host import persistence
 
@@ -14,7 +14,7 @@ from yantrik.host import persistence
 @pytest.fixture
 def welcome(monkeypatch):
     def show(*arguments, ok=True, password=True, **options):
-        memory = SimpleNamespace(name="memory", ok=ok, summary="3 memories" if ok else "is down")
+        memory = Finding("memory", ok, "3 memories" if ok else "is down")
         storage = persistence.Persistence(False, "in RAM only")
         monkeypatch.setattr(module, "service_health", lambda: [memory])
         monkeypatch.setattr(module, "has_password", lambda: password)
@@ -50,7 +50,7 @@ def test_no_color_turns_colour_off(welcome):
 
 def test_json_holds_the_same_facts(welcome):
     assert json.loads(welcome("--json", password=False)) == {
-        "services": [{"name": "memory", "ok": True, "summary": "3 memories"}],
+        "services": [{"name": "memory", "ok": True, "summary": "3 memories", "warning": ""}],
         "storage": {"persistent": False, "summary": "in RAM only"},
         "password": False,
     }

@@ -86,7 +86,7 @@ def test_review_asks_about_each_conflict_in_a_terminal(machine):
     machine.memory.store("Audit is on 12 March")
     machine.memory.store("Audit is on 13 March")
     eventually(lambda: machine.memory.conflicts()["conflicts"])
-    assert "1 conflict to settle" in machine.run("status").stdout
+    assert "1 conflict to settle" in machine.launch("grants", "gateway").run("status").stdout
     assert "Replaced both" in in_terminal(machine, "review", typed="r\nAudit is on 14 March\n")
     assert machine.memory.found("audit") == ["Audit is on 14 March"]
 
@@ -99,11 +99,17 @@ def test_recall_imports_nothing_slow(machine):
     assert not imported & {"rich", "pydantic", "numpy", "duckdb", "cryptography", "asyncio"}
 
 
-@pytest.mark.parametrize("name", cli.list_commands(click.Context(cli)))
-def test_every_command_has_help_and_takes_json(name):
-    command = cli.get_command(click.Context(cli), name)
+def commands(group):
+    for name in group.list_commands(click.Context(group)):
+        command = group.get_command(click.Context(group), name)
+        yield from commands(command) if isinstance(command, click.Group) else [command]
+
+
+@pytest.mark.parametrize("command", list(commands(cli)), ids=lambda command: command.name)
+def test_every_command_has_help_and_takes_json_unless_its_output_is_anothers(command):
     assert command.help
-    assert "--json" in [flag for param in command.params for flag in param.opts]
+    flags = [flag for param in command.params for flag in param.opts]
+    assert "--json" in flags or command.name in ("mcp", "run")
 
 
 def test_yos_lists_describes_and_acts_with_declared_types(machine):
@@ -119,7 +125,8 @@ def test_yos_lists_describes_and_acts_with_declared_types(machine):
     assert "There are: memory" in yos("describe", "../memory", code=2).stderr
 
 
-def test_doctor_names_the_fix_for_each_fault(machine):
+def test_doctor_names_the_fix_for_each_fault(whole):
+    machine = whole
     assert machine.json("doctor")["ok"]
     machine.stop()
     (machine.config / "yantrik.toml").write_text('[memory]\nembedder = "owner/absent"')

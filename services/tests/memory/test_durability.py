@@ -46,7 +46,8 @@ def test_text_lies_uncompressed_in_the_file_so_that_erasure_can_be_checked(machi
     assert machine.files_holding("Crate 217 went to the harbour depot") == ["memory.duckdb"]
 
 
-def test_when_writes_fail_nothing_is_acknowledged_and_status_says_so(machine):
+def test_when_writes_fail_nothing_is_acknowledged_and_status_says_so(whole):
+    machine = whole
     machine.memory.store(KEY)
     pid, limits = machine.daemon.pid, resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.prlimit(pid, resource.RLIMIT_FSIZE, (1024, limits[1]))

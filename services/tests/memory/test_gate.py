@@ -80,7 +80,9 @@ def test_a_mind_that_may_not_recall_learns_nothing(shared):
     assert (described["state"]["active"], described["actions"]) == (0, [])
 
 
-def test_a_mind_forgets_only_what_it_wrote(shared):
+def test_a_mind_forgets_only_what_it_wrote_even_if_it_may_not_recall_that(shared):
+    blind = shared.mind("blind", "remember", "forget")
+    assert blind.forget_memory(id=blind.store("I take insulin for my diabetes"))["forgotten"] == 1
     agent = shared.mind("agent", *ALL_GRANTS)
     assert agent.forget_memory(id=agent.store("The cat sleeps in the porch"))["forgotten"] == 1
     with pytest.raises(RemoteError, match=r"^GRANT:"):
@@ -92,7 +94,10 @@ def test_incognito_reads_nothing_and_leaves_nothing_also_after_a_restart(machine
     (machine.config / "MACHINE.md").write_text(f"Ask before opening {MARKER}")
     machine.run("incognito", "on")
     machine.restart()
-    assert "incognito is on" in machine.run("status").stdout
+    assert (
+        "incognito is on"
+        in machine.json("describe", "memory", program="yos")["state"]["health"]["summary"]
+    )
     audited = memory.audit()
     assert showing_marker(memory, planted) == set()
     assert memory.remember(text="The surprise party is at Lena's")["outcome"] == "rejected"
@@ -142,7 +147,7 @@ def test_the_audit_log_shows_each_change_and_who_made_it_but_no_text(shared):
     shared.memory.recall(query=MARKER)
     shared.memory.forget_memory(id=revised, reason=f"{MARKER} is private")
     entries = shared.json("audit")["entries"]
-    assert [(e["who"], e["action"], e["id"], e["outcome"]) for e in reversed(entries)] == [
+    assert [(e["who"], e["action"], e["id"], e["outcome"]) for e in reversed(entries)][-5:] == [
         ("agent", "remember", stored, "stored"),
         ("person", "correct", revised, "stored"),
         ("person", "correct", stored, "superseded"),

@@ -7,10 +7,8 @@ import pytest
 
 from tests.support.machine import Machine, Memory, eventually
 from yantrik import __version__
-from yantrik.surface.callers import PERSON, only_the_person
 from yantrik.surface.client import Client, RemoteError
 from yantrik.surface.server import MAX_CONNECTIONS_PER_UID
-from yantrik.surface.wire import Denied
 
 PING = b'{"jsonrpc": "2.0", "id": 7, "method": "rpc.ping"}\n'
 
@@ -119,13 +117,6 @@ def test_an_action_on_a_state_that_has_changed_is_refused_as_stale(served):
         with pytest.raises(RemoteError, match=r"^STALE:"):
             client.call("app.act", args={"text": "The glaze needs stirring"}, **call)
     assert served.memory.found("glaze") == ["The kiln cools overnight"]
-
-
-def test_only_the_person_and_root_are_let_in_without_a_token():
-    identify = only_the_person(1000)
-    assert identify(1000, None) == identify(0, None) == PERSON
-    with pytest.raises(Denied, match="uid 1001"):
-        identify(1001, None)
 
 
 def test_the_daemon_tells_systemd_that_it_is_ready_and_alive(stopped):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from yantrik.cli import elevate
+from yantrik.cli import elevate, sandbox
 from yantrik.cli.connection import ask
 from yantrik.cli.output import json_option, paint, plain, print_json, warn
 from yantrik.cli.standing import grants_line, print_minds, print_notes
@@ -23,6 +23,9 @@ _FLAG_HELP = "\b\nFlags:\n" + "\n".join(f"  {flag:<16} {use}" for flag, use in F
 @click.group()
 def mind() -> None:
     """Add, list, remove and run the agents that share the memory."""
+
+
+mind.add_command(sandbox.run)
 
 
 def _name(ctx: click.Context, param: click.Parameter, untrusted: str) -> str:
