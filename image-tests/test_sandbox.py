@@ -4,6 +4,7 @@ import json
 import secrets
 import shlex
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -28,7 +29,7 @@ def machine(image_root, worker_id):
 
 class Project:
     def __init__(self, machine, name):
-        self.machine, self.folder = machine, f"/home/yantrik/{name}"
+        self.machine, self.folder = machine, str(Path("/home/yantrik", name))
         self.enter = f"cd {shlex.quote(self.folder)}"
         machine.succeed(f"mkdir {shlex.quote(self.folder)}", PERSON)
 
@@ -140,8 +141,24 @@ def test_its_token_is_hidden_from_others_and_ends_with_the_run(machine, project)
     machine.wait_until(is_refused, "the run's token to end")
 
 
-def test_the_project_is_shared_during_the_run_and_is_the_persons_after_it(machine):
-    project = Project(machine, """it's "50%n": $HOME \\ é""")
+@pytest.mark.parametrize("folder", ["50%n: $HOME \\ é", """it's "x" """, "/tmp/a", "/tmp/it's"])
+def test_a_project_may_have_any_name(machine, folder):
+    project = Project(machine, folder)
+    assert project.mind("echo made >file; pwd -P; echo .") == f"{project.folder}\n."
+    assert project.person("cat file") == "made"
+
+
+def test_a_sandbox_that_cannot_start_says_so_and_gives_the_project_back(project):
+    broken = "/run/systemd/system/mind-.service.d"
+    project.root(f"mkdir {broken}; printf '[Service]\\nBindPaths=/absent\\n' >{broken}/x.conf")
+    project.root("systemctl daemon-reload")
+    failed = project.run("true")
+    project.root(f"rm -r {broken}; systemctl daemon-reload")
+    assert "/absent" in project.person(failed.stderr.partition("See why with: ")[2])
+    assert project.person("ls -ld .").split()[0] == "drwxr-xr-x"
+
+
+def test_the_project_is_shared_during_the_run_and_is_the_persons_after_it(project):
     project.person("git init -q; echo one >old; echo key >.env; chmod 600 .env")
     commit = "git add old; git -c user.name=mind -c user.email=m@example.org commit -qm work"
     work = f"cat .env >>old; mkdir made; echo new >made/new; mktemp -p . secret.XXX; {commit}"
@@ -164,9 +181,10 @@ def test_killing_the_command_stops_the_mind(project):
 
 def test_pipes_arguments_and_the_exit_code_pass_through_and_stay_out_of_the_journal(project):
     script = 'tr a-z A-Z; echo "$1" >/dev/stderr; exit 7'
-    command = f"{project.line(script)} sh '$HOME %h private words'"
+    command = f"{project.line(script)} sh '$HOME %h private words' 2>&1 | cat"
     done = project.machine.run(f"{project.enter}; printf '{PASSWORD}\\nhi\\n' | {command}", PERSON)
-    assert (done.status, done.stdout, done.stderr) == (7, "HI\n", "$HOME %h private words\n")
+    assert (done.status, done.output) == (7, "HI\n$HOME %h private words\n")
+    assert project.run("echo oops >&2").stderr == "oops\n"
     assert project.run("kill -TERM $$").status == 143
     journal = project.root("journalctl --sync; journalctl --all")
     assert "yantrik.cli.confinement" in journal
@@ -199,5 +217,7 @@ def test_at_a_terminal_the_agent_gets_the_keys_and_ctrl_c(project):
 )
 def test_a_mistake_is_named_and_nothing_runs(project, typed, arguments, said):
     command = with_password(typed, f"yantrik mind run {arguments}")
-    assert said in project.machine.fail(f"{project.enter}; {command}", PERSON)
+    refused = project.machine.run(f"{project.enter}; {command}", PERSON)
+    assert refused.status != 0
+    assert said in refused.stderr
     assert project.root("find /home /var/lib/yantrik -name ran") == ""

@@ -57,6 +57,7 @@ _SETTINGS = (
 
 # The shell stays as the parent, because systemd reports death by some signals as success.
 _LAUNCHER = """\
+echo >/run/started
 command -v -- "$1" >/dev/null || {
     printf 'Error: %s is not in the sandbox, which has /usr, /opt, the project and %s.\\n' \\
         "$1" "the mind's own ~/.local/bin" >&2
@@ -90,10 +91,13 @@ def run(request: Request, uid: int, token: str, endings: list[int]) -> int:
         secret = Path(scratch, "token")
         secret.touch(0o600)
         secret.write_text(f"YANTRIK_TOKEN={token}\n")
+        started = Path(scratch, "started")
+        started.touch()
+        os.chown(started, uid, -1)
         settings = [
             f"RootDirectory={_make_root(Path(scratch, 'root'))}",
             f"EnvironmentFile={secret}",
-            f"BindPaths={_quote(request.project)}",
+            f"BindPaths={started}:/run/started {_bind(request.project, Path(scratch))}",
             f"StateDirectory={_home(uid).relative_to('/var/lib')}",
             *_name_servers(),
             *_SETTINGS,
@@ -108,7 +112,10 @@ def run(request: Request, uid: int, token: str, endings: list[int]) -> int:
             *("--", "/bin/sh", "-c", _LAUNCHER, "sh", *request.command),
         ]
         _share_pipes()
-        return _supervise(command, name, endings)
+        status = _supervise(command, name, endings)
+        if status != _INTERRUPTED and not started.stat().st_size:
+            raise YantrikError(f"The sandbox did not start. See why with: journalctl -u {name}")
+        return status
 
 
 def _supervise(command: list[str], name: str, endings: list[int]) -> int:
@@ -159,8 +166,15 @@ def _share_pipes() -> None:
                 os.fchmod(descriptor, 0o666)
 
 
-def _quote(path: str) -> str:
-    return re.sub(r"""([\\:"' ])""", r"\\\1", path)
+def _bind(project: str, scratch: Path) -> str:
+    """The project as BindPaths takes it."""
+    if not re.search("['\"]", project):
+        return re.sub(r"([\\: ])", r"\\\1", project)
+    # systemd 257 garbles a path with a quote in it, but follows symlinks at both ends.
+    (scratch / f"root{project}").mkdir(parents=True)
+    for link in ("project", "root/~project"):  # the name sorts after every other mount
+        (scratch / link).symlink_to(project)
+    return f"{scratch}/project:/~project"
 
 
 def _account(uid: int) -> str:
