@@ -28,5 +28,13 @@ BESIDE_RECALL = frozenset({"correct", "propose_resolution", "propose_machine_not
 
 # Open to minds, and left to programs. A test insists that each such action is here or above.
 WITHHELD: dict[str, set[str]] = {
-    "memory": {"get_memory", "why", "memory_stats", "list_triples", "forget_triples"},
+    "memory": {
+        "get_memory",
+        "why",
+        "memory_stats",
+        "list_triples",
+        "forget_triples",
+        "digest",
+        "end_session",
+    },
 }
