@@ -2,7 +2,7 @@
 
 A list has sections, each headed by a [kind]. Terms are separated by commas or lines. In a term,
 a|b is either word, a? may be left out, and the last word also matches its plural. A word in
-capitals matches only in capitals. tokens.py has the stand-ins: my, <money>, <dose> and <n>.
+capitals matches only in capitals. tokens.py has the stand-ins: my, <money>, <sum>, <dose>, <n>.
 """
 
 import re

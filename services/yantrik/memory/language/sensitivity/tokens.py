@@ -4,7 +4,6 @@ import re
 import unicodedata
 
 OWNER = "my"  # stands for every possessive: his, our, Ana's
-MONEY, DOSE, NUMBER = "<money>", "<dose>", "<n>"
 
 _SIGN = r"[$€£¥₹₩₽₺₪₦]"
 _CODE = r"usd|eur|gbp|chf|inr|jpy|cad|aud|nzd|sek|nok|dkk|pln|brl|btc|eth|rs"
@@ -18,11 +17,12 @@ _TOKEN = re.compile(
     rf"(?P<money>(?!\$\d(?![\dkm]|[,.]\d))(?:{_SIGN}|(?:{_CODE})\.?) ?{_FIGURE}(?:[km]\b)?"
     rf"|{_FIGURE}[km]? ?(?:{_SIGN}|(?:{_CODE}|{_CURRENCY})\b))"
     rf"|(?P<dose>{_FIGURE} ?(?:mg|mcg|μg|iu|mmol|mmhg|milligrams?|micrograms?)\b)"
-    rf"|(?P<number>(?!401k){_FIGURE}(?:k|st|nd|rd|th)?(?!\w))"
+    # A number that is written as amounts of money are: 85k, 1,200.
+    r"|(?P<sum>(?!401k)(?:\d{1,3}(?:\.\d)?k|\d{1,3}(?:,\d{3}){1,3})(?!\w))"
+    rf"|(?P<n>{_FIGURE}(?:st|nd|rd|th)?(?!\w))"
     r"|(?P<word>[^\W_]+)(?P<clitic>'(?:s|m|d|t|re|ve|ll)\b)?",
     re.IGNORECASE,
 )
-_STAND_INS = {"money": MONEY, "dose": DOSE, "number": NUMBER}
 _MARKS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d\u2060\ufeff]")
 _POSSESSIVES = frozenset({"my", "his", "her", "our", "their", "your"})
 _NOT_OWNERS = frozenset({"he", "she", "it", "that", "there", "here", "what", "who", "let"})
@@ -42,7 +42,7 @@ def tokens(sentence: str, acronyms: frozenset[str]) -> list[str]:
     for match in _TOKEN.finditer(sentence):
         word = match["word"]
         if word is None:
-            found.append(_STAND_INS[str(match.lastgroup)])
+            found.append(f"<{match.lastgroup}>")
             continue
         word = word if word in acronyms else word.casefold()
         found.append(OWNER if word in _POSSESSIVES else word)
