@@ -29,13 +29,13 @@ class _Node:
 class Lexicon:
     def __init__(self) -> None:
         self._root = _Node()
-        entries = [entry for name in (*CLASSES, "context") for entry in _entries(name)]
-        words = {word for _, term in entries for word in re.findall(r"\b[A-Z]{2,}\b", term)}
+        listed = [entry for name in (*CLASSES, "context") for entry in entries(name)]
+        words = {word for _, term in listed for word in re.findall(r"\b[A-Z]{2,}\b", term)}
         self._acronyms = frozenset(words)
-        self._endings = tuple(term for (_, kind), term in entries if kind == "ending")
+        self._endings = tuple(term for (_, kind), term in listed if kind == "ending")
         # Scripts that have no spaces, or that inflect too much to list.
-        self._fragments = [(term, name) for (name, kind), term in entries if kind == "fragment"]
-        for sense, term in entries:
+        self._fragments = [(term, name) for (name, kind), term in listed if kind == "fragment"]
+        for sense, term in listed:
             if sense[1] not in ("ending", "fragment"):
                 self._add(term, sense)
 
@@ -86,7 +86,7 @@ def load() -> Lexicon:
     return Lexicon()
 
 
-def _entries(name: str) -> Iterator[tuple[Sense, str]]:
+def entries(name: str) -> Iterator[tuple[Sense, str]]:
     kind = ""
     text = files(__package__).joinpath("data", f"{name}.txt").read_text(encoding="utf-8")
     for line in text.splitlines():
