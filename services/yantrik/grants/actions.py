@@ -18,10 +18,9 @@ from yantrik.host.zones import find_zone, local_zone_name
 from yantrik.policy import rights
 from yantrik.policy.rights import NOTHING, Rights
 from yantrik.surface.actions import Arguments, Grade, action
-from yantrik.surface.callers import ANY_MIND, Caller, Request
+from yantrik.surface.callers import ANY_MIND, DECIDE, Caller, Request
 from yantrik.surface.wire import Denied, Json, NotFound, Refusal
 
-DECIDE = "decide"  # held by the services, and not to be had through the file
 MAX_MINDS = 256
 MAX_OPEN_RUNS = 64
 

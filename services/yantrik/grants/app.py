@@ -1,8 +1,7 @@
 """The arbiter as the surface sees it: its actions, callers, state and health."""
 
-import pwd
 import threading
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from typing import Any
 
 from yantrik.grants import actions as declared
@@ -13,11 +12,9 @@ from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings, find_person
 from yantrik.policy import reading
 from yantrik.surface.actions import Action, Arguments, Health, declared_in
-from yantrik.surface.callers import Caller, Request, the_person
+from yantrik.surface.callers import Caller, Request, trusted_uids
 from yantrik.surface.wire import Json
 
-# The gateway is not among them: it has no rights of its own.
-_ASKING_SERVICES = ("yantrik-memory",)
 _WATCH_SECONDS = 0.25
 _ADVISORY = "Grants are advisory: without systemd there is no password and no sandbox."
 
@@ -29,8 +26,8 @@ class GrantsApp:
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
         self._enforced = paths.system
-        self._person_uid, config = find_person(paths, settings)
-        self._services = _service_uids() if paths.system else {}
+        person_uid, config = find_person(paths, settings)
+        self._trusted = trusted_uids(person_uid, system=paths.system)
         self._claim = claim(paths.state / "grants", self.name)
         self._arbiter = Arbiter(paths.state / "grants", config / reading.NAME)
         self._stop = threading.Event()
@@ -41,10 +38,8 @@ class GrantsApp:
         return self._arbiter.revision
 
     def identify(self, uid: int, token: str | None, request: Request | None) -> Caller:
-        if person := the_person(uid, token, self._person_uid):
-            return person
-        if token is None and uid in self._services:
-            return Caller(self._services[uid], grants=frozenset({declared.DECIDE}))
+        if token is None and uid in self._trusted:
+            return self._trusted[uid]
         return decide(self._arbiter, uid, token, request)
 
     def run(self, action: Action[Any], caller: Caller, args: Arguments) -> Json:
@@ -86,11 +81,3 @@ class GrantsApp:
         while not self._stop.wait(_WATCH_SECONDS):
             with self._arbiter.lock:
                 self._arbiter.refresh()
-
-
-def _service_uids() -> dict[int, str]:
-    found = {}
-    for account in _ASKING_SERVICES:
-        with suppress(KeyError):  # not installed
-            found[pwd.getpwnam(account).pw_uid] = account
-    return found

@@ -9,7 +9,7 @@ from yantrik.redaction.patterns import MASK, Finding, Lazy
 # Of two findings that start together, the earlier finder names the kind.
 _FINDERS = (shapes.find, web.find, commands.find, fields.find, prose.find)
 _MARKER = Lazy(
-    r"\[redacted: (?:password|secret|token|cookie|webhook|jwt|[a-z]{3,12}-(?:key|token))\]"
+    r"\[redacted: (?:password|secret|vault|token|cookie|webhook|jwt|[a-z]{3,12}-(?:key|token))\]"
 )
 # Replacing one secret can uncover its neighbour. Real text settles in two rounds.
 _MAX_ROUNDS = 6

@@ -3,17 +3,18 @@
 from yantrik.errors import Exit
 from yantrik.host.paths import Paths
 from yantrik.policy.rights import Rights
-from yantrik.surface.callers import Caller, Identify, Request, the_person
+from yantrik.surface.callers import Caller, Identify, Request, trusted_uids
 from yantrik.surface.client import Client, RemoteError, Unavailable
 from yantrik.surface.wire import Denied
 
 
 def ask_the_arbiter(paths: Paths, person_uid: int, patience: float) -> Identify:
     """The person is known without asking, so no fault of the arbiter locks them out."""
+    trusted = trusted_uids(person_uid, system=paths.system)
 
     def identify(uid: int, token: str | None, request: Request | None) -> Caller:
-        if person := the_person(uid, token, person_uid):
-            return person
+        if token is None and uid in trusted:
+            return trusted[uid]
         asked = {"action": request.action, "needs": sorted(request.needs)} if request else {}
         try:
             with Client(paths.socket("grants"), timeout=patience) as arbiter:

@@ -1,6 +1,8 @@
 """Who is calling: decided by a token, or else by the uid that the kernel reports."""
 
+import pwd
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,6 +10,15 @@ from yantrik.policy.rights import HOUSEHOLD, spell_namespace
 from yantrik.surface.wire import Denied
 
 ANY_MIND = "any mind"  # as a needed grant: being known is enough
+
+# Grants that services have by their account, and that the grants file cannot give.
+DECIDE, CONCEAL, PURGE_SECRETS, ERASE = "decide", "conceal", "purge_secrets", "erase"
+# The gateway is not among them: it has no rights of its own.
+_SERVICE_GRANTS = {
+    "yantrik-memory": (DECIDE, CONCEAL),
+    "yantrik-vault": (DECIDE, PURGE_SECRETS),
+    "yantrik-purge": (ERASE,),
+}
 
 
 class Request(NamedTuple):
@@ -44,11 +55,13 @@ Raises Denied.
 """
 
 
-def the_person(uid: int, token: str | None, person_uid: int) -> Caller | None:
-    """Root counts as the person. Whoever sends a token does not."""
-    if token is not None or uid not in (0, person_uid):
-        return None
-    return ROOT if uid == 0 else PERSON
+def trusted_uids(person_uid: int, *, system: bool) -> dict[int, Caller]:
+    """Who is known without the arbiter, if they send no token. Root counts as the person."""
+    trusted = {}
+    for account, grants in _SERVICE_GRANTS.items() if system else ():
+        with suppress(KeyError):  # not installed
+            trusted[pwd.getpwnam(account).pw_uid] = Caller("service", grants=frozenset(grants))
+    return trusted | {person_uid: PERSON, 0: ROOT}
 
 
 def lack(request: Request) -> Denied:

@@ -1,0 +1,72 @@
+"""Finding the vault's values in text, by what they are and not by how they look."""
+
+import base64
+import json
+import re
+from collections.abc import Iterable, Iterator
+from urllib.parse import quote, quote_plus
+
+from ahocorasick_rs import AhoCorasick
+
+MARKER = "[redacted: vault]"
+MIN_CHARACTERS = 4
+
+# A shorter value is sought only as a whole word and unencoded: 1234 is no secret in 51234.
+_DISTINCT_FROM = 8
+_ANY_MARKER = re.compile(r"(\[redacted: [a-z-]{3,20}])")
+
+
+class Known:
+    def __init__(self, values: Iterable[str]) -> None:
+        sought = (value.strip() for value in values)
+        found = {s for value in sought if len(value) >= MIN_CHARACTERS for s in _spellings(value)}
+        self.spellings = sorted(found)
+        self._finder = AhoCorasick(sorted(set(map(_lower, found))))
+
+    def __bool__(self) -> bool:
+        return bool(self.spellings)
+
+    def occurs_in(self, text: str) -> bool:
+        """Quick, and may say yes where `conceal` changes nothing."""
+        return bool(self._finder.find_matches_as_indexes(_lower(text)))
+
+    def conceal(self, text: str) -> str:
+        if not self.occurs_in(text):
+            return text
+        pieces = _ANY_MARKER.split(text)
+        pieces[::2] = map(self._replace, pieces[::2])
+        return "".join(pieces)
+
+    def _replace(self, text: str) -> str:
+        matches = self._finder.find_matches_as_indexes(_lower(text), overlapping=True)
+        pieces, done = [], 0
+        for start, end in sorted(match[1:] for match in matches if _stands(text, *match[1:])):
+            if start >= done:
+                pieces += [text[done:start], MARKER]
+            done = max(done, end)
+        return "".join([*pieces, text[done:]])
+
+
+def _stands(text: str, start: int, end: int) -> bool:
+    beside = text[max(start - 1, 0) : start] + text[end : end + 1]
+    return end - start >= _DISTINCT_FROM or not any(c.isascii() and c.isalnum() for c in beside)
+
+
+def _lower(text: str) -> str:
+    """Of the same length, so that a match's place holds in the original."""
+    return text.replace("İ", "i").lower().replace("ς", "σ").encode(errors="replace").decode()
+
+
+def _spellings(value: str) -> Iterator[str]:
+    value = value.encode(errors="replace").decode()
+    yield from (value, " ".join(value.split()), value.replace("\r\n", "\n"))
+    yield from (json.dumps(value, ensure_ascii=escaped)[1:-1] for escaped in (True, False))
+    if len(value) < _DISTINCT_FROM:
+        return
+    raw = value.encode()
+    yield from (quote(raw), quote(raw, safe=""), quote_plus(raw), raw.hex())
+    for encode in (base64.b64encode, base64.urlsafe_b64encode):
+        yield encode(raw).decode()
+        for lead in range(3):  # inside a longer text, such as user:password, at each alignment
+            whole = (lead + len(raw)) * 4 // 3
+            yield encode(bytes(lead) + raw).decode()[(0, 2, 3)[lead] : whole]
