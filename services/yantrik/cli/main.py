@@ -36,6 +36,7 @@ SECTIONS = {
         "classify": "privacy:classify",
         "forget": "writing:forget",
         "incognito": "privacy:incognito",
+        "vault": "vault:vault",
         "audit": "privacy:audit",
     },
     "In and out": {

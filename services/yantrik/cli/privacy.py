@@ -52,12 +52,14 @@ def classify(memory_id: str, sensitivity: str, as_json: bool) -> None:
 def audit(allowed: bool, as_json: bool, **args: Any) -> None:
     """Show every change and refusal and who made it, newest first."""
     entries = memory("audit", **args)["entries"]
-    try:
-        entries += ask("grants", "audit", allowed=allowed, zone=local_zone_name(), **args)[
-            "entries"
-        ]
-    except Unavailable as error:
-        warn(f"The arbiter's entries are missing. {error}")
+    for service, owner, more in (
+        ("grants", "arbiter", {"allowed": allowed}),
+        ("vault", "vault", {}),
+    ):
+        try:
+            entries += ask(service, "audit", zone=local_zone_name(), **more, **args)["entries"]
+        except Unavailable as error:
+            warn(f"The {owner}'s entries are missing. {error}")
     entries.sort(key=lambda entry: datetime.fromisoformat(entry["at"]), reverse=True)
     result = {"entries": entries[: args["limit"]]}
     if as_json:

@@ -59,6 +59,10 @@ class SurfaceSettings(Section):
     stall_seconds: float = Field(10, gt=0, le=600)
 
 
+class VaultSettings(Section):
+    idle_minutes: float = Field(15, ge=0, allow_inf_nan=False)
+
+
 class Settings(BaseSettings):
     """config/yantrik.toml describes each key."""
 
@@ -71,6 +75,7 @@ class Settings(BaseSettings):
     gateway: GatewaySettings = GatewaySettings()
     memory: MemorySettings = MemorySettings()
     surface: SurfaceSettings = SurfaceSettings()
+    vault: VaultSettings = VaultSettings()
 
     @classmethod
     def settings_customise_sources(

@@ -1,0 +1,1 @@
+"""The vault: secrets encrypted under a passphrase, for the person alone."""

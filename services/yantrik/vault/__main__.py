@@ -1,0 +1,3 @@
+from yantrik.vault.daemon import main
+
+raise SystemExit(main())

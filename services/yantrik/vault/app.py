@@ -1,0 +1,103 @@
+"""The vault as the surface sees it: its actions, state and health."""
+
+import threading
+import time
+from contextlib import AbstractContextManager
+from typing import Any
+
+from yantrik.errors import YantrikError
+from yantrik.host import dumps
+from yantrik.host.files import claim
+from yantrik.host.paths import Paths
+from yantrik.host.settings import Settings
+from yantrik.surface.actions import Action, Arguments, Health, declared_in
+from yantrik.surface.callers import Caller
+from yantrik.surface.wire import Json, NotFound
+from yantrik.vault import actions as declared
+from yantrik.vault.copies import Copies
+from yantrik.vault.keeper import Keeper
+
+_RETRY_SECONDS = 3
+_STUCK_SECONDS = 120
+_OWED = "Memory has not been searched for the latest secrets yet. It will be once it answers."
+
+
+class VaultApp:
+    name = "vault"
+    summary = "Secrets, encrypted under a passphrase"
+    actions = declared_in([declared])
+
+    def __init__(self, paths: Paths, settings: Settings) -> None:
+        dumps.forbid()
+        folder, flag = paths.state / "vault", paths.run / "vault" / "unlocked"
+        self._claim = claim(folder, self.name)
+        self._keeper = Keeper(folder, flag, settings.vault.idle_minutes * 60)
+        self._copies = Copies(self._keeper, paths.socket("memory"))
+        self._health, self._checked = self._check(), time.monotonic()
+        self._stop = threading.Event()
+        threading.Thread(target=self._retry, name="retry", daemon=True).start()
+
+    @property
+    def revision(self) -> str:
+        return self._keeper.revision
+
+    def run(self, action: Action[Any], caller: Caller, args: Arguments) -> Json:
+        return action.run(declared.Call(self._keeper, self._copies, caller, action.name), args)
+
+    def state(self, caller: Caller) -> Json:
+        if not caller.is_person:
+            return {}
+        with self._keeper.mutex:
+            health = self.health()
+            return {
+                "exists": self._keeper.exists,
+                "readable": self._keeper.exists and not self._fault(),
+                "unlocked": self._keeper.contents is not None,
+                "idle_minutes": self._keeper.idle_seconds / 60,
+                "health": vars(health),
+            }
+
+    def frozen(self) -> AbstractContextManager[object]:
+        return self._keeper.mutex
+
+    def health(self) -> Health:
+        """The daemon asks every second, so this is also where an idle vault locks.
+
+        It asks on the thread that accepts connections. Waiting there for the mutex would hold
+        up `conceal`, so only a vault that seems stuck is waited for.
+        """
+        stuck = time.monotonic() - self._checked > _STUCK_SECONDS
+        if self._keeper.mutex.acquire(blocking=stuck):
+            try:
+                self._keeper.lock_if_idle()
+                self._health, self._checked = self._check(), time.monotonic()
+            finally:
+                self._keeper.mutex.release()
+        return self._health
+
+    def close(self) -> None:
+        self._stop.set()
+        with self._keeper.mutex:
+            self._keeper.lock()
+            self._claim.close()
+
+    def _check(self) -> Health:
+        keeper = self._keeper
+        if trouble := self._fault() or keeper.audit.failure:
+            return Health(False, trouble)
+        if keeper.contents:
+            return Health(True, "unlocked", _OWED if self._copies.owed else "")
+        return Health(True, "locked" if keeper.exists else "not set up: yantrik vault init")
+
+    def _fault(self) -> str | None:
+        try:
+            self._keeper.read()
+        except NotFound:
+            return None
+        except YantrikError as error:
+            return str(error)
+        return None
+
+    def _retry(self) -> None:
+        while not self._stop.wait(_RETRY_SECONDS):
+            self._copies.catch_up()

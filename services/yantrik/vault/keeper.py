@@ -1,0 +1,167 @@
+"""The vault's state: absent, locked, or unlocked with its key and secrets in RAM."""
+
+import json
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from uuid import uuid4
+
+from yantrik.erasure.known import Known
+from yantrik.errors import Exit, YantrikError
+from yantrik.surface.secret_limits import (
+    MAX_CONTENT_BYTES,
+    MAX_SECRETS,
+    checked_new_passphrase,
+    checked_passphrase,
+)
+from yantrik.surface.wire import NotFound, Refusal
+from yantrik.vault import sealing
+from yantrik.vault.audit import Audit
+from yantrik.vault.sealing import Key
+from yantrik.vault.storage import VaultFile
+from yantrik.vault.throttle import Throttle, now
+
+
+class Locked(Refusal):
+    exit_code = Exit.DENIED
+
+
+@dataclass(frozen=True)
+class Secret:
+    id: str
+    value: str = field(repr=False)
+    created: float
+    changed: float
+    redact: bool  # keep it out of memory
+
+
+@dataclass(frozen=True, repr=False)
+class Contents:
+    """Never changed, only replaced, so it can be read with no lock."""
+
+    key: Key
+    secrets: Mapping[str, Secret]
+    sealed: bytes
+
+    @property
+    def sought(self) -> list[str]:
+        return [secret.value for secret in self.secrets.values() if secret.redact]
+
+    @cached_property
+    def known(self) -> Known:
+        return Known(self.sought)
+
+
+class Keeper:
+    """Hold `mutex` for every method. `contents` alone may be read without it."""
+
+    def __init__(self, folder: Path, flag: Path, idle_seconds: float) -> None:
+        self.mutex = threading.RLock()
+        self.contents: Contents | None = None
+        self.revision = uuid4().hex
+        self.audit = Audit(folder)
+        self.idle_seconds = idle_seconds
+        self._file = VaultFile(folder / "vault.enc")
+        self._flag = flag
+        self._throttle = Throttle()
+        self._used = now()
+        flag.parent.mkdir(parents=True, exist_ok=True)
+        self.lock()  # a killed daemon leaves its flag behind
+        self._file.tidy()
+
+    @property
+    def exists(self) -> bool:
+        return self._file.path.exists()
+
+    def create(self, passphrase: str) -> None:
+        if self.exists:
+            raise Refusal(
+                "There is a vault already. To change its passphrase: yantrik vault passwd. "
+                f"To start afresh, first move {self._file.path} aside."
+            )
+        self._save(Key.new(checked_new_passphrase(passphrase)), {})
+
+    def unlock(self, passphrase: str) -> Contents:
+        contents = self._open(passphrase)
+        self._hold(contents)
+        return contents
+
+    def lock(self) -> None:
+        self.contents, self.revision = None, uuid4().hex
+        self._flag.unlink(missing_ok=True)
+
+    def lock_if_idle(self) -> None:
+        if self.contents and self.idle_seconds and now() - self._used >= self.idle_seconds:
+            self.lock()
+            self.audit.record("service", "lock", None, "idle")
+
+    def change_passphrase(self, old: str, new: str) -> None:
+        """A locked vault stays locked."""
+        secrets = self._open(old).secrets
+        self._save(Key.new(checked_new_passphrase(new)), secrets, hold=self.contents is not None)
+
+    def use(self) -> Contents:
+        if self.contents is None:
+            self.read()
+            raise Locked("The vault is locked. Run: yantrik vault unlock")
+        self._used = now()
+        return self.contents
+
+    def keep(self, secrets: Mapping[str, Secret]) -> None:
+        contents = self.use()
+        if self._file.read() != contents.sealed:
+            raise YantrikError(
+                f"{self._file.path} was changed or removed since the vault was unlocked, so it is "
+                "left alone. `yantrik vault get` still gives the earlier secrets, and "
+                "`yantrik vault unlock` reads the file afresh."
+            )
+        self._save(contents.key, secrets)
+
+    def read(self) -> tuple[sealing.Header, bytes]:
+        """All that can be checked without the passphrase."""
+        sealed, path = self._file.read(), self._file.path
+        if sealed is None:
+            raise NotFound("There is no vault yet. Make one: yantrik vault init")
+        try:
+            return sealing.header_of(sealed), sealed
+        except sealing.Newer:
+            cause = f"{path} was written by a newer Yantrik. Upgrade to open it."
+        except sealing.Damaged:
+            cause = f"{path} is damaged. Put back a copy, or move it aside to start afresh."
+        raise YantrikError(cause)
+
+    def _open(self, passphrase: str) -> Contents:
+        header, sealed = self.read()
+        self._throttle.admit()
+        key = Key.derive(checked_passphrase(passphrase), header)
+        if (content := key.unseal(sealed)) is None:
+            raise self._throttle.miss()
+        self._throttle.reset()
+        stored = json.loads(content)["secrets"]
+        return Contents(key, {name: Secret(**fields) for name, fields in stored.items()}, sealed)
+
+    def _save(self, key: Key, secrets: Mapping[str, Secret], *, hold: bool = True) -> None:
+        stored = {name: vars(secret) for name, secret in secrets.items()}
+        content = json.dumps({"secrets": stored}, ensure_ascii=False).encode()
+        if len(secrets) > MAX_SECRETS or len(content) > MAX_CONTENT_BYTES:
+            raise Refusal(
+                f"The vault is full: it holds {MAX_SECRETS:,} secrets or 512 KiB. Delete some."
+            )
+        sealed = key.seal(content)
+        try:
+            self._file.replace(sealed)
+            self.revision = uuid4().hex
+            if hold:
+                self._hold(Contents(key, secrets, sealed))
+        finally:
+            self._file.tidy()
+
+    def _hold(self, contents: Contents) -> None:
+        try:
+            self._flag.parent.mkdir(exist_ok=True)
+            self._flag.touch()
+        except OSError as error:
+            raise YantrikError(f"Cannot write {self._flag}: {error.strerror}.") from error
+        self.contents, self.revision, self._used = contents, uuid4().hex, now()
