@@ -65,7 +65,7 @@ def test_when_writes_fail_nothing_is_acknowledged_and_status_says_so(whole):
 
 def test_a_second_daemon_leaves_the_first_alone(machine):
     second = machine.run(program="yantrik-memory", code=1)
-    assert "another memory service has it open" in second.stderr
+    assert "Another memory service uses" in second.stderr
     machine.memory.store(KEY)
 
 

@@ -154,5 +154,5 @@ def test_the_audit_log_shows_each_change_and_who_made_it_but_no_text(shared):
         ("person", "forget_memory", stored, "forgotten"),
         ("person", "forget_memory", revised, "forgotten"),
     ]
-    assert shared.files_holding(stored) == ["audit.log", "memory.duckdb.wal"]
+    assert shared.files_holding(stored) == ["audit.log", "memory.duckdb.wal", "tombstones.log"]
     assert shared.files_holding(MARKER) == ["memory.duckdb.wal"]

@@ -7,10 +7,11 @@ import pytest
 
 from tests.support.machine import ALL_GRANTS, Machine, eventually
 from yantrik.memory.app import ACTIONS
+from yantrik.policy.rights import FLAGS
 from yantrik.surface.client import RemoteError
 
 MISSING = "0123456789abcdef"
-FOR_MINDS = [action for action in ACTIONS.values() if action.grant]
+FOR_MINDS = [action for action in ACTIONS.values() if not action.grant.isdisjoint(FLAGS)]
 READS = [action for action in FOR_MINDS if action.grade == "safe"]
 BY_ID = [a for a in FOR_MINDS if {"id", "memory_id", "supersedes"} & set(a.arguments.model_fields)]
 
@@ -107,6 +108,21 @@ def test_a_hidden_row_changes_nothing_that_a_mind_can_read_or_try(house, kind):
         house.mind(marker, *rights["grants"], key, namespaces=rights["namespaces"])
     after = everything_read(reader, planted)
     assert [name for name in before if after[name] == before[name]] == []
+
+
+def test_a_topic_preview_shows_a_mind_only_what_it_wrote_and_no_text_that_is_hidden(shared):
+    shared.memory.store("The locker is on floor 3")
+    agent = shared.mind("agent", *ALL_GRANTS)
+    own = [
+        agent.store("The locker is blue"),
+        agent.store("The locker is wet", sensitivity="health"),
+    ]
+    preview = agent.forget_topic(topic="locker")
+    assert [(m["id"], m["text"]) for m in preview["matches"]] == [
+        (own[0], "The locker is blue"),
+        (own[1], None),
+    ]
+    assert preview["near"] == []
 
 
 def test_writing_what_a_hidden_row_says_is_no_duplicate_and_leaves_that_row_alone(shared):

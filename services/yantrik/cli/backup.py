@@ -70,10 +70,13 @@ def restore(source: str, yes: bool, as_json: bool) -> None:
 
 
 def _download(name: str, file: Path) -> None:
-    offset = 0
+    offset, versions = 0, set()
     with replacing(file) as output:
-        while part := memory("download_backup", name=name, offset=offset)["data"]:
-            offset += output.write(base64.b64decode(part))
+        while (part := memory("download_backup", name=name, offset=offset))["data"]:
+            offset += output.write(base64.b64decode(part["data"]))
+            versions.add(part["version"])
+        if versions != {part["version"]}:
+            raise Refusal("A purge rewrote the backup while it was copied. Run this again.")
 
 
 def _upload(file: Path) -> None:

@@ -34,7 +34,9 @@ SECTIONS = {
     },
     "Privacy": {
         "classify": "privacy:classify",
-        "forget": "writing:forget",
+        "forget": "forgetting:forget",
+        "forgotten": "forgetting:forgotten",
+        "purge": "purge:purge",
         "incognito": "privacy:incognito",
         "vault": "vault:vault",
         "audit": "privacy:audit",

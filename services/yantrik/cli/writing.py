@@ -1,4 +1,4 @@
-"""remember, correct and forget."""
+"""remember and correct."""
 
 import sys
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from yantrik.cli.connection import memory, scope_options
-from yantrik.cli.output import counted, json_option, paint, plain, print_json
+from yantrik.cli.output import json_option, paint, plain, print_json
 from yantrik.errors import Exit, YantrikError
 from yantrik.surface.wire import MAX_REQUEST_BYTES, Json
 
@@ -52,30 +52,6 @@ def remember(text: tuple[str, ...], file: Path | None, as_json: bool, **args: An
 def correct(memory_id: str, text: tuple[str, ...], at: str | None, as_json: bool) -> None:
     """Replace a memory's text, keeping the old one as history."""
     report(memory("correct", id=memory_id, text=_read(text), at=at), as_json)
-
-
-@click.command()
-@click.argument("memory_id", metavar="[ID]", required=False)
-@click.option("--subject", help="Forget the triples with this subject.")
-@click.option("--predicate", help="Forget the triples with this predicate.")
-@click.option("--object", help="Forget the triples with this object.")
-@json_option
-def forget(memory_id: str | None, as_json: bool, **parts: str | None) -> None:
-    """Delete a memory with all its revisions, or some triples."""
-    if bool(memory_id) == any(parts.values()):
-        raise click.UsageError("Give either a memory's id, or --subject, --predicate or --object.")
-    if memory_id:
-        result = memory("forget_memory", id=memory_id)
-        what = counted(result["forgotten"], "memory", "revisions of one memory")
-    else:
-        result = memory("forget_triples", **parts)
-        what = counted(result["forgotten"], "triple")
-    if as_json:
-        print_json(result)
-    else:
-        click.echo(f"Forgot {what}.")
-    if not result["forgotten"]:
-        sys.exit(Exit.NOT_FOUND)
 
 
 def report(result: Json, as_json: bool, *, can_force: bool = False) -> None:

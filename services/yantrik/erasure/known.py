@@ -18,20 +18,21 @@ _ANY_MARKER = re.compile(r"(\[redacted: [a-z-]{3,20}])")
 
 class Known:
     def __init__(self, values: Iterable[str]) -> None:
-        sought = (value.strip() for value in values)
-        found = {s for value in sought if len(value) >= MIN_CHARACTERS for s in _spellings(value)}
-        self.spellings = sorted(found)
-        self._finder = AhoCorasick(sorted(set(map(_lower, found))))
+        sought = [value for value in map(str.strip, values) if len(value) >= MIN_CHARACTERS]
+        self.spellings = {spelled: value for value in sought for spelled in _spellings(value)}
+        self._values = list(self.spellings.values())
+        self._finder = AhoCorasick(map(_lower, self.spellings))
 
     def __bool__(self) -> bool:
         return bool(self.spellings)
 
-    def occurs_in(self, text: str) -> bool:
-        """Quick, and may say yes where `conceal` changes nothing."""
-        return bool(self._finder.find_matches_as_indexes(_lower(text)))
+    def values_in(self, text: str) -> set[str]:
+        """Quick, and may name one where `conceal` changes nothing."""
+        matches = self._finder.find_matches_as_indexes(_lower(text), overlapping=True)
+        return {self._values[number] for number, _, _ in matches}
 
     def conceal(self, text: str) -> str:
-        if not self.occurs_in(text):
+        if not self.values_in(text):
             return text
         pieces = _ANY_MARKER.split(text)
         pieces[::2] = map(self._replace, pieces[::2])

@@ -11,9 +11,9 @@ from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings
 from yantrik.host.zones import find_zone, local_zone_name
 from yantrik.memory import actions as topics
+from yantrik.memory import backups
 from yantrik.memory.actions import browsing
 from yantrik.memory.actions.arguments import Scoped
-from yantrik.memory.backups import upload_path
 from yantrik.memory.core import Call, Core
 from yantrik.memory.upkeep import Upkeep
 from yantrik.surface.actions import Action, Arguments, Health, declared_in
@@ -23,6 +23,7 @@ from yantrik.surface.wire import Denied, Json
 ACTIONS = declared_in(
     import_module(found.name) for found in iter_modules(topics.__path__, f"{topics.__name__}.")
 )
+_UNPURGED = "What was forgotten may still be in the files. Run: yantrik purge"
 
 
 class MemoryApp:
@@ -32,7 +33,7 @@ class MemoryApp:
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
         self._core = Core(paths, settings)
-        upload_path(self._core).unlink(missing_ok=True)  # left by a restore that never came
+        backups.tidy(self._core)
         self._upkeep = Upkeep(self._core)
 
     @property
@@ -71,10 +72,11 @@ class MemoryApp:
             notes.append(f"embedding again for a new model, {total - waiting:,} of {total:,} done")
         if self._core.incognito:
             notes.append("incognito is on")
-        return Health(True, "; ".join(notes))
+        return Health(True, "; ".join(notes), _UNPURGED if self._core.erasures.overdue() else "")
 
     def close(self) -> None:
         try:
             self._upkeep.close()
         finally:
             self._core.library.close()
+            self._core.claim.close()

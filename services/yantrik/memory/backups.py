@@ -5,13 +5,16 @@ import shutil
 from datetime import UTC, datetime
 from pathlib import Path
 
+from yantrik.erasure.shred import shred
+from yantrik.memory import cleansing
 from yantrik.memory.core import Core
 from yantrik.memory.library import Library
-from yantrik.memory.records import Change, Link, Memory
-from yantrik.memory.store.database import NewerFormat, StoreError, discard
+from yantrik.memory.store import swapping
+from yantrik.memory.store.database import NewerFormat, StoreError
 from yantrik.surface.wire import NotFound, Refusal
 
 _BEFORE_RESTORE = "before-restore"
+_STAMP = "%Y%m%dT%H%M%S.%f"
 _NAME = re.compile(r"\d{8}T\d{6}\.\d{6}Z-(daily|manual|before-restore)\.duckdb")
 
 
@@ -37,35 +40,60 @@ def upload_path(core: Core) -> Path:
     return core.folder / "uploaded.duckdb"
 
 
+def made_at(path: Path) -> float:
+    """From its name, since a purge rewrites the file."""
+    stamp = path.name.partition("Z-")[0]
+    return datetime.strptime(stamp, _STAMP).replace(tzinfo=UTC).timestamp()
+
+
+def tidy(core: Core) -> None:
+    """Finish or overwrite what a kill left half done. Not while a backup or restore runs."""
+    swapping.finish_all(folder(core))
+    for place in (core.folder, folder(core)):
+        swapping.discard(swapping.draft_in(place))
+        swapping.shred_retired(place)
+    for unfinished in (upload_path(core), _restoring_path(core)):
+        swapping.discard(unfinished)
+    for backup in existing(core):  # a backup itself is never changed, so its log is only scratch
+        shred(swapping.log_of(backup))
+
+
 def make(core: Core, occasion: str) -> Path:
     """Each occasion keeps its own last few, so that manual backups never push out daily ones."""
-    path = folder(core) / f"{datetime.now(UTC):%Y%m%dT%H%M%S.%f}Z-{occasion}.duckdb"
-    with core.library.writing:
-        core.library.store.copy_to(path)
+    path = folder(core) / f"{datetime.now(UTC):{_STAMP}}Z-{occasion}.duckdb"
+    with core.keeping():
+        with core.library.writing:
+            core.library.store.copy_to(path)
         earlier = [p for p in existing(core) if p.stem.endswith(f"Z-{occasion}") and p != path]
         for old in earlier[core.settings.memory.backups_kept - 1 :]:
-            old.unlink()
+            shred(old)
     return path
 
 
 def restore(core: Core, source: Path) -> tuple[Path, int]:
     """Returns a backup of what was replaced, and how many forgotten memories were left out."""
-    draft = core.folder / "restoring.duckdb"
-    with core.library.writing:
-        discard(draft)
+    draft = _restoring_path(core)
+    with core.keeping(), core.library.writing:
+        swapping.discard(draft)
         try:
             shutil.copyfile(source, draft)
             incoming = _open(core, draft)
             try:
-                left_out = _drop_forgotten(core, incoming)
+                left_out = _cleanse(core, incoming)
                 previous = make(core, _BEFORE_RESTORE)
             finally:
                 incoming.close()
+            core.erasures.want_rescan()  # it may date from before some of the secret rules
             core.library.replace_with(incoming)
         finally:
-            discard(draft)
+            swapping.discard(draft)
         core.resume_checks()
+    swapping.shred_retired(core.folder)
     return previous, left_out
+
+
+def _restoring_path(core: Core) -> Path:
+    return core.folder / "restoring.duckdb"
 
 
 def _open(core: Core, path: Path) -> Library:
@@ -78,11 +106,14 @@ def _open(core: Core, path: Path) -> Library:
         raise Refusal(f"That file {cause}. Nothing was changed.") from error
 
 
-def _drop_forgotten(core: Core, incoming: Library) -> int:
-    if not core.tombstones:
-        return 0
-    catalog, links, buried = incoming.index.catalog, incoming.index.links, core.tombstones.covers
-    memories = list(filter(buried, map(catalog.memory, range(len(catalog)))))
-    gone: list[Memory | Link] = [link for m in memories for link in links.resting_on(m.id)]
-    incoming.commit(Change(removed=[*memories, *gone, *filter(buried, links.triples)]))
-    return len(memories)
+def _cleanse(core: Core, incoming: Library) -> int:
+    """Take out what was forgotten and the vault's values. A purge then clears their bytes."""
+    found = cleansing.examine(
+        incoming.store,
+        cleansing.Wanted.now(core),
+        core.concealer.records if core.concealer.active else None,
+    )
+    if found:
+        core.erasures.add(found.note())
+        incoming.commit(found.change(core))
+    return found.note().counts.get("memories", 0)

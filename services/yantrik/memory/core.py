@@ -1,6 +1,8 @@
 """The parts of the running service, and one caller's handle on them."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
@@ -8,10 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from yantrik.errors import YantrikError
-from yantrik.host.files import read_edited, write_whole
+from yantrik.host.files import claim, read_edited, write_whole
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings, find_person
 from yantrik.memory.audit import Audit, Event, events_of
+from yantrik.memory.concealing import Concealer
+from yantrik.memory.erasures import Erasures
 from yantrik.memory.gate import CURRENT, Scope, View
 from yantrik.memory.language.blocklist import Blocklist
 from yantrik.memory.language.dates import Span, parse_time
@@ -25,6 +29,8 @@ from yantrik.models.runtime import Embedder, Reranker
 from yantrik.surface.callers import Caller
 from yantrik.surface.wire import Refusal
 
+_KEEPING_SECONDS = 100
+
 SERVICE = Caller("service", is_person=True)  # its own chores see all that the person does
 
 
@@ -34,11 +40,14 @@ class Core:
         self.settings = settings
         self.person_config = find_person(paths, settings)[1]
         self.folder: Path = paths.state / "memory"
-        self.folder.mkdir(parents=True, exist_ok=True)
+        self.claim = claim(self.folder, "memory")
         self.embedder = Embedder(models.need(settings.memory.embedder, "embedder", paths))
         self.library = Library(self.folder / "memory.duckdb", self.embedder.card)
         self.audit = Audit(self.folder / "audit.log")
         self.tombstones = Tombstones(self.folder)
+        self.erasures = Erasures(self.folder)
+        self.concealer = Concealer(paths, settings.surface.stall_seconds)
+        self._keeping = threading.RLock()
         self.witness = WitnessLog(self.folder)
         self.working = WorkingMemory()
         self.gaps = WorkingMemory()  # questions that found no confident answer
@@ -57,6 +66,17 @@ class Core:
             catalog["current"] & (catalog["seq"] > self.library.store.checked_through)
         )
         self.unchecked = {catalog.id(row): int(catalog["seq"][row]) for row in waiting.tolist()}
+
+    @contextmanager
+    def keeping(self) -> Iterator[None]:
+        """Held to back up, restore or erase, and taken before the writing lock."""
+        # Bounded, since a call with expect_revision arrives holding the writing lock.
+        if not self._keeping.acquire(timeout=_KEEPING_SECONDS):
+            raise YantrikError("A purge, backup or restore is still running. Try again later.")
+        try:
+            yield
+        finally:
+            self._keeping.release()
 
     def set_incognito(self, on: bool) -> None:
         """Kept on disk, so that a restart does not quietly start recording again."""

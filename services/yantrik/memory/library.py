@@ -6,6 +6,7 @@ from yantrik.host.files import move_into_place
 from yantrik.memory.fair_lock import FairLock
 from yantrik.memory.index.whole import Index
 from yantrik.memory.records import Change, new_id
+from yantrik.memory.store import swapping
 from yantrik.memory.store.database import Store, StoreError
 from yantrik.models.library import Card
 
@@ -37,7 +38,7 @@ class Library:
             try:
                 seqs = self.store.apply(change)
             except StoreError as error:
-                self.failure = error
+                self.failure = self.failure if self.failure and self.failure.fatal else error
                 raise
             self.failure = None
             with self.reading.alone():
@@ -50,14 +51,27 @@ class Library:
     def replace_with(self, other: "Library") -> None:
         """Take over a closed library's file and contents. Reads go on until the last moment."""
         with self.writing:
-            path = self.store.path
-            self.store.close()  # which empties the write-ahead log into the old file
-            try:
-                move_into_place(other.store.path, path)
-                with self.reading.alone():
-                    self.index = other.index
-            finally:
-                self.store = Store(path)
+            move_into_place(other.store.path, swapping.successor_of(self.store.path))
+            self._swap()
+            with self.reading.alone():
+                self.index = other.index
+
+    def rewrite(self) -> None:
+        """Move to a fresh copy, which holds nothing that was deleted. Reads go on."""
+        with self.writing:
+            self.store.copy_to(swapping.successor_of(self.store.path))
+            self._swap()
+
+    def _swap(self) -> None:
+        old = self.store
+        try:
+            old.hold_checkpoints()
+            old.close()
+            self.store = Store(old.path)
+        except StoreError as error:  # the successor is whole, and a restart takes it up
+            self.failure = StoreError(str(error), fatal=True)
+            raise
+        self.store.last_seq = max(self.store.last_seq, old.last_seq)
 
     def close(self) -> None:
         with self.writing:

@@ -1,6 +1,7 @@
 """A writer's own fields on a memory: limited and redacted like its text, and kept as JSON."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 from yantrik.redaction import redact, strip_controls
@@ -21,6 +22,25 @@ def pack(untrusted: Json | None) -> str | None:
 
 def unpack(packed: str | None) -> Json | None:
     return json.loads(packed) if packed else None
+
+
+def redacted(packed: str) -> str:
+    return _dump(_clean(json.loads(packed), ""))
+
+
+def reworded(packed: str, change: Callable[[str], str]) -> str:
+    """With each key, string and number changed, so that it stays JSON."""
+
+    def walk(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {change(name): walk(inner) for name, inner in value.items()}
+        if isinstance(value, list):
+            return list(map(walk, value))
+        if value is None or isinstance(value, bool):
+            return value
+        return value if (changed := change(str(value))) == str(value) else changed
+
+    return _dump(walk(json.loads(packed)))
 
 
 def _dump(fields: Json) -> str:

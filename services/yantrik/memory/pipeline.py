@@ -20,6 +20,7 @@ from yantrik.memory.language.sensitivity import classify
 from yantrik.memory.language.speakers import speaker_terms
 from yantrik.memory.language.worth import judge
 from yantrik.memory.records import Change, Derived, Memory, Triple, highest
+from yantrik.memory.scrubbing import Item
 from yantrik.surface.wire import Denied, Json, Refusal
 
 _SAME_TEXT = "The text is the same."
@@ -79,10 +80,11 @@ class Intake:
         self.change = Change()
 
     def admit(self, draft: Draft) -> Outcome:
-        memory = draft.memory
+        if (memory := self.conceal(draft.memory)) != draft.memory:
+            draft = replace(draft, memory=memory, redacted=(*draft.redacted, "vault"))
         outcome = self.screen(memory.text, force=draft.force, imported=draft.imported)
-        if outcome is None and memory.metadata:
-            outcome = self.screen(memory.metadata, force=draft.force, imported=draft.imported)
+        for aside in filter(None, (memory.metadata, memory.ref)):
+            outcome = outcome or self.screen(aside, force=draft.force, imported=draft.imported)
         if outcome is None and memory.retry_key and not draft.exported:
             outcome = self._retried(memory)
         if outcome is None and not (draft.force or draft.exported) and is_echo(memory.text):
@@ -94,6 +96,7 @@ class Intake:
         return replace(outcome, redacted=draft.redacted)
 
     def admit_triple(self, triple: Triple, *, imported: bool = False) -> Outcome:
+        given, triple = triple, self.conceal(triple)
         if refused := self.screen(triple.text, imported=imported):
             return refused
         self.flush()
@@ -102,10 +105,13 @@ class Intake:
         for known in self._call.view(TO_CHANGE).triples(related):
             if _gist(known) == _gist(triple):
                 return Outcome("duplicate", "This triple is already known.", known.id)
-        self._core.tombstones.lift(triple)
+        self._core.tombstones.release(triple)
         found = self._classes(triple.text, self._core.embedder.passages(triple.text))
         self.change.saved.append(replace(triple, sensitivity=highest(triple.sensitivity, *found)))
-        return Outcome("stored", "This triple is new.", triple.id)
+        return Outcome("stored", "This triple is new.", triple.id, ("vault",) * (triple != given))
+
+    def conceal(self, item: Item) -> Item:
+        return self._core.concealer.records([item])[0]
 
     def flush(self) -> None:
         change, self.change = self.change, Change()
@@ -116,8 +122,8 @@ class Intake:
         if self._core.incognito:
             return Outcome("rejected", "Incognito is on, so nothing is kept.")
         on_purpose = self._call.caller.is_person and not imported
-        if not on_purpose and self._core.tombstones.covers_text(text):
-            return self._rule_out("This was forgotten. Only the person can remember it again.")
+        if not on_purpose and self._core.tombstones.covering(text, self._call.caller.name):
+            return self._rule_out("This was forgotten. See: yantrik forgotten")
         if not force and (line := self._core.blocklist().match(text)):
             return self._rule_out(f"This matches line {line} of the blocklist.")
         return None
@@ -253,7 +259,7 @@ class Intake:
         return caller.is_person or (memory.writer == caller.name and memory.confirmed_at is None)
 
     def _add(self, memory: Memory, *, classed: bool = False) -> None:
-        self._core.tombstones.lift(memory)
+        self._core.tombstones.release(memory)
         passages = self._core.embedder.passages(memory.text)
         if not classed:
             found = self._classes(memory.text, passages) | classify(memory.metadata or "")

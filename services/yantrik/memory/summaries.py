@@ -16,7 +16,7 @@ from yantrik.memory.actions.arguments import NewMemory
 from yantrik.memory.core import Call
 from yantrik.memory.gate import Scope
 from yantrik.memory.language.dates import event_span
-from yantrik.memory.language.statements import Sentence, Statement, statements
+from yantrik.memory.language.statements import Statement, statements
 from yantrik.memory.language.terms import normalise, terms
 from yantrik.memory.language.worth import judge
 from yantrik.memory.pipeline import Outcome, intake
@@ -27,7 +27,6 @@ MAX_SENTENCES = 4000
 MAX_NEW_FACTS = 200  # each is embedded while the caller waits
 
 _LONGEST = KINDS["note"].max_characters
-_LONGEST_RUN = 40  # sentences, in a forgotten memory
 _OWN_MEMORIES = 1000
 _NEIGHBOURS = 12
 
@@ -56,19 +55,19 @@ class Report:
 
 def keep(call: Call, summary: str, filing: Json) -> Report:
     """`summary` is clean already, and `filing` is the other arguments of each fact."""
+    summary = call.core.concealer.text(summary)  # before it is cut up, as a value may be
     found, report = statements(summary), Report()
-    sentences = [sentence for statement in found for sentence in statement.sentences]
-    if len(sentences) > MAX_SENTENCES:
+    if sum(len(statement.sentences) for statement in found) > MAX_SENTENCES:
         raise Refusal(f"The summary has over {MAX_SENTENCES:,} sentences. Send it in parts.")
     with intake(call) as batch:
-        forgotten, known = _forgotten(call, summary, sentences), _Known(call, summary, filing)
+        known = _Known(call, summary, filing)
         for statement in found:
-            buried = next(filter(None, map(forgotten.get, statement.sentences)), None)
+            parts = (summary[sentence.start : sentence.end] for sentence in statement.sentences)
             if why := _unfit(statement):
                 report.skipped[why] += 1
             elif len(report.stored) == MAX_NEW_FACTS:
                 report.skipped[f"Over {MAX_NEW_FACTS} new facts. Send the summary again."] += 1
-            elif buried and (refused := batch.screen(buried)):
+            elif refused := next(filter(None, map(batch.screen, parts)), None):
                 report.add(refused)
             elif holder := known.holding(statement.text):
                 report.known.append(holder.id)
@@ -85,20 +84,6 @@ def _unfit(statement: Statement) -> str | None:
         return f"A statement holds at most {_LONGEST} characters. Use shorter sentences."
     verdict = judge(statement.text)  # here too, so that a finished session fills no working memory
     return None if verdict.outcome == "stored" else verdict.reason
-
-
-def _forgotten(call: Call, summary: str, sentences: list[Sentence]) -> dict[Sentence, str]:
-    """The forgotten text that each is part of. Tombstones are of whole texts, so runs are tried."""
-    tombstones = call.core.tombstones
-    found: dict[Sentence, str] = {}
-    for first, opening in enumerate(sentences if tombstones else []):
-        for last, closing in enumerate(sentences[first : first + _LONGEST_RUN], first):
-            texts = (summary[start : closing.end] for start in {opening.margin, opening.start})
-            for text in filter(tombstones.covers_text, texts):
-                found |= dict.fromkeys(sentences[first : last + 1], text)
-            if closing.end - opening.start > _LONGEST:
-                break
-    return found
 
 
 class _Known:

@@ -1,52 +1,177 @@
 """What was forgotten, as keyed hashes, so that no import, agent or restore brings it back."""
 
-import hmac
-from collections.abc import Iterable
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import Literal
 
-from yantrik.host.appendlog import AppendLog
+from yantrik.host.appendlog import AppendLog, Entry
 from yantrik.host.files import secret_key
-from yantrik.memory.language.terms import normalise
-from yantrik.memory.records import Memory, Triple
+from yantrik.memory.language import wording
+from yantrik.memory.language.terms import terms
+from yantrik.memory.records import Memory, Triple, new_id, now
 
 FORMAT = 1
 
+Subject = Literal["memory", "triples", "topic"]
+
+# A text of fewer words is stopped only whole, and not inside another.
+_LEAST_PHRASE = 3
+# So short that it fits many openings, and confirms no guess.
+_OPENING_DIGITS = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tombstone:
+    """One act of forgetting."""
+
+    id: str
+    at: float
+    who: str
+    subject: Subject
+    ids: list[str]  # of the records, which no restore brings back
+    wholes: list[str]  # the mark of each text, and of each of its sentences
+    phrases: list[str]  # for each text: its opening's mark, its length in words, and its mark
+    topic: list[str] = field(default_factory=list)  # the marks of the topic's terms
+    only_from: str | None = None  # a mind's topic binds that mind alone
+
+
+class Marks:
+    """Answers whether a text repeats what some tombstones stand for."""
+
+    def __init__(self, key: bytes, stones: Iterable[Tombstone] = ()) -> None:
+        self._key = key
+        self.ids: set[str] = set()
+        self._wholes: dict[str, list[Tombstone]] = {}
+        self._phrases: dict[str, list[tuple[int, str, Tombstone]]] = {}
+        self._topics: list[Tombstone] = []
+        for stone in stones:
+            self.add(stone)
+
+    def add(self, stone: Tombstone) -> None:
+        self.ids.update(stone.ids)
+        for mark in stone.wholes:
+            self._wholes.setdefault(mark, []).append(stone)
+        for opening, length, mark in map(str.split, stone.phrases):
+            self._phrases.setdefault(opening, []).append((int(length), mark, stone))
+        self._topics += [stone] * bool(stone.topic)
+
+    def covering(self, text: str, writer: str) -> list[Tombstone]:
+        if not (self._wholes or self._topics):
+            return []
+        said = wording.words(text)
+        found = list(self._wholes.get(self.mark(said), ()))
+        for start in range(len(said) - _LEAST_PHRASE + 1):
+            for length, mark, stone in self._phrases.get(self._opening(said, start), ()):
+                if start + length <= len(said) and self.mark(said[start : start + length]) == mark:
+                    found.append(stone)
+        if topics := [stone for stone in self._topics if stone.only_from in (None, writer)]:
+            held = set(self.topic(text))
+            found += [stone for stone in topics if held.issuperset(stone.topic)]
+        return found
+
+    def covering_a_sentence(self, text: str, writer: str) -> list[Tombstone]:
+        parts = dict.fromkeys((text, *wording.sentences(text)))
+        return [stone for part in parts for stone in self.covering(part, writer)]
+
+    def wholes(self, text: str) -> set[str]:
+        return {self.mark(wording.words(part)) for part in (text, *wording.sentences(text))}
+
+    def phrases(self, text: str) -> list[str]:
+        said = wording.words(text)
+        long = len(said) >= _LEAST_PHRASE
+        return [f"{self._opening(said, 0)} {len(said)} {self.mark(said)}"] * long
+
+    def topic(self, text: str) -> list[str]:
+        return sorted({self.mark(["\0term", term]) for term, _ in terms(text)})
+
+    def mark(self, words: Sequence[str]) -> str:
+        spelled = " ".join(words).encode(errors="replace")
+        return hashlib.blake2b(spelled, key=self._key, digest_size=16).hexdigest()
+
+    def _opening(self, words: list[str], start: int) -> str:
+        return self.mark(words[start : start + _LEAST_PHRASE])[:_OPENING_DIGITS]
+
 
 class Tombstones:
-    """Each forgotten thing leaves two marks.
-
-    One is for its text, and stops new writes anywhere. The other is for its text in its own place,
-    so that a restore drops it and not the same words kept on purpose somewhere else.
-    """
+    """Changed only under the library's writing lock."""
 
     def __init__(self, folder: Path) -> None:
         self._log = AppendLog(folder / "tombstones.log", FORMAT)
-        latest = {entry["hash"]: entry["buried"] for entry in self._log.entries()}
-        self._key = secret_key(folder / "tombstones.key", in_use=bool(latest))
-        self._buried = {mark for mark, buried in latest.items() if buried}
+        self._stones: dict[str, Tombstone] = {}
+        entries = self._log.entries()
+        self._key = secret_key(folder / "tombstones.key", in_use=bool(entries))
+        self._take(entries)
 
-    def __bool__(self) -> bool:
-        return bool(self._buried)
+    def all(self) -> list[Tombstone]:
+        return list(self._stones.values())
 
-    def covers_text(self, text: str) -> bool:
-        return bool(self) and self._mark(normalise(text)) in self._buried
+    def covering(self, text: str, writer: str) -> list[Tombstone]:
+        return self._marks.covering(text, writer)
 
     def covers(self, item: Memory | Triple) -> bool:
-        return self._marks(item)[1] in self._buried
+        """For a record from a backup. One written since the forgetting was meant to be kept."""
+        stones = self.covering(item.text, item.writer)
+        return item.id in self._marks.ids or any(item.recorded_at <= stone.at for stone in stones)
 
-    def bury(self, items: Iterable[Memory | Triple]) -> None:
-        marks = {mark for item in items for mark in self._marks(item)} - self._buried
-        self._log.append({"hash": mark, "buried": True} for mark in marks)
-        self._buried |= marks
+    def carve(
+        self, who: str, subject: Subject, items: Sequence[Memory | Triple], topic: str = ""
+    ) -> Tombstone:
+        marks = self._marks
+        return Tombstone(
+            id=new_id(),
+            at=now(),
+            who=who,
+            subject=subject,
+            ids=[item.id for item in items],
+            wholes=sorted({mark for item in items for mark in marks.wholes(item.text)}),
+            phrases=sorted({phrase for item in items for phrase in marks.phrases(item.text)}),
+            topic=marks.topic(topic),
+        )
 
-    def lift(self, item: Memory | Triple) -> None:
-        marks = self._buried.intersection(self._marks(item)) if self else set()
-        self._log.append({"hash": mark, "buried": False} for mark in marks)
-        self._buried -= marks
+    def marks_of(self, stone: Tombstone) -> Marks:
+        return Marks(self._key, [stone])
 
-    def _marks(self, item: Memory | Triple) -> tuple[str, str]:
-        text, place = normalise(item.text), item.project if isinstance(item, Memory) else item.id
-        return self._mark(text), self._mark(f"{item.namespace}\0{place}\0{text}")
+    def bury(self, stone: Tombstone) -> None:
+        self._log.append([{"bury": asdict(stone)}])
+        self._stones[stone.id] = stone
+        self._marks.add(stone)
 
-    def _mark(self, what: str) -> str:
-        return hmac.digest(self._key, what.encode(), "sha256")[:16].hex()
+    def lift(self, stone: Tombstone) -> None:
+        self._note([{"lift": stone.id}])
+
+    def release(self, item: Memory | Triple) -> None:
+        """The item is being kept, so its text and id are no longer forgotten. A topic stays so."""
+        stones = self.covering(item.text, item.writer)
+        own = self._marks.wholes(item.text) if stones else set()
+        marks = sorted(own.intersection(mark for stone in stones for mark in stone.wholes))
+        if marks or item.id in self._marks.ids:
+            self._note([{"release": marks, "id": item.id}])
+
+    def _note(self, entries: list[Entry]) -> None:
+        self._log.append(entries)
+        self._take(entries)
+
+    def _take(self, entries: list[Entry]) -> None:
+        stones = dict(self._stones)
+        for entry in entries:
+            if "bury" in entry:
+                stones[entry["bury"]["id"]] = Tombstone(**entry["bury"])
+            elif "lift" in entry:
+                stones.pop(entry["lift"], None)
+            else:
+                stones = {name: _without(stone, entry) for name, stone in stones.items()}
+        self._stones, self._marks = stones, Marks(self._key, stones.values())
+
+
+def _without(stone: Tombstone, entry: Entry) -> Tombstone:
+    marks = set(entry["release"])
+    if marks.isdisjoint(stone.wholes) and entry["id"] not in stone.ids:
+        return stone
+    return replace(
+        stone,
+        ids=[item_id for item_id in stone.ids if item_id != entry["id"]],
+        wholes=[mark for mark in stone.wholes if mark not in marks],
+        phrases=[phrase for phrase in stone.phrases if phrase.split()[2] not in marks],
+    )

@@ -55,6 +55,7 @@ class Upkeep:
             core.working.expire()
             core.gaps.expire()
             self._save()
+        core.erasures.call_purger_if_due()
         if core.unchecked and not core.incognito:
             disputes.check_some(core)
         # Checks wait for a full batch or the next pause, so that they do not slow each write.

@@ -1,6 +1,7 @@
 """The append-only Merkle log of what the person has confirmed. It holds only salted digests."""
 
 import secrets
+import threading
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from yantrik.witness import merkle, proof
 class WitnessLog:
     def __init__(self, folder: Path) -> None:
         self._log = AppendLog(folder / "witness.log", proof.FORMAT)
+        self._lock = threading.RLock()  # a proof and its head must be of one size of the log
         self._leaves: list[bytes] = []
         self._entries: dict[str, tuple[int, Entry]] = {}
         for entry in self._log.entries():
@@ -30,7 +32,8 @@ class WitnessLog:
         signature = self._key.sign(proof.statement(digest, when))
         entry = {"digest": digest.hex(), "at": when, "signature": signature.hex()}
         self._log.append([entry])
-        self._take(entry)
+        with self._lock:
+            self._take(entry)
         return salt
 
     def has_signed(self, memory: Memory) -> bool:
@@ -38,7 +41,8 @@ class WitnessLog:
         return self._find(memory) is not None
 
     def head(self) -> Json:
-        size, root = len(self._leaves), merkle.root(self._leaves)
+        with self._lock:
+            size, root = len(self._leaves), merkle.root(self._leaves)
         return {
             "size": size,
             "root": root.hex(),
@@ -50,6 +54,8 @@ class WitnessLog:
         if (found := self._find(memory)) is None:
             return None
         index, entry = found
+        with self._lock:
+            path, head = merkle.inclusion_path(self._leaves, index), self.head()
         return {
             "format": proof.FORMAT,
             "text": memory.text,
@@ -57,8 +63,8 @@ class WitnessLog:
             "at": entry["at"],
             "signature": entry["signature"],
             "index": index,
-            "path": [step.hex() for step in merkle.inclusion_path(self._leaves, index)],
-            **self.head(),
+            "path": [step.hex() for step in path],
+            **head,
         }
 
     def _find(self, memory: Memory) -> tuple[int, Entry] | None:

@@ -5,7 +5,6 @@ import os
 import signal
 import socket
 import sys
-import threading
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -46,9 +45,9 @@ def run(
     os.umask(0o077)
     systemd.start_logging(f"yantrik-{name}")
     notifier = systemd.Notifier()
-    stop = threading.Event()
+    stop: list[int] = []  # not an Event: a second signal would wait for the first one's lock
     for signum in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(signum, lambda *_: stop.set())
+        signal.signal(signum, lambda number, _: stop.append(number))
     try:
         paths = locate()
         settings = load(paths, own_file=not paths.system)
@@ -68,12 +67,12 @@ def run(
     return Exit.OK
 
 
-def _serve(app: App, server: Server, notifier: systemd.Notifier, stop: threading.Event) -> None:
+def _serve(app: App, server: Server, notifier: systemd.Notifier, stop: list[int]) -> None:
     summary = _status_line(app.health())
     log.info("Ready: %s", summary, extra={"YANTRIK_EVENT": "ready"})
     notifier.ready(summary)
     next_beat = 0.0
-    while not stop.is_set():
+    while not stop:
         server.accept(patience=0.25)
         if time.monotonic() >= next_beat:
             notifier.alive(_status_line(app.health()))

@@ -17,6 +17,7 @@ OFFERED: dict[str, dict[str, tuple[str, ...]]] = {
         "remember": ("kind", "at", "supersedes", "sensitivity", *_SCOPE),
         "correct": ("text",),
         "forget_memory": (),
+        "forget_topic": ("confirm",),
         "relate_entities": ("memory_id", "namespace"),
         "propose_resolution": ("text",),
         "propose_machine_notes": (),

@@ -124,7 +124,9 @@ def _admit(call: Call, batch: Intake, sort: Any, fields: Json) -> Outcome:
     if sort == "triple":
         args = parse(ExportedTriple, fields, "field")
         triple, _ = draft_triple(call, args, drafts.clean_label(args.writer) or IMPORTED)
-        return batch.admit_triple(replace(triple, **_times(call, args)), imported=True)
+        taken = args.id and call.core.library.index.links.triples.get(args.id)
+        own_id = args.id if args.id and not taken else triple.id
+        return batch.admit_triple(replace(triple, id=own_id, **_times(call, args)), imported=True)
     if sort == "conflict":
         args_ = parse(ExportedConflict, fields, "field")
         return _import_conflict(call, batch, call.view(WITH_REVISIONS), args_)
@@ -188,7 +190,7 @@ def _import_conflict(call: Call, batch: Intake, view: View, args: ExportedConfli
     known = view.index.links.conflicts.get(conflict.id)
     if known and (known.resolution or known == conflict):
         return Outcome("duplicate", "This conflict is already known.", conflict.id)
-    batch.change.saved.append(conflict)
+    batch.change.saved.append(batch.conceal(conflict))
     return Outcome("stored", "Stored as asked.", conflict.id)
 
 

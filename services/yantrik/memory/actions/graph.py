@@ -1,11 +1,10 @@
 """Triples: subject, predicate, object."""
 
-import re
 from dataclasses import replace
 
 from pydantic import Field
 
-from yantrik.memory import present
+from yantrik.memory import present, scrubbing
 from yantrik.memory.actions.arguments import (
     BELIEVE,
     FORGET,
@@ -17,16 +16,16 @@ from yantrik.memory.actions.arguments import (
 )
 from yantrik.memory.actions.scopes import scope_of
 from yantrik.memory.core import Call
-from yantrik.memory.drafts import clean, clean_label, namespace_for
+from yantrik.memory.drafts import clean_label, namespace_for
+from yantrik.memory.forgetting import forget, is_own
 from yantrik.memory.gate import RECALL, TO_CHANGE, Scope
 from yantrik.memory.language.terms import normalise
 from yantrik.memory.pipeline import intake
-from yantrik.memory.records import Change, Triple, derived_id, now
+from yantrik.memory.records import Triple, new_id, now
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.wire import Denied, Json, Refusal
 
 _PARTS = ("subject", "predicate", "object")
-_REDACTED = re.compile(r"\[redacted: ([^]]+)]")
 
 
 class NewTriple(Zoned):
@@ -53,15 +52,12 @@ def draft_triple(call: Call, args: NewTriple, writer: str) -> tuple[Triple, tupl
     subject, predicate, object_ = (clean_label(getattr(args, part)) for part in _PARTS)
     if not (subject and predicate and object_):
         raise Refusal("A triple needs a subject, a predicate and an object. One is empty.")
-    # Together, since only the predicate shows that the object of "nas password ..." is a secret.
-    label = f"{predicate.removesuffix(' is')}: "
-    object_ = clean(label + object_)[0].removeprefix(label)
-    redacted = tuple(dict.fromkeys(_REDACTED.findall(f"{subject} {predicate} {object_}")))
+    object_ = scrubbing.redact_object(predicate, object_)
+    redacted = scrubbing.kinds_redacted(f"{subject} {predicate} {object_}")
     source = call.view(TO_CHANGE).find(args.memory_id) if args.memory_id else None
     namespace = source.namespace if source else namespace_for(call, args.namespace)
-    parts = map(normalise, (subject, predicate, object_))
     triple = Triple(
-        id=derived_id(namespace, source.id if source else "", writer, *parts),
+        id=new_id(),  # not derived from its words: the audit log keeps ids
         subject=subject,
         predicate=predicate,
         object=object_,
@@ -79,7 +75,8 @@ def relate_entities(call: Call, args: NewTriple) -> Json:
     """Keep a triple. One that names its memory is recalled, superseded and forgotten with it."""
     with intake(call) as batch:
         triple, redacted = draft_triple(call, args, call.caller.name)
-        return replace(batch.admit_triple(triple), redacted=redacted).as_json()
+        outcome = batch.admit_triple(triple)
+        return replace(outcome, redacted=redacted + outcome.redacted).as_json()
 
 
 @action(Grade.SAFE, RECALL)
@@ -103,10 +100,10 @@ def forget_triples(call: Call, args: Pattern) -> Json:
     asked = scope_of(call, args)
     with call.core.library.writing:
         found = _matching(call, args, replace(asked, revisions=True, own=True))
-        if not call.caller.is_person and any(t.writer != call.caller.name for t in found):
+        if not all(is_own(call, triple) for triple in found):
             raise Denied("an agent may forget only what it wrote.")
-        call.core.tombstones.bury(found)
-        call.commit(Change(removed=list(found)))
+        if found:
+            forget(call, "triples", found)
     return {"forgotten": len(found)}
 
 

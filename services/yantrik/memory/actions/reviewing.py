@@ -156,7 +156,7 @@ def _propose(
             for old in call.core.library.index.links.proposals
             if (old.writer, old.conflict_id) == (proposal.writer, conflict_id)
         ]
-        batch.change = Change(saved=[proposal], removed=list(earlier))
+        batch.change = Change(saved=[batch.conceal(proposal)], removed=list(earlier))
     return {"id": proposal.id, "outcome": "proposed"}
 
 

@@ -2,12 +2,14 @@
 
 import base64
 import binascii
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from pydantic import Field
 
+from yantrik.erasure.shred import shred
 from yantrik.errors import YantrikError
 from yantrik.memory import backups
 from yantrik.memory.actions.arguments import Label, Zoned
@@ -47,17 +49,22 @@ def backup(call: Call, args: Occasion) -> Json:
 @action(Grade.SAFE)
 def list_backups(call: Call, args: Zoned) -> Json:
     """The backups that the service keeps, newest first."""
-    with call.core.library.writing:
+    with call.core.keeping():
         return {"backups": [_describe(call, path) for path in backups.existing(call.core)]}
 
 
 @action(Grade.SENSITIVE)
 def download_backup(call: Call, args: Download) -> Json:
-    """A part of a backup file, in Base64. It is empty past the end."""
+    """A part of a backup file, in Base64. It is empty past the end. A purge changes `version`."""
     call.refuse_in_incognito()
-    with _disk("read the backup"), backups.find(call.core, args.name).open("rb") as file:
+    with (
+        call.core.keeping(),
+        on_disk("read the backup"),
+        backups.find(call.core, args.name).open("rb") as file,
+    ):
         file.seek(args.offset)
-        return {"data": base64.b64encode(file.read(_PART_BYTES)).decode()}
+        version = str(os.fstat(file.fileno()).st_mtime_ns)
+        return {"data": base64.b64encode(file.read(_PART_BYTES)).decode(), "version": version}
 
 
 @action(Grade.SENSITIVE)
@@ -69,7 +76,7 @@ def upload_backup(call: Call, args: Upload) -> Json:
     except (binascii.Error, ValueError):
         raise Refusal("Bad argument 'data': it is not Base64.") from None
     path = backups.upload_path(call.core)
-    with _disk("take the upload"), path.open("ab" if args.offset else "wb") as file:
+    with on_disk("take the upload"), path.open("ab" if args.offset else "wb") as file:
         if file.tell() != args.offset:
             raise Refusal("That part does not follow the last one. Start again at offset 0.")
         file.write(part)
@@ -85,26 +92,25 @@ def restore(call: Call, args: Restoring) -> Json:
         raise Refusal("Give a backup's 'name', or send a file with upload_backup first.")
     source = upload if args.name is None else backups.find(core, args.name)
     try:
-        with _disk("restore"):
+        with on_disk("restore"):
             previous, left_out = backups.restore(core, source)
     finally:
-        upload.unlink(missing_ok=True)
+        shred(upload)
     call.record((source.stem, "restored"))
     return {"restored": source.stem, "previous": previous.stem, "left_out": left_out}
 
 
 def _describe(call: Call, path: Path) -> Json:
-    found = path.stat()
     return {
         "name": path.stem,
         "path": str(path),
-        "bytes": found.st_size,
-        "at": call.iso(found.st_mtime),
+        "bytes": path.stat().st_size,
+        "at": call.iso(backups.made_at(path)),
     }
 
 
 @contextmanager
-def _disk(doing: str) -> Iterator[None]:
+def on_disk(doing: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -79,7 +79,7 @@ def answer(call: Call, args: Question) -> Json:
     if confident:
         note_use(call, hits)
     elif not call.core.incognito:
-        asked = clean(query.text)[0][: working.MAX_CHARACTERS]
+        asked = call.core.concealer.text(clean(query.text)[0])[: working.MAX_CHARACTERS]
         where = None, scope.namespace or usual_namespace(call) or DEFAULT_NAMESPACE, scope.project
         call.core.gaps.add(working.Item(asked, call.caller.name, *where, now()))
     return {"hits": shown, "confident": confident, "incognito": call.core.incognito}

@@ -34,7 +34,7 @@ def confirm(call: Call, args: OneMemory) -> Json:
 @action(Grade.SAFE, RECALL)
 def why(call: Call, args: OneMemory) -> Json:
     """A memory's origin, its revisions and, if it is signed, a proof to check offline."""
-    with call.core.library.writing:  # which also holds the witness log still
+    with call.core.library.reading:
         return {
             "memory": get_memory.run(call, args),
             "revisions": history.run(call, args)["revisions"],
@@ -45,5 +45,4 @@ def why(call: Call, args: OneMemory) -> Json:
 @action(Grade.SAFE)
 def witness(call: Call, args: Zoned) -> Json:
     """The witness log's public key, size and signed root."""
-    with call.core.library.writing:
-        return call.core.witness.head()
+    return call.core.witness.head()

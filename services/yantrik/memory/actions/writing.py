@@ -1,4 +1,4 @@
-"""Adding, correcting and forgetting memories."""
+"""Adding, correcting and classing memories."""
 
 from dataclasses import replace
 
@@ -6,7 +6,6 @@ from pydantic import Field
 
 from yantrik.memory import drafts, metadata, revisions
 from yantrik.memory.actions.arguments import (
-    FORGET,
     REMEMBER,
     AnyCaseSensitivity,
     NewMemory,
@@ -16,9 +15,8 @@ from yantrik.memory.actions.arguments import (
 from yantrik.memory.core import Call
 from yantrik.memory.gate import TO_CHANGE
 from yantrik.memory.language.sensitivity import classify
-from yantrik.memory.language.terms import normalise
 from yantrik.memory.pipeline import Intake, Outcome, intake
-from yantrik.memory.records import Change, Memory, Triple, highest
+from yantrik.memory.records import Change, Memory, highest
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.wire import Denied, Json, Refusal
 
@@ -32,10 +30,6 @@ class Correction(OneMemory):
 
 class Classing(OneMemory):
     sensitivity: AnyCaseSensitivity
-
-
-class Forgetting(OneMemory):
-    reason: str | None = Field(None, description="Never stored: it could repeat what is forgotten")
 
 
 @action(Grade.STANDARD, REMEMBER)
@@ -73,26 +67,6 @@ def set_sensitivity(call: Call, args: Classing) -> Json:
     return {"id": chain[-1].id, "sensitivity": chosen}
 
 
-@action(Grade.SENSITIVE, FORGET)
-def forget_memory(call: Call, args: Forgetting) -> Json:
-    """Delete a memory with its revisions, triples and conflicts. An agent: only its own."""
-    call.refuse_in_incognito()
-    core = call.core
-    with core.library.writing:
-        view = call.view(TO_CHANGE)
-        chain = revisions.versions(view, view.find(args.id))
-        if not call.caller.is_person and any(m.writer != call.caller.name for m in chain):
-            raise Denied("an agent may forget only what it wrote.")
-        links = list({link for memory in chain for link in view.index.links.resting_on(memory.id)})
-        worded: list[Memory | Triple] = [*chain, *(t for t in links if isinstance(t, Triple))]
-        core.tombstones.bury(worded)
-        said = [normalise(item.text) for item in worded]
-        for recent in (core.working, core.gaps):
-            recent.drop(lambda item: any(text in normalise(item.text) for text in said))
-        call.commit(Change(removed=[*chain, *links]))
-    return {"forgotten": len(chain), "ids": [memory.id for memory in chain]}
-
-
 def _refiled(memory: Memory, args: Correction) -> Memory:
     if (args.text, args.importance, args.metadata) == (None, None, None):
         raise Refusal("Give the new 'text', 'importance' or 'metadata'.")
@@ -109,6 +83,7 @@ def _refile(batch: Intake, memory: Memory) -> Outcome:
     """The text stands, so there is no new revision."""
     if not batch.may_revise(memory):
         raise Denied("an agent may revise only its own unconfirmed memories.")
+    memory = replace(memory, metadata=batch.conceal(memory).metadata)
     if memory.metadata and (refused := batch.screen(memory.metadata)):
         return refused
     batch.change.updated.append(memory)

@@ -137,6 +137,19 @@ class Catalog:
             mask &= codes != code
         return mask
 
+    def matching(self, column: str, test: Callable[[str], object]) -> Mask:
+        """The present rows whose text or label passes a test. Slow: it is not for recall."""
+        if column in self._labels:
+            names = self._labels[column].names
+            found = np.array([bool(name and test(name)) for name in names]).take(self[column])
+        else:
+            found = np.array([bool(text and test(text)) for text in self[column].tolist()], bool)
+        matches: Mask = found & self["present"]
+        return matches
+
+    def ids(self) -> set[str]:
+        return {f"{number:016x}" for number in self["id"][self["present"]].tolist()}
+
     def tally(self, column: str, among: Mask) -> dict[str, int]:
         names = self._labels[column].names
         counts = np.bincount(self[column][among])

@@ -55,6 +55,9 @@ class Links:
         self.conflicts = Table[Conflict](lambda c: (c.a, c.b))
         self.proposals = Table[Proposal](lambda p: (p.conflict_id,))
 
+    def all(self) -> list[Link]:
+        return [*self.triples, *self.conflicts, *self.proposals]
+
     def about(self, key: str) -> list[Triple]:
         """The triples whose subject or object has this entity_key."""
         return self.triples.under(f"is {key}")

@@ -10,7 +10,7 @@ from yantrik.memory.index.catalog import Catalog
 from yantrik.memory.index.links import Links
 from yantrik.memory.index.vectors import VectorIndex
 from yantrik.memory.index.words import WordIndex
-from yantrik.memory.records import Change, Memory
+from yantrik.memory.records import Change, Link, Memory
 from yantrik.memory.store.database import Store
 from yantrik.models.library import Card
 
@@ -34,14 +34,21 @@ class Index:
         waiting: Mask = self.catalog["present"] & ~self.vectors.embedded
         return waiting
 
+    def records(self, ids: list[str]) -> list[Memory | Link]:
+        """Those of any sort that are there."""
+        wanted = set(ids)
+        memories = map(self.catalog.memory, self.catalog.positions(ids).values())
+        return [*memories, *(link for link in self.links.all() if link.id in wanted)] if ids else []
+
     def apply(self, change: Change, seqs: range) -> None:
+        removed = [item.id for item in change.removed if isinstance(item, Memory)]
+        for position in self.catalog.positions(removed).values():
+            self.catalog.remove(position)
+            self.vectors.remove(position)
         if change.added:
             rows = [vars(memory) | vars(derived) for memory, derived in change.added]
             self._extend({"seq": seqs} | {name: [row[name] for row in rows] for name in rows[0]})
-        removed = [item.id for item in change.removed if isinstance(item, Memory)]
-        where = self.catalog.positions(
-            [*removed, *change.rederived, *(m.id for m in change.updated)]
-        )
+        where = self.catalog.positions([*change.rederived, *(m.id for m in change.updated)])
         for memory in change.updated:
             self.catalog.update(where[memory.id], memory)
         if change.rederived:
@@ -50,10 +57,7 @@ class Index:
         for link in change.saved:
             self.links.save(link)
         for item in change.removed:
-            if isinstance(item, Memory):
-                self.catalog.remove(where[item.id])
-                self.vectors.remove(where[item.id])
-            else:
+            if not isinstance(item, Memory):
                 self.links.remove(item)
 
     def _extend(self, columns: Mapping[str, Any]) -> None:

@@ -91,6 +91,10 @@ class WordIndex:
             return loaded
         return np.concatenate([loaded, np.array(self._recent[key], np.uint32)])
 
+    def holding(self, term: str) -> Positions:
+        """Also those of removed memories, and of any other term with the same hash."""
+        return (self.postings(term) >> _COUNT_BITS).astype(np.intp)
+
     def search(self, terms: Iterable[str], visible: Mask) -> "Bm25":
         """Its statistics count visible memories only, so a score tells nothing of hidden ones."""
         population = int(np.count_nonzero(visible))

@@ -9,14 +9,14 @@ import zlib
 import Stemmer
 
 # Scripts written without spaces: Thai, Lao, Myanmar, Khmer, kana, Han, and Hangul for its suffixes.
-_UNSPACED = (
+UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
     "\uf900-\ufaff\U00020000-\U0003134f"
 )
 _INDIC = "\u0900-\u0963\u0966-\u0dff"  # their vowel signs are not \w
-_LETTER = rf"(?:[^\W_{_UNSPACED}]|[{_INDIC}])"
+_LETTER = rf"(?:[^\W_{UNSPACED}]|[{_INDIC}])"
 _TOKEN = re.compile(
-    rf"(?P<run>[{_UNSPACED}]+)"
+    rf"(?P<run>[{UNSPACED}]+)"
     rf"|(?P<word>{_LETTER}+(?:(?:[-./:@'+]|_+|::){_LETTER}+)*(?:\+\+|[#%])?)"
     r"|(?P<symbol>[\u2600-\u27bf\U0001f300-\U0001faff])"
 )

@@ -2,8 +2,9 @@
 
 import base64
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from yantrik.errors import YantrikError
 from yantrik.host.files import move_into_place
 from yantrik.memory.records import Change, Conflict, Link, Memory, Proposal, Triple
-from yantrik.memory.store import schema
+from yantrik.memory.store import schema, swapping
 
 Row = dict[str, Any]
 Columns = dict[str, NDArray[Any]]
@@ -25,8 +26,8 @@ _MUTABLE = (
     *("importance", "sensitivity", "provisional", "metadata"),
 )
 _IF_DAMAGED = (
-    "If it is damaged, move it and its .wal file aside, start the service, and run: "
-    "yantrik restore latest"
+    "If it is damaged, move it and its .wal file into a folder named set-aside, start the "
+    "service, and run: yantrik restore latest"
 )
 _SCAN_ROWS = 8192
 # DuckDB's one limit bounds both its work and its cache. Reads never use that cache, so the limit
@@ -56,6 +57,7 @@ class Store:
     def __init__(self, path: Path) -> None:
         self.path = path
         with _explained(f"open {path}", _IF_DAMAGED):
+            swapping.finish(path)
             if not path.exists():
                 _create(path)
             _check_format(path)
@@ -67,6 +69,16 @@ class Store:
 
     def close(self) -> None:
         self._db.close()
+
+    def hold_checkpoints(self) -> None:
+        """From now on changes stay in the write-ahead log, and closing leaves that as it is.
+
+        A checkpoint would delete the log, and so put its blocks out of reach of an overwrite.
+        """
+        with _explained(f"rewrite {self.path}"):
+            self._db.execute(
+                "PRAGMA disable_checkpoint_on_shutdown; SET wal_autocheckpoint = '1TB'"
+            )
 
     def count(self) -> int:
         return int(self._value("SELECT count(*) FROM memories"))
@@ -80,6 +92,19 @@ class Store:
                 self._shed_cache()
                 if len(columns["seq"]):
                     yield columns
+
+    def memories(self, wanted: Callable[[str], bool]) -> Iterator[Memory]:
+        """Those whose id is wanted, without building an index."""
+        names = [field.name for field in fields(Memory)]
+        columns = ", ".join(f'"{name}"' for name in names)
+        query = f"SELECT {columns} FROM memories WHERE seq > ? AND seq <= ?"
+        with _explained(f"read {self.path}", _IF_DAMAGED):
+            for after in range(0, self.last_seq, _SCAN_ROWS):
+                rows = self._db.execute(query, [after, after + _SCAN_ROWS]).fetchall()
+                self._shed_cache()
+                yield from (
+                    Memory(**dict(zip(names, r, strict=True))) for r in rows if wanted(r[0])
+                )
 
     def links(self) -> Iterator[Link]:
         with _explained(f"read {self.path}", _IF_DAMAGED):
@@ -96,15 +121,15 @@ class Store:
         # The usual change is one INSERT, which is atomic by itself and much quicker so.
         lone = change == Change(added=change.added)
         with _explained("save"), nullcontext() if lone else self._transaction():
-            added = zip(seqs, change.added, strict=True)
-            self._insert("memories", [{"seq": s} | vars(m) | vars(d) for s, (m, d) in added])
-            self._update([{k: vars(m)[k] for k in ("id", *_MUTABLE)} for m in change.updated])
-            self._update([{"id": id_} | vars(d) for id_, d in change.rederived.items()])
-            for record, table in _TABLES.items():
+            for record, table in _TABLES.items():  # first, since a memory may come back redacted
                 saved = [link for link in change.saved if isinstance(link, record)]
                 gone = [item for item in change.removed if isinstance(item, record)]
                 self._delete(table, [vars(item)["id"] for item in (*saved, *gone)])
                 self._insert(table, [vars(link) for link in saved])
+            added = zip(seqs, change.added, strict=True)
+            self._insert("memories", [{"seq": s} | vars(m) | vars(d) for s, (m, d) in added])
+            self._update([{k: vars(m)[k] for k in ("id", *_MUTABLE)} for m in change.updated])
+            self._update([{"id": id_} | vars(d) for id_, d in change.rederived.items()])
             if change.checked_through is not None:
                 self._db.execute("UPDATE meta SET checked_through = ?", [change.checked_through])
         self.checked_through = change.checked_through or self.checked_through
@@ -176,12 +201,6 @@ class Store:
         return self._db.execute(query).fetchall()[0][0]
 
 
-def discard(path: Path) -> None:
-    """Remove a closed store file and its write-ahead log."""
-    path.unlink(missing_ok=True)
-    path.with_name(f"{path.name}.wal").unlink(missing_ok=True)
-
-
 def _create(path: Path) -> None:
     # Built aside, because a crash soon after DDL can break the replay of the log.
     with _drafted(path) as draft, _attach(draft, schema.FILE_OPTIONS) as db:
@@ -211,13 +230,13 @@ def _attach(path: Path, options: str) -> duckdb.DuckDBPyConnection:
 
 @contextmanager
 def _drafted(path: Path) -> Iterator[Path]:
-    draft = path.with_name(".draft")
-    discard(draft)
+    draft = swapping.draft_in(path.parent)
+    swapping.discard(draft)
     try:
         yield draft
         move_into_place(draft, path)
     finally:
-        discard(draft)
+        swapping.discard(draft)
 
 
 @contextmanager
@@ -231,7 +250,7 @@ def _explained(doing: str, fix: str = "Run: yantrik doctor") -> Iterator[None]:
             str(error).splitlines()[0] if isinstance(error, about_file) else type(error).__name__
         )
         if "lock on file" in cause:
-            cause, fix = "another memory service has it open", "Stop that one first."
+            cause, fix = "another program has it open", "Close that one first."
         poisoned = "autocheckpoint failed" in cause
         fatal = poisoned or isinstance(error, duckdb.FatalException | duckdb.InternalException)
         message = f"Cannot {doing}: {cause.rstrip('.')}. {fix}"

@@ -1,0 +1,247 @@
+import json
+import resource
+import secrets
+import signal
+import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+
+from tests.support.machine import ALL_GRANTS, BIN, eventually, texts
+from yantrik.cli.connection import SERVICES
+from yantrik.memory.records import Change, Derived
+from yantrik.memory.store.database import Store
+from yantrik.surface.client import RemoteError, Unavailable
+from yantrik.vault.purge.directing import STORES
+
+MARKER, CAT = "zq4417marker", "The cat sleeps in the porch"
+
+
+def jobs(machine):
+    return sorted(path.suffix for path in (machine.state / "erasures").glob("*-*"))
+
+
+def listed(machine):
+    return sorted(texts(machine.memory.list_memories(limit=1000)["memories"]))
+
+
+def test_what_is_forgotten_is_in_the_bytes_until_the_purge_and_in_no_file_after(shared):
+    memory, agent = shared.memory, shared.mind("agent", *ALL_GRANTS)
+    filing = {"ref": MARKER, "session": MARKER, "metadata": {"note": MARKER}, "kind": "decision"}
+    first = memory.store(f"The locker {MARKER} is on floor 2", **filing)
+    planted = memory.correct(id=first, text=f"The locker {MARKER} is on floor 3")["id"]
+    rival = memory.store(f"The locker {MARKER} is on floor 4")
+    memory.relate_entities(subject="locker", predicate="is", object=MARKER, memory_id=planted)
+    conflict = eventually(lambda: memory.conflicts()["conflicts"])[0]["id"]
+    agent.propose_resolution(id=conflict, resolution="rewrite", text=f"{MARKER} has moved")
+    salt, cat = memory.confirm(id=planted)["proof"]["salt"], memory.store(CAT)
+    memory.confirm(id=cat)
+    backup = memory.backup()
+    shared.restart()
+    filler = " ".join(secrets.token_hex(4) for _ in range(6000))
+    memory.store(f"A long note about {MARKER}. {filler}", force=True)
+    assert rival in memory.forget_topic(topic=MARKER, confirm=True)["ids"]
+
+    holders = [f"{backup['name']}.duckdb", "memory.duckdb", "memory.duckdb.wal"]
+    preview = shared.json("purge", "--dry-run")
+    assert preview["erased"] == {"memories": 4, "triples": 1, "conflicts": 1, "proposals": 1}
+    assert shared.files_holding(MARKER) == holders
+    assert shared.files_holding(salt)
+    assert jobs(shared) == [".job", ".key"]
+
+    with (
+        (shared.state / "memory.duckdb").open("rb") as old,
+        (shared.state / "memory.duckdb.wal").open("rb") as log,
+    ):
+        receipt = shared.json("purge")
+        assert set(old.read()) == set(log.read()) == {0}
+    assert (receipt["outcome"], receipt["erased"]) == ("clean", preview["erased"])
+    assert {file["path"].rpartition("/")[2] for file in receipt["checked"]} >= {
+        *holders[:2],
+        "audit.log",
+    }
+    assert shared.files_holding(MARKER) == shared.files_holding(salt) == jobs(shared) == []
+    assert "shell history" in str(shared.json("purge", "--receipts")["receipts"][0]["out_of_reach"])
+    assert shared.run("purge").stdout == "Nothing waits to be erased.\n"
+
+    shared.restart(signal.SIGKILL)
+    (shared.home / "proof.json").write_text(json.dumps(shared.json("why", cat)))
+    shared.run("verify", "proof.json", "--key", memory.witness()["public_key"])
+    assert memory.list_backups()["backups"][0]["at"] == backup["at"]
+    memory.restore(name=backup["name"])
+    assert listed(shared) == [CAT]
+    assert shared.files_holding(MARKER) == []
+
+
+def test_a_copy_that_is_left_fails_the_purge_until_it_is_removed_or_accepted(machine):
+    for number, ending in enumerate(("removed", "accepted")):
+        text = f"The locker {MARKER} is on floor {number}"
+        machine.memory.forget_memory(id=machine.memory.store(text))
+        (stray := machine.state / "stray.txt").write_text(f"copied: {text}")
+        assert f"still in {stray}" in machine.run("purge", code=1).stdout
+        machine.run(program="yantrik-vault-purge", code=1)
+        assert jobs(machine)
+        if ending == "removed":
+            (aside := machine.state / "set-aside").mkdir()
+            stray.rename(aside / "damaged")
+            assert str(aside) in machine.run("purge").stdout
+        else:
+            machine.run("purge", "--accept-hits")
+        assert jobs(machine) == []
+
+
+def test_text_that_a_live_memory_also_holds_is_no_hit(machine):
+    text = f"The locker {MARKER} is on floor 2"
+    machine.memory.store(f"Noted: {text}, by the pool", namespace="kept")
+    gone = machine.memory.store(text)
+    machine.memory.backup()
+    machine.memory.forget_memory(id=gone)
+    receipt = machine.json("purge")
+    assert (receipt["outcome"], receipt["still_held"], len(receipt["rewritten"])) == ("clean", 1, 2)
+    machine.memory.restore(name="latest")
+    assert listed(machine) == [f"Noted: {text}, by the pool"]
+
+
+def test_a_topic_leaves_backups_that_hold_more_of_it_than_the_store(machine):
+    empty = machine.memory.backup()["name"]
+    machine.memory.store(f"The locker {MARKER} is on floor 2")
+    machine.memory.restore(name=empty)
+    assert machine.memory.forget_topic(topic=MARKER, confirm=True)["forgotten"] == 0
+    assert machine.files_holding(MARKER)
+    assert machine.json("purge")["sought"] == 1
+    assert machine.files_holding(MARKER) == []
+
+
+def test_a_foreign_backup_that_brings_forgotten_bytes_is_purged_again(machine):
+    machine.memory.store(CAT)
+    planted = machine.memory.store(f"The locker {MARKER} is on floor 2")
+    machine.run("backup", outside := machine.home.parent / "saved.duckdb")
+    machine.memory.forget_memory(id=planted)
+    machine.run("purge")
+    machine.run("restore", outside)
+    assert machine.files_holding(MARKER) == ["memory.duckdb"]
+    machine.run("purge")
+    assert machine.files_holding(MARKER) == []
+
+
+def test_a_secret_that_older_rules_let_in_is_redacted_from_store_and_backups(machine):
+    token, memory = f"ghp_{secrets.token_hex(18)}", machine.memory
+    kept = memory.store("The deploy uses a key")
+    machine.run("purge")
+    machine.stop()
+    store = Store(machine.state / "memory.duckdb")
+    [old] = store.memories(lambda _: True)
+    slipped = replace(old, text=f"The deploy uses {token}", metadata=json.dumps({"key": token}))
+    store.apply(Change(removed=[old], added=[(slipped, Derived(0, b"", "older", b""))]))
+    store.close()
+    (machine.state / "erasures/scanned").write_text("older rules")
+    machine.start().memory.backup()
+    assert machine.json("purge", "--dry-run")["erased"] == {"redacted": 1}
+    assert len(machine.files_holding(token)) >= 2
+
+    assert "1 copy of a secret" in machine.run("purge").stdout
+    assert machine.files_holding(token) == []
+    assert memory.get_memory(id=kept)["text"] == "The deploy uses [redacted: github-token]"
+    memory.restore(name="latest")
+    assert memory.found("deploy") == ["The deploy uses [redacted: github-token]"]
+
+
+def test_a_known_value_leaves_live_records_at_once_and_every_file_with_the_purge(machine):
+    memory, value = machine.memory, "plum tractor velvet"
+    empty = memory.backup()["name"]
+    memory.store("Only a backup knows of walnut engine silk")
+    memory.restore(name=empty)
+    kept = memory.store(f"The router likes {value.upper()}", ref=value, metadata={"w": [value]})
+    memory.relate_entities(subject="router", predicate="likes", object=value)
+    memory.backup()
+    assert memory.purge_secrets(values=["never written down"]) == {"redacted": 0, "pending": False}
+    assert jobs(machine) == []
+    assert memory.purge_secrets(values=[value, "walnut engine silk"])["redacted"] == 2
+    found = memory.recall(query=f"router {value}")
+    assert (found["hits"][0]["id"], found["hits"][0]["text"]) == (
+        kept,
+        "The router likes [redacted: vault]",
+    )
+    assert "plum" not in json.dumps(found).lower()
+    assert machine.files_holding(value)
+    assert machine.files_holding("walnut")
+    machine.run("purge")
+    assert [machine.files_holding(word) for word in ("plum", "PLUM", "walnut")] == [[], [], []]
+
+
+def test_every_acknowledged_write_survives_purges_and_a_kill_among_them(machine):
+    memory, stop, acknowledged = machine.memory, threading.Event(), []
+
+    def write(writer):
+        for number in range(100):
+            try:
+                memory.store(text := f"Parcel {writer}-{number} reached the depot", force=True)
+            except Unavailable:
+                return
+            acknowledged.append(text)
+            if stop.wait(0.05):
+                return
+
+    with ThreadPoolExecutor(8) as pool:
+        writers = [pool.submit(write, writer) for writer in range(8)]
+        for round_ in range(3):
+            memory.forget_memory(id=memory.store(f"The locker {MARKER} is on floor {round_}"))
+            machine.run("purge")
+        memory.forget_memory(id=memory.store(f"The locker {MARKER} is gone"))
+        with subprocess.Popen([BIN / "yantrik-vault-purge"], env=machine.env) as purger:
+            moving = ("*.next", ".draft", "*.retired")
+            eventually(
+                lambda: purger.poll() is not None or any(any(machine.state.glob(p)) for p in moving)
+            )
+            machine.stop(signal.SIGKILL)
+        stop.set()
+    assert [writer.exception() for writer in writers] == [None] * 8
+    found = listed(machine.start())
+    assert len(found) == len(set(found))
+    assert set(found) >= set(acknowledged) != set()
+    machine.run("purge")
+    assert machine.files_holding(MARKER) == []
+
+
+def test_a_copy_that_fails_midway_leaves_the_store_in_use_and_the_job_pending(machine):
+    machine.memory.store(CAT)
+    machine.memory.forget_memory(id=machine.memory.store(f"The locker {MARKER} is on floor 2"))
+    pid, limits = machine.daemon.pid, resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.prlimit(pid, resource.RLIMIT_FSIZE, (200_000, limits[1]))
+    assert "stays pending" in machine.run("purge", code=1).stderr
+    resource.prlimit(pid, resource.RLIMIT_FSIZE, limits)
+    machine.memory.store("The boiler is serviced in May")
+    machine.run("purge")
+    assert (len(listed(machine)), machine.files_holding(MARKER)) == (2, [])
+
+
+def test_with_the_memory_down_the_purge_fails_and_says_so(machine):
+    machine.memory.forget_memory(id=machine.memory.store(CAT))
+    machine.stop()
+    assert "memory service is not running" in machine.run("purge", code=1).stderr
+    assert jobs(machine)
+
+
+def test_forgetting_is_purged_by_itself(whole):
+    whole.memory.forget_memory(id=whole.memory.store(f"The locker {MARKER} is on floor 2"))
+    assert whole.files_holding(MARKER)
+    eventually(lambda: not jobs(whole), 120)
+    assert (whole.state / "erasures/due").exists()
+    assert whole.files_holding(MARKER) == []
+
+
+def test_no_grant_lets_a_mind_direct_a_purge(shared):
+    agent = shared.mind("agent", *ALL_GRANTS, "erase", "purge_secrets")
+    for action in ("erase", "still_held", "end_erasure", "purge_secrets"):
+        with pytest.raises(RemoteError, match=r"^GRANT:"):
+            getattr(agent, action)()
+
+
+def test_the_purger_calls_every_service_that_can_erase(whole):
+    def erases(name):
+        described = whole.json("describe", name, program="yos")
+        return "erase" in [action["name"] for action in described["actions"]]
+
+    assert tuple(filter(erases, SERVICES)) == STORES

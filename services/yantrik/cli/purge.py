@@ -1,0 +1,129 @@
+"""yantrik purge: run the purger, wait for it, and show its receipt."""
+
+import os
+import subprocess
+import sys
+from datetime import UTC, datetime
+
+import click
+
+from yantrik.cli.connection import LONG_WAIT, ask, memory
+from yantrik.cli.output import counted, json_option, paint, plain, print_json, warn
+from yantrik.cli.tables import print_table
+from yantrik.erasure import receipts
+from yantrik.erasure.receipts import Receipt
+from yantrik.errors import Exit, YantrikError
+from yantrik.host.paths import Paths, locate
+from yantrik.surface.wire import Denied, Json
+
+_UNIT = "yantrik-vault-purge.service"
+_NOUNS = {
+    "memories": ("memory", "memories"),
+    "triples": ("triple", "triples"),
+    "conflicts": ("conflict", "conflicts"),
+    "proposals": ("proposal", "proposals"),
+    "redacted": ("copy of a secret", "copies of secrets"),
+}
+
+
+@click.command()
+@click.option("--dry-run", is_flag=True, help="Only say what would be erased.")
+@click.option("--receipts", "listing", is_flag=True, help="List the earlier purges.")
+@click.option("--accept-hits", is_flag=True, help="End the job even if a copy is still found.")
+@json_option
+def purge(dry_run: bool, listing: bool, accept_hits: bool, as_json: bool) -> None:
+    """Erase what was forgotten from the files' bytes now, and check them.
+
+    This also happens by itself, within a minute of forgetting.
+    """
+    if "YANTRIK_TOKEN" in os.environ:
+        raise Denied("purge is for the person.")
+    if listing:
+        _list(receipts.newest_first(locate()), as_json)
+    elif dry_run:
+        _preview(memory("erase", LONG_WAIT, dry_run=True), as_json)
+    else:
+        receipt = _run(locate())
+        accepted = accept_hits and receipt["outcome"] == "hits"
+        for store, jobs in receipt["jobs"].items() if accepted else ():
+            ask(store, "end_erasure", jobs=jobs)
+        if as_json:
+            print_json(receipt)
+        else:
+            _show(receipt, accepted=accepted)
+        if not (receipt["ok"] or accepted):
+            sys.exit(Exit.FAILED)
+
+
+def _run(paths: Paths) -> Receipt:
+    began = datetime.now(UTC)
+    alone = [sys.executable, "-P", "-m", "yantrik.vault.purge"]
+    command = ["systemctl", "start", _UNIT] if paths.system else alone
+    for _ in range(2):  # systemd may first join a run that began before the last forget
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        receipt = receipts.last(paths)
+        if receipt and datetime.fromisoformat(receipt["started_at"]) >= began:
+            return receipt
+    said = (done.stderr.strip().splitlines() or [""])[-1].rpartition(" ERROR ")[2]
+    cause = f"See: systemctl status {_UNIT}" if paths.system else said
+    raise YantrikError(f"The purge did not finish, and stays pending. {cause}")
+
+
+def _show(receipt: Receipt, *, accepted: bool) -> None:
+    if receipt["outcome"] == "failed":
+        raise YantrikError(receipt["summary"])
+    if receipt["outcome"] == "idle":
+        click.echo(receipt["summary"])
+        return
+    click.echo(
+        f"Erased {_erased(receipt)}, and rewrote {counted(len(receipt['rewritten']), 'file')}."
+    )
+    click.echo(paint(receipt["summary"], "green" if receipt["ok"] else "red"))
+    if accepted:
+        warn("The job is ended all the same, so nothing will search for that text again.")
+    elif receipt["hits"]:
+        click.echo("If that copy may stay: yantrik purge --accept-hits")
+    if receipt["still_held"]:
+        warn("Some of that text is also in a memory that you still have.")
+    if short := receipt["too_short"]:
+        click.echo(f"Erased but too short to search for: {counted(short, 'text')}.")
+    for path in receipt["unreadable"]:
+        warn(f"{path} cannot be opened, so it was searched and not rewritten.")
+    click.echo(paint("\nOut of reach:", "dim"))
+    for place in receipt["out_of_reach"]:
+        click.echo(paint(f"  {place}", "dim"))
+
+
+def _preview(result: Json, as_json: bool) -> None:
+    if as_json:
+        print_json(result | {"dry_run": True})
+    elif result["rewritten"]:
+        click.echo(f"A purge would erase {_erased(result)}, and go through:")
+        for path in result["rewritten"]:
+            click.echo(f"  {plain(path)}")
+    else:
+        click.echo("Nothing waits to be erased.")
+
+
+def _list(found: list[Receipt], as_json: bool) -> None:
+    if as_json:
+        print_json({"receipts": found})
+    elif found:
+        rows = [
+            (
+                f"{datetime.fromisoformat(r['started_at']).astimezone():%F %T}",
+                r["outcome"],
+                len(r["checked"]),
+                _erased(r),
+            )
+            for r in found
+        ]
+        print_table(["When", "Outcome", "Files searched", "Erased"], rows)
+    else:
+        warn("No purge has had anything to erase yet.")
+
+
+def _erased(result: Json) -> str:
+    counts = result["erased"]
+    named = [counted(counts[key], *nouns) for key, nouns in _NOUNS.items() if counts.get(key)]
+    return ", ".join(named) or "no live record"

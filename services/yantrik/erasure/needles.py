@@ -1,0 +1,57 @@
+"""Searching bytes for many texts in one pass."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from ahocorasick_rs import BytesAhoCorasick
+
+# Anything shorter turns up by chance, in a column's name or a timestamp.
+MIN_BYTES = 12
+# A store cuts a long text across blocks, and a leftover may be only a part of one.
+_PIECE_CHARACTERS = 48
+_MAX_PIECES = 32
+_WINDOW = 4 << 20
+
+
+def is_searchable(text: str) -> bool:
+    return len(_raw(text)) >= MIN_BYTES
+
+
+def pieces(text: str) -> list[str]:
+    """The text itself, or evenly spaced parts of a long one."""
+    last = len(text) - _PIECE_CHARACTERS
+    if last <= 0:
+        return [text] if is_searchable(text) else []
+    steps = min(-(-last // _PIECE_CHARACTERS), _MAX_PIECES - 1)
+    return [
+        text[start : start + _PIECE_CHARACTERS]
+        for start in (last * n // steps for n in range(steps + 1))
+    ]
+
+
+class Needles:
+    def __init__(self, texts: Iterable[str]) -> None:
+        self.texts = list(dict.fromkeys(filter(None, texts)))
+        raw = [_raw(text) for text in self.texts]
+        self._finder = BytesAhoCorasick(raw)
+        self._longest = max(map(len, raw), default=0)
+
+    def in_text(self, text: str) -> set[str]:
+        return self._in(_raw(text))
+
+    def in_file(self, path: Path) -> set[str]:
+        """Read in windows and not mapped, since the file's owner may shorten it meanwhile."""
+        found, tail = set(), b""
+        with path.open("rb") as file:
+            while self.texts and (window := file.read(_WINDOW)):
+                found |= self._in(tail + window)
+                tail = window[-self._longest :]
+        return found
+
+    def _in(self, content: bytes) -> set[str]:
+        matches = self._finder.find_matches_as_indexes(content, overlapping=True)
+        return {self.texts[number] for number, _, _ in matches}
+
+
+def _raw(text: str) -> bytes:
+    return text.encode(errors="replace")

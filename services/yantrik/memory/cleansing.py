@@ -1,0 +1,105 @@
+"""Going through a store, live or not, for what must not be in it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from yantrik.erasure.jobs import Note
+from yantrik.erasure.needles import Needles, is_searchable
+from yantrik.memory.core import Core
+from yantrik.memory.erasures import note_of_redaction, note_of_removal
+from yantrik.memory.index.links import Links
+from yantrik.memory.pipeline import derive
+from yantrik.memory.records import Change, Memory, Proposal, Triple
+from yantrik.memory.scrubbing import Record, texts_of
+from yantrik.memory.store.database import Store
+from yantrik.memory.tombstones import Tombstones
+
+Redact = Callable[[Sequence[Record]], Sequence[Record]]
+
+_BATCH = 2000
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """Which records of a backup may stay. One that is live always does."""
+
+    live: set[str]
+    tombstones: Tombstones
+    ids: set[str]
+    texts: Needles
+
+    @classmethod
+    def now(cls, core: Core, erased: Note | None = None) -> "Wanted":
+        erased = erased or Note()
+        with core.library.reading:
+            index = core.library.index
+            live = index.catalog.ids() | {link.id for link in index.links.all()}
+        return cls(
+            live, core.tombstones, set(erased.ids), Needles(filter(is_searchable, erased.texts))
+        )
+
+    def refuses(self, item: Record) -> bool:
+        if item.id in self.live:
+            return False
+        if item.id in self.ids or any(map(self.texts.in_text, texts_of(item))):
+            return True
+        if isinstance(item, Proposal):
+            return bool(self.tombstones.covering(item.text or "", item.writer))
+        return isinstance(item, Memory | Triple) and self.tombstones.covers(item)
+
+
+@dataclass
+class Findings:
+    removed: list[Record] = field(default_factory=list)
+    redacted: list[tuple[Record, Record]] = field(default_factory=list)  # before, and after
+
+    def __bool__(self) -> bool:
+        return bool(self.removed or self.redacted)
+
+    def note(self) -> Note:
+        note = note_of_removal(self.removed)
+        note.absorb(note_of_redaction(self.redacted))
+        return note
+
+    def change(self, core: Core) -> Change:
+        """A redacted memory is put in afresh: its terms and vectors must not tell of the secret."""
+        change = Change(removed=list(self.removed))
+        for old, new in self.redacted:
+            if isinstance(new, Memory):
+                new = new if new.text == vars(old)["text"] else replace(new, salt=None)
+                change.removed.append(old)
+                change.added.append((new, derive(core, new, core.embedder.passages(new.text))))
+            else:
+                change.saved.append(new)
+        return change
+
+    def take_redactions(self, items: Sequence[Record], redact: Redact) -> None:
+        pairs = zip(items, redact(items), strict=True)
+        self.redacted += [(old, new) for old, new in pairs if new is not old]
+
+
+def examine(store: Store, wanted: Wanted, redact: Redact | None) -> Findings:
+    """For a store that is not the live one."""
+    found, links = Findings(), Links()
+    memories = store.memories(lambda memory_id: bool(redact) or memory_id not in wanted.live)
+    while batch := list(islice(memories, _BATCH)):
+        _sift(found, batch, wanted.refuses, redact)
+    for link in (stored := list(store.links())):
+        links.save(link)
+    resting = {link for memory in found.removed for link in links.resting_on(memory.id)}
+    _sift(found, stored, lambda link: link in resting or wanted.refuses(link), redact)
+    return found
+
+
+def _sift(
+    found: Findings,
+    items: Sequence[Record],
+    refuses: Callable[[Record], bool],
+    redact: Redact | None,
+) -> None:
+    kept: list[Record] = []
+    for item in items:
+        (found.removed if refuses(item) else kept).append(item)
+    if redact:
+        found.take_redactions(kept, redact)

@@ -1,0 +1,198 @@
+"""The memory's part of a purge: redact what slipped in, and rewrite every file that it keeps."""
+
+import shutil
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from yantrik.erasure.jobs import Job, Note
+from yantrik.erasure.known import Known
+from yantrik.erasure.needles import Needles
+from yantrik.errors import YantrikError
+from yantrik.memory import backups, cleansing, scrubbing
+from yantrik.memory.cleansing import Findings, Redact, Wanted
+from yantrik.memory.core import Call, Core
+from yantrik.memory.index.whole import Index
+from yantrik.memory.records import Memory
+from yantrik.memory.scrubbing import Record
+from yantrik.memory.store import swapping
+from yantrik.memory.store.database import Store, StoreError
+
+_SPARE_BYTES = 8 << 20
+_ROWS_A_TURN = 500
+
+
+@dataclass
+class Report:
+    jobs: list[Job] = field(default_factory=list)
+    erased: Note = field(default_factory=Note)
+    rewritten: list[Path] = field(default_factory=list)
+    unreadable: list[Path] = field(default_factory=list)
+
+
+def preview(core: Core) -> Report:
+    """What `erase` would do to the live store, and the files that it would go through."""
+    with core.keeping():
+        report = Report(core.erasures.pending())
+        for job in report.jobs:
+            report.erased.absorb(job.read())
+        if core.erasures.rescan_due:
+            report.erased.absorb(_rescan(core).note())
+        if report.jobs or report.erased.counts:
+            report.rewritten = [core.library.store.path, *backups.existing(core)]
+    return report
+
+
+def erase(call: Call) -> Report:
+    core, report = call.core, Report()
+    with core.keeping():
+        core.erasures.purger_came()
+        rescan = core.erasures.rescan_due
+        slipped = _rescan(core) if rescan else Findings()
+        if slipped or core.erasures.pending():
+            backups.tidy(core)
+            _check_room([core.library.store.path, *backups.existing(core)])
+            _rewrite_live(call, slipped, report)
+        if report.jobs or rescan:
+            _rewrite_backups(core, report, rescan=rescan)
+        if rescan:
+            core.erasures.note_rescan()
+        core.erasures.erased = {job.id for job in report.jobs}
+    return report
+
+
+def redact_values(call: Call, values: list[str]) -> tuple[int, bool]:
+    """Returns how many live records held one, and whether a purge must follow."""
+    core, known = call.core, Known(values)
+    for recent in (core.working, core.gaps):
+        recent.drop(lambda item: known.conceal(item.text) != item.text)
+    if not known:
+        return 0, False
+    # A job is given only values that were found, and so are on the disk already.
+    with core.library.writing:
+        holders = _holding(core.library.index, known.values_in)
+        found = {
+            v for item in holders for t in scrubbing.texts_of(item) for v in known.values_in(t)
+        }
+        count = _redact_live(call, holders, _redactor(known, by_rules=False), sorted(found))
+    # In a backup, or in a row that was deleted.
+    if in_bytes := _in_files(core, known).difference(found if count else ()):
+        core.erasures.add(Note(secrets=sorted(in_bytes)))
+    return count, bool(count or in_bytes)
+
+
+def still_held(core: Core, texts: list[str], purged: list[str]) -> set[str]:
+    """Those that a live record holds, or one that was forgotten after these jobs were sealed."""
+    needles, held = Needles(texts), set[str]()
+    with core.library.writing:
+        for item in _holding(core.library.index, needles.in_text):
+            held.update(*map(needles.in_text, scrubbing.texts_of(item)))
+        for job in core.erasures.pending():
+            if job.id not in purged:
+                held.update(*map(needles.in_text, job.read().texts))
+    return held
+
+
+def _rescan(core: Core) -> Findings:
+    """A few rows a turn, so that reads and writes go on."""
+    library, found, redact = core.library, Findings(), _redactor(Known([]), by_rules=True)
+    with library.reading:
+        catalog, links = library.index.catalog, library.index.links.all()
+        rows = np.flatnonzero(catalog["present"])
+    found.take_redactions(links, redact)
+    for start in range(0, len(rows), _ROWS_A_TURN):
+        with library.reading:
+            turn = rows[start : start + _ROWS_A_TURN]
+            memories = [catalog.memory(row) for row in turn[catalog["present"][turn]].tolist()]
+        found.take_redactions(memories, redact)
+    return found
+
+
+def _rewrite_live(call: Call, slipped: Findings, report: Report) -> None:
+    core = call.core
+    with core.library.writing:
+        # As they are now: one may have been revised or forgotten since the rescan.
+        fresh = core.library.index.records([old.id for old, _ in slipped.redacted])
+        _redact_live(call, fresh, _redactor(Known([]), by_rules=True), [])
+        report.jobs = core.erasures.seal()
+        core.erasures.purger_came()
+        core.library.rewrite()
+    swapping.shred_retired(core.folder)
+    report.rewritten.append(core.library.store.path)
+    for job in report.jobs:
+        report.erased.absorb(job.read())
+
+
+def _redact_live(call: Call, items: Sequence[Record], redact: Redact, secrets: list[str]) -> int:
+    found = Findings()
+    found.take_redactions(items, redact)
+    if found:
+        change = found.change(call.core)
+        call.core.erasures.add(replace(found.note(), secrets=secrets))
+        call.core.library.commit(change)
+        call.record(*((old.id, "redacted") for old, _ in found.redacted))
+    return len(found.redacted)
+
+
+def _rewrite_backups(core: Core, report: Report, *, rescan: bool) -> None:
+    wanted, known = Wanted.now(core, report.erased), Known(report.erased.secrets)
+    redacting = rescan or known or "redacted" in report.erased.counts
+    redact = _redactor(known, by_rules=True) if redacting else None
+    for path in backups.existing(core):
+        try:
+            store = Store(path)
+        except StoreError:  # if it holds any of the text, the search will say so
+            report.unreadable.append(path)
+            continue
+        with closing(store):
+            store.hold_checkpoints()
+            if not (found := cleansing.examine(store, wanted, redact)):
+                continue
+            _check_room([path])
+            if unknown := sorted({*found.note().texts}.difference(report.erased.texts)):
+                report.jobs.append(core.erasures.add_apart(Note(texts=unknown)))
+                report.erased.texts += unknown
+            store.apply(found.change(core))
+            store.copy_to(swapping.successor_of(path))
+        swapping.finish(path)
+        swapping.shred_retired(path.parent)
+        report.rewritten.append(path)
+
+
+def _redactor(known: Known, *, by_rules: bool) -> Redact:
+    def redact(item: Record) -> Record:
+        item = scrubbing.reworded(item, known.conceal) if known else item
+        return scrubbing.by_rules(item) if by_rules else item
+
+    return lambda items: list(map(redact, items))
+
+
+def _holding(index: Index, test: Callable[[str], object]) -> list[Record]:
+    columns = [index.catalog.matching(column, test) for column in scrubbing.WORDED[Memory]]
+    rows = np.flatnonzero(np.logical_or.reduce(columns)).tolist()
+    links = [link for link in index.links.all() if any(map(test, scrubbing.texts_of(link)))]
+    return [*map(index.catalog.memory, rows), *links]
+
+
+def _in_files(core: Core, known: Known) -> set[str]:
+    needles, store, found = Needles(known.spellings), core.library.store.path, set[str]()
+    with core.keeping():
+        for path in (swapping.log_of(store), store, *backups.existing(core)):
+            with suppress(FileNotFoundError):  # the log comes and goes
+                found |= needles.in_file(path)
+    return {known.spellings[spelling] for spelling in found}
+
+
+def _check_room(files: list[Path]) -> None:
+    """One copy exists at a time, and is never larger than its original and that one's log."""
+    parts = ((path, swapping.log_of(path)) for path in files)
+    need = max(sum(p.stat().st_size for p in pair if p.exists()) for pair in parts) + _SPARE_BYTES
+    free = shutil.disk_usage(files[0].parent).free
+    if free < need:
+        raise YantrikError(
+            f"Too little disk space to purge: a fresh copy needs {need >> 20} MiB in "
+            f"{files[0].parent}, and {free >> 20} MiB is free. Free some, then run: yantrik purge"
+        )

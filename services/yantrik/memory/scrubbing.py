@@ -1,0 +1,60 @@
+"""Every place in a record where a caller's words can be, and taking secrets out of them."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from yantrik.memory import metadata
+from yantrik.memory.records import DEFAULT_NAMESPACE, Conflict, Memory, Proposal, Triple
+from yantrik.policy.rights import HOUSEHOLD
+from yantrik.redaction import redact
+
+Record = Memory | Triple | Conflict | Proposal
+Item = TypeVar("Item", bound=Record)
+
+WORDED: dict[type, tuple[str, ...]] = {
+    Memory: (
+        *("text", "metadata", "ref", "file", "project"),
+        *("session", "source", "subtype", "domain", "namespace"),
+    ),
+    Triple: ("subject", "predicate", "object", "namespace"),
+    Conflict: ("reason",),
+    Proposal: ("text",),
+}
+_OUR_LABELS = {("domain", "general"), ("namespace", DEFAULT_NAMESPACE), ("namespace", HOUSEHOLD)}
+_MARKER = re.compile(r"\[redacted: ([^]]+)]")
+
+
+def texts_of(item: Record) -> list[str]:
+    """As they are stored."""
+    return [text for name in WORDED[type(item)] if (text := vars(item)[name])]
+
+
+def reworded(item: Item, change: Callable[[str], str]) -> Item:
+    changed: dict[str, Any] = {}
+    for name in WORDED[type(item)]:
+        if (old := vars(item)[name]) and (name, old) not in _OUR_LABELS:
+            new = metadata.reworded(old, change) if name == "metadata" else change(old)
+            changed |= {name: new} if new != old else {}
+    return replace(item, **changed) if changed else item
+
+
+def by_rules(item: Item) -> Item:
+    """As the present secret rules would have stored it."""
+    clean: Any = reworded(item, lambda text: redact(text).text)
+    if isinstance(clean, Triple):
+        clean = replace(clean, object=redact_object(clean.predicate, clean.object))
+    elif isinstance(clean, Memory) and clean.metadata:
+        clean = replace(clean, metadata=metadata.redacted(clean.metadata))
+    return item if clean == item else clean
+
+
+def redact_object(predicate: str, object_: str) -> str:
+    """Only the predicate shows that the object of "nas password ..." is a secret."""
+    label = f"{predicate.removesuffix(' is')}: "
+    return redact(label + object_).text.removeprefix(label)
+
+
+def kinds_redacted(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_MARKER.findall(text)))

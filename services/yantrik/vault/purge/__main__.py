@@ -1,0 +1,3 @@
+from yantrik.vault.purge.command import main
+
+raise SystemExit(main())

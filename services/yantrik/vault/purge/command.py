@@ -1,0 +1,49 @@
+"""The entry point of yantrik-vault-purge: one run, and its receipt."""
+
+import fcntl
+import logging
+import os
+import resource
+import sys
+from datetime import UTC, datetime
+
+from yantrik.erasure import receipts
+from yantrik.erasure.receipts import Receipt
+from yantrik.errors import Exit, YantrikError
+from yantrik.host import systemd
+from yantrik.host.paths import Paths, locate
+from yantrik.vault.purge.directing import Purge
+
+log = logging.getLogger(__name__)
+
+
+def main() -> int:
+    if sys.argv[1:]:
+        print("yantrik-vault-purge takes no arguments. To run it and wait: yantrik purge")
+        return Exit.OK if sys.argv[1] in ("-h", "--help") else Exit.USAGE
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    systemd.start_logging("yantrik-vault-purge")
+    try:
+        receipt = _run(locate())
+    except (YantrikError, OSError) as error:
+        log.error("No receipt could be written. %s", error, extra={"YANTRIK_EVENT": "failed"})
+        return Exit.FAILED
+    level = logging.INFO if receipt["ok"] else logging.ERROR
+    log.log(level, "%s", receipt["summary"], extra={"YANTRIK_EVENT": receipt["outcome"]})
+    return Exit.OK if receipt["ok"] else Exit.FAILED
+
+
+def _run(paths: Paths) -> Receipt:
+    receipts.folder(paths).mkdir(parents=True, exist_ok=True)
+    lock = os.open(receipts.folder(paths), os.O_RDONLY)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        purge = Purge(paths, datetime.now(UTC))
+        purge.erase_and_search()
+        # Before the keys go: a kill in between must not lose the only proof.
+        receipts.save(paths, receipt := purge.receipt())
+        if receipt["ok"] and not purge.end_jobs():
+            receipts.save(paths, receipt := purge.receipt())
+        return receipt
+    finally:
+        os.close(lock)

@@ -1,0 +1,118 @@
+"""One purge: call every store's `erase`, search the bytes, and say what came of it."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from yantrik.erasure import jobs
+from yantrik.erasure.jobs import Job, Note
+from yantrik.erasure.known import Known
+from yantrik.erasure.needles import Needles, is_searchable, pieces
+from yantrik.erasure.receipts import Receipt
+from yantrik.errors import YantrikError
+from yantrik.host.paths import Paths
+from yantrik.surface.client import Client
+from yantrik.surface.wire import Json
+from yantrik.vault.purge import reach
+
+STORES = ("memory",)
+"""Every service that stores text. A test holds this list to those that declare `erase`."""
+
+_PATIENCE_SECONDS = 1800
+_TEXTS_A_CALL = 1500  # of 48 characters, within a request's 1 MiB however they are escaped
+
+
+class Purge:
+    def __init__(self, paths: Paths, started: datetime) -> None:
+        self._paths, self._started = paths, started
+        self._done: dict[str, Json] = {}  # each store's answer
+        self._erased = Note()
+        self._needles = Needles([])
+        self._checked: dict[Path, int] = {}
+        self._held: set[str] = set()
+        self._hits: dict[Path, int] = {}
+        self._error: str | None = None
+
+    def erase_and_search(self) -> None:
+        try:
+            for store in STORES:
+                self._done[store] = done = self._ask(store, "erase")
+                for job_id in done["jobs"]:
+                    self._erased.absorb(Job(self._paths.state / store / jobs.FOLDER, job_id).read())
+            if self._all("jobs"):
+                self._search()
+        except YantrikError as error:
+            self._error = str(error)
+        except OSError as error:
+            self._error = f"Cannot read {error.filename}: {error.strerror}."
+
+    def end_jobs(self) -> bool:
+        try:
+            for store, done in self._done.items():
+                if done["jobs"]:
+                    self._ask(store, "end_erasure", jobs=done["jobs"])
+        except YantrikError as error:
+            self._error = f"The files are clean, but the job's key was not destroyed. {error}"
+        return self._error is None
+
+    def receipt(self) -> Receipt:
+        outcome, summary = self._verdict()
+        texts = {*self._erased.texts, *self._erased.secrets}
+        return {
+            "id": f"{self._started:%Y%m%dT%H%M%S.%f}Z",
+            "started_at": self._started.isoformat(),
+            "finished_at": datetime.now(UTC).isoformat(),
+            "ok": outcome in ("clean", "idle"),
+            "outcome": outcome,
+            "summary": summary,
+            "jobs": {store: done["jobs"] for store, done in self._done.items() if done["jobs"]},
+            "erased": self._erased.counts,
+            "rewritten": self._all("rewritten"),
+            "unreadable": self._all("unreadable"),
+            "checked": [{"path": str(p), "bytes": size} for p, size in self._checked.items()],
+            "sought": len(self._needles.texts),
+            "too_short": sum(not is_searchable(text) for text in texts),
+            "still_held": len(self._held),
+            "hits": [{"path": str(path), "pieces": count} for path, count in self._hits.items()],
+            "out_of_reach": reach.beyond(self._paths),
+        }
+
+    def _search(self) -> None:
+        texts = [*self._erased.texts, *Known(self._erased.secrets).spellings]
+        self._needles = Needles(piece for text in texts for piece in pieces(text))
+        found: dict[Path, set[str]] = {}
+        for path in reach.files(self._paths):
+            try:
+                found[path], self._checked[path] = self._needles.in_file(path), path.stat().st_size
+            except FileNotFoundError:  # such as a write-ahead log, which comes and goes
+                continue
+        # Asked afterwards, so that what was written during the search counts too.
+        self._held = set(self._still_held(sorted(set[str]().union(*found.values()))))
+        self._hits = {
+            path: len(seen - self._held) for path, seen in found.items() if seen - self._held
+        }
+
+    def _still_held(self, texts: list[str]) -> Iterator[str]:
+        for store, done in self._done.items():
+            for start in range(0, len(texts), _TEXTS_A_CALL):
+                part = texts[start : start + _TEXTS_A_CALL]
+                yield from self._ask(store, "still_held", texts=part, jobs=done["jobs"])["held"]
+
+    def _verdict(self) -> tuple[str, str]:
+        if self._error:
+            return "failed", f"The purge did not finish, and stays pending. {self._error}"
+        if self._hits:
+            files = ", ".join(map(str, self._hits))
+            return "hits", f"Erased text is still in {files}. Remove it, then run: yantrik purge"
+        if not self._all("jobs"):
+            return "idle", "Nothing waits to be erased."
+        return "clean", f"Searched {len(self._checked)} files, and none holds what was erased."
+
+    def _all(self, key: str) -> list[str]:
+        return [value for done in self._done.values() for value in done[key]]
+
+    def _ask(self, store: str, action: str, /, **args: Any) -> Json:
+        hint = "See: yantrik status"
+        with Client(self._paths.socket(store), timeout=_PATIENCE_SECONDS, hint=hint) as client:
+            return client.act(action, **args)
