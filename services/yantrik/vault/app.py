@@ -16,6 +16,7 @@ from yantrik.surface.wire import Json, NotFound
 from yantrik.vault import actions as declared
 from yantrik.vault.copies import Copies
 from yantrik.vault.keeper import Keeper
+from yantrik.vault.purge.schedule import Schedule
 
 _RETRY_SECONDS = 3
 _STUCK_SECONDS = 120
@@ -34,6 +35,7 @@ class VaultApp:
         self._keeper = Keeper(folder, flag, settings.vault.idle_minutes * 60)
         self._copies = Copies(self._keeper, paths.socket("memory"))
         self._health, self._checked = self._check(), time.monotonic()
+        self._purges = Schedule(paths)
         self._stop = threading.Event()
         threading.Thread(target=self._retry, name="retry", daemon=True).start()
 
@@ -77,6 +79,7 @@ class VaultApp:
 
     def close(self) -> None:
         self._stop.set()
+        self._purges.close()
         with self._keeper.mutex:
             self._keeper.lock()
             self._claim.close()

@@ -3,14 +3,13 @@
 import fcntl
 import logging
 import os
-import resource
 import sys
 from datetime import UTC, datetime
 
 from yantrik.erasure import receipts
 from yantrik.erasure.receipts import Receipt
 from yantrik.errors import Exit, YantrikError
-from yantrik.host import systemd
+from yantrik.host import dumps, systemd
 from yantrik.host.paths import Paths, locate
 from yantrik.vault.purge.directing import Purge
 
@@ -21,7 +20,7 @@ def main() -> int:
     if sys.argv[1:]:
         print("yantrik-vault-purge takes no arguments. To run it and wait: yantrik purge")
         return Exit.OK if sys.argv[1] in ("-h", "--help") else Exit.USAGE
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    dumps.forbid()
     systemd.start_logging("yantrik-vault-purge")
     try:
         receipt = _run(locate())
