@@ -14,7 +14,7 @@ from pathlib import Path
 import duckdb
 import numpy as np
 
-from benchmarks import peer, service
+from benchmarks import peer, purging, service
 from benchmarks.corpus import RARE_COUNT, RARE_NAMESPACE, Corpus
 from benchmarks.report import Row
 from benchmarks.service import Service, p50, timed
@@ -65,7 +65,7 @@ class Scale:
                     self._against_floor(ours, size, ms, floor) + rows + self._footprint(ours, size)
                 )
             if size == MEDIUM:
-                rows += [self._remember(ours), self._readers(ours)]
+                rows += [self._remember(ours), self._readers(ours), *purging.measure(ours)]
         if size <= PEER_SIZE:
             theirs = self.curves[peer.NAME][size] = self._peer_ms(size)
             beside = f"{ms:.1f} ms against {theirs:.0f} ms"

@@ -2,6 +2,8 @@ import resource
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 
 import duckdb
 import pytest
@@ -46,6 +48,12 @@ def test_text_lies_uncompressed_in_the_file_so_that_erasure_can_be_checked(machi
     assert machine.files_holding("Crate 217 went to the harbour depot") == ["memory.duckdb"]
 
 
+def health_over_http(machine):
+    with closing(HTTPConnection("127.0.0.1", machine.http_port, timeout=60)) as connection:
+        connection.request("GET", "/v1/health")
+        return connection.getresponse().status
+
+
 def test_when_writes_fail_nothing_is_acknowledged_and_status_says_so(whole):
     machine = whole
     machine.memory.store(KEY)
@@ -55,10 +63,12 @@ def test_when_writes_fail_nothing_is_acknowledged_and_status_says_so(whole):
         machine.memory.remember(text="The boiler is serviced in May")
     assert "writes are failing" in machine.run("status", code=3).stdout
     assert machine.memory.found("boiler") == [KEY]
+    assert health_over_http(machine) == 502
 
     resource.prlimit(pid, resource.RLIMIT_FSIZE, limits)
     machine.memory.store("The boiler is serviced in May")
     eventually(lambda: "writes are failing" not in machine.run("status").stdout)
+    assert health_over_http(machine) == 200
     machine.restart(signal.SIGKILL)
     assert machine.memory.memory_stats()["active"] == 2
 

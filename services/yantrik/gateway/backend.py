@@ -6,7 +6,7 @@ from typing import Any
 from anyio import to_thread
 
 from yantrik.host.paths import Paths
-from yantrik.surface.client import Client, Unavailable
+from yantrik.surface.client import Client, RemoteError, Unavailable
 from yantrik.surface.wire import Denied, Json
 
 _PATIENCE_SECONDS = 120
@@ -43,14 +43,13 @@ class Mind:
         return Client(socket, timeout=_PATIENCE_SECONDS, token=self._token, hint=hint)
 
 
-async def memory_is_up(paths: Paths) -> bool:
-    """rpc.ping tells nothing about memories, and is the same for every caller."""
+async def memory_is_well(paths: Paths) -> bool:
+    """rpc.health tells nothing about memories, and is the same for every caller."""
     try:
         client = Client(paths.socket("memory"), timeout=_PING_SECONDS)
-        await _ask(client, lambda client: client.call("rpc.ping"))
-    except Unavailable:
+        return bool((await _ask(client, lambda client: client.call("rpc.health")))["ok"])
+    except (Unavailable, RemoteError):
         return False
-    return True
 
 
 async def _ask(client: Client, question: Callable[[Client], Json]) -> Json:

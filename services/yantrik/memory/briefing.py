@@ -2,14 +2,11 @@
 
 from itertools import zip_longest
 
-import numpy as np
-
-from yantrik.memory import present
+from yantrik.memory import digests, present
 from yantrik.memory.core import Call
 from yantrik.memory.gate import View
-from yantrik.memory.index.arrays import top
 from yantrik.memory.language.echo import BRIEFING_CLOSE, BRIEFING_LINE_MARK, BRIEFING_OPEN
-from yantrik.memory.records import DAY, Memory, now
+from yantrik.memory.records import Memory
 
 MAX_CHARACTERS = 2400
 
@@ -48,11 +45,8 @@ def _fit(sections: dict[str, list[str]], room: int) -> list[str]:
 
 
 def _most_important(call: Call, view: View, kind: str) -> list[str]:
-    catalog = view.index.catalog
-    rows = np.flatnonzero(view.mask & catalog.having("kind", kind))
-    years = np.maximum(now() - catalog["at"][rows], 0) / (365 * DAY)
-    worth = catalog["importance"][rows] / (1 + years)
-    return [_line(call, view, memory) for memory in view.memories(rows[top(worth, _MAX_ITEMS)])]
+    memories = digests.weightiest(view, view.index.catalog.having("kind", kind), _MAX_ITEMS)
+    return [_line(call, view, memory) for memory in memories]
 
 
 def _line(call: Call, view: View, memory: Memory) -> str:
@@ -62,14 +56,8 @@ def _line(call: Call, view: View, memory: Memory) -> str:
 
 
 def _conflicts(view: View) -> list[str]:
-    lines = []
-    for conflict in sorted(view.open_conflicts(), key=lambda c: -c.detected_at)[:_MAX_ITEMS]:
-        sides = sorted(map(view.find, (conflict.a, conflict.b)), key=lambda m: m.last_said)
-        lines.append(" / ".join(f'"{_quote(side.text, 140)}"' for side in reversed(sides)))
-    return lines
+    return [f'"{c["newer"]}" / "{c["older"]}"' for c in digests.conflicts(view, _MAX_ITEMS, 140)]
 
 
 def _quote(text: str, limit: int = _MAX_ITEM_CHARACTERS) -> str:
-    """One line, with no way to close the briefing's tag."""
-    line = " ".join(text.split()).replace("</", "< /")
-    return line if len(line) <= limit else line[: limit - 1] + "…"
+    return digests.line(text, limit)

@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 
+from yantrik.host import dumps
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings
 from yantrik.surface import daemon
@@ -15,6 +16,7 @@ def main() -> int:
 
 
 def _open(paths: Paths, settings: Settings) -> App:
+    dumps.forbid()  # a dump would be a copy that no purge reaches
     # Before numpy loads: its idle threads would spin against the models' for small products.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # DuckDB searches the disk for pandas at every bound value, and loads it if it is there.

@@ -23,7 +23,7 @@ def recent(view: View) -> list[Memory]:
 def decisions(view: View, count: int) -> list[Memory]:
     catalog = view.index.catalog
     by_kind = catalog.having("kind", "decision") | catalog.having("kind", "preference")
-    return _weightiest(view, by_kind | (catalog["importance"] >= _IMPORTANT), count)
+    return weightiest(view, by_kind | (catalog["importance"] >= _IMPORTANT), count)
 
 
 def stale(view: View, count: int) -> list[Memory]:
@@ -33,7 +33,7 @@ def stale(view: View, count: int) -> list[Memory]:
     days, old = (now() - touched) / DAY, np.zeros(len(catalog), np.bool_)
     for kind, rules in KINDS.items():
         old |= catalog.having("kind", kind) & (days > rules.stale_days)
-    return _weightiest(view, old, count)
+    return weightiest(view, old, count)
 
 
 def conflicts(view: View, count: int, characters: int) -> list[Json]:
@@ -57,7 +57,7 @@ def line(text: str, characters: int) -> str:
     return whole if len(whole) <= characters else whole[: characters - 1] + "…"
 
 
-def _weightiest(view: View, among: Mask, count: int) -> list[Memory]:
+def weightiest(view: View, among: Mask, count: int) -> list[Memory]:
     catalog, rows = view.index.catalog, np.flatnonzero(view.mask & among)
     years = np.maximum(now() - catalog["at"][rows], 0) / (365 * DAY)
     worth = catalog["importance"][rows] / (1 + years)

@@ -54,6 +54,7 @@ class Dispatcher:
         self._identify = identify
         self._methods = {
             "rpc.ping": self._ping,
+            "rpc.health": self._health,
             "app.describe": self._describe,
             "app.act": self._act,
         }
@@ -93,6 +94,10 @@ class Dispatcher:
 
     def _ping(self, params: Json, uid: int) -> Json:
         return {"service": self._app.name, "version": __version__, "pid": os.getpid()}
+
+    def _health(self, params: Json, uid: int) -> Json:
+        """Open to every caller, so it does not say what is wrong."""
+        return {"ok": self._app.health().ok}
 
     def _describe(self, params: Json, uid: int) -> Json:
         token = parse(DescribeParams, params, "parameter").agent_token

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from yantrik import __version__
-from yantrik.gateway.backend import memory_is_up
+from yantrik.gateway.backend import memory_is_well
 from yantrik.gateway.http.endpoints import Query, Reply, Visit, endpoint
 from yantrik.surface.client import Unavailable
 from yantrik.surface.wire import Json
@@ -27,9 +27,11 @@ class PackContext(Reply):
 
 @endpoint("GET", "/health")
 async def health(visit: Visit, args: Query) -> Health:
-    """Whether the memory service answers. Needs no token."""
-    if not await memory_is_up(visit.paths):
-        raise Unavailable("The memory service does not answer. See: yantrik status")
+    """Whether the memory service answers and can write. Needs no token."""
+    if not await memory_is_well(visit.paths):
+        raise Unavailable(
+            "The memory service does not answer, or cannot write. See: yantrik status"
+        )
     return Health(status="ok", version=__version__, capabilities=["idempotency_key"])
 
 

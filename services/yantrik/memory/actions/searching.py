@@ -90,7 +90,7 @@ def briefing(call: Call, args: Scoped) -> Json:
     """Decisions, preferences, open conflicts and known gaps as `text`; MACHINE.md beside it."""
     core, scope = call.core, scope_of(call, args)
     disputes.settle(core)
-    gaps = _open_gaps(call, scope)
+    gaps = open_gaps(call, scope)
     with core.library.reading:
         view = call.view(scope)
         text = briefings.compose(call, view, gaps)
@@ -102,7 +102,7 @@ def briefing(call: Call, args: Scoped) -> Json:
     return result
 
 
-def _open_gaps(call: Call, scope: Scope) -> list[str]:
+def open_gaps(call: Call, scope: Scope) -> list[str]:
     """The caller's last unanswered questions, less those that memory can answer by now."""
     with call.core.library.reading:
         view = call.view(scope)

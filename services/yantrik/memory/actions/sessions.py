@@ -8,7 +8,7 @@ from pydantic import Field
 from yantrik.memory import digests, disputes, summaries
 from yantrik.memory.actions.arguments import REMEMBER, FilePath, Label, Scoped, Zoned
 from yantrik.memory.actions.scopes import scope_of
-from yantrik.memory.actions.searching import _open_gaps
+from yantrik.memory.actions.searching import open_gaps
 from yantrik.memory.core import Call
 from yantrik.memory.drafts import clean, clean_namespace
 from yantrik.memory.gate import RECALL
@@ -42,7 +42,7 @@ def digest(call: Call, args: Digesting) -> Json:
     scope, width = scope_of(call, args), args.characters
     latest = replace(scope, namespace=clean_namespace(args.recent_namespace) or scope.namespace)
     disputes.settle(call.core)
-    gaps = _open_gaps(call, scope)[: args.gaps] if args.gaps else []
+    gaps = open_gaps(call, scope)[: args.gaps] if args.gaps else []
     with call.core.library.reading:
         view, current = call.view(scope), call.view()
         lists = {
