@@ -201,6 +201,8 @@ def test_at_a_terminal_the_agent_gets_the_keys_and_ctrl_c(project):
     # With a terminal to ask at, none of a pipe is taken for the password.
     piped = at_a_terminal(f"echo piped | {project.line('tr a-z A-Z')}", password)
     assert "PIPED" in project.person(piped)
+    scripted = with_password(PASSWORD, "yantrik mind run coder --password-stdin -- id -un")
+    assert "yantrik-mind" in project.person(at_a_terminal(scripted))
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,9 @@ class Machine(ABC):
             # Not runuser, whose PAM session would put the command line in the journal.
             ids = [f"--reuid={user}", f"--regid={user}", "--init-groups"]
             shell = ["setpriv", *ids, "--reset-env", "env", "LANG=C.UTF-8", *shell]
-        line = shlex.join(["timeout", "--kill-after=5", str(self.patience), *shell])
+        # setsid, or in QEMU the driver's serial port would be the command's terminal.
+        limit = ["timeout", "--kill-after=5", str(self.patience)]
+        line = shlex.join(["setsid", "--wait", *limit, *shell])
         try:
             self._socket.sendall(b64encode(line.encode()) + b"\n")
         except OSError as error:

@@ -45,10 +45,12 @@ def as_root(service: str, action: str, /, **args: Any) -> Json:
     # A command that carries a token is that mind's, and gets the mind's answer.
     if os.getuid() == 0 or not locate().system or os.environ.get("YANTRIK_TOKEN"):
         return ask(service, action, **args)
-    command = sudo(__name__, service, action, json.dumps(args), piped=not sys.stdin.isatty())
+    piped = not sys.stdin.isatty()
+    command = sudo(__name__, service, action, json.dumps(args), piped=piped)
     done = subprocess.run(command, stdout=subprocess.PIPE, check=False)
     if done.returncode:
-        raise _Failure("This needs your password, and sudo did not accept it.", Exit.DENIED)
+        how = "Run it at a terminal, or pipe the password in." if piped else "Nothing was granted."
+        raise _Failure(f"This needs your password, and sudo refused. {how}", Exit.DENIED)
     reply = json.loads(done.stdout)
     if "error" in reply:
         raise _Failure(reply["error"], Exit(reply["exit_code"]))

@@ -26,7 +26,8 @@ _TERMINAL_VARIABLES = ("COLORTERM", "LANG", "LANGUAGE", "LC_ALL", "NO_COLOR", "T
     default=".",
     help="The folder that the mind may read and write. Default: the current one.",
 )
-def run(name: str, command: tuple[str, ...], project: Path) -> None:
+@click.option("--password-stdin", is_flag=True, help="Take the password from stdin's first line.")
+def run(name: str, command: tuple[str, ...], project: Path, password_stdin: bool) -> None:
     """Run an agent as a mind, in a sandbox under its own uid.
 
     It gets the project folder, a home of its own, the network and YANTRIK_TOKEN. It sees nothing
@@ -50,7 +51,8 @@ def run(name: str, command: tuple[str, ...], project: Path) -> None:
     check_project(project, uid, Path(pwd.getpwuid(uid).pw_dir), paths._replace(own_config=config))
     elevate.insist_on_password()
     variables = {key: os.environ[key] for key in _TERMINAL_VARIABLES if key in os.environ}
-    sys.exit(_hand_to_root(confinement.Request(name, list(command), str(project), uid, variables)))
+    request = confinement.Request(name, list(command), str(project), uid, variables)
+    sys.exit(_hand_to_root(request, piped=password_stdin or not _has_terminal()))
 
 
 def check_project(project: Path, person: int, home: Path, paths: Paths) -> None:
@@ -79,13 +81,13 @@ def _holds(outer: Path, inner: Path) -> bool:
     return outer.exists() and any(path.exists() and path.samefile(outer) for path in above)
 
 
-def _hand_to_root(request: confinement.Request) -> int:
+def _hand_to_root(request: confinement.Request, *, piped: bool) -> int:
     # Not as arguments, which sudo would log: a command may hold a prompt or a key.
     with os.fdopen(os.memfd_create("request"), "w") as file:
         json.dump(request, file)
         file.flush()
         where = str(os.getpid()), str(file.fileno())
-        command = elevate.sudo(confinement.__name__, *where, piped=not _has_terminal())
+        command = elevate.sudo(confinement.__name__, *where, piped=piped)
         signal.signal(signal.SIGINT, lambda *_: None)  # root's half hears Ctrl-C, and tidies up
         status = subprocess.run(command, check=False).returncode
     return status if status >= 0 else 128 - status
