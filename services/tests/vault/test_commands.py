@@ -83,6 +83,13 @@ def test_a_secret_among_the_arguments_is_refused_and_not_repeated(common, words)
     assert value not in done.stdout + done.stderr
 
 
+def test_yos_takes_a_secret_from_stdin_and_not_from_its_arguments(common):
+    store, value = ("act", "vault", "store", "name=by-yos"), os.urandom(8).hex()
+    assert value not in common.run(*store, f"value={value}", program="yos", code=2).stderr
+    common.run(*store, "value=-", program="yos", stdin=f"{value}\n")
+    assert common.run("vault", "get", "by-yos").stdout == f"{value}\n"
+
+
 def test_a_name_is_written_over_only_on_request(common):
     vault, name = vault_of(common), fresh()
     vault.store(name=name, value="first")

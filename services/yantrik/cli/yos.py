@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from typing import Any
 
 import click
@@ -122,6 +123,8 @@ def _typed(pair: str, schemas: Json) -> tuple[str, Any]:
     if not equals:
         raise click.UsageError(f"{pair!r} is not KEY=VALUE. Quote a value that has spaces.")
     schema = schemas.get(name, {"type": "string"})
+    if schema.get("writeOnly"):
+        return name, _secret(name, value)
     types = {option.get("type") for option in schema.get("anyOf", [schema])}
     if "string" in types:
         return name, value
@@ -132,6 +135,17 @@ def _typed(pair: str, schemas: Json) -> tuple[str, Any]:
     except ValueError:
         wanted = " or ".join(sorted(map(str, types - {"null"})))
         raise click.UsageError(f"{name} takes a JSON {wanted}, and {value!r} is none.") from None
+
+
+def _secret(name: str, given: str) -> str:
+    if given != "-":
+        raise click.UsageError(
+            f"{name} is a secret, and your shell's history may now hold it. Write {name}=- "
+            "and give it at the prompt, or as a line of standard input."
+        )
+    if sys.stdin.isatty():
+        return str(click.prompt(name, hide_input=True, err=True))
+    return sys.stdin.readline().rstrip("\r\n")
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote, quote_plus
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import AhoCorasick, Implementation
 
 MARKER = "[redacted: vault]"
 MIN_CHARACTERS = 4
@@ -21,7 +21,10 @@ class Known:
         sought = [value for value in map(str.strip, values) if len(value) >= MIN_CHARACTERS]
         self.spellings = {spelled: value for value in sought for spelled in _spellings(value)}
         self._values = list(self.spellings.values())
-        self._finder = AhoCorasick(map(_lower, self.spellings))
+        # The default, a DFA, takes hundreds of megabytes for a few long values.
+        self._finder = AhoCorasick(
+            map(_lower, self.spellings), implementation=Implementation.ContiguousNFA
+        )
 
     def __bool__(self) -> bool:
         return bool(self.spellings)

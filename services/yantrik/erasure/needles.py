@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from ahocorasick_rs import BytesAhoCorasick
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 # Anything shorter turns up by chance, in a column's name or a timestamp.
 MIN_BYTES = 12
@@ -33,7 +33,7 @@ class Needles:
     def __init__(self, texts: Iterable[str]) -> None:
         self.texts = list(dict.fromkeys(filter(None, texts)))
         raw = [_raw(text) for text in self.texts]
-        self._finder = BytesAhoCorasick(raw)
+        self._finder = BytesAhoCorasick(raw, implementation=Implementation.ContiguousNFA)
         self._longest = max(map(len, raw), default=0)
 
     def in_text(self, text: str) -> set[str]:

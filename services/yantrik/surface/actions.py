@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from types import ModuleType
-from typing import Any, Generic, Protocol, TypeVar, get_type_hints
+from typing import Annotated, Any, Generic, Protocol, TypeVar, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from yantrik.host.validation import explain
 from yantrik.surface.callers import Caller
@@ -17,6 +17,10 @@ from yantrik.surface.wire import Json, Refusal
 
 Context = TypeVar("Context")
 Model = TypeVar("Model", bound=BaseModel)
+
+
+SecretText = Annotated[str, Field(repr=False, json_schema_extra={"writeOnly": True})]
+"""An argument that no adapter may take from a command line."""
 
 
 class Grade(StrEnum):

@@ -17,7 +17,7 @@ from yantrik.errors import YantrikError
 from yantrik.host.settings import ZoneName
 from yantrik.host.zones import find_zone, local_zone_name
 from yantrik.surface import secret_limits as limits
-from yantrik.surface.actions import Arguments, Grade, action
+from yantrik.surface.actions import Arguments, Grade, SecretText, action
 from yantrik.surface.callers import CONCEAL, Caller
 from yantrik.surface.wire import Json, NotFound, Refusal
 from yantrik.vault.copies import Copies
@@ -57,12 +57,12 @@ class Call:
 
 
 class Passphrase(Arguments):
-    passphrase: str
+    passphrase: SecretText
 
 
 class PassphraseChange(Arguments):
-    old: str
-    new: str
+    old: SecretText
+    new: SecretText
 
 
 class Named(Arguments):
@@ -74,7 +74,7 @@ class Slot(Named):
 
 
 class NewSecret(Slot):
-    value: str
+    value: SecretText
     redact: bool = Field(True, description="Remove it from memory, and keep it out")
 
 
