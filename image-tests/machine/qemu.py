@@ -53,6 +53,9 @@ class VirtualMachine(Machine):
 
     def _command(self, credentials: dict[str, str]) -> list[str]:
         command = [
+            # Linux shares CPU time by session, and an emulated kernel that gets under half a core
+            # can lock up. So QEMU has a session of its own, and still ends with this process.
+            *("setsid", "setpriv", "--pdeathsig=TERM"),
             *vm.base_command(kvm=vm.kvm_works(), cpu=vm.OLDEST_CPU, memory="1G"),
             *("-serial", "stdio", "-serial", f"unix:{self.scratch}/driver.sock", "-no-reboot"),
             *("-monitor", f"unix:{self.scratch}/monitor.sock,server,nowait"),
