@@ -44,7 +44,10 @@ def test_narrowing_reaches_an_open_connection_and_undoing_it_needs_approval(shar
         shared.launch("grants")
         with pytest.raises(RemoteError, match=r"^GRANT: .* yantrik grants approve"):
             claude.act("recall", query="cat")
-        assert "claude would gain:\n  + recall_ordinary" in shared.run("grants", "approve").stdout
+        assert (
+            "(its namespaces: all but household):\n  + recall_ordinary"
+            in shared.run("grants", "approve").stdout
+        )
         assert claude.act("recall", query="cat")["hits"]
 
 

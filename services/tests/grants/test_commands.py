@@ -47,7 +47,7 @@ def test_adding_a_mind_approves_only_the_grants_given(alone):
     alone.set_grants("claude", "recall_health")
     alone.set_grants("codex", "remember")
     added = alone.json("mind", "add", "claude", "--grant", "remember", "--namespace", "Work")
-    assert (added["grants"], added["namespaces"]) == (["remember"], ["work"])
+    assert (added["grants"], added["namespaces"]) == (["remember"], ["Work"])
     waiting = {mind["name"]: mind["waiting"] for mind in alone.json("grants")["minds"]}
     assert waiting == {"claude": ["recall_health"], "codex": ["remember"]}
     assert "waits for: yantrik grants approve" in alone.run("status", code=3).stdout
@@ -58,6 +58,8 @@ def test_adding_a_mind_approves_only_the_grants_given(alone):
     [
         (["claude", "--grant", "remeber"], "Did you mean 'remember'?"),
         (["claude", "--grant", "credentials"], "Credentials can never be granted"),
+        (["claude", "--namespace", ""], "needs a name"),
+        (["claude", "--namespace", "household"], "add --grant household"),
         (["person"], "is taken"),
         (["../x"], "up to 32 letters"),
     ],

@@ -51,6 +51,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, saved):
         ('"act"', '"Remember"', "line 5: Duplicate key 'remember', first on line 4"),
         ("    }\n", '    },\n"CLAUDE": {}', "line 7: Duplicate id 'claude', first on line 3"),
         ('"act": false', '"namespaces": "work"', 'line 5: "namespaces" must be a list'),
+        ('"act": false', '"namespaces": ["\\ud800"]', 'line 5: "namespaces" must be a list'),
         ('"minds"', '"mind"', 'line 1: There is no "minds" key'),
         ('"minds"', '"version": 2, "minds"', "line 2: This Yantrik reads version 1"),
         ("false", "[" * 30_000, "nested too deeply"),

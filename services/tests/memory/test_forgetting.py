@@ -141,3 +141,74 @@ def test_an_older_export_brings_back_all_but_what_was_forgotten(machine):
     machine.run("forgotten", "--lift", machine.json("forgotten", CAT)["tombstones"][0]["id"])
     machine.run("import", "old.jsonl", code=1)
     assert (listed(memory), memory.list_triples()["total"]) == ({CAT}, 0)
+
+
+def test_a_tombstone_stops_a_telling_sentence_and_not_a_different_fact(shared):
+    memory, agent = shared.memory, shared.mind("agent", *ALL_GRANTS)
+    cases = {
+        f"{CODE}. It is over there.": (
+            "User said the gym locker code is 4417",
+            "The mop: it is over there",
+        ),
+        "Tern is written in C++": ("Now, tern is written in c++.", "Tern is written in C#"),
+        "Kestrel needs Python 3": ("Kestrel needs Python 3 now", "Kestrel needs Python 3.13"),
+        "Café Zoë opens at nine": ("Cafe Zoe opens at nine", "Café Zoë opens at ten"),
+        "राम का कमरा नीला है": ("राम का कमरा नीला है।", "रोमा की कमर नीली है"),
+    }
+    for forgotten, (same, different) in cases.items():
+        memory.forget_memory(id=memory.store(forgotten))
+        assert agent.remember(text=same)["outcome"] == "rejected"
+        agent.store(different)
+
+
+def test_a_mind_cannot_use_forgetting_against_others(shared):
+    memory, agent, other = shared.memory, *(shared.mind(n, *ALL_GRANTS) for n in ("agent", "other"))
+    empty, own = memory.backup()["name"], "The Heron deploy pipeline is slow"
+    memory.store(f"{own} on Fridays")
+    full = memory.restore(name=empty)["previous"]
+    other.remember(text=f"do you think {own}?", session="s")
+    agent.forget_memory(id=agent.store(own))
+    assert other.recall(query="heron", session="s")["working"]
+    other.store(f"{own} on Mondays")
+    shared.run("purge")
+    assert memory.restore(name=full)["left_out"] == 0
+    assert listed(memory) == {f"{own} on Fridays"}
+
+    memory.confirm(id=(confirmed := agent.store(CAT)))
+    with pytest.raises(RemoteError, match="has not confirmed"):
+        agent.forget_memory(id=confirmed)
+    assert agent.forget_topic(topic="cat", confirm=True)["forgotten"] == 0
+    signed = memory.store(CODE)
+    agent.correct(id=agent.store("The wifi is called Twin", at="2020-01-01"), text=CODE)
+    assert texts(memory.history(id=signed)["revisions"]) == [CODE]
+
+
+def test_what_was_spared_survives_a_restore_into_an_empty_store_and_an_import(machine):
+    memory, kept = machine.memory, {"The podiatrist is in Mill Lane", f"{CODE}, says the porter"}
+    ids = [memory.store(text) for text in sorted(kept)]
+    kept.add("The podiatrist moved to Elm Street.")
+    ids += memory.end_session(summary="The podiatrist moved to Elm Street.")["stored"]
+    memory.forget_memory(id=memory.store(CODE))
+    memory.forget_topic(topic="podiatrist", confirm=True, keep=ids[1:])
+    machine.run("export", "kept.jsonl")
+    memory.backup()
+    for way_back in (("restore", "latest"), ("import", "kept.jsonl")):
+        machine.stop()
+        (machine.state / "memory.duckdb").unlink()
+        machine.start().run(*way_back)
+        assert listed(memory) == kept
+
+
+def test_a_topic_is_found_in_a_writers_other_fields_and_machine_notes_are_pointed_out(shared):
+    memory, agent = shared.memory, shared.mind("agent", *ALL_GRANTS)
+    asides = [
+        {"metadata": {"to": "by train\nZürich"}},
+        {"source": "Zurich office"},
+        {"session": "zürich"},
+    ]
+    for number, aside in enumerate(asides):
+        memory.store(f"Parcel {number} reached the depot", **aside)
+    (shared.config / "MACHINE.md").write_text("We fly to Zürich in May.")
+    assert "MACHINE.md says this too" in shared.run("forget", "--topic", "Zürich", "-y").stderr
+    assert listed(memory) == set()
+    assert {agent.remember(text=CAT, **aside)["outcome"] for aside in asides} == {"rejected"}

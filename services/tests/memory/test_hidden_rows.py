@@ -183,3 +183,12 @@ def test_a_mind_cannot_have_the_service_hash_a_file(shared):
     assert shared.memory.store("The diary is kept in plain text", file=str(file))
     with pytest.raises(RemoteError, match="file_hash"):
         shared.mind("agent", *ALL_GRANTS).remember(text="The diary is short", file=str(file))
+
+
+def test_a_restore_does_not_lower_a_class(shared):
+    stored, agent = shared.memory.store("I walk at dawn"), shared.mind("agent", "recall_ordinary")
+    assert agent.found("walk")
+    shared.memory.backup()
+    shared.memory.set_sensitivity(id=stored, sensitivity="health")
+    shared.memory.restore(name="latest")
+    assert agent.found("walk") == []

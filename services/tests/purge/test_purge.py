@@ -12,7 +12,7 @@ import pytest
 from tests.support.machine import ALL_GRANTS, BIN, eventually, texts
 from yantrik.cli.connection import SERVICES
 from yantrik.memory.records import Change, Derived
-from yantrik.memory.store.database import Store
+from yantrik.memory.store.database import Store, StoreError
 from yantrik.surface.client import RemoteError, Unavailable
 from yantrik.vault.purge.directing import STORES
 
@@ -245,3 +245,34 @@ def test_the_purger_calls_every_service_that_can_erase(whole):
         return "erase" in [action["name"] for action in described["actions"]]
 
     assert tuple(filter(erases, SERVICES)) == STORES
+
+
+def test_a_minds_name_and_a_memory_that_only_a_backup_has_are_no_hits(shared):
+    memory, start = shared.memory, "Deployment checklist for the production cluster in Frankfurt: "
+    empty = memory.backup()["name"]
+    memory.store(only_there := f"{start}Margaret Okonkwo drains the nodes")
+    full = memory.restore(name=empty)["previous"]
+    shared.mind("claude-desktop", "remember").store(CAT)
+    gone = memory.store(f"{start}renew the certificates")
+    for subject in ("claude-desktop", "Margaret Okonkwo", "superseded_by"):
+        memory.relate_entities(subject=subject, predicate="reads", object="it", memory_id=gone)
+    memory.forget_memory(id=gone)
+    assert shared.json("purge")["still_held"] == 4
+    memory.restore(name=full)
+    assert listed(shared) == [only_there]
+
+
+def test_one_jobs_hit_does_not_keep_another_jobs_key_alive(machine):
+    machine.memory.forget_memory(id=machine.memory.store(CAT, metadata={"bed": "by the radiator"}))
+    (machine.state / "stray.txt").write_text('{"bed":"by the radiator"}')
+    machine.run("purge", code=1)
+    machine.memory.forget_memory(id=machine.memory.store("The boiler is serviced in May"))
+    assert len(jobs(machine)) == 4
+    machine.run("purge", code=1)
+    assert len(jobs(machine)) == 2
+
+
+def test_searching_its_own_file_for_secrets_keeps_the_stores_lock(machine):
+    machine.memory.purge_secrets(values=["plum tractor velvet"])
+    with pytest.raises(StoreError, match="another program has it open"):
+        Store(machine.state / "memory.duckdb")

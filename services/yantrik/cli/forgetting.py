@@ -59,6 +59,8 @@ def forget(
         print_json(result)
     else:
         click.echo(f"Forgot {what}. {_PURGE_FOLLOWS * bool(result['forgotten'])}".strip())
+    for warning in result.get("warnings", ()):
+        warn(warning)
     if not result["forgotten"]:
         sys.exit(Exit.NOT_FOUND)
 
@@ -106,7 +108,11 @@ def _forget_topic(args: Json, *, confirm: bool, as_json: bool) -> None:
     if as_json:
         print_json(result)
     else:
-        click.echo(f"Forgot {_tally(result['forgotten'], result['triples'])}. {_PURGE_FOLLOWS}")
+        gone = _tally(result["forgotten"], result["triples"])
+        click.echo(f"Forgot {gone}. The topic is kept out from now on; see: yantrik forgotten")
+        click.echo(_PURGE_FOLLOWS)
+    for warning in result["warnings"]:
+        warn(warning)
 
 
 def _print_preview(preview: Json) -> None:

@@ -60,7 +60,7 @@ def explain(name: str, as_json: bool) -> None:
 
 
 @grants.command()
-@click.argument("file", required=False, type=click.Path(path_type=Path))
+@click.argument("file", required=False, type=click.Path(exists=True, path_type=Path))
 @json_option
 def check(file: Path | None, as_json: bool) -> None:
     """Look for faults in the grants file, or in a draft of it."""
@@ -76,7 +76,8 @@ def check(file: Path | None, as_json: bool) -> None:
             click.echo(f"{paint('Warning:', 'yellow')} {plain(warning)}")
         if found["damage"]:
             click.echo(f"{paint('Damaged:', 'red', bold=True)} {plain(found['damage'])}")
-            click.echo(f"Every mind is denied until {plain(found['file'])} is mended.")
+            if not file:
+                click.echo(f"Every mind is denied until {plain(found['file'])} is mended.")
         elif Path(found["file"]).exists():
             listed = sum(mind["in_file"] is not None for mind in found["minds"])
             click.echo(f"{plain(found['file'])} is sound, and lists {counted(listed, 'mind')}.")
@@ -116,12 +117,12 @@ def edit(as_json: bool) -> None:
         print_json(shown)
         return
     click.echo("Nothing was changed." if text == before else f"Saved {plain(path)}.")
+    if sys.stdin.isatty() and any(mind["waiting"] for mind in shown["minds"]):
+        _approve(shown, asking=True, quiet=False)
+        return
     for warning in shown["warnings"]:
         warn(warning)
-    if not sys.stdin.isatty():
-        print_waiting(shown["minds"], hint=True)
-    elif any(mind["waiting"] for mind in shown["minds"]):
-        _approve(shown, asking=True, quiet=False)
+    print_waiting(shown["minds"], hint=True)
 
 
 def _approve(shown: Json, *, asking: bool, quiet: bool) -> Json:
@@ -131,6 +132,8 @@ def _approve(shown: Json, *, asking: bool, quiet: bool) -> Json:
         click.echo("Nothing waits for approval.", err=quiet)
         return {}
     print_waiting(shown["minds"], err=quiet)
+    for warning in shown["warnings"]:
+        warn(warning)
     password_follows = not shown["advisory"] and os.getuid() != 0  # which is question enough
     if asking and sys.stdin.isatty() and not password_follows:
         click.confirm("Approve?", abort=True, err=True)
@@ -144,9 +147,10 @@ def _check_here(file: Path) -> Json:
     try:
         policy, damage = reading.parse(reading.read_text(file)), None
     except reading.DamageError as error:
-        policy, damage = reading.Policy({}), str(error)
+        policy, damage = reading.Policy({}), str(error).replace(reading.NAME, file.name, 1)
+    warnings = [warning.replace(reading.NAME, file.name, 1) for warning in policy.warnings]
     minds = [{"name": n, "in_file": r.as_json(), "waiting": []} for n, r in policy.minds.items()]
-    return {"file": str(file), "damage": damage, "warnings": policy.warnings, "minds": minds}
+    return {"file": str(file), "damage": damage, "warnings": warnings, "minds": minds}
 
 
 def _text_of(path: Path) -> str:

@@ -10,7 +10,7 @@ from yantrik.cli.output import json_option, paint, plain, print_json, warn
 from yantrik.cli.standing import grants_line, print_minds, print_notes
 from yantrik.errors import YantrikError
 from yantrik.policy import editing, reading, rights
-from yantrik.policy.rights import AT_FIRST, FLAGS, Rights
+from yantrik.policy.rights import AT_FIRST, FLAGS, HOUSEHOLD, Rights
 from yantrik.surface.wire import Json, Refusal
 
 _UNSANDBOXED = (
@@ -53,6 +53,10 @@ def add(
     flags = [rights.spell_flag(f) for part in (*given, *more) for f in part.split(",") if f.strip()]
     if fault := next(filter(None, map(rights.flag_fault, flags)), None):
         raise Refusal(fault)
+    if not all(name.strip() and name.isprintable() for name in spaces):
+        raise Refusal("A namespace needs a name, of printable characters.")
+    if HOUSEHOLD in map(rights.spell_namespace, spaces) and HOUSEHOLD not in flags:
+        raise Refusal("The household namespace is opened by a flag: add --grant household.")
     shown = ask("grants", "show_grants")
     if shown["damage"]:
         raise YantrikError(f"Mend the grants file first. {shown['damage']}")

@@ -22,6 +22,7 @@ _NOUNS = {
     "triples": ("triple", "triples"),
     "conflicts": ("conflict", "conflicts"),
     "proposals": ("proposal", "proposals"),
+    "only_in_backups": ("record that only backups held", "records that only backups held"),
     "redacted": ("copy of a secret", "copies of secrets"),
 }
 
@@ -81,10 +82,8 @@ def _show(receipt: Receipt, *, accepted: bool) -> None:
     click.echo(paint(receipt["summary"], "green" if receipt["ok"] else "red"))
     if accepted:
         warn("The job is ended all the same, so nothing will search for that text again.")
-    elif receipt["hits"]:
-        click.echo("If that copy may stay: yantrik purge --accept-hits")
     if receipt["still_held"]:
-        warn("Some of that text is also in a memory that you still have.")
+        warn("Some of that text is also in another memory, which was not forgotten.")
     if short := receipt["too_short"]:
         click.echo(f"Erased but too short to search for: {counted(short, 'text')}.")
     for path in receipt["unreadable"]:

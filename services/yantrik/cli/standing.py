@@ -43,7 +43,8 @@ def print_notes(shown: Json) -> None:
 def print_waiting(minds: list[Json], *, hint: bool = False, err: bool = False) -> None:
     waiting = [mind for mind in minds if mind["waiting"]]
     for mind in waiting:
-        click.echo(f"{paint(mind['name'], bold=True)} would gain:", err=err)
+        where = plain(f"(its namespaces: {_namespaces(mind['in_file'])})")
+        click.echo(f"{paint(mind['name'], bold=True)} would gain {where}:", err=err)
         for gain in mind["waiting"]:
             meaning = paint(FLAGS.get(gain, ""), "dim")
             click.echo(f"  {paint(f'+ {gain:<16}', 'green')} {meaning}".rstrip(), err=err)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import BinaryIO
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
@@ -40,12 +41,16 @@ class Needles:
         return self._in(_raw(text))
 
     def in_file(self, path: Path) -> set[str]:
+        with path.open("rb") as file:
+            return self.in_stream(file)
+
+    def in_stream(self, file: BinaryIO) -> set[str]:
         """Read in windows and not mapped, since the file's owner may shorten it meanwhile."""
         found, tail = set(), b""
-        with path.open("rb") as file:
-            while self.texts and (window := file.read(_WINDOW)):
-                found |= self._in(tail + window)
-                tail = window[-self._longest :]
+        file.seek(0)
+        while self.texts and (window := file.read(_WINDOW)):
+            found |= self._in(tail + window)
+            tail = window[-self._longest :]
         return found
 
     def _in(self, content: bytes) -> set[str]:

@@ -169,8 +169,9 @@ def rotate_token(call: Call, args: OneMind) -> Json:
 def remove_mind(call: Call, args: OneMind) -> Json:
     """Take away a mind's tokens and all that was approved for it. What it wrote stays."""
     with call.arbiter.changing() as registry:
-        if args.name not in (*registry.approved, *call.arbiter.policy.minds):
-            _added(registry, args.name)
+        known = {*registry.minds, *registry.approved, *call.arbiter.policy.minds}
+        if args.name not in known:
+            raise NotFound(f"No mind is named {args.name}. See them with: yantrik mind list")
         registry.minds.pop(args.name, None)
         registry.approved.pop(args.name, None)
     call.record(args.name, "removed")

@@ -2,13 +2,17 @@
 
 import re
 import shutil
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
+
+import numpy as np
 
 from yantrik.erasure.shred import shred
 from yantrik.memory import cleansing
 from yantrik.memory.core import Core
 from yantrik.memory.library import Library
+from yantrik.memory.records import Change, Memory, Triple, highest
 from yantrik.memory.store import swapping
 from yantrik.memory.store.database import NewerFormat, StoreError
 from yantrik.surface.wire import NotFound, Refusal
@@ -80,6 +84,7 @@ def restore(core: Core, source: Path) -> tuple[Path, int]:
             incoming = _open(core, draft)
             try:
                 left_out = _cleanse(core, incoming)
+                _keep_classes(core, incoming)
                 previous = make(core, _BEFORE_RESTORE)
             finally:
                 incoming.close()
@@ -117,3 +122,21 @@ def _cleanse(core: Core, incoming: Library) -> int:
         core.erasures.add(found.note())
         incoming.commit(found.change(core))
     return found.note().counts.get("memories", 0)
+
+
+def _keep_classes(core: Core, incoming: Library) -> None:
+    """Going back must not show minds what has since been classed as private."""
+    index, change = core.library.index, Change()
+    rows = np.flatnonzero(
+        index.catalog["present"] & ~index.catalog.having("sensitivity", "ordinary")
+    )
+    live: list[Memory | Triple] = [*map(index.catalog.memory, rows.tolist()), *index.links.triples]
+    classes = {item.id: item.sensitivity for item in live}
+    for old in incoming.index.records(list(classes)):
+        if isinstance(old, Memory | Triple):
+            raised = highest(old.sensitivity, classes[old.id])
+            if raised != old.sensitivity and isinstance(old, Memory):
+                change.updated.append(replace(old, sensitivity=raised))
+            elif raised != old.sensitivity and isinstance(old, Triple):
+                change.saved.append(replace(old, sensitivity=raised))
+    incoming.commit(change)

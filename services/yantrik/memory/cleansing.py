@@ -5,13 +5,12 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from yantrik.erasure.jobs import Note
-from yantrik.erasure.needles import Needles, is_searchable
 from yantrik.memory.core import Core
 from yantrik.memory.erasures import note_of_redaction, note_of_removal
 from yantrik.memory.index.links import Links
 from yantrik.memory.pipeline import derive
 from yantrik.memory.records import Change, Memory, Proposal, Triple
-from yantrik.memory.scrubbing import Record, texts_of
+from yantrik.memory.scrubbing import Record
 from yantrik.memory.store.database import Store
 from yantrik.memory.tombstones import Tombstones
 
@@ -27,7 +26,6 @@ class Wanted:
     live: set[str]
     tombstones: Tombstones
     ids: set[str]
-    texts: Needles
 
     @classmethod
     def now(cls, core: Core, erased: Note | None = None) -> "Wanted":
@@ -35,17 +33,16 @@ class Wanted:
         with core.library.reading:
             index = core.library.index
             live = index.catalog.ids() | {link.id for link in index.links.all()}
-        return cls(
-            live, core.tombstones, set(erased.ids), Needles(filter(is_searchable, erased.texts))
-        )
+        return cls(live, core.tombstones, set(erased.ids))
 
     def refuses(self, item: Record) -> bool:
         if item.id in self.live:
             return False
-        if item.id in self.ids or any(map(self.texts.in_text, texts_of(item))):
+        if item.id in self.ids:
             return True
         if isinstance(item, Proposal):
-            return bool(self.tombstones.covering(item.text or "", item.writer))
+            stones = self.tombstones.covering(item.text or "", item.writer)
+            return any(stone.binds(item.writer) for stone in stones)
         return isinstance(item, Memory | Triple) and self.tombstones.covers(item)
 
 

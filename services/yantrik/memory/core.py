@@ -29,8 +29,6 @@ from yantrik.models.runtime import Embedder, Reranker
 from yantrik.surface.callers import Caller
 from yantrik.surface.wire import Refusal
 
-_KEEPING_SECONDS = 100
-
 SERVICE = Caller("service", is_person=True)  # its own chores see all that the person does
 
 
@@ -70,8 +68,8 @@ class Core:
     @contextmanager
     def keeping(self) -> Iterator[None]:
         """Held to back up, restore or erase, and taken before the writing lock."""
-        # Bounded, since a call with expect_revision arrives holding the writing lock.
-        if not self._keeping.acquire(timeout=_KEEPING_SECONDS):
+        # A call with expect_revision arrives holding the writing lock, and so must not wait.
+        if not self._keeping.acquire(blocking=not self.library.writing.held):
             raise YantrikError("A purge, backup or restore is still running. Try again later.")
         try:
             yield

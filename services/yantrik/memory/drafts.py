@@ -1,6 +1,7 @@
 """The first steps of the way in: limits, redaction and defaults turn a request into a draft."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -55,7 +56,7 @@ def clean_label(untrusted: str | None) -> str | None:
 
 def clean_namespace(untrusted: str | None) -> str | None:
     """However it is spelled, there is one household namespace."""
-    name = clean_label(untrusted)
+    name = clean_label(untrusted and unicodedata.normalize("NFC", untrusted))
     return HOUSEHOLD if name and name.casefold() == HOUSEHOLD else name
 
 
@@ -67,7 +68,7 @@ def usual_namespace(call: Call) -> str | None:
 
 def namespace_for(call: Call, untrusted: str | None) -> str:
     """Where a write goes, if the caller may write there."""
-    caller, named = call.caller, clean_namespace(untrusted) or usual_namespace(call)
+    caller, named = call.caller, clean_namespace(untrusted or usual_namespace(call))
     if named and caller.reaches(named):
         return named
     if named == HOUSEHOLD:

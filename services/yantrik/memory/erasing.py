@@ -1,5 +1,6 @@
 """The memory's part of a purge: redact what slipped in, and rewrite every file that it keeps."""
 
+import re
 import shutil
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
@@ -18,11 +19,12 @@ from yantrik.memory.core import Call, Core
 from yantrik.memory.index.whole import Index
 from yantrik.memory.records import Memory
 from yantrik.memory.scrubbing import Record
-from yantrik.memory.store import swapping
+from yantrik.memory.store import schema, swapping
 from yantrik.memory.store.database import Store, StoreError
 
 _SPARE_BYTES = 8 << 20
 _ROWS_A_TURN = 500
+_ID = re.compile("[0-9a-f]{16}")
 
 
 @dataclass
@@ -85,7 +87,7 @@ def redact_values(call: Call, values: list[str]) -> tuple[int, bool]:
 
 
 def still_held(core: Core, texts: list[str], purged: list[str]) -> set[str]:
-    """Those that a live record holds, or one that was forgotten after these jobs were sealed."""
+    """Those that another record holds: live, only in a backup, or in a later job than these."""
     needles, held = Needles(texts), set[str]()
     with core.library.writing:
         for item in _holding(core.library.index, needles.in_text):
@@ -93,6 +95,27 @@ def still_held(core: Core, texts: list[str], purged: list[str]) -> set[str]:
         for job in core.erasures.pending():
             if job.id not in purged:
                 held.update(*map(needles.in_text, job.read().texts))
+        index = core.library.index
+        writers = {*index.catalog.tally("writer", index.catalog["present"])}
+        writers.update(vars(link).get("writer", "") for link in index.links.all())
+        held.update(*map(needles.in_text, (*writers, schema.CREATE)))
+        held.update(text for text in texts if _ID.fullmatch(text) and index.records([text]))
+    return held | _held_by_backups(core, Needles(set(texts) - held))
+
+
+def _held_by_backups(core: Core, needles: Needles) -> set[str]:
+    held = set[str]()
+    with core.keeping():
+        wanted = Wanted.now(core)
+        for path in (path for path in backups.existing(core) if needles.in_file(path)):
+            with suppress(StoreError), closing(Store(path)) as store:  # if damaged, it is a hit
+                store.hold_checkpoints()
+                gone: list[Record] = [
+                    *store.memories(lambda i: i not in wanted.live),
+                    *store.links(),
+                ]
+                for item in (i for i in gone if i.id not in wanted.live and not wanted.refuses(i)):
+                    held.update(*map(needles.in_text, scrubbing.texts_of(item)))
     return held
 
 
@@ -152,6 +175,10 @@ def _rewrite_backups(core: Core, report: Report, *, rescan: bool) -> None:
             if not (found := cleansing.examine(store, wanted, redact)):
                 continue
             _check_room([path])
+            only_here = {item.id for item in found.removed}.difference(report.erased.ids)
+            report.erased.absorb(
+                Note({"only_in_backups": len(only_here)} if only_here else {}, sorted(only_here))
+            )
             if unknown := sorted({*found.note().texts}.difference(report.erased.texts)):
                 report.jobs.append(core.erasures.add_apart(Note(texts=unknown)))
                 report.erased.texts += unknown
@@ -178,11 +205,13 @@ def _holding(index: Index, test: Callable[[str], object]) -> list[Record]:
 
 
 def _in_files(core: Core, known: Known) -> set[str]:
-    needles, store, found = Needles(known.spellings), core.library.store.path, set[str]()
+    needles, found = Needles(known.spellings), set[str]()
     with core.keeping():
-        for path in (swapping.log_of(store), store, *backups.existing(core)):
+        store = core.library.store
+        for path in (swapping.log_of(store.path), *backups.existing(core)):
             with suppress(FileNotFoundError):  # the log comes and goes
                 found |= needles.in_file(path)
+        found |= needles.in_stream(store.bytes)
     return {known.spellings[spelling] for spelling in found}
 
 

@@ -27,7 +27,9 @@ def note_of_removal(items: Iterable[Record]) -> Note:
         counts["memories" if isinstance(item, Memory) else f"{type(item).__name__.lower()}s"] += 1
         if isinstance(item, Triple):
             note.texts += [item.subject, item.object]
-        elif isinstance(item, Memory | Proposal) and item.text:
+        elif isinstance(item, Memory):
+            note.texts += filter(None, (item.text, item.ref, item.metadata))
+        elif isinstance(item, Proposal) and item.text:
             note.texts.append(item.text)
     note.counts = dict(counts)
     return note

@@ -23,10 +23,15 @@ class FairLock:
     def __exit__(self, *_: object) -> None:
         self.release()
 
+    @property
+    def held(self) -> bool:
+        """By this thread."""
+        return threading.get_ident() in self._held
+
     @contextmanager
     def alone(self) -> Iterator[None]:
         """Take every seat. The thread must hold none yet."""
-        if threading.get_ident() in self._held:
+        if self.held:
             raise RuntimeError("a shared lock cannot be made exclusive")
         self.acquire(seats=self._seats)
         try:

@@ -1,60 +1,117 @@
 """Forgetting: a record goes with all that rests on it, and leaves a tombstone and a purge job."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
-from yantrik.memory import working
+from yantrik.errors import YantrikError
+from yantrik.memory import machine_notes, working
 from yantrik.memory.core import Call
 from yantrik.memory.erasures import note_of_removal
 from yantrik.memory.gate import TO_CHANGE, View
-from yantrik.memory.language.terms import normalise
+from yantrik.memory.index.arrays import Positions, union
+from yantrik.memory.index.whole import Index
+from yantrik.memory.language import wording
+from yantrik.memory.language.terms import terms
 from yantrik.memory.records import Change, Link, Memory, Proposal, Triple
 from yantrik.memory.tombstones import Marks, Subject
 
+_TERMS_LOOKED_UP = 4  # enough to narrow a search to a few rows
 
-def is_own(call: Call, item: Memory | Triple | Proposal | working.Item) -> bool:
-    return call.caller.is_person or item.writer == call.caller.name
+
+def may_forget(call: Call, item: Memory | Triple | Proposal | working.Item) -> bool:
+    """What the person has confirmed is theirs, whoever wrote it."""
+    confirmed = isinstance(item, Memory) and item.confirmed_at is not None
+    return call.caller.is_person or (item.writer == call.caller.name and not confirmed)
+
+
+def summarised(call: Call, view: View, memories: Sequence[Memory]) -> list[Memory]:
+    """The facts from sessions' summaries that repeat one of these, or a sentence of one."""
+    tombstones = call.core.tombstones
+    drawn = view.memories(np.flatnonzero(view.index.catalog["provisional"]))
+    if not drawn:
+        return []
+    marks = tombstones.marks_of(tombstones.carve(call.caller.name, "memory", memories))
+    return [
+        fact
+        for fact in drawn
+        if may_forget(call, fact)
+        and any(
+            marks.covering(part, fact.writer) for part in (fact.text, *wording.sentences(fact.text))
+        )
+    ]
 
 
 def forget(
-    call: Call, subject: Subject, chosen: Sequence[Memory | Triple], topic: str = ""
-) -> list[Memory]:
-    """Needs the writing lock. Returns the memories that went, with those built on the chosen."""
-    core, view, who = call.core, call.view(TO_CHANGE), call.caller.name
-    marks = core.tombstones.marks_of(core.tombstones.carve(who, subject, chosen, topic))
-    memories = [item for item in chosen if isinstance(item, Memory)]
-    memories = list(dict.fromkeys([*memories, *_summarised(call, view, marks, subject)]))
-    links = view.index.links
-    resting = [link for memory in memories for link in links.resting_on(memory.id)]
-    quoting = [p for p in links.proposals if is_own(call, p) and marks.covering(p.text or "", who)]
-    gone: list[Memory | Link] = list(dict.fromkeys([*memories, *chosen, *resting, *quoting]))
+    call: Call,
+    subject: Subject,
+    chosen: Sequence[Memory | Triple],
+    topic: str = "",
+    kept: Iterable[Memory] = (),
+) -> list[str]:
+    """Needs the writing lock. Returns warnings."""
+    core, view = call.core, call.view(TO_CHANGE)
+    memories, links = [item for item in chosen if isinstance(item, Memory)], view.index.links
+    gone: list[Memory | Link] = [*chosen, *(x for m in memories for x in links.resting_on(m.id))]
+    worded = [item for item in dict.fromkeys(gone) if isinstance(item, Memory | Triple)]
+    stone = core.tombstones.carve(call.caller.name, subject, worded, topic)
+    marks = core.tombstones.marks_of(stone)
+    proposals = (p for p in links.proposals if may_forget(call, p))
+    gone += [p for p in proposals if marks.covering(p.text or "", p.writer)]
+    gone = list(dict.fromkeys(gone))
 
-    worded = [item for item in gone if isinstance(item, Memory | Triple)]
-    stone = core.tombstones.carve(who, subject, worded, topic)
-    core.tombstones.bury(stone if call.caller.is_person else replace(stone, only_from=who))
+    spared = {m.id for m in kept} | _fitting(view.index, marks, worded)
+    core.tombstones.bury(replace(stone, spared=sorted(spared.difference(stone.ids))))
     core.erasures.add(note_of_removal(gone))
-    said = [normalise(item.text) for item in worded]
-    for recent in (core.working, core.gaps):
-        recent.drop(
-            lambda item: (
-                any(text in normalise(item.text) for text in said)
-                or (is_own(call, item) and bool(marks.covering(item.text, item.writer)))
-            )
-        )
+    _drop_recent(call, marks, worded)
     call.commit(Change(removed=gone, updated=_relinked(view, memories)))
     if topic:
         call.record((stone.id, "topic forgotten"))
-    return memories
+    return _warnings(call, marks)
 
 
-def _summarised(call: Call, view: View, marks: Marks, subject: Subject) -> list[Memory]:
-    """The facts from sessions' summaries that repeat a forgotten memory, or a sentence of one."""
-    if subject == "triples":
+def holding(index: Index, wanted: Iterable[str]) -> Positions:
+    """The rows that may have all of these terms in their text."""
+    return reduce(np.intersect1d, map(index.words.holding, wanted))
+
+
+def _fitting(index: Index, marks: Marks, worded: Sequence[Memory | Triple]) -> set[str]:
+    """The ids of the live records that repeat these. A restore must not drop those that stay."""
+    parts = {part for item in worded for part in (item.text, *wording.sentences(item.text))}
+    longest = (sorted({term for term, _ in terms(part)}, key=len) for part in parts)
+    found = [holding(index, some[-_TERMS_LOOKED_UP:]) for some in longest if some]
+    rows = union(found).tolist() if found else []
+    memories = [index.catalog.memory(row) for row in rows if index.catalog["present"][row]]
+    live: list[Memory | Triple] = [*memories, *index.links.triples]
+    return {item.id for item in live if marks.covering_record(item)}
+
+
+def _drop_recent(call: Call, marks: Marks, worded: Sequence[Memory | Triple]) -> None:
+    def spaced(text: str) -> str:
+        return f" {' '.join(wording.words(text))} "
+
+    said = {spaced(item.text) for item in worded}
+
+    def repeats(item: working.Item) -> bool:
+        words = spaced(item.text)
+        return bool(marks.covering(item.text, item.writer)) or any(text in words for text in said)
+
+    for recent in (call.core.working, call.core.gaps):
+        recent.drop(lambda item: may_forget(call, item) and repeats(item))
+
+
+def _warnings(call: Call, marks: Marks) -> list[str]:
+    if not call.caller.is_person:
         return []
-    drawn = view.memories(np.flatnonzero(view.index.catalog["provisional"]))
-    return [m for m in drawn if is_own(call, m) and marks.covering_a_sentence(m.text, m.writer)]
+    try:
+        notes = machine_notes.read(call.core.person_config).text
+    except YantrikError as error:  # the forgetting is done, and must not look as if it failed
+        return [str(error)]
+    if any(marks.covering(line, call.caller.name) for line in notes.splitlines()):
+        return [f"{machine_notes.NAME} says this too, and agents read it. Only you can edit it."]
+    return []
 
 
 def _relinked(view: View, gone: list[Memory]) -> list[Memory]:

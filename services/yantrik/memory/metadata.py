@@ -43,6 +43,12 @@ def reworded(packed: str, change: Callable[[str], str]) -> str:
     return _dump(walk(json.loads(packed)))
 
 
+def strings(packed: str | None) -> list[str]:
+    found: dict[str, str] = {}
+    reworded(packed or "{}", lambda text: found.setdefault(text, text))
+    return list(found)
+
+
 def _dump(fields: Json) -> str:
     try:
         return json.dumps(fields, ensure_ascii=False, separators=(",", ":"), allow_nan=False)

@@ -20,12 +20,12 @@ from yantrik.memory.language.sensitivity import classify
 from yantrik.memory.language.speakers import speaker_terms
 from yantrik.memory.language.worth import judge
 from yantrik.memory.records import Change, Derived, Memory, Triple, highest
-from yantrik.memory.scrubbing import Item
+from yantrik.memory.scrubbing import Item, asides
 from yantrik.surface.wire import Denied, Json, Refusal
 
 _SAME_TEXT = "The text is the same."
-# One reason for both, or a mind could test guesses at what was forgotten.
-_RULED_OUT = "The person has ruled this out: it was forgotten, or is on the blocklist."
+# One reason for both, so that a mind is not told which line of the blocklist it met.
+_RULED_OUT = "This is ruled out: it was forgotten, or is on the person's blocklist."
 
 
 @dataclass(frozen=True)
@@ -82,9 +82,11 @@ class Intake:
     def admit(self, draft: Draft) -> Outcome:
         if (memory := self.conceal(draft.memory)) != draft.memory:
             draft = replace(draft, memory=memory, redacted=(*draft.redacted, "vault"))
-        outcome = self.screen(memory.text, force=draft.force, imported=draft.imported)
-        for aside in filter(None, (memory.metadata, memory.ref)):
-            outcome = outcome or self.screen(aside, force=draft.force, imported=draft.imported)
+        outcome = None
+        for text in (memory.text, *asides(memory)):
+            outcome = outcome or self.screen(
+                text, force=draft.force, imported=draft.imported, item_id=memory.id
+            )
         if outcome is None and memory.retry_key and not draft.exported:
             outcome = self._retried(memory)
         if outcome is None and not (draft.force or draft.exported) and is_echo(memory.text):
@@ -97,7 +99,7 @@ class Intake:
 
     def admit_triple(self, triple: Triple, *, imported: bool = False) -> Outcome:
         given, triple = triple, self.conceal(triple)
-        if refused := self.screen(triple.text, imported=imported):
+        if refused := self.screen(triple.text, imported=imported, item_id=triple.id):
             return refused
         self.flush()
         # Among what the caller may see, so that a hidden triple does not show as a duplicate.
@@ -117,12 +119,15 @@ class Intake:
         change, self.change = self.change, Change()
         self._call.commit(change)
 
-    def screen(self, text: str, *, force: bool = False, imported: bool = False) -> Outcome | None:
+    def screen(
+        self, text: str, *, force: bool = False, imported: bool = False, item_id: str = ""
+    ) -> Outcome | None:
         """What holds for everything that comes in, imports included."""
         if self._core.incognito:
             return Outcome("rejected", "Incognito is on, so nothing is kept.")
         on_purpose = self._call.caller.is_person and not imported
-        if not on_purpose and self._core.tombstones.covering(text, self._call.caller.name):
+        stones = [] if on_purpose else self._core.tombstones.covering(text, self._call.caller.name)
+        if any(item_id not in stone.spared for stone in stones):
             return self._rule_out("This was forgotten. See: yantrik forgotten")
         if not force and (line := self._core.blocklist().match(text)):
             return self._rule_out(f"This matches line {line} of the blocklist.")
@@ -230,7 +235,13 @@ class Intake:
         )
         placed, cut = revisions.splice(memory, members)
         twin = self._twin(replace(draft, memory=memory))
-        if twin and twin not in members and not (twin.superseded_by or placed.superseded_by):
+        # Only to a twin that the caller may revise: yielding puts these into its history.
+        if (
+            twin
+            and self.may_revise(twin)
+            and twin not in members
+            and not (twin.superseded_by or placed.superseded_by)
+        ):
             return self._yield_to(twin, current, memory.at)
         self._add(placed)
         self.change.updated += cut

@@ -22,6 +22,8 @@ WORDED: dict[type, tuple[str, ...]] = {
     Conflict: ("reason",),
     Proposal: ("text",),
 }
+# Where a writer may say something beside the text. The rest is filing, such as paths.
+ASIDES = ("metadata", "ref", "session", "source", "subtype", "domain")
 _OUR_LABELS = {("domain", "general"), ("namespace", DEFAULT_NAMESPACE), ("namespace", HOUSEHOLD)}
 _MARKER = re.compile(r"\[redacted: ([^]]+)]")
 
@@ -29,6 +31,12 @@ _MARKER = re.compile(r"\[redacted: ([^]]+)]")
 def texts_of(item: Record) -> list[str]:
     """As they are stored."""
     return [text for name in WORDED[type(item)] if (text := vars(item)[name])]
+
+
+def asides(item: Memory) -> list[str]:
+    labels = ((name, vars(item)[name]) for name in ASIDES if name != "metadata")
+    given = [text for name, text in labels if text and (name, text) not in _OUR_LABELS]
+    return given + metadata.strings(item.metadata)
 
 
 def reworded(item: Item, change: Callable[[str], str]) -> Item:

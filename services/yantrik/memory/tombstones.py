@@ -11,6 +11,8 @@ from yantrik.host.files import secret_key
 from yantrik.memory.language import wording
 from yantrik.memory.language.terms import terms
 from yantrik.memory.records import Memory, Triple, new_id, now
+from yantrik.memory.scrubbing import asides
+from yantrik.surface.callers import PERSON
 
 FORMAT = 1
 
@@ -32,9 +34,14 @@ class Tombstone:
     subject: Subject
     ids: list[str]  # of the records, which no restore brings back
     wholes: list[str]  # the mark of each text, and of each of its sentences
-    phrases: list[str]  # for each text: its opening's mark, its length in words, and its mark
+    phrases: list[str]  # of memories' texts and sentences: the opening's mark, length, and mark
     topic: list[str] = field(default_factory=list)  # the marks of the topic's terms
-    only_from: str | None = None  # a mind's topic binds that mind alone
+    spared: list[str] = field(default_factory=list)  # the ids of records that fit, yet were kept
+    # A mind must not silence others, so of its tombstone only `wholes` stops their writes.
+    only_from: str | None = None
+
+    def binds(self, writer: str) -> bool:
+        return self.only_from in (None, writer)
 
 
 class Marks:
@@ -49,6 +56,9 @@ class Marks:
         for stone in stones:
             self.add(stone)
 
+    def __bool__(self) -> bool:
+        return bool(self._wholes or self._topics)
+
     def add(self, stone: Tombstone) -> None:
         self.ids.update(stone.ids)
         for mark in stone.wholes:
@@ -58,30 +68,34 @@ class Marks:
         self._topics += [stone] * bool(stone.topic)
 
     def covering(self, text: str, writer: str) -> list[Tombstone]:
-        if not (self._wholes or self._topics):
+        if not self:
             return []
         said = wording.words(text)
         found = list(self._wholes.get(self.mark(said), ()))
         for start in range(len(said) - _LEAST_PHRASE + 1):
             for length, mark, stone in self._phrases.get(self._opening(said, start), ()):
                 if start + length <= len(said) and self.mark(said[start : start + length]) == mark:
-                    found.append(stone)
-        if topics := [stone for stone in self._topics if stone.only_from in (None, writer)]:
+                    found += [stone] * stone.binds(writer)
+        if topics := [stone for stone in self._topics if stone.binds(writer)]:
             held = set(self.topic(text))
             found += [stone for stone in topics if held.issuperset(stone.topic)]
         return found
 
-    def covering_a_sentence(self, text: str, writer: str) -> list[Tombstone]:
-        parts = dict.fromkeys((text, *wording.sentences(text)))
-        return [stone for part in parts for stone in self.covering(part, writer)]
+    def covering_record(self, item: Memory | Triple) -> list[Tombstone]:
+        texts = [item.text, *(asides(item) if isinstance(item, Memory) and self else ())]
+        found = (stone for text in texts for stone in self.covering(text, item.writer))
+        return [
+            stone for stone in found if stone.binds(item.writer) and item.id not in stone.spared
+        ]
 
     def wholes(self, text: str) -> set[str]:
         return {self.mark(wording.words(part)) for part in (text, *wording.sentences(text))}
 
     def phrases(self, text: str) -> list[str]:
-        said = wording.words(text)
-        long = len(said) >= _LEAST_PHRASE
-        return [f"{self._opening(said, 0)} {len(said)} {self.mark(said)}"] * long
+        """A sentence counts by itself only if it is telling: "It is over there" is not."""
+        telling = (part for part in wording.sentences(text) if len(terms(part)) >= _LEAST_PHRASE)
+        long = (said for said in map(wording.words, (text, *telling)) if len(said) >= _LEAST_PHRASE)
+        return [f"{self._opening(said, 0)} {len(said)} {self.mark(said)}" for said in long]
 
     def topic(self, text: str) -> list[str]:
         return sorted({self.mark(["\0term", term]) for term, _ in terms(text)})
@@ -104,6 +118,9 @@ class Tombstones:
         self._key = secret_key(folder / "tombstones.key", in_use=bool(entries))
         self._take(entries)
 
+    def __bool__(self) -> bool:
+        return bool(self._marks)
+
     def all(self) -> list[Tombstone]:
         return list(self._stones.values())
 
@@ -112,13 +129,13 @@ class Tombstones:
 
     def covers(self, item: Memory | Triple) -> bool:
         """For a record from a backup. One written since the forgetting was meant to be kept."""
-        stones = self.covering(item.text, item.writer)
+        stones = self._marks.covering_record(item)
         return item.id in self._marks.ids or any(item.recorded_at <= stone.at for stone in stones)
 
     def carve(
         self, who: str, subject: Subject, items: Sequence[Memory | Triple], topic: str = ""
     ) -> Tombstone:
-        marks = self._marks
+        marks, memories = self._marks, [item for item in items if isinstance(item, Memory)]
         return Tombstone(
             id=new_id(),
             at=now(),
@@ -126,8 +143,9 @@ class Tombstones:
             subject=subject,
             ids=[item.id for item in items],
             wholes=sorted({mark for item in items for mark in marks.wholes(item.text)}),
-            phrases=sorted({phrase for item in items for phrase in marks.phrases(item.text)}),
+            phrases=sorted({phrase for item in memories for phrase in marks.phrases(item.text)}),
             topic=marks.topic(topic),
+            only_from=None if who == PERSON.name else who,
         )
 
     def marks_of(self, stone: Tombstone) -> Marks:
@@ -143,7 +161,7 @@ class Tombstones:
 
     def release(self, item: Memory | Triple) -> None:
         """The item is being kept, so its text and id are no longer forgotten. A topic stays so."""
-        stones = self.covering(item.text, item.writer)
+        stones = [s for s in self.covering(item.text, item.writer) if item.id not in s.spared]
         own = self._marks.wholes(item.text) if stones else set()
         marks = sorted(own.intersection(mark for stone in stones for mark in stone.wholes))
         if marks or item.id in self._marks.ids:

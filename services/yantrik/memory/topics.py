@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
 
 import numpy as np
 
 from yantrik.memory import revisions
 from yantrik.memory.core import Call
-from yantrik.memory.forgetting import is_own
+from yantrik.memory.forgetting import holding, may_forget, summarised
 from yantrik.memory.gate import View
 from yantrik.memory.index.arrays import Mask
-from yantrik.memory.language.terms import STOP_WORDS, terms
+from yantrik.memory.language.terms import STOP_WORDS, fold, terms
 from yantrik.memory.records import Memory, Triple
+from yantrik.memory.scrubbing import ASIDES, asides
 from yantrik.redaction import strip_controls
 from yantrik.surface.wire import Refusal
 
@@ -43,6 +43,7 @@ def find(call: Call, view: View, topic: str, closeness: float) -> Matches:
     wanted, mask = {term for term, _ in terms(topic)}, view.mask
     if not call.caller.is_person:
         mask = mask & view.index.catalog.having("writer", call.caller.name)
+        mask &= np.isnan(view.index.catalog["confirmed_at"])
 
     def mentions(text: str) -> bool:
         return wanted.issubset(term for term, _ in terms(text))
@@ -54,10 +55,12 @@ def find(call: Call, view: View, topic: str, closeness: float) -> Matches:
             (why if likeness >= closeness else near)[memory] = f"meaning {likeness:.2f}"
     for memory in [memory for memory in why if memory.superseded_by is None]:
         for earlier in revisions.versions(view, memory):
-            if is_own(call, earlier):
+            if may_forget(call, earlier):
                 why.setdefault(earlier, f"revision of {memory.id[:8]}")
+    for fact in summarised(call, view, list(why)):
+        why.setdefault(fact, "summary")
     triples = [
-        triple for triple in view.triples() if is_own(call, triple) and mentions(triple.text)
+        triple for triple in view.triples() if may_forget(call, triple) and mentions(triple.text)
     ]
     return Matches(
         why, triples, {m: near[m] for m in [m for m in near if m not in why][:_MAX_NEAR]}
@@ -68,14 +71,12 @@ def _by_words(
     view: View, mask: Mask, wanted: set[str], mentions: Callable[[str], bool]
 ) -> list[Memory]:
     """In its text, or in the fields where a writer's own words may be."""
-    catalog = view.index.catalog
-    rows = reduce(np.intersect1d, map(view.index.words.holding, wanted))
+    rows = holding(view.index, wanted)
     found = [memory for memory in view.memories(rows[mask[rows]]) if mentions(memory.text)]
     hint = max(wanted, key=len)[:3]  # a stem starts as its word does, which spares most the stemmer
-    for column in ("metadata", "ref"):
-        aside = catalog.matching(column, lambda text: hint in text.casefold() and mentions(text))
-        found += view.memories(np.flatnonzero(aside & mask))
-    return found
+    hinted = [view.index.catalog.matching(name, lambda text: hint in fold(text)) for name in ASIDES]
+    others = view.memories(np.flatnonzero(np.logical_or.reduce(hinted) & mask))
+    return found + [memory for memory in others if any(map(mentions, asides(memory)))]
 
 
 def _by_meaning(

@@ -44,7 +44,7 @@ def with_entry(text: str, name: str, added: Entry | None) -> str:
 
 
 def save(path: Path, text: str) -> None:
-    content = text.encode()
+    content = text.encode(errors="backslashreplace")  # which is JSON's own escape
     if len(content) > reading.MAX_BYTES:
         raise YantrikError(f"{path} would be larger than 64 KiB. Remove some minds first.")
     if path.is_symlink():

@@ -170,14 +170,18 @@ def _rights(name: str, entry: Any, start: int, warnings: list[str]) -> Rights:
 
 
 def _namespaces(value: Any, line: int, warnings: list[str]) -> tuple[str, ...]:
-    if type(value) is not list or not all(isinstance(n, str) and n.strip() for n in value):
+    if type(value) is not list or not all(map(_is_name, value)):
         raise DamageError('"namespaces" must be a list of names, such as ["work"].', line)
-    names = dict.fromkeys(map(rights.spell_namespace, value))
+    names = {rights.spell_namespace(name): " ".join(name.split()) for name in value}
     if HOUSEHOLD in names:
         warnings.append(_at(line, 'Only "household": true opens the household namespace.'))
     if "*" in names:
         warnings.append(_at(line, '"*" is no wildcard. For all, leave "namespaces" out.'))
-    return tuple(name for name in names if name != HOUSEHOLD)
+    return tuple(written for name, written in names.items() if name != HOUSEHOLD)
+
+
+def _is_name(value: Any) -> bool:
+    return isinstance(value, str) and bool(value.strip()) and "".join(value.split()).isprintable()
 
 
 def _at(line: int, message: str) -> str:

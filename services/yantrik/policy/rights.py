@@ -1,6 +1,7 @@
 """What a mind may do, and how two sets of rights compare."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,7 +34,7 @@ class Rights:
     def __and__(self, other: "Rights") -> "Rights":
         if self.namespaces is None:
             return Rights(self.flags & other.flags, other.namespaces)
-        shared = (n for n in self.namespaces if other.namespaces is None or n in other.namespaces)
+        shared = (name for name in self.namespaces if among(name, other.namespaces))
         return Rights(self.flags & other.flags, tuple(shared))
 
     def beyond(self, other: "Rights") -> list[str]:
@@ -43,7 +44,9 @@ class Rights:
             return gained
         if self.namespaces is None:
             return [*gained, "every namespace"]
-        return gained + [f"namespace {n}" for n in self.namespaces if n not in other.namespaces]
+        return gained + [
+            f"namespace {n}" for n in self.namespaces if not among(n, other.namespaces)
+        ]
 
     def as_json(self) -> dict[str, Any]:
         namespaces = None if self.namespaces is None else list(self.namespaces)
@@ -69,7 +72,11 @@ def spell_name(untrusted: str) -> str:
 
 
 def spell_namespace(untrusted: str) -> str:
-    return " ".join(untrusted.split()).casefold()
+    return " ".join(unicodedata.normalize("NFC", untrusted).split()).casefold()
+
+
+def among(namespace: str, granted: tuple[str, ...] | None) -> bool:
+    return granted is None or spell_namespace(namespace) in map(spell_namespace, granted)
 
 
 def name_fault(name: str) -> str | None:

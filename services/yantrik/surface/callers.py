@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from yantrik.policy.rights import HOUSEHOLD, spell_namespace
+from yantrik.policy.rights import HOUSEHOLD, among, spell_namespace
 from yantrik.surface.wire import Denied
 
 ANY_MIND = "any mind"  # as a needed grant: being known is enough
@@ -39,10 +39,9 @@ class Caller:
         return self.is_person or ANY_MIND in wanted or not self.grants.isdisjoint(wanted)
 
     def reaches(self, namespace: str) -> bool:
-        name = spell_namespace(namespace)
-        if name == HOUSEHOLD:
+        if spell_namespace(namespace) == HOUSEHOLD:
             return self.may(HOUSEHOLD)
-        return self.namespaces is None or name in self.namespaces
+        return among(namespace, self.namespaces)
 
 
 PERSON = Caller("person", is_person=True)

@@ -5,7 +5,7 @@ from pydantic import Field
 from yantrik.memory import present, revisions, topics
 from yantrik.memory.actions.arguments import FORGET, Id, OneMemory, Zoned
 from yantrik.memory.core import Call
-from yantrik.memory.forgetting import forget, is_own
+from yantrik.memory.forgetting import forget, may_forget, summarised
 from yantrik.memory.gate import TO_CHANGE, WITH_REVISIONS
 from yantrik.memory.records import MAX_TEXT_BYTES, Memory, derived_id
 from yantrik.memory.tombstones import Tombstone
@@ -46,10 +46,12 @@ def forget_memory(call: Call, args: Forgetting) -> Json:
     with call.core.library.writing:
         view = call.view(TO_CHANGE)
         chain = revisions.versions(view, view.find(args.id))
-        if not all(is_own(call, memory) for memory in chain):
-            raise Denied("an agent may forget only what it wrote.")
-        gone = forget(call, "memory", chain)
-    return {"forgotten": len(gone), "ids": [memory.id for memory in gone]}
+        if not all(may_forget(call, memory) for memory in chain):
+            raise Denied(
+                "an agent may forget only what it wrote, and the person has not confirmed."
+            )
+        gone = list(dict.fromkeys([*chain, *summarised(call, view, chain)]))
+        return _done(gone, forget(call, "memory", gone))
 
 
 @action(Grade.DANGEROUS, FORGET)
@@ -66,8 +68,9 @@ def forget_topic(call: Call, args: Topic) -> Json:
             raise Refusal("STALE: what matches has changed since the preview. Look again.")
         result = {"confirmed": args.confirm, "total": len(chosen), "triples": len(found.triples)}
         if args.confirm:
-            gone = forget(call, "topic", [*chosen, *found.triples], topic)
-            return result | {"forgotten": len(gone), "ids": [memory.id for memory in gone]}
+            return result | _done(
+                chosen, forget(call, "topic", [*chosen, *found.triples], topic, kept)
+            )
         triples = call.view(WITH_REVISIONS).triples(found.triples[:_MAX_SHOWN])
         return result | {
             "forgotten": 0,
@@ -103,6 +106,10 @@ def lift_tombstone(call: Call, args: OneTombstone) -> Json:
         tombstones.lift(found[0])
         call.record((found[0].id, "lifted"))
     return {"lifted": found[0].id}
+
+
+def _done(gone: list[Memory], warnings: list[str]) -> Json:
+    return {"forgotten": len(gone), "ids": [memory.id for memory in gone], "warnings": warnings}
 
 
 def _preview(call: Call, why: dict[Memory, str]) -> list[Json]:

@@ -17,7 +17,7 @@ from yantrik.memory.actions.arguments import (
 from yantrik.memory.actions.scopes import scope_of
 from yantrik.memory.core import Call
 from yantrik.memory.drafts import clean_label, namespace_for
-from yantrik.memory.forgetting import forget, is_own
+from yantrik.memory.forgetting import forget, may_forget
 from yantrik.memory.gate import RECALL, TO_CHANGE, Scope
 from yantrik.memory.language.terms import normalise
 from yantrik.memory.pipeline import intake
@@ -100,7 +100,7 @@ def forget_triples(call: Call, args: Pattern) -> Json:
     asked = scope_of(call, args)
     with call.core.library.writing:
         found = _matching(call, args, replace(asked, revisions=True, own=True))
-        if not all(is_own(call, triple) for triple in found):
+        if not all(may_forget(call, triple) for triple in found):
             raise Denied("an agent may forget only what it wrote.")
         if found:
             forget(call, "triples", found)

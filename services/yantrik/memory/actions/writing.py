@@ -84,7 +84,7 @@ def _refile(batch: Intake, memory: Memory) -> Outcome:
     if not batch.may_revise(memory):
         raise Denied("an agent may revise only its own unconfirmed memories.")
     memory = replace(memory, metadata=batch.conceal(memory).metadata)
-    if memory.metadata and (refused := batch.screen(memory.metadata)):
+    if refused := next(filter(None, map(batch.screen, metadata.strings(memory.metadata))), None):
         return refused
     batch.change.updated.append(memory)
     return Outcome("stored", "Updated in place: its text is unchanged.", memory.id)

@@ -9,18 +9,19 @@ import zlib
 import Stemmer
 
 # Scripts written without spaces: Thai, Lao, Myanmar, Khmer, kana, Han, and Hangul for its suffixes.
-UNSPACED = (
+_UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
     "\uf900-\ufaff\U00020000-\U0003134f"
 )
 _INDIC = "\u0900-\u0963\u0966-\u0dff"  # their vowel signs are not \w
-_LETTER = rf"(?:[^\W_{UNSPACED}]|[{_INDIC}])"
+_LETTER = rf"(?:[^\W_{_UNSPACED}]|[{_INDIC}])"
 _TOKEN = re.compile(
-    rf"(?P<run>[{UNSPACED}]+)"
+    rf"(?P<run>[{_UNSPACED}]+)"
     rf"|(?P<word>{_LETTER}+(?:(?:[-./:@'+]|_+|::){_LETTER}+)*(?:\+\+|[#%])?)"
     r"|(?P<symbol>[\u2600-\u27bf\U0001f300-\U0001faff])"
 )
 _PART = re.compile(rf"{_LETTER}+")
+_JOINT = re.compile(r"[-/:_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]")
 _CLITIC = re.compile(r"'(?:s|m|re|ve|ll|d)$")
@@ -63,6 +64,14 @@ def terms(text: str) -> list[tuple[str, str]]:
     return [pair for pair in found if pair[1] not in STOP_WORDS] or found
 
 
+def plain_words(text: str) -> list[str]:
+    """Every word in order, unstemmed. C++ is not C, nor 3.13 two numbers, but a-b is a and b."""
+    words: list[str] = []
+    for match in _TOKEN.finditer(unicodedata.normalize("NFKC", text).replace("’", "'")):
+        words += match.group() if match.lastgroup == "run" else _JOINT.split(fold(match.group()))
+    return words
+
+
 def term_id(term: str) -> int:
     return zlib.crc32(term.encode())
 
@@ -73,10 +82,10 @@ def _word_terms(token: str) -> list[tuple[str, str]]:
         return [(token.lower(), token)]
     if token.isascii() and token.isalnum() and token[1:] == token[1:].lower():  # most words
         return [(_stem(plain := token.lower()), plain)]
-    whole = _CLITIC.sub("", _fold(token))
+    whole = _CLITIC.sub("", fold(token))
     if "'" in whole:
         return [(whole.replace("'", ""), whole)]
-    parts = _PART.findall(_CLITIC.sub("", _fold(_CAMEL_HUMP.sub(" ", token))))
+    parts = _PART.findall(_CLITIC.sub("", fold(_CAMEL_HUMP.sub(" ", token))))
     stemmed = [(_stem(part), part) for part in parts]
     if parts == [whole]:
         return stemmed
@@ -84,7 +93,7 @@ def _word_terms(token: str) -> list[tuple[str, str]]:
     return [(_stem(name) if name.isalpha() else name, name) for name in sorted(wholes)] + stemmed
 
 
-def _fold(word: str) -> str:
+def fold(word: str) -> str:
     if word.isascii():
         return word.lower()
     plain = _ACCENTS.sub("", unicodedata.normalize("NFD", word.casefold()))

@@ -1,18 +1,14 @@
 """A text's words in order, for telling whether another text repeats it."""
 
-import re
-
 from yantrik.memory.language.statements import statements
-from yantrik.memory.language.terms import UNSPACED, normalise
+from yantrik.memory.language.terms import normalise, plain_words
 
-_WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
 _FILLERS = frozenset(("a", "an", "the", "my", "our"))
 
 
 def words(text: str) -> list[str]:
-    """Case, punctuation and articles do not count."""
-    plain = normalise(text)
-    return [word for word in _WORD.findall(plain) if word not in _FILLERS] or [plain]
+    """Case, accents, punctuation and articles do not count."""
+    return [word for word in plain_words(text) if word not in _FILLERS] or [normalise(text)]
 
 
 def sentences(text: str) -> list[str]:

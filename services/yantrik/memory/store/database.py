@@ -62,6 +62,8 @@ class Store:
                 _create(path)
             _check_format(path)
             self._db = _attach(path, schema.FILE_OPTIONS)
+            # Open for as long as the store: closing any descriptor would drop DuckDB's file lock.
+            self.bytes = path.open("rb", buffering=0)
             self._types = {table: self._column_types(table) for table in _TABLES.values()}
             self.last_seq: int = self._value("SELECT coalesce(max(seq), 0) FROM memories")
             self.checked_through: int = self._value("SELECT checked_through FROM meta")
@@ -69,6 +71,7 @@ class Store:
 
     def close(self) -> None:
         self._db.close()
+        self.bytes.close()
 
     def hold_checkpoints(self) -> None:
         """From now on changes stay in the write-ahead log, and closing leaves that as it is.

@@ -41,7 +41,7 @@ def _run(paths: Paths) -> Receipt:
         purge.erase_and_search()
         # Before the keys go: a kill in between must not lose the only proof.
         receipts.save(paths, receipt := purge.receipt())
-        if receipt["ok"] and not purge.end_jobs():
+        if receipt["outcome"] != "failed" and not purge.end_jobs():
             receipts.save(paths, receipt := purge.receipt())
         return receipt
     finally:

@@ -19,6 +19,10 @@ from yantrik.vault.purge import reach
 STORES = ("memory",)
 """Every service that stores text. A test holds this list to those that declare `erase`."""
 
+_IF_HIT = (
+    "Delete a stray copy or a backup, never the store or a log, and run `yantrik purge` again. "
+    "If the copy may stay, add --accept-hits."
+)
 _PATIENCE_SECONDS = 1800
 _TEXTS_A_CALL = 1500  # of 48 characters, within a request's 1 MiB however they are escaped
 
@@ -28,10 +32,10 @@ class Purge:
         self._paths, self._started = paths, started
         self._done: dict[str, Json] = {}  # each store's answer
         self._erased = Note()
-        self._needles = Needles([])
+        self._sought: dict[str, set[str]] = {}  # by job
         self._checked: dict[Path, int] = {}
         self._held: set[str] = set()
-        self._hits: dict[Path, int] = {}
+        self._hits: dict[Path, set[str]] = {}
         self._error: str | None = None
 
     def erase_and_search(self) -> None:
@@ -39,7 +43,10 @@ class Purge:
             for store in STORES:
                 self._done[store] = done = self._ask(store, "erase")
                 for job_id in done["jobs"]:
-                    self._erased.absorb(Job(self._paths.state / store / jobs.FOLDER, job_id).read())
+                    note = Job(self._paths.state / store / jobs.FOLDER, job_id).read()
+                    self._sought[job_id] = _pieces_of(note)
+                    self._erased.absorb(note)
+                self._erased.counts |= done["erased"]
             if self._all("jobs"):
                 self._search()
         except YantrikError as error:
@@ -48,12 +55,14 @@ class Purge:
             self._error = f"Cannot read {error.filename}: {error.strerror}."
 
     def end_jobs(self) -> bool:
+        """Each that is clean, so that one hit does not keep the others' keys alive."""
+        left = set[str]().union(*self._hits.values())
         try:
             for store, done in self._done.items():
-                if done["jobs"]:
-                    self._ask(store, "end_erasure", jobs=done["jobs"])
+                if clean := [job for job in done["jobs"] if left.isdisjoint(self._sought[job])]:
+                    self._ask(store, "end_erasure", jobs=clean)
         except YantrikError as error:
-            self._error = f"The files are clean, but the job's key was not destroyed. {error}"
+            self._error = f"A job's key was not destroyed. {error}"
         return self._error is None
 
     def receipt(self) -> Receipt:
@@ -71,27 +80,25 @@ class Purge:
             "rewritten": self._all("rewritten"),
             "unreadable": self._all("unreadable"),
             "checked": [{"path": str(p), "bytes": size} for p, size in self._checked.items()],
-            "sought": len(self._needles.texts),
+            "sought": len(set[str]().union(*self._sought.values())),
             "too_short": sum(not is_searchable(text) for text in texts),
             "still_held": len(self._held),
-            "hits": [{"path": str(path), "pieces": count} for path, count in self._hits.items()],
+            "hits": [{"path": str(path), "pieces": len(seen)} for path, seen in self._hits.items()],
             "out_of_reach": reach.beyond(self._paths),
         }
 
     def _search(self) -> None:
-        texts = [*self._erased.texts, *Known(self._erased.secrets).spellings]
-        self._needles = Needles(piece for text in texts for piece in pieces(text))
+        needles = Needles(set[str]().union(*self._sought.values()))
         found: dict[Path, set[str]] = {}
         for path in reach.files(self._paths):
             try:
-                found[path], self._checked[path] = self._needles.in_file(path), path.stat().st_size
+                seen, self._checked[path] = needles.in_file(path), path.stat().st_size
+                found[path] = {text for text in seen if not reach.belongs(text, path)}
             except FileNotFoundError:  # such as a write-ahead log, which comes and goes
                 continue
         # Asked afterwards, so that what was written during the search counts too.
         self._held = set(self._still_held(sorted(set[str]().union(*found.values()))))
-        self._hits = {
-            path: len(seen - self._held) for path, seen in found.items() if seen - self._held
-        }
+        self._hits = {path: seen - self._held for path, seen in found.items() if seen - self._held}
 
     def _still_held(self, texts: list[str]) -> Iterator[str]:
         for store, done in self._done.items():
@@ -104,7 +111,7 @@ class Purge:
             return "failed", f"The purge did not finish, and stays pending. {self._error}"
         if self._hits:
             files = ", ".join(map(str, self._hits))
-            return "hits", f"Erased text is still in {files}. Remove it, then run: yantrik purge"
+            return "hits", f"Erased text is still in {files}. {_IF_HIT}"
         if not self._all("jobs"):
             return "idle", "Nothing waits to be erased."
         return "clean", f"Searched {len(self._checked)} files, and none holds what was erased."
@@ -116,3 +123,9 @@ class Purge:
         hint = "See: yantrik status"
         with Client(self._paths.socket(store), timeout=_PATIENCE_SECONDS, hint=hint) as client:
             return client.act(action, **args)
+
+
+def _pieces_of(note: Note) -> set[str]:
+    return {
+        piece for text in (*note.texts, *Known(note.secrets).spellings) for piece in pieces(text)
+    }

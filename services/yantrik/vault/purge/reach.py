@@ -1,6 +1,7 @@
 """The files that a purge searches, and the copies that it cannot reach."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,8 +10,11 @@ from yantrik.host.paths import Paths
 
 SET_ASIDE = "set-aside"  # a folder of damaged stores, kept for their recovery
 
+_LEDGERS = ("audit.log", "decisions.log", "decisions.log.old", "tombstones.log", "minds.json")
+_NAME = re.compile(r"[a-z0-9_.-]{1,32}")
 _BEYOND = (
     "exports, and backups that were copied elsewhere",
+    "MACHINE.md and the blocklist, which only you edit",
     "damaged stores that were set aside",
     "shell history, and what other programs logged",
     "the agents' own transcripts",
@@ -26,6 +30,11 @@ def files(paths: Paths) -> Iterator[Path]:
             inner[:] = sorted(n for n in inner if n != SET_ASIDE and Path(folder, n) not in no_text)
             found = (Path(folder, name) for name in sorted(names))
             yield from (path for path in found if path.is_file() and not path.is_symlink())
+
+
+def belongs(text: str, path: Path) -> bool:
+    """Whether it is there in its own right: the logs are made of names and ids."""
+    return path.name in _LEDGERS and _NAME.fullmatch(text) is not None
 
 
 def beyond(paths: Paths) -> list[str]:
