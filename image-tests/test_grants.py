@@ -104,6 +104,15 @@ def test_a_private_file_saved_by_rename_narrows_at_once_and_for_good(machine, co
     assert "yantrik grants approve" in coder("list").stderr
 
 
+def test_a_replaced_folder_does_not_leave_the_old_grants_in_force(machine, coder):
+    machine.succeed(saving_grants({"coder": ["recall_ordinary"]}), PERSON)
+    assert FACT in coder("list").stdout
+    assert "FAIL" not in coder("status").stdout
+    machine.succeed("cd ~/.config; mkdir new; mv yantrik old; mv new yantrik", PERSON)
+    machine.succeed(saving_grants({"coder": []}), PERSON)
+    machine.wait_until(lambda: "needs the grant" in coder("list").stderr, "the new file to apply")
+
+
 def test_a_damaged_files_line_and_cause_show_in_systemctl_status(machine, coder):
     def status():
         return machine.succeed(f"systemctl status --lines=0 {GRANTS}", PERSON)

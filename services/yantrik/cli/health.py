@@ -32,8 +32,8 @@ def print_findings(findings: list[Finding]) -> None:
     for finding in findings:
         verdict = paint("ok  ", "green") if finding.ok else paint("FAIL", "red", bold=True)
         click.echo(f"{verdict}  {finding.name.ljust(width)}  {plain(finding.summary)}")
-        if finding.warning:
-            click.echo(f"{'':{width + 8}}{paint(finding.warning, 'yellow')}")
+        for warning in finding.warning.splitlines():
+            click.echo(f"{'':{width + 8}}{paint(warning, 'yellow')}")
 
 
 @click.command()

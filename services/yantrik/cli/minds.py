@@ -1,5 +1,6 @@
 """yantrik mind: add, list and remove agents, and renew their tokens."""
 
+import os
 from pathlib import Path
 
 import click
@@ -11,7 +12,7 @@ from yantrik.cli.standing import grants_line, print_minds, print_notes
 from yantrik.errors import YantrikError
 from yantrik.policy import editing, reading, rights
 from yantrik.policy.rights import AT_FIRST, FLAGS, HOUSEHOLD, Rights
-from yantrik.surface.wire import Json, Refusal
+from yantrik.surface.wire import Denied, Json, Refusal
 
 _UNSANDBOXED = (
     "A mind that runs as you can act as you: its token only bounds what it gets through MCP, "
@@ -23,6 +24,8 @@ _FLAG_HELP = "\b\nFlags:\n" + "\n".join(f"  {flag:<16} {use}" for flag, use in F
 @click.group()
 def mind() -> None:
     """Add, list, remove and run the agents that share the memory."""
+    if "YANTRIK_TOKEN" in os.environ:
+        raise Denied("only the person manages minds. This shell has a mind's YANTRIK_TOKEN.")
 
 
 mind.add_command(sandbox.run)

@@ -31,8 +31,8 @@ def welcome(as_json: bool) -> None:
     click.echo(f"\n{title}: one private memory for every AI agent\n")
     for service in services:
         _row(service.name, service.ok, service.summary)
-        if service.warning:
-            _row("", False, service.warning)
+        for warning in service.warning.splitlines():
+            _row("", False, warning)
     if not all(service.ok for service in services):
         _row("", False, "'yantrik doctor' says what to do")
     _row("storage", storage.persistent, storage.summary)

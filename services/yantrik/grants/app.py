@@ -4,9 +4,11 @@ import threading
 from contextlib import AbstractContextManager
 from typing import Any
 
+from yantrik.errors import YantrikError
 from yantrik.grants import actions as declared
 from yantrik.grants.arbiter import Arbiter
 from yantrik.grants.decisions import decide
+from yantrik.host.binding import bound_from
 from yantrik.host.files import claim
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings, find_person
@@ -28,6 +30,7 @@ class GrantsApp:
         self._enforced = paths.system
         person_uid, config = find_person(paths, settings)
         self._trusted = trusted_uids(person_uid, system=paths.system)
+        self._config, self._bound = config, bound_from(config) if paths.system else None
         self._claim = claim(paths.state / "grants", self.name)
         self._arbiter = Arbiter(paths.state / "grants", config / reading.NAME)
         self._stop = threading.Event()
@@ -59,6 +62,9 @@ class GrantsApp:
 
     def health(self) -> Health:
         arbiter = self._arbiter
+        if self._bound and bound_from(self._config) != self._bound:
+            # Edits would go unseen. This ends the daemon, and systemd binds the new folder.
+            raise YantrikError(f"{self._config} was moved or replaced. Starting again.")
         with arbiter.lock:
             arbiter.refresh()
             if arbiter.damage:
@@ -69,7 +75,7 @@ class GrantsApp:
             if waiting := sorted(name for name in arbiter.policy.minds if arbiter.waiting(name)):
                 notes.append(f"More for {', '.join(waiting)} waits for: yantrik grants approve.")
         notes += [] if self._enforced else [_ADVISORY]
-        return Health(True, f"{count} {'mind' if count == 1 else 'minds'}", " ".join(notes))
+        return Health(True, f"{count} {'mind' if count == 1 else 'minds'}", "\n".join(notes))
 
     def close(self) -> None:
         self._stop.set()

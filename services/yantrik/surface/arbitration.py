@@ -1,5 +1,7 @@
 """A service's side of the arbiter. Nothing is cached, so a change applies to the next call."""
 
+import os
+
 from yantrik.errors import Exit
 from yantrik.host.paths import Paths
 from yantrik.policy.rights import Rights
@@ -11,14 +13,22 @@ from yantrik.surface.wire import Denied
 def ask_the_arbiter(paths: Paths, person_uid: int, patience: float) -> Identify:
     """The person is known without asking, so no fault of the arbiter locks them out."""
     trusted = trusted_uids(person_uid, system=paths.system)
+    # The gateway has no right to ask about a uid, and can only pass a token on.
+    may_ask = os.getuid() in trusted
 
     def identify(uid: int, token: str | None, request: Request | None) -> Caller:
         if token is None and uid in trusted:
             return trusted[uid]
         asked = {"action": request.action, "needs": sorted(request.needs)} if request else {}
         try:
-            with Client(paths.socket("grants"), timeout=patience) as arbiter:
-                mind = arbiter.act("decide", uid=uid, token=token, **asked)
+            with Client(
+                paths.socket("grants"), timeout=patience, token=None if may_ask else token
+            ) as arbiter:
+                mind = (
+                    arbiter.act("decide", uid=uid, token=token, **asked)
+                    if may_ask
+                    else arbiter.act("whoami")
+                )
         except (RemoteError, Unavailable) as error:
             if error.exit_code == Exit.DENIED:
                 raise Denied(str(error).removeprefix("GRANT: ")) from None
