@@ -11,6 +11,8 @@ from machine.base import PERSON
 MEMORY = "yantrik-memory.service"
 GRANTS = "yantrik-grants.service"
 GATEWAY = "yantrik-gateway.service"
+VAULT = "yantrik-vault.service"
+PURGE = "yantrik-vault-purge.service"
 GRANTS_FILE = "/home/yantrik/.config/yantrik/memory-grants.json"
 GATEWAY_PORTS = {"127.0.0.1:7438", "127.0.0.1:7440"}
 PROMPT = "yantrik@yantrik"
@@ -85,6 +87,16 @@ def assert_an_edit_cuts_off_a_connected_mind(machine: Machine, token: str) -> No
     assert FACT in before
     assert FACT not in after
     assert "recall_ordinary" in after
+
+
+def files_holding(machine: Machine, text: str) -> list[str]:
+    """Every file that can change and has the text in its bytes, and "journal" if that shows it."""
+    # In two halves, or the driver's copy of this command would be found.
+    sought = f"'{text[:4]}''{text[4:]}'"
+    return machine.run(
+        f"set +e; grep -rlaiF -e {sought} /dev/shm /etc /home /root /run /tmp /var\n"
+        f"journalctl --sync; journalctl --all -o export | grep -laiF --label=journal -e {sought}"
+    ).stdout.split()
 
 
 def listeners(machine: Machine) -> set[str]:

@@ -9,6 +9,8 @@ from steps import (
     GATEWAY,
     GRANTS,
     MEMORY,
+    PURGE,
+    VAULT,
     best_hit,
     in_sandbox,
     remember_the_fact,
@@ -27,14 +29,14 @@ def test_the_system_boots_with_no_failed_unit(untouched):
 
 
 def test_systemd_finds_no_fault_in_our_units(untouched):
-    units = "yantrik*.{service,socket,target,timer}"
+    units = "yantrik*.{path,service,socket,target,timer}"
     checked = untouched.run(f"cd /usr/lib/systemd/system; systemd-analyze verify {units}")
     assert (checked.status, checked.output) == (0, "")
 
 
 def test_every_service_has_an_exposure_of_at_most_two(untouched, record_property):
     services = untouched.succeed("cd /usr/lib/systemd/system; ls yantrik*.service").split()
-    assert {MEMORY, GRANTS, GATEWAY} < set(services)
+    assert {MEMORY, GRANTS, GATEWAY, VAULT, PURGE} < set(services)
     for service in services:
         report = untouched.succeed(f"systemd-analyze security --threshold=20 {service}")
         record_property(service, report.rpartition(": ")[2].split()[0])
@@ -133,19 +135,20 @@ def test_no_sandbox_sees_any_other_private_file(machine):
     folders = "/home/yantrik /home/yantrik/.config /root /etc /data /srv /mnt /tmp /var/tmp /run"
     folders += " /var/lib/yantrik /var/lib/yantrik/vault /usr/local /dev/shm"
     machine.succeed(f"for f in {folders}; do mkdir -p $f; touch $f/planted; done; touch {visible}")
-    machine.succeed(f"systemctl restart {MEMORY} {GRANTS} {GATEWAY}")
+    machine.succeed(f"systemctl restart {MEMORY} {GRANTS} {GATEWAY} {VAULT}")
     search = r"find / -path /proc -prune -o \( -name planted -o -name shadow \) -print"
     search += " -o -path '/var/lib/yantrik/*' -prune -print"
     for unit, expected in {
         MEMORY: {visible, "/var/lib/yantrik/memory", "/var/lib/yantrik/models"},
         GRANTS: {visible, "/var/lib/yantrik/grants"},
         GATEWAY: set(),
+        VAULT: {"/var/lib/yantrik/vault"},
     }.items():
         assert set(machine.run(in_sandbox(machine, search, unit)).stdout.split()) == expected
         machine.succeed(in_sandbox(machine, "ls /run/yantrik/memory.sock", unit))
 
 
-@pytest.mark.parametrize("unit", [MEMORY, GRANTS, GATEWAY])
+@pytest.mark.parametrize("unit", [MEMORY, GRANTS, GATEWAY, VAULT, PURGE])
 def test_no_sandbox_allows_a_call_that_leads_out_of_it(untouched, unit):
     allowed = set(untouched.unit_property(unit, "SystemCallFilter").split())
     assert allowed & {"read", "open_by_handle_at", "mount", "chroot", "ptrace"} == {"read"}

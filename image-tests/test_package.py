@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from machine import Container, roots
-from steps import FACT, GATEWAY, GRANTS, MEMORY, best_hit, in_sandbox, remember_the_fact
+from steps import FACT, GATEWAY, GRANTS, MEMORY, VAULT, best_hit, in_sandbox, remember_the_fact
 
 APT = "DEBIAN_FRONTEND=noninteractive apt-get --yes --no-install-recommends"
 
@@ -39,6 +39,8 @@ def test_it_installs_upgrades_and_goes_without_losing_a_memory(debian):
     debian.wait_for_unit(MEMORY)
     remember_the_fact(debian, "second")
     debian.fail("yantrik list", "first")
+    assert debian.yantrik("purge", user="second")["ok"]
+    debian.succeed("systemctl is-active yantrik-vault-purge.{path,timer}")
     debian.succeed("test -s /usr/share/yantrik/memory-grants.schema.json")
     debian.succeed(in_sandbox(debian, "ls '/srv/a home/.config/yantrik'"))
 
@@ -47,7 +49,7 @@ def test_it_installs_upgrades_and_goes_without_losing_a_memory(debian):
         "token"
     ]
     debian.succeed(f"systemctl start {GATEWAY}")
-    old = {unit: debian.unit_property(unit, "MainPID") for unit in (MEMORY, GRANTS, GATEWAY)}
+    old = {unit: debian.unit_property(unit, "MainPID") for unit in (MEMORY, GRANTS, GATEWAY, VAULT)}
     debian.succeed(f"{APT} install /packages/next.deb")
     for unit, process in old.items():
         debian.wait_for_unit(unit)
@@ -57,7 +59,7 @@ def test_it_installs_upgrades_and_goes_without_losing_a_memory(debian):
     assert debian.succeed("tail -n 1 /etc/yantrik/yantrik.toml") == "# mine"
 
     debian.succeed(f"{APT} remove yantrik")
-    assert [debian.unit_property(unit, "MainPID") for unit in old] == ["0", "0", "0"]
+    assert [debian.unit_property(unit, "MainPID") for unit in old] == ["0"] * 4
     debian.succeed(f"{APT} install /packages/next.deb")
     assert best_hit(debian, "second") == FACT
 
