@@ -62,6 +62,9 @@ class Machine(ABC):
     def _command(self, credentials: dict[str, str]) -> list[str]:
         """The command that boots the system and connects `channel` to scratch/driver.sock."""
 
+    def _answer_the_boot(self) -> None:  # noqa: B027
+        """Type whatever the boot asks for before systemd starts."""
+
     def __enter__(self) -> Self:
         self.logs.mkdir(parents=True, exist_ok=True)
         with self._cleanup:
@@ -155,6 +158,7 @@ class Machine(ABC):
             )
         self._cleanup.callback(self._stop)
         self._accept(listener)
+        self._answer_the_boot()
         self._wait_for_guest()
         self._cleanup.callback(self._save_journal)
         self.run("systemctl is-system-running --wait")

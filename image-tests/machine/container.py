@@ -1,5 +1,6 @@
 """A root tree booted by systemd-nspawn: real systemd and real sandboxes, at native speed."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from machine.base import Machine
@@ -13,10 +14,16 @@ class Container(Machine):
     patience = 180
     channel = "/run/test-driver/driver.sock"
 
-    def __init__(self, root: Path, logs: Path, binds: dict[str, Path] | None = None) -> None:
+    def __init__(
+        self,
+        root: Path,
+        logs: Path,
+        binds: dict[str, Path] | None = None,
+        devices: Sequence[str] = (),
+    ) -> None:
         super().__init__(logs)
         self._root = root
-        self._binds = binds or {}
+        self._binds = (binds or {}) | {device: Path(device) for device in devices}
 
     def _command(self, credentials: dict[str, str]) -> list[str]:
         command = [str(NSPAWN), str(self._root), "--console=read-only"]

@@ -3,7 +3,9 @@
 import re
 import shutil
 import socket
+import time
 from base64 import b64encode
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -23,18 +25,40 @@ class VirtualMachine(Machine):
         logs: Path,
         *,
         firmware: Literal["bios", "secure-boot"],
-        medium: Literal["cdrom", "usb"],
-        disk: Path | None = None,
+        stick: Path | None = None,
+        disks: Sequence[Path] = (),
+        at_boot: Callable[["VirtualMachine"], None] | None = None,
     ) -> None:
+        """It starts from the USB stick, or else from the ISO in a CD drive."""
         super().__init__(logs)
-        self._firmware, self._medium, self._disk = firmware, medium, disk
+        self._firmware, self._stick, self._disks, self._at_boot = firmware, stick, disks, at_boot
+        self._answered = 0  # how much of the console came before the last answer
+
+    def answer(self, prompt: str, line: str, *, on: Literal["serial", "keyboard"]) -> None:
+        """Wait for a new prompt on the serial console, and type a line of lower-case words."""
+
+        def asked() -> bool:
+            shown = self.console()
+            assert "login:" not in shown, f"the boot never asked {prompt!r}:\n{shown[-2000:]}"
+            return prompt in shown[self._answered :]
+
+        self.wait_until(asked, repr(prompt))
+        self._answered = len(self.console())
+        if on == "serial":
+            self._send(line)
+        else:
+            for key in [*line, "ret"]:
+                self._tell_monitor(f"sendkey {'spc' if key == ' ' else key} 20")
+                time.sleep(0.1)
+
+    def save_screenshot(self, name: str = "screen") -> None:
+        with suppress(OSError):
+            self._tell_monitor(f'screendump "{self.logs}/{name}.png" -f png')
 
     def type(self, command: str) -> str:
         """Type a command that must succeed at the serial console, and give what then appeared."""
         start = len(self.console())
-        assert self._process.stdin
-        self._process.stdin.write(f'{command}; echo "status $?."\r'.encode())
-        self._process.stdin.flush()
+        self._send(f'{command}; echo "status $?."')
         self.wait_until(lambda: re.search(r"status \d+\.", self.console()[start:]), command)
         shown = self.console()[start:]
         assert "status 0." in shown, shown
@@ -46,7 +70,7 @@ class VirtualMachine(Machine):
 
     def power_off(self) -> None:
         self._save_journal()
-        self._save_screenshot()
+        self.save_screenshot()
         with suppress(HarnessError):  # the driver may be stopped before it can answer
             self.run("systemctl poweroff --no-block")
         self.wait_until(lambda: self._process.poll() is not None, "the machine to power off")
@@ -59,9 +83,9 @@ class VirtualMachine(Machine):
             *vm.base_command(kvm=vm.kvm_works(), cpu=vm.OLDEST_CPU, memory="1G"),
             *("-serial", "stdio", "-serial", f"unix:{self.scratch}/driver.sock", "-no-reboot"),
             *("-monitor", f"unix:{self.scratch}/monitor.sock,server,nowait"),
-            *(vm.cdrom(vm.ISO) if self._medium == "cdrom" else _usb_stick(vm.ISO)),
+            *(_usb_stick(self._stick) if self._stick else vm.cdrom(vm.ISO)),
             *(self._secure_boot() if self._firmware == "secure-boot" else []),
-            *(vm.drive(self._disk, "if=virtio") if self._disk else []),
+            *(word for disk in self._disks for word in vm.drive(disk, "if=virtio")),
         ]
         for name, text in credentials.items():
             value = f"io.systemd.credential.binary:{name}={b64encode(text.encode()).decode()}"
@@ -77,22 +101,31 @@ class VirtualMachine(Machine):
             *vm.drive(variables, "if=pflash"),
         ]
 
-    def _save_screenshot(self) -> None:
-        with suppress(OSError), socket.socket(socket.AF_UNIX) as monitor:
+    def _answer_the_boot(self) -> None:
+        if self._at_boot:
+            self._at_boot(self)
+
+    def _send(self, line: str) -> None:
+        assert self._process.stdin
+        self._process.stdin.write(f"{line}\r".encode())
+        self._process.stdin.flush()
+
+    def _tell_monitor(self, command: str) -> None:
+        with socket.socket(socket.AF_UNIX) as monitor:
             monitor.settimeout(30)
             monitor.connect(f"{self.scratch}/monitor.sock")
-            monitor.sendall(f'screendump "{self.logs}/screen.png" -f png\n'.encode())
+            monitor.sendall(f"{command}\n".encode())
             seen = b""
             while seen.count(b"(qemu)") < 2 and (more := monitor.recv(4096)):
                 seen += more
 
     def _stop(self) -> None:
-        self._save_screenshot()
+        self.save_screenshot()
         super()._stop()
 
 
 def _usb_stick(image: Path) -> list[str]:
     return [
-        *vm.drive(image, "if=none,id=stick,readonly=on"),
+        *vm.drive(image, "if=none,id=stick"),
         *("-device", "qemu-xhci", "-device", "usb-storage,drive=stick,bootindex=0"),
     ]

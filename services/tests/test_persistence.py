@@ -19,7 +19,7 @@ def given(tmp_path):
     def describe_with(*lines, state=STATE):
         mountinfo = tmp_path / "mountinfo"
         mountinfo.write_text("\n".join(lines) + "\n")
-        return describe(state, mountinfo)
+        return describe(state, mountinfo, tmp_path / "sys")
 
     return describe_with
 
@@ -28,6 +28,42 @@ def test_a_folder_on_a_disk_is_persistent_and_names_the_disk(given):
     found = given(DISK_ROOT)
     assert found.persistent
     assert "/dev/vda1" in found.summary
+
+
+@pytest.fixture
+def block(tmp_path):
+    """Add a device to a /sys of the test's own."""
+
+    def add(name, number, uuid=None, on=()):
+        entry = tmp_path / "sys/class/block" / name
+        for folder in (entry / "slaves", entry / "dm", tmp_path / "sys/dev/block"):
+            folder.mkdir(parents=True, exist_ok=True)
+        (entry / "dev").write_text(number)
+        (tmp_path / "sys/dev/block" / number).symlink_to(entry)
+        if uuid:
+            (entry / "dm/uuid").write_text(uuid)
+        for lower in on:
+            (entry / "slaves" / lower).symlink_to(entry.with_name(lower))
+
+    return add
+
+
+def test_a_plain_disk_is_said_not_to_be_encrypted(given, block):
+    assert given(DISK_ROOT).encrypted is None
+    block("vda1", "254:1")
+    found = given(DISK_ROOT)
+    assert (found.encrypted, found.summary) == (False, "persistent, on /dev/vda1 (not encrypted)")
+
+
+@pytest.mark.parametrize(("on", "encrypted"), [(["dm-0"], True), (["dm-0", "sdc"], False)])
+def test_a_volume_is_encrypted_only_if_all_beneath_it_is(given, block, on, encrypted):
+    block("sdb3", "8:19")
+    block("sdc", "8:32")
+    block("dm-0", "253:0", "CRYPT-LUKS2-1234-persistence-sdb3", ["sdb3"])
+    block("dm-1", "253:1", "LVM-1234", on)
+    luks = given("21 1 253:0 / / rw - ext4 /dev/mapper/persistence-sdb3 rw")
+    assert luks.summary == "persistent, on /dev/sdb3 (encrypted)"
+    assert given("21 1 0:40 / / rw - btrfs /dev/dm-1 rw").encrypted is encrypted
 
 
 def test_a_live_overlay_backed_by_ram_is_not_persistent(given):

@@ -51,7 +51,12 @@ def test_no_color_turns_colour_off(welcome):
 def test_json_holds_the_same_facts(welcome):
     assert json.loads(welcome("--json", password=False)) == {
         "services": [{"name": "memory", "ok": True, "summary": "3 memories", "warning": ""}],
-        "storage": {"persistent": False, "summary": "in RAM only"},
+        "storage": {
+            "persistent": False,
+            "summary": "in RAM only",
+            "encrypted": None,
+            "device": None,
+        },
         "password": False,
     }
 

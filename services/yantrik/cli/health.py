@@ -39,7 +39,7 @@ def print_findings(findings: list[Finding]) -> None:
 @click.command()
 @json_option
 def status(as_json: bool) -> None:
-    """Show the services' health and whether memory is persistent."""
+    """Show the services' health and whether memory is persistent and encrypted."""
     paths, services = locate(), service_health()
     storage, ok = persistence.describe(paths.state), all(service.ok for service in services)
     if as_json:
@@ -49,6 +49,7 @@ def status(as_json: bool) -> None:
                 "version": __version__,
                 "services": [vars(service) for service in services],
                 "persistent": storage.persistent,
+                "encrypted": storage.encrypted,
                 "state": str(paths.state),
             }
         )

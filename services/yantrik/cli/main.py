@@ -54,6 +54,7 @@ SECTIONS = {
         "models": "models:models",
         "up": "supervise:up",
         "down": "supervise:down",
+        "persistence": "persistence.commands:persistence",
         "password": "password:password",
         "welcome": "welcome:welcome",
     },
@@ -85,7 +86,7 @@ class LazyGroup(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in SECTIONS.items():
             commands = {name: self.get_command(ctx, name) for name in names}
-            rows = [(n.ljust(9), c.get_short_help_str(65)) for n, c in commands.items() if c]
+            rows = [(n.ljust(11), c.get_short_help_str(65)) for n, c in commands.items() if c]
             with formatter.section(title):
                 formatter.write_dl(rows)
 

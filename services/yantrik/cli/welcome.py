@@ -36,6 +36,8 @@ def welcome(as_json: bool) -> None:
     if not all(service.ok for service in services):
         _row("", False, "'yantrik doctor' says what to do")
     _row("storage", storage.persistent, storage.summary)
+    if not storage.persistent and persistence.LIVE_MEDIUM.is_dir():
+        _row("", False, "to keep it on a disk or this stick: yantrik persistence")
     if password is False:
         _row("account", False, "no password, so sudo asks for none; set one: yantrik password")
     click.echo("\nTry:")

@@ -1,4 +1,4 @@
-"""Tell whether a folder will still be there after a reboot."""
+"""Tell whether a folder will still be there after a reboot, and whether its disk is encrypted."""
 
 import os
 import re
@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 MOUNTINFO = Path("/proc/self/mountinfo")
+LIVE_MEDIUM = Path("/run/live/medium")  # the stick or disc that the live system started from
+SYSFS = Path("/sys")
 RAM_FILESYSTEMS = frozenset({"tmpfs", "ramfs", "rootfs", "devtmpfs"})
 RAM_DEVICES = ("/dev/zram", "/dev/ram")
 
@@ -14,11 +16,14 @@ RAM_DEVICES = ("/dev/zram", "/dev/ram")
 class Persistence:
     persistent: bool
     summary: str
+    encrypted: bool | None = None  # None: no disk of this machine holds it
+    device: str | None = None
 
 
 @dataclass(frozen=True)
 class _Mount:
     point: Path
+    number: str  # of its device, as major:minor
     filesystem: str
     source: str
     upper_dir: Path | None  # where an overlay keeps its writes
@@ -27,7 +32,7 @@ class _Mount:
 _IN_RAM = Persistence(False, "in RAM only: lost at shutdown")
 
 
-def describe(state_dir: Path, mountinfo: Path = MOUNTINFO) -> Persistence:
+def describe(state_dir: Path, mountinfo: Path = MOUNTINFO, sysfs: Path = SYSFS) -> Persistence:
     """Say where writes to `state_dir` end up. The folder need not exist or be readable."""
     try:
         lines = os.fsdecode(mountinfo.read_bytes()).split("\n")
@@ -44,7 +49,28 @@ def describe(state_dir: Path, mountinfo: Path = MOUNTINFO) -> Persistence:
         return Persistence(False, f"unknown: no mounted file system holds {state_dir}")
     if mount.filesystem in RAM_FILESYSTEMS or mount.source.startswith(RAM_DEVICES):
         return _IN_RAM
-    return Persistence(True, f"persistent, on {mount.source}")
+    return _on_disk(mount, sysfs)
+
+
+def _on_disk(mount: _Mount, sysfs: Path) -> Persistence:
+    # Btrfs gives its mounts numbers of their own, so try the name too.
+    name = Path(os.path.realpath(mount.source)).name
+    entries = (sysfs / "dev/block" / mount.number, sysfs / "class/block" / name)
+    entry = next((entry for entry in entries if (entry / "dev").exists()), None)
+    if entry is None:
+        return Persistence(True, f"persistent, on {mount.source}")
+    if locked := _beneath_encryption(entry):
+        return Persistence(True, f"persistent, on {locked} (encrypted)", True, locked)
+    return Persistence(True, f"persistent, on {mount.source} (not encrypted)", False, mount.source)
+
+
+def _beneath_encryption(entry: Path) -> str | None:
+    """The device that holds this one's bytes encrypted, also by way of LVM or RAID."""
+    lower, uuid = sorted(entry.glob("slaves/*")), entry / "dm/uuid"
+    if lower and uuid.exists() and uuid.read_text().startswith(("CRYPT-LUKS", "CRYPT-PLAIN")):
+        return f"/dev/{lower[0].name}"
+    found = [_beneath_encryption(device) for device in lower]
+    return found[0] if found and all(found) else None
 
 
 def _mount_holding(path: Path, mounts: list[_Mount]) -> _Mount | None:
@@ -60,6 +86,7 @@ def _parse(line: str) -> _Mount:
     upper = re.search(r"(?:^|,)upperdir=([^,]+)", options) if filesystem == "overlay" else None
     return _Mount(
         point=Path(_unescape(mount_fields.split(" ")[4])),
+        number=mount_fields.split(" ")[2],
         filesystem=filesystem,
         source=_unescape(source),
         upper_dir=Path(_unescape(upper[1])) if upper else None,
