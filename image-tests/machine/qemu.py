@@ -87,6 +87,8 @@ class VirtualMachine(Machine):
             *(self._secure_boot() if self._firmware == "secure-boot" else []),
             *(word for disk in self._disks for word in vm.drive(disk, "if=virtio")),
         ]
+        # With random addresses, the emulator translates each library anew for every process.
+        credentials = credentials | {"sysctl.extra": "kernel.randomize_va_space = 0\n"}
         for name, text in credentials.items():
             value = f"io.systemd.credential.binary:{name}={b64encode(text.encode()).decode()}"
             command += ["-smbios", f"type=11,value={value}"]

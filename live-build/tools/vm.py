@@ -13,6 +13,8 @@ ISO = BUILD / "yantrik-os.iso"
 PERSISTENCE_CONF = CHECKOUT / "live-build/iso/config/includes.binary/persistence.conf"
 QEMU = "qemu-system-x86_64"
 OLDEST_CPU = "Nehalem"  # x86-64-v2, and also the quickest to emulate
+# With the default cache of 1 GiB, dropping the code of a reused page stalls the guest for minutes.
+EMULATOR = "tcg,tb-size=256"
 
 
 def base_command(*, kvm: bool, cpu: str, memory: str) -> list[str]:
@@ -20,7 +22,7 @@ def base_command(*, kvm: bool, cpu: str, memory: str) -> list[str]:
     return [
         *(QEMU, "-nodefaults", "-machine", "q35", "-vga", "std", "-display", "none"),
         # A second emulated CPU gains little, and on a busy host the two wait on each other.
-        *(("-accel", "kvm", "-smp", "2") if kvm else ("-accel", "tcg", "-smp", "1")),
+        *(("-accel", "kvm", "-smp", "2") if kvm else ("-accel", EMULATOR, "-smp", "1")),
         *("-cpu", cpu, "-m", memory, "-device", "virtio-rng-pci"),
     ]
 
