@@ -1,7 +1,12 @@
+import signal
+
 import pytest
 
 from tests.support.machine import Machine
 from yantrik.cli.connection import SERVICES
+
+# A shell starts background jobs with SIGINT ignored, which the commands under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

@@ -53,7 +53,7 @@ def test_a_memory_can_be_listed_shown_corrected_and_forgotten_by_its_short_id(ma
     machine.run("correct", short_id, "The spare key is with Lena")
     assert machine.run("history", short_id).stdout.count("true from") == 2
     assert "not signed" in machine.run("why", short_id).stdout
-    assert machine.run("forget", short_id).stdout == "Forgot 2 revisions of one memory.\n"
+    assert machine.run("forget", short_id).stdout.startswith("Forgot 2 memories and revisions.")
     assert "No memories" in machine.run("list").stderr
 
 

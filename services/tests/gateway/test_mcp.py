@@ -12,6 +12,7 @@ from tests.support.machine import ALL_GRANTS, texts
 from yantrik.gateway.mcp import menu
 from yantrik.gateway.mcp.tools import NOTICE
 from yantrik.memory.app import ACTIONS
+from yantrik.policy.rights import FLAGS
 
 READING = {"briefing", "recall", "answer", "list_memories", "history", "conflicts"}
 WAYS = [(transport, mode) for transport in ("http", "stdio") for mode in ("legacy", "auto")]
@@ -77,7 +78,8 @@ def test_tools_say_what_they_do_and_stay_small(agent):
     tools = agent.tools()
     assert {name for name, tool in tools.items() if tool.annotations.read_only_hint} == READING
     assert [n for n, tool in tools.items() if tool.annotations.destructive_hint] == [
-        "forget_memory"
+        "forget_memory",
+        "forget_topic",
     ]
     assert all(tool.description == ACTIONS[name].description for name, tool in tools.items())
     schema = tools["remember"].input_schema
@@ -91,7 +93,7 @@ def test_tools_say_what_they_do_and_stay_small(agent):
 
 
 def test_every_action_open_to_minds_is_offered_or_withheld_on_purpose():
-    open_to_minds = {name for name, action in ACTIONS.items() if action.grant}
+    open_to_minds = {name for name, action in ACTIONS.items() if not action.grant.isdisjoint(FLAGS)}
     decided = [*menu.OFFERED["memory"], *menu.WITHHELD["memory"]]
     assert sorted(decided) == sorted(open_to_minds), "Decide in gateway/mcp/menu.py"
     for name, optional in menu.OFFERED["memory"].items():
