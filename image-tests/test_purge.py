@@ -119,8 +119,8 @@ def test_on_a_full_disk_it_says_so_and_changes_nothing(machine, marker):
     before = machine.succeed(digest)
     assert before
 
-    # With no room even for a receipt, the cause is in the unit's status.
-    assert "stays pending" in machine.fail("yantrik purge", PERSON)
+    # With no room even for a receipt.
+    assert "is full" in machine.fail("yantrik purge", PERSON)
     assert "space" in machine.fail(f"journalctl --sync; systemctl status {PURGE}")
     machine.succeed(f"truncate --size=-64K {STATE}/filler")
     assert "Too little disk space" in machine.fail("yantrik purge", PERSON)

@@ -82,9 +82,11 @@ def test_a_copy_that_is_left_fails_the_purge_until_it_is_removed_or_accepted(mac
         (stray := machine.state / "stray.txt").write_text(f"copied: {text}")
         assert f"still in {stray}" in machine.run("purge", code=1).stdout
         machine.run(program="yantrik-vault-purge", code=1)
-        assert jobs(machine)
+        assert "may still be in the files" in machine.run("status", code=3).stdout
         if ending == "removed":
             (aside := machine.state / "set-aside").mkdir()
+            (home := machine.home / "state/minds/60800").mkdir(parents=True)
+            (home / "transcript").write_text(text)
             stray.rename(aside / "damaged")
             assert str(aside) in machine.run("purge").stdout
         else:

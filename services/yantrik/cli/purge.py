@@ -1,6 +1,7 @@
 """yantrik purge: run the purger, wait for it, and show its receipt."""
 
 import os
+import shutil
 import subprocess
 import sys
 from datetime import UTC, datetime
@@ -17,6 +18,7 @@ from yantrik.host.paths import Paths, locate
 from yantrik.surface.wire import Denied, Json
 
 _UNIT = "yantrik-vault-purge.service"
+_RECEIPT_BYTES = 16 << 10
 _NOUNS = {
     "memories": ("memory", "memories"),
     "triples": ("triple", "triples"),
@@ -67,6 +69,8 @@ def _run(paths: Paths) -> Receipt:
             return receipt
     said = (done.stderr.strip().splitlines() or [""])[-1].rpartition(" ERROR ")[2]
     cause = f"See: systemctl status {_UNIT}" if paths.system else said
+    if paths.state.exists() and shutil.disk_usage(paths.state).free < _RECEIPT_BYTES:
+        cause = f"The disk of {paths.state} is full. Free some space, then run this again."
     raise YantrikError(f"The purge did not finish, and stays pending. {cause}")
 
 

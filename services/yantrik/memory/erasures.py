@@ -101,7 +101,9 @@ class Erasures:
             (self.folder / jobs.DUE).write_text(f"{time.time():.0f}\n")
 
     def overdue(self) -> bool:
-        return any(job.opened_at < time.time() - _OVERDUE_SECONDS for job in self.pending())
+        """The purger has come and not finished, or is long in coming."""
+        late = time.time() - _OVERDUE_SECONDS
+        return any(self._call_at is None or job.opened_at < late for job in self.pending())
 
     @property
     def rescan_due(self) -> bool:

@@ -17,17 +17,18 @@ _BEYOND = (
     "MACHINE.md and the blocklist, which only you edit",
     "damaged stores that were set aside",
     "shell history, and what other programs logged",
-    "the agents' own transcripts",
+    "the agents' own transcripts, also those in sandboxed minds' homes",
     "freed disk blocks and swap, which only an encrypted disk protects",
 )
 
 
 def files(paths: Paths) -> Iterator[Path]:
     """Everything that the services keep, whoever put it there."""
-    no_text = (paths.state / "models", receipts.folder(paths))
+    # The sandboxed minds' homes hold their own transcripts, which are not ours to erase.
+    skipped = (paths.state / "models", paths.state / "minds", receipts.folder(paths))
     for root in filter(Path.exists, (paths.state, paths.run)):
         for folder, inner, names in os.walk(root, onerror=_fail_unless_gone):
-            inner[:] = sorted(n for n in inner if n != SET_ASIDE and Path(folder, n) not in no_text)
+            inner[:] = sorted(n for n in inner if n != SET_ASIDE and Path(folder, n) not in skipped)
             found = (Path(folder, name) for name in sorted(names))
             yield from (path for path in found if path.is_file() and not path.is_symlink())
 
