@@ -8,8 +8,8 @@ from yantrik.errors import YantrikError
 from yantrik.grants import actions as declared
 from yantrik.grants.arbiter import Arbiter
 from yantrik.grants.decisions import decide
-from yantrik.host.binding import bound_from
 from yantrik.host.files import claim
+from yantrik.host.mounts import bound_from
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings, find_person
 from yantrik.policy import reading

@@ -1,11 +1,11 @@
 """Tell whether a folder will still be there after a reboot, and whether its disk is encrypted."""
 
 import os
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
-MOUNTINFO = Path("/proc/self/mountinfo")
+from yantrik.host.mounts import MOUNTINFO, Mount, read_mounts
+
 LIVE_MEDIUM = Path("/run/live/medium")  # the stick or disc that the live system started from
 SYSFS = Path("/sys")
 RAM_FILESYSTEMS = frozenset({"tmpfs", "ramfs", "rootfs", "devtmpfs"})
@@ -20,25 +20,15 @@ class Persistence:
     device: str | None = None
 
 
-@dataclass(frozen=True)
-class _Mount:
-    point: Path
-    number: str  # of its device, as major:minor
-    filesystem: str
-    source: str
-    upper_dir: Path | None  # where an overlay keeps its writes
-
-
 _IN_RAM = Persistence(False, "in RAM only: lost at shutdown")
 
 
 def describe(state_dir: Path, mountinfo: Path = MOUNTINFO, sysfs: Path = SYSFS) -> Persistence:
     """Say where writes to `state_dir` end up. The folder need not exist or be readable."""
     try:
-        lines = os.fsdecode(mountinfo.read_bytes()).split("\n")
+        mounts = read_mounts(mountinfo)
     except OSError as error:
         return Persistence(False, f"unknown: cannot read {mountinfo} ({error.strerror})")
-    mounts = [_parse(line) for line in lines if line]
     mount = _mount_holding(Path(os.path.realpath(state_dir)), mounts)
     if mount and mount.upper_dir:
         mount = _mount_holding(mount.upper_dir, [other for other in mounts if not other.upper_dir])
@@ -52,7 +42,7 @@ def describe(state_dir: Path, mountinfo: Path = MOUNTINFO, sysfs: Path = SYSFS) 
     return _on_disk(mount, sysfs)
 
 
-def _on_disk(mount: _Mount, sysfs: Path) -> Persistence:
+def _on_disk(mount: Mount, sysfs: Path) -> Persistence:
     # Btrfs gives its mounts numbers of their own, so try the name too.
     name = Path(os.path.realpath(mount.source)).name
     entries = (sysfs / "dev/block" / mount.number, sysfs / "class/block" / name)
@@ -73,25 +63,7 @@ def _beneath_encryption(entry: Path) -> str | None:
     return found[0] if found and all(found) else None
 
 
-def _mount_holding(path: Path, mounts: list[_Mount]) -> _Mount | None:
+def _mount_holding(path: Path, mounts: list[Mount]) -> Mount | None:
     """The deepest mount above `path`; of two on one point, the later hides the earlier."""
     above = [mount for mount in reversed(mounts) if path.is_relative_to(mount.point)]
     return max(above, key=lambda mount: len(mount.point.parts), default=None)
-
-
-def _parse(line: str) -> _Mount:
-    """Read one line in the format of proc_pid_mountinfo(5)."""
-    mount_fields, _, filesystem_fields = line.partition(" - ")
-    filesystem, source, options = filesystem_fields.split(" ", 2)
-    upper = re.search(r"(?:^|,)upperdir=([^,]+)", options) if filesystem == "overlay" else None
-    return _Mount(
-        point=Path(_unescape(mount_fields.split(" ")[4])),
-        number=mount_fields.split(" ")[2],
-        filesystem=filesystem,
-        source=_unescape(source),
-        upper_dir=Path(_unescape(upper[1])) if upper else None,
-    )
-
-
-def _unescape(field: str) -> str:
-    return re.sub(r"\\([0-7]{3})", lambda octal: chr(int(octal[1], 8)), field)
