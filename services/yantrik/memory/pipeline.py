@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -15,6 +16,7 @@ from yantrik.memory.index import vectors, words
 from yantrik.memory.index.arrays import Floats
 from yantrik.memory.index.links import entity_key
 from yantrik.memory.language import terms
+from yantrik.memory.language.blocklist import Blocklist
 from yantrik.memory.language.echo import is_echo
 from yantrik.memory.language.sensitivity import classify
 from yantrik.memory.language.speakers import speaker_terms
@@ -129,9 +131,14 @@ class Intake:
         stones = [] if on_purpose else self._core.tombstones.covering(text, self._call.caller.name)
         if any(item_id not in stone.spared for stone in stones):
             return self._rule_out("This was forgotten. See: yantrik forgotten")
-        if not force and (line := self._core.blocklist().match(text)):
+        if not force and (line := self._blocklist.match(text)):
             return self._rule_out(f"This matches line {line} of the blocklist.")
         return None
+
+    @cached_property
+    def _blocklist(self) -> Blocklist:
+        """Read once for the call, however many texts and fields it brings."""
+        return self._core.blocklist()
 
     def _retried(self, memory: Memory) -> Outcome | None:
         self.flush()
