@@ -155,6 +155,7 @@ def test_no_grant_lets_a_mind_manage_minds_or_decide(alone):
         with pytest.raises(RemoteError, match=rf"^GRANT: {action} is for the person"):
             getattr(as_mind(alone, token), action)()
     assert "GRANT" in alone.run("mind", "add", "friend", code=5, YANTRIK_TOKEN=token).stderr
+    assert "GRANT" in alone.run("mind", "run", "x", "true", code=5, YANTRIK_TOKEN=token).stderr
     assert "friend" not in alone.grants_file.read_text()
     assert "GRANT" in alone.run("grants", "show", code=5, YANTRIK_TOKEN="").stderr
 

@@ -45,8 +45,6 @@ def run(name: str, command: tuple[str, ...], project: Path, password_stdin: bool
             "A sandbox needs the system's services, which the image and the Debian package have. "
             "Under 'yantrik up', start the agent yourself with its token in YANTRIK_TOKEN."
         )
-    if os.environ.get("YANTRIK_TOKEN"):
-        raise YantrikError("Only the person can start a mind. Unset YANTRIK_TOKEN.")
     uid, config = find_person(paths, load(paths, own_file=False))
     check_project(project, uid, Path(pwd.getpwuid(uid).pw_dir), paths._replace(own_config=config))
     elevate.insist_on_password()

@@ -133,10 +133,12 @@ def _keep_classes(core: Core, incoming: Library) -> None:
     live: list[Memory | Triple] = [*map(index.catalog.memory, rows.tolist()), *index.links.triples]
     classes = {item.id: item.sensitivity for item in live}
     for old in incoming.index.records(list(classes)):
-        if isinstance(old, Memory | Triple):
-            raised = highest(old.sensitivity, classes[old.id])
-            if raised != old.sensitivity and isinstance(old, Memory):
-                change.updated.append(replace(old, sensitivity=raised))
-            elif raised != old.sensitivity and isinstance(old, Triple):
-                change.saved.append(replace(old, sensitivity=raised))
+        if not isinstance(old, Memory | Triple):
+            continue
+        if (raised := highest(old.sensitivity, classes[old.id])) == old.sensitivity:
+            continue
+        if isinstance(old, Memory):
+            change.updated.append(replace(old, sensitivity=raised))
+        else:
+            change.saved.append(replace(old, sensitivity=raised))
     incoming.commit(change)

@@ -118,9 +118,6 @@ class Tombstones:
         self._key = secret_key(folder / "tombstones.key", in_use=bool(entries))
         self._take(entries)
 
-    def __bool__(self) -> bool:
-        return bool(self._marks)
-
     def all(self) -> list[Tombstone]:
         return list(self._stones.values())
 
