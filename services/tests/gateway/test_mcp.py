@@ -15,6 +15,16 @@ from yantrik.memory.app import ACTIONS
 from yantrik.policy.rights import FLAGS
 
 READING = {"briefing", "recall", "answer", "list_memories", "history", "conflicts"}
+# Open to minds, and left to programs.
+WITHHELD = {
+    "get_memory",
+    "why",
+    "memory_stats",
+    "list_triples",
+    "forget_triples",
+    "digest",
+    "end_session",
+}
 WAYS = [(transport, mode) for transport in ("http", "stdio") for mode in ("legacy", "auto")]
 
 
@@ -94,8 +104,8 @@ def test_tools_say_what_they_do_and_stay_small(agent):
 
 def test_every_action_open_to_minds_is_offered_or_withheld_on_purpose():
     open_to_minds = {name for name, action in ACTIONS.items() if not action.grant.isdisjoint(FLAGS)}
-    decided = [*menu.OFFERED["memory"], *menu.WITHHELD["memory"]]
-    assert sorted(decided) == sorted(open_to_minds), "Decide in gateway/mcp/menu.py"
+    decided = [*menu.OFFERED["memory"], *WITHHELD]
+    assert sorted(decided) == sorted(open_to_minds), "Add it to menu.OFFERED or to WITHHELD"
     for name, optional in menu.OFFERED["memory"].items():
         assert set(optional) <= ACTIONS[name].arguments.model_fields.keys(), name
 

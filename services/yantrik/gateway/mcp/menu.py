@@ -26,16 +26,3 @@ OFFERED: dict[str, dict[str, tuple[str, ...]]] = {
 
 # These start from something that was read, so they are no use to a mind that may only write.
 BESIDE_RECALL = frozenset({"correct", "propose_resolution", "propose_machine_notes"})
-
-# Open to minds, and left to programs. A test insists that each such action is here or above.
-WITHHELD: dict[str, set[str]] = {
-    "memory": {
-        "get_memory",
-        "why",
-        "memory_stats",
-        "list_triples",
-        "forget_triples",
-        "digest",
-        "end_session",
-    },
-}
