@@ -118,7 +118,9 @@ def test_what_began_in_ram_is_encrypted_onto_the_stick_and_unlocked_at_a_secure_
         assert "/dev/vda is a persistence disk too" in made
         machine.fail(in_ram)
         assert machine.yantrik("remember", LATER)["outcome"] == "stored"
-        assert PASSPHRASE not in machine.succeed("journalctl --all")
+        journal = machine.succeed("journalctl --sync; journalctl --all")
+        assert "yantrik.cli.persistence" in journal  # sudo logs the command's arguments
+        assert PASSPHRASE not in journal
         machine.power_off()
 
     assert holds(stick, "argon2id")
@@ -162,9 +164,11 @@ def test_a_plain_disk_shows_its_memories_and_the_hosts_own_luks_disk_is_left_alo
         # All four daemons run by now, and the purger must fit beside them.
         planted = machine.yantrik("remember", LATER)["id"]
         assert holds(plain, LATER)
+        in_state = f"grep -rlF '{LATER}' /var/lib/yantrik"
+        machine.succeed(in_state)
         machine.yantrik("forget", planted)
         assert machine.yantrik("purge")["ok"]
-        machine.fail(f"grep -rF '{LATER}' /var/lib/yantrik")
+        machine.fail(in_state)
         assert machine.failed_units() == ""
 
         assert listeners_beyond_loopback(machine) == []
