@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from yantrik.dates import Span, event_span, parse_time, query_span
 from yantrik.errors import YantrikError
-from yantrik.memory.language.dates import Span, event_span, parse_time, query_span
 
 AUCKLAND = ZoneInfo("Pacific/Auckland")
 BERLIN = ZoneInfo("Europe/Berlin")

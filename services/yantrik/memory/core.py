@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from yantrik.dates import Span, parse_time
 from yantrik.errors import YantrikError
 from yantrik.host.files import claim, read_edited, write_whole
 from yantrik.host.paths import Paths
@@ -18,7 +19,6 @@ from yantrik.memory.concealing import Concealer
 from yantrik.memory.erasures import Erasures
 from yantrik.memory.gate import CURRENT, Scope, View
 from yantrik.memory.language.blocklist import Blocklist
-from yantrik.memory.language.dates import Span, parse_time
 from yantrik.memory.library import Library
 from yantrik.memory.records import Change
 from yantrik.memory.tombstones import Tombstones

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
+from yantrik.dates import event_span
 from yantrik.host.projects import file_hash, project_of
 from yantrik.memory import metadata
 from yantrik.memory.actions.arguments import NewMemory
 from yantrik.memory.core import Call, last_moment
-from yantrik.memory.language.dates import event_span
 from yantrik.memory.language.echo import is_echo
 from yantrik.memory.records import (
     DEFAULT_NAMESPACE,

@@ -11,11 +11,11 @@ from functools import cache
 
 import numpy as np
 
+from yantrik.dates import event_span
 from yantrik.memory import drafts
 from yantrik.memory.actions.arguments import NewMemory
 from yantrik.memory.core import Call
 from yantrik.memory.gate import Scope
-from yantrik.memory.language.dates import event_span
 from yantrik.memory.language.statements import Statement, statements
 from yantrik.memory.language.terms import normalise, terms
 from yantrik.memory.language.worth import judge

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import islice
 
+from yantrik.dates import parse_time, query_span
 from yantrik.memory.core import Call, last_moment
 from yantrik.memory.gate import Scope
 from yantrik.memory.index.arrays import Floats
 from yantrik.memory.index.words import among
 from yantrik.memory.language import speakers
-from yantrik.memory.language.dates import parse_time, query_span
 from yantrik.memory.language.terms import terms
 from yantrik.redaction import strip_controls
 from yantrik.surface.wire import Refusal

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
 
-from yantrik.memory.language.dates import spans
-from yantrik.memory.language.dates.rules import Anchor, Meaning, Reading, rule
-from yantrik.memory.language.dates.spans import Span
-from yantrik.memory.language.dates.vocabulary import (
+from yantrik.dates import spans
+from yantrik.dates.rules import Anchor, Meaning, Reading, rule
+from yantrik.dates.spans import Span
+from yantrik.dates.vocabulary import (
     MONTH,
     MONTHS,
     SEASONS,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum, auto
 
-from yantrik.memory.language.dates.spans import Span
+from yantrik.dates.spans import Span
 
 
 class Anchor(Enum):

@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
-from yantrik.memory.language.dates import spans
-from yantrik.memory.language.dates.mentions import find_mentions, lowered
-from yantrik.memory.language.dates.rules import Anchor, Mention, Reading
-from yantrik.memory.language.dates.spans import Span
-from yantrik.memory.language.dates.tense import AHEAD, PAST, PRESENT
-from yantrik.memory.language.dates.vocabulary import AMOUNT, amount
+from yantrik.dates import spans
+from yantrik.dates.mentions import find_mentions, lowered
+from yantrik.dates.rules import Anchor, Mention, Reading
+from yantrik.dates.spans import Span
+from yantrik.dates.tense import AHEAD, PAST, PRESENT
+from yantrik.dates.vocabulary import AMOUNT, amount
 
 _READ = 2000
 _LEAD = re.compile(

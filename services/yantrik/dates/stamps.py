@@ -5,12 +5,11 @@ import unicodedata
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from yantrik.errors import YantrikError
-from yantrik.memory.language.dates import spans
-from yantrik.memory.language.dates.mentions import find_mentions
-from yantrik.memory.language.dates.rules import Reading
-from yantrik.memory.language.dates.spans import FIRST_YEAR, LAST_YEAR, Span
-from yantrik.memory.language.dates.vocabulary import (
+from yantrik.dates import spans
+from yantrik.dates.mentions import find_mentions
+from yantrik.dates.rules import Reading
+from yantrik.dates.spans import FIRST_YEAR, LAST_YEAR, Span
+from yantrik.dates.vocabulary import (
     AMOUNT,
     MONTH,
     MONTHS,
@@ -20,6 +19,7 @@ from yantrik.memory.language.dates.vocabulary import (
     WEEKDAYS,
     amount,
 )
+from yantrik.errors import YantrikError
 
 _LONGEST = 100
 _HINT = "Write it like 2024-02-10, 2024-02-10T13:56:00Z, yesterday or 3 days ago."

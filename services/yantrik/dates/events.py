@@ -3,10 +3,10 @@
 import re
 from datetime import datetime, timedelta
 
-from yantrik.memory.language.dates.mentions import find_mentions, lowered
-from yantrik.memory.language.dates.rules import Anchor, Mention, Reading
-from yantrik.memory.language.dates.spans import Span
-from yantrik.memory.language.dates.tense import AHEAD, PAST, PRESENT
+from yantrik.dates.mentions import find_mentions, lowered
+from yantrik.dates.rules import Anchor, Mention, Reading
+from yantrik.dates.spans import Span
+from yantrik.dates.tense import AHEAD, PAST, PRESENT
 
 # A long text tells of many things; the date of the whole, if it has one, comes early.
 _READ = 2000

@@ -2,8 +2,8 @@
 
 import re
 
-from yantrik.memory.language.dates import absolute, relative, spans
-from yantrik.memory.language.dates.rules import Meaning, Mention, Reading, Resolver
+from yantrik.dates import absolute, relative, spans
+from yantrik.dates.rules import Meaning, Mention, Reading, Resolver
 
 _RULES = (*relative.RULES, *absolute.RULES)
 _CUE = re.compile(r"[a-z]++|(?:19|2[01])(?=\d\d)")
