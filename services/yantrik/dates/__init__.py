@@ -1,8 +1,20 @@
-"""Reading times: in arguments, in what a memory tells, and in what a question asks."""
+"""Reading times: in arguments, in reminders, in what a memory tells and a question asks."""
 
+from yantrik.dates.commitments import commitment_span
+from yantrik.dates.due import Due, parse_due
 from yantrik.dates.events import event_span
 from yantrik.dates.queries import query_span
+from yantrik.dates.sentences import split_due
 from yantrik.dates.spans import Span
 from yantrik.dates.stamps import parse_time
 
-__all__ = ["Span", "event_span", "parse_time", "query_span"]
+__all__ = [
+    "Due",
+    "Span",
+    "commitment_span",
+    "event_span",
+    "parse_due",
+    "parse_time",
+    "query_span",
+    "split_due",
+]

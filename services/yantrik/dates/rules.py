@@ -44,6 +44,9 @@ Rule = tuple[frozenset[str], re.Pattern[str], Resolver]
 
 def rule(cues: Iterable[str], pattern: str, resolve: Resolver) -> Rule:
     """A pattern that runs only if the text has one of the cue words."""
-    # Not a piece of a path, version, ticket id or file name.
-    whole = rf"(?<![\w./#:@=$-])(?:{pattern})(?![\w/%]|[.:-]\w)"
-    return frozenset(cues), re.compile(whole, re.ASCII), resolve
+    return frozenset(cues), re.compile(standing_alone(pattern), re.ASCII), resolve
+
+
+def standing_alone(pattern: str) -> str:
+    """Not a piece of a path, version, ticket id or file name."""
+    return rf"(?<![\w./#:@=$-])(?:{pattern})(?![\w/%]|[.:-]\w)"

@@ -21,11 +21,12 @@ from yantrik.dates.vocabulary import (
 )
 from yantrik.errors import YantrikError
 
-_LONGEST = 100
+LONGEST = 100
+UNKNOWN_FORM = "the form is not known"
 _HINT = "Write it like 2024-02-10, 2024-02-10T13:56:00Z, yesterday or 3 days ago."
-_OUT_OF_RANGE = f"the year must be from {FIRST_YEAR} to {LAST_YEAR}"
+OUT_OF_RANGE = f"the year must be from {FIRST_YEAR} to {LAST_YEAR}"
 # The zones of RFC 2822, and others whose abbreviation has one meaning.
-_ZONE_HOURS = {
+ZONE_HOURS = {
     **dict.fromkeys(("z", "ut", "utc", "gmt"), 0),
     **{"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7},
     **{"cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9, "kst": 9, "aest": 10, "aedt": 11},
@@ -36,7 +37,7 @@ _CLOCK = re.compile(
     r"|(?:(?<=\d)t|(?<=\d{4})[:_]|(?<![\w:.+/-]))(?P<colons>\d\d?(?::\d\d){1,2})"
     r"(?P<fraction>[.,]\d++)?(?: ?(?P<half>[ap])\.?m\b\.?)?"
     r"|(?<![\w:.])(?P<hour>\d\d?(?:\.\d\d)?) ?(?P<meridiem>[ap])\.?m\b\.?|(?P<named>noon|midnight))"
-    rf"(?: ?(?P<zone>{'|'.join(_ZONE_HOURS)})\b)?"
+    rf"(?: ?(?P<zone>{'|'.join(ZONE_HOURS)})\b)?"
     r"(?: ?(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>[0-5]\d)?(?![\d-])(?: utc)?)?"
     r"(?: \([a-z ]++\))?"
 )
@@ -60,23 +61,39 @@ _SHORT_UNITS = {"min": "min", "h": "hour", "d": "day", "w": "week", "mo": "month
 
 def parse_time(text: str, zone: tzinfo, now: datetime) -> Span:
     """The period or instant that `text` names. A time without an offset is in `zone`."""
-    value = " ".join(unicodedata.normalize("NFKC", text).replace("−", "-").split())
+    value = tidied(text)
     try:
-        span = _parse(value, now.astimezone(zone)) if 0 < len(value) <= _LONGEST else None
-    except OverflowError:
-        raise _refusal(value, _OUT_OF_RANGE) from None
-    except ValueError as error:
-        raise _refusal(value, str(error)) from None
+        span = read_stamp(value, now.astimezone(zone))
+    except (ValueError, OverflowError) as error:
+        raise refusal(value, error, _HINT) from None
     if span is None:
-        raise _refusal(value, "the form is not known")
-    if not FIRST_YEAR <= span.start.year <= LAST_YEAR:
-        raise _refusal(value, _OUT_OF_RANGE)
+        raise refusal(value, UNKNOWN_FORM, _HINT)
     return span
 
 
-def _refusal(value: str, cause: str) -> YantrikError:
+def tidied(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).replace("−", "-").split())
+
+
+def read_stamp(value: str, now: datetime) -> Span | None:
+    """None if the form is not known. A known form that names no time raises its cause."""
+    span = _parse(value, now) if 0 < len(value) <= LONGEST else None
+    if span and not FIRST_YEAR <= span.start.year <= LAST_YEAR:
+        raise ValueError(OUT_OF_RANGE)
+    return span
+
+
+def read_clock(words: str) -> tuple[timedelta, tzinfo | None]:
+    """The time after midnight that a clock shows, and its zone if it names one."""
+    if not (clock := _CLOCK.fullmatch(words)):
+        raise ValueError("there is no such time of day")
+    return _time_of_day(clock), _offset(clock)
+
+
+def refusal(value: str, cause: str | Exception, hint: str) -> YantrikError:
     shown = value if len(value) <= 60 else value[:60] + "..."
-    return YantrikError(f"Cannot read {shown!r} as a time: {cause}. {_HINT}")
+    reason = OUT_OF_RANGE if isinstance(cause, OverflowError) else cause
+    return YantrikError(f"Cannot read {shown!r} as a time: {reason}. {hint}")
 
 
 def _parse(value: str, now: datetime) -> Span | None:
@@ -145,7 +162,7 @@ def _offset(clock: re.Match[str]) -> tzinfo | None:
         if size > timedelta(hours=18):
             raise ValueError("no time zone has that offset")
         return timezone(size if clock["sign"] == "+" else -size)
-    return timezone(timedelta(hours=_ZONE_HOURS[clock["zone"]])) if clock["zone"] else None
+    return timezone(timedelta(hours=ZONE_HOURS[clock["zone"]])) if clock["zone"] else None
 
 
 def _parse_date(value: str, now: datetime) -> Span | None:
@@ -162,7 +179,7 @@ def _calendar_date(year: str, month: str | int | None, day: str | None, now: dat
     if len(year) == 2:
         number += 1900 if number >= 69 else 2000  # as POSIX reads them
     if not FIRST_YEAR <= number <= LAST_YEAR:
-        raise ValueError(_OUT_OF_RANGE)
+        raise ValueError(OUT_OF_RANGE)
     first = date(number, int(month or 1), int(day or 1))
     if day:
         return spans.days(first, 1, now.tzinfo)

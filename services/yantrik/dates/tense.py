@@ -25,3 +25,25 @@ PRESENT = re.compile(
     r"\b(?:is|are|am|expires|starts|ends|begins|opens|closes|renews|leaves|arrives|ships|happens"
     r"|takes|falls|runs)\b|'(?:m|re)\b|\b(?:it|what|that|when|who)'s\b"
 )
+_CLAUSE_END = re.compile(r"[.!?;](?:\s|$)|\n|,? but |, (?:so|and) ")
+
+
+def clause_around(text: str, start: int, end: int) -> tuple[str, str]:
+    """The words of the same clause before and after a stretch of `text`."""
+    return _CLAUSE_END.split(text[:start])[-1], _CLAUSE_END.split(text[end:], maxsplit=1)[0]
+
+
+def nearest_verb_is_past(before: str, after: str) -> bool | None:
+    """The tense of the verb that the time belongs to, or None if there is no verb."""
+    if AHEAD.search(before):
+        return False
+    pasts, presents = list(PAST.finditer(before)), list(PRESENT.finditer(before))
+    if presents:
+        # A participle right after "is" stays in the present: "the office is closed on Friday".
+        return bool(pasts) and before.count(" ", presents[-1].end(), pasts[-1].start()) > 2
+    if pasts:
+        return True
+    past, other = PAST.search(after), AHEAD.search(after) or PRESENT.search(after)
+    if other:
+        return past is not None and past.start() < other.start()
+    return True if past else None
