@@ -9,6 +9,7 @@ import sys
 import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
+from fnmatch import fnmatch
 from pathlib import Path
 
 CONFIG = Path("/etc/yantrik")
@@ -27,4 +28,5 @@ settings = dict(DEFAULTS)
 for path in [CONFIG / "yantrik.toml", *sorted(CONFIG.glob("conf.d/*.toml"))]:
     with suppress(OSError, ValueError):
         settings.update(flatten(tomllib.loads(path.read_text(encoding="utf-8-sig"))))
+settings["has_feed"] = any(fnmatch(k, "brain.probes.*.url") and v for k, v in settings.items())
 print(*(settings[name] for name in sys.argv[1:]))

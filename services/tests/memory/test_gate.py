@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.machine import ALL_GRANTS, eventually
 from yantrik.memory.app import ACTIONS
-from yantrik.memory.gate import RECALL
+from yantrik.policy.rights import RECALL
 from yantrik.surface.client import Client, RemoteError
 
 MARKER = "zq4417"

@@ -16,6 +16,7 @@ from yantrik.surface.wire import address
 
 BIN = Path(sys.executable).parent
 ALL_GRANTS = ("recall_ordinary", "remember", "believe", "forget")
+HOST_SOURCES = ["journal", "units", "disk", "ram", "battery", "network"]
 _PORTS = cycle(range(first := 12000 + os.getpid() % 200 * 100, first + 100))
 
 
@@ -78,6 +79,7 @@ class Machine:
         self.log = home / "daemon.log"
         self.memory = Memory(self.socket)
         self.arbiter = Memory(home / "run" / "grants.sock")
+        self.brain = Memory(home / "run" / "brain.sock")
         self.daemons = {}
         self.mcp_port, self.http_port = free_port(), free_port()
         self._tokens = {}
@@ -86,6 +88,8 @@ class Machine:
             "YANTRIK_HOME": str(home),
             "YANTRIK_GATEWAY__MCP_PORT": str(self.mcp_port),
             "YANTRIK_GATEWAY__HTTP_PORT": str(self.http_port),
+            # The host's own disks and journal must not decide a test.
+            "YANTRIK_BRAIN__SOURCES_OFF": json.dumps(HOST_SOURCES),
             "TZ": "UTC",
         }
         self.config.mkdir(parents=True)

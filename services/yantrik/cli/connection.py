@@ -13,7 +13,7 @@ from yantrik.surface.wire import Json
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-SERVICES = ("memory", "grants", "gateway", "vault")
+SERVICES = ("memory", "grants", "gateway", "vault", "brain")
 LONG_WAIT = 1800.0  # for work that grows with the store
 
 

@@ -1,14 +1,18 @@
 """forget and forgotten."""
 
+import os
 import sys
 
 import click
 
 from yantrik.cli.cards import triple_line
-from yantrik.cli.connection import LONG_WAIT, memory
+from yantrik.cli.connection import LONG_WAIT, ask, memory
 from yantrik.cli.output import counted, json_option, minute, paint, plain, print_json, warn
+from yantrik.cli.purge import tally
 from yantrik.cli.tables import print_table
 from yantrik.errors import Exit
+from yantrik.host.paths import locate
+from yantrik.surface.client import Unavailable
 from yantrik.surface.wire import Json
 
 _PREVIEW_CHARACTERS = 160
@@ -99,6 +103,7 @@ def _forget_topic(args: Json, *, confirm: bool, as_json: bool) -> None:
             print_json(preview)
             return
         _print_preview(preview)
+        _print_brains_part(args["topic"])
         if not sys.stdin.isatty():
             warn("Nothing was forgotten. To go ahead, add --confirm.")
             return
@@ -128,6 +133,16 @@ def _print_preview(preview: Json) -> None:
     if preview["near"]:
         click.echo(paint("\nThese would stay. To take them in, lower --closeness.", bold=True))
         print_table([""] * 4, map(_row, preview["near"]))
+
+
+def _print_brains_part(topic: str) -> None:
+    if "YANTRIK_TOKEN" in os.environ or not locate().has_run("brain"):
+        return
+    try:
+        if also := tally(ask("brain", "about_topic", topic=topic)["counts"]):
+            click.echo(paint(f"\nThe brain would forget {also}.", bold=True))
+    except Unavailable as error:
+        warn(f"Reminders and notices with these words would go too. {error}")
 
 
 def _row(match: Json) -> tuple[str, ...]:

@@ -28,6 +28,10 @@ SECTIONS = {
         "verify": "witness:verify",
         "witness": "witness:witness",
     },
+    "Notices": {
+        "brain": "brain.group:brain",
+        "remind": "brain.remind:remind",
+    },
     "Agents": {
         "mind": "minds:mind",
         "grants": "grants:grants",

@@ -9,6 +9,7 @@ import click
 from yantrik.cli.connection import ask, memory
 from yantrik.cli.output import json_option, print_json, warn
 from yantrik.cli.tables import print_table
+from yantrik.host.paths import locate
 from yantrik.host.zones import local_zone_name
 from yantrik.surface.client import Unavailable
 
@@ -55,6 +56,7 @@ def audit(allowed: bool, as_json: bool, **args: Any) -> None:
     for service, owner, more in (
         ("grants", "arbiter", {"allowed": allowed}),
         ("vault", "vault", {}),
+        *[("brain", "brain", {})] * locate().has_run("brain"),
     ):
         try:
             entries += ask(service, "audit", zone=local_zone_name(), **more, **args)["entries"]

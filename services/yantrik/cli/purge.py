@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from datetime import UTC, datetime
 
 import click
@@ -24,6 +25,9 @@ _NOUNS = {
     "triples": ("triple", "triples"),
     "conflicts": ("conflict", "conflicts"),
     "proposals": ("proposal", "proposals"),
+    "reminders": ("reminder", "reminders"),
+    "notices": ("notice", "notices"),
+    "entities": ("thing that the brain watched", "things that the brain watched"),
     "only_in_backups": ("record that only backups held", "records that only backups held"),
     "redacted": ("copy of a secret", "copies of secrets"),
 }
@@ -44,7 +48,7 @@ def purge(dry_run: bool, listing: bool, accept_hits: bool, as_json: bool) -> Non
     if listing:
         _list(receipts.newest_first(locate()), as_json)
     elif dry_run:
-        _preview(memory("erase", LONG_WAIT, dry_run=True), as_json)
+        _preview(_dry_run(), as_json)
     else:
         receipt = _run(locate())
         accepted = accept_hits and receipt["outcome"] == "hits"
@@ -56,6 +60,21 @@ def purge(dry_run: bool, listing: bool, accept_hits: bool, as_json: bool) -> Non
             _show(receipt, accepted=accepted)
         if not (receipt["ok"] or accepted):
             sys.exit(Exit.FAILED)
+
+
+def tally(counts: Json) -> str:
+    return ", ".join(
+        counted(counts[key], *nouns) for key, nouns in _NOUNS.items() if counts.get(key)
+    )
+
+
+def _dry_run() -> Json:
+    result = memory("erase", LONG_WAIT, dry_run=True)
+    if locate().has_run("brain"):
+        more = ask("brain", "erase", dry_run=True)
+        result["erased"] = dict(Counter(result["erased"]) + Counter(more.pop("erased")))
+        result |= {key: result[key] + more[key] for key in more}
+    return result
 
 
 def _run(paths: Paths) -> Receipt:
@@ -127,6 +146,4 @@ def _list(found: list[Receipt], as_json: bool) -> None:
 
 
 def _erased(result: Json) -> str:
-    counts = result["erased"]
-    named = [counted(counts[key], *nouns) for key, nouns in _NOUNS.items() if counts.get(key)]
-    return ", ".join(named) or "no live record"
+    return tally(result["erased"]) or "no live record"

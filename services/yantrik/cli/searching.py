@@ -77,7 +77,7 @@ def briefing(as_json: bool, **args: Any) -> None:
     if result["text"]:
         click.echo(plain(result["text"]))
     elif not notes:
-        say_nothing_found(result, "There are no decisions, preferences, conflicts or gaps to tell.")
+        say_nothing_found(result, "There is nothing to tell yet.")
     for warning in result["warnings"]:
         warn(warning)
 

@@ -15,6 +15,7 @@ class Mount:
     number: str  # of its device, as major:minor
     filesystem: str
     source: str
+    writable: bool  # the file system is, even if this mount of it is not
     upper_dir: Path | None  # where an overlay keeps its writes
 
 
@@ -39,6 +40,7 @@ def _parse(line: str) -> Mount:
         number=number,
         filesystem=filesystem,
         source=_unescape(source),
+        writable=options.split(",")[0] == "rw",
         upper_dir=Path(_unescape(upper[1])) if upper else None,
     )
 

@@ -22,6 +22,10 @@ class Paths(NamedTuple):
     def socket(self, service: str) -> Path:
         return self.run / f"{service}.sock"
 
+    def has_run(self, service: str) -> bool:
+        """Whether a service may hold anything. A sandbox cannot see the others' folders."""
+        return self.system or (self.state / service).is_dir()
+
     def model_folders(self) -> list[Path]:
         """Where to look for a model, best first."""
         return [self.state / "models", SHIPPED_MODELS, model_cache()]

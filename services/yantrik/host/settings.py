@@ -5,9 +5,9 @@ import pwd
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic_settings import (
     BaseSettings,
     EnvSettingsSource,
@@ -43,6 +43,29 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
+class ProbeSettings(Section):
+    command: str = ""
+    url: str = ""
+    minutes: float = Field(30, ge=1, le=10_080)
+
+    @model_validator(mode="after")
+    def _one_of_them(self) -> Self:
+        if bool(self.command) == bool(self.url):
+            raise ValueError("give either 'command' or 'url'")
+        if self.url and not self.url.lower().startswith(("http://", "https://")):
+            raise ValueError("the url must start with http:// or https://")
+        return self
+
+
+Sense = Literal["journal", "units", "disk", "ram", "battery", "network", "memory"]
+ProbeName = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,31}$")]
+
+
+class BrainSettings(Section):
+    sources_off: list[Sense] = []
+    probes: dict[ProbeName, ProbeSettings] = Field({}, max_length=50)
+
+
 class GatewaySettings(Section):
     mcp_port: int = Field(7440, ge=1, le=65535)
     http_port: int = Field(7438, ge=1, le=65535)
@@ -72,6 +95,7 @@ class Settings(BaseSettings):
 
     person: str = "yantrik"
     timezone: ZoneName = ""
+    brain: BrainSettings = BrainSettings()
     gateway: GatewaySettings = GatewaySettings()
     memory: MemorySettings = MemorySettings()
     surface: SurfaceSettings = SurfaceSettings()
@@ -95,14 +119,18 @@ def load(paths: Paths, *, own_file: bool = True) -> Settings:
     merged: dict[str, Any] = {}
     settings = Settings()
     for origin, layer in _layers(paths, own_file):
-        for key, value in layer.items():
-            nested = isinstance(value, dict) and isinstance(merged.get(key), dict)
-            merged[key] = merged[key] | value if nested else value
+        merged = _overlaid(merged, layer)
         try:
             settings = Settings(**merged)
         except ValidationError as error:
             raise SettingError(f"{origin}: {explain(error, Settings, 'setting')}") from None
     return settings
+
+
+def _overlaid(under: Any, over: Any) -> Any:
+    if not (isinstance(under, dict) and isinstance(over, dict)):
+        return over
+    return under | {key: _overlaid(under.get(key), value) for key, value in over.items()}
 
 
 def unknown_variables() -> list[str]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from yantrik.erasure.queue import UNPURGED
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings
 from yantrik.host.zones import find_zone, local_zone_name
@@ -23,7 +24,6 @@ from yantrik.surface.wire import Denied, Json
 ACTIONS = declared_in(
     import_module(found.name) for found in iter_modules(topics.__path__, f"{topics.__name__}.")
 )
-_UNPURGED = "What was forgotten may still be in the files. Run: yantrik purge"
 
 
 class MemoryApp:
@@ -72,7 +72,7 @@ class MemoryApp:
             notes.append(f"embedding again for a new model, {total - waiting:,} of {total:,} done")
         if self._core.incognito:
             notes.append("incognito is on")
-        return Health(True, "; ".join(notes), _UNPURGED if self._core.erasures.overdue() else "")
+        return Health(True, "; ".join(notes), UNPURGED if self._core.erasures.overdue() else "")
 
     def close(self) -> None:
         try:

@@ -3,10 +3,12 @@
 from itertools import zip_longest
 
 from yantrik.memory import digests, present
+from yantrik.memory.agendas import Agenda
 from yantrik.memory.core import Call
 from yantrik.memory.gate import View
 from yantrik.memory.language.echo import BRIEFING_CLOSE, BRIEFING_LINE_MARK, BRIEFING_OPEN
 from yantrik.memory.records import Memory
+from yantrik.surface.wire import Json
 
 MAX_CHARACTERS = 2400
 
@@ -15,9 +17,11 @@ _MAX_ITEMS = 12
 _MAX_ITEM_CHARACTERS = 240
 
 
-def compose(call: Call, view: View, gaps: list[str]) -> str:
+def compose(call: Call, view: View, gaps: list[str], agenda: Agenda) -> str:
     """Empty when there is nothing to tell."""
     sections = {
+        "Reminders for the person:": list(map(_reminder, agenda.reminders(view))),
+        "Notices for the person:": list(map(_notice, agenda.notices(view))),
         "Decisions:": _most_important(call, view, "decision"),
         "Preferences:": _most_important(call, view, "preference"),
         "Open conflicts (newer first):": _conflicts(view),
@@ -51,8 +55,21 @@ def _most_important(call: Call, view: View, kind: str) -> list[str]:
 
 def _line(call: Call, view: View, memory: Memory) -> str:
     shown = present.memory(call, view, memory)
-    notes = [shown["at"][:10], _quote(memory.writer, 40), *shown["flags"]]
-    return f"{_quote(memory.text)} ({BRIEFING_LINE_MARK} {', '.join(notes)})"
+    return _marked(memory.text, shown["at"], memory.writer, *shown["flags"])
+
+
+def _reminder(urge: Json) -> str:
+    when = "Due now" if urge["status"] == "open" else urge["due"][:16].replace("T", " ")
+    return _marked(f"{when}: {urge['text']}", urge["at"], urge["writer"])
+
+
+def _notice(urge: Json) -> str:
+    return _marked(f"{urge['text']} {urge['why']}", urge["at"], urge["source"])
+
+
+def _marked(text: str, at: str, writer: str, *flags: str) -> str:
+    notes = [at[:10], _quote(writer, 40), *flags]
+    return f"{_quote(text)} ({BRIEFING_LINE_MARK} {', '.join(notes)})"
 
 
 def _conflicts(view: View) -> list[str]:

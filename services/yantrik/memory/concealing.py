@@ -21,7 +21,11 @@ class Concealer:
         return self._unlocked.exists()
 
     def text(self, text: str) -> str:
-        return self._ask([text]).get(text, text) if self.active else text
+        return self.texts([text])[text]
+
+    def texts(self, texts: list[str]) -> dict[str, str]:
+        same = {text: text for text in texts}
+        return same | self._ask(list(same)) if self.active else same
 
     def records(self, items: Sequence[Item]) -> list[Item]:
         if not self.active:

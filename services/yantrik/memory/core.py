@@ -15,6 +15,7 @@ from yantrik.host.files import claim, read_edited, write_whole
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings, find_person
 from yantrik.memory.audit import Audit, Event, events_of
+from yantrik.memory.commitments import Commitments
 from yantrik.memory.concealing import Concealer
 from yantrik.memory.erasures import Erasures
 from yantrik.memory.gate import CURRENT, Scope, View
@@ -52,6 +53,8 @@ class Core:
         self.unchecked: dict[str, int] = {}  # id to seq, of memories not yet checked for conflicts
         self.unsaved_uses: set[str] = set()
         self.incognito = (self.folder / "incognito").exists()
+        self.incognito_switches = 0
+        self.commitments = Commitments()
         self._reranker: Reranker | None = None
         self._loading = threading.Lock()
         self._blocklist = "", Blocklist.parse("")
@@ -83,6 +86,7 @@ class Core:
         else:
             (self.folder / "incognito").unlink(missing_ok=True)
         self.incognito = on
+        self.incognito_switches += 1
 
     def reranker(self) -> Reranker | None:
         """Loaded at first use, which keeps start-up quick and an idle service small."""
@@ -108,6 +112,10 @@ class Call:
     caller: Caller
     action: str
     zone: tzinfo = UTC
+
+    @property
+    def zone_name(self) -> str:
+        return getattr(self.zone, "key", None) or datetime.now(self.zone).strftime("%z")
 
     def view(self, scope: Scope = CURRENT) -> View:
         return View(self.core.library.index, self.caller, scope, incognito=self.core.incognito)

@@ -13,7 +13,6 @@ from yantrik.memory.actions.arguments import NewMemory
 from yantrik.memory.core import Call, last_moment
 from yantrik.memory.language.echo import is_echo
 from yantrik.memory.records import (
-    DEFAULT_NAMESPACE,
     IMPORTED,
     KINDS,
     MAX_TEXT_BYTES,
@@ -25,7 +24,7 @@ from yantrik.memory.records import (
     new_id,
     now,
 )
-from yantrik.policy.rights import HOUSEHOLD
+from yantrik.policy.rights import DEFAULT_NAMESPACE, HOUSEHOLD
 from yantrik.redaction import redact, strip_controls
 from yantrik.surface.wire import Denied, Refusal
 

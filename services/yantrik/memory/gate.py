@@ -8,13 +8,10 @@ import numpy as np
 
 from yantrik.memory.index.arrays import Mask, Positions
 from yantrik.memory.index.whole import Index
-from yantrik.memory.records import Conflict, Memory, Triple, classes_of
-from yantrik.policy.rights import HOUSEHOLD, RECALL_ORDINARY, spell_namespace
+from yantrik.memory.records import Conflict, Memory, Triple
+from yantrik.policy.rights import HOUSEHOLD, RECALL, spell_namespace
 from yantrik.surface.callers import Caller
 from yantrik.surface.wire import NotFound, Refusal
-
-RECALL = frozenset({RECALL_ORDINARY, "recall_health", "recall_finance", HOUSEHOLD})
-"""Any of these lets a mind read. Which rows it then sees is for `cleared` to say."""
 
 _ID_PREFIX = re.compile(r"[0-9a-f]{4,16}")
 
@@ -37,16 +34,6 @@ class Scope:
 CURRENT = Scope()
 WITH_REVISIONS = Scope(revisions=True)
 TO_CHANGE = Scope(revisions=True, own=True)
-
-
-def cleared(caller: Caller, namespace: str, sensitivity: str) -> bool:
-    """Whether the caller's grants cover a thing of this class in this namespace."""
-    shared = sensitivity == "ordinary" and _is_household(namespace)
-    return caller.reaches(namespace) and (shared or _may_recall(caller, sensitivity))
-
-
-def _may_recall(caller: Caller, sensitivity: str) -> bool:
-    return all(caller.may(f"recall_{name}") for name in classes_of(sensitivity))
 
 
 def _is_household(namespace: str) -> bool:
@@ -99,7 +86,7 @@ class View:
         if self._caller.is_person or (position := catalog.position(memory_id)) is None:
             return self._caller.is_person
         memory = catalog.memory(position)
-        return cleared(self._caller, memory.namespace, memory.sensitivity)
+        return self._caller.cleared(memory.namespace, memory.sensitivity)
 
     def open_conflicts(self, among: Iterable[Conflict] | None = None) -> list[Conflict]:
         return [conflict for conflict in self.conflicts(among) if conflict.resolution is None]
@@ -136,7 +123,7 @@ class View:
     def _covers(self, triple: Triple) -> bool:
         caller = self._caller
         own = self.scope.own and triple.writer == caller.name
-        return caller.is_person or own or cleared(caller, triple.namespace, triple.sensitivity)
+        return caller.is_person or own or caller.cleared(triple.namespace, triple.sensitivity)
 
     def _seen(self, memory_ids: list[str]) -> set[str]:
         positions = self.index.catalog.positions(memory_ids)
@@ -161,9 +148,9 @@ class View:
         return mask if self._caller.is_person else mask & self._granted()
 
     def _granted(self) -> Mask:
-        """`cleared`, for every row at once."""
+        """`Caller.cleared`, for every row at once."""
         catalog, caller = self.index.catalog, self._caller
-        mask = catalog.passing("sensitivity", lambda name: _may_recall(caller, name))
+        mask = catalog.passing("sensitivity", caller.may_recall)
         if caller.may(HOUSEHOLD):
             ordinary = catalog.having("sensitivity", "ordinary")
             mask |= ordinary & catalog.passing("namespace", _is_household)

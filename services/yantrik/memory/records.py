@@ -11,7 +11,6 @@ Type = Literal["semantic", "episodic", "procedural"]
 Sensitivity = Literal["ordinary", "health", "finance", "health+finance"]
 Resolution = Literal["keep_a", "keep_b", "keep_both", "rewrite"]
 
-DEFAULT_NAMESPACE = "default"
 IMPORTED = "import"  # the writer of what came from a file
 MAX_TEXT_BYTES = 64 << 10
 DAY = 86400.0
@@ -34,13 +33,9 @@ KINDS: dict[str, KindRules] = {
 }
 
 
-def classes_of(sensitivity: str) -> list[str]:
-    return sensitivity.split("+")
-
-
 def highest(*sensitivities: str) -> Sensitivity:
     """Every private class that any of these has. Other words count as ordinary."""
-    given = {name for sensitivity in sensitivities for name in classes_of(sensitivity)}
+    given = {name for sensitivity in sensitivities for name in sensitivity.split("+")}
     return cast(Sensitivity, "+".join(c for c in ("health", "finance") if c in given) or "ordinary")
 
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from yantrik.memory import metadata
-from yantrik.memory.records import DEFAULT_NAMESPACE, Conflict, Memory, Proposal, Triple
-from yantrik.policy.rights import HOUSEHOLD
+from yantrik.memory.records import Conflict, Memory, Proposal, Triple
+from yantrik.policy.rights import DEFAULT_NAMESPACE, HOUSEHOLD
 from yantrik.redaction import redact
 
 Record = Memory | Triple | Conflict | Proposal

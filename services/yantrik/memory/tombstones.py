@@ -114,6 +114,7 @@ class Tombstones:
     def __init__(self, folder: Path) -> None:
         self._log = AppendLog(folder / "tombstones.log", FORMAT)
         self._stones: dict[str, Tombstone] = {}
+        self._buried: list[Tombstone] = []  # as they were made, lifted ones too
         entries = self._log.entries()
         self._key = secret_key(folder / "tombstones.key", in_use=bool(entries))
         self._take(entries)
@@ -122,17 +123,27 @@ class Tombstones:
         return list(self._stones.values())
 
     def covering(self, text: str, writer: str) -> list[Tombstone]:
-        return self._marks.covering(text, writer)
+        return self.marks.covering(text, writer)
+
+    @property
+    def latest(self) -> str:
+        """The id of the last one that was made, or empty."""
+        return self._buried[-1].id if self._buried else ""
+
+    def after(self, stone_id: str) -> Marks:
+        """For another store, which must drop what it held before these were made."""
+        ids = [stone.id for stone in self._buried]
+        return Marks(self._key, self._buried[ids.index(stone_id) + 1 if stone_id in ids else 0 :])
 
     def covers(self, item: Memory | Triple) -> bool:
         """For a record from a backup. One written since the forgetting was meant to be kept."""
-        stones = self._marks.covering_record(item)
-        return item.id in self._marks.ids or any(item.recorded_at <= stone.at for stone in stones)
+        stones = self.marks.covering_record(item)
+        return item.id in self.marks.ids or any(item.recorded_at <= stone.at for stone in stones)
 
     def carve(
         self, who: str, subject: Subject, items: Sequence[Memory | Triple], topic: str = ""
     ) -> Tombstone:
-        marks, memories = self._marks, [item for item in items if isinstance(item, Memory)]
+        marks, memories = self.marks, [item for item in items if isinstance(item, Memory)]
         return Tombstone(
             id=new_id(),
             at=now(),
@@ -151,7 +162,8 @@ class Tombstones:
     def bury(self, stone: Tombstone) -> None:
         self._log.append([{"bury": asdict(stone)}])
         self._stones[stone.id] = stone
-        self._marks.add(stone)
+        self.marks.add(stone)
+        self._buried.append(stone)
 
     def lift(self, stone: Tombstone) -> None:
         self._note([{"lift": stone.id}])
@@ -159,9 +171,9 @@ class Tombstones:
     def release(self, item: Memory | Triple) -> None:
         """The item is being kept, so its text and id are no longer forgotten. A topic stays so."""
         stones = [s for s in self.covering(item.text, item.writer) if item.id not in s.spared]
-        own = self._marks.wholes(item.text) if stones else set()
+        own = self.marks.wholes(item.text) if stones else set()
         marks = sorted(own.intersection(mark for stone in stones for mark in stone.wholes))
-        if marks or item.id in self._marks.ids:
+        if marks or item.id in self.marks.ids:
             self._note([{"release": marks, "id": item.id}])
 
     def _note(self, entries: list[Entry]) -> None:
@@ -172,12 +184,13 @@ class Tombstones:
         stones = dict(self._stones)
         for entry in entries:
             if "bury" in entry:
-                stones[entry["bury"]["id"]] = Tombstone(**entry["bury"])
+                self._buried.append(stone := Tombstone(**entry["bury"]))
+                stones[stone.id] = stone
             elif "lift" in entry:
                 stones.pop(entry["lift"], None)
             else:
                 stones = {name: _without(stone, entry) for name, stone in stones.items()}
-        self._stones, self._marks = stones, Marks(self._key, stones.values())
+        self._stones, self.marks = stones, Marks(self._key, stones.values())
 
 
 def _without(stone: Tombstone, entry: Entry) -> Tombstone:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from yantrik.memory.language.terms import terms
-from yantrik.memory.records import now
+from yantrik.memory.records import derived_id, now
 
 MAX_SESSIONS = 64
 MAX_ITEMS = 20
@@ -23,6 +23,10 @@ class Item:
     namespace: str
     project: str | None
     at: float
+
+    @cached_property
+    def id(self) -> str:
+        return derived_id(self.writer, repr(self.at))
 
     @cached_property
     def terms(self) -> frozenset[str]:

@@ -7,13 +7,17 @@ from typing import Any
 
 RECALL_ORDINARY = "recall_ordinary"
 HOUSEHOLD = "household"  # a flag, and the namespace that it opens
+DEFAULT_NAMESPACE = "default"
+REMEMBER = "remember"
+RECALL = frozenset({RECALL_ORDINARY, "recall_health", "recall_finance", HOUSEHOLD})
+"""Any of these lets a mind read. What it then sees is for `Caller.cleared` to say."""
 
 FLAGS = {
     RECALL_ORDINARY: "recall ordinary memories, and read MACHINE.md",
     "recall_health": "recall memories about health",
     "recall_finance": "recall memories about money",
     HOUSEHOLD: "use the shared household namespace",
-    "remember": "add memories, and correct its own",
+    REMEMBER: "add memories and reminders, and correct its own",
     "believe": "add triples and opinions",
     "forget": "forget what it wrote",
     "act": "use apps",
@@ -60,7 +64,7 @@ class Rights:
 
 NOTHING = Rights()
 COMPANION = "companion"
-AT_FIRST = {COMPANION: Rights(frozenset({RECALL_ORDINARY, "remember", "believe", "forget", "act"}))}
+AT_FIRST = {COMPANION: Rights(frozenset({RECALL_ORDINARY, REMEMBER, "believe", "forget", "act"}))}
 
 
 def spell_flag(untrusted: str) -> str:

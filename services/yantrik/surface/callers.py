@@ -13,9 +13,11 @@ ANY_MIND = "any mind"  # as a needed grant: being known is enough
 
 # Grants that services have by their account, and that the grants file cannot give.
 DECIDE, CONCEAL, PURGE_SECRETS, ERASE = "decide", "conceal", "purge_secrets", "erase"
+WATCH, BRIEF = "watch", "brief"
 # The gateway is not among them: it has no rights of its own.
 _SERVICE_GRANTS = {
-    "yantrik-memory": (DECIDE, CONCEAL),
+    "yantrik-memory": (DECIDE, CONCEAL, BRIEF),
+    "yantrik-brain": (DECIDE, WATCH),
     "yantrik-vault": (DECIDE, PURGE_SECRETS),
     "yantrik-purge": (ERASE,),
 }
@@ -42,6 +44,14 @@ class Caller:
         if spell_namespace(namespace) == HOUSEHOLD:
             return self.may(HOUSEHOLD)
         return among(namespace, self.namespaces)
+
+    def may_recall(self, sensitivity: str) -> bool:
+        return all(self.may(f"recall_{name}") for name in sensitivity.split("+"))
+
+    def cleared(self, namespace: str, sensitivity: str) -> bool:
+        """Whether the grants cover a thing of this class in this namespace."""
+        shared = sensitivity == "ordinary" and spell_namespace(namespace) == HOUSEHOLD
+        return self.reaches(namespace) and (shared or self.may_recall(sensitivity))
 
 
 PERSON = Caller("person", is_person=True)

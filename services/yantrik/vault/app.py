@@ -20,7 +20,7 @@ from yantrik.vault.purge.schedule import Schedule
 
 _RETRY_SECONDS = 3
 _STUCK_SECONDS = 120
-_OWED = "Memory has not been searched for the latest secrets yet. It will be once it answers."
+_OWED = "A store has not been searched for the latest secrets yet. It will be once it answers."
 
 
 class VaultApp:
@@ -33,7 +33,7 @@ class VaultApp:
         folder, flag = paths.state / "vault", paths.run / "vault" / "unlocked"
         self._claim = claim(folder, self.name)
         self._keeper = Keeper(folder, flag, settings.vault.idle_minutes * 60)
-        self._copies = Copies(self._keeper, paths.socket("memory"))
+        self._copies = Copies(self._keeper, paths)
         self._health, self._checked = self._check(), time.monotonic()
         self._purges = Schedule(paths)
         self._stop = threading.Event()

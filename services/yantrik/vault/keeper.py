@@ -10,6 +10,7 @@ from uuid import uuid4
 
 from yantrik.erasure.known import Known
 from yantrik.errors import Exit, YantrikError
+from yantrik.host.auditlog import Audit
 from yantrik.surface.secret_limits import (
     MAX_CONTENT_BYTES,
     MAX_SECRETS,
@@ -18,7 +19,6 @@ from yantrik.surface.secret_limits import (
 )
 from yantrik.surface.wire import NotFound, Refusal
 from yantrik.vault import sealing
-from yantrik.vault.audit import Audit
 from yantrik.vault.sealing import Key
 from yantrik.vault.storage import VaultFile
 from yantrik.vault.throttle import Throttle, now
@@ -61,7 +61,7 @@ class Keeper:
         self.mutex = threading.RLock()
         self.contents: Contents | None = None
         self.revision = uuid4().hex
-        self.audit = Audit(folder)
+        self.audit = Audit(folder, "vault_")  # by random ids, since names are secret too
         self.idle_seconds = idle_seconds
         self._file = VaultFile(folder / "vault.enc")
         self._flag = flag

@@ -23,6 +23,7 @@ class DigestQuery(Query):
     include_gaps: bool = False
     max_decisions: Count = 8
     max_conflicts: Count = 5
+    max_triggers: Count = 4
     max_gaps: Count = 3
     snippet_chars: int = Field(240, ge=1, le=10_000)
 
@@ -45,11 +46,16 @@ class Gap(Reply):
     query: str
 
 
+class Trigger(Reply):
+    trigger_id: str
+    reason: str
+
+
 class Digest(Reply):
     narrative_head: Snippet | None = Field(description="The last few things said, in order")
     top_decisions: list[Snippet]
     open_conflicts: list[DigestConflict]
-    pending_triggers: list[Json] = Field(description="Always empty")
+    pending_triggers: list[Trigger] = Field(description="The brain's due reminders and notices")
     stale_memories: list[Snippet]
     knowledge_gaps: list[Gap]
 
@@ -101,6 +107,7 @@ async def digest(visit: Visit, args: DigestQuery) -> Digest:
         conflicts=args.max_conflicts,
         stale=_MAX_STALE,
         gaps=args.max_gaps if args.include_gaps else 0,
+        urges=args.max_triggers,
         characters=args.snippet_chars,
     )
     recent = [_snippet(item) for item in result["recent"]]
@@ -109,7 +116,7 @@ async def digest(visit: Visit, args: DigestQuery) -> Digest:
         narrative_head=Snippet(rid=recent[-1].rid, snippet=narrative) if recent else None,
         top_decisions=[_snippet(item) for item in result["decisions"]],
         open_conflicts=[_conflict(conflict) for conflict in result["conflicts"]],
-        pending_triggers=[],
+        pending_triggers=[Trigger(trigger_id=u["id"], reason=u["text"]) for u in result["urges"]],
         stale_memories=[_snippet(item) for item in result["stale"]],
         knowledge_gaps=[Gap(query=gap) for gap in result["gaps"]],
     )

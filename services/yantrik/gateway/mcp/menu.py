@@ -22,6 +22,7 @@ OFFERED: dict[str, dict[str, tuple[str, ...]]] = {
         "propose_resolution": ("text",),
         "propose_machine_notes": (),
     },
+    "brain": {"urges": (), "set_reminder": ()},
 }
 
 # These start from something that was read, so they are no use to a mind that may only write.

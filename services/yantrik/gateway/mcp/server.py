@@ -14,6 +14,7 @@ from yantrik import __version__
 from yantrik.errors import YantrikError
 from yantrik.gateway.backend import Mind
 from yantrik.gateway.mcp import menu, tools
+from yantrik.surface.client import Unavailable
 from yantrik.surface.wire import Json, Refusal
 
 INSTRUCTIONS = (
@@ -37,6 +38,8 @@ def make_server(mind: Mind, situate: Callable[[Json], Json]) -> Server[Any]:
             try:
                 found += tools.offered(service, (await mind.describe(service))["actions"])
             except YantrikError as error:
+                if service != "memory" and isinstance(error, Unavailable):
+                    continue  # the memory is still worth having
                 raise MCPError(types.INTERNAL_ERROR, str(error)) from None
         return types.ListToolsResult(tools=found)
 

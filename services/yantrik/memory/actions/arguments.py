@@ -4,39 +4,19 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from yantrik.host.settings import ZoneName
 from yantrik.memory.records import Kind, Sensitivity, Type
-from yantrik.surface.actions import Arguments
+from yantrik.surface.arguments import Id, Label, Time, Zoned, as_text, lower
 from yantrik.surface.wire import Json
 
-REMEMBER = "remember"
 BELIEVE = "believe"
 FORGET = "forget"
 
 
-def _lower(value: object) -> object:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
-def _as_text(value: object) -> object:
-    """Keys and times often arrive as JSON numbers."""
-    return str(value) if isinstance(value, int | float) and not isinstance(value, bool) else value
-
-
-Id = Annotated[str, Field(max_length=64, description="An id, or its first 4 or more characters")]
-Label = Annotated[str, Field(max_length=256), BeforeValidator(_as_text)]
 FilePath = Annotated[str, Field(max_length=4096)]
-Time = Annotated[
-    str, Field(max_length=100, description="ISO 8601, or words"), BeforeValidator(_as_text)
-]
-AnyCaseKind = Annotated[Kind, BeforeValidator(_lower)]
-AnyCaseType = Annotated[Type, BeforeValidator(_lower)]
-AnyCaseSensitivity = Annotated[Sensitivity, BeforeValidator(_lower)]
+AnyCaseKind = Annotated[Kind, BeforeValidator(lower)]
+AnyCaseType = Annotated[Type, BeforeValidator(lower)]
+AnyCaseSensitivity = Annotated[Sensitivity, BeforeValidator(lower)]
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
-
-
-class Zoned(Arguments):
-    zone: ZoneName = Field("", description="The time zone in which to read and show times")
 
 
 class OneMemory(Zoned):
@@ -66,7 +46,7 @@ class NewMemory(Zoned):
     importance: float | None = Field(None, ge=0, le=1)
     at: Time | None = Field(None, description="When it was said. Default: now")
     session: Label | None = Field(None, description="The conversation that it is a turn of")
-    ref: Annotated[str, Field(max_length=4096), BeforeValidator(_as_text)] | None = Field(
+    ref: Annotated[str, Field(max_length=4096), BeforeValidator(as_text)] | None = Field(
         None, description="Your own reference, returned with each hit"
     )
     source: Label | None = Field(None, description="Where it came from, such as user or document")

@@ -9,16 +9,17 @@ from yantrik.memory import present, revisions
 from yantrik.memory.actions.arguments import (
     AnyCaseKind,
     AnyCaseSensitivity,
-    Label,
     OneMemory,
     Scoped,
     Timed,
 )
 from yantrik.memory.actions.scopes import scope_of
 from yantrik.memory.core import Call
-from yantrik.memory.gate import RECALL, WITH_REVISIONS
+from yantrik.memory.gate import WITH_REVISIONS
 from yantrik.memory.index.arrays import top
+from yantrik.policy.rights import RECALL
 from yantrik.surface.actions import Grade, action
+from yantrik.surface.arguments import Label
 from yantrik.surface.wire import Json
 
 

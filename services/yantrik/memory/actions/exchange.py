@@ -8,13 +8,14 @@ import numpy as np
 from pydantic import Field
 
 from yantrik.memory import disputes, drafts, present, revisions
-from yantrik.memory.actions.arguments import Label, NewMemory, Sha256, Time, Zoned
+from yantrik.memory.actions.arguments import NewMemory, Sha256
 from yantrik.memory.actions.graph import NewTriple, draft_triple
 from yantrik.memory.core import Call
 from yantrik.memory.gate import WITH_REVISIONS, View
 from yantrik.memory.pipeline import Intake, Outcome, intake
 from yantrik.memory.records import IMPORTED, Conflict, Memory, Resolution, Triple
 from yantrik.surface.actions import Grade, action, parse
+from yantrik.surface.arguments import Label, Time, Zoned
 from yantrik.surface.wire import Json, Refusal
 
 FORMAT = 1

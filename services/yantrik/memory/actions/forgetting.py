@@ -3,13 +3,14 @@
 from pydantic import Field
 
 from yantrik.memory import present, revisions, topics
-from yantrik.memory.actions.arguments import FORGET, Id, OneMemory, Zoned
+from yantrik.memory.actions.arguments import FORGET, OneMemory
 from yantrik.memory.core import Call
 from yantrik.memory.forgetting import forget, may_forget, summarised
 from yantrik.memory.gate import TO_CHANGE, WITH_REVISIONS
 from yantrik.memory.records import MAX_TEXT_BYTES, Memory, derived_id
 from yantrik.memory.tombstones import Tombstone
 from yantrik.surface.actions import Grade, action
+from yantrik.surface.arguments import Id, Zoned
 from yantrik.surface.wire import Denied, Json, NotFound, Refusal
 
 _MAX_SHOWN = 500

@@ -5,24 +5,18 @@ from dataclasses import replace
 from pydantic import Field
 
 from yantrik.memory import present, scrubbing
-from yantrik.memory.actions.arguments import (
-    BELIEVE,
-    FORGET,
-    AnyCaseSensitivity,
-    Id,
-    Label,
-    Scoped,
-    Zoned,
-)
+from yantrik.memory.actions.arguments import BELIEVE, FORGET, AnyCaseSensitivity, Scoped
 from yantrik.memory.actions.scopes import scope_of
 from yantrik.memory.core import Call
 from yantrik.memory.drafts import clean_label, namespace_for
 from yantrik.memory.forgetting import forget, may_forget
-from yantrik.memory.gate import RECALL, TO_CHANGE, Scope
+from yantrik.memory.gate import TO_CHANGE, Scope
 from yantrik.memory.language.terms import normalise
 from yantrik.memory.pipeline import intake
 from yantrik.memory.records import Triple, new_id, now
+from yantrik.policy.rights import RECALL
 from yantrik.surface.actions import Grade, action
+from yantrik.surface.arguments import Id, Label, Zoned
 from yantrik.surface.wire import Denied, Json, Refusal
 
 _PARTS = ("subject", "predicate", "object")

@@ -1,30 +1,12 @@
 """What the purger and the vault ask of the memory."""
 
-from pydantic import Field
-
 from yantrik.memory import erasing
-from yantrik.memory.actions.arguments import Zoned
 from yantrik.memory.actions.safekeeping import on_disk
 from yantrik.memory.core import Call
 from yantrik.surface.actions import Grade, action
+from yantrik.surface.arguments import Erasing, Jobs, Texts, Values
 from yantrik.surface.callers import ERASE, PURGE_SECRETS
 from yantrik.surface.wire import Json
-
-
-class Erasing(Zoned):
-    dry_run: bool = False
-
-
-class Jobs(Zoned):
-    jobs: list[str] = Field(description="As `erase` gave them")
-
-
-class Texts(Jobs):
-    texts: list[str]
-
-
-class Values(Zoned):
-    values: list[str]
 
 
 @action(Grade.SENSITIVE, ERASE)

@@ -6,10 +6,10 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from yantrik.memory import disputes, drafts, machine_notes, present, revisions
-from yantrik.memory.actions.arguments import REMEMBER, Id, Scoped, Zoned
+from yantrik.memory.actions.arguments import Scoped
 from yantrik.memory.actions.scopes import scope_of
 from yantrik.memory.core import Call
-from yantrik.memory.gate import RECALL, View
+from yantrik.memory.gate import View
 from yantrik.memory.pipeline import Intake, intake
 from yantrik.memory.records import (
     MAX_TEXT_BYTES,
@@ -21,8 +21,9 @@ from yantrik.memory.records import (
     new_id,
     now,
 )
-from yantrik.policy.rights import RECALL_ORDINARY
+from yantrik.policy.rights import RECALL, RECALL_ORDINARY, REMEMBER
 from yantrik.surface.actions import Grade, action
+from yantrik.surface.arguments import Id, Zoned
 from yantrik.surface.wire import Denied, Json, NotFound, Refusal
 
 

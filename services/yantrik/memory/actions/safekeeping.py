@@ -12,9 +12,9 @@ from pydantic import Field
 from yantrik.erasure.shred import shred
 from yantrik.errors import YantrikError
 from yantrik.memory import backups
-from yantrik.memory.actions.arguments import Label, Zoned
 from yantrik.memory.core import Call
 from yantrik.surface.actions import Grade, action
+from yantrik.surface.arguments import Label, Zoned
 from yantrik.surface.wire import Json, Refusal
 
 _PART_BYTES = 512 << 10

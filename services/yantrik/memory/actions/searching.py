@@ -4,20 +4,21 @@ from contextlib import nullcontext
 
 from pydantic import Field
 
+from yantrik.memory import agendas, disputes, machine_notes, working
 from yantrik.memory import briefing as briefings
-from yantrik.memory import disputes, machine_notes, working
-from yantrik.memory.actions.arguments import AnyCaseType, Label, Scoped, Timed
+from yantrik.memory.actions.arguments import AnyCaseType, Scoped, Timed
 from yantrik.memory.actions.scopes import scope_of
 from yantrik.memory.core import Call
 from yantrik.memory.drafts import clean, clean_label, usual_namespace
-from yantrik.memory.gate import RECALL, Scope
+from yantrik.memory.gate import Scope
 from yantrik.memory.recall import layers
 from yantrik.memory.recall import query as queries
 from yantrik.memory.recall.confidence import DEFAULT_THRESHOLD, judge
 from yantrik.memory.recall.search import note_use, search
-from yantrik.memory.records import DEFAULT_NAMESPACE, now
-from yantrik.policy.rights import RECALL_ORDINARY
+from yantrik.memory.records import now
+from yantrik.policy.rights import DEFAULT_NAMESPACE, RECALL, RECALL_ORDINARY
 from yantrik.surface.actions import Grade, action
+from yantrik.surface.arguments import Label
 from yantrik.surface.wire import Json
 
 _MAX_GAPS = 3
@@ -87,18 +88,18 @@ def answer(call: Call, args: Question) -> Json:
 
 @action(Grade.SAFE, RECALL)
 def briefing(call: Call, args: Scoped) -> Json:
-    """Decisions, preferences, open conflicts and known gaps as `text`; MACHINE.md beside it."""
+    """Reminders, notices, decisions, preferences, conflicts and gaps as `text`; and MACHINE.md."""
     core, scope = call.core, scope_of(call, args)
     disputes.settle(core)
-    gaps = open_gaps(call, scope)
+    gaps, agenda = open_gaps(call, scope), agendas.fetch(call)
     with core.library.reading:
         view = call.view(scope)
-        text = briefings.compose(call, view, gaps)
-    result: Json = {"text": text, "warnings": [], "incognito": core.incognito}
+        text = briefings.compose(call, view, gaps, agenda)
+    result: Json = {"text": text, "warnings": agenda.warnings, "incognito": core.incognito}
     shown = view.open and call.caller.may(RECALL_ORDINARY)
     if shown and (notes := machine_notes.read(core.person_config)).text.strip():
         result["machine_notes"] = notes.text
-        result["warnings"] = [notes.warning] if notes.warning else []
+        result["warnings"] += [notes.warning] if notes.warning else []
     return result
 
 
@@ -109,10 +110,13 @@ def open_gaps(call: Call, scope: Scope) -> list[str]:
     asked = [
         g for g in call.core.gaps.of(call.caller.name) if view.admits(g.namespace, g.project, g.at)
     ]
-    return [gap.text for gap in asked[:_MAX_GAPS] if not _answered(call, gap.text, scope)]
+    return [gap.text for gap in asked[:_MAX_GAPS] if not answer_to(call, gap.text, scope)]
 
 
-def _answered(call: Call, question: str, scope: Scope) -> bool:
+def answer_to(call: Call, question: str, scope: Scope) -> str | None:
+    """The id of the memory that answers it with confidence."""
     query = queries.read(call, question, scope)
-    verdicts = judge(call.core.embedder, query, search(call, query, scope, 1, deep=True))
-    return any(verdict["confidence"] >= DEFAULT_THRESHOLD for verdict in verdicts)
+    hits = search(call, query, scope, 1, deep=True)
+    verdicts = judge(call.core.embedder, query, hits)
+    sure = any(verdict["confidence"] >= DEFAULT_THRESHOLD for verdict in verdicts)
+    return hits[0].memory.id if sure else None

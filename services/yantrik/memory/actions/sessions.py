@@ -5,15 +5,16 @@ from typing import Annotated
 
 from pydantic import Field
 
-from yantrik.memory import digests, disputes, summaries
-from yantrik.memory.actions.arguments import REMEMBER, FilePath, Label, Scoped, Zoned
+from yantrik.memory import agendas, digests, disputes, summaries
+from yantrik.memory.actions.arguments import FilePath, Scoped
 from yantrik.memory.actions.scopes import scope_of
 from yantrik.memory.actions.searching import open_gaps
 from yantrik.memory.core import Call
 from yantrik.memory.drafts import clean, clean_namespace
-from yantrik.memory.gate import RECALL
 from yantrik.memory.records import MAX_TEXT_BYTES
+from yantrik.policy.rights import RECALL, REMEMBER
 from yantrik.surface.actions import Grade, action
+from yantrik.surface.arguments import Label, Zoned
 from yantrik.surface.wire import Json, Refusal
 
 Count = Annotated[int, Field(ge=0, le=100, description="At most this many")]
@@ -25,6 +26,7 @@ class Digesting(Scoped):
     conflicts: Count = 5
     stale: Count = 3
     gaps: Count = 3
+    urges: Count = 4
     characters: int = Field(240, ge=1, le=10_000, description="Each text is cut to this length")
 
 
@@ -38,11 +40,12 @@ class Summary(Zoned):
 
 @action(Grade.SAFE, RECALL)
 def digest(call: Call, args: Digesting) -> Json:
-    """The last things said, decisions, open conflicts, stale memories and known gaps, as lists."""
+    """The last things said, decisions, conflicts, stale memories, gaps and urges, as lists."""
     scope, width = scope_of(call, args), args.characters
     latest = replace(scope, namespace=clean_namespace(args.recent_namespace) or scope.namespace)
     disputes.settle(call.core)
     gaps = open_gaps(call, scope)[: args.gaps] if args.gaps else []
+    agenda = agendas.fetch(call)
     with call.core.library.reading:
         view, current = call.view(scope), call.view()
         lists = {
@@ -50,10 +53,13 @@ def digest(call: Call, args: Digesting) -> Json:
             "decisions": digests.decisions(view, args.decisions),
             "stale": digests.stale(view, args.stale),
         }
+        urges = [*agenda.reminders(view), *agenda.notices(view)]
+        due = [urge for urge in urges if urge["status"] == "open"][: args.urges]
         return {
             **{k: [digests.item(call, current, m, width) for m in v] for k, v in lists.items()},
             "conflicts": digests.conflicts(view, args.conflicts, width),
             "gaps": [digests.line(gap, width) for gap in gaps],
+            "urges": [{"id": u["id"], "text": digests.line(u["text"], width)} for u in due],
             "incognito": call.core.incognito,
         }
 

@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
-from yantrik.memory.actions.arguments import OneMemory, Zoned
+from yantrik.memory.actions.arguments import OneMemory
 from yantrik.memory.actions.browsing import get_memory, history
 from yantrik.memory.core import Call
-from yantrik.memory.gate import RECALL, WITH_REVISIONS
+from yantrik.memory.gate import WITH_REVISIONS
 from yantrik.memory.records import Change, now
+from yantrik.policy.rights import RECALL
 from yantrik.surface.actions import Grade, action
+from yantrik.surface.arguments import Zoned
 from yantrik.surface.wire import Json, Refusal
 
 

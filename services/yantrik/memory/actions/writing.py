@@ -5,19 +5,15 @@ from dataclasses import replace
 from pydantic import Field
 
 from yantrik.memory import drafts, metadata, revisions
-from yantrik.memory.actions.arguments import (
-    REMEMBER,
-    AnyCaseSensitivity,
-    NewMemory,
-    OneMemory,
-    Time,
-)
+from yantrik.memory.actions.arguments import AnyCaseSensitivity, NewMemory, OneMemory
 from yantrik.memory.core import Call
 from yantrik.memory.gate import TO_CHANGE
 from yantrik.memory.language.sensitivity import classify
 from yantrik.memory.pipeline import Intake, Outcome, intake
 from yantrik.memory.records import Change, Memory, highest
+from yantrik.policy.rights import REMEMBER
 from yantrik.surface.actions import Grade, action
+from yantrik.surface.arguments import Time
 from yantrik.surface.wire import Denied, Json, Refusal
 
 

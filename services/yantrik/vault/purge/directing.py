@@ -1,6 +1,7 @@
 """One purge: call every store's `erase`, search the bytes, and say what came of it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from yantrik.surface.client import Client
 from yantrik.surface.wire import Json
 from yantrik.vault.purge import reach
 
-STORES = ("memory",)
+STORES = ("memory", "brain")
 """Every service that stores text. A test holds this list to those that declare `erase`."""
 
 _IF_HIT = (
@@ -25,6 +26,11 @@ _IF_HIT = (
 )
 _PATIENCE_SECONDS = 1800
 _TEXTS_A_CALL = 1500  # of 48 characters, within a request's 1 MiB however they are escaped
+
+
+def stores(paths: Paths) -> list[str]:
+    """Less any that has never run here, and so holds nothing."""
+    return [name for name in STORES if name == "memory" or paths.has_run(name)]
 
 
 class Purge:
@@ -40,13 +46,13 @@ class Purge:
 
     def erase_and_search(self) -> None:
         try:
-            for store in STORES:
+            for store in stores(self._paths):
                 self._done[store] = done = self._ask(store, "erase")
                 for job_id in done["jobs"]:
                     note = Job(self._paths.state / store / jobs.FOLDER, job_id).read()
                     self._sought[job_id] = _pieces_of(note)
-                    self._erased.absorb(note)
-                self._erased.counts |= done["erased"]
+                    self._erased.absorb(replace(note, counts={}))
+                self._erased.absorb(Note(done["erased"]))  # which counts its jobs, and more
             if self._all("jobs"):
                 self._search()
         except YantrikError as error:

@@ -1,4 +1,4 @@
-"""Who did what to the vault. A secret appears by its random id, since names are secret too."""
+"""Who did what, for a service that must go on when its log cannot. It holds ids, and no text."""
 
 import logging
 import time
@@ -14,14 +14,15 @@ FORMAT = 1
 
 
 class Audit:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, prefix: str = "") -> None:
+        self._prefix = prefix
         self._log = AppendLog(folder / "audit.log", FORMAT)
         self.failure: str | None = None  # why the last entry could not be written
 
-    def record(self, who: str, action: str, secret_id: str | None, outcome: str) -> None:
-        """A full disk must not keep the person from their secrets, so it shows in the health."""
+    def record(self, who: str, action: str, item_id: str | None, outcome: str) -> None:
+        """A full disk must not keep the person from their secrets or notices, so nothing raises."""
         at = round(time.time(), 6)
-        entry = {"at": at, "who": who, "action": f"vault_{action}", "id": secret_id}
+        entry = {"at": at, "who": who, "action": self._prefix + action, "id": item_id}
         try:
             self._log.append([entry | {"outcome": outcome}])
         except YantrikError as error:

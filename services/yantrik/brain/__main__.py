@@ -1,0 +1,3 @@
+from yantrik.brain.daemon import main
+
+raise SystemExit(main())

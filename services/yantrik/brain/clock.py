@@ -1,0 +1,21 @@
+"""The brain's own clock, which counts time asleep and switched off, and ignores being set."""
+
+import time
+
+from yantrik.brain.core.records import DAY, Now
+
+# Across a restart only the wall clock tells how long it was, and that may be wrong by years.
+_LONGEST_OFF = 30 * DAY
+
+
+class Clock:
+    def __init__(self, last: Now) -> None:
+        off = min(max(time.time() - last.wall, 0), _LONGEST_OFF)
+        self._origin = last.at + off - _since_boot()
+
+    def now(self) -> Now:
+        return Now(self._origin + _since_boot(), time.time())
+
+
+def _since_boot() -> float:
+    return time.clock_gettime(time.CLOCK_BOOTTIME)

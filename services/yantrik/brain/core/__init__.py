@@ -1,0 +1,1 @@
+"""The arithmetic. Nothing here reads a clock, a file or a socket, and no argument is changed."""

@@ -1,0 +1,86 @@
+"""Uncertainty: where there is too little data, it asks for a probe and says nothing itself."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from yantrik.brain.core import drives, signals
+from yantrik.brain.core.records import (
+    DAY,
+    HOUR,
+    MACHINE,
+    MINUTE,
+    Attempts,
+    Entity,
+    Kind,
+    Pulse,
+    SignalType,
+    State,
+)
+
+UNIT, JOURNAL, GROWTH, FIX, ANSWER, FETCH = "unit", "journal", "growth", "fix", "answer", "fetch"
+BUDGET = 120  # probes an hour, and a half of that at once
+
+_PAUSE = 5 * MINUTE
+
+
+class Probe(NamedTuple):
+    name: str
+    entity: Entity
+
+
+def choose(state: State, at: float) -> list[Probe]:
+    """The probes to run now, within the budget. The hungrier the brain, the more."""
+    wanted = [
+        Probe(name, entity)
+        for entity in state.entities.values()
+        for name in _lacking(entity, at)
+        if entity.attempts.get(name, Attempts()).next_at <= at
+    ]
+    # What explains a fault goes before what merely might be new.
+    wanted.sort(key=lambda probe: probe.name in (ANSWER, FETCH))
+    appetite = round(20 * drives.weight(SignalType.UNCERTAINTY, state.drives))
+    return wanted[: max(min(appetite, int(BUDGET / 2 - state.probes_spent)), 0)]
+
+
+def refilled(spent: float, seconds: float) -> float:
+    return max(spent - BUDGET * seconds / HOUR, 0)
+
+
+def take_answer(entity: Entity, probe: str, pulse: Pulse, at: float) -> tuple[Entity, bool]:
+    """Also says whether it told anything new. Each time it does not, the wait doubles."""
+    earlier = entity.findings.get(probe)
+    fresh = [line for line in pulse.lines if line not in (earlier or ())]
+    yielded = bool(fresh) or pulse.value is not None or pulse.remedy not in (None, entity.remedy)
+    misses = 0 if yielded else entity.attempts.get(probe, Attempts()).misses + 1
+    pause = entity.subject.every or _PAUSE
+    wait = min(pause * 2 ** min(misses, 16), max(pause, DAY))
+    entity = replace(
+        entity,
+        attempts=entity.attempts | {probe: Attempts(at + wait, misses)},
+        remedy=pulse.remedy or entity.remedy,
+    )
+    if fresh:
+        lines = tuple(dict.fromkeys([*fresh, *pulse.lines])) if probe == FETCH else pulse.lines
+        is_news = probe == FETCH and earlier is not None  # the first answer is only learned
+        news = (at, len(fresh)) if is_news else None
+        entity = replace(entity, findings=entity.findings | {probe: lines}, news=news)
+    return entity, yielded
+
+
+def _lacking(entity: Entity, at: float) -> tuple[str, ...]:
+    about = entity.subject
+    if about.writer != MACHINE:  # a name that a caller gave is never run or opened
+        return ()
+    fix = (FIX,) if JOURNAL in entity.attempts and not entity.remedy else ()
+    match about.kind:
+        case Kind.FAILED if entity.value:
+            return UNIT, JOURNAL, *fix
+        case Kind.ERRORS if entity.value:
+            return JOURNAL, *fix
+        case Kind.FILL if "inode" not in about.metric and signals.detect(entity, at):
+            return (GROWTH,)
+        case Kind.QUESTION if not entity.remedy:
+            return (ANSWER,)
+        case Kind.FETCHED:
+            return (FETCH,)
+    return ()

@@ -1,0 +1,155 @@
+"""Between the urges and the person: reminders, delivery, answers, and what holds notices back."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from datetime import datetime
+
+from yantrik.brain.core import threshold
+from yantrik.brain.core.records import (
+    HOUR,
+    MINUTE,
+    Now,
+    Regard,
+    Source,
+    State,
+    Status,
+    Urge,
+    Wording,
+)
+from yantrik.host.zones import find_zone
+
+IGNORED_AFTER = HOUR  # of the person's presence
+AWAY_AFTER = 10 * MINUTE
+FOR_EVER = 1e18
+
+
+def reminder(text: str, writer: str, sensitivity: str, due: float, by_wall: bool) -> Urge:
+    """For `schedule`, which gives it its id and time."""
+    return Urge(
+        id="",
+        at=0,
+        signal="reminder",
+        source="reminders",
+        wording=Wording(text, "", ""),
+        writer=writer,
+        sensitivity=sensitivity,
+        status=Status.SCHEDULED,
+        due=due,
+        by_wall=by_wall,
+    )
+
+
+def schedule(state: State, new: Urge, now: Now) -> State:
+    """It becomes the last of the urges."""
+    state = state.copy()
+    new = replace(new, id=state.new_id(), at=now.at)
+    state.urges[new.id] = new
+    return open_due(state, now)
+
+
+def cancel(state: State, urge_id: str) -> State:
+    state = state.copy()
+    del state.urges[urge_id]
+    return state
+
+
+def open_due(state: State, now: Now) -> State:
+    """The same state, if nothing has fallen due."""
+    due = [
+        replace(urge, status=Status.OPEN)
+        for urge in state.urges.values()
+        if urge.due is not None and urge.status in (Status.SCHEDULED, Status.SNOOZED)
+        if urge.due <= (now.wall if urge.by_wall else now.at)
+    ]
+    return _with(state, due) if due else state
+
+
+def is_hushed(state: State, now: Now) -> bool:
+    if (state.snoozed_until or 0) > now.at:
+        return True
+    if (quiet := state.quiet_hours) is None:
+        return False
+    clock = datetime.fromtimestamp(now.wall, find_zone(quiet.zone))
+    day = 24 * 60
+    return (clock.hour * 60 + clock.minute - quiet.start) % day < (quiet.end - quiet.start) % day
+
+
+def is_muted(state: State, name: str, at: float) -> bool:
+    return _among(name, [key for key, s in state.sources.items() if (s.muted_until or 0) > at])
+
+
+def unseen(state: State, now: Now) -> list[Urge]:
+    """What should be put in front of the person now."""
+    new = [u for u in state.urges.values() if u.status is Status.OPEN and u.shown_at is None]
+    return [urge for urge in new if urge.urgent] if new and is_hushed(state, now) else new
+
+
+def unanswered(state: State) -> list[Urge]:
+    """What comes to count as ignored."""
+    return [
+        urge
+        for urge in state.urges.values()
+        if urge.status is Status.OPEN and urge.shown_at is not None and not urge.urgent
+    ]
+
+
+def shown(state: State, urges: Iterable[Urge], at: float) -> State:
+    return _with(state, [replace(urge, shown_at=at) for urge in urges if urge.shown_at is None])
+
+
+def attend(state: State, now: Now) -> State:
+    """A sign of the person. The time since the last one counts only if it was short."""
+    last, state = state.person_at, replace(state, person_at=now.at)
+    if last is None or now.at - last > AWAY_AFTER or is_hushed(state, now):
+        return state
+    for urge in unanswered(state):
+        attended = urge.attended + now.at - max(last, urge.shown_at or last)
+        state = _with(state, [replace(urge, attended=attended)])
+        if attended >= IGNORED_AFTER:
+            state = answer(state, urge.id, Status.IGNORED, now.at)
+    return state
+
+
+def answer(state: State, urge_id: str, outcome: Status, at: float) -> State:
+    """The person asked for a reminder, so what they do with it says nothing about the brain."""
+    urge = state.urges[urge_id]
+    state = _with(state, [replace(urge, status=outcome)])
+    return state if urge.is_reminder else threshold.answered(state, urge.source, outcome, at)
+
+
+def snooze(state: State, urge_id: str, until: float) -> State:
+    urge = replace(state.urges[urge_id], status=Status.SNOOZED, shown_at=None, attended=0)
+    return _with(state, [replace(urge, due=until, by_wall=False)])
+
+
+def mute(state: State, names: Collection[str], until: float) -> State:
+    """Its waiting notices go too, and count neither way."""
+    silenced = [
+        replace(urge, status=Status.EXPIRED)
+        for urge in state.urges.values()
+        if _among(urge.source, names) and urge.pending and not urge.urgent
+    ]
+    state = _with(state, silenced)
+    for name in names:
+        state.sources[name] = replace(state.sources.get(name, Source()), muted_until=until)
+    return state
+
+
+def unmute(state: State, names: Collection[str]) -> State:
+    """It also starts afresh, since a source that fell silent has no other way back but time."""
+    state = state.copy()
+    for key, source in state.sources.items():
+        if _among(key, names):
+            state.sources[key] = replace(source, muted_until=None, regard=Regard())
+    return state
+
+
+def _among(source: str, names: Collection[str]) -> bool:
+    """A mind's name stands for all of its sources."""
+    return source in names or source.partition("/")[0] in names
+
+
+def _with(state: State, urges: list[Urge]) -> State:
+    state = state.copy()
+    state.urges |= {urge.id: urge for urge in urges}
+    return state

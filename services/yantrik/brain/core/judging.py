@@ -1,0 +1,205 @@
+"""From signals to urges. One situation is one notice until it gets materially worse."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import replace
+
+from yantrik.brain.core import drives, inbox, signals, threshold
+from yantrik.brain.core.records import (
+    MACHINE,
+    MINUTE,
+    PERSON,
+    Drives,
+    Entity,
+    Kind,
+    Sample,
+    SignalType,
+    Situation,
+    State,
+    Status,
+    Told,
+    Urge,
+)
+from yantrik.brain.core.signals import Signal
+
+MAX_OPEN, MAX_OPEN_OF_A_SOURCE = 50, 5
+
+_BETTER = 1.5  # levels, after which the earlier worst no longer counts as told
+_TOGETHER = 10 * MINUTE
+_COMPANY = 5
+_SAMPLE_EVERY, _SAMPLES = 15 * MINUTE, 7 * 24 * 4
+
+
+def judge(state: State, at: float, *, only_critical: bool = False) -> State:
+    """Look at every entity."""
+    state = state.copy()
+    found = _all_signals(state, at)
+    state.drives = drives.measure(state, _unresolved(found), at)
+    _weigh(state, found, at, only_critical=only_critical)
+    if not state.history or at - state.history[-1].at >= _SAMPLE_EVERY:
+        rounded = Drives(*(round(drive, 2) for drive in state.drives))
+        sample = Sample(round(at), round(threshold.overall(state, at), 3), rounded)
+        state.history = (*state.history, sample)[-_SAMPLES:]
+    return state
+
+
+def judge_values(state: State, keys: Collection[str], at: float) -> State:
+    """Look at values that have just come. Only a tick finds one missing: more may be coming."""
+    state = state.copy()
+    found = {
+        key: [s for s in signals.detect(state.entities[key], at) if s.name != "missed"]
+        for key in keys
+        if key in state.entities
+    }
+    _weigh(state, found, at, only_critical=False)
+    return state
+
+
+def drives_now(state: State, at: float) -> Drives:
+    """As the next tick would find them."""
+    return drives.measure(state, _unresolved(_all_signals(state, at)), at)
+
+
+def _all_signals(state: State, at: float) -> dict[str, list[Signal]]:
+    return {key: signals.detect(entity, at) for key, entity in state.entities.items()}
+
+
+def _unresolved(found: dict[str, list[Signal]]) -> int:
+    return sum(any(s.type is SignalType.TENSION for s in some) for some in found.values())
+
+
+def _weigh(state: State, found: dict[str, list[Signal]], at: float, *, only_critical: bool) -> None:
+    failed = {
+        e.subject.name for e in state.entities.values() if e.subject.kind is Kind.FAILED and e.value
+    }
+    untold = []
+    for key, present in found.items():
+        entity = state.entities[key]
+        if not (present or entity.situation):
+            continue
+        entity = _follow(state, entity, present, at)
+        # A failed unit's errors and missed runs are a part of its failure.
+        if not (entity.subject.kind in (Kind.ERRORS, Kind.EVENT) and entity.subject.name in failed):
+            untold += [(key, signal) for signal in present if _is_untold(entity, signal)]
+    untold.sort(key=lambda pair: (pair[1].critical, _score(state, pair[1])), reverse=True)
+    for key, signal in untold:
+        entity = state.entities[key]
+        if not _is_untold(entity, signal):  # a stronger signal has just told it
+            continue
+        if _is_critical(entity, signal) or (not only_critical and _passes(state, key, signal, at)):
+            _raise(state, entity, signal, found[key], at)
+
+
+def _follow(state: State, entity: Entity, present: list[Signal], at: float) -> Entity:
+    """Open, keep or end the entity's situation."""
+    key, situation = entity.subject.id, entity.situation
+    if situation and situation.ends_at is not None and situation.ends_at <= at:
+        situation = None
+    if present:
+        if situation is None:
+            entity = _meet_company(state, entity, at)
+        linger = max(signal.linger for signal in present)
+        situation = _eased(situation or Situation(at), present, linger)
+    elif situation and situation.ends_at is None:
+        _close(state, key, Status.RESOLVED)
+        # It may return quietly, but not as critical.
+        told = {name: replace(said, critical=False) for name, said in situation.told.items()}
+        situation = replace(situation, ends_at=at + situation.linger, told=told)
+    state.entities[key] = entity = replace(entity, situation=situation)
+    return entity
+
+
+def _eased(situation: Situation, present: list[Signal], linger: float) -> Situation:
+    """Once it is much better, it can get materially worse again from there."""
+    told = dict(situation.told)
+    for signal in present:
+        if (said := told.get(signal.name)) and signal.level <= said.level - _BETTER:
+            told[signal.name] = Told(signal.level, said.critical and signal.critical, 1)
+    return Situation(situation.opened_at, None, max(linger, situation.linger), told)
+
+
+def _meet_company(state: State, entity: Entity, at: float) -> Entity:
+    """Count, on both sides, what else began or happened just before."""
+    key, met = entity.subject.id, []
+    for other_key, other in state.entities.items():
+        event = other.seen_at if other.subject.kind is Kind.EVENT else None
+        began = other.situation.opened_at if other.situation else event
+        if other_key != key and began is not None and at - began <= _TOGETHER:
+            met.append(other_key)
+    for other_key in met[:_COMPANY]:
+        state.entities[other_key] = _with_company(state.entities[other_key], [key])
+    return _with_company(entity, met[:_COMPANY])
+
+
+def _with_company(entity: Entity, met: list[str]) -> Entity:
+    counts = Counter(met) + Counter(entity.company)  # of equals, the new ones stay
+    return replace(entity, company=dict(counts.most_common(2 * _COMPANY)))
+
+
+def _is_critical(entity: Entity, signal: Signal) -> bool:
+    """A mind cannot make a notice that nothing holds back."""
+    return signal.critical and entity.subject.writer in (MACHINE, PERSON)
+
+
+def _is_untold(entity: Entity, signal: Signal) -> bool:
+    told = entity.situation.told if entity.situation else {}
+    if (said := told.get(signal.name)) is None:
+        # That known trouble is also unusual is no news.
+        return not (signal.name == "surprise" and told)
+    if signal.critical and not said.critical:
+        return True
+    # Each further notice about one situation takes twice the change.
+    return not said.critical and signal.level >= said.level + 2 ** min(said.times - 1, 16)
+
+
+def _score(state: State, signal: Signal) -> float:
+    return signal.strength * drives.weight(signal.type, state.drives)
+
+
+def _passes(state: State, key: str, signal: Signal, at: float) -> bool:
+    source = state.entities[key].subject.source
+    if _score(state, signal) <= threshold.of_source(state, source, at):
+        return False
+    waiting = [
+        urge.source
+        for urge in state.urges.values()
+        if urge.status is Status.OPEN and not urge.urgent and urge.entity != key
+    ]
+    has_room = len(waiting) < MAX_OPEN and waiting.count(source) < MAX_OPEN_OF_A_SOURCE
+    return has_room and not inbox.is_muted(state, source, at)
+
+
+def _raise(state: State, entity: Entity, signal: Signal, present: list[Signal], at: float) -> None:
+    about, situation = entity.subject, entity.situation or Situation(at)
+    _close(state, about.id, Status.REPLACED)
+    urge = Urge(
+        id=state.new_id(),
+        signal=signal.type,
+        source=about.source,
+        wording=signal.wording,
+        at=at,
+        writer=about.writer,
+        sensitivity=about.sensitivity,
+        critical=_is_critical(entity, signal),
+        entity=about.id,
+        passing=all(other.passing for other in present),
+        quotes=about.quotes,
+        remedy=entity.remedy,
+        strength=signal.strength,
+        weight=drives.weight(signal.type, state.drives),
+        threshold=threshold.of_source(state, about.source, at),
+    )
+    state.urges[urge.id] = urge
+    times = 1 + max((said.times for said in situation.told.values()), default=0)
+    told = situation.told | {s.name: Told(s.level, s.critical, times) for s in present}
+    state.entities[about.id] = replace(entity, situation=replace(situation, told=told))
+
+
+def _close(state: State, key: str, status: Status) -> None:
+    for urge in [urge for urge in state.urges.values() if urge.entity == key and urge.pending]:
+        if urge.critical and urge.shown_at is None:  # it must still arrive
+            over = status is Status.RESOLVED and not urge.passing
+            wording = urge.wording._replace(why="That has since passed.", todo="")
+            state.urges[urge.id] = replace(urge, wording=wording, passing=True) if over else urge
+        elif status is Status.REPLACED or not urge.passing:
+            state.urges[urge.id] = replace(urge, status=status)

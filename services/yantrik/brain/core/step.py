@@ -1,0 +1,21 @@
+"""The brain as one function of state, pulses and time."""
+
+from collections.abc import Collection, Iterable
+
+from yantrik.brain.core import inbox
+from yantrik.brain.core.intake import absorb
+from yantrik.brain.core.judging import judge
+from yantrik.brain.core.records import Now, Pulse, State
+from yantrik.brain.core.tidying import tidy
+
+
+def step(
+    state: State,
+    pulses: Iterable[Pulse],
+    now: Now,
+    polled: Collection[str] = (),
+    *,
+    only_critical: bool = False,
+) -> State:
+    state = inbox.open_due(absorb(state, pulses, now, polled), now)
+    return tidy(judge(state, now.at, only_critical=only_critical), now.at)

@@ -1,0 +1,74 @@
+"""The score that a notice must reach, and how the person's answers move it.
+
+Annoyance, credit and the streak each move one way only for an unwanted notice, and each fades
+no faster for being larger. So more ignoring never lowers the threshold.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from yantrik.brain.core.records import DAY, Regard, Source, State, Status, faded
+
+BASE = 0.35
+SILENT = 1.0  # no score is higher
+
+_LEAST = 0.15
+_UNWANTED = {Status.DISMISSED: 1.0, Status.IGNORED: 0.6}
+_CREDIT_HALF_LIFE = 14 * DAY
+
+
+class Temper(NamedTuple):
+    step: float  # of annoyance, for one dismissal
+    compounds: bool  # the step is taken once for each dismissal of the streak
+    most_annoyance: float
+    forgiven: float  # the share of the annoyance that an acceptance takes away
+    credit_step: float
+    most_credit: float
+
+
+_OVERALL = Temper(0.02, False, 0.25, 0.15, 0.01, 0.05)
+_OF_A_SOURCE = Temper(0.042, True, 1.5, 0.5, 0.1, 0.3)
+
+
+def overall(state: State, at: float) -> float:
+    return BASE + _lift(state.regard, at)
+
+
+def of_source(state: State, name: str, at: float) -> float:
+    return max(overall(state, at) + _lift(state.sources.get(name, Source()).regard, at), _LEAST)
+
+
+def annoyance(regard: Regard, at: float) -> float:
+    """The longer the streak, the slower it fades."""
+    half_life = min(2 + 2 * regard.streak, 30) * DAY
+    return faded(regard.annoyance, at - regard.at, half_life)
+
+
+def annoyed_share(state: State, at: float) -> float:
+    return annoyance(state.regard, at) / _OVERALL.most_annoyance
+
+
+def answered(state: State, name: str, outcome: Status, at: float) -> State:
+    state, source = state.copy(), state.sources.get(name, Source())
+    state.regard = _after(state.regard, outcome, at, _OVERALL)
+    state.sources[name] = replace(source, regard=_after(source.regard, outcome, at, _OF_A_SOURCE))
+    return state
+
+
+def _lift(regard: Regard, at: float) -> float:
+    return annoyance(regard, at) - _credit(regard, at)
+
+
+def _credit(regard: Regard, at: float) -> float:
+    return faded(regard.credit, at - regard.at, _CREDIT_HALF_LIFE)
+
+
+def _after(regard: Regard, outcome: Status, at: float, temper: Temper) -> Regard:
+    annoyed, credit = annoyance(regard, at), _credit(regard, at)
+    if outcome is Status.ACCEPTED:
+        credit = min(credit + temper.credit_step, temper.most_credit)
+        return Regard(annoyed * (1 - temper.forgiven), credit, 0, at)
+    weight = _UNWANTED[outcome]
+    streak = regard.streak + weight
+    annoyed += temper.step * weight * (streak if temper.compounds else 1)
+    return Regard(min(annoyed, temper.most_annoyance), credit * (1 - weight / 2), streak, at)

@@ -1,0 +1,108 @@
+"""The one holder of the state: it applies changes, saves them, and tells the shells of news."""
+
+import logging
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from yantrik.brain.clock import Clock
+from yantrik.brain.core import inbox, intake
+from yantrik.brain.core.records import Now, State
+from yantrik.brain.storage import FORMAT, Saved, Screening, StateFile
+from yantrik.errors import YantrikError
+from yantrik.surface.doorbell import Doorbell, Ring
+
+log = logging.getLogger(__name__)
+
+Change = Callable[[State, Now], State]
+
+_SAVE_SECONDS = 5
+
+
+class Keeper:
+    """`state` can be read at any time, since a change replaces it whole."""
+
+    def __init__(self, folder: Path, doorbell: Doorbell) -> None:
+        self.lock = threading.RLock()
+        self.file = StateFile(folder)
+        saved = self.file.load()
+        self.clock = Clock(saved.now)
+        self.state = intake.resume(saved.state, self.clock.now())
+        self.screening = saved.screening
+        self.revision = secrets.token_hex(8)
+        self.failure: str | None = None  # why the last save failed
+        self._doorbell = doorbell
+        self._unsaved_since: float | None = None
+
+    def change(self, change: Change) -> State:
+        """It holds even if it cannot be saved: a full disk is just when notices must come.
+
+        Urges are saved at once, so that none comes twice. What was learned follows in seconds.
+        """
+        with self.lock:
+            before, after = self.state, change(self.state, self.clock.now())
+            if after is not before:
+                self._take(after)
+                self._unsaved_since = self._unsaved_since or time.monotonic()
+                if after.urges != before.urges:
+                    self.try_saving()
+            return after
+
+    def commit(self, change: Change) -> State:
+        """When this returns, the change is on disk. If it raises, nothing has changed."""
+        with self.lock:
+            self._save(after := change(self.state, self.clock.now()))
+            self._take(after)
+            return after
+
+    def note(self, screening: Screening) -> None:
+        with self.lock:
+            if screening != self.screening:
+                self.screening = screening
+                self.try_saving()
+
+    def owe_screening(self) -> None:
+        with self.lock:
+            self.note(replace(self.screening, owed=True))
+
+    def beat(self) -> None:
+        """Every second, whatever the ticker is doing."""
+        with self.lock:
+            self.change(inbox.open_due)
+            self._ring()  # quiet hours may have ended
+            if self._unsaved_since and time.monotonic() - self._unsaved_since > _SAVE_SECONDS:
+                self.try_saving()
+
+    def try_saving(self) -> None:
+        with self.lock:
+            try:
+                self._save(self.state)
+            except YantrikError as error:
+                if self.failure is None:
+                    log.error("%s", error, extra={"YANTRIK_EVENT": "unsaved"})
+                self.failure, self._unsaved_since = str(error), time.monotonic()
+
+    def _save(self, state: State) -> None:
+        self.file.save(Saved(FORMAT, self.clock.now(), self.screening, state))
+        self.failure = self._unsaved_since = None
+
+    def _take(self, state: State) -> None:
+        if state.urges != self.state.urges:
+            self.revision = secrets.token_hex(8)
+        self.state = state
+        self._ring()
+
+    def _ring(self) -> None:
+        unseen = inbox.unseen(self.state, self.clock.now())
+        if any(urge.urgent for urge in unseen):
+            ring = Ring.URGENT
+        elif self.screening.incognito:
+            ring = Ring.NONE
+        elif unseen:
+            ring = Ring.NEW
+        else:
+            ring = Ring.WAITING if inbox.unanswered(self.state) else Ring.NONE
+        self._doorbell.set(ring)

@@ -1,0 +1,117 @@
+"""The one rule of who sees an urge, and an urge as callers see it."""
+
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from functools import cached_property
+
+from yantrik.brain.core import curiosity
+from yantrik.brain.core.phrases import duration
+from yantrik.brain.core.records import MACHINE, MINUTE, PERSON, Now, SignalType, State, Status, Urge
+from yantrik.policy.rights import DEFAULT_NAMESPACE, RECALL
+from yantrik.surface.callers import Caller
+from yantrik.surface.wire import Json, NotFound, Refusal
+
+_DETAILS = 3
+
+
+@dataclass(frozen=True)
+class View:
+    """What one caller sees at one moment."""
+
+    state: State
+    now: Now
+    reader: Caller
+    zone: tzinfo
+    quotes: dict[str, Json]
+    incognito: bool
+
+    @cached_property
+    def urges(self) -> list[Urge]:
+        """The most pressing first, and then the newest."""
+        seen = [urge for urge in reversed(self.state.urges.values()) if self._sees(urge)]
+        return sorted(seen, key=lambda urge: (not urge.critical, not urge.is_reminder))
+
+    def having(self, *statuses: Status) -> list[Urge]:
+        return [urge for urge in self.urges if urge.status in statuses]
+
+    def find(self, untrusted_id: str) -> Urge:
+        """A hidden one looks missing."""
+        prefix = untrusted_id.strip().lower()
+        found = [urge for urge in self.urges if len(prefix) >= 4 and urge.id.startswith(prefix)]
+        if not found:
+            raise NotFound(
+                "No notice or reminder has that id. Give at least its first 4 characters, as "
+                "`yantrik brain` shows them."
+            )
+        if len(found) > 1:
+            raise Refusal(f"{len(found)} ids start with {prefix}. Give more of the id.")
+        return found[0]
+
+    def show(self, urge: Urge) -> Json:
+        what, why, todo = urge.wording
+        quoted = " / ".join(f'"{self.quotes[key]["text"]}"' for key in urge.quotes)
+        if urge.remedy and self._may_quote(urge.remedy):
+            todo = f'From memory {urge.remedy[:8]}: "{self.quotes[urge.remedy]["text"]}"'
+        memories = [key for key in urge.quotes if "class" in self.quotes[key]]
+        return {
+            "id": urge.id,
+            "text": f"{what} {quoted}".strip(),
+            "why": self._why_reminded(urge) if urge.is_reminder else why,
+            "todo": todo,
+            "details": self._details(urge),
+            "signal": urge.signal,
+            "source": urge.source,
+            "critical": urge.critical,
+            "status": urge.status,
+            "writer": urge.writer,
+            "at": self.iso(urge.at),
+            "due": None if urge.due is None else self.iso(self.due(urge)),
+            "memories": memories,
+        }
+
+    def due(self, urge: Urge) -> float:
+        """On the brain's clock."""
+        due = urge.at if urge.due is None else urge.due
+        return due - (self.now.wall - self.now.at) * urge.by_wall
+
+    def iso(self, at: float) -> str:
+        wall = round(at + self.now.wall - self.now.at)
+        return datetime.fromtimestamp(wall, self.zone).isoformat()
+
+    def _sees(self, urge: Urge) -> bool:
+        reader = self.reader
+        if self.incognito:
+            return reader.is_person and urge.urgent
+        needed = [*urge.quotes, *[urge.remedy or ""] * (urge.signal == SignalType.OPPORTUNITY)]
+        if not all(map(self._may_quote, filter(None, needed))):
+            return False
+        if reader.is_person or urge.quotes:
+            return True
+        if urge.writer not in (PERSON, MACHINE):  # what a mind sends is between it and the person
+            return urge.writer == reader.name and reader.may(RECALL)
+        return reader.cleared(DEFAULT_NAMESPACE, urge.sensitivity)
+
+    def _may_quote(self, key: str) -> bool:
+        """A question has no filing, and is the person's alone."""
+        if (quote := self.quotes.get(key)) is None or self.reader.is_person:
+            return quote is not None
+        return "class" in quote and self.reader.cleared(quote["namespace"], quote["class"])
+
+    def _why_reminded(self, urge: Urge) -> str:
+        who = "You" if urge.writer == PERSON and self.reader.is_person else urge.writer
+        late = self.now.at - self.due(urge)
+        return f"{who} set this reminder." + f" It was due {duration(late)} ago." * (
+            urge.status is Status.OPEN and late >= 2 * MINUTE
+        )
+
+    def _details(self, urge: Urge) -> list[str]:
+        """What probes found is not for minds, which may not read the journal or the disk."""
+        if not (self.reader.is_person and urge.entity and urge.pending):
+            return []
+        entity = self.state.entities[urge.entity]
+        lines = [
+            line
+            for probe, found in entity.findings.items()
+            for line in (found[-2:] if probe == curiosity.JOURNAL else found)
+        ]
+        return lines[: min(entity.news[1], _DETAILS) if entity.news else _DETAILS]

@@ -1,0 +1,32 @@
+"""What is unsettled in memory. These pulses hold ids, and none of its words."""
+
+from dataclasses import replace
+
+from yantrik.brain.core.records import Kind, Pulse, subject
+from yantrik.brain.core.signals import ALL_DAY
+from yantrik.brain.privacy import Privacy
+from yantrik.brain.sources import AbsentError
+
+SOURCES = ("conflicts", "questions", "commitments")
+
+_PATIENCE_SECONDS = 10
+
+
+def read(privacy: Privacy) -> list[Pulse]:
+    heard = privacy.ask("concerns", _PATIENCE_SECONDS)
+    if heard["incognito"]:
+        raise AbsentError("incognito is on")
+    return [
+        *(_pulse(Kind.CONFLICT, c["id"], (c["a"], c["b"])) for c in heard["conflicts"]),
+        *(_pulse(Kind.QUESTION, q["id"], (q["id"],)) for q in heard["questions"]),
+        *(
+            _pulse(Kind.COMMITMENT, c["id"], (c["id"],), ALL_DAY * c["all_day"], c["in"])
+            for c in heard["commitments"]
+        ),
+    ]
+
+
+def _pulse(
+    kind: Kind, name: str, quotes: tuple[str, ...], metric: str = "", value: float = 1
+) -> Pulse:
+    return Pulse(replace(subject(f"{kind}s", name, metric, kind), quotes=quotes), value)

@@ -1,0 +1,147 @@
+"""One tick: read the sources, run the probes that uncertainty asks for, and judge."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import partial
+from typing import Literal, NamedTuple
+
+from yantrik.brain.core import curiosity, drives, intake
+from yantrik.brain.core.curiosity import Probe
+from yantrik.brain.core.records import Kind, Pulse, subject
+from yantrik.brain.core.step import step
+from yantrik.brain.keeper import Keeper
+from yantrik.brain.privacy import Privacy
+from yantrik.brain.probes import running
+from yantrik.brain.sources import AbsentError, concerns, disks, gauges, units
+from yantrik.brain.sources.journal import Journal
+from yantrik.errors import YantrikError
+from yantrik.host.settings import BrainSettings
+from yantrik.surface.dispatch import describe_fault
+
+log = logging.getLogger(__name__)
+
+_VITAL = ("disk", "battery")  # they have the critical notices, so incognito leaves them on
+_PROBE_SECONDS = 15  # after which a tick starts no more probes
+_PROBE_ROUNDS = 3  # an answer can raise the next question
+
+
+class Standing(NamedTuple):
+    state: Literal["ok", "absent", "failing", "off", "waiting"]
+    detail: str = ""
+
+
+_UNREAD = Standing("waiting", "not read yet")
+
+
+class Ticker:
+    def __init__(self, keeper: Keeper, privacy: Privacy, settings: BrainSettings) -> None:
+        self._keeper, self._privacy, self._settings = keeper, privacy, settings
+        self._journal = Journal()
+        self._readers: dict[str, Callable[[], list[Pulse]]] = {
+            "journal": lambda: self._journal.read(keeper.clock.now()),
+            "units": units.read,
+            "disk": disks.read,
+            "ram": gauges.ram,
+            "battery": gauges.battery,
+            "network": gauges.network,
+            "memory": partial(concerns.read, privacy),
+        }
+        names = [*self._readers, *map(_source_of_probe, settings.probes)]
+        self.standings = dict.fromkeys(names, _UNREAD)
+        self.ticked_at = time.monotonic()
+        self.lock = threading.RLock()  # one tick at a time; taken before the others
+        self._switches: int | None = None
+
+    @property
+    def interval(self) -> float:
+        if self.standings["memory"].state in ("waiting", "failing"):
+            return drives.QUICKEST
+        return drives.interval(self._keeper.state.drives)
+
+    def tick(self) -> None:
+        with self.lock:
+            with self._privacy.current():
+                incognito = self._privacy.incognito
+                self._privacy.quotes()  # which drops what rested on a forgotten memory
+            pulses, polled = self._read_sources(incognito=incognito)
+            self._absorb(pulses, polled)
+            if incognito:
+                self._keeper.change(intake.resume)
+            else:
+                self._probe()
+            self._keeper.change(lambda state, now: step(state, [], now, only_critical=incognito))
+            self.ticked_at = time.monotonic()
+
+    def _read_sources(self, *, incognito: bool) -> tuple[list[Pulse], set[str]]:
+        switches, self._switches = self._switches, self._privacy.switches
+        if incognito or switches != self._switches:  # some of it was logged in incognito
+            self._journal.skip()
+        pulses, polled = self._configured(), set[str]()
+        for name, read in self._readers.items():
+            if name in self._settings.sources_off:
+                self.standings[name] = Standing("off", "by the setting brain.sources_off")
+            elif incognito and name not in _VITAL:
+                self.standings[name] = Standing("off", "incognito is on")
+            else:
+                found, self.standings[name] = self._attempt(name, read)
+                pulses += found
+            state = self.standings[name].state
+            if state == "ok" or name in self._settings.sources_off:
+                polled.update(concerns.SOURCES if name == "memory" else [name])
+        held = (entity.subject for entity in self._keeper.state.entities.values())
+        return pulses, polled | {about.source for about in held if about.kind is Kind.FETCHED}
+
+    def _configured(self) -> list[Pulse]:
+        return [
+            Pulse(replace(about, every=probe.minutes * 60))
+            for name, probe in self._settings.probes.items()
+            for about in [subject(_source_of_probe(name), name, "its value", Kind.FETCHED)]
+        ]
+
+    def _probe(self) -> None:
+        deadline = time.monotonic() + _PROBE_SECONDS
+        for _ in range(_PROBE_ROUNDS):
+            if not (probes := curiosity.choose(self._keeper.state, self._keeper.clock.now().at)):
+                return
+            self._absorb([self._answer(p) for p in probes if time.monotonic() < deadline])
+
+    def _answer(self, probe: Probe) -> Pulse:
+        """One that fails has yielded nothing, and backs off like any other."""
+        about = probe.entity.subject
+        name = about.source if probe.name == curiosity.FETCH else f"the {probe.name} probe"
+        found, standing = self._attempt(
+            name, lambda: [running.run(probe, self._settings, self._privacy)]
+        )
+        if probe.name == curiosity.FETCH:
+            self.standings[name] = standing
+        return found[0] if found else Pulse(about, probe=probe.name)
+
+    def _attempt(self, name: str, read: Callable[[], list[Pulse]]) -> tuple[list[Pulse], Standing]:
+        try:
+            return read(), Standing("ok")
+        except AbsentError as error:
+            return [], Standing("absent", str(error))
+        except YantrikError as error:
+            if name == "memory" and self.standings[name] is _UNREAD:  # both start at once
+                return [], Standing("waiting", "the memory service has not answered yet")
+            cause = fault = str(error)
+        except OSError as error:
+            cause = fault = error.strerror or type(error).__name__
+        except Exception as error:  # noqa: BLE001 - one source must not stop the others
+            cause, fault = "a fault; the log has the details", describe_fault(error)
+        if self.standings.get(name) != Standing("failing", cause):
+            # Not the name of a configured probe, which is the person's own word.
+            log.warning("Reading %s failed: %s", name.partition("/")[0], fault)
+        return [], Standing("failing", cause)
+
+    def _absorb(self, pulses: list[Pulse], polled: Collection[str] = ()) -> None:
+        with self._privacy.current():
+            kept = self._privacy.admit_pulses(pulses)
+            self._keeper.change(lambda state, now: intake.absorb(state, kept, now, polled))
+
+
+def _source_of_probe(name: str) -> str:
+    return f"probe/{name}"

@@ -1,0 +1,97 @@
+"""Bringing urges to a person who is not about to see a prompt."""
+
+import time
+from collections.abc import Callable
+from typing import NoReturn
+
+from yantrik.cli.brain import terminals
+from yantrik.cli.brain.desktop import SNOOZE, Desktop, NoDesktopError
+from yantrik.cli.brain.notices import brain, cards
+from yantrik.cli.output import warn
+from yantrik.errors import YantrikError
+from yantrik.host.paths import Paths
+from yantrik.surface import doorbell
+from yantrik.surface.doorbell import Ring
+from yantrik.surface.wire import Json
+
+_LOOK_SECONDS = 1
+_AGAIN_SECONDS = 20  # for as long as the doorbell says the same
+
+
+class Courier:
+    """A desktop gets every urge. Without one, what cannot wait goes to a terminal."""
+
+    def __init__(self, paths: Paths, uid: int, report: Callable[[Json], None] | None) -> None:
+        self._paths, self._uid, self._report = paths, uid, report
+        self._desktop: Desktop | None = None
+        self._typed_at: float | None = None
+
+    def run(self) -> NoReturn:
+        heard, again = Ring.NONE, 0.0
+        while True:
+            ring = doorbell.listen(self._paths, self._uid)
+            try:
+                if ring != heard or time.monotonic() >= again:
+                    heard, again = ring, time.monotonic() + _AGAIN_SECONDS
+                    if self._attend(ring):
+                        again = 0  # more may have fallen due meanwhile
+                self._wait()
+            except NoDesktopError:
+                self._leave_desktop()
+            except (YantrikError, OSError) as error:
+                warn(str(error))
+
+    def _attend(self, ring: Ring) -> bool:
+        """Returns whether it delivered anything."""
+        if self._desktop and self._desktop.showing:
+            self._desktop.withdraw({urge["id"] for urge in brain("urges")["urges"]})
+        if ring is Ring.NONE:
+            return False
+        terminal, typed_at = terminals.last_used(self._uid), self._typed_at
+        self._typed_at = terminal and terminal.typed_at
+        present = typed_at is not None and self._typed_at not in (None, typed_at)
+        desktop = self._find_desktop() if ring is not Ring.WAITING else None
+        only = "unseen" if desktop else "urgent" if terminal and ring is Ring.URGENT else "none"
+        if only == "none" and not present:
+            return False
+        result = brain("deliver", only=only, present=present)
+        if (left := self._on_desktop(result["urges"])) and terminal:
+            terminal.write(cards(left))
+        if self._report and result["urges"]:
+            self._report(result)
+        return bool(result["urges"])
+
+    def _on_desktop(self, urges: list[Json]) -> list[Json]:
+        """Returns those that it could not show."""
+        left = list(urges)
+        try:
+            while self._desktop and left:
+                self._desktop.show(left[0])
+                del left[0]
+        except NoDesktopError:
+            self._leave_desktop()
+        return left
+
+    def _find_desktop(self) -> Desktop | None:
+        try:
+            self._desktop = self._desktop or Desktop()
+            self._desktop.check()
+        except NoDesktopError:
+            self._leave_desktop()
+        return self._desktop
+
+    def _leave_desktop(self) -> None:
+        if self._desktop:
+            self._desktop.close()
+        self._desktop = None
+
+    def _wait(self) -> None:
+        if self._desktop is None:
+            time.sleep(_LOOK_SECONDS)
+        elif press := self._desktop.next_press(_LOOK_SECONDS):
+            urge_id, key = press
+            if key == SNOOZE:
+                brain("snooze", id=urge_id)
+            else:
+                brain("feedback", id=urge_id, outcome=key)
+            brain("deliver", only="none")

@@ -1,0 +1,48 @@
+"""yantrik brain: the group, and its inbox."""
+
+import os
+
+import click
+
+from yantrik.cli.brain import answers, delivery, looking
+from yantrik.cli.brain.charts import print_levels
+from yantrik.cli.brain.notices import brain as act
+from yantrik.cli.brain.notices import cards
+from yantrik.cli.output import json_option, print_json
+
+
+@click.group(invoke_without_command=True)
+@json_option
+@click.pass_context
+def brain(ctx: click.Context, as_json: bool) -> None:
+    """See and answer what the brain has noticed.
+
+    With no command it shows the inbox, the threshold and the drives.
+    """
+    if ctx.invoked_subcommand is None:
+        ctx.invoke(inbox, as_json=as_json)
+        if not as_json:
+            click.echo()
+            print_levels(act("brain_status"))
+
+
+@brain.command()
+@click.option("--all", "everything", is_flag=True, help="Also what is snoozed, answered or over.")
+@json_option
+def inbox(everything: bool, as_json: bool) -> None:
+    """List the due reminders and open notices."""
+    # Only what the person has had in front of them can come to count as ignored.
+    seen = not (everything or as_json or "YANTRIK_TOKEN" in os.environ)
+    result = act("deliver", only="open") if seen else act("urges", all=everything)
+    if as_json:
+        print_json(result)
+        return
+    click.echo(cards(result["urges"]) if result["urges"] else "Nothing needs you.")
+    if result["incognito"]:
+        click.echo("Incognito is on, so only reminders and critical notices show.")
+
+
+for _module in (answers, looking, delivery):
+    for _command in vars(_module).values():
+        if isinstance(_command, click.Command):
+            brain.add_command(_command)

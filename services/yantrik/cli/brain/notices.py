@@ -1,0 +1,45 @@
+"""An urge in words, for a terminal. It imports little, since the prompt waits for it."""
+
+from typing import Any
+
+from yantrik.cli.connection import ask
+from yantrik.cli.output import paint, plain
+from yantrik.host.zones import local_zone_name
+from yantrik.surface.wire import Json
+
+_ID_CHARACTERS = 6
+
+
+def brain(action: str, /, **args: Any) -> Json:
+    """Run an action of the brain in this shell's time zone."""
+    return ask("brain", action, zone=local_zone_name(), **args)
+
+
+def short_id(urge: Json) -> str:
+    return str(urge["id"][:_ID_CHARACTERS])
+
+
+def is_reminder(urge: Json) -> bool:
+    return bool(urge["signal"] == "reminder")
+
+
+def card(urge: Json) -> str:
+    label = "Critical: " if urge["critical"] else "Reminder: " * is_reminder(urge)
+    colour = "red" if urge["critical"] else "cyan" if label else "yellow"
+    notes = [short_id(urge), urge["source"], *[urge["status"]] * (urge["status"] != "open")]
+    head = f"{paint('◆', colour)} {paint(label + urge['text'], bold=True)}"
+    lines = [
+        f"{head}  {paint(', '.join(notes), 'dim')}",
+        plain(urge["why"]),
+        *(paint(f"> {detail}", "dim") for detail in urge["details"]),
+        plain(urge["todo"]),
+    ]
+    return "\n  ".join(filter(None, lines))
+
+
+def cards(urges: list[Json], more: int = 0) -> str:
+    """With how to answer them."""
+    which = short_id(urges[0]) if len(urges) == 1 else "ID"
+    verbs = "dismiss|snooze" if all(map(is_reminder, urges)) else "accept|dismiss|snooze|why"
+    hint = f"{more} more: yantrik brain" if more else f"yantrik brain {verbs} {which}"
+    return "\n".join([*map(card, urges), paint(hint, "dim")])
