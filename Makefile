@@ -26,8 +26,8 @@ iso: ## Build build/yantrik-os.iso, its checksum and its manifest (MODEL= as for
 test-image: ## Test the ISO and the package in containers and in QEMU (ARGS="-m 'not qemu'")
 	@scripts/test-image $(ARGS)
 
-bench: venv ## Measure recall's quality and speed (DATA=path/to/locomo10.json)
-	@scripts/bench "$(DATA)" $(ARGS)
+bench: venv ## Measure the brain, and with DATA=path/to/locomo10.json recall's quality and speed
+	@scripts/bench $(if $(DATA),"$(DATA)") $(ARGS)
 
 shell: ## Log in to the image in a throwaway container, in seconds
 	@scripts/test-image --shell

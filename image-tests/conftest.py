@@ -7,7 +7,7 @@ pytest.register_assert_rewrite("machine")
 
 import vm  # noqa: E402
 from machine import Container, roots  # noqa: E402
-from steps import GRANTS, MEMORY, PROMPT, VAULT  # noqa: E402
+from steps import BRAIN, GRANTS, MEMORY, PROMPT, VAULT  # noqa: E402
 
 RESULTS = vm.BUILD / "test-results"
 
@@ -38,7 +38,7 @@ def machine(image_root, logs):
     """The image, freshly booted in a container, for this test alone."""
     with Container(image_root, logs) as booted:
         # Fail at once if it is not running; each command would wait a long time for it.
-        booted.succeed(f"systemctl status --lines=40 {MEMORY} {GRANTS} {VAULT}")
+        booted.succeed(f"systemctl status --lines=40 {MEMORY} {GRANTS} {VAULT} {BRAIN}")
         # The welcome calls the service, and must not do so in the middle of a test.
         booted.wait_for_console(PROMPT)
         # Nor must the boot's purge.

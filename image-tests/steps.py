@@ -12,6 +12,7 @@ MEMORY = "yantrik-memory.service"
 GRANTS = "yantrik-grants.service"
 GATEWAY = "yantrik-gateway.service"
 VAULT = "yantrik-vault.service"
+BRAIN = "yantrik-brain.service"
 PURGE = "yantrik-vault-purge.service"
 GRANTS_FILE = "/home/yantrik/.config/yantrik/memory-grants.json"
 GATEWAY_PORTS = {"127.0.0.1:7438", "127.0.0.1:7440"}
@@ -30,6 +31,11 @@ def remember_the_fact(machine: Machine, user: str = PERSON) -> None:
 def best_hit(machine: Machine, user: str = PERSON) -> str | None:
     hits = machine.yantrik("recall", QUERY, user=user)["hits"]
     return hits[0]["text"] if hits else None
+
+
+def notices(machine: Machine) -> list[dict]:
+    """What is open after one tick."""
+    return machine.yantrik("brain", "tick")["urges"]
 
 
 def set_password(machine: Machine, password: str) -> str:

@@ -13,6 +13,7 @@ import pytest
 import vm
 from machine import VirtualMachine
 from steps import (
+    BRAIN,
     FACT,
     GRANTS,
     MEMORY,
@@ -23,6 +24,7 @@ from steps import (
     assert_sudo_needs,
     best_hit,
     listeners,
+    notices,
     remember_the_fact,
     set_password,
     with_password,
@@ -32,6 +34,7 @@ from steps import (
 pytestmark = pytest.mark.qemu
 
 LATER = "The boat is moored at the third jetty"
+REMINDER = "Check the mooring"
 PASSPHRASE = " ".join(
     "".join(secrets.choice(string.ascii_lowercase) for _ in range(5)) for _ in range(2)
 )
@@ -40,13 +43,14 @@ KEPT = ("/home/yantrik/note", "/etc/yantrik/conf.d/90-mine.toml")
 
 def assert_healthy_and_logged_in(machine, storage):
     assert machine.failed_units() == ""
-    for unit in (MEMORY, GRANTS, VAULT):
+    for unit in (MEMORY, GRANTS, VAULT, BRAIN):
         assert machine.unit_property(unit, "ActiveState") == "active"
         assert machine.unit_property(unit, "NRestarts") == "0"
     machine.wait_for_console(PROMPT)
     machine.wait_until(lambda: PROMPT in machine.screen(), "a prompt on the screen")
     assert storage in machine.console()
     assert storage in machine.screen()
+    assert [urge for urge in notices(machine) if urge["signal"] != "reminder"] == []
 
 
 def listeners_beyond_loopback(machine):
@@ -121,6 +125,7 @@ def test_what_began_in_ram_is_encrypted_onto_the_stick_and_unlocked_at_a_secure_
         journal = machine.succeed("journalctl --sync; journalctl --all")
         assert "yantrik.cli.persistence" in journal  # sudo logs the command's arguments
         assert PASSPHRASE not in journal
+        machine.yantrik("remind", REMINDER, "--at", "in 90 seconds")
         machine.power_off()
 
     assert holds(stick, "argon2id")
@@ -132,6 +137,7 @@ def test_what_began_in_ram_is_encrypted_onto_the_stick_and_unlocked_at_a_secure_
         assert "Secure boot enabled" in machine.succeed("dmesg")
         assert_healthy_and_logged_in(machine, "persistent, on /dev/sda3 (encrypted)")
         assert "not this one" not in machine.console()
+        assert [urge["text"] for urge in notices(machine)] == [REMINDER]
         assert FACT in machine.type('yantrik ask "where did I hide the extra key?"')
         assert LATER in machine.succeed(f"YANTRIK_TOKEN={token} yantrik list", "yantrik")
         machine.succeed(f"echo {PASSPHRASE} | yantrik vault unlock", "yantrik")
@@ -161,7 +167,7 @@ def test_a_plain_disk_shows_its_memories_and_the_hosts_own_luks_disk_is_left_alo
         token = add_mind(machine, password, "coder", "recall_ordinary")
         assert_an_edit_cuts_off_a_connected_mind(machine, token)
 
-        # All four daemons run by now, and the purger must fit beside them.
+        # All the daemons run by now, and the purger must fit beside them.
         planted = machine.yantrik("remember", LATER)["id"]
         assert holds(plain, LATER)
         in_state = f"grep -rlF '{LATER}' /var/lib/yantrik"
@@ -170,6 +176,13 @@ def test_a_plain_disk_shows_its_memories_and_the_hosts_own_luks_disk_is_left_alo
         assert machine.yantrik("purge")["ok"]
         machine.fail(in_state)
         assert machine.failed_units() == ""
+
+        # A container shares its host's clock, so only here can it really be set.
+        for text, at in ((REMINDER, "tomorrow"), ("Take the bread out", "in 2 hours")):
+            machine.yantrik("remind", text, "--at", at)
+        for jump, due in (("-1 year", []), ("+2 years", [REMINDER])):
+            machine.succeed(f"date --set='{jump}'")
+            assert [urge["text"] for urge in notices(machine)] == due
 
         assert listeners_beyond_loopback(machine) == []
         # The control: this guest has no network card, so the port reaches nobody.

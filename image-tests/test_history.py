@@ -9,6 +9,8 @@ PRIVATE = [
     "yantrik remember 'private'",
     "yantrik  forget --topic private",
     "yantrik forgotten private",
+    "yantrik remind private tomorrow",
+    "yantrik brain observe private a b 1",
     "yantrik correct 1234 private",
     "yantrik relate a b private",
     "echo private | yantrik vault store name",

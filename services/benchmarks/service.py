@@ -1,4 +1,4 @@
-"""A real memory daemon in a folder of its own, and a stopwatch."""
+"""A real daemon in a folder of its own, and a stopwatch."""
 
 import os
 import statistics
@@ -27,11 +27,15 @@ class Service:
     first_answer_seconds: float
 
     def connect(self) -> Client:
-        return _client(self.home)
+        return _client(self.home, "memory")
 
     def load(self, records: list[dict[str, str]]) -> None:
         for start in range(0, len(records), _IMPORT_BATCH):
             self.client.act("import_records", records=records[start : start + _IMPORT_BATCH])
+
+    def cpu_seconds(self) -> float:
+        user, system = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
     def megabytes(self) -> float:
         """Resident now."""
@@ -40,14 +44,16 @@ class Service:
 
 
 @contextmanager
-def running(home: Path, module: str = "yantrik.memory", **settings: str) -> Iterator[Service]:
+def running(
+    home: Path, module: str = "yantrik.memory", name: str = "memory", /, **settings: str
+) -> Iterator[Service]:
     home.mkdir(exist_ok=True)
     env = os.environ | {"YANTRIK_HOME": str(home), "TZ": "UTC"} | settings
     began = time.perf_counter()
-    with (home / "daemon.log").open("a") as log, _client(home) as client:
+    with (home / "daemon.log").open("a") as log, _client(home, name) as client:
         daemon = subprocess.Popen([sys.executable, "-m", module], env=env, stderr=log)
         try:
-            while not _answers(client):
+            while not _answers(client, name):
                 if daemon.poll() is not None:
                     raise YantrikError(f"The service did not start: {Path(log.name).read_text()}")
                 time.sleep(0.01)
@@ -71,13 +77,16 @@ def p50(run: Callable[[Item], Any], items: Iterable[Item]) -> float:
     return statistics.median(timed(run, items))
 
 
-def _client(home: Path) -> Client:
-    return Client(home / "run/memory.sock", timeout=600)
+def _client(home: Path, name: str) -> Client:
+    return Client(home / f"run/{name}.sock", timeout=600)
 
 
-def _answers(client: Client) -> bool:
+def _answers(client: Client, name: str) -> bool:
     try:
-        client.act("recall", query="is anything there?")
+        if name == "memory":
+            client.act("recall", query="is anything there?")
+        else:
+            client.call("rpc.ping")
     except Unavailable:
         return False
     return True

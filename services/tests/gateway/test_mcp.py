@@ -9,6 +9,7 @@ from mcp.client.oauth import AuthorizationRequiredError
 
 from tests.support.agents import connected
 from tests.support.machine import ALL_GRANTS, texts
+from yantrik.brain.app import BrainApp
 from yantrik.gateway.mcp import menu
 from yantrik.gateway.mcp.tools import NOTICE
 from yantrik.memory.app import ACTIONS
@@ -24,6 +25,7 @@ WITHHELD = {
     "forget_triples",
     "digest",
     "end_session",
+    *("observe", "tick", "brain_status", "reminders", "cancel_reminder"),
 }
 WAYS = [(transport, mode) for transport in ("http", "stdio") for mode in ("legacy", "auto")]
 
@@ -103,11 +105,12 @@ def test_tools_say_what_they_do_and_stay_small(agent):
 
 
 def test_every_action_open_to_minds_is_offered_or_withheld_on_purpose():
-    open_to_minds = {name for name, action in ACTIONS.items() if not action.grant.isdisjoint(FLAGS)}
-    decided = [*menu.OFFERED["memory"], *WITHHELD]
+    actions, offered = ACTIONS | BrainApp.actions, menu.OFFERED["memory"] | menu.OFFERED["brain"]
+    open_to_minds = {name for name, action in actions.items() if not action.grant.isdisjoint(FLAGS)}
+    decided = [*offered, *WITHHELD]
     assert sorted(decided) == sorted(open_to_minds), "Add it to menu.OFFERED or to WITHHELD"
-    for name, optional in menu.OFFERED["memory"].items():
-        assert set(optional) <= ACTIONS[name].arguments.model_fields.keys(), name
+    for name, optional in offered.items():
+        assert set(optional) <= actions[name].arguments.model_fields.keys(), name
 
 
 def test_what_is_not_listed_is_still_the_services_to_allow_or_refuse(served, agent, name):

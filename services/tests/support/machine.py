@@ -107,6 +107,9 @@ class Machine:
             for name in names:
                 command = [sys.executable, "-m", f"yantrik.{name}"]
                 self.daemons[name] = subprocess.Popen(command, env=self.env, stderr=log, **popen)
+        return self.wait_for(*names)
+
+    def wait_for(self, *names):
         eventually(lambda: all(map(self._answers, names)))
         return self
 

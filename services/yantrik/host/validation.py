@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Any, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
@@ -32,9 +33,10 @@ def suggest(word: str, known: Iterable[str]) -> str:
 
 
 def _keys_at(model: type[BaseModel], place: list[str]) -> list[str]:
+    inner: Any = model
     for key in place:
-        inner = model.model_fields[key].annotation if key in model.model_fields else None
-        if not (isinstance(inner, type) and issubclass(inner, BaseModel)):
-            return []
-        model = inner
-    return list(model.model_fields)
+        if get_origin(inner) is dict:  # whose keys are names that the person chose
+            inner = get_args(inner)[1]
+        else:
+            inner = getattr(getattr(inner, "model_fields", {}).get(key), "annotation", None)
+    return list(getattr(inner, "model_fields", ()))

@@ -26,6 +26,7 @@ MAX_OPEN, MAX_OPEN_OF_A_SOURCE = 50, 5
 
 _BETTER = 1.5  # levels, after which the earlier worst no longer counts as told
 _TOGETHER = 10 * MINUTE
+_NOT_ACTED_ON = 10 * MINUTE  # of the person's presence, before it ended unanswered
 _COMPANY = 5
 _SAMPLE_EVERY, _SAMPLES = 15 * MINUTE, 7 * 24 * 4
 
@@ -101,7 +102,7 @@ def _follow(state: State, entity: Entity, present: list[Signal], at: float) -> E
         linger = max(signal.linger for signal in present)
         situation = _eased(situation or Situation(at), present, linger)
     elif situation and situation.ends_at is None:
-        _close(state, key, Status.RESOLVED)
+        _close(state, key, Status.RESOLVED, at)
         # It may return quietly, but not as critical.
         told = {name: replace(said, critical=False) for name, said in situation.told.items()}
         situation = replace(situation, ends_at=at + situation.linger, told=told)
@@ -171,7 +172,7 @@ def _passes(state: State, key: str, signal: Signal, at: float) -> bool:
 
 def _raise(state: State, entity: Entity, signal: Signal, present: list[Signal], at: float) -> None:
     about, situation = entity.subject, entity.situation or Situation(at)
-    _close(state, about.id, Status.REPLACED)
+    _close(state, about.id, Status.REPLACED, at)
     urge = Urge(
         id=state.new_id(),
         signal=signal.type,
@@ -195,11 +196,16 @@ def _raise(state: State, entity: Entity, signal: Signal, present: list[Signal], 
     state.entities[about.id] = replace(entity, situation=replace(situation, told=told))
 
 
-def _close(state: State, key: str, status: Status) -> None:
+def _close(state: State, key: str, status: Status, at: float) -> None:
     for urge in [urge for urge in state.urges.values() if urge.entity == key and urge.pending]:
         if urge.critical and urge.shown_at is None:  # it must still arrive
             over = status is Status.RESOLVED and not urge.passing
             wording = urge.wording._replace(why="That has since passed.", todo="")
             state.urges[urge.id] = replace(urge, wording=wording, passing=True) if over else urge
         elif status is Status.REPLACED or not urge.passing:
-            state.urges[urge.id] = replace(urge, status=status)
+            # Or a source whose trouble always passes by itself could never be told to stop.
+            ignored = urge.attended >= _NOT_ACTED_ON
+            state.urges[urge.id] = replace(urge, status=Status.IGNORED if ignored else status)
+            if ignored:
+                after = threshold.answered(state, urge.source, Status.IGNORED, at)
+                state.regard, state.sources = after.regard, after.sources

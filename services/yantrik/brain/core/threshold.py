@@ -13,21 +13,22 @@ BASE = 0.35
 SILENT = 1.0  # no score is higher
 
 _LEAST = 0.15
-_UNWANTED = {Status.DISMISSED: 1.0, Status.IGNORED: 0.6}
+_UNWANTED = {Status.DISMISSED: 1.0, Status.IGNORED: 0.8}
 _CREDIT_HALF_LIFE = 14 * DAY
 
 
 class Temper(NamedTuple):
     step: float  # of annoyance, for one dismissal
-    compounds: bool  # the step is taken once for each dismissal of the streak
+    compounding: float  # annoyance is at least this times the cube of the streak
     most_annoyance: float
     forgiven: float  # the share of the annoyance that an acceptance takes away
+    streak_kept: float  # and the share of the streak that it leaves
     credit_step: float
     most_credit: float
 
 
-_OVERALL = Temper(0.02, False, 0.25, 0.15, 0.01, 0.05)
-_OF_A_SOURCE = Temper(0.042, True, 1.5, 0.5, 0.1, 0.3)
+_OVERALL = Temper(0.015, 0, 0.45, 0.05, 0.9, 0.01, 0.05)
+_OF_A_SOURCE = Temper(0.04, 0.0055, 1.5, 0.5, 0, 0.1, 0.4)
 
 
 def overall(state: State, at: float) -> float:
@@ -40,7 +41,7 @@ def of_source(state: State, name: str, at: float) -> float:
 
 def annoyance(regard: Regard, at: float) -> float:
     """The longer the streak, the slower it fades."""
-    half_life = min(2 + 2 * regard.streak, 30) * DAY
+    half_life = min(4 + regard.streak**2 / 2, 30) * DAY
     return faded(regard.annoyance, at - regard.at, half_life)
 
 
@@ -67,8 +68,10 @@ def _after(regard: Regard, outcome: Status, at: float, temper: Temper) -> Regard
     annoyed, credit = annoyance(regard, at), _credit(regard, at)
     if outcome is Status.ACCEPTED:
         credit = min(credit + temper.credit_step, temper.most_credit)
-        return Regard(annoyed * (1 - temper.forgiven), credit, 0, at)
+        return Regard(
+            annoyed * (1 - temper.forgiven), credit, regard.streak * temper.streak_kept, at
+        )
     weight = _UNWANTED[outcome]
     streak = regard.streak + weight
-    annoyed += temper.step * weight * (streak if temper.compounds else 1)
+    annoyed = max(annoyed + temper.step * weight, temper.compounding * streak**3)
     return Regard(min(annoyed, temper.most_annoyance), credit * (1 - weight / 2), streak, at)

@@ -9,7 +9,7 @@ from yantrik.surface.wire import Json
 
 _BARS = "_░▒▓█" if os.environ.get("TERM") == "linux" else "▁▂▃▄▅▆▇█"  # its font has no eighths
 _WIDTH = 42
-_THRESHOLDS = 0.3, 0.6  # the least and the most that the overall threshold can be
+_THRESHOLDS = 0.3, 0.8  # the least and the most that the overall threshold can be
 
 
 def print_levels(status: Json) -> None:

@@ -1,6 +1,7 @@
 """Desktop notifications, by the freedesktop.org protocol. Their buttons are the feedback."""
 
 import html
+import os
 from collections import deque
 from contextlib import suppress
 from typing import Any
@@ -32,8 +33,8 @@ class Desktop:
 
     def __init__(self) -> None:
         try:
-            self._bus = open_dbus_connection("SESSION", auth_timeout=_PATIENCE_SECONDS)
-        except (KeyError, OSError, ValueError, RuntimeError) as error:
+            self._bus = open_dbus_connection(_session_bus(), auth_timeout=_PATIENCE_SECONDS)
+        except (OSError, ValueError, RuntimeError) as error:
             raise NoDesktopError("There is no session bus.") from error
         self.showing: dict[int, str] = {}  # the server's id, and the urge's
         self._signals: deque[Any] = deque(maxlen=1000)
@@ -86,3 +87,8 @@ class Desktop:
             return unwrap_msg(self._bus.send_and_get_reply(message, timeout=_PATIENCE_SECONDS))
         except (DBusErrorResponse, OSError) as error:
             raise NoDesktopError("No notification server answers.") from error
+
+
+def _session_bus() -> str:
+    """A user unit may start before the bus does, and so without its address."""
+    return os.environ.get("DBUS_SESSION_BUS_ADDRESS") or f"unix:path=/run/user/{os.getuid()}/bus"

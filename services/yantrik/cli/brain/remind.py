@@ -10,6 +10,7 @@ from yantrik.cli.tables import print_table
 from yantrik.dates import parse_due, split_due
 from yantrik.errors import YantrikError
 from yantrik.host.zones import find_zone, local_zone_name
+from yantrik.redaction import strip_controls
 from yantrik.surface.wire import Json, Refusal
 
 _EXAMPLE = "yantrik remind me to call the plumber in 20 minutes"
@@ -54,7 +55,7 @@ def _split(words: tuple[str, ...]) -> tuple[str, str]:
     if len(words) == 2 and len(times := [word for word in words if _is_a_time(word, now)]) == 1:
         return words[1 - words.index(times[0])], times[0]
     try:
-        found = split_due(" ".join(words), now)
+        found = split_due(strip_controls(" ".join(words)), now)
     except YantrikError as error:
         raise Refusal(str(error)) from None
     if found is None:
