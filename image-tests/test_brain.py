@@ -54,7 +54,7 @@ def test_a_healthy_boot_gives_no_notice_and_status_shows_each_source(machine):
 
 def test_a_broken_unit_gives_one_notice_with_its_cause_and_a_known_fix(machine):
     fix = "When heron cannot bind port 8080, the fix is to stop the old dev server"
-    for text in (fix, "Heron is written in Go", "To fix the printer, switch it off and on"):
+    for text in (fix, "Heron listens on port 8080", "To fix the printer, switch it off and on"):
         machine.yantrik("remember", text)
     break_a_unit(machine)
     [notice] = notices(machine)
@@ -71,6 +71,27 @@ def test_a_broken_unit_gives_one_notice_with_its_cause_and_a_known_fix(machine):
     assert notices(machine) == []
 
 
+def test_a_crash_loop_and_a_failed_socket_give_one_notice_each(machine):
+    machine.succeed(
+        "systemd-run -u loop -p Restart=always -p RestartSec=2.5 sh -c 'echo no db; false'"
+    )
+    machine.fail("systemd-run -u bad --socket-property=ListenStream=/proc/nope/x true")
+    machine.wait_until(lambda: int(machine.unit_property("loop", "NRestarts")) > 3, "a loop")
+    for _ in range(2):
+        found = {notice["text"]: " ".join(notice["details"]) for notice in notices(machine)}
+        assert sorted(found) == ["bad.socket has failed.", "loop.service keeps restarting."]
+    assert "no db" in found["loop.service keeps restarting."]
+    assert "/proc/nope/x" in found["bad.socket has failed."]
+
+
+def test_a_service_that_finishes_is_an_event_for_its_rhythm(machine):
+    notices(machine)
+    machine.succeed("systemctl start yantrik-backup; journalctl --sync")
+    notices(machine)
+    watched = machine.yantrik("brain", "entities")["entities"]
+    assert ("yantrik-backup.service", "runs") in [(e["entity"], e["metric"]) for e in watched]
+
+
 def test_a_full_file_system_gives_one_critical_notice_that_names_what_grew(machine):
     machine.succeed("mkdir /srv/data; mount -t tmpfs -o size=16m none /srv/data")
     assert notices(machine) == []
@@ -79,6 +100,11 @@ def test_a_full_file_system_gives_one_critical_notice_that_names_what_grew(machi
     assert (notice["text"], notice["critical"]) == ("/srv/data is 100% full.", True)
     assert notice["details"] == ["16.0 MiB written in the last day: /srv/data/runaway.log"]
     assert notices(machine) == [notice]
+
+    machine.succeed("rm /srv/data/runaway.log")
+    assert notices(machine) == []
+    machine.fail("cp /dev/zero /srv/data/another.log")
+    assert notices(machine)[0]["details"][0].endswith("another.log")
 
 
 def test_the_notice_arrives_when_the_full_disk_is_the_brains_own(machine):
@@ -142,6 +168,32 @@ def test_a_desktop_gets_a_notification_whose_button_is_the_answer(machine):
     assert "a&lt;b" in body
     machine.wait_until(lambda: not machine.yantrik("brain", "inbox")["urges"], "the answer")
     assert machine.yantrik("brain", "status")["threshold"] > before
+
+
+def test_what_was_logged_in_incognito_is_never_read(machine):
+    def log(text):
+        machine.succeed(f"logger -p err -t viewer cannot open {text}; journalctl --sync")
+
+    notices(machine)
+    machine.yantrik("incognito", "on")
+    log("private.pdf")
+    machine.yantrik("incognito", "off")
+    log("public.pdf")
+    notices(machine)
+    [viewer] = [
+        e for e in machine.yantrik("brain", "entities")["entities"] if e["entity"] == "viewer"
+    ]
+    assert (viewer["value"], viewer["findings"]) == (1, {"journal": ["cannot open public.pdf"]})
+
+
+def test_a_disk_whose_name_was_forgotten_is_still_watched(machine):
+    machine.succeed("mkdir /srv/zanzibar; mount -t tmpfs -o size=1m none /srv/zanzibar")
+    notices(machine)
+    assert "zanzibar" in machine.succeed("yantrik brain entities", PERSON)
+    machine.yantrik("forget", "--topic", "zanzibar", "--confirm")
+    machine.fail("cp /dev/zero /srv/zanzibar/filler")
+    assert [notice["text"] for notice in notices(machine)] == ["A file system is 100% full."]
+    assert "zanzibar" not in machine.succeed("cat /var/lib/yantrik/brain/state.json")
 
 
 def test_it_has_a_network_only_once_a_feed_is_configured(machine):

@@ -78,7 +78,7 @@ def simulate(month: Month, habit: Habit, *, fixed: bool = False) -> Outcome:
 def _sit_down(state: State, now: Now, habit: Habit, outcome: Outcome) -> State:
     urges = inbox.unseen(state, now)
     outcome.shown += [(now.at, urge) for urge in urges]
-    state = inbox.attend(inbox.shown(state, urges, now.at), now)
+    state = inbox.attend(inbox.shown(state, [urge.id for urge in urges], now.at), now)
     for urge in urges:
         if answer := habit(urge):
             state = inbox.answer(state, urge.id, answer, now.at)

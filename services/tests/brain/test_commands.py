@@ -48,7 +48,8 @@ def test_the_inbox_is_read_explained_and_answered(alone):
     shown = alone.run("brain", TERM="xterm").stdout
     assert "queue: depth is 500." in shown
     assert "usefulness_pressure  0.00  ▁" in shown
-    assert alone.run("brain", "prompt").stdout == ""
+    # Into a pipe, the inbox has shown the person nothing.
+    assert ["queue" in alone.run("brain", "prompt").stdout for _ in range(2)] == [True, False]
     why = alone.run("brain", "why").stdout
     assert all(part in why for part in ("prediction error", "Threshold", "usually 50"))
 
@@ -58,6 +59,16 @@ def test_the_inbox_is_read_explained_and_answered(alone):
     assert alone.json("brain", "accept")["threshold"] < 0.35
     assert texts(alone.json("brain", "inbox")["urges"]) == []
     assert "snoozed" in alone.run("brain", "inbox", "--all").stdout
+
+
+def test_clearing_the_inbox_counts_as_one_dismissal_of_each_source(alone):
+    for _ in range(5):
+        spike(alone.brain)
+    alone.run("brain", "dismiss", "--all")
+    assert alone.brain.urges()["urges"] == []
+    for _ in range(4):
+        alone.run("brain", "dismiss", spike(alone.brain)[0]["id"])
+    assert "Silent: app" in alone.run("brain").stdout
 
 
 def test_quiet_hours_mutes_and_observations_show_in_the_listings(alone):

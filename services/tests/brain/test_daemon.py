@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.support.brain import fill, source, spike
+from tests.support.brain import delivered, fill, source, spike
 from tests.support.machine import eventually, texts
 from yantrik.surface.client import RemoteError
 
@@ -54,10 +54,10 @@ def test_after_twenty_ignored_notices_a_reminder_is_delivered_once(alone):
     assert brain.brain_status()["drives"]["usefulness_pressure"] > 0.5
     brain.set_reminder(text="Call the plumber", at=ahead(seconds=1))
     eventually(lambda: doorbell(alone) == "urgent")  # with no call and no tick
-    assert texts(brain.deliver()["urges"]) == ["Call the plumber"]
+    assert texts(delivered(brain)) == ["Call the plumber"]
     alone.restart(signal.SIGKILL)
     brain.tick()
-    assert brain.deliver()["urges"] == []
+    assert delivered(brain) == []
     assert texts(brain.urges()["urges"]) == ["Call the plumber"]
 
 
@@ -69,8 +69,17 @@ def test_a_reminder_that_fell_due_while_it_was_down_arrives_and_a_later_one_wait
     alone.stop(signal.SIGKILL)
     time.sleep(1)
     alone.launch("brain")
-    assert texts(brain.deliver()["urges"]) == ["Meanwhile"]
+    assert texts(delivered(brain)) == ["Meanwhile"]
     assert texts(brain.reminders()["reminders"]) == ["Meanwhile", "Later"]
+
+
+def test_a_reminder_that_was_taken_and_never_shown_comes_again(alone):
+    brain = alone.brain
+    brain.set_reminder(text="Call the plumber", at="now")
+    assert texts(brain.deliver()["urges"]) == ["Call the plumber"]
+    assert delivered(brain) == []  # so that two terminals do not both show it
+    assert texts(eventually(lambda: delivered(brain))) == ["Call the plumber"]
+    assert doorbell(alone) == "none"
 
 
 def test_a_silent_source_stays_so_after_a_restart_until_it_is_unmuted(alone):
@@ -90,14 +99,14 @@ def test_muting_and_snoozing_hold_notices_back(alone):
     brain = alone.brain
     [urge] = spike(brain)
     brain.snooze(until="2h")
-    assert (doorbell(alone), brain.deliver()["urges"]) == ("none", [])
+    assert (doorbell(alone), delivered(brain)) == ("none", [])
     brain.snooze(until="off")
-    assert (doorbell(alone), brain.deliver()["urges"]) == ("new", [urge])
+    assert (doorbell(alone), delivered(brain)) == ("new", [urge])
     assert doorbell(alone) == "waiting"
 
     brain.snooze(id=urge["id"], until="in 2 seconds")
     assert brain.urges()["urges"] == []
-    assert eventually(lambda: brain.deliver()["urges"])[0]["id"] == urge["id"]
+    assert eventually(lambda: delivered(brain))[0]["id"] == urge["id"]
 
     brain.mute(source="APP")
     assert brain.urges()["urges"] == spike(brain) == []
@@ -127,10 +136,10 @@ def test_setting_the_clock_neither_repeats_nor_loses_anything(stopped):
     brain.set_reminder(text="By the calendar", at=ahead(days=2))
     brain.set_reminder(text="By the egg timer", at="in 20 minutes")
 
-    for offset, delivered in ((-YEAR, []), (YEAR, ["By the calendar"]), (0, []), (YEAR, [])):
+    for offset, due in ((-YEAR, []), (YEAR, ["By the calendar"]), (0, []), (YEAR, [])):
         set_clock(offset)
         brain.tick()
-        assert texts(brain.deliver()["urges"]) == delivered
+        assert texts(delivered(brain)) == due
         assert brain.brain_status()["threshold"] == pytest.approx(raised, abs=1e-3)
 
     stopped.restart()  # and with that, a year back again
@@ -155,6 +164,7 @@ def test_setting_the_clock_neither_repeats_nor_loses_anything(stopped):
         ("feedback", {"id": "abcd", "outcome": "liked"}, "'accepted'"),
         ("snooze", {"until": "2020-01-01"}, "has passed"),
         ("mute", {"source": "dsik"}, "Did you mean 'disk'"),
+        ("quiet_hours", {"hours": "9-5"}, "9am-5pm"),
         ("quiet_hours", {"hours": "25:00-07:00"}, "22:00-07:00"),
     ],
 )

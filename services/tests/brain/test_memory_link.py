@@ -135,6 +135,9 @@ def test_a_minds_observations_are_its_own_and_it_can_be_muted_whole(linked):
     assert (urge["source"], urge["critical"]) == ("coder/disk", False)
     linked.brain.mute(source="coder")
     assert spike(coder, "ci") == linked.brain.urges()["urges"] == []
+    with pytest.raises(RemoteError, match="muted"):
+        coder.set_reminder(text="Nag", at="now")
+    linked.brain.unmute(source="coder")
     for number in range(50):
         coder.set_reminder(text=f"Nag {number}", at=SOON)
     with pytest.raises(RemoteError, match="50 reminders are waiting"):
@@ -239,6 +242,17 @@ def test_what_came_in_while_the_memory_was_away_is_private_until_it_is_screened(
     assert texts(coder.urges()["urges"]) == [f"Mail {NAME}"]
     linked.launch("memory")
     assert texts(coder.urges()["urges"]) == ["Water the fern"]
+
+
+def test_a_backlog_to_be_classed_does_not_delay_a_forgetting(linked):
+    linked.brain.set_reminder(text=f"Call {NAME}", at=SOON)
+    linked.halt("memory")
+    for number in range(40):
+        linked.brain.set_reminder(text=f"Chore {number}", at="now")
+    linked.launch("memory").memory.forget_topic(topic=NAME, confirm=True)
+    assert NAME not in all_it_shows(linked.brain)
+    coder = mind(linked, "coder", "recall_ordinary")
+    eventually(lambda: len(coder.urges()["urges"]) == 40)
 
 
 def test_secrets_are_kept_out_by_their_shape_and_by_the_vault(linked):

@@ -8,8 +8,18 @@ from itertools import pairwise
 import pytest
 
 from tests.support.brain import USUAL, disk, failed, observed, pulse
-from yantrik.brain.core import curiosity, drives, tidying
-from yantrik.brain.core.records import DAY, HOUR, MINUTE, Drives, Kind, Pulse, SignalType, Status
+from yantrik.brain.core import curiosity, drives, inbox, tidying
+from yantrik.brain.core.records import (
+    DAY,
+    HOUR,
+    MINUTE,
+    Drives,
+    Kind,
+    Now,
+    Pulse,
+    SignalType,
+    Status,
+)
 from yantrik.brain.core.step import step
 
 
@@ -81,7 +91,7 @@ def test_a_disk_is_one_notice_until_it_gets_materially_worse(life):
 
 
 def test_a_disk_that_was_cleared_and_fills_again_is_critical_again(life):
-    for low in (50, 91):
+    for low in (50, 91, 95):
         assert life.tick(disk(99))[0].critical
         life.tick(disk(low))
     assert life.tick(disk(99))[0].critical
@@ -100,6 +110,28 @@ def test_a_unit_that_keeps_failing_is_one_notice_and_a_later_failure_another(lif
     life.wait(HOUR)
     assert life.open == []
     assert life.tick(failed())
+
+
+def test_a_fault_that_flickers_before_it_is_seen_keeps_its_notice(life):
+    [urge] = life.tick(failed())
+    assert life.tick() + life.wait(DAY, failed()) == []
+    assert life.look() == [urge]
+
+
+def test_the_errors_of_a_failed_unit_are_not_told_after_its_repair(life):
+    def errors(rate):
+        return pulse("journal", "heron.service", Kind.ERRORS, rate)
+
+    life.wait(2 * HOUR, errors(0))
+    assert len(life.tick(failed(), errors(20)) + life.wait(2 * HOUR)) == 1
+    assert life.tick(errors(20))
+
+
+def test_a_fix_is_not_offered_again_for_another_error(life):
+    errors = pulse("journal", "heron.service", Kind.ERRORS, 1)
+    found = Pulse(errors.subject, probe=curiosity.FIX, remedy="0123456789abcdef")
+    assert life.tick(errors, found)[0].signal == "opportunity"
+    assert life.wait(2 * DAY) + life.tick(errors) == []
 
 
 def test_a_critical_notice_that_passed_unseen_still_arrives(life):
@@ -122,6 +154,13 @@ def test_going_offline_is_noticed_and_coming_online_is_not(life):
 def test_many_faults_at_once_open_only_a_few_notices(life):
     life.tick(*(failed(f"unit{n}.service") for n in range(40)))
     assert len(life.open) == 5
+
+
+def test_a_mind_cannot_crowd_out_the_machine(life):
+    for n in range(60):
+        life.tick(pulse(f"m/{n}", "disk", Kind.FILL, 99, "m"), after=1)
+    assert len(life.open) == 25
+    assert life.tick(failed())
 
 
 def test_an_entity_learns_what_occurs_with_it(life):
@@ -202,10 +241,17 @@ def test_the_drives_keep_the_types_in_order_and_the_interval_in_range():
 def test_a_mind_with_too_many_entities_loses_its_oldest_and_nobody_elses(life):
     life.tick(observed(1))
     for n in range(tidying.MAX_ENTITIES_OF_A_MIND + 5):
-        life.tick(pulse("m/app", str(n), Kind.OBSERVED, 1, "m"), after=1)
+        life.tick(pulse(f"m/{n}", str(n), Kind.OBSERVED, 1, "m"), after=1)
     names = {entity.subject.name for entity in life.state.entities.values()}
-    assert len(names) == tidying.MAX_ENTITIES_OF_A_MIND + 1
+    assert len(names) == len(life.state.sources) == tidying.MAX_ENTITIES_OF_A_MIND + 1
     assert {"queue", "5"} <= names
+
+
+def test_a_timer_is_not_late_for_a_clock_that_was_behind_at_the_start(life):
+    timer = inbox.reminder("Bread", "person", "ordinary", 6 * HOUR, by_wall=False)
+    state = inbox.restarted(inbox.schedule(life.state, timer, Now(0, 1e9)), Now(0, 1e9))
+    assert inbox.open_due(state, Now(60, 60)) is state
+    assert inbox.unseen(inbox.open_due(state, Now(90, 1e9 + 8 * HOUR)), life.now)
 
 
 def test_samples_may_come_out_of_order(life):

@@ -125,10 +125,13 @@ def test_only_what_a_feed_adds_after_its_first_answer_is_news(life):
     def answer(*lines):
         return life.tick(Pulse(about, probe=curiosity.FETCH, lines=lines), after=HOUR)
 
-    life.tick(Pulse(about := subject("probe/blog", "blog", "its value", Kind.FETCHED)))
+    life.tick(Pulse(about := subject("probe/blog", "blog", "value", Kind.FETCHED)))
     assert answer("one") == answer("one") == []
     [urge] = answer("three", "two", "one")
     assert (urge.signal, urge.wording.what) == ("opportunity", "blog has 2 new items.")
+    life.tick(Pulse(about, probe=curiosity.FETCH, failed=True))
+    assert answer("one") == answer() == []
+    assert answer("one")
 
 
 def test_the_daemon_runs_configured_probes_and_shows_one_that_fails(stopped, site, tmp_path):

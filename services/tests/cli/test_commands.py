@@ -7,6 +7,7 @@ import click
 import pytest
 
 from tests.support.machine import BIN, eventually
+from yantrik.cli.connection import SERVICES
 from yantrik.cli.main import cli
 
 KEY = "The spare key is under the blue flowerpot"
@@ -86,9 +87,7 @@ def test_review_asks_about_each_conflict_in_a_terminal(machine):
     machine.memory.store("Audit is on 12 March")
     machine.memory.store("Audit is on 13 March")
     eventually(lambda: machine.memory.conflicts()["conflicts"])
-    assert (
-        "1 conflict to settle" in machine.launch("grants", "gateway", "vault").run("status").stdout
-    )
+    assert "1 conflict to settle" in machine.launch(*SERVICES[1:]).run("status").stdout
     assert "Replaced both" in in_terminal(machine, "review", typed="r\nAudit is on 14 March\n")
     assert machine.memory.found("audit") == ["Audit is on 14 March"]
 

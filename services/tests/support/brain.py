@@ -58,7 +58,7 @@ class Life:
     def look(self):
         """The person is at a prompt. Returns what they are shown."""
         urges = inbox.unseen(self.state, self.now)
-        self.state = inbox.attend(inbox.shown(self.state, urges, self.at), self.now)
+        self.state = inbox.attend(inbox.shown(self.state, [u.id for u in urges], self.at), self.now)
         return urges
 
 
@@ -68,6 +68,13 @@ def spike(brain, source="app", entity=None):
     for value in (*USUAL, 500):
         urges = brain.observe(source=source, entity=entity, metric="depth", value=value)["urges"]
     return [urge for urge in urges if entity in urge["text"]]
+
+
+def delivered(brain):
+    """What a prompt would show now."""
+    urges = brain.deliver()["urges"]
+    brain.mark_shown(ids=[urge["id"] for urge in urges])
+    return urges
 
 
 def fill(brain, percent):

@@ -3,13 +3,12 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any
 
 from yantrik.brain.actions import answering, purging, reminding, sensing
 from yantrik.brain.call import Call, Parts
-from yantrik.brain.core.phrases import counted
 from yantrik.brain.core.records import Status
 from yantrik.brain.keeper import Keeper
 from yantrik.brain.privacy import Privacy
@@ -49,7 +48,7 @@ class BrainApp:
         keeper, jobs, audit = Keeper(folder, self._doorbell), JobQueue(folder), Audit(folder)
         privacy = Privacy(paths, keeper, jobs, audit)
         ticker = Ticker(keeper, privacy, settings.brain)
-        self._parts = Parts(keeper, privacy, ticker, jobs, audit)
+        self._parts = Parts(keeper, privacy, ticker, jobs, audit, {})
         self._faults: dict[str, str] = {}
         self._stop = threading.Event()
         # Two threads, so that no slow source or probe makes a reminder late.
@@ -71,11 +70,8 @@ class BrainApp:
         brief = {name: status[name] for name in ("threshold", "drives", "open", "incognito")}
         return brief | ({"health": vars(self.health())} if caller.is_person else {})
 
-    @contextmanager
-    def frozen(self) -> Iterator[None]:
-        parts = self._parts
-        with parts.ticker.lock, parts.privacy.lock, parts.keeper.lock:
-            yield
+    def frozen(self) -> AbstractContextManager[object]:
+        return self._parts.ticker.held()  # a reminder may still fall due
 
     def health(self) -> Health:
         parts = self._parts
@@ -95,7 +91,7 @@ class BrainApp:
             warnings.append(f"Its file was damaged, and is kept as {aside}. It began afresh.")
         warnings += [UNPURGED] * parts.jobs.overdue()
         waiting = sum(urge.status is Status.OPEN for urge in parts.keeper.state.urges.values())
-        notes = [f"{counted(waiting, 'notice')}: yantrik brain" if waiting else "no notices"]
+        notes = [f"{waiting} in the inbox: yantrik brain" if waiting else "the inbox is empty"]
         notes += [f"absent: {', '.join(absent)}"] * bool(absent)
         return Health(True, "; ".join(notes), "\n".join(warnings))
 

@@ -27,6 +27,7 @@ class Parts:
     ticker: Ticker
     jobs: JobQueue
     audit: Audit
+    leases: dict[str, float]  # until when each urge is with someone who is showing it
 
 
 @dataclass(frozen=True)

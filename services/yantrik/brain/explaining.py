@@ -3,7 +3,8 @@
 from yantrik.brain.core import inbox, judging, learning, threshold
 from yantrik.brain.core.records import Entity, Source
 from yantrik.brain.present import View
-from yantrik.brain.ticker import Standing
+from yantrik.brain.sources import concerns
+from yantrik.brain.ticker import PROBED, Standing
 from yantrik.surface.wire import Json
 
 _OFTEN = 2  # times together, before it is worth telling
@@ -31,7 +32,11 @@ def entity(view: View, item: Entity) -> Json:
         ],
         "findings": {probe: list(lines) for probe, lines in item.findings.items() if lines},
         "probes": {
-            probe: {"misses": tried.misses, "next_at": view.iso(tried.next_at)}
+            probe: {
+                "misses": tried.misses,
+                "failed": tried.failed,
+                "next_at": view.iso(tried.next_at),
+            }
             for probe, tried in item.attempts.items()
         },
     }
@@ -39,7 +44,8 @@ def entity(view: View, item: Entity) -> Json:
 
 def sources(view: View, standings: dict[str, Standing]) -> list[Json]:
     """Those that are read, and then those that have sent anything or been muted."""
-    others = dict.fromkeys(sorted(view.state.sources.keys() - standings.keys()), Standing("ok"))
+    names = (name for name in sorted(view.state.sources) if not name.startswith(PROBED))
+    others = {name: Standing("ok") for name in names if name not in standings}
     return [_source(view, name, standing) for name, standing in (standings | others).items()]
 
 
@@ -80,7 +86,7 @@ def _source(view: View, name: str, standing: Standing) -> Json:
         **standing._asdict(),
         "threshold": round(level, 4),
         "silent": level >= threshold.SILENT,
-        "muted": inbox.is_muted(state, name, at),
+        "muted": all(inbox.is_muted(state, part, at) for part in concerns.parts_of(name)),
         "muted_until": view.iso(until) if until and at < until < inbox.FOR_EVER else None,
     }
 

@@ -30,7 +30,7 @@ class Keeper:
         self.file = StateFile(folder)
         saved = self.file.load()
         self.clock = Clock(saved.now)
-        self.state = intake.resume(saved.state, self.clock.now())
+        self.state = intake.resume(inbox.restarted(saved.state, saved.now), self.clock.now())
         self.screening = saved.screening
         self.revision = secrets.token_hex(8)
         self.failure: str | None = None  # why the last save failed

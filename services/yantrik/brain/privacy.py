@@ -4,6 +4,7 @@ The brain asks before it shows or keeps anything, so it cannot miss a forgetting
 """
 
 import threading
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -12,7 +13,7 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from yantrik.brain.core import wiping
-from yantrik.brain.core.records import MACHINE, UNCLASSED, Pulse, State
+from yantrik.brain.core.records import MACHINE, UNCLASSED, Kind, Pulse, State, Subject
 from yantrik.brain.core.wiping import Words
 from yantrik.brain.keeper import Keeper
 from yantrik.brain.storage import Screening
@@ -25,7 +26,10 @@ from yantrik.surface.client import Client
 from yantrik.surface.wire import Json
 
 _PATIENCE_SECONDS = 3
-_TEXTS_A_CALL = 50  # within a request's 1 MiB, and classed within the patience
+_LONG_SECONDS = 30  # for a memory that has just answered, and has real work to do
+_TEXTS_A_CALL = 50  # within a request's 1 MiB
+_CLASSED_A_CALL = 10
+_NAMELESS = "A file system"
 
 
 class Verdict(NamedTuple):
@@ -36,15 +40,18 @@ class Verdict(NamedTuple):
 class Privacy:
     def __init__(self, paths: Paths, keeper: Keeper, jobs: JobQueue, audit: Audit) -> None:
         self.lock = threading.RLock()  # taken before the keeper's
-        self.switches: int | None = None  # changes whenever incognito is switched
         self._socket, self._keeper, self._jobs = paths.socket("memory"), keeper, jobs
         self._audit = audit
-        self._reached = False
+        self._reached, self._missed_at = False, 0.0
 
     @property
     def incognito(self) -> bool:
         """As last heard, if the memory is away."""
         return self._keeper.screening.incognito
+
+    @property
+    def incognito_at(self) -> float:
+        return self._keeper.screening.incognito_at
 
     def ask(self, action: str, /, patience: float = _PATIENCE_SECONDS, **args: Any) -> Json:
         with Client(self._socket, timeout=patience) as memory:
@@ -53,22 +60,25 @@ class Privacy:
     @contextmanager
     def current(self) -> Iterator[None]:
         """Caught up, if the memory answers. Within it, nothing is forgotten under the caller."""
+        asked_at = time.monotonic()
         with self.lock:
             self._reached = False
-            # Reminders and notices do not wait for the memory. Its status tells of the fault.
-            with suppress(YantrikError):
-                self.catch_up()
+            if self._missed_at < asked_at:  # or it has just waited through another's try
+                try:
+                    self.catch_up()
+                except YantrikError:  # urges do not wait for the memory, whose status tells of it
+                    self._missed_at = time.monotonic()
             yield
 
     def catch_up(self, patience: float = _PATIENCE_SECONDS) -> None:
         with self.lock:
-            heard, before = self.ask("screen", patience), self._keeper.screening
-            self.switches = heard["incognito_switches"]
-            self._keeper.note(replace(before, incognito=heard["incognito"]))
-            if before.owed or before.mark != heard["mark"]:
-                self._screen_again(patience, classify=before.owed)
-                self._keeper.note(Screening(heard["mark"], False, heard["incognito"]))
+            heard, keeper = self.ask("screen", patience), self._keeper
+            keeper.note(_with_incognito(keeper.screening, heard))
+            if keeper.screening.owed or keeper.screening.mark != heard["mark"]:
+                self._screen_again()
+                keeper.note(replace(keeper.screening, mark=heard["mark"], owed=False))
             self._reached = True
+            self._class_some()
 
     def admit(self, texts: Iterable[Words]) -> dict[Words, Verdict | None]:
         """Within `current`. None for what may not be kept."""
@@ -82,23 +92,17 @@ class Privacy:
 
     def admit_pulses(self, pulses: list[Pulse]) -> list[Pulse]:
         """Within `current`. Less those about what was forgotten, and less forgotten lines."""
-        known = self._keeper.state.entities
+        held = (entity.subject for entity in self._keeper.state.entities.values())
+        known = {about.id: about for about in held if about.name != _NAMELESS}
         names = (wiping.words_of(p.subject) for p in pulses if p.subject.id not in known)
         lines = (wiping.words_of_line(line) for pulse in pulses for line in pulse.lines)
         verdicts, kept = self.admit([*filter(None, names), *lines]), []
         for pulse in pulses:
-            about = pulse.subject
-            if about.id in known:
-                about = replace(known[about.id].subject, every=about.every)
-            elif words := wiping.words_of(about):
-                if (verdict := verdicts[words]) is None:
-                    continue
-                about = wiping.renamed(
-                    about, _swapping(zip(words.parts, verdict.parts, strict=True))
-                )
-                about = replace(about, sensitivity=verdict.sensitivity)
-            said = filter(None, (verdicts[wiping.words_of_line(line)] for line in pulse.lines))
-            kept.append(replace(pulse, subject=about, lines=tuple(v.parts[0] for v in said)))
+            given = pulse.subject
+            if about := known.get(given.id) or _as_kept(given, verdicts):
+                said = filter(None, (verdicts[wiping.words_of_line(line)] for line in pulse.lines))
+                about, clean = replace(about, every=given.every), tuple(v.parts[0] for v in said)
+                kept.append(replace(pulse, subject=about, lines=clean))
         return kept
 
     def quotes(self) -> dict[str, Json]:
@@ -116,7 +120,7 @@ class Privacy:
     def about(self, topic: str) -> Counter[str]:
         """What forgetting a topic would take by its words."""
         state = self._keeper.state
-        verdicts = self._verdicts(list({*wiping.all_words(state)}), _PATIENCE_SECONDS, topic=topic)
+        verdicts = self._verdicts(list({*wiping.all_words(state)}), _LONG_SECONDS, topic=topic)
         return _losses(state, wiping.wiped(state, {w for w, v in verdicts.items() if not v}))
 
     def redact(self, conceal: Callable[[str], str]) -> int:
@@ -128,17 +132,20 @@ class Privacy:
                 self._keeper.commit(lambda state, now: wiping.reworded(state, conceal))
             return len(changed)
 
-    def _screen_again(self, patience: float, *, classify: bool) -> None:
-        texts = list({*wiping.all_words(self._keeper.state)})
-        verdicts = self._verdicts(texts, patience, classify=classify)
+    def _screen_again(self) -> None:
+        verdicts = self._verdicts(list({*wiping.all_words(self._keeper.state)}), _LONG_SECONDS)
         kept = {words: verdict for words, verdict in verdicts.items() if verdict}
         if gone := verdicts.keys() - kept.keys():
             self._keeper.change(lambda state, now: self._wipe(state, gone))
-        if classify:
-            classes = {words: verdict.sensitivity for words, verdict in kept.items()}
-            self._keeper.change(lambda state, now: wiping.classed(state, classes))
         pairs = [pair for w, v in kept.items() for pair in zip(w.parts, v.parts, strict=True)]
         self.redact(_swapping(pairs))
+
+    def _class_some(self) -> None:
+        """A few at each call, since the memory must embed them. The rest stay hidden from minds."""
+        if texts := wiping.unclassed(self._keeper.state)[:_CLASSED_A_CALL]:
+            verdicts = self._verdicts(texts, _LONG_SECONDS, classify=True)
+            classes = {words: found.sensitivity for words, found in verdicts.items() if found}
+            self._keeper.change(lambda state, now: wiping.classed(state, classes))
 
     def _wipe(self, state: State, gone: set[Words]) -> State:
         after = wiping.wiped(state, gone)
@@ -163,6 +170,25 @@ class Privacy:
                 heard = self.ask("screen", patience, texts=sent, **args, **more)["texts"]
                 verdicts |= zip(batch, map(_verdict, heard), strict=True)
         return verdicts
+
+
+def _with_incognito(before: Screening, heard: Json) -> Screening:
+    """A memory that has restarted no longer knows when it was switched."""
+    now, switched = time.time(), heard["incognito"] != before.incognito
+    at = heard["incognito_at"] or (now if switched else before.incognito_at)
+    # Not later than now, or setting the clock back would hide the journal until then.
+    return replace(before, incognito=heard["incognito"], incognito_at=min(at, now))
+
+
+def _as_kept(about: Subject, verdicts: dict[Words, Verdict | None]) -> Subject | None:
+    if (words := wiping.words_of(about)) is None:
+        return about
+    if verdict := verdicts[words]:
+        about = wiping.renamed(about, _swapping(zip(words.parts, verdict.parts, strict=True)))
+        return replace(about, sensitivity=verdict.sensitivity)
+    # Forgetting "media" must not cost the critical notice about /media/backup.
+    is_a_disk = (about.kind, about.writer) == (Kind.FILL, MACHINE)
+    return replace(about, name=_NAMELESS) if is_a_disk else None
 
 
 def _verdict(heard: Json | None) -> Verdict | None:

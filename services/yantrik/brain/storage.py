@@ -24,6 +24,7 @@ class Screening:
     mark: str = ""  # of the last forgetting that it has obeyed
     owed: bool = False  # it took in text while the memory was away
     incognito: bool = False
+    incognito_at: float = 0  # when that was last switched, on the wall clock
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,10 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Collection
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from typing import Literal, NamedTuple
 
 from yantrik.brain.core import curiosity, drives, intake
@@ -22,6 +23,8 @@ from yantrik.host.settings import BrainSettings
 from yantrik.surface.dispatch import describe_fault
 
 log = logging.getLogger(__name__)
+
+PROBED = "probe/"  # how the source of a configured probe starts
 
 _VITAL = ("disk", "battery")  # they have the critical notices, so incognito leaves them on
 _PROBE_SECONDS = 15  # after which a tick starts no more probes
@@ -41,19 +44,23 @@ class Ticker:
         self._keeper, self._privacy, self._settings = keeper, privacy, settings
         self._journal = Journal()
         self._readers: dict[str, Callable[[], list[Pulse]]] = {
-            "journal": lambda: self._journal.read(keeper.clock.now()),
-            "units": units.read,
+            "journal": lambda: self._journal.read(keeper.clock.now(), privacy.incognito_at),
+            "units": lambda: units.read(
+                keeper.clock.now(),
+                privacy.incognito_at,
+                with_journal="journal" not in settings.sources_off,
+            ),
             "disk": disks.read,
             "ram": gauges.ram,
             "battery": gauges.battery,
             "network": gauges.network,
-            "memory": partial(concerns.read, privacy),
+            "memory": lambda: concerns.read(privacy, keeper.state),
         }
-        names = [*self._readers, *map(_source_of_probe, settings.probes)]
+        names = [*self._readers, *(PROBED + name for name in settings.probes)]
         self.standings = dict.fromkeys(names, _UNREAD)
         self.ticked_at = time.monotonic()
-        self.lock = threading.RLock()  # one tick at a time; taken before the others
-        self._switches: int | None = None
+        self._lock = threading.RLock()  # one tick at a time; taken before the others
+        self._probing = True
 
     @property
     def interval(self) -> float:
@@ -61,24 +68,33 @@ class Ticker:
             return drives.QUICKEST
         return drives.interval(self._keeper.state.drives)
 
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """No other thread ticks or changes the state, so a tick within runs no slow probes."""
+        with self._lock, self._privacy.lock:
+            self._probing = False
+            try:
+                yield
+            finally:
+                self._probing = True
+
     def tick(self) -> None:
-        with self.lock:
+        with self._lock:
             with self._privacy.current():
                 incognito = self._privacy.incognito
                 self._privacy.quotes()  # which drops what rested on a forgotten memory
             pulses, polled = self._read_sources(incognito=incognito)
-            self._absorb(pulses, polled)
+            for name, count in self._absorb(pulses, polled).items():
+                detail = f"{count} left out, as forgotten or on the blocklist"
+                self.standings[name] = Standing("ok", detail)
             if incognito:
                 self._keeper.change(intake.resume)
-            else:
+            elif self._probing:
                 self._probe()
             self._keeper.change(lambda state, now: step(state, [], now, only_critical=incognito))
             self.ticked_at = time.monotonic()
 
     def _read_sources(self, *, incognito: bool) -> tuple[list[Pulse], set[str]]:
-        switches, self._switches = self._switches, self._privacy.switches
-        if incognito or switches != self._switches:  # some of it was logged in incognito
-            self._journal.skip()
         pulses, polled = self._configured(), set[str]()
         for name, read in self._readers.items():
             if name in self._settings.sources_off:
@@ -90,7 +106,7 @@ class Ticker:
                 pulses += found
             state = self.standings[name].state
             if state == "ok" or name in self._settings.sources_off:
-                polled.update(concerns.SOURCES if name == "memory" else [name])
+                polled.update(concerns.parts_of(name))
         held = (entity.subject for entity in self._keeper.state.entities.values())
         return pulses, polled | {about.source for about in held if about.kind is Kind.FETCHED}
 
@@ -98,7 +114,7 @@ class Ticker:
         return [
             Pulse(replace(about, every=probe.minutes * 60))
             for name, probe in self._settings.probes.items()
-            for about in [subject(_source_of_probe(name), name, "its value", Kind.FETCHED)]
+            for about in [subject(PROBED + name, name, "value", Kind.FETCHED)]
         ]
 
     def _probe(self) -> None:
@@ -117,7 +133,7 @@ class Ticker:
         )
         if probe.name == curiosity.FETCH:
             self.standings[name] = standing
-        return found[0] if found else Pulse(about, probe=probe.name)
+        return found[0] if found else Pulse(about, probe=probe.name, failed=True)
 
     def _attempt(self, name: str, read: Callable[[], list[Pulse]]) -> tuple[list[Pulse], Standing]:
         try:
@@ -137,11 +153,9 @@ class Ticker:
             log.warning("Reading %s failed: %s", name.partition("/")[0], fault)
         return [], Standing("failing", cause)
 
-    def _absorb(self, pulses: list[Pulse], polled: Collection[str] = ()) -> None:
+    def _absorb(self, pulses: list[Pulse], polled: Collection[str] = ()) -> Counter[str]:
+        """Returns how many were ruled out, by source."""
         with self._privacy.current():
             kept = self._privacy.admit_pulses(pulses)
             self._keeper.change(lambda state, now: intake.absorb(state, kept, now, polled))
-
-
-def _source_of_probe(name: str) -> str:
-    return f"probe/{name}"
+        return Counter(p.subject.source for p in pulses) - Counter(p.subject.source for p in kept)

@@ -10,9 +10,8 @@ from yantrik.cli.connection import LONG_WAIT, ask, memory
 from yantrik.cli.output import counted, json_option, minute, paint, plain, print_json, warn
 from yantrik.cli.purge import tally
 from yantrik.cli.tables import print_table
-from yantrik.errors import Exit
+from yantrik.errors import Exit, YantrikError
 from yantrik.host.paths import locate
-from yantrik.surface.client import Unavailable
 from yantrik.surface.wire import Json
 
 _PREVIEW_CHARACTERS = 160
@@ -97,13 +96,15 @@ def forgotten(text: tuple[str, ...], lift: str | None, as_json: bool) -> None:
 
 
 def _forget_topic(args: Json, *, confirm: bool, as_json: bool) -> None:
+    also = "" if as_json else _brains_part(args["topic"])
     if not confirm:
         preview = memory("forget_topic", **args)
         if as_json:
             print_json(preview)
             return
         _print_preview(preview)
-        _print_brains_part(args["topic"])
+        if also:
+            click.echo(paint(f"\nThe brain would forget {also}.", bold=True))
         if not sys.stdin.isatty():
             warn("Nothing was forgotten. To go ahead, add --confirm.")
             return
@@ -115,7 +116,7 @@ def _forget_topic(args: Json, *, confirm: bool, as_json: bool) -> None:
     else:
         gone = _tally(result["forgotten"], result["triples"])
         click.echo(f"Forgot {gone}. The topic is kept out from now on; see: yantrik forgotten")
-        click.echo(_PURGE_FOLLOWS)
+        click.echo(f"The brain forgot {also}.\n" * bool(also) + _PURGE_FOLLOWS)
     for warning in result["warnings"]:
         warn(warning)
 
@@ -135,14 +136,14 @@ def _print_preview(preview: Json) -> None:
         print_table([""] * 4, map(_row, preview["near"]))
 
 
-def _print_brains_part(topic: str) -> None:
+def _brains_part(topic: str) -> str:
     if "YANTRIK_TOKEN" in os.environ or not locate().has_run("brain"):
-        return
+        return ""
     try:
-        if also := tally(ask("brain", "about_topic", topic=topic)["counts"]):
-            click.echo(paint(f"\nThe brain would forget {also}.", bold=True))
-    except Unavailable as error:
-        warn(f"Reminders and notices with these words would go too. {error}")
+        return tally(ask("brain", "about_topic", topic=topic)["counts"])
+    except YantrikError as error:  # which must not stand in the way of forgetting
+        warn(f"Reminders and notices with these words go too, uncounted. {error}")
+        return ""
 
 
 def _row(match: Json) -> tuple[str, ...]:

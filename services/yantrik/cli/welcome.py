@@ -11,6 +11,7 @@ from yantrik.host import paths, persistence
 SUGGESTIONS = (
     'yantrik remember "The spare key is under the blue flowerpot"',
     'yantrik ask "where did I hide the extra key?"',
+    "yantrik remind me to stretch in 20 minutes",
     "yantrik status",
 )
 

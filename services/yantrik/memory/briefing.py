@@ -20,8 +20,8 @@ _MAX_ITEM_CHARACTERS = 240
 def compose(call: Call, view: View, gaps: list[str], agenda: Agenda) -> str:
     """Empty when there is nothing to tell."""
     sections = {
-        "Reminders for the person:": list(map(_reminder, agenda.reminders(view))),
         "Notices for the person:": list(map(_notice, agenda.notices(view))),
+        "Reminders for the person:": list(map(_reminder, agenda.reminders(view))),
         "Decisions:": _most_important(call, view, "decision"),
         "Preferences:": _most_important(call, view, "preference"),
         "Open conflicts (newer first):": _conflicts(view),
@@ -64,7 +64,8 @@ def _reminder(urge: Json) -> str:
 
 
 def _notice(urge: Json) -> str:
-    return _marked(f"{urge['text']} {urge['why']}", urge["at"], urge["source"])
+    flags = ["critical"] * urge["critical"]
+    return _marked(f"{urge['text']} {urge['why']}", urge["at"], urge["source"], *flags)
 
 
 def _marked(text: str, at: str, writer: str, *flags: str) -> str:

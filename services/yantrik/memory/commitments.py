@@ -24,8 +24,8 @@ class Commitments:
         self._read = np.zeros(0, np.bool_)
         self._found: dict[int, Span] = {}  # by position
 
-    def coming(self, library: Library, zone: tzinfo) -> list[tuple[str, Span]]:
-        """The ids of those within a day, the soonest first.
+    def coming(self, library: Library, zone: tzinfo, first: list[str]) -> list[tuple[str, Span]]:
+        """The ids of those within a day, the soonest first. It reads `first` out of turn.
 
         One that was only just said waits until half of the time has gone.
         """
@@ -33,7 +33,7 @@ class Commitments:
             index, moment = library.index, now()
             if self._of != (of := (weakref.ref(index), zone)):  # a restore brings another index
                 self._of, self._read, self._found = of, np.zeros(0, np.bool_), {}
-            self._read_some(library, index, zone)
+            self._read_some(library, index, zone, first)
             self._found = {r: s for r, s in self._found.items() if s.end.timestamp() > moment}
             with library.reading:
                 catalog = index.catalog
@@ -45,12 +45,13 @@ class Commitments:
                     <= min(DAY, (start - catalog["at"][row]) / 2)
                 ]
 
-    def _read_some(self, library: Library, index: Index, zone: tzinfo) -> None:
+    def _read_some(self, library: Library, index: Index, zone: tzinfo, first: list[str]) -> None:
         catalog = index.catalog
         with library.reading:
             self._read = np.pad(self._read, (0, len(catalog) - len(self._read)))
             unread = ~self._read & catalog["current"] & (catalog["at"] > now() - _OLDEST)
-        rows = np.flatnonzero(unread)[-_ROWS_A_CALL:]
+            wanted = [row for row in catalog.positions(first).values() if unread[row]]
+        rows = np.concatenate([np.flatnonzero(unread)[-_ROWS_A_CALL:], np.array(wanted, np.int64)])
         for start in range(0, len(rows), _ROWS_A_TURN):
             with library.reading:  # in turns, so that it does not fight readers for the GIL
                 for row in rows[start : start + _ROWS_A_TURN].tolist():

@@ -1,6 +1,7 @@
 """The parts of the running service, and one caller's handle on them."""
 
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -53,7 +54,7 @@ class Core:
         self.unchecked: dict[str, int] = {}  # id to seq, of memories not yet checked for conflicts
         self.unsaved_uses: set[str] = set()
         self.incognito = (self.folder / "incognito").exists()
-        self.incognito_switches = 0
+        self.incognito_at: float | None = None  # when it was last switched, if in this run
         self.commitments = Commitments()
         self._reranker: Reranker | None = None
         self._loading = threading.Lock()
@@ -86,7 +87,7 @@ class Core:
         else:
             (self.folder / "incognito").unlink(missing_ok=True)
         self.incognito = on
-        self.incognito_switches += 1
+        self.incognito_at = time.time()
 
     def reranker(self) -> Reranker | None:
         """Loaded at first use, which keeps start-up quick and an idle service small."""

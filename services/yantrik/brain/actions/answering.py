@@ -10,7 +10,7 @@ from yantrik.brain import explaining
 from yantrik.brain.call import Call, inbox_of
 from yantrik.brain.cleaning import one_line
 from yantrik.brain.core import inbox, threshold
-from yantrik.brain.core.records import QuietHours, Status
+from yantrik.brain.core.records import MACHINE, PERSON, QuietHours, Status
 from yantrik.brain.present import View
 from yantrik.brain.sources import concerns
 from yantrik.host.validation import suggest
@@ -19,7 +19,9 @@ from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Id, Label, Time, Zoned, lower
 from yantrik.surface.wire import Json, NotFound, Refusal
 
+_LEASE_SECONDS = 10
 _CLOCK = r"(\d\d?)(?:[:.]([0-5]\d))? ?([ap]m)?"
+_EITHER_HALF = re.compile(r"(?:[1-9]|1[0-2]) ?(?:-|–|to) ?(?:[1-9]|1[0-2])")  # 9-5
 _HOURS = re.compile(rf"{_CLOCK} ?(?:-|–|to) ?{_CLOCK}")
 
 
@@ -33,14 +35,17 @@ class OneUrge(Zoned):
 
 class Feedback(OneUrge):
     outcome: Annotated[Literal["accepted", "dismissed", "ignored"], BeforeValidator(lower)]
+    counts: bool = Field(True, description="Without it, the urge is closed and nothing is learned")
 
 
 class Delivery(Zoned):
-    only: Literal["unseen", "urgent", "open", "none"] = Field(
-        "unseen", description="`open` includes what was shown before, or is held back"
-    )
+    only_urgent: bool = Field(False, description="Only reminders and critical notices")
     limit: int = Field(1000, ge=1, le=1000)
-    present: bool = Field(True, description="The person is at the machine now")
+
+
+class Showing(Zoned):
+    ids: list[Id] = Field([], description="Whole ids")
+    present: bool = Field(True, description="Only then can a notice come to count as ignored")
 
 
 class Snoozing(Zoned):
@@ -85,23 +90,26 @@ def why_urge(call: Call, args: OneUrge) -> Json:
 
 @action(Grade.STANDARD)
 def deliver(call: Call, args: Delivery) -> Json:
-    """Take urges to show to the person. Each is handed out once, and can then go unanswered."""
-    keeper = call.parts.keeper
-    with call.viewing() as view, keeper.lock:
-        view = replace(view, state=keeper.state)
-        wanted = {urge.id for urge in inbox.unseen(view.state, view.now)}
-        found = [
-            urge
-            for urge in view.having(Status.OPEN)
-            if args.only == "open" or (urge.id in wanted and args.only != "none")
-            if urge.urgent or args.only != "urgent"
-        ]
+    """Take the urges that the person has not seen. Unless mark_shown follows, they come again."""
+    leases = call.parts.leases
+    with call.viewing() as view:
+        for key in [key for key, until in leases.items() if until <= view.now.at]:
+            del leases[key]
+        wanted = {urge.id for urge in inbox.unseen(view.state, view.now)} - leases.keys()
+        found = [u for u in view.urges if u.id in wanted and (u.urgent or not args.only_urgent)]
         taken = found[: args.limit]
-        keeper.change(lambda state, now: inbox.shown(state, taken, now.at))
-        if args.present and not view.incognito:
-            keeper.change(inbox.attend)
-    result = {"urges": list(map(view.show, taken)), "more": len(found) - len(taken)}
-    return result | {"incognito": view.incognito}
+        leases |= {urge.id: view.now.at + _LEASE_SECONDS for urge in taken}
+    return {"urges": list(map(view.show, taken)), "more": len(found) - len(taken)}
+
+
+@action(Grade.STANDARD)
+def mark_shown(call: Call, args: Showing) -> Json:
+    """Say that urges are now in front of the person, and whether the person is there."""
+    keeper = call.parts.keeper
+    keeper.change(lambda state, now: inbox.shown(state, args.ids, now.at))
+    if args.present and not call.parts.privacy.incognito:
+        keeper.change(inbox.attend)
+    return {}
 
 
 @action(Grade.STANDARD)
@@ -111,7 +119,9 @@ def feedback(call: Call, args: Feedback) -> Json:
     with call.viewing() as view:
         urge = view.find(args.id)
         if urge.status is not outcome:  # a retry counts once
-            keeper.change(lambda state, now: inbox.answer(state, urge.id, outcome, now.at))
+            keeper.change(
+                lambda state, now: inbox.answer(state, urge.id, outcome, now.at, args.counts)
+            )
             call.record(urge.id, outcome)
         view = call.view()
     level = threshold.of_source(view.state, urge.source, view.now.at)
@@ -135,14 +145,17 @@ def snooze(call: Call, args: Snoozing) -> Json:
             call.record(None, "all snoozed" if until else "snooze ended")
             return {"id": None, "until": until and view.iso(until)}
         urge, at = view.find(args.id), until or view.now.at
+        if not (urge.pending or urge.is_reminder):
+            raise Refusal(f"That notice is {urge.status}. To be told of it later: yantrik remind")
         keeper.commit(lambda state, now: inbox.snooze(state, urge.id, at))
+        call.parts.leases.pop(urge.id, None)
         call.record(urge.id, "snoozed")
         return {"id": urge.id, "until": view.iso(at)}
 
 
 @action(Grade.STANDARD)
 def mute(call: Call, args: Muting) -> Json:
-    """Have no notices from a source, or from a mind, other than critical ones."""
+    """Have no notices from a source but critical ones; from a mind, no new reminders either."""
     until = call.until(args.until) if args.until else inbox.FOR_EVER
     with call.viewing() as view:
         names = _sources_named(call, view, args.source)
@@ -174,18 +187,19 @@ def quiet_hours(call: Call, args: Quiet) -> Json:
 
 def _sources_named(call: Call, view: View, untrusted: str) -> list[str]:
     name, held = one_line(untrusted).lower(), {*view.state.sources, *call.parts.ticker.standings}
+    held.update(urge.writer for urge in view.urges if urge.writer not in (PERSON, MACHINE))
     known = {*held, *concerns.SOURCES, *(source.partition("/")[0] for source in held)}
     if name not in known:
         raise NotFound(f"No source is called that. {suggest(name, known)}")
-    return list(concerns.SOURCES) if name == "memory" else [name]
+    return list(concerns.parts_of(name))
 
 
 def _read_hours(given: str) -> tuple[int, int]:
-    if found := _HOURS.fullmatch(given):
+    if (found := _HOURS.fullmatch(given)) and not _EITHER_HALF.fullmatch(given):
         start, end = _minutes(*found.groups()[:3]), _minutes(*found.groups()[3:])
         if start is not None and end is not None and start != end:
             return start, end
-    raise Refusal("Bad argument 'hours': give two different times, such as 22:00-07:00, or 'off'.")
+    raise Refusal("Bad argument 'hours': give two times, such as 22:00-07:00 or 9am-5pm, or 'off'.")
 
 
 def _minutes(hour: str, minute: str | None, half: str | None) -> int | None:

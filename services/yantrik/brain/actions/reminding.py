@@ -51,6 +51,8 @@ def set_reminder(call: Call, args: Reminder) -> Json:
     with parts.privacy.current():
         if parts.privacy.incognito:
             raise Refusal("Incognito is on. Turn it off first: yantrik incognito off")
+        if inbox.is_muted(parts.keeper.state, call.caller.name, parts.keeper.clock.now().at):
+            raise Refusal("The person has muted this mind, so it can set no reminder.")
         [verdict] = parts.privacy.admit([Words((text,), call.caller.name)]).values()
         if verdict is None:
             raise Refusal("This is ruled out: it was forgotten, or is on the person's blocklist.")

@@ -56,15 +56,31 @@ def take_answer(entity: Entity, probe: str, pulse: Pulse, at: float) -> tuple[En
     wait = min(pause * 2 ** min(misses, 16), max(pause, DAY))
     entity = replace(
         entity,
-        attempts=entity.attempts | {probe: Attempts(at + wait, misses)},
+        attempts=entity.attempts | {probe: Attempts(at + wait, misses, pulse.failed)},
         remedy=pulse.remedy or entity.remedy,
     )
-    if fresh:
-        lines = tuple(dict.fromkeys([*fresh, *pulse.lines])) if probe == FETCH else pulse.lines
-        is_news = probe == FETCH and earlier is not None  # the first answer is only learned
-        news = (at, len(fresh)) if is_news else None
-        entity = replace(entity, findings=entity.findings | {probe: lines}, news=news)
-    return entity, yielded
+    if probe == FETCH and not pulse.failed:
+        lines = tuple(dict.fromkeys([*fresh, *pulse.lines]))
+        is_news = fresh and earlier is not None  # the first answer is only learned
+        news = (at, len(fresh)) if is_news else entity.news
+        entity = replace(entity, findings={probe: lines}, news=news)
+    elif fresh:
+        entity = replace(entity, findings=entity.findings | {probe: pulse.lines})
+    return (_without_fix(entity) if fresh and probe == JOURNAL else entity), yielded
+
+
+def outdated_by(entity: Entity, value: float) -> Entity:
+    """Less its answers, if this value may come of another cause than they tell of."""
+    kind, before = entity.subject.kind, entity.value or 0
+    relapses = kind is Kind.FAILED or (kind is Kind.ERRORS and entity.remedy)
+    if (relapses and value and not before) or (kind is Kind.FILL and abs(value - before) >= 1):
+        return replace(entity, attempts={}, findings={}, remedy=None)
+    return entity
+
+
+def _without_fix(entity: Entity) -> Entity:
+    attempts = {probe: tried for probe, tried in entity.attempts.items() if probe != FIX}
+    return replace(entity, attempts=attempts, remedy=None)
 
 
 def _lacking(entity: Entity, at: float) -> tuple[str, ...]:

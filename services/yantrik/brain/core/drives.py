@@ -52,5 +52,6 @@ def news_of(source: Source, at: float) -> float:
 def _variety(state: State, at: float) -> float:
     """How many sources with equal news would be as varied as these."""
     counts = [count for source in state.sources.values() if (count := news_of(source, at)) > 0.01]
-    shares = [count / sum(counts) for count in counts]
+    total = sum(counts)
+    shares = [count / total for count in counts]
     return math.exp(-sum(share * math.log(share) for share in shares)) if shares else 0

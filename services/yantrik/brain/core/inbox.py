@@ -60,8 +60,20 @@ def open_due(state: State, now: Now) -> State:
         for urge in state.urges.values()
         if urge.due is not None and urge.status in (Status.SCHEDULED, Status.SNOOZED)
         if urge.due <= (now.wall if urge.by_wall else now.at)
+        or (urge.latest is not None and urge.latest <= now.wall)
     ]
     return _with(state, due) if due else state
+
+
+def restarted(state: State, stopped: Now) -> State:
+    """A clock that is behind at the start hides the time switched off, until it is set right."""
+    waiting = [
+        replace(urge, latest=urge.due + stopped.wall - stopped.at)
+        for urge in state.urges.values()
+        if urge.status in (Status.SCHEDULED, Status.SNOOZED) and urge.due is not None
+        if urge.latest is None and not urge.by_wall
+    ]
+    return _with(state, waiting)
 
 
 def is_hushed(state: State, now: Now) -> bool:
@@ -93,8 +105,10 @@ def unanswered(state: State) -> list[Urge]:
     ]
 
 
-def shown(state: State, urges: Iterable[Urge], at: float) -> State:
-    return _with(state, [replace(urge, shown_at=at) for urge in urges if urge.shown_at is None])
+def shown(state: State, ids: Iterable[str], at: float) -> State:
+    urges = (state.urges[key] for key in ids if key in state.urges)
+    new = [urge for urge in urges if urge.shown_at is None and urge.status is Status.OPEN]
+    return _with(state, [replace(urge, shown_at=at) for urge in new])
 
 
 def attend(state: State, now: Now) -> State:
@@ -110,16 +124,18 @@ def attend(state: State, now: Now) -> State:
     return state
 
 
-def answer(state: State, urge_id: str, outcome: Status, at: float) -> State:
+def answer(state: State, urge_id: str, outcome: Status, at: float, counts: bool = True) -> State:
     """The person asked for a reminder, so what they do with it says nothing about the brain."""
     urge = state.urges[urge_id]
     state = _with(state, [replace(urge, status=outcome)])
-    return state if urge.is_reminder else threshold.answered(state, urge.source, outcome, at)
+    if urge.is_reminder or not counts:
+        return state
+    return threshold.answered(state, urge.source, outcome, at)
 
 
 def snooze(state: State, urge_id: str, until: float) -> State:
     urge = replace(state.urges[urge_id], status=Status.SNOOZED, shown_at=None, attended=0)
-    return _with(state, [replace(urge, due=until, by_wall=False)])
+    return _with(state, [replace(urge, due=until, by_wall=False, latest=None)])
 
 
 def mute(state: State, names: Collection[str], until: float) -> State:

@@ -60,16 +60,14 @@ def _take(state: State, pulse: Pulse, now: float) -> None:
     if known is None and pulse.probe:  # forgotten while the probe ran
         return
     entity, is_news = known or Entity(about, at), known is None
-    if entity.subject.every != about.every:  # the setting has changed
+    if entity.subject != about:  # a probe's setting has changed, or a disk may be named again
         entity = replace(entity, subject=about, attempts={})
-    if about.kind is Kind.FAILED and pulse.value and entity.value is None:
-        entity = replace(entity, attempts={}, findings={}, remedy=None)  # it may be another fault
     if pulse.probe:
         state.probes_spent += 1
         entity, is_news = curiosity.take_answer(entity, pulse.probe, pulse, now)
     if pulse.value is not None:
         is_news = is_news or _is_news(entity, pulse.value)
-        entity = learning.learn(entity, pulse.value, at)
+        entity = learning.learn(curiosity.outdated_by(entity, pulse.value), pulse.value, at)
     state.entities[about.id] = entity
     if is_news:
         _note_news(state, about, now)

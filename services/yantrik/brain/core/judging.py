@@ -22,9 +22,10 @@ from yantrik.brain.core.records import (
 )
 from yantrik.brain.core.signals import Signal
 
-MAX_OPEN, MAX_OPEN_OF_A_SOURCE = 50, 5
+MAX_OPEN_OF_A_WRITER, MAX_OPEN_OF_A_SOURCE = 25, 5
 
-_BETTER = 1.5  # levels, after which the earlier worst no longer counts as told
+# By so many levels it must improve before getting worse, or critical, again is told anew.
+_BETTER, _PAST_THE_CRISIS = 1.5, 0.7
 _TOGETHER = 10 * MINUTE
 _NOT_ACTED_ON = 10 * MINUTE  # of the person's presence, before it ended unanswered
 _COMPANY = 5
@@ -80,7 +81,9 @@ def _weigh(state: State, found: dict[str, list[Signal]], at: float, *, only_crit
             continue
         entity = _follow(state, entity, present, at)
         # A failed unit's errors and missed runs are a part of its failure.
-        if not (entity.subject.kind in (Kind.ERRORS, Kind.EVENT) and entity.subject.name in failed):
+        if entity.subject.kind in (Kind.ERRORS, Kind.EVENT) and entity.subject.name in failed:
+            _note_told(state, entity, present, at)
+        else:
             untold += [(key, signal) for signal in present if _is_untold(entity, signal)]
     untold.sort(key=lambda pair: (pair[1].critical, _score(state, pair[1])), reverse=True)
     for key, signal in untold:
@@ -99,6 +102,8 @@ def _follow(state: State, entity: Entity, present: list[Signal], at: float) -> E
     if present:
         if situation is None:
             entity = _meet_company(state, entity, at)
+        elif situation.ends_at is not None:
+            _reopen(state, key)
         linger = max(signal.linger for signal in present)
         situation = _eased(situation or Situation(at), present, linger)
     elif situation and situation.ends_at is None:
@@ -114,8 +119,11 @@ def _eased(situation: Situation, present: list[Signal], linger: float) -> Situat
     """Once it is much better, it can get materially worse again from there."""
     told = dict(situation.told)
     for signal in present:
-        if (said := told.get(signal.name)) and signal.level <= said.level - _BETTER:
-            told[signal.name] = Told(signal.level, said.critical and signal.critical, 1)
+        if (said := told.get(signal.name)) and not signal.critical:
+            if signal.level <= said.level - _BETTER:
+                told[signal.name] = Told(signal.level, False, 1)
+            elif signal.level <= said.level - _PAST_THE_CRISIS:
+                told[signal.name] = replace(said, critical=False)
     return Situation(situation.opened_at, None, max(linger, situation.linger), told)
 
 
@@ -158,20 +166,21 @@ def _score(state: State, signal: Signal) -> float:
 
 
 def _passes(state: State, key: str, signal: Signal, at: float) -> bool:
-    source = state.entities[key].subject.source
+    source, writer = state.entities[key].subject.source, state.entities[key].subject.writer
     if _score(state, signal) <= threshold.of_source(state, source, at):
         return False
     waiting = [
         urge.source
         for urge in state.urges.values()
         if urge.status is Status.OPEN and not urge.urgent and urge.entity != key
+        if urge.writer == writer  # so that no mind can crowd out the machine
     ]
-    has_room = len(waiting) < MAX_OPEN and waiting.count(source) < MAX_OPEN_OF_A_SOURCE
+    has_room = len(waiting) < MAX_OPEN_OF_A_WRITER and waiting.count(source) < MAX_OPEN_OF_A_SOURCE
     return has_room and not inbox.is_muted(state, source, at)
 
 
 def _raise(state: State, entity: Entity, signal: Signal, present: list[Signal], at: float) -> None:
-    about, situation = entity.subject, entity.situation or Situation(at)
+    about = entity.subject
     _close(state, about.id, Status.REPLACED, at)
     urge = Urge(
         id=state.new_id(),
@@ -191,9 +200,22 @@ def _raise(state: State, entity: Entity, signal: Signal, present: list[Signal], 
         threshold=threshold.of_source(state, about.source, at),
     )
     state.urges[urge.id] = urge
-    times = 1 + max((said.times for said in situation.told.values()), default=0)
-    told = situation.told | {s.name: Told(s.level, s.critical, times) for s in present}
-    state.entities[about.id] = replace(entity, situation=replace(situation, told=told))
+    _note_told(state, entity, present, at)
+
+
+def _note_told(state: State, entity: Entity, present: list[Signal], at: float) -> None:
+    if present:
+        situation = entity.situation or Situation(at)
+        times = 1 + max((said.times for said in situation.told.values()), default=0)
+        told = situation.told | {s.name: Told(s.level, s.critical, times) for s in present}
+        state.entities[entity.subject.id] = replace(entity, situation=replace(situation, told=told))
+
+
+def _reopen(state: State, key: str) -> None:
+    """Trouble that only flickered keeps its notice, which may not even have been shown."""
+    last = next((urge for urge in reversed(state.urges.values()) if urge.entity == key), None)
+    if last and last.status is Status.RESOLVED and not last.critical:
+        state.urges[last.id] = replace(last, status=Status.OPEN)
 
 
 def _close(state: State, key: str, status: Status, at: float) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 MINUTE, HOUR, DAY = 60.0, 3600.0, 86400.0
 PERSON, MACHINE = "person", "service"  # the writers that are no minds
-UNCLASSED = "health+finance"  # until the memory has read a text, it counts as the most private
+UNCLASSED = "unclassed"  # until the memory has read a text: a class that no grant covers
 
 
 class Now(NamedTuple):
@@ -20,7 +20,7 @@ class Kind(StrEnum):
 
     OBSERVED = "observed"  # any number
     FILL = "fill"  # percent full
-    FAILED = "failed"  # there for as long as a unit is failed
+    FAILED = "failed"  # 1 while a unit is failed; more, its recent restarts
     ERRORS = "errors"  # lines a minute
     EVENT = "event"  # only its times count
     CHARGE = "charge"  # percent left, while on battery
@@ -83,6 +83,7 @@ class Pulse:
     probe: str | None = None  # the probe that it answers
     lines: tuple[str, ...] = ()
     remedy: str | None = None  # the id of a memory that has a fix or an answer
+    failed: bool = False  # the probe gave no answer, not even an empty one
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,7 @@ class Rhythm:
 class Attempts:
     next_at: float = 0
     misses: int = 0
+    failed: bool = False  # the last one
 
 
 @dataclass(frozen=True)
@@ -176,6 +178,7 @@ class Urge:
     threshold: float = 0
     due: float | None = None  # when it opens, if scheduled or snoozed
     by_wall: bool = False  # `due` is on the wall clock
+    latest: float | None = None  # on the wall clock, if it has waited through a restart
     shown_at: float | None = None
     attended: float = 0  # seconds that the person has been there since
 

@@ -20,6 +20,7 @@ from yantrik.brain.core.records import (
 )
 
 STALL = "stall_percent"  # the metric of strain that counts time spent waiting for RAM
+STALLING = 25
 ALL_DAY = "day"  # the metric of a commitment that names no time of day
 
 _FULL, _CRITICALLY_FULL = 90, 97
@@ -149,8 +150,10 @@ def _failed(entity: Entity, at: float) -> Signal | None:
     if entity.value is None:
         return None
     name = entity.subject.name
-    why, todo = "It stays down until it is started again.", f"systemctl status {shlex.quote(name)}"
-    wording = Wording(f"{name} has failed.", why, f"See why: {todo}")
+    what, why = f"{name} has failed.", "It ended with an error, and is not running."
+    if entity.value > 1:
+        what, why = f"{name} keeps restarting.", f"That is {entity.value:.0f} times in ten minutes."
+    wording = Wording(what, why, f"See why: systemctl status {shlex.quote(name)}")
     return Signal("failed", SignalType.TENSION, 0.95, wording, linger=30 * MINUTE)
 
 
@@ -179,7 +182,7 @@ def _low_charge(entity: Entity, at: float) -> Signal | None:
 
 
 def _strain(entity: Entity, at: float) -> Signal | None:
-    if (value := entity.value or 0) < (25 if entity.subject.metric == STALL else 95):
+    if (value := entity.value or 0) < (STALLING if entity.subject.metric == STALL else 95):
         return None
     why = "If it runs out, the kernel kills a program."
     wording = Wording(_word_strain(entity, value), why, _MEASURE_RAM)

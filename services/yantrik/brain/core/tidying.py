@@ -5,11 +5,22 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from yantrik.brain.core import threshold
-from yantrik.brain.core.records import DAY, MACHINE, PERSON, Entity, Kind, State, Status, Urge
+from yantrik.brain.core.records import (
+    DAY,
+    MACHINE,
+    PERSON,
+    Entity,
+    Kind,
+    Regard,
+    State,
+    Status,
+    Urge,
+)
 
 MAX_ENTITIES, MAX_ENTITIES_OF_A_MIND = 1000, 200
 
 _CLOSED_URGES = 300
+_UNJUDGED = Regard(), None
 _STALE = 7 * DAY
 _UNSEEN = 90 * DAY
 
@@ -34,7 +45,7 @@ def tidy(state: State, at: float) -> State:
 
 
 def capped(state: State) -> State:
-    """Less the longest unseen entities of each writer that has too many."""
+    """Less the longest unseen entities, and their sources, of each writer that has too many."""
     if len(state.entities) <= MAX_ENTITIES_OF_A_MIND:
         return state
     needed, counts, spare = _needed(state), Counter[str](), set[str]()
@@ -43,7 +54,12 @@ def capped(state: State) -> State:
         most = MAX_ENTITIES if writer in (PERSON, MACHINE) else MAX_ENTITIES_OF_A_MIND
         if counts[writer] > most and key not in needed:
             spare.add(key)
-    return without(state, spare)
+    sources = {state.entities[key].subject.source for key in spare}
+    state = without(state, spare)
+    for name in sources.difference(e.subject.source for e in state.entities.values()):
+        if (source := state.sources.get(name)) and (source.regard, source.muted_until) == _UNJUDGED:
+            del state.sources[name]
+    return state
 
 
 def without(state: State, entities: Collection[str]) -> State:
@@ -68,7 +84,8 @@ def _is_stale(urge: Urge, at: float) -> bool:
     if urge.status is not Status.OPEN:
         return False
     if urge.urgent:
-        return urge.is_reminder and urge.shown_at is not None and at - urge.shown_at > _STALE
+        over = urge.is_reminder or urge.passing
+        return over and urge.shown_at is not None and at - urge.shown_at > _STALE
     return urge.passing and at - urge.at > _STALE
 
 

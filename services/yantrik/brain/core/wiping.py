@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from yantrik.brain.core.records import (
     MACHINE,
+    UNCLASSED,
     Entity,
     Kind,
     SignalType,
@@ -82,6 +83,12 @@ def unquoted(state: State, gone: set[str]) -> State:
         if not (urge.remedy in gone and urge.signal == SignalType.OPPORTUNITY)
     }
     return state
+
+
+def unclassed(state: State) -> list[Words]:
+    subjects = (e.subject for e in state.entities.values() if e.subject.sensitivity == UNCLASSED)
+    reminders = (u for u in state.urges.values() if u.is_reminder and u.sensitivity == UNCLASSED)
+    return [*map(_of_reminder, reminders), *filter(None, map(words_of, subjects))]
 
 
 def classed(state: State, classes: dict[Words, str]) -> State:

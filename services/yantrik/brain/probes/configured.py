@@ -67,7 +67,7 @@ def _run(command: str) -> bytes:
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
     if status:
-        raise YantrikError(f"The command exited with status {status}.")
+        raise YantrikError(f"The command exited with status {status}. Run it to see why.")
     return output
 
 

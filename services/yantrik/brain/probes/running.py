@@ -17,7 +17,8 @@ def run(probe: Probe, settings: BrainSettings, privacy: Privacy) -> Pulse:
         case curiosity.UNIT:
             lines = units.status(about.name)
         case curiosity.JOURNAL if "journal" not in settings.sources_off:
-            lines = journal.last_lines(about.name, only_errors=about.kind is Kind.ERRORS)
+            read = journal.last_errors if about.kind is Kind.ERRORS else journal.last_words
+            lines = read(about.name, privacy.incognito_at)
         case curiosity.GROWTH if mount := disks.watched().get(about.name):
             lines = growth.what_grew(mount.point)
         case curiosity.FIX if logged := probe.entity.findings.get(curiosity.JOURNAL):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from yantrik.brain.core.records import Kind, Pulse, subject
+from yantrik.brain.core.records import Kind, Pulse, State, subject
 from yantrik.brain.core.signals import ALL_DAY
 from yantrik.brain.privacy import Privacy
 from yantrik.brain.sources import AbsentError
@@ -12,8 +12,14 @@ SOURCES = ("conflicts", "questions", "commitments")
 _PATIENCE_SECONDS = 10
 
 
-def read(privacy: Privacy) -> list[Pulse]:
-    heard = privacy.ask("concerns", _PATIENCE_SECONDS)
+def parts_of(source: str) -> tuple[str, ...]:
+    """The memory is read as one, and each sort of concern has a threshold of its own."""
+    return SOURCES if source == "memory" else (source,)
+
+
+def read(privacy: Privacy, state: State) -> list[Pulse]:
+    known = [entity.subject.name for entity in state.entities.values() if entity.subject.quotes]
+    heard = privacy.ask("concerns", _PATIENCE_SECONDS, known=known)
     if heard["incognito"]:
         raise AbsentError("incognito is on")
     return [

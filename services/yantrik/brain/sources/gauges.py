@@ -5,19 +5,17 @@ from contextlib import suppress
 from pathlib import Path
 
 from yantrik.brain.core.records import Kind, Pulse, subject
-from yantrik.brain.core.signals import STALL
+from yantrik.brain.core.signals import STALL, STALLING
 from yantrik.brain.sources import AbsentError
 
 PROC, SUPPLIES = Path("/proc"), Path("/sys/class/power_supply")
-
-_TELLING_STALL = 25
 
 
 def ram(proc: Path = PROC) -> list[Pulse]:
     """One reading, so that running short is one situation."""
     with suppress(OSError):  # not every kernel measures pressure
         stall = re.search(r"full .*avg60=([\d.]+)", (proc / "pressure/memory").read_text())
-        if stall and float(stall[1]) >= _TELLING_STALL:
+        if stall and float(stall[1]) >= STALLING:
             return [Pulse(subject("ram", "RAM", STALL, Kind.STRAIN), float(stall[1]))]
     sizes = dict(re.findall(r"(\w+): +(\d+)", (proc / "meminfo").read_text()))
     used = 100 - 100 * int(sizes["MemAvailable"]) / int(sizes["MemTotal"])

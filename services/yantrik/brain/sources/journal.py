@@ -4,7 +4,7 @@ It is read from its end, and only so far, so a flood costs no more than a busy m
 """
 
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Generator
 from contextlib import closing
 from itertools import islice, takewhile
@@ -21,48 +21,81 @@ _MAX_PROGRAMS = 20
 _NAME_CHARACTERS = 100
 _LINES = 5
 _ERRORS = [f"PRIORITY={level}" for level in range(4)]
+_RESTARTING = ["MESSAGE_ID=5eb03494b6584870a536b337290809b3", "_PID=1"]
 _JOB_DONE = ["MESSAGE_ID=39f53479d3a045ac8e11786248231fbf", "JOB_RESULT=done", "_PID=1"]
 
 
 class Journal:
-    """Its first reading only finds the end: what a boot logs is no news."""
+    """Its first reading only finds the end: what a boot logs is no news.
+
+    Nothing is read from before `since`, which is on the wall clock.
+    """
 
     def __init__(self) -> None:
         self._ends: dict[str, str | None] = {}
-        self._read_at = 0.0
+        self._recent: list[tuple[float, Counter[str]]] = []  # each reading's time and errors
 
-    def skip(self) -> None:
-        """Leave what was logged since the last reading unread."""
-        self._ends = {}
-
-    def read(self, now: Now) -> list[Pulse]:
-        minutes, self._read_at = max((now.at - self._read_at) / MINUTE, 1), now.at
+    def read(self, now: Now, since: float) -> list[Pulse]:
         # What systemd says of a unit is told as that unit's failure.
-        errors = (entry for entry in self._new("errors", _ERRORS) if entry.get("_PID") != 1)
-        counts = Counter(map(_program, errors)).most_common(_MAX_PROGRAMS)
+        errors = (e for e in self._new("errors", _ERRORS, since) if e.get("_PID") != 1)
         rates = [
-            Pulse(subject("journal", _named(name), "errors", Kind.ERRORS), count / minutes)
-            for name, count in counts
+            Pulse(subject("journal", _named(name), "errors", Kind.ERRORS), rate)
+            for name, rate in self._rates(Counter(map(_program, errors)), now.at)
         ]
-        finished = filter(_is_a_chore, reversed(self._new("jobs", _JOB_DONE)))
+        finished = filter(_is_a_chore, reversed(self._new("jobs", _JOB_DONE, since)))
         return rates + [_run(entry, now) for entry in finished]
 
-    def _new(self, which: str, matches: list[str]) -> list[Entry]:
+    def _rates(self, counts: Counter[str], at: float) -> list[tuple[str, float]]:
+        """Over at least a minute, however close together the ticks are."""
+        older = [reading for reading in self._recent if reading[0] <= at - MINUTE]
+        self._recent = [*older[-1:], *self._recent[len(older) :], (at, counts)]
+        minutes = max((at - self._recent[0][0]) / MINUTE, 1)
+        total = sum((some for _, some in self._recent[1:]), Counter[str]())
+        return [(name, count / minutes) for name, count in total.most_common(_MAX_PROGRAMS)]
+
+    def _new(self, which: str, matches: list[str], since: float) -> list[Entry]:
         most, end = _MAX_ENTRIES if which in self._ends else 0, self._ends.get(which)
         with closing(_newest_first(matches)) as entries:
             new = list(islice(takewhile(lambda e: e["__CURSOR"] != end, entries), most or 1))
         self._ends[which] = new[0]["__CURSOR"] if new else end
-        return new[:most]
+        return _after(since, new[:most])
 
 
-def last_lines(name: str, *, only_errors: bool) -> list[str]:
-    """Of a unit's last run, or of a program."""
-    field = "_SYSTEMD_UNIT" if name.endswith(".service") else "SYSLOG_IDENTIFIER"
-    with closing(_newest_first([f"{field}={name}", *_ERRORS * only_errors])) as entries:
-        last = list(islice(entries, _LINES))
+def restarts(since: float) -> dict[str, list[float]]:
+    """When systemd restarted each unit by itself, newest first."""
+    times = defaultdict(list)
+    with closing(_newest_first(_RESTARTING)) as entries:
+        for entry in takewhile(lambda e: _time(e) >= since, islice(entries, _MAX_ENTRIES)):
+            times[_text(entry.get("UNIT"))].append(_time(entry))
+    return times
+
+
+def last_errors(program: str, since: float) -> list[str]:
+    field = "_SYSTEMD_UNIT" if program.endswith(".service") else "SYSLOG_IDENTIFIER"
+    return _last_lines([f"{field}={program}", *_ERRORS], since)
+
+
+def last_words(unit: str, since: float) -> list[str]:
+    """Its own; or for one that has no process, such as a socket, what systemd says of it."""
+    own = _last_lines([f"_SYSTEMD_UNIT={unit}"], since)
+    return own or _last_lines([f"UNIT={unit}", "_PID=1", *_ERRORS], since)
+
+
+def _last_lines(matches: list[str], since: float) -> list[str]:
+    """Of one run."""
+    with closing(_newest_first(matches)) as entries:
+        last = _after(since, list(islice(entries, _LINES)))
     run = last and last[0].get("_SYSTEMD_INVOCATION_ID")
     lines = (_text(e.get("MESSAGE")) for e in last if e.get("_SYSTEMD_INVOCATION_ID") == run)
     return [line for line in dict.fromkeys(map(short_line, lines)) if line][::-1]
+
+
+def _time(entry: Entry) -> float:
+    return float(entry["__REALTIME_TIMESTAMP"].timestamp())
+
+
+def _after(since: float, entries: list[Entry]) -> list[Entry]:
+    return [entry for entry in entries if _time(entry) >= since]
 
 
 def _newest_first(matches: list[str]) -> Generator[Entry, None, None]:

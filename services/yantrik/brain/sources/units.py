@@ -1,38 +1,57 @@
-"""The system's failed units, from systemd over D-Bus."""
+"""The system's units that have failed, or that keep failing and being restarted."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from jeepney import DBusAddress, DBusErrorResponse, Properties, new_method_call
+from jeepney import DBusAddress, DBusErrorResponse, new_method_call
 from jeepney.io.blocking import open_dbus_connection
 from jeepney.wrappers import unwrap_msg
 
 from yantrik.brain.cleaning import short_line
-from yantrik.brain.core.records import Kind, Pulse, subject
-from yantrik.brain.sources import AbsentError
+from yantrik.brain.core.records import MINUTE, Kind, Now, Pulse, subject
+from yantrik.brain.sources import AbsentError, journal
 from yantrik.errors import YantrikError
 
 _BUS = "org.freedesktop.systemd1"
 _MANAGER = DBusAddress("/org/freedesktop/systemd1", _BUS, f"{_BUS}.Manager")
 _PATIENCE_SECONDS = 10
 _MAX_UNITS = 100
+_LOOP_RESTARTS, _LOOP_SECONDS = 3, 10 * MINUTE
 _EXITED = 1  # as waitid(2) says that a process ended
 
 
-def read() -> list[Pulse]:
+def read(now: Now, since: float, *, with_journal: bool) -> list[Pulse]:
     with _systemd() as call:
         [failed] = call(new_method_call(_MANAGER, "ListUnitsFiltered", "as", (["failed"],)))
-    names = sorted(unit[0] for unit in failed)[:_MAX_UNITS]
-    return [Pulse(subject("units", short_line(name), "failed", Kind.FAILED), 1) for name in names]
+    found = dict.fromkeys(sorted(unit[0] for unit in failed), 1)
+    with suppress(AbsentError):  # which the journal's own standing tells
+        found = (_crash_loops(now, since) if with_journal else {}) | found
+    return [
+        Pulse(subject("units", short_line(name), "failed", Kind.FAILED), times)
+        for name, times in islice(found.items(), _MAX_UNITS)
+    ]
+
+
+def _crash_loops(now: Now, since: float) -> dict[str, int]:
+    """A unit that restarts slowly enough never counts as failed to systemd."""
+    restarts = journal.restarts(max(since, now.wall - _LOOP_SECONDS))
+    return {
+        name: len(times)
+        for name, times in restarts.items()
+        if len(times) >= _LOOP_RESTARTS
+        if now.wall - times[0] <= max(2 * (times[0] - times[1]), MINUTE)  # and has not stopped
+    }
 
 
 def status(name: str) -> list[str]:
     """What the unit is, and how it ended."""
     with _systemd() as call:
         [path] = call(new_method_call(_MANAGER, "GetUnit", "s", (name,)))
-        [fields] = call(Properties(DBusAddress(path, _BUS, "")).get_all())
+        properties = DBusAddress(path, _BUS, "org.freedesktop.DBus.Properties")
+        [fields] = call(new_method_call(properties, "GetAll", "s", ("",)))  # of every interface
     value = {key: variant[1] for key, variant in fields.items()}
     ended = f"failed with {value.get('Result', 'no result')}"
     if value.get("ExecMainStatus"):

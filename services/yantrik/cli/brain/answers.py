@@ -19,12 +19,17 @@ def accept(ids: tuple[str, ...], as_json: bool) -> None:
 
 @click.command()
 @ids_argument
-@click.option("--all", "everything", is_flag=True, help="All that are open.")
+@click.option("--all", "everything", is_flag=True, help="All that are open; once for each source.")
 @json_option
 def dismiss(ids: tuple[str, ...], everything: bool, as_json: bool) -> None:
     """Close a reminder, or an unwanted notice, which raises the threshold."""
-    ids = tuple(_open_ids()) if everything else ids
-    _answer(ids or (only_open(),), "dismissed", as_json)
+    if not everything:
+        _answer(ids or (only_open(),), "dismissed", as_json)
+        return
+    counted = set()
+    for urge in brain("urges")["urges"]:
+        _answer((urge["id"],), "dismissed", as_json, counts=urge["source"] not in counted)
+        counted.add(urge["source"])
 
 
 @click.command()
@@ -57,8 +62,12 @@ def snooze(urge_id: str | None, time: tuple[str, ...], everything: bool, as_json
 @click.argument("source")
 @click.argument("time", nargs=-1)
 @json_option
-def mute(source: str, time: tuple[str, ...], as_json: bool) -> None:
+@click.pass_context
+def mute(ctx: click.Context, source: str, time: tuple[str, ...], as_json: bool) -> None:
     """Have no notices from a source or a mind, for good or until TIME."""
+    if time == ("off",):
+        ctx.invoke(unmute, source=source, as_json=as_json)
+        return
     result = brain("mute", source=source, until=" ".join(time) or None)
     end = minute(result["until"]) or f"you run: yantrik brain unmute {source}"
     _report(result, as_json, f"Muted, but for critical notices, until {end}")
@@ -89,25 +98,21 @@ def quiet_line(hours: Json | None) -> str:
 
 
 def only_open() -> str:
-    ids = _open_ids()
+    ids = [urge["id"] for urge in brain("urges")["urges"]]
     if not ids:
         raise NotFound("Nothing is open. See earlier ones with: yantrik brain inbox --all")
     if len(ids) > 1:
         raise click.UsageError(f"{len(ids)} are open. Give an id, as `yantrik brain` shows them.")
-    return ids[0]
-
-
-def _open_ids() -> list[str]:
-    return [urge["id"] for urge in brain("urges")["urges"]]
+    return str(ids[0])
 
 
 def _looks_like_an_id(word: str) -> bool:
     return len(word) >= 4 and set(word.lower()) <= set("0123456789abcdef")
 
 
-def _answer(ids: tuple[str, ...], outcome: str, as_json: bool) -> None:
+def _answer(ids: tuple[str, ...], outcome: str, as_json: bool, *, counts: bool = True) -> None:
     for urge_id in ids:
-        result = brain("feedback", id=urge_id, outcome=outcome)
+        result = brain("feedback", id=urge_id, outcome=outcome, counts=counts)
         said, source = f"{outcome.capitalize()} {short_id(result)}.", result["source"]
         if result["silent"]:
             said += (

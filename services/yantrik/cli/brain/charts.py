@@ -20,6 +20,9 @@ def print_levels(status: Json) -> None:
         click.echo(f"{name:<20} {level:.2f}  {paint(line, 'cyan')}")
     since = f"Since {minute(history[0]['at'])}. " if history else ""
     click.echo(paint(f"{since}It ticks every {status['interval']} s now.", "dim"))
+    for why in ("silent", "muted"):
+        if names := [source["name"] for source in status.get("sources", ()) if source[why]]:
+            click.echo(paint(f"{why.capitalize()}: {', '.join(names)}", "yellow"))
 
 
 def sparkline(values: list[float], low: float, high: float) -> str:

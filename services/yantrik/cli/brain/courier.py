@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from yantrik.cli.brain import terminals
 from yantrik.cli.brain.desktop import SNOOZE, Desktop, NoDesktopError
-from yantrik.cli.brain.notices import brain, cards
+from yantrik.cli.brain.notices import brain, cards, mark_shown
 from yantrik.cli.output import warn
 from yantrik.errors import YantrikError
 from yantrik.host.paths import Paths
@@ -14,7 +14,9 @@ from yantrik.surface import doorbell
 from yantrik.surface.doorbell import Ring
 from yantrik.surface.wire import Json
 
+_AT_ONCE = 5
 _LOOK_SECONDS = 1
+_SHOWING_SECONDS = 5  # within which a notification that was answered elsewhere is withdrawn
 _AGAIN_SECONDS = 20  # for as long as the doorbell says the same
 
 
@@ -32,7 +34,9 @@ class Courier:
             ring = doorbell.listen(self._paths, self._uid)
             try:
                 if ring != heard or time.monotonic() >= again:
-                    heard, again = ring, time.monotonic() + _AGAIN_SECONDS
+                    showing = self._desktop and self._desktop.showing
+                    pause = _SHOWING_SECONDS if showing else _AGAIN_SECONDS
+                    heard, again = ring, time.monotonic() + pause
                     if self._attend(ring):
                         again = 0  # more may have fallen due meanwhile
                 self._wait()
@@ -50,27 +54,22 @@ class Courier:
         terminal, typed_at = terminals.last_used(self._uid), self._typed_at
         self._typed_at = terminal and terminal.typed_at
         present = typed_at is not None and self._typed_at not in (None, typed_at)
-        desktop = self._find_desktop() if ring is not Ring.WAITING else None
-        only = "unseen" if desktop else "urgent" if terminal and ring is Ring.URGENT else "none"
-        if only == "none" and not present:
-            return False
-        result = brain("deliver", only=only, present=present)
-        if (left := self._on_desktop(result["urges"])) and terminal:
-            terminal.write(cards(left))
-        if self._report and result["urges"]:
-            self._report(result)
-        return bool(result["urges"])
-
-    def _on_desktop(self, urges: list[Json]) -> list[Json]:
-        """Returns those that it could not show."""
-        left = list(urges)
+        shown: list[Json] = []
         try:
-            while self._desktop and left:
-                self._desktop.show(left[0])
-                del left[0]
-        except NoDesktopError:
-            self._leave_desktop()
-        return left
+            if ring is not Ring.WAITING and (desktop := self._find_desktop()):
+                for urge in brain("deliver", limit=_AT_ONCE)["urges"]:
+                    desktop.show(urge)
+                    shown.append(urge)
+            elif ring is Ring.URGENT and terminal:
+                if urges := brain("deliver", only_urgent=True, limit=_AT_ONCE)["urges"]:
+                    terminal.write(cards(urges))
+                shown = urges
+        finally:
+            if shown or present:
+                mark_shown(shown, present=present)
+        if self._report and shown:
+            self._report({"urges": shown})
+        return bool(shown)
 
     def _find_desktop(self) -> Desktop | None:
         try:
@@ -94,4 +93,4 @@ class Courier:
                 brain("snooze", id=urge_id)
             else:
                 brain("feedback", id=urge_id, outcome=key)
-            brain("deliver", only="none")
+            mark_shown([])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from yantrik.cli.brain.notices import cards
+from yantrik.cli.brain.notices import cards, mark_shown
 from yantrik.cli.connection import connect
 from yantrik.cli.output import json_option, print_json
 from yantrik.host.paths import locate
@@ -15,7 +15,7 @@ from yantrik.host.zones import local_zone_name
 from yantrik.surface import doorbell
 
 _AT_A_PROMPT = 3
-_PROMPT_SECONDS = 10
+_PROMPT_SECONDS = 5  # longer than the brain waits for the memory
 
 
 @click.command()
@@ -28,6 +28,7 @@ def prompt(as_json: bool) -> None:
         print_json(result)
     elif result["urges"]:
         click.echo(cards(result["urges"], result["more"]))
+    mark_shown(result["urges"])
 
 
 @click.command()

@@ -1,14 +1,12 @@
 """yantrik brain: the group, and its inbox."""
 
-import os
-
 import click
 
 from yantrik.cli.brain import answers, delivery, looking
 from yantrik.cli.brain.charts import print_levels
 from yantrik.cli.brain.notices import brain as act
-from yantrik.cli.brain.notices import cards
-from yantrik.cli.output import json_option, print_json
+from yantrik.cli.brain.notices import print_inbox
+from yantrik.cli.output import json_option
 
 
 @click.group(invoke_without_command=True)
@@ -31,15 +29,7 @@ def brain(ctx: click.Context, as_json: bool) -> None:
 @json_option
 def inbox(everything: bool, as_json: bool) -> None:
     """List the due reminders and open notices."""
-    # Only what the person has had in front of them can come to count as ignored.
-    seen = not (everything or as_json or "YANTRIK_TOKEN" in os.environ)
-    result = act("deliver", only="open") if seen else act("urges", all=everything)
-    if as_json:
-        print_json(result)
-        return
-    click.echo(cards(result["urges"]) if result["urges"] else "Nothing needs you.")
-    if result["incognito"]:
-        click.echo("Incognito is on, so only reminders and critical notices show.")
+    print_inbox(act("urges", all=everything), as_json)
 
 
 for _module in (answers, looking, delivery):

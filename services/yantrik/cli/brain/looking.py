@@ -1,12 +1,13 @@
 """Looking into the brain, and feeding it."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import click
 
 from yantrik.cli.brain.answers import only_open, quiet_line
 from yantrik.cli.brain.charts import print_levels
-from yantrik.cli.brain.notices import brain, card, cards
+from yantrik.cli.brain.notices import brain, card, print_inbox
 from yantrik.cli.output import counted, json_option, minute, plain, print_json
 from yantrik.errors import YantrikError
 from yantrik.surface.wire import Json
@@ -40,6 +41,8 @@ def status(as_json: bool) -> None:
         click.echo()
         _table(["Source", "State", "Threshold", ""], list(map(_source_row, result["sources"])))
         click.echo(f"\n{quiet_line(result['quiet_hours'])}")
+        if result["incognito"]:
+            click.echo("Incognito is on, so only the disks and the battery are read.")
         if until := result["snoozed_until"]:
             click.echo(f"Ordinary notices are snoozed until {minute(until)}.")
 
@@ -68,13 +71,15 @@ def entities(as_json: bool) -> None:
 @click.argument("value", type=float)
 @click.option("--at", metavar="TIME", help="When it was measured.")
 @json_option
-def observe(as_json: bool, **args: str | float | None) -> None:
+def observe(value: float, as_json: bool, **args: str | None) -> None:
     """Give the brain a measurement of your own.
 
     \b
       yantrik brain observe backups nas minutes 12
     """
-    result = brain("observe", **args)
+    if not math.isfinite(value):
+        raise click.UsageError("VALUE must be a finite number.")
+    result = brain("observe", value=value, **args)
     if as_json:
         print_json(result)
     if result["outcome"] == "rejected":
@@ -85,11 +90,7 @@ def observe(as_json: bool, **args: str | float | None) -> None:
 @json_option
 def tick(as_json: bool) -> None:
     """Run one tick now, and show what is open."""
-    result = brain("tick")
-    if as_json:
-        print_json(result)
-    else:
-        click.echo(cards(result["urges"]) if result["urges"] else "Nothing needs you.")
+    print_inbox(brain("tick"), as_json)
 
 
 def _reasons(urge: Json, entity: Json) -> Iterator[tuple[str, str]]:
@@ -100,7 +101,8 @@ def _reasons(urge: Json, entity: Json) -> Iterator[tuple[str, str]]:
     yield from (("Score", score), ("Threshold", bar))
     yield from (("Learned", fact) for fact in _learned(entity))
     for probe, tried in entity["probes"].items():
-        found = entity["findings"].get(probe) or ["nothing new" if tried["misses"] else "answered"]
+        outcome = "failed" if tried["failed"] else "nothing" if tried["misses"] else "answered"
+        found = entity["findings"].get(probe) or [outcome]
         yield from ((f"Probe: {probe}" * (not n), line) for n, line in enumerate(found))
 
 

@@ -1,9 +1,13 @@
 """An urge in words, for a terminal. It imports little, since the prompt waits for it."""
 
+import os
+import sys
 from typing import Any
 
+import click
+
 from yantrik.cli.connection import ask
-from yantrik.cli.output import paint, plain
+from yantrik.cli.output import minute, paint, plain, print_json
 from yantrik.host.zones import local_zone_name
 from yantrik.surface.wire import Json
 
@@ -13,6 +17,11 @@ _ID_CHARACTERS = 6
 def brain(action: str, /, **args: Any) -> Json:
     """Run an action of the brain in this shell's time zone."""
     return ask("brain", action, zone=local_zone_name(), **args)
+
+
+def mark_shown(urges: list[Json], *, present: bool = True) -> None:
+    """Only after they have been written out, so that none is lost on the way."""
+    brain("mark_shown", ids=[urge["id"] for urge in urges], present=present)
 
 
 def short_id(urge: Json) -> str:
@@ -26,7 +35,8 @@ def is_reminder(urge: Json) -> bool:
 def card(urge: Json) -> str:
     label = "Critical: " if urge["critical"] else "Reminder: " * is_reminder(urge)
     colour = "red" if urge["critical"] else "cyan" if label else "yellow"
-    notes = [short_id(urge), urge["source"], *[urge["status"]] * (urge["status"] != "open")]
+    notes = [short_id(urge), urge["source"], minute(urge["due"] or urge["at"])[5:]]
+    notes += [urge["status"]] * (urge["status"] != "open")
     head = f"{paint('◆', colour)} {paint(label + urge['text'], bold=True)}"
     lines = [
         f"{head}  {paint(', '.join(notes), 'dim')}",
@@ -43,3 +53,15 @@ def cards(urges: list[Json], more: int = 0) -> str:
     verbs = "dismiss|snooze" if all(map(is_reminder, urges)) else "accept|dismiss|snooze|why"
     hint = f"{more} more: yantrik brain" if more else f"yantrik brain {verbs} {which}"
     return "\n".join([*map(card, urges), paint(hint, "dim")])
+
+
+def print_inbox(result: Json, as_json: bool) -> None:
+    if as_json:
+        print_json(result)
+        return
+    click.echo(cards(result["urges"]) if result["urges"] else "Nothing needs you.")
+    if result["incognito"]:
+        click.echo("Incognito is on, so only reminders and critical notices show.")
+    # A script or an agent that reads the inbox has shown the person nothing.
+    if sys.stdout.isatty() and "YANTRIK_TOKEN" not in os.environ:
+        mark_shown(result["urges"])

@@ -6,6 +6,7 @@ _yantrik_notices() {
     [ ! -r "$bell" ] || read -r ring uid <"$bell"
     # An agent's shell is not the person's.
     [ "$uid" = "$EUID" ] && [ -z "${YANTRIK_TOKEN+set}" ] || return "$before"
+    [ "$SECONDS" -ge "${_yantrik_resumes:-0}" ] || return "$before"
     case $ring in
         new | urgent) ;;
         # Now and then, say that the person is here: only that time counts as ignoring.
@@ -13,7 +14,8 @@ _yantrik_notices() {
         *) return "$before" ;;
     esac
     _yantrik_called=$SECONDS
-    yantrik brain prompt 2>/dev/null
+    # A brain that hangs must not hold up every prompt.
+    yantrik brain prompt 2>/dev/null || _yantrik_resumes=$((SECONDS + 60))
     return "$before"
 }
 

@@ -28,6 +28,8 @@ def remind(words: tuple[str, ...], at: str | None, cancel: str | None, as_json: 
       yantrik remind me to call the plumber in 20 minutes
       yantrik remind "Friday 9am" "Send the report"
     """
+    if len(words) == 2 and words[0] == "cancel" and at is None:
+        cancel = words[1]
     if cancel is not None:
         result = brain("cancel_reminder", id=cancel)
         said = "Cancelled."
@@ -59,7 +61,9 @@ def _split(words: tuple[str, ...]) -> tuple[str, str]:
     except YantrikError as error:
         raise Refusal(str(error)) from None
     if found is None:
-        raise Refusal(f"Say when, or give --at TIME. For example: {_EXAMPLE}")
+        raise Refusal(
+            f"Found no time ahead in that. Say when, or give --at TIME. For example: {_EXAMPLE}"
+        )
     return found
 
 

@@ -53,7 +53,7 @@ def digest(call: Call, args: Digesting) -> Json:
             "decisions": digests.decisions(view, args.decisions),
             "stale": digests.stale(view, args.stale),
         }
-        urges = [*agenda.reminders(view), *agenda.notices(view)]
+        urges = [*agenda.notices(view), *agenda.reminders(view)]
         due = [urge for urge in urges if urge["status"] == "open"][: args.urges]
         return {
             **{k: [digests.item(call, current, m, width) for m in v] for k, v in lists.items()},

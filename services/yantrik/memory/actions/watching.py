@@ -20,7 +20,7 @@ from yantrik.surface.arguments import Zoned
 from yantrik.surface.callers import PERSON, WATCH
 from yantrik.surface.wire import Json
 
-_MAX_CONCERNS = 20
+_MAX_CONCERNS = 100
 _QUOTED_CHARACTERS = 200
 _MENDS = re.compile(r"(?i)\b(?:fix(?:e[sd])?|solved?|solution|resolved|workaround|remedy|cured?)\b")
 _OF_ANY_ERROR = frozenset(term for term, _ in terms("error failed failure service fatal exception"))
@@ -42,6 +42,10 @@ class Ids(Zoned):
     ids: list[str] = Field(max_length=10_000)
 
 
+class Known(Zoned):
+    known: list[str] = Field([], description="Ids that it gave before, which stay if they hold")
+
+
 class Sought(Zoned):
     question: str | None = Field(None, description="The id of an unanswered question")
     name: str = Field("", max_length=256, description="Or what has an error")
@@ -55,7 +59,7 @@ def screen(call: Call, args: Screening) -> Json:
     result = {
         "mark": tombstones.latest,
         "incognito": core.incognito,
-        "incognito_switches": core.incognito_switches,
+        "incognito_at": core.incognito_at,
     }
     if not args.texts:
         return result | {"texts": []}
@@ -75,11 +79,11 @@ def screen(call: Call, args: Screening) -> Json:
 
 
 @action(Grade.SAFE, WATCH)
-def concerns(call: Call, args: Zoned) -> Json:
+def concerns(call: Call, args: Known) -> Json:
     """The ids of open conflicts, the person's unanswered questions, and commitments coming up."""
     core = call.core
     disputes.settle(core)
-    coming = core.commitments.coming(core.library, call.zone)
+    coming = core.commitments.coming(core.library, call.zone, args.known)
     with core.library.reading:
         conflicts = sorted(_seeing_all(call).view().open_conflicts(), key=lambda c: -c.detected_at)
     found: dict[str, list[Json]] = {
@@ -90,8 +94,12 @@ def concerns(call: Call, args: Zoned) -> Json:
             for key, span in coming
         ],
     }
-    most = 0 if core.incognito else _MAX_CONCERNS
-    return {name: some[:most] for name, some in found.items()} | {"incognito": core.incognito}
+    # One that dropped off the end and came back would be told as new.
+    known, most = set(args.known), 0 if core.incognito else _MAX_CONCERNS
+    chosen = {
+        k: sorted(some, key=lambda c: c["id"] not in known)[:most] for k, some in found.items()
+    }
+    return chosen | {"incognito": core.incognito}
 
 
 @action(Grade.SAFE, WATCH)
