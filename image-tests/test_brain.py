@@ -101,6 +101,7 @@ def test_a_full_file_system_gives_one_critical_notice_that_names_what_grew(machi
     assert notice["details"] == ["16.0 MiB written in the last day: /srv/data/runaway.log"]
     assert notices(machine) == [notice]
 
+    machine.yantrik("brain", "accept")
     machine.succeed("rm /srv/data/runaway.log")
     assert notices(machine) == []
     machine.fail("cp /dev/zero /srv/data/another.log")

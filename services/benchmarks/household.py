@@ -26,7 +26,7 @@ class Spell:
 
 @dataclass
 class Month:
-    """Every week has the same numbers of each kind of trouble, so weeks can be compared."""
+    """Every week has the same troubles at the same times, so that only the brain can differ."""
 
     seed: int
     spells: list[Spell] = field(default_factory=list)
@@ -68,7 +68,7 @@ def generate(seed: int) -> Month:
     """It begins two days early, so that the first week has baselines like the others."""
     month, dice = Month(seed), random.Random(seed)
     for week in range(-(-DAYS // 7)):
-        _add_a_week(month, week * 7 * DAY, dice)
+        _add_a_week(month, week * 7 * DAY, random.Random(seed))
     slow = {round(spell.start) for spell in month.spells if spell.pulse.subject.source == "builds"}
     month.spells = [spell for spell in month.spells if spell.pulse.subject.source != "builds"]
     times = [day * DAY + _working_hour(dice) for day in range(-2, DAYS) for _ in range(24)]
@@ -102,7 +102,7 @@ def _add_a_week(month: Month, monday: float, dice: random.Random) -> None:
         *spells(7, (0, 0), amounts("builds", "heron", Kind.OBSERVED, 0)),
     ]
     for _ in range(5):
-        conflict = _reading("conflicts", f"{dice.getrandbits(64):x}", Kind.CONFLICT, 1)
+        conflict = _reading("conflicts", f"{monday} {dice.random()}", Kind.CONFLICT, 1)
         month.spells += spells(1, (600, 2000), [conflict])
     month.crises += spells(1, (20, 60), amounts("disk", "/", Kind.FILL, 99))
     month.crises += spells(1, (10, 20), amounts("battery", "battery", Kind.CHARGE, 4))

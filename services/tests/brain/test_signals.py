@@ -104,6 +104,11 @@ def test_steady_growth_is_projected_and_one_download_is_not(life):
     assert "At this rate it is full in about" in urge.wording.why
 
 
+def test_a_disk_whose_use_comes_and_goes_is_not_projected_to_fill(life):
+    dice = random.Random(7)
+    assert [u for _ in range(3000) for u in life.tick(disk(83 + dice.random()))] == []
+
+
 def test_a_unit_that_keeps_failing_is_one_notice_and_a_later_failure_another(life):
     errors = pulse("journal", "heron.service", Kind.ERRORS, 500)
     assert [len(life.tick(*now)) for now in ([failed(), errors], [], [failed()])] == [1, 0, 0]

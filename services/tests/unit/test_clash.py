@@ -143,3 +143,9 @@ def test_any_text_gets_an_answer_and_never_clashes_with_itself(one, other):
     clash = find_clash(one, other)
     assert clash is None or (clash.kind in ("value", "negation") and clash.reason)
     assert find_clash(one, one) is None
+
+
+def test_a_condition_is_no_claim():
+    fact = "Heron listens on port 8080"
+    assert find_clash("Heron cannot bind port 8080", fact)
+    assert not find_clash("When heron cannot bind port 8080, the fix is to stop the server", fact)

@@ -70,13 +70,16 @@ def spreads_off(surprise: Surprise) -> float:
 def trend(entity: Entity) -> tuple[float, float] | None:
     """The growth a second, and the seconds that it was measured over.
 
-    It is the median step, so that one large download is no trend.
+    It is the median step, so that one large download is no trend. Nor is a value that comes and
+    goes: most of the steps, and most of the movement, must be upwards.
     """
     trail = entity.trail
     slopes = [(b - a) / (end - start) for (start, a), (end, b) in pairwise(trail) if end > start]
     if len(slopes) < _TREND_SAMPLES - 1 or (span := trail[-1][0] - trail[0][0]) < 5 * MINUTE:
         return None
-    return median(slopes), span
+    rises, falls = [s for s in slopes if s > 0], [-s for s in slopes if s < 0]
+    steady = len(falls) <= len(slopes) / 4 and sum(falls) <= sum(rises) / 4
+    return (median(slopes), span) if steady else None
 
 
 def _with_sample(baseline: Baseline, value: float, at: float, scale: Scale) -> Baseline:

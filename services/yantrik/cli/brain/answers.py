@@ -22,7 +22,10 @@ def accept(ids: tuple[str, ...], as_json: bool) -> None:
 @click.option("--all", "everything", is_flag=True, help="All that are open; once for each source.")
 @json_option
 def dismiss(ids: tuple[str, ...], everything: bool, as_json: bool) -> None:
-    """Close a reminder, or an unwanted notice, which raises the threshold."""
+    """Close a reminder, or an unwanted notice.
+
+    An unwanted notice raises the threshold.
+    """
     if not everything:
         _answer(ids or (only_open(),), "dismissed", as_json)
         return

@@ -101,7 +101,7 @@ def _reasons(urge: Json, entity: Json) -> Iterator[tuple[str, str]]:
     yield from (("Score", score), ("Threshold", bar))
     yield from (("Learned", fact) for fact in _learned(entity))
     for probe, tried in entity["probes"].items():
-        outcome = "failed" if tried["failed"] else "nothing" if tried["misses"] else "answered"
+        outcome = "failed" if tried["failed"] else "nothing" if tried["misses"] else "found it"
         found = entity["findings"].get(probe) or [outcome]
         yield from ((f"Probe: {probe}" * (not n), line) for n, line in enumerate(found))
 

@@ -25,7 +25,7 @@ def read_claims(text: str) -> Claims:
         if template := read_template(sentence):
             templates.append(template)
             continue
-        for clause in clauses(tokenize(sentence)):
+        for clause in _asserted(list(clauses(tokenize(sentence)))):
             draft = read_clause(clause, speaker, previous)
             if draft is None or (name and not _is_about(draft, speaker)):
                 continue
@@ -34,6 +34,12 @@ def read_claims(text: str) -> Claims:
         if len(claims) >= MAX_CLAIMS:
             break
     return Claims(tuple(claims[:MAX_CLAIMS]), tuple(templates))
+
+
+def _asserted(found: list[list[Token]]) -> list[list[Token]]:
+    """Less a leading condition: "if the build fails, retry" does not say that it fails."""
+    supposes = len(found) > 1 and any(token.key in ("when", "if") for token in found[0][:1])
+    return found[1:] if supposes else found
 
 
 def _is_about(draft: Draft, speaker: Token) -> bool:
