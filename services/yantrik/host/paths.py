@@ -22,6 +22,15 @@ class Paths(NamedTuple):
     def socket(self, service: str) -> Path:
         return self.run / f"{service}.sock"
 
+    @property
+    def spool(self) -> Path:
+        """Where hooks leave their events while the memory service is away."""
+        return self.state / "spool"
+
+    def token_file(self, mind: str) -> Path:
+        """Of a mind that `yantrik connect` added, so that its tool's settings hold no secret."""
+        return self.own_config / "tokens" / mind
+
     def has_run(self, service: str) -> bool:
         """Whether a service may hold anything. A sandbox cannot see the others' folders."""
         return self.system or (self.state / service).is_dir()
