@@ -25,6 +25,7 @@ WITHHELD = {
     "forget_triples",
     "digest",
     "end_session",
+    *("capture", "activity", "forget_activity", "list_fixes", "forget_fix"),
     *("observe", "tick", "brain_status", "reminders", "cancel_reminder"),
 }
 WAYS = [(transport, mode) for transport in ("http", "stdio") for mode in ("legacy", "auto")]
@@ -66,7 +67,7 @@ def test_narrowing_and_removal_reach_an_open_connection(served, name, transport,
         assert agent.result("recall", query="boiler", namespace=name)["hits"]
         served.set_grants(name, "remember")
         assert agent.error("recall", query="boiler").startswith("GRANT: recall needs the grant")
-        assert agent.tools().keys() == {"remember"}
+        assert agent.tools().keys() == {"remember", "add_fix"}
         served.run("mind", "remove", name)
         with pytest.raises(AuthorizationRequiredError if transport == "http" else MCPError):
             agent.tools()

@@ -51,7 +51,9 @@ class View:
         what, why, todo = urge.wording
         quoted = " / ".join(f'"{self.quotes[key]["text"]}"' for key in urge.quotes)
         if urge.remedy and self._may_quote(urge.remedy):
-            todo = f'From memory {urge.remedy[:8]}: "{self.quotes[urge.remedy]["text"]}"'
+            remedy = self.quotes[urge.remedy]
+            origin = "fix" if remedy.get("is_fix") else "memory"
+            todo = f'From {origin} {urge.remedy[:8]}: "{remedy["text"]}"'
         memories = [key for key in urge.quotes if "class" in self.quotes[key]]
         return {
             "id": urge.id,
@@ -92,7 +94,7 @@ class View:
         return reader.cleared(DEFAULT_NAMESPACE, urge.sensitivity)
 
     def _may_quote(self, key: str) -> bool:
-        """A question has no filing, and is the person's alone."""
+        """A question or a failed command comes with no filing, and is the person's alone."""
         if (quote := self.quotes.get(key)) is None or self.reader.is_person:
             return quote is not None
         return "class" in quote and self.reader.cleared(quote["namespace"], quote["class"])

@@ -114,7 +114,7 @@ def _forget_topic(args: Json, *, confirm: bool, as_json: bool) -> None:
     if as_json:
         print_json(result)
     else:
-        gone = _tally(result["forgotten"], result["triples"])
+        gone = _tally(result)
         click.echo(f"Forgot {gone}. The topic is kept out from now on; see: yantrik forgotten")
         click.echo(f"The brain forgot {also}.\n" * bool(also) + _PURGE_FOLLOWS)
     for warning in result["warnings"]:
@@ -122,9 +122,7 @@ def _forget_topic(args: Json, *, confirm: bool, as_json: bool) -> None:
 
 
 def _print_preview(preview: Json) -> None:
-    click.echo(
-        paint(f"This would forget {_tally(preview['total'], preview['triples'])}.", bold=True)
-    )
+    click.echo(paint(f"This would forget {_tally(preview)}.", bold=True))
     if preview["matches"]:
         print_table(["Id", "Said", "Match", "Text"], map(_row, preview["matches"]))
     if more := preview["total"] - len(preview["matches"]):
@@ -152,7 +150,7 @@ def _row(match: Json) -> tuple[str, ...]:
     return match["id"][:8], match["at"][:10], match["why"], text
 
 
-def _tally(memories: int, triples: int) -> str:
-    return counted(memories, "memory", "memories") + f" and {counted(triples, 'triple')}" * bool(
-        triples
+def _tally(result: Json) -> str:
+    return " and ".join(
+        filter(None, [counted(result["total"], "memory", "memories"), tally(result)])
     )

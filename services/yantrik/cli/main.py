@@ -33,8 +33,12 @@ SECTIONS = {
         "remind": "brain.remind:remind",
     },
     "Agents": {
+        "connect": "connect:connect",
+        "disconnect": "connect:disconnect",
         "mind": "minds:mind",
         "grants": "grants:grants",
+        "activity": "activity:activity",
+        "fix": "fixes:fix",
     },
     "Privacy": {
         "classify": "privacy:classify",

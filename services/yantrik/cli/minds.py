@@ -24,8 +24,7 @@ _FLAG_HELP = "\b\nFlags:\n" + "\n".join(f"  {flag:<16} {use}" for flag, use in F
 @click.group()
 def mind() -> None:
     """Add, list, remove and run the agents that share the memory."""
-    if "YANTRIK_TOKEN" in os.environ:
-        raise Denied("only the person manages minds. This shell has a mind's YANTRIK_TOKEN.")
+    insist_on_person()
 
 
 mind.add_command(sandbox.run)
@@ -60,16 +59,12 @@ def add(
         raise Refusal("A namespace needs a name, of printable characters.")
     if HOUSEHOLD in map(rights.spell_namespace, spaces) and HOUSEHOLD not in flags:
         raise Refusal("The household namespace is opened by a flag: add --grant household.")
-    shown = ask("grants", "show_grants")
-    if shown["damage"]:
-        raise YantrikError(f"Mend the grants file first. {shown['damage']}")
-    if any(known["name"] == name and known["has_token"] for known in shown["minds"]):
+    if is_added(shown := sound_grants(), name):
         raise Refusal(
             f"{name} is already added. Change its grants with `yantrik grants edit`, or get a "
             f"new token with `yantrik mind rotate {name}`."
         )
-    elevate.insist_on_password()
-    added = _add(Path(shown["file"]), name, Rights(frozenset(flags), spaces or None))
+    added = add_mind(shown, name, Rights(frozenset(flags), spaces or None))
     if not as_json:
         click.echo(plain(f"Added {name}, which has: {grants_line(added)}."))
     _print_token(added, as_json)
@@ -98,11 +93,7 @@ def list_(as_json: bool) -> None:
 @json_option
 def remove(name: str, as_json: bool) -> None:
     """Take away a mind's token and grants. Its memories stay."""
-    shown, result = ask("grants", "show_grants"), ask("grants", "remove_mind", name=name)
-    if shown["damage"]:
-        warn(f"Its entry stays in the file, where it grants nothing. {shown['damage']}")
-    else:
-        _set_entry(Path(shown["file"]), name, None)
+    result = remove_mind(name)
     if as_json:
         print_json(result)
     else:
@@ -114,11 +105,30 @@ def remove(name: str, as_json: bool) -> None:
 @json_option
 def rotate(name: str, as_json: bool) -> None:
     """Give a mind a new token. The old one stops working at once."""
-    _print_token(elevate.as_root("grants", "rotate_token", name=name), as_json)
+    _print_token(rotate_token(name), as_json)
 
 
-def _add(path: Path, name: str, given: Rights) -> Json:
+def insist_on_person() -> None:
+    if "YANTRIK_TOKEN" in os.environ:
+        raise Denied("only the person manages minds. This shell has a mind's YANTRIK_TOKEN.")
+
+
+def sound_grants() -> Json:
+    """What show_grants says, unless the file is damaged."""
+    shown = ask("grants", "show_grants")
+    if shown["damage"]:
+        raise YantrikError(f"Mend the grants file first. {shown['damage']}")
+    return shown
+
+
+def is_added(shown: Json, name: str) -> bool:
+    return any(known["name"] == name and known["has_token"] for known in shown["minds"])
+
+
+def add_mind(shown: Json, name: str, given: Rights) -> Json:
     """The entry goes in first, since the arbiter approves nothing that the file does not say."""
+    elevate.insist_on_password()
+    path = Path(shown["file"])
     before, after = _set_entry(path, name, editing.entry_of(given))
     try:
         return elevate.as_root("grants", "add_mind", name=name, grants=sorted(given.flags))
@@ -127,6 +137,19 @@ def _add(path: Path, name: str, given: Rights) -> Json:
             if reading.read_text(path) == after:
                 editing.save(path, before)
         raise
+
+
+def remove_mind(name: str) -> Json:
+    shown, result = ask("grants", "show_grants"), ask("grants", "remove_mind", name=name)
+    if shown["damage"]:
+        warn(f"Its entry stays in the file, where it grants nothing. {shown['damage']}")
+    else:
+        _set_entry(Path(shown["file"]), name, None)
+    return result
+
+
+def rotate_token(name: str) -> Json:
+    return elevate.as_root("grants", "rotate_token", name=name)
 
 
 def _set_entry(path: Path, name: str, entry: editing.Entry | None) -> tuple[str, str]:

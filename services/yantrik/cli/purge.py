@@ -25,6 +25,8 @@ _NOUNS = {
     "triples": ("triple", "triples"),
     "conflicts": ("conflict", "conflicts"),
     "proposals": ("proposal", "proposals"),
+    "fixes": ("fix", "fixes"),
+    "activity": ("captured event", "captured events"),
     "reminders": ("reminder", "reminders"),
     "notices": ("notice", "notices"),
     "entities": ("thing that the brain watched", "things that the brain watched"),

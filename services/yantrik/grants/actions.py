@@ -64,6 +64,7 @@ class NewMind(OneMind):
 class Question(Arguments):
     uid: int
     token: str | None = None
+    token_hash: str | None = Field(None, max_length=64, description="For a spooled event")
     action: str | None = Field(None, max_length=100)
     needs: list[str] = Field([], max_length=64)
 
@@ -99,7 +100,7 @@ def decide(call: Call, args: Question) -> Json:
     if call.caller.is_person:  # under systemd, or their programs could forge decisions in the log
         call.need_password()
     request = Request(args.action, frozenset(args.needs)) if args.action else None
-    mind = decisions.decide(call.arbiter, args.uid, args.token, request)
+    mind = decisions.decide(call.arbiter, args.uid, args.token, request, args.token_hash)
     return {"name": mind.name} | Rights(mind.grants, mind.namespaces).as_json()
 
 

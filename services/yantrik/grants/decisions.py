@@ -11,14 +11,21 @@ from yantrik.surface.wire import Denied
 DAMAGED = "the grants file is damaged, so every mind is refused. See: yantrik grants check"
 
 
-def decide(arbiter: Arbiter, uid: int, token: str | None, request: Request | None) -> Caller:
+def decide(
+    arbiter: Arbiter,
+    uid: int,
+    token: str | None,
+    request: Request | None,
+    spooled: str | None = None,
+) -> Caller:
+    """`spooled` is the hash of the token with which a hook left an event."""
     action = request.action if request else "describe"
     with arbiter.lock:
         arbiter.refresh()
         try:
-            name = _name(arbiter, uid, token)
+            name = _name(arbiter, uid, None if token is None else hash_token(token), spooled)
         except Denied:
-            cause = "no token" if token is None else "bad token"
+            cause = "no token" if token is None and not spooled else "bad token"
             arbiter.audit.decision(f"uid {uid}", action, f"denied: {cause}")
             raise
         rights = arbiter.rights(name)
@@ -31,14 +38,15 @@ def decide(arbiter: Arbiter, uid: int, token: str | None, request: Request | Non
         return mind
 
 
-def _name(arbiter: Arbiter, uid: int, token: str | None) -> str:
+def _name(arbiter: Arbiter, uid: int, hashed: str | None, spooled: str | None) -> str:
     minds = arbiter.registry.minds
     sandboxed = next((name for name, mind in minds.items() if mind.uid == uid), None)
-    if token is None:
+    if spooled and not sandboxed:  # a run's token may have ended since, and its uid is enough
+        hashed = spooled
+    if hashed is None:
         if sandboxed is None:
             raise Denied(f"uid {uid} is not the account that the 'person' setting names.")
         return sandboxed
-    hashed = hash_token(token)
     for name, mind in minds.items():
         valid = hashed == mind.token_hash or (
             hashed in mind.runs and mind.runs[hashed] == boot_id()

@@ -22,7 +22,7 @@ class AppendLog:
         self._synced = synced
         self._lock = threading.Lock()
         if not path.exists():
-            write_whole(path, _encode([{"format": version}]))
+            write_whole(path, encode([{"format": version}]))
         with path.open("rb") as file:
             header = file.readline()
             if self._decode(header, 0).get("format") != version:
@@ -36,7 +36,7 @@ class AppendLog:
         return self._end
 
     def append(self, entries: Iterable[Entry]) -> None:
-        if not (content := _encode(entries)):
+        if not (content := encode(entries)):
             return
         try:
             with self._lock, self._path.open("r+b") as file:
@@ -72,5 +72,5 @@ class AppendLog:
             ) from None
 
 
-def _encode(entries: Iterable[Entry]) -> bytes:
+def encode(entries: Iterable[Entry]) -> bytes:
     return "".join(json.dumps(e, separators=(",", ":")) + "\n" for e in entries).encode()

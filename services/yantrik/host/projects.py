@@ -1,6 +1,5 @@
 """What a path says about a memory: which project it is in, and whether its file has changed."""
 
-import hashlib
 import os
 import stat
 from functools import lru_cache
@@ -12,17 +11,20 @@ _CACHED_FROM_BYTES = 1 << 20
 
 def project_of(path: str) -> str:
     """The path's repository, shared by all its worktrees; or else the folder itself."""
+    root = worktree_of(path)
+    try:
+        return str(((root / ".git").is_file() and _main_worktree(root / ".git")) or root)
+    except (OSError, ValueError):  # not ours to look into, so it stands for itself
+        return str(root)
+
+
+def worktree_of(path: str) -> Path:
+    """The top of the checkout that the path is in; or else the folder itself."""
     start = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111 - never raises
     try:
-        for folder in (start, *start.parents):
-            marker = folder / ".git"
-            if marker.is_dir():
-                return str(folder)
-            if marker.is_file():
-                return str(_main_worktree(marker) or folder)
-    except (OSError, ValueError):  # not ours to look into, so it stands for itself
-        return str(start)
-    return str(start)
+        return next((f for f in (start, *start.parents) if (f / ".git").exists()), start)
+    except (OSError, ValueError):
+        return start
 
 
 def _main_worktree(marker: Path) -> Path | None:
@@ -47,6 +49,8 @@ def file_hash(path: str) -> str | None:
 
 
 def _hash(path: str, version: tuple[int, ...]) -> str:
+    import hashlib  # here, since most runs of the hook can do without its 3 ms
+
     with Path(path).open("rb") as content:
         return hashlib.file_digest(content, "sha256").hexdigest()
 

@@ -61,6 +61,11 @@ Sense = Literal["journal", "units", "disk", "ram", "battery", "network", "memory
 ProbeName = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,31}$")]
 
 
+class ActivitySettings(Section):
+    days: float = Field(30, gt=0, le=3650)
+    megabytes: float = Field(16, ge=0.01, le=1024)
+
+
 class BrainSettings(Section):
     sources_off: list[Sense] = []
     probes: dict[ProbeName, ProbeSettings] = Field({}, max_length=50)
@@ -95,6 +100,7 @@ class Settings(BaseSettings):
 
     person: str = "yantrik"
     timezone: ZoneName = ""
+    activity: ActivitySettings = ActivitySettings()
     brain: BrainSettings = BrainSettings()
     gateway: GatewaySettings = GatewaySettings()
     memory: MemorySettings = MemorySettings()

@@ -10,7 +10,6 @@ import numpy as np
 from yantrik.erasure.queue import UNPURGED
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings
-from yantrik.host.zones import find_zone, local_zone_name
 from yantrik.memory import actions as topics
 from yantrik.memory import backups
 from yantrik.memory.actions import browsing
@@ -41,9 +40,9 @@ class MemoryApp:
         return self._core.library.revision
 
     def run(self, action: Action[Any], caller: Caller, args: Arguments) -> Json:
-        zone = getattr(args, "zone", "") or self._core.settings.timezone or local_zone_name()
+        zone = self._core.zone(getattr(args, "zone", ""))
         try:
-            return action.run(Call(self._core, caller, action.name, find_zone(zone)), args)
+            return action.run(Call(self._core, caller, action.name, zone), args)
         except Denied:  # the arbiter allowed the action, and this part of it is not allowed
             self._core.audit.record(caller.name, action.name, [(None, "denied")])
             raise
@@ -61,7 +60,11 @@ class MemoryApp:
             if failure.fatal:  # only a restart helps
                 raise failure
             return Health(False, f"writes are failing. {failure}")
-        if trouble := self._core.audit.failure or self._upkeep.failure:
+        if (
+            trouble := self._core.audit.failure
+            or self._core.activity.failure
+            or self._upkeep.failure
+        ):
             return Health(False, trouble)
         with library.reading:
             active = np.count_nonzero(library.index.catalog["current"])

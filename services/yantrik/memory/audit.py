@@ -5,7 +5,7 @@ from pathlib import Path
 
 from yantrik.errors import YantrikError
 from yantrik.host.appendlog import AppendLog, Entry
-from yantrik.memory.records import Change, Conflict, Memory, Proposal, Triple, now
+from yantrik.memory.records import Change, Conflict, Fix, Memory, Proposal, Triple, now
 
 FORMAT = 1
 
@@ -45,6 +45,8 @@ def events_of(change: Change) -> Iterator[Event]:
                 yield link.id, "conflict resolved" if link.resolution else "conflict flagged"
             case Proposal():
                 yield link.id, "proposed"
+            case Fix():
+                yield link.id, f"fix {link.outcome.replace('_', ' ')}"
     for item in change.removed:
         name = type(item).__name__.lower()
         yield item.id, "forgotten" if isinstance(item, Memory) else f"{name} removed"

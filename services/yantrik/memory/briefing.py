@@ -27,11 +27,11 @@ def compose(call: Call, view: View, gaps: list[str], agenda: Agenda) -> str:
         "Open conflicts (newer first):": _conflicts(view),
         "Known gaps (asked, not answered):": [_quote(gap) for gap in gaps],
     }
-    body = _fit(sections, MAX_CHARACTERS - len(_wrap([])))
-    return _wrap(body) if body else ""
+    body = _fit(sections, MAX_CHARACTERS - len(wrap([])))
+    return wrap(body) if body else ""
 
 
-def _wrap(body: list[str]) -> str:
+def wrap(body: list[str]) -> str:
     return "\n".join([BRIEFING_OPEN, _PREAMBLE, *body, BRIEFING_CLOSE])
 
 
@@ -50,11 +50,10 @@ def _fit(sections: dict[str, list[str]], room: int) -> list[str]:
 
 def _most_important(call: Call, view: View, kind: str) -> list[str]:
     memories = digests.weightiest(view, view.index.catalog.having("kind", kind), _MAX_ITEMS)
-    return [_line(call, view, memory) for memory in memories]
+    return [line_of(memory, present.memory(call, view, memory)) for memory in memories]
 
 
-def _line(call: Call, view: View, memory: Memory) -> str:
-    shown = present.memory(call, view, memory)
+def line_of(memory: Memory, shown: Json) -> str:
     return _marked(memory.text, shown["at"], memory.writer, *shown["flags"])
 
 
@@ -69,8 +68,12 @@ def _notice(urge: Json) -> str:
 
 
 def _marked(text: str, at: str, writer: str, *flags: str) -> str:
-    notes = [at[:10], _quote(writer, 40), *flags]
-    return f"{_quote(text)} ({BRIEFING_LINE_MARK} {', '.join(notes)})"
+    return f"{_quote(text)} {origin(at, writer, *flags)}"
+
+
+def origin(at: str, writer: str, *flags: str) -> str:
+    """Ends a line, and is how the line is known if it comes back."""
+    return f"({BRIEFING_LINE_MARK} {', '.join([at[:10], _quote(writer, 40), *flags])})"
 
 
 def _conflicts(view: View) -> list[str]:

@@ -9,7 +9,7 @@ from yantrik.memory.core import Core
 from yantrik.memory.erasures import note_of_redaction, note_of_removal
 from yantrik.memory.index.links import Links
 from yantrik.memory.pipeline import derive
-from yantrik.memory.records import Change, Memory, Proposal, Triple
+from yantrik.memory.records import Change, Fix, Memory, Proposal, Triple
 from yantrik.memory.scrubbing import Record
 from yantrik.memory.store.database import Store
 from yantrik.memory.tombstones import Tombstones
@@ -43,7 +43,7 @@ class Wanted:
         if isinstance(item, Proposal):
             stones = self.tombstones.covering(item.text or "", item.writer)
             return any(stone.binds(item.writer) for stone in stones)
-        return isinstance(item, Memory | Triple) and self.tombstones.covers(item)
+        return isinstance(item, Memory | Triple | Fix) and self.tombstones.covers(item)
 
 
 @dataclass

@@ -10,11 +10,15 @@ from pathlib import Path
 
 import numpy as np
 
+from yantrik.capture import spool
 from yantrik.dates import Span, parse_time
 from yantrik.errors import YantrikError
-from yantrik.host.files import claim, read_edited, write_whole
+from yantrik.host.files import claim, read_edited, sync
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings, find_person
+from yantrik.host.zones import find_zone, local_zone_name
+from yantrik.memory.activity.log import ActivityLog
+from yantrik.memory.activity.sessions import Sessions
 from yantrik.memory.audit import Audit, Event, events_of
 from yantrik.memory.commitments import Commitments
 from yantrik.memory.concealing import Concealer
@@ -22,7 +26,7 @@ from yantrik.memory.erasures import Erasures
 from yantrik.memory.gate import CURRENT, Scope, View
 from yantrik.memory.language.blocklist import Blocklist
 from yantrik.memory.library import Library
-from yantrik.memory.records import Change
+from yantrik.memory.records import Change, new_id
 from yantrik.memory.tombstones import Tombstones
 from yantrik.memory.witness_log import WitnessLog
 from yantrik.memory.working import WorkingMemory
@@ -55,6 +59,11 @@ class Core:
         self.unsaved_uses: set[str] = set()
         self.incognito = (self.folder / "incognito").exists()
         self.incognito_at: float | None = None  # when it was last switched, if in this run
+        self.activity = ActivityLog(self.folder / "activity", settings.activity)
+        self.sessions = Sessions()
+        self.draining = threading.Lock()  # of the spool; taken before the writing lock
+        paths.spool.mkdir(exist_ok=True)
+        _flag(paths.spool / spool.INCOGNITO, self.incognito)
         self.commitments = Commitments()
         self._reranker: Reranker | None = None
         self._loading = threading.Lock()
@@ -81,13 +90,14 @@ class Core:
             self._keeping.release()
 
     def set_incognito(self, on: bool) -> None:
-        """Kept on disk, so that a restart does not quietly start recording again."""
-        if on:
-            write_whole(self.folder / "incognito", b"")
-        else:
-            (self.folder / "incognito").unlink(missing_ok=True)
+        """Kept on disk, so that neither a restart nor a spool quietly starts recording again."""
+        _flag(self.folder / "incognito", on)
+        _flag(self.paths.spool / spool.INCOGNITO, on)
         self.incognito = on
         self.incognito_at = time.time()
+
+    def zone(self, name: str = "") -> tzinfo:
+        return find_zone(name or self.settings.timezone or local_zone_name())
 
     def reranker(self) -> Reranker | None:
         """Loaded at first use, which keeps start-up quick and an idle service small."""
@@ -152,6 +162,16 @@ class Call:
 
     def iso(self, moment: float | None) -> str | None:
         return None if moment is None else datetime.fromtimestamp(moment, self.zone).isoformat()
+
+
+def _flag(path: Path, on: bool) -> None:
+    """Made afresh, since another account may have put something under that name."""
+    if path.is_dir() and not path.is_symlink():
+        path.rename(path.with_name(new_id()))
+    path.unlink(missing_ok=True)
+    if on:
+        path.touch(exist_ok=False)
+    sync(path.parent)
 
 
 def last_moment(span: Span) -> float:

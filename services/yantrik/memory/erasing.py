@@ -14,6 +14,8 @@ from yantrik.erasure.known import Known
 from yantrik.erasure.needles import Needles
 from yantrik.errors import YantrikError
 from yantrik.memory import backups, cleansing, scrubbing
+from yantrik.memory.activity import erasing as traces
+from yantrik.memory.activity import spools
 from yantrik.memory.cleansing import Findings, Redact, Wanted
 from yantrik.memory.core import Call, Core
 from yantrik.memory.index.whole import Index
@@ -52,7 +54,10 @@ def erase(call: Call) -> Report:
     core, report = call.core, Report()
     with core.keeping():
         core.erasures.purger_came()
+        spools.catch_up(core)  # which lets in nothing forgotten, and overwrites the files
         rescan = core.erasures.rescan_due
+        if rescan:
+            traces.redact(call, scrubbing.by_rules)
         slipped = _rescan(core) if rescan else Findings()
         if slipped or core.erasures.pending():
             backups.tidy(core)
@@ -80,6 +85,9 @@ def redact_values(call: Call, values: list[str]) -> tuple[int, bool]:
             v for item in holders for t in scrubbing.texts_of(item) for v in known.values_in(t)
         }
         count = _redact_live(call, holders, _redactor(known, by_rules=False), sorted(found))
+    logged = (text for event in core.activity.stored() for text in scrubbing.texts_of(event))
+    if in_activity := sorted(known.values_in("\0".join(logged))):
+        count += traces.redact(call, lambda e: scrubbing.reworded(e, known.conceal), in_activity)
     # In a backup, or in a row that was deleted.
     if in_bytes := _in_files(core, known).difference(found if count else ()):
         core.erasures.add(Note(secrets=sorted(in_bytes)))
@@ -100,6 +108,7 @@ def still_held(core: Core, texts: list[str], purged: list[str]) -> set[str]:
         writers.update(vars(link).get("writer", "") for link in index.links.all())
         held.update(*map(needles.in_text, (*writers, schema.CREATE)))
         held.update(text for text in texts if _ID.fullmatch(text) and index.records([text]))
+    held |= traces.still_held(core, needles)
     return held | _held_by_backups(core, Needles(set(texts) - held))
 
 

@@ -9,21 +9,25 @@ from yantrik import redaction
 from yantrik.erasure.jobs import Note
 from yantrik.erasure.queue import JobQueue
 from yantrik.host.files import write_whole
-from yantrik.memory.records import Memory, Proposal, Triple
+from yantrik.memory.records import Fix, Memory, Proposal, Triple
 from yantrik.memory.scrubbing import Record, texts_of
+
+_PLURALS = {Memory: "memories", Fix: "fixes"}
 
 
 def note_of_removal(items: Iterable[Record]) -> Note:
     note, counts = Note(), Counter[str]()
     for item in items:
         note.ids.append(item.id)
-        counts["memories" if isinstance(item, Memory) else f"{type(item).__name__.lower()}s"] += 1
+        counts[_PLURALS.get(type(item), f"{type(item).__name__.lower()}s")] += 1
         if isinstance(item, Triple):
             note.texts += [item.subject, item.object]
         elif isinstance(item, Memory):
             note.texts += filter(None, (item.text, item.ref, item.metadata))
         elif isinstance(item, Proposal) and item.text:
             note.texts.append(item.text)
+        elif isinstance(item, Fix):
+            note.texts += filter(None, (item.error, item.attempt, item.command, item.committed))
     note.counts = dict(counts)
     return note
 

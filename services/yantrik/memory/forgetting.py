@@ -8,6 +8,7 @@ import numpy as np
 
 from yantrik.errors import YantrikError
 from yantrik.memory import machine_notes, working
+from yantrik.memory.activity import erasing as traces
 from yantrik.memory.core import Call
 from yantrik.memory.erasures import note_of_removal
 from yantrik.memory.gate import TO_CHANGE, View
@@ -15,13 +16,13 @@ from yantrik.memory.index.arrays import Positions, union
 from yantrik.memory.index.whole import Index
 from yantrik.memory.language import wording
 from yantrik.memory.language.terms import terms
-from yantrik.memory.records import Change, Link, Memory, Proposal, Triple
+from yantrik.memory.records import Activity, Change, Fix, Link, Memory, Proposal, Triple
 from yantrik.memory.tombstones import Marks, Subject
 
 _TERMS_LOOKED_UP = 4  # enough to narrow a search to a few rows
 
 
-def may_forget(call: Call, item: Memory | Triple | Proposal | working.Item) -> bool:
+def may_forget(call: Call, item: Memory | Triple | Proposal | Fix | working.Item) -> bool:
     """What the person has confirmed is theirs, whoever wrote it."""
     confirmed = isinstance(item, Memory) and item.confirmed_at is not None
     return call.caller.is_person or (item.writer == call.caller.name and not confirmed)
@@ -60,16 +61,47 @@ def forget(
     marks = core.tombstones.marks_of(stone)
     proposals = (p for p in links.proposals if may_forget(call, p))
     gone += [p for p in proposals if marks.covering(p.text or "", p.writer)]
-    gone = list(dict.fromkeys(gone))
+    fixes, events = _traces(call, marks, worded, topic)
+    gone = list(dict.fromkeys([*gone, *fixes]))
 
     spared = {m.id for m in kept} | _fitting(view.index, marks, worded)
-    core.tombstones.bury(replace(stone, spared=sorted(spared.difference(stone.ids))))
+    ids = [*stone.ids, *(fix.id for fix in fixes)]
+    core.tombstones.bury(replace(stone, ids=ids, spared=sorted(spared.difference(ids))))
     core.erasures.add(note_of_removal(gone))
+    traces.remove(call, events)
     _drop_recent(call, marks, worded)
     call.commit(Change(removed=gone, updated=_relinked(view, memories)))
     if topic:
         call.record((stone.id, "topic forgotten"))
     return _warnings(call, marks)
+
+
+def forget_one_fix(call: Call, fix: Fix) -> None:
+    """Needs the writing lock. Only this attempt against this error is kept out, not its parts."""
+    tombstones = call.core.tombstones
+    whole = tombstones.marks.mark(wording.words(fix.text))
+    stone = tombstones.carve(call.caller.name, "fix", [])
+    tombstones.bury(replace(stone, ids=[fix.id], wholes=[whole]))
+    call.core.erasures.add(note_of_removal([fix]))
+    call.commit(Change(removed=[fix]))
+
+
+def traces_of(
+    call: Call, chosen: Sequence[Memory | Triple], topic: str
+) -> tuple[list[Fix], list[Activity]]:
+    """The fixes and activity that would go with these. Needs a lock."""
+    tombstones = call.core.tombstones
+    marks = tombstones.marks_of(tombstones.carve(call.caller.name, "topic", chosen, topic))
+    return _traces(call, marks, chosen, topic)
+
+
+def _traces(
+    call: Call, marks: Marks, worded: Sequence[Memory | Triple], topic: str
+) -> tuple[list[Fix], list[Activity]]:
+    """A mind's marks cover only what it wrote."""
+    cues, view = traces.cues_of((item.text for item in worded), topic), call.view(TO_CHANGE)
+    events = view.activity(call.core.activity.stored())
+    return traces.covered(view.fixes(), marks, cues), traces.covered(events, marks, cues)
 
 
 def holding(index: Index, wanted: Iterable[str]) -> Positions:

@@ -8,7 +8,7 @@ import numpy as np
 
 from yantrik.memory.index.arrays import Mask, Positions
 from yantrik.memory.index.whole import Index
-from yantrik.memory.records import Conflict, Memory, Triple
+from yantrik.memory.records import Activity, Conflict, Fix, Memory, Triple
 from yantrik.policy.rights import HOUSEHOLD, RECALL, spell_namespace
 from yantrik.surface.callers import Caller
 from yantrik.surface.wire import NotFound, Refusal
@@ -108,6 +108,31 @@ class View:
             or (not triple.memory_id and self.admits(triple.namespace, None, triple.recorded_at))
         ]
 
+    def fixes(self, among: Iterable[Fix] | None = None) -> list[Fix]:
+        fixes = self.index.links.fixes if among is None else among
+        return [
+            f for f in fixes if self.admits(f.namespace, f.project, f.tried_at) and self._covers(f)
+        ]
+
+    def find_fix(self, untrusted_id: str) -> Fix:
+        """A hidden one looks missing."""
+        prefix = untrusted_id.strip().lower()
+        found = self.fixes(fix for fix in self.index.links.fixes if fix.id.startswith(prefix))
+        if not found or not _ID_PREFIX.fullmatch(prefix):
+            raise NotFound(
+                "No fix has that id. Give at least its first 4 characters, as `yantrik fix` "
+                "shows them."
+            )
+        if len(found) > 1:
+            raise Refusal(f"{len(found)} ids start with {prefix}. Give more of the id.")
+        return found[0]
+
+    def activity(self, among: Iterable[Activity]) -> list[Activity]:
+        """A mind sees only its own. It needs no lock."""
+        caller = self._caller
+        own = (e for e in among if caller.is_person or e.writer == caller.name)
+        return [e for e in own if self.admits(e.namespace, e.project, e.at) and self._covers(e)]
+
     def admits(self, namespace: str, project: str | None, at: float) -> bool:
         """The same rule but for classes, for what has no row in the catalog."""
         scope = self.scope
@@ -120,10 +145,10 @@ class View:
             and all(limit is None or at <= limit for limit in (scope.until, scope.as_of))
         )
 
-    def _covers(self, triple: Triple) -> bool:
+    def _covers(self, item: Triple | Fix | Activity) -> bool:
         caller = self._caller
-        own = self.scope.own and triple.writer == caller.name
-        return caller.is_person or own or caller.cleared(triple.namespace, triple.sensitivity)
+        own = self.scope.own and item.writer == caller.name
+        return caller.is_person or own or caller.cleared(item.namespace, item.sensitivity)
 
     def _seen(self, memory_ids: list[str]) -> set[str]:
         positions = self.index.catalog.positions(memory_ids)

@@ -4,7 +4,17 @@ from yantrik.host.projects import grounding
 from yantrik.memory import metadata
 from yantrik.memory.core import Call
 from yantrik.memory.gate import View
-from yantrik.memory.records import DAY, IMPORTED, KINDS, Conflict, Memory, Proposal, Triple, now
+from yantrik.memory.records import (
+    DAY,
+    IMPORTED,
+    KINDS,
+    Conflict,
+    Fix,
+    Memory,
+    Proposal,
+    Triple,
+    now,
+)
 from yantrik.surface.callers import PERSON
 from yantrik.surface.wire import Json
 
@@ -16,11 +26,11 @@ _PROVISIONAL_SHARE = 0.75
 
 TIMES = (
     *("at", "event_start", "event_end", "recorded_at", "valid_until", "superseded_at"),
-    *("restated_at", "confirmed_at", "used_at", "detected_at", "resolved_at"),
+    *("restated_at", "confirmed_at", "used_at", "detected_at", "resolved_at", "tried_at"),
 )
 
 
-def record(call: Call, item: Memory | Triple | Conflict | Proposal) -> Json:
+def record(call: Call, item: Memory | Triple | Conflict | Proposal | Fix) -> Json:
     """Every field, with times in ISO 8601."""
     fields = vars(item)
     if isinstance(item, Memory) and item.metadata:

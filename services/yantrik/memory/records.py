@@ -10,6 +10,7 @@ Kind = Literal["user", "note", "decision", "insight", "preference", "identity", 
 Type = Literal["semantic", "episodic", "procedural"]
 Sensitivity = Literal["ordinary", "health", "finance", "health+finance"]
 Resolution = Literal["keep_a", "keep_b", "keep_both", "rewrite"]
+FixOutcome = Literal["worked", "did_not_work", "unverified"]
 
 IMPORTED = "import"  # the writer of what came from a file
 MAX_TEXT_BYTES = 64 << 10
@@ -144,7 +145,54 @@ class Proposal:
     based_on: str | None = None  # the hash of the MACHINE.md that `text` would replace
 
 
-Link = Triple | Conflict | Proposal
+@dataclass(frozen=True, kw_only=True)
+class Fix:
+    """One thing that was tried against an error, and what came of it."""
+
+    id: str
+    error: str  # its telling lines
+    attempt: str  # a step a line
+    command: str | None = None  # the one that failed
+    committed: str | None = None  # the commit that holds its edits, with its subject
+    outcome: FixOutcome = "unverified"  # the last known one
+    attempts: int = 0
+    successes: int = 0
+    failures: int = 0
+    namespace: str
+    project: str | None
+    writer: str
+    recorded_at: float
+    tried_at: float
+    sensitivity: Sensitivity = "ordinary"
+
+    @property
+    def text(self) -> str:
+        return f"{self.error}\n{self.attempt}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Activity:
+    """One captured event. These are kept apart from the store."""
+
+    id: str
+    kind: str
+    at: float
+    writer: str
+    namespace: str
+    sensitivity: Sensitivity = "ordinary"
+    session: str = ""
+    project: str = ""
+    folder: str = ""
+    text: str = ""
+    status: int | None = None  # of a command, if known
+    error: str = ""
+    seconds: float | None = None
+    hash: str | None = None  # of an edited file, or the id of a commit
+    added: int | None = None
+    removed: int | None = None
+
+
+Link = Triple | Conflict | Proposal | Fix
 
 
 @dataclass

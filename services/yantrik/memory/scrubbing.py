@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from yantrik.memory import metadata
-from yantrik.memory.records import Conflict, Memory, Proposal, Triple
+from yantrik.memory.records import Activity, Conflict, Fix, Memory, Proposal, Triple
 from yantrik.policy.rights import DEFAULT_NAMESPACE, HOUSEHOLD
 from yantrik.redaction import redact
 
-Record = Memory | Triple | Conflict | Proposal
-Item = TypeVar("Item", bound=Record)
+Record = Memory | Triple | Conflict | Proposal | Fix
+Item = TypeVar("Item", bound=Record | Activity)
 
 WORDED: dict[type, tuple[str, ...]] = {
     Memory: (
@@ -21,6 +21,8 @@ WORDED: dict[type, tuple[str, ...]] = {
     Triple: ("subject", "predicate", "object", "namespace"),
     Conflict: ("reason",),
     Proposal: ("text",),
+    Fix: ("error", "attempt", "command", "committed", "project", "namespace"),
+    Activity: ("text", "error", "session", "project", "folder", "namespace"),
 }
 # Where a writer may say something beside the text. The rest is filing, such as paths.
 ASIDES = ("metadata", "ref", "session", "source", "subtype", "domain")
@@ -28,7 +30,7 @@ _OUR_LABELS = {("domain", "general"), ("namespace", DEFAULT_NAMESPACE), ("namesp
 _MARKER = re.compile(r"\[redacted: ([^]]+)]")
 
 
-def texts_of(item: Record) -> list[str]:
+def texts_of(item: Record | Activity) -> list[str]:
     """As they are stored."""
     return [text for name in WORDED[type(item)] if (text := vars(item)[name])]
 
@@ -37,6 +39,16 @@ def asides(item: Memory) -> list[str]:
     labels = ((name, vars(item)[name]) for name in ASIDES if name != "metadata")
     given = [text for name, text in labels if text and (name, text) not in _OUR_LABELS]
     return given + metadata.strings(item.metadata)
+
+
+def sayings(item: Memory | Triple | Fix | Activity) -> list[str]:
+    """The texts by which it can repeat something forgotten."""
+    if isinstance(item, Fix):
+        parts = item.text, *item.text.split("\n"), item.command, item.committed
+        return list(dict.fromkeys(filter(None, parts)))
+    if isinstance(item, Activity):
+        return list(filter(None, (item.text, *item.error.split("\n"))))
+    return [item.text, *(asides(item) if isinstance(item, Memory) else ())]
 
 
 def reworded(item: Item, change: Callable[[str], str]) -> Item:

@@ -10,13 +10,13 @@ from yantrik.host.appendlog import AppendLog, Entry
 from yantrik.host.files import secret_key
 from yantrik.memory.language import wording
 from yantrik.memory.language.terms import terms
-from yantrik.memory.records import Memory, Triple, new_id, now
-from yantrik.memory.scrubbing import asides
+from yantrik.memory.records import Activity, Fix, Memory, Triple, new_id, now
+from yantrik.memory.scrubbing import sayings
 from yantrik.surface.callers import PERSON
 
 FORMAT = 1
 
-Subject = Literal["memory", "triples", "topic"]
+Subject = Literal["memory", "triples", "topic", "fix"]
 
 # A text of fewer words is stopped only whole, and not inside another.
 _LEAST_PHRASE = 3
@@ -81,8 +81,8 @@ class Marks:
             found += [stone for stone in topics if held.issuperset(stone.topic)]
         return found
 
-    def covering_record(self, item: Memory | Triple) -> list[Tombstone]:
-        texts = [item.text, *(asides(item) if isinstance(item, Memory) and self else ())]
+    def covering_record(self, item: Memory | Triple | Fix | Activity) -> list[Tombstone]:
+        texts = sayings(item) if self else ()
         found = (stone for text in texts for stone in self.covering(text, item.writer))
         return [
             stone for stone in found if stone.binds(item.writer) and item.id not in stone.spared
@@ -135,7 +135,7 @@ class Tombstones:
         ids = [stone.id for stone in self._buried]
         return Marks(self._key, self._buried[ids.index(stone_id) + 1 if stone_id in ids else 0 :])
 
-    def covers(self, item: Memory | Triple) -> bool:
+    def covers(self, item: Memory | Triple | Fix) -> bool:
         """For a record from a backup. One written since the forgetting was meant to be kept."""
         stones = self.marks.covering_record(item)
         return item.id in self.marks.ids or any(item.recorded_at <= stone.at for stone in stones)
@@ -168,7 +168,7 @@ class Tombstones:
     def lift(self, stone: Tombstone) -> None:
         self._note([{"lift": stone.id}])
 
-    def release(self, item: Memory | Triple) -> None:
+    def release(self, item: Memory | Triple | Fix) -> None:
         """The item is being kept, so its text and id are no longer forgotten. A topic stays so."""
         stones = [s for s in self.covering(item.text, item.writer) if item.id not in s.spared]
         own = self.marks.wholes(item.text) if stones else set()

@@ -1,4 +1,4 @@
-"""The background thread: conflict checks, embedding again after a change of model, bookkeeping."""
+"""The background thread: spools, conflict checks, embedding again for a new model, bookkeeping."""
 
 import logging
 import threading
@@ -8,6 +8,7 @@ import numpy as np
 
 from yantrik.errors import YantrikError
 from yantrik.memory import disputes
+from yantrik.memory.activity import spools
 from yantrik.memory.core import Core
 from yantrik.memory.pipeline import derive
 from yantrik.memory.records import Change
@@ -18,6 +19,7 @@ log = logging.getLogger(__name__)
 _IDLE_SECONDS = 0.5
 _RETRY_SECONDS = 5
 _SAVE_SECONDS = 10
+_EXPIRE_SECONDS = 3600
 _EMBED_BATCH = 64
 
 
@@ -27,6 +29,7 @@ class Upkeep:
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="upkeep", daemon=True)
         self._saved_at = time.monotonic()
+        self._expire_at = 0.0
         self.failure: str | None = None
         self._thread.start()
 
@@ -58,6 +61,11 @@ class Upkeep:
         core.erasures.call_purger_if_due()
         if core.unchecked and not core.incognito:
             disputes.check_some(core)
+        if time.monotonic() >= self._expire_at:
+            with core.library.writing:
+                core.activity.expire()
+            self._expire_at = time.monotonic() + _EXPIRE_SECONDS
+        spools.drain(core, self._stop)
         # Checks wait for a full batch or the next pause, so that they do not slow each write.
         return self._embed_some() or (len(core.unchecked) >= disputes.BATCH and not core.incognito)
 

@@ -7,7 +7,7 @@ from yantrik.host.paths import Paths
 from yantrik.policy.rights import Rights
 from yantrik.surface.callers import Caller, Identify, Request, trusted_uids
 from yantrik.surface.client import Client, RemoteError, Unavailable
-from yantrik.surface.wire import Denied
+from yantrik.surface.wire import ARBITER_AWAY, Denied, Json
 
 
 def ask_the_arbiter(paths: Paths, person_uid: int, patience: float) -> Identify:
@@ -32,8 +32,12 @@ def ask_the_arbiter(paths: Paths, person_uid: int, patience: float) -> Identify:
         except (RemoteError, Unavailable) as error:
             if error.exit_code == Exit.DENIED:
                 raise Denied(str(error).removeprefix("GRANT: ")) from None
-            raise Denied(f"minds are refused while the arbiter cannot decide. {error}") from None
-        rights = Rights.from_json(mind)
-        return Caller(mind["name"], grants=rights.flags, namespaces=rights.namespaces)
+            raise Denied(f"{ARBITER_AWAY} {error}") from None
+        return as_caller(mind)
 
     return identify
+
+
+def as_caller(decided: Json) -> Caller:
+    rights = Rights.from_json(decided)
+    return Caller(decided["name"], grants=rights.flags, namespaces=rights.namespaces)

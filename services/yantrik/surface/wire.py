@@ -19,6 +19,9 @@ METHOD_NOT_FOUND = -32601
 REFUSED = -32602
 INTERNAL_ERROR = -32603
 
+# A refusal that says nothing about the caller, and so is worth trying again.
+ARBITER_AWAY = "minds are refused while the arbiter cannot decide."
+
 _MAX_ADDRESS_BYTES = 107
 
 

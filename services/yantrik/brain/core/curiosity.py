@@ -97,6 +97,8 @@ def _lacking(entity: Entity, at: float) -> tuple[str, ...]:
             return (GROWTH,)
         case Kind.QUESTION if not entity.remedy:
             return (ANSWER,)
+        case Kind.FAILURE if not entity.remedy:
+            return (FIX,)
         case Kind.FETCHED:
             return (FETCH,)
     return ()

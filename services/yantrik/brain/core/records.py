@@ -29,6 +29,7 @@ class Kind(StrEnum):
     CONFLICT = "conflict"
     QUESTION = "question"
     COMMITMENT = "commitment"  # seconds until it is due
+    FAILURE = "failure"  # how many times running a command has ended in one error
     FETCHED = "fetched"  # a number or lines from a probe that the person configured
 
 

@@ -209,6 +209,20 @@ def _commitment(entity: Entity, at: float) -> Signal | None:
     return Signal("commitment", SignalType.TENSION, 0.85, Wording("Coming up:", why, todo))
 
 
+def _repeating(entity: Entity, at: float) -> Signal | None:
+    times = entity.value or 0
+    why = f"It has ended in this error {times:.0f} times running."
+    wording = Wording("A command keeps failing:", why, "See what was tried: yantrik activity")
+    return Signal("repeating", SignalType.TENSION, min(0.55 + 0.05 * times, 0.9), wording)
+
+
+def _known_fix(entity: Entity, at: float) -> Signal | None:
+    if not entity.remedy:
+        return None
+    wording = Wording("A fix is known for:", "The command keeps failing.", "Try it.")
+    return Signal("fix", SignalType.OPPORTUNITY, 1, wording)
+
+
 def _fix(entity: Entity, at: float) -> Signal | None:
     if not (entity.remedy and entity.value):
         return None
@@ -247,5 +261,6 @@ _DETECTORS: dict[Kind, tuple[Detector, ...]] = {
     Kind.CONFLICT: (_conflict,),
     Kind.QUESTION: (_answer,),
     Kind.COMMITMENT: (_commitment,),
+    Kind.FAILURE: (_repeating, _known_fix),
     Kind.FETCHED: (_surprise, _news),
 }

@@ -18,7 +18,10 @@ from yantrik.brain.core.records import (
 from yantrik.brain.core.tidying import without
 
 # Their names are our own words, or ids.
-_UNNAMED = (Kind.CHARGE, Kind.STRAIN, Kind.ONLINE, Kind.CONFLICT, Kind.QUESTION, Kind.COMMITMENT)
+_UNNAMED = (
+    *(Kind.CHARGE, Kind.STRAIN, Kind.ONLINE),
+    *(Kind.CONFLICT, Kind.QUESTION, Kind.COMMITMENT, Kind.FAILURE),
+)
 
 
 class Words(NamedTuple):

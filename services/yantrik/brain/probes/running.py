@@ -21,6 +21,9 @@ def run(probe: Probe, settings: BrainSettings, privacy: Privacy) -> Pulse:
             lines = read(about.name, privacy.incognito_at)
         case curiosity.GROWTH if mount := disks.watched().get(about.name):
             lines = growth.what_grew(mount.point)
+        case curiosity.FIX if about.kind is Kind.FAILURE:
+            found = privacy.ask("look_up", _RECALL_SECONDS, failure=about.name)
+            return Pulse(about, probe=probe.name, remedy=found["id"])
         case curiosity.FIX if logged := probe.entity.findings.get(curiosity.JOURNAL):
             found = privacy.ask("look_up", _RECALL_SECONDS, name=about.name, lines=logged)
             return Pulse(about, probe=probe.name, remedy=found["id"])

@@ -7,7 +7,7 @@ from yantrik.brain.core.signals import ALL_DAY
 from yantrik.brain.privacy import Privacy
 from yantrik.brain.sources import AbsentError
 
-SOURCES = ("conflicts", "questions", "commitments")
+SOURCES = ("conflicts", "questions", "commitments", "failures")
 
 _PATIENCE_SECONDS = 10
 
@@ -29,6 +29,7 @@ def read(privacy: Privacy, state: State) -> list[Pulse]:
             _pulse(Kind.COMMITMENT, c["id"], (c["id"],), ALL_DAY * c["all_day"], c["in"])
             for c in heard["commitments"]
         ),
+        *(_pulse(Kind.FAILURE, f["id"], (f["id"],), value=f["times"]) for f in heard["failures"]),
     ]
 
 

@@ -21,6 +21,7 @@ _INTERRUPTED = 128 + signal.SIGINT
 _SETTINGS = (
     # An empty root with only these in it, and no system bus.
     f"BindReadOnlyPaths=/etc /usr -/opt {SYSTEM_RUN}",
+    f"BindPaths=-{SYSTEM_STATE}/spool",
     "MountAPIVFS=yes",
     "TemporaryFileSystem=/dev/shm:mode=1777",
     "StateDirectoryMode=0700",

@@ -18,6 +18,9 @@ OFFERED: dict[str, dict[str, tuple[str, ...]]] = {
         "correct": ("text",),
         "forget_memory": (),
         "forget_topic": ("confirm",),
+        "find_fix": ("project", "all_projects"),
+        "add_fix": ("outcome", "project"),
+        "mark_fix": (),
         "relate_entities": ("memory_id", "namespace"),
         "propose_resolution": ("text",),
         "propose_machine_notes": (),
@@ -26,4 +29,4 @@ OFFERED: dict[str, dict[str, tuple[str, ...]]] = {
 }
 
 # These start from something that was read, so they are no use to a mind that may only write.
-BESIDE_RECALL = frozenset({"correct", "propose_resolution", "propose_machine_notes"})
+BESIDE_RECALL = frozenset({"correct", "mark_fix", "propose_resolution", "propose_machine_notes"})

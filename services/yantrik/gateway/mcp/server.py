@@ -27,7 +27,7 @@ INSTRUCTIONS = (
 _SERVICE_OF = {name: service for service, names in menu.OFFERED.items() for name in names}
 
 
-def make_server(mind: Mind, situate: Callable[[Json], Json]) -> Server[Any]:
+def make_server(mind: Mind, situate: Callable[[str, Json], Json]) -> Server[Any]:
     """`situate` adds to a call's arguments what the transport knows of where the caller is."""
 
     async def list_tools(
@@ -48,7 +48,8 @@ def make_server(mind: Mind, situate: Callable[[Json], Json]) -> Server[Any]:
     ) -> types.CallToolResult:
         service = _SERVICE_OF.get(params.name, "memory")
         try:
-            result = await mind.act_on(service, params.name, situate(params.arguments or {}))
+            args = situate(params.name, params.arguments or {})
+            result = await mind.act_on(service, params.name, args)
         except YantrikError as error:
             return tools.failure(str(error))
         return tools.success(result)
@@ -72,7 +73,7 @@ async def answer_request(scope: Scope, receive: Receive, send: Send) -> None:
         await manager.handle_request(scope, receive, send)
 
 
-def _from_anywhere(args: Json) -> Json:
+def _from_anywhere(action: str, args: Json) -> Json:
     project = args.get("project")
     if isinstance(project, str) and project and not project.startswith("/"):
         raise Refusal("Bad argument 'project': give an absolute path.")

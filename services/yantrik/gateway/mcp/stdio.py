@@ -16,6 +16,8 @@ from yantrik.host.zones import local_zone_name
 from yantrik.redaction import strip_controls
 from yantrik.surface.wire import Json
 
+_OF_THIS_PROJECT = ("find_fix", "add_fix")
+
 
 def serve(token: str) -> NoReturn:
     """Exits when the client closes standard input, or dies."""
@@ -35,9 +37,9 @@ async def _serve(mind: Mind) -> None:
         await server.run(requests, replies, server.create_initialization_options())
 
 
-def _from_here(args: Json) -> Json:
+def _from_here(action: str, args: Json) -> Json:
     """This process has the agent's time zone and folders. A system service sees neither."""
-    project = args.get("project")
+    project = args.get("project") or (os.curdir if action in _OF_THIS_PROJECT else None)
     if isinstance(project, str) and project:
         args = args | {"project": project_of(strip_controls(project))}
     return {"zone": local_zone_name()} | args

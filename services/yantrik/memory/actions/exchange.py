@@ -7,13 +7,14 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from yantrik.memory import disputes, drafts, present, revisions
-from yantrik.memory.actions.arguments import NewMemory, Sha256
+from yantrik.memory import disputes, drafts, present, revisions, scrubbing
+from yantrik.memory.actions.arguments import AnyCaseSensitivity, FilePath, NewMemory, Sha256
 from yantrik.memory.actions.graph import NewTriple, draft_triple
 from yantrik.memory.core import Call
+from yantrik.memory.fixes import keeping
 from yantrik.memory.gate import WITH_REVISIONS, View
 from yantrik.memory.pipeline import Intake, Outcome, intake
-from yantrik.memory.records import IMPORTED, Conflict, Memory, Resolution, Triple
+from yantrik.memory.records import IMPORTED, Conflict, Fix, FixOutcome, Memory, Resolution, Triple
 from yantrik.surface.actions import Grade, action, parse
 from yantrik.surface.arguments import Label, Time, Zoned
 from yantrik.surface.wire import Json, Refusal
@@ -22,6 +23,8 @@ FORMAT = 1
 _PAGE = 500
 
 FullId = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
+Steps = Annotated[str, Field(min_length=1, max_length=16 << 10)]
+Count = Annotated[int, Field(ge=0, le=1 << 40)]
 
 
 class Records(Zoned):
@@ -46,7 +49,7 @@ class ExportedMemory(NewMemory):
     salt: Sha256 | None = None
     retry_key: FullId | None = None
     used_at: Time | None = None
-    uses: int = Field(0, ge=0, le=1 << 40)
+    uses: Count = 0
 
 
 class ExportedTriple(NewTriple):
@@ -65,6 +68,24 @@ class ExportedConflict(Zoned):
     resolved_at: Time | None = None
 
 
+class ExportedFix(Zoned):
+    id: FullId
+    error: Steps
+    attempt: Steps
+    command: Steps | None = None
+    committed: Steps | None = None
+    outcome: FixOutcome
+    attempts: Count
+    successes: Count
+    failures: Count
+    namespace: Label
+    project: FilePath | None = None
+    writer: Label
+    recorded_at: Time
+    tried_at: Time
+    sensitivity: AnyCaseSensitivity = "ordinary"
+
+
 @action(Grade.SENSITIVE)
 def import_records(call: Call, args: Records) -> Json:
     """Keep `remember` arguments or exported records as history. Gives one outcome for each."""
@@ -79,23 +100,24 @@ def import_records(call: Call, args: Records) -> Json:
 
 @action(Grade.SENSITIVE)
 def export_records(call: Call, args: Page) -> Json:
-    """A page of records: a header, every memory and revision, then triples and conflicts."""
+    """A page of records: header, every memory and revision, then triples, conflicts and fixes."""
     call.refuse_in_incognito()
     in_utc = replace(call, zone=UTC)
     with call.core.library.reading:
         view = call.view(WITH_REVISIONS)
         seqs = view.index.catalog["seq"]
         rows = np.flatnonzero(view.mask & (seqs > args.after))[:_PAGE]
-        items: list[Memory | Triple | Conflict] = list(view.memories(rows))
+        items: list[Memory | Triple | Conflict | Fix] = list(view.memories(rows))
         if not items:
             items += sorted(view.triples(), key=lambda triple: (triple.recorded_at, triple.id))
             items += sorted(view.conflicts(), key=lambda found: (found.detected_at, found.id))
+            items += sorted(view.fixes(), key=lambda fix: (fix.recorded_at, fix.id))
         following = int(seqs[rows[-1]]) if len(rows) else None
     header = [] if args.after else [{"record": "header", "format": FORMAT}]
     return {"records": header + [_export(in_utc, item) for item in items], "next": following}
 
 
-def _export(call: Call, item: Memory | Triple | Conflict) -> Json:
+def _export(call: Call, item: Memory | Triple | Conflict | Fix) -> Json:
     fields = {
         name: value for name, value in present.record(call, item).items() if value is not None
     }
@@ -131,7 +153,9 @@ def _admit(call: Call, batch: Intake, sort: Any, fields: Json) -> Outcome:
     if sort == "conflict":
         args_ = parse(ExportedConflict, fields, "field")
         return _import_conflict(call, batch, call.view(WITH_REVISIONS), args_)
-    raise Refusal("Unknown 'record'. Use memory, triple or conflict, or leave it out.")
+    if sort == "fix":
+        return _import_fix(call, batch, parse(ExportedFix, fields, "field"))
+    raise Refusal("Unknown 'record'. Use memory, triple, conflict or fix, or leave it out.")
 
 
 def _import_memory(call: Call, batch: Intake, args: ExportedMemory) -> Outcome:
@@ -193,6 +217,15 @@ def _import_conflict(call: Call, batch: Intake, view: View, args: ExportedConfli
         return Outcome("duplicate", "This conflict is already known.", conflict.id)
     batch.change.saved.append(batch.conceal(conflict))
     return Outcome("stored", "Stored as asked.", conflict.id)
+
+
+def _import_fix(call: Call, batch: Intake, args: ExportedFix) -> Outcome:
+    if call.core.library.index.links.fixes.get(args.id):
+        return Outcome("duplicate", "This fix is already here.", args.id)
+    fix = Fix(**args.model_dump(exclude={"zone"}) | _times(call, args))
+    fix = scrubbing.reworded(fix, lambda text: drafts.clean(text)[0])
+    filing = drafts.namespace_for(call, fix.namespace), drafts.clean_label(fix.writer) or IMPORTED
+    return keeping.admit(call, batch, replace(fix, namespace=filing[0], writer=filing[1]), None)
 
 
 def _times(call: Call, args: Zoned) -> dict[str, Any]:

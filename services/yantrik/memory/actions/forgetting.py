@@ -5,7 +5,7 @@ from pydantic import Field
 from yantrik.memory import present, revisions, topics
 from yantrik.memory.actions.arguments import FORGET, OneMemory
 from yantrik.memory.core import Call
-from yantrik.memory.forgetting import forget, may_forget, summarised
+from yantrik.memory.forgetting import forget, may_forget, summarised, traces_of
 from yantrik.memory.gate import TO_CHANGE, WITH_REVISIONS
 from yantrik.memory.records import MAX_TEXT_BYTES, Memory, derived_id
 from yantrik.memory.tombstones import Tombstone
@@ -68,6 +68,8 @@ def forget_topic(call: Call, args: Topic) -> Json:
         if args.seen not in (None, fingerprint):
             raise Refusal("STALE: what matches has changed since the preview. Look again.")
         result = {"confirmed": args.confirm, "total": len(chosen), "triples": len(found.triples)}
+        fixes, events = traces_of(call, [*chosen, *found.triples], topic)
+        result |= {"fixes": len(fixes), "activity": len(events)}
         if args.confirm:
             return result | _done(
                 chosen, forget(call, "topic", [*chosen, *found.triples], topic, kept)

@@ -7,7 +7,9 @@ from pydantic import Field
 
 from yantrik.memory import digests, disputes, topics
 from yantrik.memory.actions.searching import answer_to
+from yantrik.memory.activity import commands, failures
 from yantrik.memory.core import SERVICE, Call
+from yantrik.memory.fixes import finding
 from yantrik.memory.gate import CURRENT, Scope
 from yantrik.memory.language.sensitivity import classify
 from yantrik.memory.language.terms import terms
@@ -48,6 +50,7 @@ class Known(Zoned):
 
 class Sought(Zoned):
     question: str | None = Field(None, description="The id of an unanswered question")
+    failure: str | None = Field(None, description="Or that of a command that keeps failing")
     name: str = Field("", max_length=256, description="Or what has an error")
     lines: list[str] = Field([], max_length=20, description="And what it logged")
 
@@ -80,7 +83,7 @@ def screen(call: Call, args: Screening) -> Json:
 
 @action(Grade.SAFE, WATCH)
 def concerns(call: Call, args: Known) -> Json:
-    """The ids of open conflicts, the person's unanswered questions, and commitments coming up."""
+    """The ids of open conflicts, unanswered questions, coming commitments and repeated failures."""
     core = call.core
     disputes.settle(core)
     coming = core.commitments.coming(core.library, call.zone, args.known)
@@ -93,6 +96,10 @@ def concerns(call: Call, args: Known) -> Json:
             {"id": key, "in": span.start.timestamp() - now(), "all_day": span.start < span.end}
             for key, span in coming
         ],
+        "failures": [
+            {"id": streak.first.id, "times": streak.times}
+            for streak in failures.repeated(core.activity)
+        ],
     }
     # One that dropped off the end and came back would be told as new.
     known, most = set(args.known), 0 if core.incognito else _MAX_CONCERNS
@@ -104,15 +111,25 @@ def concerns(call: Call, args: Known) -> Json:
 
 @action(Grade.SAFE, WATCH)
 def quote(call: Call, args: Ids) -> Json:
-    """The start of each of these memories or questions that is still there, and how it is filed."""
+    """The start of each memory, fix, question or failure that is still there, and its filing."""
     core = call.core
     with core.library.reading:
         view = _seeing_all(call).view()
         rows = view.index.catalog.positions(args.ids).values()
         memories = [view.memory(row) for row in rows if view.mask[row]]
-    quotes = {
+        fixes = view.fixes(filter(None, map(view.index.links.fixes.get, args.ids)))
+    quotes: dict[str, Json] = {
         m.id: {"text": m.text, "namespace": m.namespace, "class": m.sensitivity} for m in memories
     }
+    quotes |= {
+        fix.id: {"text": fix.attempt.replace("\n", "; "), "is_fix": True}
+        | {"namespace": fix.namespace, "class": fix.sensitivity}
+        for fix in fixes
+        if fix.outcome == "worked"  # one that has failed since is advice no more
+    }
+    for run in view.activity(filter(None, map(core.activity.get, args.ids))):
+        command = digests.line(commands.read(run.text).main, _QUOTED_CHARACTERS // 3)
+        quotes[run.id] = {"text": run.error if command in run.error else f"{command}: {run.error}"}
     asked = (gap for gap in core.gaps.of(PERSON.name) if view.open and gap.id in args.ids)
     quotes |= {gap.id: {"text": gap.text} for gap in asked}
     for found in quotes.values():
@@ -122,8 +139,11 @@ def quote(call: Call, args: Ids) -> Json:
 
 @action(Grade.SAFE, WATCH)
 def look_up(call: Call, args: Sought) -> Json:
-    """The id of a memory that answers a question, or that tells how to fix an error."""
+    """The id of a memory that answers a question, or of a fix or memory for an error."""
     call = _seeing_all(call)
+    if args.failure is not None:
+        run = call.core.activity.get(args.failure)
+        return {"id": run and _what_worked(call, Scope(project=run.project), [run.error])}
     if args.question is None:
         return {"id": _fix_for(call, args.name.removesuffix(".service"), args.lines)}
     for gap in call.core.gaps.of(PERSON.name):
@@ -161,7 +181,16 @@ def _class_of(call: Call, parts: list[str]) -> str:
     return highest(*classify(text, embedder.passages(text), embedder.card.name))
 
 
+def _what_worked(call: Call, scope: Scope, errors: list[str]) -> str | None:
+    with call.core.library.reading:
+        view = call.view(scope)
+        found = [one.fix for error in errors for one in finding.find(view, error, similar=False)]
+    return next((fix.id for fix in found if fix.outcome == "worked"), None)
+
+
 def _fix_for(call: Call, name: str, lines: list[str]) -> str | None:
+    if known := _what_worked(call, CURRENT, lines):
+        return known
     query = queries.read(call, " ".join([name, *lines]), CURRENT)
     hits = search(call, query, CURRENT, 10, deep=False)
     return next((hit.memory.id for hit in hits if _fixes(hit.memory, name, lines)), None)

@@ -1,12 +1,13 @@
-"""Triples, conflicts and proposals, each findable by what it points to."""
+"""Triples, conflicts, proposals and fixes, each findable by what it points to."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Generic, TypeVar
 
+from yantrik.memory.fixes.fingerprints import of_line
 from yantrik.memory.language.terms import terms
-from yantrik.memory.records import Conflict, Link, Proposal, Triple
+from yantrik.memory.records import Conflict, Fix, Link, Proposal, Triple
 
-Item = TypeVar("Item", Triple, Conflict, Proposal)
+Item = TypeVar("Item", Triple, Conflict, Proposal, Fix)
 
 
 def name_terms(text: str) -> list[str]:
@@ -26,6 +27,9 @@ class Table(Generic[Item]):
 
     def __iter__(self) -> Iterator[Item]:
         return iter(self._items.values())
+
+    def __len__(self) -> int:
+        return len(self._items)
 
     def get(self, item_id: str) -> Item | None:
         return self._items.get(item_id)
@@ -54,9 +58,10 @@ class Links:
         )
         self.conflicts = Table[Conflict](lambda c: (c.a, c.b))
         self.proposals = Table[Proposal](lambda p: (p.conflict_id,))
+        self.fixes = Table[Fix](lambda fix: map(of_line, fix.error.split("\n")))
 
     def all(self) -> list[Link]:
-        return [*self.triples, *self.conflicts, *self.proposals]
+        return [*self.triples, *self.conflicts, *self.proposals, *self.fixes]
 
     def about(self, key: str) -> list[Triple]:
         """The triples whose subject or object has this entity_key."""
@@ -67,11 +72,13 @@ class Links:
             self.triples.save(link)
         elif isinstance(link, Conflict):
             self.conflicts.save(link)
+        elif isinstance(link, Fix):
+            self.fixes.save(link)
         else:
             self.proposals.save(link)
 
     def remove(self, link: Link) -> None:
-        for table in (self.triples, self.conflicts, self.proposals):
+        for table in (self.triples, self.conflicts, self.proposals, self.fixes):
             table.remove(link.id)
 
     def resting_on(self, memory_id: str) -> list[Link]:

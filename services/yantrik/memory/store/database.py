@@ -13,13 +13,19 @@ from numpy.typing import NDArray
 
 from yantrik.errors import YantrikError
 from yantrik.host.files import move_into_place
-from yantrik.memory.records import Change, Conflict, Link, Memory, Proposal, Triple
+from yantrik.memory.records import Change, Conflict, Fix, Link, Memory, Proposal, Triple
 from yantrik.memory.store import schema, swapping
 
 Row = dict[str, Any]
 Columns = dict[str, NDArray[Any]]
 
-_TABLES = {Memory: "memories", Triple: "triples", Conflict: "conflicts", Proposal: "proposals"}
+_TABLES = {
+    Memory: "memories",
+    Triple: "triples",
+    Conflict: "conflicts",
+    Proposal: "proposals",
+    Fix: "fixes",
+}
 _MUTABLE = (
     *("valid_until", "superseded_by", "superseded_at", "restated_at"),
     *("confirmed_at", "salt", "used_at", "uses", "project"),
@@ -111,7 +117,7 @@ class Store:
 
     def links(self) -> Iterator[Link]:
         with _explained(f"read {self.path}", _IF_DAMAGED):
-            for record in (Triple, Conflict, Proposal):
+            for record in (Triple, Conflict, Proposal, Fix):
                 table = _TABLES[record]
                 for row in self._db.execute(f"SELECT * FROM {table}").fetchall():
                     yield record(**dict(zip(self._types[table], row, strict=True)))

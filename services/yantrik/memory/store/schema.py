@@ -45,4 +45,12 @@ CREATE TABLE proposals (
     id {_TEXT} NOT NULL, writer {_TEXT} NOT NULL, recorded_at DOUBLE NOT NULL,
     conflict_id {_TEXT}, resolution VARCHAR, text {_TEXT}, based_on {_TEXT}
 );
+
+CREATE TABLE fixes (
+    id {_TEXT} NOT NULL, error {_TEXT} NOT NULL, attempt {_TEXT} NOT NULL, command {_TEXT},
+    "committed" {_TEXT}, outcome VARCHAR NOT NULL, attempts BIGINT NOT NULL,
+    successes BIGINT NOT NULL, failures BIGINT NOT NULL, namespace {_TEXT} NOT NULL,
+    project {_TEXT}, writer {_TEXT} NOT NULL, recorded_at DOUBLE NOT NULL,
+    tried_at DOUBLE NOT NULL, sensitivity VARCHAR NOT NULL
+);
 """

@@ -1,0 +1,66 @@
+"""The commands that go into other tools' settings, and knowing them again there."""
+
+import os
+import re
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+from yantrik.errors import YantrikError
+from yantrik.host.paths import locate
+
+_XDG = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME")
+_ASSIGNMENT = re.compile(r"[A-Z_]+=")
+
+
+def hook_command(name: str) -> str:
+    settings = (f"{key}={shlex.quote(value)}" for key, value in _environment().items())
+    return " ".join([*settings, shlex.quote(str(_folder() / "yantrik-hook")), name])
+
+
+def is_our_hook(entry: object, name: str) -> bool:
+    """Wherever the installation was at the time."""
+    if not isinstance(entry, dict) or not isinstance(entry.get("command"), str):
+        return False
+    try:
+        *settings, program, argument = shlex.split(entry["command"])
+    except ValueError:  # open quotes, or a single word
+        return False
+    ours = (Path(program).name, argument) == ("yantrik-hook", name)
+    return ours and all(map(_ASSIGNMENT.match, settings))
+
+
+def server(name: str, held: dict[str, Any]) -> dict[str, Any]:
+    """The MCP entry, with whatever else the person has set in the one that is there."""
+    entry = held | {"command": str(_folder() / "yantrik"), "args": ["mcp", "--as", name]}
+    env = held["env"] if isinstance(held.get("env"), dict) else {}
+    theirs = {key: value for key, value in env.items() if key not in ("YANTRIK_HOME", *_XDG)}
+    if (wanted := theirs | _environment()) != env:
+        entry["env"] = wanted
+    return entry
+
+
+def is_our_server(entry: object, name: str) -> bool:
+    return (
+        isinstance(entry, dict)
+        and Path(str(entry.get("command"))).name == "yantrik"
+        and entry.get("args") == ["mcp", "--as", name]
+    )
+
+
+def _environment() -> dict[str, str]:
+    """What leads to this installation. A tool may not pass it on, or may be started without it."""
+    paths = locate()
+    if os.environ.get("YANTRIK_HOME"):
+        return {"YANTRIK_HOME": str(paths.state.parent)}
+    return {key: os.environ[key] for key in _XDG if os.environ.get(key) and not paths.system}
+
+
+def _folder() -> Path:
+    """Beside the link, if both have one: /usr/bin outlasts what it points to."""
+    running = Path(sys.argv[0])
+    for folder in (running.parent.resolve(), running.resolve().parent):
+        if (folder / "yantrik").is_file() and (folder / "yantrik-hook").is_file():
+            return folder
+    raise YantrikError(f"There is no yantrik-hook beside {running}. Install Yantrik again.")

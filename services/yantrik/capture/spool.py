@@ -1,0 +1,68 @@
+"""The drop box in which hooks leave events while the memory service is away.
+
+Each account appends to one file, UID.jsonl, under a lock. The service takes a file by renaming it.
+"""
+
+import fcntl
+import json
+import os
+import stat
+import time
+from pathlib import Path
+
+from yantrik.surface.wire import Json
+
+FORMAT = 1
+MAX_BYTES = 4 << 20
+SUFFIX = ".jsonl"
+INCOGNITO = "incognito"  # the service keeps this file there while it is on
+
+_LOCK_TRIES, _LOCK_PAUSE = 40, 0.001
+_APPENDING = os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_NOFOLLOW | os.O_NONBLOCK
+
+
+def says_incognito(folder: Path) -> bool:
+    """Any account may write in the folder, so only its owner's word counts."""
+    try:
+        return (folder / INCOGNITO).lstat().st_uid == folder.stat().st_uid
+    except FileNotFoundError:
+        return False
+
+
+def leave(folder: Path, token: str, events: list[Json]) -> None:
+    """Once the file is full, newer events are dropped. Raises OSError."""
+    import hashlib
+
+    head = {"format": FORMAT, "token_hash": hashlib.sha256(token.encode()).hexdigest()}
+    # A newline first, so that a line which a full disk cut short spoils no other.
+    lines = "".join("\n" + json.dumps(head | {"event": e}, ensure_ascii=False) for e in events)
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    path = folder / f"{os.getuid()}{SUFFIX}"
+    for _ in range(_LOCK_TRIES):
+        descriptor = os.open(path, _APPENDING, 0o600)
+        try:
+            if _append(descriptor, path, lines.encode(errors="replace")):
+                return
+        finally:
+            os.close(descriptor)
+        time.sleep(_LOCK_PAUSE)
+    raise TimeoutError(f"{path} stayed locked")
+
+
+def _append(descriptor: int, path: Path, content: bytes) -> bool:
+    """False if it must be tried again."""
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        found = os.fstat(descriptor)
+        if not os.path.samestat(found, path.lstat()):
+            return False
+    except (BlockingIOError, FileNotFoundError):  # another hook has it, or the service took it
+        return False
+    if found.st_uid != os.getuid() or not stat.S_ISREG(found.st_mode):
+        raise PermissionError(f"{path} belongs to another account")
+    # Under systemd the folder hands on the service's group, which must overwrite the file.
+    if path.parent.stat().st_mode & stat.S_ISGID:
+        os.fchmod(descriptor, 0o660)
+    if found.st_size < MAX_BYTES:
+        os.write(descriptor, content)
+    return True

@@ -1,0 +1,132 @@
+"""connect, disconnect: hook coding tools up to the memory, and undo that."""
+
+import sys
+from collections.abc import Iterable, Iterator
+
+import click
+
+from yantrik.capture.install import ledger, private
+from yantrik.capture.install.tools import TOOLS
+from yantrik.cli import minds, tool_minds
+from yantrik.cli.output import json_option, print_json
+from yantrik.cli.tables import print_table
+from yantrik.cli.tool_minds import Fate
+from yantrik.cli.tool_reports import Report, print_reports
+from yantrik.host import settings
+from yantrik.host.paths import locate
+from yantrik.surface.wire import Json
+
+_TOOL = click.Choice(list(TOOLS), case_sensitive=False)
+_NAMES = f"\b\nTools: {', '.join(TOOLS)}."
+_dry_run = click.option("--dry-run", is_flag=True, help="Show the changes, and make none.")
+
+
+@click.command(epilog=_NAMES)
+@click.argument("names", metavar="[TOOL]...", nargs=-1, type=_TOOL)
+@click.option("--new-token", is_flag=True, help="Replace the token of a mind that exists.")
+@_dry_run
+@json_option
+def connect(names: tuple[str, ...], new_token: bool, dry_run: bool, as_json: bool) -> None:
+    """Hook a coding agent, git or your shell up to the memory.
+
+    Adds a mind of the tool's name, and the tool's hooks and MCP entry. With no name, it lists
+    the tools that are on this machine.
+    """
+    minds.insist_on_person()
+    if not (names := names or _offer(as_json)):
+        return
+    # Whatever can be refused is refused before anything changes.
+    fates, reports = {}, []
+    for name in dict.fromkeys(names):
+        plan = TOOLS[name].connecting(held := ledger.read(name))
+        changes = plan.preview(held)
+        fates[name] = tool_minds.on_connecting(name, new_token=new_token, dry_run=dry_run)
+        plugin = _plugin(name, "TOKEN")
+        reports.append(Report(name, TOOLS[name].title, fates[name], changes, plan.notes, plugin))
+    done = (_connect(name, fate) for name, fate in fates.items())
+    _tell(reports if dry_run else done, dry_run, as_json)
+
+
+@click.command(epilog=_NAMES)
+@click.argument("names", metavar="TOOL...", nargs=-1, type=_TOOL, required=True)
+@_dry_run
+@json_option
+def disconnect(names: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
+    """Take out what `connect` added. What the tool wrote stays."""
+    minds.insist_on_person()
+    reports = []
+    for name in dict.fromkeys(names):
+        plan = TOOLS[name].disconnecting(held := ledger.read(name))
+        changes = plan.preview(held)
+        fate = "keep" if plan.shares_mind else tool_minds.on_disconnecting(name, held)
+        reports.append(Report(name, TOOLS[name].title, fate, changes, plan.notes))
+    done = (_disconnect(report.name, report.mind) for report in reports)
+    _tell(reports if dry_run else done, dry_run, as_json)
+
+
+def _connect(name: str, fate: Fate) -> Report:
+    with ledger.changing(name) as held:
+        tool_minds.provide(name, fate, held)
+        plan = TOOLS[name].connecting(held)
+        changes = plan.apply(held)
+    state = "connected" if changes or fate != "keep" else "already connected"
+    plugin = _plugin(name, private.saved_token(name))
+    return Report(name, f"{TOOLS[name].title}: {state}", fate, changes, plan.notes, plugin)
+
+
+def _disconnect(name: str, fate: Fate) -> Report:
+    with ledger.changing(name) as held:
+        plan = TOOLS[name].disconnecting(held)
+        changes = plan.apply(held)
+        if not plan.shares_mind:
+            tool_minds.withdraw(name, fate, held)
+    if not changes and fate == "none":
+        return Report(name, f"{TOOLS[name].title}: was not connected", fate, [], [])
+    return Report(name, f"{TOOLS[name].title}: disconnected", fate, changes, plan.notes)
+
+
+def _tell(reports: Iterable[Report], dry_run: bool, as_json: bool) -> None:
+    """A refused password for one tool does not hide that those before it are done."""
+    told = []
+    try:
+        for report in reports:
+            told.append(report)
+    finally:
+        if told:
+            print_reports(told, dry_run=dry_run, as_json=as_json)
+
+
+def _plugin(name: str, token: str) -> Json | None:
+    if name != "openclaw":
+        return None
+    paths = locate()
+    port = settings.load(paths, own_file=not paths.system).gateway.http_port
+    return {"baseUrl": f"http://127.0.0.1:{port}", "apiKey": token}
+
+
+def _offer(as_json: bool) -> tuple[str, ...]:
+    """List the tools, and return those that the person picks."""
+    tools = list(_survey())
+    if as_json:
+        print_json({"tools": tools})
+        return ()
+    rows = [(t["name"], _yes(t["found"]), _yes(t["connected"]), t["title"]) for t in tools]
+    print_table(["Tool", "Found", "Connected", ""], rows)
+    if not (waiting := [tool["name"] for tool in tools if tool["found"] and not tool["connected"]]):
+        return ()
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        click.echo()
+        return tuple(name for name in waiting if click.confirm(f"Connect {name}?"))
+    click.echo("\nTo connect them:" + "".join(f"\n  yantrik connect {name}" for name in waiting))
+    return ()
+
+
+def _survey() -> Iterator[Json]:
+    for name, tool in TOOLS.items():
+        found = tool.found()
+        connected = bool(private.saved_token(name)) and tool.hooked()
+        yield {"name": name, "title": tool.title, "found": found, "connected": connected}
+
+
+def _yes(answer: bool) -> str:
+    return "yes" if answer else "no"

@@ -1,0 +1,78 @@
+"""The mind of a connected tool, and its saved token."""
+
+from typing import Literal
+
+from yantrik.capture.install import private
+from yantrik.capture.install.ledger import Ledger
+from yantrik.cli import minds
+from yantrik.cli.output import warn
+from yantrik.errors import Exit
+from yantrik.host.paths import locate
+from yantrik.policy.rights import Rights
+from yantrik.surface.client import Client, RemoteError, Unavailable
+from yantrik.surface.wire import Refusal
+
+GRANTS = ("recall_ordinary", "remember", "forget")
+
+Fate = Literal["add", "renew", "keep", "remove", "none", "unknown"]
+
+
+def on_connecting(name: str, *, new_token: bool, dry_run: bool) -> Fate:
+    try:
+        shown = minds.sound_grants()
+    except Unavailable as error:
+        if not dry_run:
+            raise
+        warn(str(error))
+        return "unknown"
+    if not minds.is_added(shown, name):
+        return "add"
+    if new_token:
+        return "renew"
+    if _token_works(name):
+        return "keep"
+    raise Refusal(
+        f"There is a mind named {name}, and its token is not saved here. To replace that token, "
+        f"which stops whatever uses it now: yantrik connect {name} --new-token"
+    )
+
+
+def on_disconnecting(name: str, ledger: Ledger) -> Fate:
+    """A mind with some other token is one that the person has taken over."""
+    try:
+        if not ledger.made_mind:
+            return "keep" if private.saved_token(name) else "none"
+        return "remove" if _token_works(name) else "keep"
+    except Unavailable as error:
+        warn(str(error))
+        return "unknown"
+
+
+def provide(name: str, fate: Fate, ledger: Ledger) -> None:
+    if fate == "add":
+        token = minds.add_mind(minds.sound_grants(), name, Rights(frozenset(GRANTS)))["token"]
+        ledger.made_mind = True
+    elif fate == "renew":
+        token = minds.rotate_token(name)["token"]
+    else:
+        return
+    private.save_token(name, token)
+
+
+def withdraw(name: str, fate: Fate, ledger: Ledger) -> None:
+    if fate == "remove":
+        minds.remove_mind(name)
+    private.drop_token(name)
+    ledger.made_mind = False
+
+
+def _token_works(name: str) -> bool:
+    if not (token := private.saved_token(name)):
+        return False
+    try:
+        with Client(locate().socket("grants"), token=token) as client:
+            return bool(client.act("whoami")["name"] == name)
+    except RemoteError as error:
+        if error.exit_code != Exit.DENIED:
+            raise
+        return False

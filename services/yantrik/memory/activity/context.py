@@ -1,0 +1,100 @@
+"""What an agent is told at an event: the briefing, a few memories, or the known fixes."""
+
+from yantrik.memory import briefing, digests, disputes
+from yantrik.memory.actions import searching
+from yantrik.memory.actions.arguments import Scoped
+from yantrik.memory.activity import commands, learning
+from yantrik.memory.activity.recording import PROMPT_SOURCE, session_so_far
+from yantrik.memory.core import Call
+from yantrik.memory.fixes import finding
+from yantrik.memory.fixes.finding import Found
+from yantrik.memory.gate import Scope
+from yantrik.memory.language.echo import BRIEFING_CLOSE, BRIEFING_OPEN
+from yantrik.memory.language.terms import normalise
+from yantrik.memory.recall import query as queries
+from yantrik.memory.recall.confidence import DEFAULT_THRESHOLD, judge
+from yantrik.memory.recall.search import Hit, note_use, search
+from yantrik.memory.records import Activity, FixOutcome
+
+_MAX_MEMORIES = 3
+_MAX_FIXES = 3  # under each heading
+_QUERY_CHARACTERS = 500
+_STEPS_CHARACTERS = 400
+_NOTES_CHARACTERS = 4000
+_HEADINGS: dict[FixOutcome, str] = {
+    "worked": "Worked:",
+    "did_not_work": "Did not work, so do not repeat:",
+    "unverified": "Unverified, with no known outcome:",
+}
+
+
+def at(call: Call, event: Activity) -> str:
+    if event.kind == "session_start":
+        return _briefing(call, event)
+    return _memories(call, event) if event.kind == "prompt" else _fixes(call, event)
+
+
+def saved_up_for(call: Call, prompt: Activity) -> str:
+    """For a tool that takes context only with a prompt: what it missed since its last one."""
+    last = call.core.sessions.last_prompt(prompt)
+    runs = {learning.identity(e): e for e in session_so_far(call, prompt) if e.kind == "command"}
+    failing = [run for run in runs.values() if run.error and run.at > (last or 0)]
+    parts = [
+        _briefing(call, prompt) if last is None else "",
+        _fixes(call, max(failing, key=lambda run: run.at)) if failing else "",
+        _memories(call, prompt),
+    ]
+    return "\n".join(filter(None, parts))
+
+
+def _briefing(call: Call, event: Activity) -> str:
+    told = searching.briefing.run(call, Scoped(project=event.project))
+    notes = told.get("machine_notes", "").strip()[:_NOTES_CHARACTERS].replace("</", "< /")
+    own = f"{BRIEFING_OPEN}\nThe person's own notes (MACHINE.md):\n{notes}\n{BRIEFING_CLOSE}"
+    return "\n".join(filter(None, [own if notes else "", told["text"]]))
+
+
+def _memories(call: Call, prompt: Activity) -> str:
+    """Without the reranker, for which a hook does not wait."""
+    if not prompt.text:
+        return ""
+    disputes.settle(call.core)
+    scope = Scope(project=prompt.project)
+    query = queries.read(call, prompt.text[:_QUERY_CHARACTERS], scope)
+    found = search(call, query, scope, 2 * _MAX_MEMORIES, deep=False)
+    hits = [hit for hit in found if _is_news(hit, prompt)][:_MAX_MEMORIES]
+    verdicts = zip(hits, judge(call.core.embedder, query, hits), strict=True)
+    sure = [hit for hit, verdict in verdicts if verdict["confidence"] >= DEFAULT_THRESHOLD]
+    note_use(call, sure)
+    lines = [f"- {briefing.line_of(hit.memory, hit.shown)}" for hit in sure]
+    return briefing.wrap(["Memories that bear on this prompt:", *lines]) if lines else ""
+
+
+def _is_news(hit: Hit, prompt: Activity) -> bool:
+    memory = hit.memory
+    just_said = memory.source == PROMPT_SOURCE and memory.session == prompt.session
+    return not just_said and normalise(memory.text) != normalise(prompt.text)
+
+
+def _fixes(call: Call, run: Activity) -> str:
+    if not run.error or not commands.read(run.text).main:
+        return ""
+    with call.core.library.reading:
+        view = call.view(Scope(project=run.project))
+        found = finding.find(view, run.error, similar=run.status is not None)
+    if not found:
+        return ""
+    which = "This error" if found[0].match == "same" else "A similar error"
+    lines = [f"{which} was met before: {digests.line(found[0].fix.error, 300)}"]
+    for outcome, heading in _HEADINGS.items():
+        some = [one for one in found if one.fix.outcome == outcome][:_MAX_FIXES]
+        lines += [heading] * bool(some) + [f"- {_line(call, one)}" for one in some]
+    return briefing.wrap(lines)
+
+
+def _line(call: Call, found: Found) -> str:
+    fix, shown = found.fix, finding.shown(call, found.fix)
+    steps = digests.line(fix.attempt.replace("\n", "; "), _STEPS_CHARACTERS)
+    commit = f" [commit {digests.line(shown['commit'], 120)}]" if shown["commit"] else ""
+    tally = f"worked {fix.successes} of {fix.attempts}", f"id {fix.id[:8]}"
+    return f"{steps}{commit} {briefing.origin(shown['at'], fix.writer, *tally)}"

@@ -1,0 +1,32 @@
+"""Commands that keep failing in the same way, for the brain."""
+
+from typing import NamedTuple
+
+from yantrik.memory.activity import commands, learning
+from yantrik.memory.activity.log import ActivityLog
+from yantrik.memory.fixes.fingerprints import fingerprint
+from yantrik.memory.records import DAY, Activity, now
+
+_REPEATS = 3
+_GIVEN_UP_SECONDS = 3600
+
+
+class Streak(NamedTuple):
+    first: Activity
+    times: int
+    last_at: float
+
+
+def repeated(log: ActivityLog) -> list[Streak]:
+    """Whoever ran them. A pass or another error ends a streak."""
+    streaks: dict[tuple[str | None, str], Streak] = {}
+    for run in log.since(now() - DAY):
+        if run.kind != "command" or not commands.read(run.text).main:
+            continue
+        before = streaks.pop(command := learning.identity(run), None)
+        if before and run.error and fingerprint(before.first.error) == fingerprint(run.error):
+            streaks[command] = Streak(before.first, before.times + 1, run.at)
+        elif run.error:
+            streaks[command] = Streak(run, 1, run.at)
+    lately = now() - _GIVEN_UP_SECONDS
+    return [s for s in streaks.values() if s.times >= _REPEATS and s.last_at >= lately]

@@ -1,0 +1,111 @@
+"""The record of activity: one file of JSON lines, held in RAM as well.
+
+It is in no backup, and whatever leaves it is overwritten, so its time limit holds for the bytes.
+"""
+
+import sys
+from collections.abc import Iterable
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+from yantrik.erasure.shred import shred
+from yantrik.errors import YantrikError
+from yantrik.host.appendlog import AppendLog, Entry, encode
+from yantrik.host.files import write_whole
+from yantrik.host.settings import ActivitySettings
+from yantrik.memory.records import DAY, Activity, now
+from yantrik.memory.store import swapping
+
+FORMAT = 1
+
+_ROOM_AFTER_TRIM = 0.8  # so that a full record is not rewritten at every event
+_OFTEN_THE_SAME = ("kind", "writer", "namespace", "sensitivity", "session", "project", "folder")
+
+
+class ActivityLog:
+    """Changed only under the library's writing lock."""
+
+    def __init__(self, folder: Path, settings: ActivitySettings) -> None:
+        self.path = folder / "events.log"
+        self.failure: str | None = None  # why the last write failed
+        self._kept_for = settings.days * DAY
+        self._most_bytes = int(settings.megabytes * (1 << 20))
+        folder.mkdir(exist_ok=True)
+        self._open()
+        self._events = {event.id: event for event in map(self._decode, self._log.entries())}
+
+    @property
+    def oldest_allowed(self) -> float:
+        return now() - self._kept_for
+
+    def get(self, event_id: str) -> Activity | None:
+        return self._events.get(event_id)
+
+    def stored(self) -> list[Activity]:
+        """In the order of arrival, with any that have expired since the last trim."""
+        return list(self._events.values())
+
+    def since(self, moment: float) -> list[Activity]:
+        """The last to arrive, back to the first that is older."""
+        events, moment = self.stored(), max(moment, self.oldest_allowed)
+        start = next((n for n in range(len(events), 0, -1) if events[n - 1].at < moment), 0)
+        return events[start:]
+
+    def add(self, event: Activity) -> None:
+        try:
+            self._log.append([entry := entry_of(event)])
+        except YantrikError as error:
+            self.failure = str(error)
+            raise
+        self.failure, self._events[event.id] = None, self._decode(entry)
+        if self._log.size > self._most_bytes:
+            self._trim()
+
+    def change(self, gone: Iterable[Activity] = (), new: Iterable[Activity] = ()) -> None:
+        """Remove some and replace others, in a fresh file."""
+        events = self._events | {event.id: event for event in new}
+        for event in gone:
+            events.pop(event.id, None)
+        content = encode([{"format": FORMAT}, *map(entry_of, events.values())])
+        try:
+            write_whole(swapping.successor_of(self.path), content)
+            self._open()
+        except OSError as error:
+            raise YantrikError(f"Cannot rewrite {self.path}: {error.strerror}.") from error
+        self._events = events
+
+    def expire(self) -> None:
+        limit = self.oldest_allowed
+        if self._log.size > self._most_bytes or any(e.at < limit for e in self.stored()):
+            self._trim()
+
+    def _trim(self) -> None:
+        limit, newest_first = self.oldest_allowed, self.stored()[::-1]
+        full = self._log.size > self._most_bytes
+        room = self._most_bytes * _ROOM_AFTER_TRIM if full else self._most_bytes
+        sizes = accumulate(len(encode([entry_of(e)])) * (e.at >= limit) for e in newest_first)
+        pairs = zip(newest_first, sizes, strict=True)
+        self.change(gone=[event for event, size in pairs if size > room or event.at < limit])
+
+    def _open(self) -> None:
+        swapping.finish(self.path)
+        self._log = AppendLog(self.path, FORMAT)
+        for left_over in self.path.parent.iterdir():
+            if left_over.name.startswith((f"{self.path.name}.", f".{self.path.name}.")):
+                shred(left_over)
+
+    def _decode(self, entry: Entry) -> Activity:
+        try:
+            shared: dict[str, Any] = {
+                k: sys.intern(entry[k]) for k in _OFTEN_THE_SAME if k in entry
+            }
+            return Activity(**entry | shared)
+        except TypeError:
+            raise YantrikError(
+                f"{self.path} is damaged. Delete it: that loses no memory and no fix."
+            ) from None
+
+
+def entry_of(event: Activity) -> Entry:
+    return {name: value for name, value in vars(event).items() if value not in (None, "")}

@@ -1,0 +1,30 @@
+"""An event as a hook reports it."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from yantrik.surface.actions import Arguments
+from yantrik.surface.arguments import Label
+
+Text = Annotated[str, Field(max_length=4096)]
+Lines = Annotated[int, Field(ge=0, le=1 << 40)]
+
+
+class Report(Arguments):
+    key: Label = Field(description="The same for a second delivery of the same event")
+    kind: Literal[
+        "session_start", "session_end", "prompt", "command_start", "command", "edit", "commit"
+    ]
+    at: float = Field(ge=0, description="Seconds since the epoch")
+    session: Label = ""
+    project: Text
+    folder: Text = ""
+    text: Text = Field("", description="The prompt, command line, file name or commit subject")
+    status: int | None = Field(None, ge=-(1 << 32), le=1 << 32, description="Unknown if left out")
+    seconds: float | None = None
+    error: Text = Field("", description="The lines of the output that say what went wrong")
+    hash: Annotated[str, Field(pattern="^[0-9a-f]{40,64}$")] | None = None
+    added: Lines | None = None
+    removed: Lines | None = None
+    files: list[Label] = Field([], max_length=100, description="Of a commit")

@@ -1,0 +1,1 @@
+"""Errors, what was tried against them, and what came of it."""

@@ -1,0 +1,82 @@
+"""Finding the fixes for an error: by its fingerprint, or else by its words."""
+
+import re
+from difflib import SequenceMatcher
+from functools import lru_cache
+from typing import Literal, NamedTuple, get_args
+
+from yantrik.memory.core import Call
+from yantrik.memory.fixes.fingerprints import fingerprint, of_line
+from yantrik.memory.gate import View
+from yantrik.memory.language.terms import terms
+from yantrik.memory.records import Fix, FixOutcome
+from yantrik.surface.wire import Json
+
+OUTCOMES: tuple[FixOutcome, ...] = get_args(FixOutcome)
+
+_SHARE = 0.6
+_NAME = re.compile(r"(?<!\w)'([^'#]+)'")
+_OF_ANY_ERROR = frozenset(
+    term
+    for term, _ in terms(
+        "error errors fatal failed failure exception cannot can't not no such found missing named "
+        "unable exited status get got"
+    )
+)
+
+
+class Found(NamedTuple):
+    fix: Fix
+    match: Literal["same", "similar"] | None
+
+
+def find(view: View, error: str, *, similar: bool = True) -> list[Found]:
+    """`error` is a gist. The closest come first, and then the most often confirmed."""
+    wanted = fingerprint(error)
+    found = [Found(fix, "same") for fix in view.fixes(view.index.links.fixes.under(wanted))]
+    if not found and similar:
+        found = [Found(fix, "similar") for fix in view.fixes() if _resembles(wanted, fix)]
+
+    def standing(one: Found) -> tuple[bool, int, float]:
+        fix = one.fix
+        return error.partition("\n")[0] in fix.error, fix.successes - fix.failures, fix.tried_at
+
+    return sorted(found, key=standing, reverse=True)
+
+
+def shown(call: Call, fix: Fix) -> Json:
+    """What did not work has no `fix`, so that no client can take it for advice."""
+    names = "id", "error", "command", "attempts", "successes", "failures"
+    return {
+        "tried" if fix.outcome == "did_not_work" else "fix": fix.attempt,
+        **{name: vars(fix)[name] for name in (*names, "project", "namespace", "writer")},
+        "commit": fix.committed if fix.outcome == "worked" else None,
+        "at": call.iso(fix.tried_at),
+    }
+
+
+def _resembles(wanted: str, fix: Fix) -> bool:
+    asked, known = _telling(wanted), _telling(f"{fix.error}\n{fix.command or ''}")
+    if not asked or asked.isdisjoint(known):
+        return False
+    own = fingerprint(fix.error)
+    if asked <= known and not _is_another_case(wanted, own):
+        return True
+    names = {term for name in _NAME.findall(wanted) for term in _telling(name)}
+    within = len(_telling(own)) > 1 and _telling(own) <= asked
+    close = len(asked & known) >= max(_SHARE * len(asked), 2) and names <= known
+    return (within or close) and not _is_another_case(wanted, own)
+
+
+def _is_another_case(one: str, other: str) -> bool:
+    """The same message about something else, as when another module is missing."""
+    matcher = SequenceMatcher(None, one.split(), other.split(), autojunk=False)
+    differences = [change for change in matcher.get_opcodes() if change[0] != "equal"]
+    swapped = all(kind == "replace" and b - a == d - c for kind, a, b, c, d in differences)
+    return swapped and matcher.ratio() >= 0.5
+
+
+@lru_cache(4096)
+def _telling(text: str) -> frozenset[str]:
+    plain = " ".join(map(of_line, text.split("\n")))
+    return frozenset(term for term, _ in terms(plain)) - _OF_ANY_ERROR

@@ -1,0 +1,83 @@
+"""Counting an attempt for or against a fix. Like every write, it goes in through an Intake."""
+
+from dataclasses import replace
+
+from yantrik.memory.core import Call
+from yantrik.memory.fixes.fingerprints import fingerprint
+from yantrik.memory.gate import Scope
+from yantrik.memory.language.sensitivity import classify
+from yantrik.memory.pipeline import Intake, Outcome
+from yantrik.memory.records import Fix, FixOutcome, highest, new_id, now
+from yantrik.memory.scrubbing import sayings
+
+MAX_FIXES = 10_000
+MAX_FOR_AN_ERROR = 30
+
+
+def draft(call: Call, error: str, attempt: str, namespace: str, project: str | None) -> Fix:
+    """From texts that are already clean. It has not been tried yet."""
+    return Fix(
+        id=new_id(),
+        error=error,
+        attempt=attempt,
+        namespace=namespace,
+        project=project,
+        writer=call.caller.name,
+        recorded_at=now(),
+        tried_at=now(),
+    )
+
+
+def tried(fix: Fix, outcome: FixOutcome, at: float) -> Fix:
+    """The last known outcome is where it stands."""
+    return replace(
+        fix,
+        outcome=fix.outcome if outcome == "unverified" else outcome,
+        attempts=fix.attempts + 1,
+        successes=fix.successes + (outcome == "worked"),
+        failures=fix.failures + (outcome == "did_not_work"),
+        tried_at=at,
+    )
+
+
+def admit(call: Call, batch: Intake, fix: Fix, outcome: FixOutcome | None) -> Outcome:
+    """With no outcome it is imported, with the counts that it has."""
+    fix = batch.conceal(fix)
+    for text in sayings(fix):
+        if refused := batch.screen(text, imported=outcome is None, item_id=fix.id):
+            return refused
+    batch.flush()
+    rivals = _rivals(call, fix)
+    known = next((other for other in rivals if other.attempt == fix.attempt), None)
+    if outcome is None and known:
+        return Outcome("duplicate", "This fix is already known.", known.id)
+    if known is None:
+        call.core.tombstones.release(fix)
+        fix = replace(fix, sensitivity=highest(fix.sensitivity, *classify(fix.text)))
+        batch.change.removed += _crowded_out(call, rivals)
+    batch.change.saved.append(tried(known or fix, outcome, fix.tried_at) if outcome else fix)
+    if outcome == "did_not_work":
+        batch.change.saved += [tried(o, outcome, fix.tried_at) for o in rivals if _failed(o, fix)]
+    if known:
+        return Outcome("duplicate", "It was known, and this try is counted.", known.id)
+    return Outcome("stored", "This attempt is new.", fix.id)
+
+
+def _rivals(call: Call, fix: Fix) -> list[Fix]:
+    """For the same error, among what the caller may see, so that a hidden one is not betrayed."""
+    view = call.view(Scope(namespace=fix.namespace, project=fix.project, own=True))
+    found = view.fixes(view.index.links.fixes.under(fingerprint(fix.error)))
+    return [other for other in found if other.project in (None, fix.project)]
+
+
+def _failed(other: Fix, attempt: Fix) -> bool:
+    """A fix has also failed if it was tried together with something else."""
+    steps, tried_steps = set(other.attempt.split("\n")), set(attempt.attempt.split("\n"))
+    return other.outcome == "worked" and steps < tried_steps
+
+
+def _crowded_out(call: Call, rivals: list[Fix]) -> list[Fix]:
+    """The least useful one, if there is no room: the oldest that did not work."""
+    fixes = call.core.library.index.links.fixes
+    full = rivals if len(rivals) >= MAX_FOR_AN_ERROR else list(fixes) * (len(fixes) >= MAX_FIXES)
+    return [min(full, key=lambda fix: (fix.outcome == "worked", fix.tried_at))] if full else []
