@@ -26,7 +26,7 @@ iso: ## Build build/yantrik-os.iso, its checksum and its manifest (MODEL= as for
 test-image: ## Test the ISO and the package in containers and in QEMU (ARGS="-m 'not qemu'")
 	@scripts/test-image $(ARGS)
 
-bench: venv ## Measure the brain, and with DATA=path/to/locomo10.json recall's quality and speed
+bench: venv ## Measure hooks and the brain, and with DATA=path/to/locomo10.json recall's quality and speed
 	@scripts/bench $(if $(DATA),"$(DATA)") $(ARGS)
 
 shell: ## Log in to the image in a throwaway container, in seconds

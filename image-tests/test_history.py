@@ -11,6 +11,8 @@ PRIVATE = [
     "yantrik forgotten private",
     "yantrik remind private tomorrow",
     "yantrik brain observe private a b 1",
+    "yantrik fix add private private",
+    "yantrik activity private --forget",
     "yantrik correct 1234 private",
     "yantrik relate a b private",
     "echo private | yantrik vault store name",

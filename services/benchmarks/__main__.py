@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from benchmarks import brain, locomo, peer, quality, report
+from benchmarks import brain, hooks, locomo, peer, quality, report
 from benchmarks.corpus import Corpus
 from benchmarks.scale import LARGE, MEDIUM, PEER_SIZE, Scale
 from yantrik.cli.output import run, warn
@@ -18,7 +18,7 @@ from yantrik.models.runtime import Embedder
 
 _SIZES = (1000, 5000, PEER_SIZE, MEDIUM, LARGE)
 _TIMED_QUERIES = 200
-_PARTS = ("quality", "scale", "brain", "idle")
+_PARTS = ("quality", "scale", "hooks", "brain", "idle")
 _NO_DATA = "Recall is measured only with a data set: make bench DATA=path/to/locomo10.json"
 
 
@@ -30,7 +30,7 @@ _NO_DATA = "Recall is measured only with a data set: make bench DATA=path/to/loc
 @click.option("--only", type=click.Choice(_PARTS), help="Only this part.")
 @click.option("--out", type=click.Path(path_type=Path), default="build/bench", show_default=True)
 def main(data: Path | None, sizes: tuple[int, ...], only: str | None, out: Path) -> None:
-    """Measure the brain; and with the LoCoMo file DATA, recall's quality and speed."""
+    """Measure hooks and the brain; and with the LoCoMo file DATA, recall's quality and speed."""
     parts, rows = [only] if only else _PARTS, []
     out.mkdir(parents=True, exist_ok=True)
     # Beside the results, not in /tmp, which may be RAM and would flatter durable writes.
@@ -41,6 +41,9 @@ def main(data: Path | None, sizes: tuple[int, ...], only: str | None, out: Path)
             raise click.UsageError(_NO_DATA)
         elif not only:
             warn(_NO_DATA)
+        if "hooks" in parts:
+            warn("Timing the hook")
+            rows += hooks.measure(Path(scratch))
         if "brain" in parts:
             warn("Simulating the brain's months")
             rows += brain.months(out / "brain.png")

@@ -195,6 +195,16 @@ def test_activity_never_comes_up_in_recall_and_is_searched_by_itself(shared, pro
     assert shown[2:] == ["claude", "api", "ok,", "1.2", "s", "make"]
 
 
+def test_requests_that_were_captured_rank_below_the_fact_that_they_name(shared, project):
+    fact = shared.memory.store("The staging database listens on port 5433")
+    for wish in ("Connect to", "Vacuum", "Seed", "Dump"):
+        Claude(shared, project).prompt(f"{wish} the staging database")
+    first, *rest = shared.memory.recall(query="the staging database")["hits"]
+    assert first["id"] == fact
+    assert rest
+    assert all("a captured prompt" in " ".join(hit["why"]) for hit in rest)
+
+
 def test_a_mind_sees_only_its_own_activity(common, project):
     Claude(common, project).report("make one")
     Gemini(common, project).report("make two")
@@ -260,9 +270,15 @@ def test_asked_to_it_says_why_it_did_nothing(stopped):
     assert "Usage" in stopped.run("emacs", program="yantrik-hook").stderr
 
 
-def test_the_hook_imports_only_the_standard_library():
-    code = (
-        "import sys; before = set(sys.modules); import yantrik.capture.hook, yantrik.capture.gist;"
-        "print(*{m.split('.')[0] for m in set(sys.modules) - before} - sys.stdlib_module_names)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "yantrik\n"
+def test_the_hook_imports_only_the_standard_library_and_its_slow_parts_only_to_spool():
+    def loaded(module):
+        code = (
+            f"import sys; was = {{*sys.modules}}; import {module}; print(*{{*sys.modules}} - was)"
+        )
+        names = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+        return {name.split(".")[0] for name in names}
+
+    usual, spooling = loaded("yantrik.capture.hook"), loaded("yantrik.capture.spool")
+    assert (usual | spooling) - sys.stdlib_module_names == {"yantrik"}
+    assert {"typing", "pathlib", "hashlib"} <= spooling - usual
+    assert "socket" not in usual

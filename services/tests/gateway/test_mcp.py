@@ -15,7 +15,7 @@ from yantrik.gateway.mcp.tools import NOTICE
 from yantrik.memory.app import ACTIONS
 from yantrik.policy.rights import FLAGS
 
-READING = {"briefing", "recall", "answer", "list_memories", "history", "conflicts"}
+READING = {"briefing", "recall", "answer", "list_memories", "history", "conflicts", "find_fix"}
 # Open to minds, and left to programs.
 WITHHELD = {
     "get_memory",
@@ -78,7 +78,7 @@ def test_narrowing_and_removal_reach_an_open_connection(served, name, transport,
     [
         ((), set()),
         (("recall_ordinary",), READING),
-        (("remember",), {"remember"}),
+        (("remember",), {"remember", "add_fix"}),
         (ALL_GRANTS, set(menu.OFFERED["memory"])),
     ],
 )

@@ -1,12 +1,18 @@
 """Reading the hook payloads of Claude Code, Gemini CLI, Codex and Kimi Code."""
 
+from __future__ import annotations
+
 import os
-from collections.abc import Callable
-from typing import Any
 
 from yantrik.capture import edits
-from yantrik.capture.events import Scene, safe
-from yantrik.surface.wire import Json
+from yantrik.capture.events import Scene
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from yantrik.surface.wire import Json
 
 Ending = tuple[int | None, str]
 """A command's exit status, or None if the tool does not tell it; and its output."""
@@ -27,9 +33,9 @@ def events_of(tool: str, payload: Json) -> list[Json]:
         case "SessionStart":
             return scene.event("session_start")
         case "SessionEnd":
-            return scene.event("session_end", text=safe(_text(payload.get("reason")), 100))
+            return scene.event("session_end", _text(payload.get("reason"))[:100])
         case "UserPromptSubmit" | "BeforeAgent":
-            return scene.event("prompt", text=safe(_text(payload.get("prompt"))))
+            return scene.event("prompt", _text(payload.get("prompt")))
         case "PreToolUse" | "BeforeTool" if payload.get("tool_name") in _SHELLS:
             there, line = _command(scene, payload["tool_input"])
             return there.command(line, kind="command_start")

@@ -1,9 +1,14 @@
 """What the person's own tools report: a command from the shell, and a commit from git."""
 
+from __future__ import annotations
+
 import os
 
 from yantrik.capture.events import Scene
-from yantrik.surface.wire import Json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from yantrik.surface.wire import Json
 
 _GIT_SECONDS = 0.2
 _STOPPED_BY_HAND = (130, 148)  # Ctrl-C and Ctrl-Z, which say nothing of how it would have ended

@@ -1,9 +1,14 @@
 """Which files a tool call changed, and by how many lines. Their contents go no further."""
 
-from collections import Counter
-from typing import Any
+from __future__ import annotations
 
-from yantrik.surface.wire import Json
+from collections import Counter
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from yantrik.surface.wire import Json
 
 Edit = tuple[str, int, int]
 """A path, lines added and lines removed."""

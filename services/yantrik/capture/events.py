@@ -1,41 +1,43 @@
-"""Events as the memory service takes them. Every text is redacted here, before it goes anywhere."""
+"""Events as the memory service takes them. Their texts are raw until tidying.py has had them."""
+
+from __future__ import annotations
 
 import os
+import re
 import time
-from pathlib import Path
 
-from yantrik.host.projects import file_hash, project_of, worktree_of
-from yantrik.redaction import redact, strip_controls
-from yantrik.redaction.patterns import Lazy
-from yantrik.surface.wire import Json
+from yantrik.host.projects import file_hash, folders_above, project_of, worktree_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from yantrik.surface.wire import Json
 
 OPT_OUT = ".yantrik-off"
-MAX_CHARACTERS = 2000
+MAX_CHARACTERS = 8000  # four times what is kept, so that no secret is cut where it could show
+OUTPUT_HEAD, OUTPUT_TAIL = 32 << 10, 96 << 10
 
-_MAX_LABEL = 200
+_MAX_KEY = 200
 _MAX_FILES = 100
-_LEADING_CD = Lazy(r"""cd +(?:"([^"$`\\]+)"|'([^']+)'|([^\s"'$`\\;&|*?]+)) *(?:&&|;|\n)\s*(?=\S)""")
+_LEADING_CD = r"""cd +(?:"([^"$`\\]+)"|'([^']+)'|([^\s"'$`\\;&|*?]+)) *(?:&&|;|\n)\s*(?=\S)"""
 # These carry memories, queries and secrets, which have their own rules.
-_OUR_COMMAND = Lazy(
+_OUR_COMMAND = (
     r"""(?<![\w.-])(?:yos["']?\s+act|yantrik["']?\s+(?:remember|remind|correct|relate|forget"""
     r"|forgotten|vault|ask|recall|triples|fix|activity|brain|chat))(?![\w-])"
 )
 
 
-def safe(untrusted: str, limit: int = MAX_CHARACTERS) -> str:
-    """More is read than is kept, so that no secret is cut before it is recognised."""
-    text = strip_controls(untrusted[: 4 * limit]).strip()
-    if len(untrusted) > 4 * limit:
-        text = text[:-1].rpartition(" ")[0] or text[:limit]
-    clean = redact(text).text
-    return clean if len(clean) <= limit else f"{clean[: limit - 1]}…"
+def ends_of(output: str) -> str:
+    """Compilers put the cause first, and most other programs last. Only whole lines are left."""
+    if len(output) <= OUTPUT_HEAD + OUTPUT_TAIL:
+        return output
+    head, tail = output[:OUTPUT_HEAD].rpartition("\n")[0], output[-OUTPUT_TAIL:].partition("\n")[2]
+    return f"{head}\n{tail}"
 
 
 def is_opted_out(path: str) -> bool:
     """By a file in this folder or above it, or above the repository of which it is a worktree."""
-    starts = {Path(os.path.realpath(path)), Path(project_of(path))}
-    folders = {folder for start in starts for folder in (start, *start.parents)}
-    return any(os.path.lexists(folder / OPT_OUT) for folder in folders)
+    folders = {*folders_above(os.path.realpath(path)), *folders_above(project_of(path))}
+    return any(os.path.lexists(os.path.join(folder, OPT_OUT)) for folder in folders)
 
 
 class Scene:
@@ -44,25 +46,25 @@ class Scene:
     def __init__(self, folder: str, session: str = "", call: str = "") -> None:
         self.folder, self._session, self._call = folder, session, call
 
-    def event(self, kind: str, **fields: object) -> list[Json]:
+    def event(self, kind: str, text: str = "", **fields: object) -> list[Json]:
         if is_opted_out(self.folder):
             return []
-        where = {"project": project_of(self.folder), "folder": os.path.realpath(self.folder)}
         event: Json = {
-            "key": self._call[:_MAX_LABEL] or os.urandom(8).hex(),
+            "key": self._call[:_MAX_KEY] or os.urandom(8).hex(),
             "kind": kind,
             "at": time.time(),
-            "session": safe(self._session, _MAX_LABEL),
-            **{name: safe(path) for name, path in where.items()},
+            "session": self._session[:_MAX_KEY],
+            "project": project_of(self.folder),
+            "folder": os.path.realpath(self.folder),
+            "text": _opening(text),
             **fields,
         }
         return [{name: value for name, value in event.items() if value not in (None, "")}]
 
-    def within(self, path: str) -> "Scene":
+    def within(self, path: str) -> Scene:
         """If it is no folder from here, the tool has already moved there."""
-        folder = os.path.join(self.folder, os.path.expanduser(path))  # noqa: PTH111, PTH118
-        known = path and os.path.isdir(folder)  # noqa: PTH112 - these never raise
-        return Scene(folder, self._session, self._call) if known else self
+        folder = os.path.join(self.folder, os.path.expanduser(path))
+        return Scene(folder, self._session, self._call) if path and os.path.isdir(folder) else self
 
     def command(
         self,
@@ -74,35 +76,35 @@ class Scene:
     ) -> list[Json]:
         """A status of None is unknown."""
         line = line.strip()
-        if not line or (("yantrik" in line or "yos" in line) and _OUR_COMMAND().search(line)):
+        if not line or (("yantrik" in line or "yos" in line) and re.search(_OUR_COMMAND, line)):
             return []
-        if line.startswith("cd ") and (moved := _LEADING_CD().match(line)):
+        if line.startswith("cd ") and (moved := re.match(_LEADING_CD, line)):
             there = self.within(moved[1] or moved[2] or moved[3])
             return there.command(line[moved.end() :], status, output, seconds, kind)
-        error = ""
         # After a pipe or a semicolon, a status of 0 may be some other program's.
-        if output and (status != 0 or any(sign in line for sign in "|;\n")):
-            from yantrik.capture.gist import gist
-
-            error = gist(output, failed=bool(status))
-        return self.event(kind, text=safe(line), status=status, seconds=seconds, error=error)
+        doubtful = status != 0 or any(sign in line for sign in "|;\n")
+        output = ends_of(output) if doubtful else ""
+        return self.event(kind, line, status=status, seconds=seconds, output=output)
 
     def edit(self, path: str, added: int, removed: int) -> list[Json]:
-        file = Path(os.path.realpath(Path(self.folder, path)))
-        if not path or is_opted_out(str(file.parent)):
+        file = os.path.realpath(os.path.join(self.folder, path))
+        if not path or is_opted_out(os.path.dirname(file)):
             return []
-        root = worktree_of(self.folder)
-        name = safe(str(file.relative_to(root) if file.is_relative_to(root) else file))
-        return self.event(
-            "edit", text=name, hash=file_hash(str(file)), added=added, removed=removed
-        )
+        name = file.removeprefix(f"{worktree_of(self.folder)}/")
+        return self.event("edit", name, hash=file_hash(file), added=added, removed=removed)
 
     def commit(self, name: str, subject: str, changes: list[tuple[int, int, str]]) -> list[Json]:
         return self.event(
             "commit",
-            text=safe(subject),
+            subject,
             hash=name,
             added=sum(change[0] for change in changes),
             removed=sum(change[1] for change in changes),
-            files=[safe(change[2], _MAX_LABEL) for change in changes[:_MAX_FILES]],
+            files=[change[2] for change in changes[:_MAX_FILES]],
         )
+
+
+def _opening(text: str) -> str:
+    """A long one ends with a whole word."""
+    cut = text[:MAX_CHARACTERS]
+    return text if cut == text else cut.rpartition(" ")[0] or cut

@@ -2,13 +2,13 @@
 
 import re
 
+from yantrik.capture.events import ends_of
 from yantrik.redaction import redact, strip_controls
 from yantrik.redaction.patterns import Lazy, mentions
 
 MAX_LINES = 3
 MAX_LINE_CHARACTERS = 300
 
-_HEAD, _TAIL = 32 << 10, 96 << 10  # compilers put the cause first, and most other programs last
 _READ_OF_A_LINE = 2000
 _TRACEBACK = "Traceback (most recent call last):"
 _CUES = (
@@ -49,10 +49,7 @@ def gist(output: str, *, failed: bool) -> str:
 
 
 def _lines(output: str) -> list[str]:
-    if len(output) > _HEAD + _TAIL:  # whole lines only: half a secret would not be recognised
-        head, tail = output[:_HEAD].rpartition("\n")[0], output[-_TAIL:].partition("\n")[2]
-        output = f"{head}\n{tail}"
-    lines = strip_controls(output).split("\n")
+    lines = strip_controls(ends_of(output)).split("\n")
     return [line[:_READ_OF_A_LINE].rstrip() for line in lines if line.strip()]
 
 

@@ -4,40 +4,32 @@ Each account appends to one file, UID.jsonl, under a lock. The service takes a f
 """
 
 import fcntl
+import hashlib
 import json
 import os
 import stat
 import time
 from pathlib import Path
 
+from yantrik.capture.tidying import tidied
 from yantrik.surface.wire import Json
 
 FORMAT = 1
 MAX_BYTES = 4 << 20
 SUFFIX = ".jsonl"
-INCOGNITO = "incognito"  # the service keeps this file there while it is on
 
 _LOCK_TRIES, _LOCK_PAUSE = 40, 0.001
 _APPENDING = os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_NOFOLLOW | os.O_NONBLOCK
 
 
-def says_incognito(folder: Path) -> bool:
-    """Any account may write in the folder, so only its owner's word counts."""
-    try:
-        return (folder / INCOGNITO).lstat().st_uid == folder.stat().st_uid
-    except FileNotFoundError:
-        return False
-
-
-def leave(folder: Path, token: str, events: list[Json]) -> None:
+def leave(folder: str | Path, token: str, events: list[Json]) -> None:
     """Once the file is full, newer events are dropped. Raises OSError."""
-    import hashlib
-
     head = {"format": FORMAT, "token_hash": hashlib.sha256(token.encode()).hexdigest()}
     # A newline first, so that a line which a full disk cut short spoils no other.
-    lines = "".join("\n" + json.dumps(head | {"event": e}, ensure_ascii=False) for e in events)
-    folder.mkdir(0o700, parents=True, exist_ok=True)
-    path = folder / f"{os.getuid()}{SUFFIX}"
+    entries = (head | {"event": tidied(event)} for event in events)
+    lines = "".join("\n" + json.dumps(entry, ensure_ascii=False) for entry in entries)
+    path = Path(folder, f"{os.getuid()}{SUFFIX}")
+    path.parent.mkdir(0o700, parents=True, exist_ok=True)
     for _ in range(_LOCK_TRIES):
         descriptor = os.open(path, _APPENDING, 0o600)
         try:

@@ -1,12 +1,13 @@
 """Where settings, state, sockets and models live. Standard library only: every command loads it."""
 
-import os
 from pathlib import Path
 from typing import NamedTuple
 
-SYSTEM_CONFIG = Path("/etc/yantrik")
-SYSTEM_STATE = Path("/var/lib/yantrik")
-SYSTEM_RUN = Path("/run/yantrik")
+from yantrik.host import folders
+
+SYSTEM_CONFIG = Path(folders.SYSTEM_CONFIG)
+SYSTEM_STATE = Path(folders.SYSTEM_STATE)
+SYSTEM_RUN = Path(folders.SYSTEM_RUN)
 SHIPPED_MODELS = Path("/usr/share/yantrik/models")
 
 
@@ -25,11 +26,11 @@ class Paths(NamedTuple):
     @property
     def spool(self) -> Path:
         """Where hooks leave their events while the memory service is away."""
-        return self.state / "spool"
+        return self.state / folders.SPOOL
 
     def token_file(self, mind: str) -> Path:
         """Of a mind that `yantrik connect` added, so that its tool's settings hold no secret."""
-        return self.own_config / "tokens" / mind
+        return self.own_config / folders.TOKENS / mind
 
     def has_run(self, service: str) -> bool:
         """Whether a service may hold anything. A sandbox cannot see the others' folders."""
@@ -41,27 +42,9 @@ class Paths(NamedTuple):
 
 
 def locate() -> Paths:
-    """YANTRIK_HOME if set, else the system's services if installed, else this user's own."""
-    if chosen := os.environ.get("YANTRIK_HOME"):
-        home = Path(chosen).expanduser().absolute()
-        return Paths(False, home / "config", home / "config", home / "state", home / "run")
-    if SYSTEM_RUN.is_dir():
-        # Not XDG_CONFIG_HOME: the daemons cannot see the person's environment.
-        config = Path.home() / ".config/yantrik"
-        return Paths(True, SYSTEM_CONFIG, config, SYSTEM_STATE, SYSTEM_RUN)
-    return Paths(
-        False,
-        SYSTEM_CONFIG,
-        _xdg("XDG_CONFIG_HOME", ".config"),
-        _xdg("XDG_DATA_HOME", ".local/share"),
-        # Not XDG_RUNTIME_DIR: it is unset under cron and emptied at logout.
-        _xdg("XDG_STATE_HOME", ".local/state") / "run",
-    )
+    machine_config, own_config, state, run = map(Path, folders.find())
+    return Paths(run == SYSTEM_RUN, machine_config, own_config, state, run)
 
 
 def model_cache() -> Path:
-    return _xdg("XDG_CACHE_HOME", ".cache") / "models"
-
-
-def _xdg(variable: str, default: str) -> Path:
-    return Path(os.environ.get(variable) or Path.home() / default) / "yantrik"
+    return Path(folders.xdg("XDG_CACHE_HOME", ".cache"), "models")

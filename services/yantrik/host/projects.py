@@ -3,7 +3,6 @@
 import os
 import stat
 from functools import lru_cache
-from pathlib import Path
 
 MAX_GROUNDED_BYTES = 64 << 20
 _CACHED_FROM_BYTES = 1 << 20
@@ -13,32 +12,41 @@ def project_of(path: str) -> str:
     """The path's repository, shared by all its worktrees; or else the folder itself."""
     root = worktree_of(path)
     try:
-        return str(((root / ".git").is_file() and _main_worktree(root / ".git")) or root)
+        return (os.path.isfile(f"{root}/.git") and _main_worktree(root)) or root
     except (OSError, ValueError):  # not ours to look into, so it stands for itself
-        return str(root)
+        return root
 
 
-def worktree_of(path: str) -> Path:
+def worktree_of(path: str) -> str:
     """The top of the checkout that the path is in; or else the folder itself."""
-    start = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111 - never raises
-    try:
-        return next((f for f in (start, *start.parents) if (f / ".git").exists()), start)
-    except (OSError, ValueError):
-        return start
+    start = os.path.realpath(os.path.expanduser(path))
+    return next((f for f in folders_above(start) if os.path.exists(f"{f}/.git")), start)
 
 
-def _main_worktree(marker: Path) -> Path | None:
-    own = marker.parent / marker.read_text().removeprefix("gitdir:").strip()
-    if not (own / "commondir").is_file():  # a submodule, which is a repository of its own
+def folders_above(path: str) -> list[str]:
+    """An absolute path, and each folder from there up."""
+    found = [path]
+    while (parent := os.path.dirname(found[-1])) != found[-1]:
+        found.append(parent)
+    return found
+
+
+def _main_worktree(root: str) -> str | None:
+    own = _pointed_to(root, ".git")
+    if not os.path.isfile(f"{own}/commondir"):  # a submodule, which is a repository of its own
         return None
-    common = (own / (own / "commondir").read_text().strip()).resolve()
-    return common.parent if common.name == ".git" else common
+    return os.path.realpath(_pointed_to(own, "commondir")).removesuffix("/.git")
+
+
+def _pointed_to(folder: str, name: str) -> str:
+    with open(f"{folder}/{name}") as file:
+        return os.path.join(folder, file.read().removeprefix("gitdir:").strip())
 
 
 def file_hash(path: str) -> str | None:
     """SHA-256 of an ordinary file; None if it is gone, unreadable or over 64 MiB."""
     try:
-        found = Path(path).stat()
+        found = os.stat(path)
         if not stat.S_ISREG(found.st_mode) or found.st_size > MAX_GROUNDED_BYTES:
             return None
         # A small file is always read: two quick edits can share a time stamp.
@@ -51,7 +59,7 @@ def file_hash(path: str) -> str | None:
 def _hash(path: str, version: tuple[int, ...]) -> str:
     import hashlib  # here, since most runs of the hook can do without its 3 ms
 
-    with Path(path).open("rb") as content:
+    with open(path, "rb") as content:
         return hashlib.file_digest(content, "sha256").hexdigest()
 
 

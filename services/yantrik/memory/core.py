@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from yantrik.capture import spool
 from yantrik.dates import Span, parse_time
 from yantrik.errors import YantrikError
+from yantrik.host import folders
 from yantrik.host.files import claim, read_edited, sync
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings, find_person
@@ -63,7 +63,7 @@ class Core:
         self.sessions = Sessions()
         self.draining = threading.Lock()  # of the spool; taken before the writing lock
         paths.spool.mkdir(exist_ok=True)
-        _flag(paths.spool / spool.INCOGNITO, self.incognito)
+        _flag(paths.spool / folders.INCOGNITO, self.incognito)
         self.commitments = Commitments()
         self._reranker: Reranker | None = None
         self._loading = threading.Lock()
@@ -92,7 +92,7 @@ class Core:
     def set_incognito(self, on: bool) -> None:
         """Kept on disk, so that neither a restart nor a spool quietly starts recording again."""
         _flag(self.folder / "incognito", on)
-        _flag(self.paths.spool / spool.INCOGNITO, on)
+        _flag(self.paths.spool / folders.INCOGNITO, on)
         self.incognito = on
         self.incognito_at = time.time()
 

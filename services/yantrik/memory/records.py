@@ -14,6 +14,7 @@ FixOutcome = Literal["worked", "did_not_work", "unverified"]
 
 IMPORTED = "import"  # the writer of what came from a file
 MAX_TEXT_BYTES = 64 << 10
+PROMPT_SOURCE = "prompt"  # of a memory that a hook made of a prompt
 DAY = 86400.0
 
 

@@ -48,8 +48,9 @@ class Clearing(Selection):
 def capture(call: Call, args: Reports) -> Json:
     """For a hook: record its events, and give as `context` what the agent should hear now."""
     spools.drain(call.core)  # what came earlier goes first
-    recorded = sum(recording.record(call, report) for report in args.events)
-    last, told = recording.as_activity(call, args.events[-1]), ""
+    reports = [report.tidied() for report in args.events]
+    recorded = sum(recording.record(call, report) for report in reports)
+    last, told = recording.as_activity(call, reports[-1]), ""
     if call.caller.may(RECALL) and not call.core.incognito:
         if args.hears == "always":
             told = context.at(call, last)

@@ -4,7 +4,7 @@ from yantrik.memory import briefing, digests, disputes
 from yantrik.memory.actions import searching
 from yantrik.memory.actions.arguments import Scoped
 from yantrik.memory.activity import commands, learning
-from yantrik.memory.activity.recording import PROMPT_SOURCE, session_so_far
+from yantrik.memory.activity.recording import session_so_far
 from yantrik.memory.core import Call
 from yantrik.memory.fixes import finding
 from yantrik.memory.fixes.finding import Found
@@ -12,11 +12,12 @@ from yantrik.memory.gate import Scope
 from yantrik.memory.language.echo import BRIEFING_CLOSE, BRIEFING_OPEN
 from yantrik.memory.language.terms import normalise
 from yantrik.memory.recall import query as queries
-from yantrik.memory.recall.confidence import DEFAULT_THRESHOLD, judge
+from yantrik.memory.recall.query import Query
 from yantrik.memory.recall.search import Hit, note_use, search
-from yantrik.memory.records import Activity, FixOutcome
+from yantrik.memory.records import PROMPT_SOURCE, Activity, FixOutcome
 
 _MAX_MEMORIES = 3
+_SURE_LIKENESS, _SURE_WITH_A_WORD = 0.5, 0.33  # chosen on the tuning half in benchmarks/hooks.py
 _MAX_FIXES = 3  # under each heading
 _QUERY_CHARACTERS = 500
 _STEPS_CHARACTERS = 400
@@ -62,12 +63,18 @@ def _memories(call: Call, prompt: Activity) -> str:
     scope = Scope(project=prompt.project)
     query = queries.read(call, prompt.text[:_QUERY_CHARACTERS], scope)
     found = search(call, query, scope, 2 * _MAX_MEMORIES, deep=False)
-    hits = [hit for hit in found if _is_news(hit, prompt)][:_MAX_MEMORIES]
-    verdicts = zip(hits, judge(call.core.embedder, query, hits), strict=True)
-    sure = [hit for hit, verdict in verdicts if verdict["confidence"] >= DEFAULT_THRESHOLD]
+    sure = [hit for hit in found if _is_news(hit, prompt) and _bears_on(hit, query)][:_MAX_MEMORIES]
     note_use(call, sure)
     lines = [f"- {briefing.line_of(hit.memory, hit.shown)}" for hit in sure]
     return briefing.wrap(["Memories that bear on this prompt:", *lines]) if lines else ""
+
+
+def _bears_on(hit: Hit, query: Query) -> bool:
+    """A prompt is seldom a question, so the confidence that `answer` gives does not fit it."""
+    shares_a_word = len(hit.ranked.lacking) < len(set(query.words.values()))
+    plain_fact = hit.memory.source != PROMPT_SOURCE or not hit.memory.provisional
+    least = _SURE_WITH_A_WORD if shares_a_word and plain_fact else _SURE_LIKENESS
+    return hit.ranked.likeness >= least
 
 
 def _is_news(hit: Hit, prompt: Activity) -> bool:

@@ -13,11 +13,9 @@ from yantrik.memory.gate import Scope
 from yantrik.memory.language.echo import is_echo
 from yantrik.memory.language.sensitivity import classify
 from yantrik.memory.pipeline import Intake, intake
-from yantrik.memory.records import DAY, KINDS, Activity, derived_id, highest, now
+from yantrik.memory.records import DAY, KINDS, PROMPT_SOURCE, Activity, derived_id, highest, now
 from yantrik.memory.scrubbing import sayings
 from yantrik.policy.rights import REMEMBER
-
-PROMPT_SOURCE = "prompt"
 
 _LEAST_PROMPT_CHARACTERS = 24
 _PROMPTS_A_RUN = 4
@@ -26,9 +24,8 @@ _EVENTS_LOOKED_BACK = 300
 
 
 def as_activity(call: Call, report: Report) -> Activity:
-    """A hook has redacted it, but any client can call."""
-    text, error = drafts.clean(report.text)[0], drafts.clean(report.error)[0]
-    status, session = report.status, drafts.clean_label(report.session) or ""
+    """From a tidied report."""
+    text, status, error, session = report.text, report.status, report.error, report.session
     if report.kind == "command":
         status, error = _ending(text, status, error)
     return Activity(
@@ -40,8 +37,8 @@ def as_activity(call: Call, report: Report) -> Activity:
         writer=call.caller.name,
         namespace=drafts.usual_namespace(call) or "",
         session=session,
-        project=drafts.clean(report.project)[0],
-        folder=drafts.clean(report.folder)[0],
+        project=report.project,
+        folder=report.folder,
         text=text,
         status=status,
         error=error,
@@ -53,7 +50,7 @@ def as_activity(call: Call, report: Report) -> Activity:
 
 
 def record(call: Call, report: Report) -> bool:
-    """Whether it was kept."""
+    """Whether the report, which is tidied, was kept."""
     core, event = call.core, as_activity(call, report)
     if not (call.caller.may(REMEMBER) and event.namespace):
         return False

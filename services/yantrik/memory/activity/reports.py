@@ -4,10 +4,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from yantrik.capture.events import MAX_CHARACTERS, OUTPUT_HEAD, OUTPUT_TAIL
+from yantrik.capture.tidying import tidied
 from yantrik.surface.actions import Arguments
 from yantrik.surface.arguments import Label
 
-Text = Annotated[str, Field(max_length=4096)]
+Text = Annotated[str, Field(max_length=MAX_CHARACTERS)]
 Lines = Annotated[int, Field(ge=0, le=1 << 40)]
 
 
@@ -24,7 +26,11 @@ class Report(Arguments):
     status: int | None = Field(None, ge=-(1 << 32), le=1 << 32, description="Unknown if left out")
     seconds: float | None = None
     error: Text = Field("", description="The lines of the output that say what went wrong")
+    output: str = Field("", max_length=OUTPUT_HEAD + OUTPUT_TAIL, description="To find `error` in")
     hash: Annotated[str, Field(pattern="^[0-9a-f]{40,64}$")] | None = None
     added: Lines | None = None
     removed: Lines | None = None
-    files: list[Label] = Field([], max_length=100, description="Of a commit")
+    files: list[Text] = Field([], max_length=100, description="Of a commit")
+
+    def tidied(self) -> "Report":
+        return self.model_copy(update=tidied(vars(self)) | {"output": ""})

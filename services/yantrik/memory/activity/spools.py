@@ -92,7 +92,7 @@ def _take_in(core: Core, path: Path, stop: threading.Event | None) -> bool:
             callers[token_hash] = _writer(core, uid, token_hash)
         try:
             if report and (caller := callers[token_hash]):
-                recording.record(Call(core, caller, "capture", core.zone()), report)
+                recording.record(Call(core, caller, "capture", core.zone()), report.tidied())
                 continue
         except Refusal:
             pass  # counted below

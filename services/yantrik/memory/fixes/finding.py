@@ -16,6 +16,7 @@ OUTCOMES: tuple[FixOutcome, ...] = get_args(FixOutcome)
 
 _SHARE = 0.6
 _NAME = re.compile(r"(?<!\w)'([^'#]+)'")
+_EXCEPTION = re.compile(r"^[\w.]+(?:error|exception): ")
 _OF_ANY_ERROR = frozenset(
     term
     for term, _ in terms(
@@ -63,7 +64,8 @@ def _resembles(wanted: str, fix: Fix) -> bool:
     if asked <= known and not _is_another_case(wanted, own):
         return True
     names = {term for name in _NAME.findall(wanted) for term in _telling(name)}
-    within = len(_telling(own)) > 1 and _telling(own) <= asked
+    message = _telling(_EXCEPTION.sub("", own))  # other programs pass it on without its class
+    within = len(message) > 1 and message <= asked
     close = len(asked & known) >= max(_SHARE * len(asked), 2) and names <= known
     return (within or close) and not _is_another_case(wanted, own)
 

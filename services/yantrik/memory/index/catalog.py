@@ -122,8 +122,9 @@ class Catalog:
         low, high = (np.uint64(int(prefix.ljust(16, pad), 16)) for pad in "0f")
         return np.flatnonzero((self["id"] >= low) & (self["id"] <= high))
 
-    def having(self, column: str, label: str | None) -> Mask:
-        matches: Mask = self[column] == self._labels[column].code(label)
+    def having(self, column: str, label: str | None, rows: Positions | None = None) -> Mask:
+        codes = self[column] if rows is None else self[column][rows]
+        matches: Mask = codes == self._labels[column].code(label)
         return matches
 
     def passing(self, column: str, test: Callable[[str], bool]) -> Mask:

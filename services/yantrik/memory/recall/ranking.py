@@ -11,7 +11,7 @@ from yantrik.memory.index.words import counts_at
 from yantrik.memory.language.speakers import ANY_SPEAKER, speaker_term
 from yantrik.memory.recall.candidates import Context, gather
 from yantrik.memory.recall.query import Query
-from yantrik.memory.records import DAY
+from yantrik.memory.records import DAY, PROMPT_SOURCE
 from yantrik.models.runtime import Embedder
 
 # Meaning is weighted 1 in all. A turn of a conversation draws part of that from its context.
@@ -26,6 +26,7 @@ _PERIOD_FADE_DAYS = 7
 _OTHER_SPEAKER = -0.22
 _UNDATED_TURN = -0.13
 _BRIEF_TURN = -0.08  # for each e-fold that it is shorter than is typical
+_CAPTURED_PROMPT = -0.4  # of its relevance: most are requests that only name what a fact states
 # These only order hits of like relevance: together they are worth less than one telling word.
 _IMPORTANCE = 0.08
 _RECENCY = 0.06
@@ -61,6 +62,7 @@ def rank(view: View, query: Query, embedder: Embedder, count: int) -> list[Ranke
     }
     signals["words, until it is embedded again"] = likeness * waiting
     signals["meaning"] = likeness * ~waiting
+    signals["a captured prompt"] = _captured(view, rows, likeness + signals["words"])
     if query.asks_latest:
         signals["latest of its sort"] = _latest(view, rows, likeness + signals["words"])
     scores = np.sum(list(signals.values()), axis=0)
@@ -121,6 +123,13 @@ def _period(view: View, query: Query, rows: Positions) -> dict[str, Floats]:
     near = ~inside * 0.7 * np.exp(-days_off / _PERIOD_FADE_DAYS)
     loosely = catalog["event_start"][rows] > query.period.core_end
     return {_ON_TIME: _PERIOD * inside * np.where(loosely, 0.7, 1), _NEAR_TIME: _PERIOD * near}
+
+
+def _captured(view: View, rows: Positions, relevance: Floats) -> Floats:
+    catalog = view.index.catalog
+    unconfirmed = catalog.having("source", PROMPT_SOURCE, rows) & catalog["provisional"][rows]
+    discount: Floats = _CAPTURED_PROMPT * relevance.clip(0) * unconfirmed
+    return discount
 
 
 def _latest(view: View, rows: Positions, relevance: Floats) -> Floats:
