@@ -80,6 +80,7 @@ def _disconnect(name: str, fate: Fate) -> Report:
         changes = plan.apply(held)
         if not plan.shares_mind:
             tool_minds.withdraw(name, fate, held)
+            held.files.clear()  # those that have moved or gone
     if not changes and fate == "none":
         return Report(name, f"{TOOLS[name].title}: was not connected", fate, [], [])
     return Report(name, f"{TOOLS[name].title}: disconnected", fate, changes, plan.notes)

@@ -5,6 +5,7 @@ from typing import Literal
 from yantrik.capture.install import private
 from yantrik.capture.install.ledger import Ledger
 from yantrik.cli import minds
+from yantrik.cli.connection import ask
 from yantrik.cli.output import warn
 from yantrik.errors import Exit
 from yantrik.host.paths import locate
@@ -39,10 +40,12 @@ def on_connecting(name: str, *, new_token: bool, dry_run: bool) -> Fate:
 
 def on_disconnecting(name: str, ledger: Ledger) -> Fate:
     """A mind with some other token is one that the person has taken over."""
+    if not (ledger.made_mind or private.saved_token(name)):
+        return "none"
     try:
-        if not ledger.made_mind:
-            return "keep" if private.saved_token(name) else "none"
-        return "remove" if _token_works(name) else "keep"
+        if ledger.made_mind and _token_works(name):
+            return "remove"
+        return "keep" if minds.is_added(ask("grants", "show_grants"), name) else "none"
     except Unavailable as error:
         warn(str(error))
         return "unknown"

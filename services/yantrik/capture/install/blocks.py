@@ -23,6 +23,10 @@ def remove(draft: Draft, name: str) -> None:
         draft.cut_paragraph(*span, "\n")
 
 
+def opening_line(name: str) -> str:
+    return _marks(name)[0]
+
+
 def _marks(name: str) -> tuple[str, str]:
     return f"# >>> yantrik connect {name} >>>", f"# <<< yantrik connect {name} <<<"
 

@@ -16,7 +16,9 @@ from yantrik.errors import YantrikError
 # In the git folder. Hooks can be shared, and only a repository that has this is recorded.
 _MARKER = "yantrik-connected"
 _SEED = "#!/bin/sh\n# Made by yantrik.\n"
-_BY_HAND = "yantrik-hook git </dev/null >/dev/null 2>&1 || :"
+_IF_CONNECTED = f'[ ! -e "$(git rev-parse --git-common-dir)/{_MARKER}" ] ||'
+_QUIETLY = "</dev/null >/dev/null 2>&1 || :"
+_BLOCK = blocks.opening_line("git")
 _SHELL_SCRIPT = re.compile(rb"#! *\S*/(env +)?(ba|da|k|z)?sh( [^\r\n]*)?\n")
 # Such a script is really in another language, to which it hands itself over.
 _RUNS_ITSELF = re.compile(rb"\bexec\b.*\$\{?0\}?(?!\"?\))")
@@ -83,18 +85,15 @@ def _hook_steps(here: Repository) -> list[Step]:
     hook, exists = here.hook, os.path.lexists(here.hook)
     if hook.parent.exists() and not hook.parent.is_dir():
         raise YantrikError(f"Hooks are off: core.hooksPath is {hook.parent}. Unset it first.")
-    if hook.is_file() and not mentions(hook, _MARKER) and mentions(hook, "yantrik-hook git"):
+    if not mentions(hook, _BLOCK) and mentions(hook, "yantrik-hook git"):
         return []  # the person has added the call
     shows = here.holds(hook) and not here.ignores(hook)
     if shows and exists:
         raise YantrikError(
             f"{hook} is one of the project's files, where this machine's paths do not belong. "
-            f"Have it run this, then connect again: {_BY_HAND}"
+            f"Have it run this, then connect again: {_IF_CONNECTED} yantrik-hook git {_QUIETLY}"
         )
-    lines = [
-        f'[ ! -e "$(git rev-parse --git-common-dir)/{_MARKER}" ] ||',
-        f"    {programs.hook_command('git')} </dev/null >/dev/null 2>&1 || :",
-    ]
+    lines = [_IF_CONNECTED, f"    {programs.hook_command('git')} {_QUIETLY}"]
     if exists and not _takes_a_block(hook):
         return [wrapping.Wrap(hook, lines)]
     # At the top, since the script may end in `exit` or `exec`.
@@ -106,7 +105,7 @@ def _takes_a_block(hook: Path) -> bool:
     if hook.is_symlink():
         return False
     content = read_bytes(hook) or b""
-    if _MARKER.encode() in content:
+    if _BLOCK.encode() in content:
         return True
     is_shell = _SHELL_SCRIPT.match(content) and not _RUNS_ITSELF.search(content)
     return bool(is_shell) and os.access(hook, os.X_OK)
@@ -120,6 +119,6 @@ def _exclusion(here: Repository) -> Edit:
 def _unhook_steps(hook: Path) -> list[Step]:
     if wrapping.can_unwrap(hook):
         return [wrapping.Unwrap(hook)]
-    if not mentions(hook, _MARKER):
+    if not mentions(hook, _BLOCK):
         return []
     return [Edit(hook, _REMOVE_BLOCK, removing=True, seed=_SEED, disposable=True)]

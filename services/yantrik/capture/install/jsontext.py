@@ -13,7 +13,7 @@ _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*+"|(//[^\r\n]*|/\*(?s:.*?)\*
 _SPACE = re.compile(r"[ \t\r\n]*")
 _INDENT = re.compile(r"[ \t]*")
 _DECODER = json.JSONDecoder()
-_KINDS = {dict: "an object, {...}", list: "a list, [...]"}
+_KINDS: dict[type, str] = {dict: "an object, {...}", list: "a list, [...]"}
 
 
 class _Item(NamedTuple):
@@ -161,11 +161,12 @@ class JsonText:
         self._read()
 
     def _on_one_line(self, holder: _Item, end: int) -> bool:
-        if items := self._items(holder):
-            return end == items[-1].end and not self._starts_line(items[-1].start)
-        if self._inside(holder).strip():
-            return "\n" not in self._inside(holder)
-        return holder is not self._root and "\n" not in self._inside(self._root)
+        if not self._inside(holder).strip():
+            return holder is not self._root and "\n" not in self._inside(self._root)
+        if "\n" not in self._draft.text[end : holder.end]:
+            return True
+        last = self._items(holder)[-1:]
+        return any(end == item.end and not self._starts_line(item.start) for item in last)
 
     def _inline(self, key: str | int, value: Any, *, first: bool) -> str:
         gap = " " if '": ' in self._bare else ""

@@ -84,9 +84,7 @@ _yantrik_arm() {
 _yantrik_finish() {
     local code=$? took
     _yantrik_read || : # in case PROMPT_COMMAND has been assigned to since
-    # The pattern is history.bash's, which takes such a command out of the history later.
-    # shellcheck disable=SC2053
-    if ((${_yantrik_started:-0})) && [[ ${_yantrik_line-} != ${_yantrik_private-} ]]; then
+    if ((${_yantrik_started:-0})); then
         took=$(((_yantrik_ended - _yantrik_started) / 1000))
         ((took >= 0)) || took= # the clock was set back
         _yantrik_send "$code" "$took" "$_yantrik_folder" "$_yantrik_line"

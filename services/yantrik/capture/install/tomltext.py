@@ -1,12 +1,14 @@
 """Adding and changing tables in TOML text, and keeping its comments and layout.
 
-tomlkit regroups a whole file's tables, so it is given only the part that holds an inline value.
+tomlkit regroups a whole file's tables and respaces inline values. So it edits only an inline
+entry of ours that must be updated or that someone has reworded, and sees only that part.
 """
 
 import re
 import tomllib
 from collections.abc import Callable, Iterator
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import Any, NamedTuple
 
 import tomlkit
@@ -18,6 +20,7 @@ Table = dict[str, Any]
 
 _MARK = "# added by yantrik connect"
 _MAY_BE_HEADER = re.compile(r"^[ \t]*\[", re.MULTILINE)
+_MAY_OPEN_VALUE = re.compile(r"=[ \t]*[\[{]")
 _REMARKS = re.compile(r"(?:\r?\n[ \t]*+(?:#[^\r\n]*+)?)*+\Z")
 
 
@@ -53,17 +56,19 @@ class TomlText:
         body, newline = self._written(key, name, table), self._draft.newline
         if _parse(self._draft.text + newline + body) is not None:
             self._draft.add_paragraph(body, newline)
-        elif name:
-            self._edit_inline(key, None, lambda held: held.append(name, _inline(table)))
-        else:
-            self._edit_inline(key, None, lambda held: held.append(_inline(table)))
+            return
+        # The value is inline. An inline table may not end in a comma.
+        entry = _entry(name, table) + ("" if name and not self._parsed()[key] else ", ")
+        openings = _MAY_OPEN_VALUE.finditer(self._draft.text)
+        if not any(self._resize(key, 1, found.end(), found.end(), entry) for found in openings):
+            raise self.fault(key, None, f"{key!r} cannot be added to", "Write it with [headers]")
 
     def replace_named(self, key: str, name: str, table: Table | None) -> None:
         """None takes it out, with its sub-tables."""
         placed = table is None
         for section in reversed(sections := self._holding(key, name)):
             if name not in section.header.get(key, {}):
-                self._edit_inline(key, name, lambda held: held.pop(name))
+                self._remove_inline(key, name)
             elif table is not None and section is sections[0]:
                 self._draft.splice(section.start, section.end, self._written(key, name, table))
                 placed = True
@@ -76,7 +81,7 @@ class TomlText:
         """None takes it out."""
         sections = [found for found in self._sections() if found.header == {key: [{}]}]
         if not sections and table is None:
-            self._edit_inline(key, None, lambda held: held.pop(index))
+            self._remove_inline(key, index)
         elif not sections:
             self._edit_inline(key, None, lambda held: held[index].update(table))
         elif table is None:
@@ -116,14 +121,29 @@ class TomlText:
         crlf = self._draft.text.endswith("\r\n", 0, section.start)
         self._draft.cut_paragraph(section.start, section.end, "\r\n" if crlf else "\n")
 
+    def _resize(self, key: str, by: int, start: int, end: int, added: str = "") -> bool:
+        """Splice only if that gives the key so many more entries. The place may be in a string."""
+        after = _parse(self._draft.text[:start] + added + self._draft.text[end:])
+        if after is None or len(after.get(key, ())) != len(self._parsed()[key]) + by:
+            return False
+        self._draft.splice(start, end, added)
+        return True
+
+    def _remove_inline(self, key: str, which: str | int) -> None:
+        name = which if isinstance(which, str) else None
+        entry = re.escape(_entry(name, self._parsed()[key][which]))
+        places = re.finditer(f"{entry}(, )?", self._draft.text)
+        if not any(self._resize(key, -1, *found.span()) for found in places):
+            self._edit_inline(key, name, lambda held: held.pop(which))
+
     def _edit_inline(self, key: str, name: str | None, change: Callable[[Any], object]) -> None:
         start, end, *_ = self._holding(key, name)[0]
         document = tomlkit.parse(old := self._draft.text[start:end])
         change(document[key])
         new = document.as_string()
         # Only what differs, so that a dry run shows none of the rest.
-        head = len(commonprefix([old, new]))
-        tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
+        head = _alike(old, new)
+        tail = _alike(old[head:][::-1], new[head:][::-1])
         self._draft.splice(start + head, end - tail, new[head : len(new) - tail])
         self._parsed()
 
@@ -140,6 +160,15 @@ def _parse(text: str) -> Table | None:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError:
         return None
+
+
+def _alike(one: str, other: str) -> int:
+    """How many characters they share at the start."""
+    return sum(takewhile(bool, map(eq, one, other)))
+
+
+def _entry(name: str | None, table: Table) -> str:
+    return f"{name} = " * bool(name) + str(_inline(table).as_string())
 
 
 def _inline(value: Any) -> Any:

@@ -23,9 +23,9 @@ _WRAPPER = f"""\
 # Run the hook that was here. `yantrik disconnect git` puts it back.
 hooks=$(CDPATH='' cd -P -- "$(dirname -- "$0")" && pwd)
 kept=$hooks{_SUFFIX}
-for file in "$hooks"/*; do
+for file in "$hooks"/* "$hooks"/.[!.]*; do
     name=${{file##*/}}
-    [ "$name" = post-commit ] || [ -e "$kept/$name" ] ||
+    [ "$name" = post-commit ] || [ ! -e "$file" ] || [ -e "$kept/$name" ] ||
         ln -s "../${{hooks##*/}}/$name" "$kept/$name" 2>/dev/null
 done
 [ ! -x "$kept/post-commit" ] || exec "$kept/post-commit" "$@"
