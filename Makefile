@@ -6,7 +6,8 @@
 run: ## Build the ISO if need be and boot it in this terminal, with a persistence disk
 	@scripts/run $(ARGS)
 
-test: venv ## Run the linters and the service tests; needs root only to install Node.js
+test: venv ## Run the linters and the service tests; needs root only to install missing tools
+	@scripts/test-tools
 	@scripts/conformance
 	scripts/lint
 	.venv/bin/pytest -n 2 $(ARGS)

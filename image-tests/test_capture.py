@@ -88,7 +88,7 @@ def test_spooled_events_arrive_once_and_a_purge_leaves_no_trace_of_them(machine,
     machine.wait_until(lambda: not machine.succeed(f"ls {SPOOL}"), "the spool to empty")
     assert activity(machine) == [
         ("boxed", "make quillfeather", 0),
-        ("claude", "export API_TOKEN=[redacted: token]", 0),
+        ("claude", "export API_TOKEN=[redacted: secret]", 0),
         ("claude", "touch quillfeather", 0),
     ]
     machine.yantrik("forget", "--topic", "quillfeather", "--confirm")

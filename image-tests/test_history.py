@@ -11,7 +11,7 @@ PRIVATE = [
     "yantrik forgotten private",
     "yantrik remind private tomorrow",
     "yantrik brain observe private a b 1",
-    "yantrik fix add private private",
+    "yantrik fix add private mend",
     "yantrik activity private --forget",
     "yantrik correct 1234 private",
     "yantrik relate a b private",

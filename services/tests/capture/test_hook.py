@@ -109,6 +109,14 @@ def test_a_commit_and_a_typed_command_are_recorded(common, project):
     assert (stopped["status"], stopped["error"]) == (None, "")
 
 
+def test_the_same_commit_in_two_repositories_is_recorded_in_both(common, project):
+    twin = repository(project.parent / "twin")
+    commit = {"key": "b" * 40, "kind": "commit", "at": 4e9, "hash": "b" * 40, "text": "Start"}
+    for place in (project, twin, twin):
+        common.mind("git", *GRANTS).capture(events=[commit | {"project": str(place)}])
+    assert [len(events(common, place)) for place in (project, twin)] == [1, 1]
+
+
 def test_only_four_lasting_prompts_a_run_become_memories_of_low_importance(common, project):
     tool = Claude(common, project)
     lasting = [f"The {bird} service keeps its queue in Redis" for bird in "abcde"]

@@ -156,7 +156,7 @@ def test_connecting_from_a_moved_installation_updates_the_entries_in_place(perso
 
 
 def test_without_yantrik_home_the_entries_carry_the_xdg_folders(person, monkeypatch):
-    monkeypatch.setattr("yantrik.host.paths.SYSTEM_RUN", person.home / "no system services")
+    monkeypatch.setattr("yantrik.host.folders.SYSTEM_RUN", f"{person.home}/no system services")
     (state := person.home / "state" / "yantrik").mkdir(parents=True)
     (state / "run").symlink_to(person.machine.home / "run")
     person.run("connect", "claude", YANTRIK_HOME="", XDG_STATE_HOME=str(state.parent))

@@ -28,10 +28,9 @@ def as_activity(call: Call, report: Report) -> Activity:
     text, status, error, session = report.text, report.status, report.error, report.session
     if report.kind == "command":
         status, error = _ending(text, status, error)
+    what = report.key, report.kind, report.project, text, error
     return Activity(
-        id=derived_id(
-            call.caller.name, session, *map(ascii, (report.key, report.kind, text, error))
-        ),
+        id=derived_id(call.caller.name, session, *map(ascii, what)),
         kind=report.kind,
         at=min(round(report.at, 6), now()),
         writer=call.caller.name,
