@@ -48,7 +48,7 @@ def add(
     """Add a mind with these grants, and print its token once.
 
     \b
-      yantrik mind add claude --grant recall_ordinary --grant remember
+      yantrik mind add helper --grant recall_ordinary --grant remember
     """
     if more and not given:
         raise click.UsageError("Give one name, and put --grant before the flags.")
