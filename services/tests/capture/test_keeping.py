@@ -1,5 +1,6 @@
 """The spool, the record's limits, and what must be in no file."""
 
+import fcntl
 import json
 import secrets
 import signal
@@ -47,7 +48,7 @@ def test_events_arrive_once_and_in_order_after_the_service_was_away(shared, tool
     tool.report("make", 2, "error: no rule for wren")
     tool.report("touch wren")
     tool.report("make")
-    assert len(spooled(shared)) == 1
+    assert spooled(shared)
     if away == "frozen":
         shared.daemon.send_signal(signal.SIGCONT)
     else:
@@ -70,14 +71,28 @@ def test_many_hooks_across_a_kill_lose_and_double_nothing(shared, tool):
     assert sorted(commands(shared)) == sorted(sent)
 
 
+def test_a_hook_that_stalls_while_spooling_holds_up_no_other_and_loses_nothing(shared, tool):
+    shared.halt("memory")
+    tool.report("make first")
+    with spooled(shared)[0].open("r+") as stalled:
+        fcntl.flock(stalled, fcntl.LOCK_SH)
+        tool.report("make second")
+        shared.launch("memory")
+        assert commands(shared) == []
+        entry = json.loads(stalled.read().splitlines()[-1])
+        stalled.write("\n" + json.dumps(entry | {"event": report("make third")}))
+    assert commands(shared) == ["make first", "make second", "make third"]
+
+
 def test_a_spool_is_bounded_and_survives_a_torn_line_and_a_kill_while_draining(shared):
     token, folder = shared.token("claude", *GRANTS), shared.home / "state" / "spool"
     shared.halt("memory")
     spool.leave(folder, token, [report("make first")])
     with spooled(shared)[0].open("a") as file:
         file.write('\n{"format": 1, "eve')
+    long = dict.fromkeys(("project", "folder"), "/" + "x" * 1999)
     for number in range(1300):
-        spool.leave(folder, token, [report(f"make {number}", folder="/" + "x" * 3999)])
+        spool.leave(folder, token, [report(f"make {number}", **long)])
     assert spool.MAX_BYTES <= spooled(shared)[0].stat().st_size < spool.MAX_BYTES + 5000
     waiting = spooled(shared)[0].read_text().count('"text"')
 

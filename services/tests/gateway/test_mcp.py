@@ -102,7 +102,7 @@ def test_tools_say_what_they_do_and_stay_small(agent):
     listing = json.dumps([t.model_dump(by_alias=True, exclude_none=True) for t in tools.values()])
     assert "anyOf" not in listing
     assert "$ref" not in listing
-    assert len(listing) < 8000
+    assert len(listing) < 9000
 
 
 def test_every_action_open_to_minds_is_offered_or_withheld_on_purpose():

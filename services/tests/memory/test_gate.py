@@ -9,6 +9,7 @@ from yantrik.policy.rights import RECALL
 from yantrik.surface.client import Client, RemoteError
 
 MARKER = "zq4417"
+ERROR = "error: no such floor"
 
 
 def plant(memory):
@@ -17,12 +18,15 @@ def plant(memory):
     planted = memory.correct(id=planted, text=f"The locker {MARKER} is on floor 3")["id"]
     memory.relate_entities(subject="locker", predicate="is", object=MARKER, memory_id=planted)
     memory.confirm(id=planted)
+    memory.add_fix(error=ERROR, fix=f"The locker {MARKER} is on floor 3")
+    typed = {"key": "1", "kind": "command", "at": 4e9, "project": "/work", "status": 0}
+    memory.capture(events=[typed | {"text": f"say The locker {MARKER} is on floor 3"}])
     return planted
 
 
 def every_read(memory, memory_id):
     """What each action that reads memories says. A new one is swept in by its grant."""
-    given = {"query": "which floor is the locker on?", "id": memory_id}
+    given = {"query": "which floor is the locker on?", "id": memory_id, "error": ERROR}
     said = {}
     for name, action in ACTIONS.items():
         if action.grant == RECALL or name == "export_records":

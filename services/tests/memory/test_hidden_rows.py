@@ -2,6 +2,7 @@
 
 import json
 import re
+import secrets
 
 import pytest
 
@@ -11,6 +12,7 @@ from yantrik.policy.rights import FLAGS
 from yantrik.surface.client import RemoteError
 
 MISSING = "0123456789abcdef"
+ERROR = "error: no such floor"
 FOR_MINDS = [action for action in ACTIONS.values() if not action.grant.isdisjoint(FLAGS)]
 READS = [action for action in FOR_MINDS if action.grade == "safe"]
 BY_ID = [a for a in FOR_MINDS if {"id", "memory_id", "supersedes"} & set(a.arguments.model_fields)]
@@ -51,6 +53,8 @@ def attempt(mind, action, memory_id):
         "id": memory_id,
         "text": "The locker is now on floor 9",
         "resolution": "keep_a",
+        "error": ERROR,
+        "outcome": "worked",
         **dict.fromkeys(("subject", "predicate", "object"), "locker"),
     }
     args = {name: given[name] for name in action.declaration["parameters"].get("required", ())}
@@ -71,7 +75,7 @@ def everything_read(mind, memory_id):
 
 
 def plant(memory, marker, filing):
-    """A memory with all that can rest on one. Returns its id and its conflict's."""
+    """A memory with all that can rest on one. Returns its id, its conflict's and a fix's."""
     first = memory.store(f"The locker {marker} is on floor 2", kind="decision", **filing)
     current = memory.correct(id=first, text=f"The locker {marker} is on floor 3")["id"]
     memory.confirm(id=current)
@@ -79,13 +83,26 @@ def plant(memory, marker, filing):
     memory.relate_entities(subject="locker", predicate="has", object=marker, **filing)
     rival = memory.store(f"The locker {marker} is on floor 4", **filing)
     found = eventually(lambda: [c for c in memory.conflicts()["conflicts"] if c["b"] == rival])
-    return current, found[0]["id"]
+    return current, found[0]["id"], plant_fix(memory, marker, filing)
+
+
+def plant_fix(memory, marker, filing):
+    """By import, which alone can give a fix any class."""
+    fix = {"record": "fix", "id": secrets.token_hex(8), "error": ERROR, "attempt": f"oil {marker}"}
+    fix |= {"outcome": "worked", "attempts": 1, "successes": 1, "failures": 0, "writer": "other"}
+    fix |= {"namespace": "default", "recorded_at": "2024-01-01", "tried_at": "2024-01-01"}
+    assert memory.import_records(records=[fix | filing])["outcomes"][0]["outcome"] == "stored"
+    typed = {"key": marker, "kind": "command", "at": 4e9, "project": "/work", "text": marker}
+    assert memory.capture(events=[typed])["recorded"] == 1
+    return fix["id"]
 
 
 def clear(memory):
     for item in memory.list_memories()["memories"]:
         memory.forget_memory(id=item["id"])
     memory.forget_triples(subject="locker")
+    for fix in memory.list_fixes()["worked"]:
+        memory.forget_fix(id=fix["id"])
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -96,10 +113,10 @@ def test_a_hidden_row_changes_nothing_that_a_mind_can_read_or_try(house, kind):
     reader = house.mind(marker, *rights["grants"], namespaces=rights["namespaces"])
     before = everything_read(reader, MISSING)
 
-    planted, conflict = plant(house.memory, f"k{marker}", filing)
+    planted, conflict, fix = plant(house.memory, f"k{marker}", filing)
     assert everything_read(reader, planted) == before
     for action in BY_ID:
-        for hidden in (planted, conflict):
+        for hidden in (planted, conflict, fix):
             assert attempt(reader, action, hidden) == attempt(reader, action, MISSING), action.name
 
     if key == "private":
@@ -107,7 +124,8 @@ def test_a_hidden_row_changes_nothing_that_a_mind_can_read_or_try(house, kind):
     else:
         house.mind(marker, *rights["grants"], key, namespaces=rights["namespaces"])
     after = everything_read(reader, planted)
-    assert [name for name in before if after[name] == before[name]] == []
+    # No grant shows a mind another's activity.
+    assert [name for name in before if after[name] == before[name]] == ["activity"]
 
 
 def test_a_topic_preview_shows_a_mind_only_what_it_wrote_and_no_text_that_is_hidden(shared):

@@ -1,6 +1,7 @@
 """The drop box in which hooks leave events while the memory service is away.
 
-Each account appends to one file, UID.jsonl, under a lock. The service takes a file by renaming it.
+Each account appends to one file, UID.jsonl, under a shared lock. The service renames the file, and
+reads it once it can lock it alone. So a hook never waits, however busy the machine is.
 """
 
 import fcntl
@@ -8,7 +9,6 @@ import hashlib
 import json
 import os
 import stat
-import time
 from pathlib import Path
 
 from yantrik.capture.tidying import tidied
@@ -18,7 +18,7 @@ FORMAT = 1
 MAX_BYTES = 4 << 20
 SUFFIX = ".jsonl"
 
-_LOCK_TRIES, _LOCK_PAUSE = 40, 0.001
+_TRIES = 10
 _APPENDING = os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_NOFOLLOW | os.O_NONBLOCK
 
 
@@ -30,25 +30,24 @@ def leave(folder: str | Path, token: str, events: list[Json]) -> None:
     lines = "".join("\n" + json.dumps(entry, ensure_ascii=False) for entry in entries)
     path = Path(folder, f"{os.getuid()}{SUFFIX}")
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
-    for _ in range(_LOCK_TRIES):
+    for _ in range(_TRIES):
         descriptor = os.open(path, _APPENDING, 0o600)
         try:
             if _append(descriptor, path, lines.encode(errors="replace")):
                 return
         finally:
             os.close(descriptor)
-        time.sleep(_LOCK_PAUSE)
     raise TimeoutError(f"{path} stayed locked")
 
 
 def _append(descriptor: int, path: Path, content: bytes) -> bool:
     """False if it must be tried again."""
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
         found = os.fstat(descriptor)
         if not os.path.samestat(found, path.lstat()):
             return False
-    except (BlockingIOError, FileNotFoundError):  # another hook has it, or the service took it
+    except (BlockingIOError, FileNotFoundError):  # the service took it
         return False
     if found.st_uid != os.getuid() or not stat.S_ISREG(found.st_mode):
         raise PermissionError(f"{path} belongs to another account")

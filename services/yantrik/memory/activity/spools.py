@@ -46,8 +46,8 @@ def drain(core: Core, stop: threading.Event | None = None) -> None:
         return
     try:
         for path in _waiting(core):
-            # Without the arbiter nobody can tell whose they are, so they wait.
-            with suppress(Unavailable):
+            # They wait while a hook is writing, or no arbiter can tell whose they are.
+            with suppress(BlockingIOError, Unavailable):
                 if _take_in(core, path, stop):
                     _discard(path)
     except OSError as error:
@@ -75,14 +75,14 @@ def _waiting(core: Core) -> Iterator[Path]:
     for path in _files(core, spool.SUFFIX):
         taken = path.with_suffix(_TAKEN)
         if not _is_a_spool(taken) and not taken.is_dir():
-            with suppress(BlockingIOError, FileNotFoundError), _opened(path) as file:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)  # or a hook is writing
+            with suppress(FileNotFoundError):
                 path.rename(taken)
             yield from filter(_is_a_spool, [taken])
 
 
 def _take_in(core: Core, path: Path, stop: threading.Event | None) -> bool:
     with _opened(path) as file:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         uid, content = os.fstat(file.fileno()).st_uid, file.read(_MOST_READ)
     callers, dropped = dict[str, Caller | None](), 0
     for token_hash, report in _reports(content):

@@ -16,7 +16,7 @@ OUTCOMES: tuple[FixOutcome, ...] = get_args(FixOutcome)
 
 _SHARE = 0.6
 _NAME = re.compile(r"(?<!\w)'([^'#]+)'")
-_EXCEPTION = re.compile(r"^[\w.]+(?:error|exception): ")
+_EXCEPTION = re.compile(r"^(?:[\w.]+(?:error|exception)|#): ")  # or the path of a program
 _OF_ANY_ERROR = frozenset(
     term
     for term, _ in terms(
@@ -72,10 +72,11 @@ def _resembles(wanted: str, fix: Fix) -> bool:
 
 def _is_another_case(one: str, other: str) -> bool:
     """The same message about something else, as when another module is missing."""
-    matcher = SequenceMatcher(None, one.split(), other.split(), autojunk=False)
+    messages = (_EXCEPTION.sub("", line).replace("'", "").split() for line in (one, other))
+    matcher = SequenceMatcher(None, next(messages), next(messages), autojunk=False)
     differences = [change for change in matcher.get_opcodes() if change[0] != "equal"]
     swapped = all(kind == "replace" and b - a == d - c for kind, a, b, c, d in differences)
-    return swapped and matcher.ratio() >= 0.5
+    return bool(differences) and swapped and matcher.ratio() >= 0.5
 
 
 @lru_cache(4096)
