@@ -121,6 +121,8 @@ def test_ordinary_output_is_no_error_unless_the_command_failed():
         ("echo 1 > x", "echo 1 > x", ["echo 1 > x"], False),
         ("sed -n 1p x; sed -i s/a/b/ x", "sed -i s/a/b/ x", ["sed -i s/a/b/ x"], False),
         ("git status", "git status", [], False),
+        ("python -c 'print(1)'", "python -c 'print(1)'", [], False),
+        ("cat >a <<E\n  b\nE", *[t := "cat >a <<E ⏎ b ⏎ E", [t]], False),
         ("for f in a; do rm $f; done", *[t := "for f in a; do rm $f; done", [t]], False),
     ],
 )

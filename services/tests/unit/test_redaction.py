@@ -112,6 +112,7 @@ def test_only_the_password_is_replaced(place, password):
         "curl -H 'X-Api-Key: {}' example.test",
         "curl -H 'Authorization: Bearer {}' example.test",
         "Authorization: Basic {}",
+        "curl -b 'theme=dark; sid={}' example.test",
         "send Bearer {} along",
         "Cookie: theme=dark; sid={}",
         "https://example.test/v1?access_token={}&page=2",

@@ -44,8 +44,10 @@ def gist(output: str, *, failed: bool) -> str:
     found = _of_tests(lines) or _of_traceback(lines) or _errors(lines)
     if not found and failed:
         found = _complaints(lines)
-    chosen = list(dict.fromkeys(line.strip() for line in found))[:MAX_LINES]
-    return "\n".join(redact(line).text[:MAX_LINE_CHARACTERS] for line in chosen)
+    distinct = list(dict.fromkeys(line.strip() for line in found))
+    shown = "\n".join(redact(line).text[:MAX_LINE_CHARACTERS] for line in distinct[:MAX_LINES])
+    more = len(distinct) - MAX_LINES
+    return f"{shown} (and {more} more)" if more > 0 else shown
 
 
 def _lines(output: str) -> list[str]:

@@ -70,8 +70,8 @@ def list_(as_json: bool, **args: Any) -> None:
 @fix.command()
 @click.argument("error")
 @click.argument("attempt", metavar="FIX")
-@click.option("--worked", "outcome", flag_value="worked", help="It was tried, and worked.")
-@click.option("--did-not-work", "outcome", flag_value="did_not_work", help="It was, and did not.")
+@click.option("--worked", is_flag=True, help="It was tried, and worked.")
+@click.option("--did-not-work", is_flag=True, help="It was, and did not.")
 @click.option("--everywhere", is_flag=True, help="For every project, and not just this one.")
 @scope_options
 @json_option
@@ -83,14 +83,18 @@ def add(error: str, attempt: str, everywhere: bool, as_json: bool, **args: Any) 
     """
     if everywhere and args["project"]:
         raise click.UsageError("Give --everywhere or --project, not both.")
-    args["outcome"] = args["outcome"] or None
+    outcomes = [name for name in ("worked", "did_not_work") if args.pop(name)] or ["unverified"]
+    if len(outcomes) > 1:
+        raise click.UsageError("Give --worked or --did-not-work, not both.")
+    args["outcome"] = outcomes[0]
     result = memory(
         "add_fix", error=_error(error), fix=attempt, **args if everywhere else _here(args)
     )
     if as_json:
         print_json(result)
     elif result["id"]:
-        click.echo(f"Recorded as {result['id'][:8]}. {result['reason']}")
+        outcome = _HEADINGS[args["outcome"]][0].lower()
+        click.echo(f"Recorded as {result['id'][:8]} ({outcome}). {result['reason']}")
     else:
         click.echo(f"Not kept. {result['reason']}")
     if not result["id"]:

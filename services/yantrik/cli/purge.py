@@ -108,7 +108,10 @@ def _show(receipt: Receipt, *, accepted: bool) -> None:
     if accepted:
         warn("The job is ended all the same, so nothing will search for that text again.")
     if receipt["still_held"]:
-        warn("Some of that text is also in another memory, which was not forgotten.")
+        warn(
+            "Some of that text is also in another memory, fix or captured event, which was not "
+            "forgotten. To take them all: yantrik forget --topic"
+        )
     if short := receipt["too_short"]:
         click.echo(f"Erased but too short to search for: {counted(short, 'text')}.")
     for path in receipt["unreadable"]:

@@ -47,7 +47,9 @@ def sayings(item: Memory | Triple | Fix | Activity) -> list[str]:
         parts = item.text, *item.text.split("\n"), item.command, item.committed
         return list(dict.fromkeys(filter(None, parts)))
     if isinstance(item, Activity):
-        return list(filter(None, (item.text, *item.error.split("\n"))))
+        # Not the project's own path, or a topic such as "home" would stop all capture.
+        within = item.folder.partition(f"{item.project}/")[2]
+        return list(filter(None, (item.text, *item.error.split("\n"), within)))
     return [item.text, *(asides(item) if isinstance(item, Memory) else ())]
 
 

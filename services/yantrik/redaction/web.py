@@ -20,7 +20,8 @@ _AUTHORIZATION = Lazy(
     re.IGNORECASE | re.ASCII,
 )
 _COOKIE = Lazy(r"\bcookie[\"']?: ?[\"']?([^\n\"']++)", re.IGNORECASE)
-_CRUMB = Lazy(rf"=([^\s;{MASK}]{{12,}}+)")
+_COOKIE_OPTION = Lazy(r"""(?<= )(?:-b|--cookie)[ =]("[^"\n]*+|'[^'\n]*+|\S++)""")
+_CRUMB = Lazy(rf"=([^\s;\"'{MASK}]{{12,}}+)")
 
 
 def find(text: str, lowered: str) -> Iterator[Finding]:
@@ -30,10 +31,16 @@ def find(text: str, lowered: str) -> Iterator[Finding]:
     if "authorization" in lowered or "bearer " in lowered or "basic " in lowered:
         yield from _authorizations(text)
     if "cookie" in lowered:
-        for header in _COOKIE().finditer(text):
-            for crumb in _CRUMB().finditer(text, *header.span(1)):
-                if is_random(crumb[1]):
-                    yield Finding(*crumb.span(1), "cookie")
+        yield from _cookies(_COOKIE(), text)
+    if "curl" in lowered:
+        yield from _cookies(_COOKIE_OPTION(), text)
+
+
+def _cookies(jar: re.Pattern[str], text: str) -> Iterator[Finding]:
+    for cookies in jar.finditer(text):
+        for crumb in _CRUMB().finditer(text, *cookies.span(1)):
+            if is_random(crumb[1]):
+                yield Finding(*crumb.span(1), "cookie")
 
 
 def _urls(text: str) -> Iterator[Finding]:

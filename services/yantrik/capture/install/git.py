@@ -5,6 +5,7 @@ import re
 from functools import partial
 from pathlib import Path
 
+from yantrik.capture.events import OPT_OUT, is_opted_out
 from yantrik.capture.install import blocks, programs, repository, wrapping
 from yantrik.capture.install.draft import Draft
 from yantrik.capture.install.edits import Edit, mentions, read_bytes
@@ -45,7 +46,8 @@ class Git:
         here = repository.current()
         steps = [*_hook_steps(here), Edit(here.common / _MARKER, _mark)]
         ledger.repositories[here.common] = sorted({here.hook, *_take_hooks(here, ledger)})
-        return Plan(steps, [f"Commits in {here.top} are recorded. git has no trust step."])
+        once = f" once {OPT_OUT} is gone" if is_opted_out(str(here.top)) else ""
+        return Plan(steps, [f"Commits in {here.top} are recorded{once}. git has no trust step."])
 
     def disconnecting(self, ledger: Ledger) -> Plan:
         here = repository.current()

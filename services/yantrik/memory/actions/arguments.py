@@ -25,7 +25,7 @@ class OneMemory(Zoned):
 
 class Scoped(Zoned):
     namespace: Label | None = Field(None, description="Only this namespace")
-    project: FilePath | None = Field(None, description="Only this path's project, and no project")
+    project: FilePath | None = Field(None, description="Leave out projects other than this path's")
 
 
 class Timed(Scoped):

@@ -184,7 +184,7 @@ def _class_of(call: Call, parts: list[str]) -> str:
 def _what_worked(call: Call, scope: Scope, errors: list[str]) -> str | None:
     with call.core.library.reading:
         view = call.view(scope)
-        found = [one.fix for error in errors for one in finding.find(view, error, similar=False)]
+        found = [one.fix for error in errors for one in finding.find(view, error, search=False)]
     return next((fix.id for fix in found if fix.outcome == "worked"), None)
 
 

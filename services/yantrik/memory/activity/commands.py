@@ -14,10 +14,14 @@ _TOKEN = re.compile(
 _IS_A_SCRIPT = re.compile(r"<<|(?:^|[;\n&|] *)(?:for|while|until|if|case|\(|\{)(?:\s|(?<=\())")
 _QUOTED = re.compile(r"""'[^']*+'|"(?:[^"\\]|\\.)*+\"""", re.DOTALL)
 _IDLE_REDIRECTION = re.compile(r" *(?:\d?>&\d|(?:\d|&)?>>? */dev/null)")
-_LEAD_IN = re.compile(
-    r"(?:(?:\w+=\S*|sudo|env|time|command|npx|timeout \S+|(?:uv|poetry|pipenv) run"
-    r"|\S*python[\d.]* -m) +)*+(?:\S*/)?"
+_LAUNCHERS = (
+    r"""(?:(?:\w+=(?:'[^']*+'|"[^"]*+"|\S)*+|sudo|env|time|command|npx|timeout \S+"""
+    r"|(?:uv|poetry|pipenv) run|\S*python[\d.]* -m) +)*+"
 )
+_LEAD_IN = re.compile(rf"{_LAUNCHERS}(?:\S*/)?")
+_WAY_OF_STARTING = re.compile(rf"^{_LAUNCHERS}(?:\S*bin/)?(?:(python|pip)[\d.]*(?= ))?")
+_VERBOSITY = re.compile(r"^(?:time|timeout \S+) | (?:-q+|-v+|--quiet|--verbose)(?= |$)")
+_PYTEST_STYLE = re.compile(r" (?:-[xsvq]+|-r[a-zA-Z]+|--(?:tb|color)[= ]\w+|--no-header)(?= |$)")
 _LOOKING = words("""
     ls ll la cat bat head tail less more grep egrep rg ag fd tree wc pwd which whereis type file
     stat du df diff cmp echo printf date whoami id uname ps top htop man printenv history clear
@@ -35,6 +39,9 @@ _CHECKING = re.compile(
     r"|(?:pytest|unittest|mypy|pyright|flake8|pylint|jest|vitest|shellcheck)\b"
     r"|(?:ruff check|eslint)\b(?!.*--fix)|(?:go|cargo|npm|yarn|pnpm|make) (?:run )?(?:test|check)\b"
     r"|systemctl(?: --user)? (?:status|is-\w+|cat)\b|\S+ (?:--version|--help|-V|-h)$"
+    r"|(?:python[\d.]* -c|node -[ep]) "
+    r"(?!.*(?:write|dump|save|open|remove|unlink|rename|mkdir|makedirs|touch|shutil|system|process"
+    r"|download|create|commit))"
 )
 
 
@@ -53,7 +60,7 @@ class _Step(NamedTuple):
 @lru_cache(4096)
 def read(line: str) -> Reading:
     if _IS_A_SCRIPT.search(_QUOTED.sub("''", line)):
-        whole = " ".join(line.split())
+        whole = " ⏎ ".join(" ".join(part.split()) for part in line.split("\n") if part.strip())
         return Reading(whole, (whole,), masked=False)
     steps = _steps(line)
     working = [number for number, step in enumerate(steps) if not _only_looks(step.text)]
@@ -64,6 +71,19 @@ def read(line: str) -> Reading:
     masked = (main.filtered and "pipefail" not in line) or joints[-1] == "&"
     changes = (steps[n].text for n in working if not _CHECKING.match(_program(steps[n].text)))
     return Reading(main.text, tuple(changes), masked or any(j != "&&" for j in joints[:-1]))
+
+
+@lru_cache(4096)
+def quieted(step: str) -> str:
+    """Without what changes only how much it prints."""
+    step = _VERBOSITY.sub("", step)
+    return _PYTEST_STYLE.sub("", step) if _program(step).startswith("pytest") else step
+
+
+@lru_cache(4096)
+def job(step: str) -> str:
+    """The same however it is started: with sudo, a variable, `python -m` or another Python."""
+    return _WAY_OF_STARTING.sub(r"\1", quieted(step))
 
 
 def _steps(line: str) -> list[_Step]:

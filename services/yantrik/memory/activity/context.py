@@ -3,7 +3,7 @@
 from yantrik.memory import briefing, digests, disputes
 from yantrik.memory.actions import searching
 from yantrik.memory.actions.arguments import Scoped
-from yantrik.memory.activity import commands, learning
+from yantrik.memory.activity import commands, steps
 from yantrik.memory.activity.recording import session_so_far
 from yantrik.memory.core import Call
 from yantrik.memory.fixes import finding
@@ -38,7 +38,7 @@ def at(call: Call, event: Activity) -> str:
 def saved_up_for(call: Call, prompt: Activity) -> str:
     """For a tool that takes context only with a prompt: what it missed since its last one."""
     last = call.core.sessions.last_prompt(prompt)
-    runs = {learning.identity(e): e for e in session_so_far(call, prompt) if e.kind == "command"}
+    runs = {steps.identity(e): e for e in session_so_far(call, prompt) if e.kind == "command"}
     failing = [run for run in runs.values() if run.error and run.at > (last or 0)]
     parts = [
         _briefing(call, prompt) if last is None else "",
@@ -88,7 +88,7 @@ def _fixes(call: Call, run: Activity) -> str:
         return ""
     with call.core.library.reading:
         view = call.view(Scope(project=run.project))
-        found = finding.find(view, run.error, similar=run.status is not None)
+        found = finding.find(view, run.error, search=run.status is not None)
     if not found:
         return ""
     which = "This error" if found[0].match == "same" else "A similar error"
@@ -101,7 +101,8 @@ def _fixes(call: Call, run: Activity) -> str:
 
 def _line(call: Call, found: Found) -> str:
     fix, shown = found.fix, finding.shown(call, found.fix)
-    steps = digests.line(fix.attempt.replace("\n", "; "), _STEPS_CHARACTERS)
+    attempt = digests.line(fix.attempt.replace("\n", "; "), _STEPS_CHARACTERS)
     commit = f" [commit {digests.line(shown['commit'], 120)}]" if shown["commit"] else ""
-    tally = f"worked {fix.successes} of {fix.attempts}", f"id {fix.id[:8]}"
-    return f"{steps}{commit} {briefing.origin(shown['at'], fix.writer, *tally)}"
+    tally = f"worked {fix.successes} of {fix.attempts}"
+    notes = [tally] * (fix.outcome != "unverified") + [f"id {fix.id[:8]}"]
+    return f"{attempt}{commit} {briefing.origin(shown['at'], fix.writer, *notes)}"

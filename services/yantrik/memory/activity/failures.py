@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from yantrik.memory.activity import commands, learning
+from yantrik.memory.activity import commands, steps
 from yantrik.memory.activity.log import ActivityLog
-from yantrik.memory.fixes.fingerprints import fingerprint
+from yantrik.memory.fixes.fingerprints import persists
 from yantrik.memory.records import DAY, Activity, now
 
 _REPEATS = 3
@@ -23,8 +23,8 @@ def repeated(log: ActivityLog) -> list[Streak]:
     for run in log.since(now() - DAY):
         if run.kind != "command" or not commands.read(run.text).main:
             continue
-        before = streaks.pop(command := learning.identity(run), None)
-        if before and run.error and fingerprint(before.first.error) == fingerprint(run.error):
+        before = streaks.pop(command := steps.identity(run), None)
+        if before and run.error and persists(before.first.error, run.error):
             streaks[command] = Streak(before.first, before.times + 1, run.at)
         elif run.error:
             streaks[command] = Streak(run, 1, run.at)

@@ -1,14 +1,15 @@
 """What the runs of one command teach: the changes between two of them are an attempt."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from yantrik.memory.activity import commands
-from yantrik.memory.fixes.fingerprints import fingerprint
+from yantrik.memory.activity import commands, steps
+from yantrik.memory.activity.steps import identity
+from yantrik.memory.fixes.fingerprints import persists
 from yantrik.memory.records import Activity, FixOutcome
 
-_MAX_STEPS = 8
-_MAX_STEP_CHARACTERS = 200
+_DOES_NOTHING = re.compile(r"-[hnV]|--(?:help|version|dry-?run|list|check|co\b|collect)")
 
 
 class Lesson(NamedTuple):
@@ -19,26 +20,28 @@ class Lesson(NamedTuple):
 
 def lessons(earlier: Sequence[Activity], run: Activity) -> Iterator[Lesson]:
     """`earlier` is what the same session did in the same project, oldest first."""
-    if not commands.read(run.text).main:
-        return
-    judged = set[str]()
+    if commands.read(run.text).main:
+        yield from _of_a_rerun(earlier, run)
+        yield from _of_a_variant(earlier, run)
+
+
+def _of_a_rerun(earlier: Sequence[Activity], run: Activity) -> Iterator[Lesson]:
+    judged = list[str]()
     for number in _streak(earlier, run):
-        failure, between = earlier[number], earlier[number + 1 :]
-        error = fingerprint(failure.error)
+        failure, since = earlier[number], [*earlier[number + 1 :], run]
+        if steps.set_aside(failure, since):
+            return
         # Another error leaves it open: it may have mended the first, or only come before it.
-        if error in judged or (run.error and error != fingerprint(run.error)):
+        if run.error and not persists(failure.error, run.error):
             continue
-        judged.add(error)
-        for step in _failed_steps(failure, between):
+        if any(persists(failure.error, later) for later in judged):
+            continue
+        judged.append(failure.error)
+        for step in steps.failed(failure, since):
             yield Lesson(failure, step, "did_not_work")
-        if steps := _steps(failure, [*between, run]):
+        if attempt := steps.taken(failure, since):
             passed: FixOutcome = "worked" if run.status == 0 else "unverified"
-            yield Lesson(failure, "\n".join(steps), "did_not_work" if run.error else passed)
-
-
-def identity(run: Activity) -> tuple[str | None, str]:
-    """Equal for runs of the same command."""
-    return run.folder, commands.read(run.text).main
+            yield Lesson(failure, attempt, "did_not_work" if run.error else passed)
 
 
 def _streak(earlier: Sequence[Activity], run: Activity) -> Iterator[int]:
@@ -53,51 +56,30 @@ def _streak(earlier: Sequence[Activity], run: Activity) -> Iterator[int]:
             return
 
 
-def _steps(failure: Activity, events: Sequence[Activity]) -> list[str]:
-    """Each change once, in order. What the failing line itself does is no change."""
-    usual = {*commands.read(failure.text).changes}
-    steps: dict[str, str] = {}
-    for event in events:
-        if event.kind == "edit":
-            steps[event.text] = _edit_step([e for e in events if _edit_the_same(e, event)])
-        elif event.kind == "command" and (not event.status or identity(event) == identity(failure)):
-            changes = (step for step in commands.read(event.text).changes if step not in usual)
-            steps |= {step: _short(step) for step in changes if not _failed_in(event, failure)}
-    shown, more = list(steps.values())[:_MAX_STEPS], len(steps) - _MAX_STEPS
-    return shown + [f"and {more} more"] * (more > 0)
+def _of_a_variant(earlier: Sequence[Activity], run: Activity) -> Iterator[Lesson]:
+    """The failing command passes with more arguments, which may also have made it do less."""
+    if run.error:
+        return
+    for number in reversed(range(len(earlier))):
+        other = earlier[number]
+        if other.kind != "command":
+            continue
+        if identity(other) == identity(run) and not other.error:
+            return
+        if _extends(run, other):
+            since = [*earlier[number + 1 :], run]
+            attempt = other.error and steps.taken(other, since)
+            if attempt and not steps.set_aside(other, since):
+                yield Lesson(other, attempt, "unverified")
+            return
 
 
-def _failed_in(event: Activity, failure: Activity) -> bool:
-    return bool(event.error) and identity(event) != identity(failure)
-
-
-def _failed_steps(failure: Activity, events: Sequence[Activity]) -> list[str]:
-    """Commands that failed in their own way, such as installing a package that does not exist."""
-    readings = (
-        commands.read(event.text)
-        for event in events
-        if event.status and identity(event) != identity(failure)
-        if fingerprint(event.error) != fingerprint(failure.error)
-        if not any(identity(e) == identity(event) and e.status == 0 for e in events)
-    )
-    return list({_short(r.main): None for r in readings if r.main in r.changes})[:_MAX_STEPS]
-
-
-def _edit_the_same(one: Activity, other: Activity) -> bool:
-    return (one.kind, one.text) == (other.kind, other.text)
-
-
-def _edit_step(edits: list[Activity]) -> str:
-    """The hash tells two edits of one file apart."""
-    added, removed = sum(e.added or 0 for e in edits), sum(e.removed or 0 for e in edits)
-    result = f", to sha256 {edits[-1].hash[:8]}" if edits[-1].hash else ""
-    return f"{edit_of(edits[-1].text)}+{added} -{removed}{result})"
-
-
-def edit_of(path: str) -> str:
-    """How the step that edits this file starts."""
-    return f"edit {_short(path)} ("
-
-
-def _short(step: str) -> str:
-    return step if len(step) <= _MAX_STEP_CHARACTERS else f"{step[: _MAX_STEP_CHARACTERS - 1]}…"
+def _extends(run: Activity, other: Activity) -> bool:
+    """`gcc a.c -lm` extends `gcc a.c`, and `pytest a.py` extends `pytest`. `make clean` is new."""
+    (folder, longer), (other_folder, shorter) = identity(run), identity(other)
+    more, fewer = longer.split(), shorter.split()
+    if folder != other_folder or more[:1] != fewer[:1] or not {*fewer} < {*more}:
+        return False
+    added, reading = [word for word in more if word not in fewer], commands.read(run.text)
+    only_checks = reading.main not in reading.changes
+    return (only_checks or added[0].startswith("-")) and not any(map(_DOES_NOTHING.match, added))

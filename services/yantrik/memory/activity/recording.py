@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from yantrik.memory import drafts
 from yantrik.memory.actions.arguments import NewMemory
-from yantrik.memory.activity import commands, learning
+from yantrik.memory.activity import commands, learning, steps
 from yantrik.memory.activity.reports import Report
 from yantrik.memory.core import Call
 from yantrik.memory.fixes import keeping
@@ -138,7 +138,7 @@ def _learn(call: Call, batch: Intake, earlier: list[Activity], run: Activity) ->
 
 def _name_commit(call: Call, batch: Intake, commit: Activity, files: list[str]) -> None:
     """An edit is known only by its file, so the next commit of that file shows what it was."""
-    starts = tuple(map(learning.edit_of, files))
+    starts = tuple(map(steps.edit_of, files))
     batch.change.saved += [
         replace(
             fix,

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
 from yantrik.memory.core import Call
-from yantrik.memory.fixes.fingerprints import fingerprint, of_line
+from yantrik.memory.fixes.fingerprints import fingerprint, names_the_same_files, of_line
 from yantrik.memory.gate import View
 from yantrik.memory.language.terms import terms
 from yantrik.memory.records import Fix, FixOutcome
@@ -31,11 +31,13 @@ class Found(NamedTuple):
     match: Literal["same", "similar"] | None
 
 
-def find(view: View, error: str, *, similar: bool = True) -> list[Found]:
+def find(view: View, error: str, *, search: bool = True) -> list[Found]:
     """`error` is a gist. The closest come first, and then the most often confirmed."""
     wanted = fingerprint(error)
-    found = [Found(fix, "same") for fix in view.fixes(view.index.links.fixes.under(wanted))]
-    if not found and similar:
+    alike = view.fixes(view.index.links.fixes.under(wanted))
+    same = [Found(fix, "same") for fix in alike if names_the_same_files(error, fix.error)]
+    found = same or [Found(fix, "similar") for fix in alike]
+    if not found and search:
         found = [Found(fix, "similar") for fix in view.fixes() if _resembles(wanted, fix)]
 
     def standing(one: Found) -> tuple[bool, int, float]:

@@ -1,6 +1,7 @@
 """An error without what changes from one occurrence to the next."""
 
 import re
+from collections import Counter
 from functools import lru_cache
 
 _QUOTES = str.maketrans('‘’“”`"', "''''''")
@@ -8,7 +9,7 @@ _READ_CHARACTERS = 300
 _CLOCK = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?"
 _PATH_LETTERS = r"\w.~+@%-"
 # In order. Each takes out one sort of detail.
-_DETAILS = (
+_PLACES = (
     # A failed test's values, and its parameters.
     (r"^FAILED [^\s:]+(::[\w:]+).*", r"FAILED \1"),
     # Times.
@@ -19,10 +20,18 @@ _DETAILS = (
     (r"^(?:\S*/)?-?(?:ba|da|z)?sh:(?: ?(?:line )?\d+:)? |^\S*\bld(?:\.\w+)?: ", ""),
     (r"^(?:[/.~][^:]*|[^\s:]+)(?:(?::\d+){1,2}|\(\d+,\d+\)|:\(\S+\)|: line \d+|: \d+): ", ""),
     (r"^(?:(\S+): not found|command not found: (\S+))$", r"\1\2: command not found"),
-    # Paths. A header or a scoped package has a slash too, but is what the error is about.
     (r"\b(\w+://[\w.-]+)[^\s']*", r"\1"),
+)
+# A header or a scoped package has a slash too, but is what the error is about.
+_PATHS = (
     (r"'(?:~|\.{1,2})?/[^']*'", "'#'"),
     (rf"(?<![^\s'(\[=<])(?!@|[\w/.+-]+\.h(?:pp)?\b)[{_PATH_LETTERS}]*+/[/{_PATH_LETTERS}]*+", "#"),
+)
+_FOLDERS = (
+    (r"'(?:~|\.{1,2})?/(?:[^']*/)?", "'"),
+    (rf"(?<![^\s'(\[=<])(?!@)(?:[{_PATH_LETTERS}]*+/)++", ""),
+)
+_NUMBERS = (
     # Ids and addresses.
     (r"(?i)\b(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|0x[0-9a-f]+)\b", "#"),
     (r"(?i)(?<![a-z0-9])(?=[a-f]*\d|[a-f]{7})[0-9a-f]{7,}+(?![a-z0-9])", "#"),
@@ -33,7 +42,12 @@ _DETAILS = (
     (r"(?i)\b(errno|error|code|status|http|httperror|signal)[ :=]{1,2}(\d{1,4})\b", r"\1_\2"),
     (r"(?<![\w.+-])(?![45]\d\d [A-Z])\d++(?!\w|\.\d)", "#"),
 )
-_RULES = [(re.compile(pattern), replacement) for pattern, replacement in _DETAILS]
+_RULES = {
+    names: [(re.compile(pattern), new) for pattern, new in (*_PLACES, *paths, *_NUMBERS)]
+    for names, paths in ((False, _PATHS), (True, _FOLDERS))
+}
+_MORE = re.compile(r" \(and (\d+) more\)$")
+_COMPARED = re.compile(r"FAILED .* - (?:AssertionError: )?assert (.+) == (.+)")
 
 
 def fingerprint(error: str) -> str:
@@ -41,9 +55,36 @@ def fingerprint(error: str) -> str:
     return of_line(error.partition("\n")[0])
 
 
+def names_the_same_files(one: str, other: str) -> bool:
+    """Of two errors with one fingerprint, as when either says that a file is missing."""
+    return len({of_line(error.partition("\n")[0], names=True) for error in (one, other)}) == 1
+
+
+def persists(before: str, after: str) -> bool:
+    """Whether a second run of a command got no further: it still has each of its errors."""
+    (old, old_rest), (new, new_rest) = _listed(before), _listed(after)
+    if fingerprint(before) != fingerprint(after) or _is_another_assertion(before, after):
+        return False
+    return old <= new and old_rest <= new_rest
+
+
+def _listed(error: str) -> tuple[Counter[str], int]:
+    """Its lines, and how many more the output had."""
+    more = _MORE.search(error)
+    lines = _MORE.sub("", error).split("\n")
+    return Counter(of_line(line, names=True) for line in lines), int(more[1]) if more else 0
+
+
+def _is_another_assertion(before: str, after: str) -> bool:
+    """A wrong fix changes what a test got, and not also what it expected."""
+    old, new = _COMPARED.match(before), _COMPARED.match(after)
+    return bool(old and new and old[1] != new[1] and old[2] != new[2])
+
+
 @lru_cache(16384)
-def of_line(line: str) -> str:
+def of_line(line: str, *, names: bool = False) -> str:
+    """With `names`, a path keeps its last part."""
     line = " ".join(line[:_READ_CHARACTERS].translate(_QUOTES).split())
-    for pattern, replacement in _RULES:
+    for pattern, replacement in _RULES[names]:
         line = pattern.sub(replacement, line)
     return line.casefold().rstrip(". ")

@@ -1,5 +1,6 @@
 """Counting an attempt for or against a fix. Like every write, it goes in through an Intake."""
 
+import re
 from dataclasses import replace
 
 from yantrik.memory.core import Call
@@ -12,6 +13,9 @@ from yantrik.memory.scrubbing import sayings
 
 MAX_FIXES = 10_000
 MAX_FOR_AN_ERROR = 30
+
+# Tools count an edit's lines in different ways, and its hash says all.
+_EDIT_SIZE = re.compile(r"\(\+\d+ -\d+(?=, to sha256 )")
 
 
 def draft(call: Call, error: str, attempt: str, namespace: str, project: str | None) -> Fix:
@@ -48,7 +52,7 @@ def admit(call: Call, batch: Intake, fix: Fix, outcome: FixOutcome | None) -> Ou
             return refused
     batch.flush()
     rivals = _rivals(call, fix)
-    known = next((other for other in rivals if other.attempt == fix.attempt), None)
+    known = next((other for other in rivals if _steps(other) == _steps(fix)), None)
     if outcome is None and known:
         return Outcome("duplicate", "This fix is already known.", known.id)
     if known is None:
@@ -72,8 +76,11 @@ def _rivals(call: Call, fix: Fix) -> list[Fix]:
 
 def _failed(other: Fix, attempt: Fix) -> bool:
     """A fix has also failed if it was tried together with something else."""
-    steps, tried_steps = set(other.attempt.split("\n")), set(attempt.attempt.split("\n"))
-    return other.outcome == "worked" and steps < tried_steps
+    return other.outcome == "worked" and {*_steps(other)} < {*_steps(attempt)}
+
+
+def _steps(fix: Fix) -> list[str]:
+    return _EDIT_SIZE.sub("(", fix.attempt).split("\n")
 
 
 def _crowded_out(call: Call, rivals: list[Fix]) -> list[Fix]:

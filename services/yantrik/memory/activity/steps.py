@@ -1,0 +1,96 @@
+"""Which of the events since a failure were steps against it. The last event is the new run."""
+
+import re
+from collections.abc import Sequence
+
+from yantrik.memory.activity import commands
+from yantrik.memory.fixes.fingerprints import fingerprint
+from yantrik.memory.records import Activity
+
+_MAX_STEPS = 8
+_MAX_STEP_CHARACTERS = 200
+_BOOKKEEPING = re.compile(r"git (?:add|commit|push|stash|tag)\b")
+_STASH = re.compile(r"git stash\b(?! (?:show|drop|clear))( pop| apply)?")
+
+
+def identity(run: Activity) -> tuple[str | None, str]:
+    """Equal for runs of the same command."""
+    return run.folder, commands.job(commands.read(run.text).main)
+
+
+def taken(failure: Activity, events: Sequence[Activity]) -> str:
+    """Each change once, in order, a line each. What the failing line itself does is no change."""
+    usual = {*map(commands.quieted, commands.read(failure.text).changes)}
+    steps: dict[str, str] = {}
+    for event in events:
+        if event.kind == "edit":
+            steps[event.text] = _edit_step([e for e in events if _edit_the_same(e, event)])
+        elif event.kind == "command":
+            changes = _changes(failure, event, last=event is events[-1])
+            steps |= {s: _short(s) for s in changes if commands.quieted(s) not in usual}
+    shown, more = list(steps.values())[:_MAX_STEPS], len(steps) - _MAX_STEPS
+    return "\n".join(shown + [f"and {more} more"] * (more > 0))
+
+
+def failed(failure: Activity, events: Sequence[Activity]) -> list[str]:
+    """Commands that failed in their own way, such as installing a package that does not exist."""
+    steps = (
+        commands.read(event.text)
+        for event in events
+        # With no status an error may be a mere warning, unless the trouble is still there.
+        if event.error and (event.status or events[-1].error)
+        if identity(event) != identity(failure)
+        if fingerprint(event.error) != fingerprint(failure.error)
+        if not any(identity(e) == identity(event) and e.status == 0 for e in events)
+    )
+    found = (r.main for r in steps if r.main in r.changes and _bears_on(failure, r.main))
+    return list(dict.fromkeys(map(_short, found)))[:_MAX_STEPS]
+
+
+def set_aside(failure: Activity, events: Sequence[Activity]) -> bool:
+    """Whether the work was stashed at the new run, which then says nothing of it."""
+    lines = (event.text for event in events if event.kind == "command")
+    steps = (step for line in lines for step in commands.read(line).changes)
+    stashes = [found for found in map(_STASH.match, steps) if found]
+    return bool(stashes) and not stashes[-1][1] and not _is_git(failure)
+
+
+def edit_of(path: str) -> str:
+    """How the step that edits this file starts."""
+    return f"edit {_short(path)} ("
+
+
+def _changes(failure: Activity, event: Activity, *, last: bool) -> list[str]:
+    reading = commands.read(event.text)
+    if identity(event) != identity(failure):
+        steps = [] if event.error or event.status else list(reading.changes)
+    else:
+        # Starting it in another way, as with sudo, is a step of that run alone.
+        ways = {commands.quieted(r.main) for r in (reading, commands.read(failure.text))}
+        steps = [step for step in reading.changes if step != reading.main]
+        steps += [reading.main] * (last and len(ways) > 1)
+    return [step for step in steps if _bears_on(failure, step)]
+
+
+def _bears_on(failure: Activity, step: str) -> bool:
+    """Committing mends only git's own errors, and the next agent must not be told to do it."""
+    return _is_git(failure) or not _BOOKKEEPING.match(step)
+
+
+def _is_git(failure: Activity) -> bool:
+    return identity(failure)[1].startswith("git ")
+
+
+def _edit_the_same(one: Activity, other: Activity) -> bool:
+    return (one.kind, one.text) == (other.kind, other.text)
+
+
+def _edit_step(edits: list[Activity]) -> str:
+    """The hash tells two edits of one file apart."""
+    added, removed = sum(e.added or 0 for e in edits), sum(e.removed or 0 for e in edits)
+    result = f", to sha256 {edits[-1].hash[:8]}" if edits[-1].hash else ""
+    return f"{edit_of(edits[-1].text)}+{added} -{removed}{result})"
+
+
+def _short(step: str) -> str:
+    return step if len(step) <= _MAX_STEP_CHARACTERS else f"{step[: _MAX_STEP_CHARACTERS - 1]}…"
