@@ -121,10 +121,17 @@ def test_ordinary_output_is_no_error_unless_the_command_failed():
         ("echo 1 > x", "echo 1 > x", ["echo 1 > x"], False),
         ("sed -n 1p x; sed -i s/a/b/ x", "sed -i s/a/b/ x", ["sed -i s/a/b/ x"], False),
         ("git status", "git status", [], False),
+        ("make && git diff", "make", ["make"], False),
+        ("make || ./rescue", "./rescue", ["make", "./rescue"], True),
+        ("rsync --dry-run a b", "rsync --dry-run a b", [], False),
+        ("(cd a; make) 2>&1 | tail", *[t := "(cd a; make) 2>&1 | tail", [t]], True),
+        ("{ make; } || true", *[t := "{ make; } || true", [t]], True),
+        ("(make | ./check)", *[t := "(make | ./check)", [t]], False),
+        ("python - <<E | tail\n1\nE", *[t := "python - <<E | tail ⏎ 1 ⏎ E", [t]], True),
         ("python -c 'print(1)'", "python -c 'print(1)'", [], False),
         ("cat >a <<E\n  b\nE", *[t := "cat >a <<E ⏎ b ⏎ E", [t]], False),
         ("for f in a; do rm $f; done", *[t := "for f in a; do rm $f; done", [t]], False),
     ],
 )
 def test_a_command_line_is_read_for_what_it_runs_and_changes(line, main, changes, masked):
-    assert commands.read(line) == (main, tuple(changes), masked)
+    assert commands.read(line)[:3] == (main, tuple(changes), masked)

@@ -198,6 +198,8 @@ def test_a_person_adds_marks_lists_and_forgets_a_fix(shared):
     assert "3 attempts, worked 1, failed 1" in shown
     assert "did_not_work" in shared.run("fix", "mark", added, "maybe", code=2).stderr
     assert "empty" in shared.run("fix", code=2).stderr
+    both = shared.run("fix", "add", MISSING, "reboot", "--worked", "--did-not-work", code=2)
+    assert "--did-not-work" in both.stderr
 
     with pytest.raises(RemoteError, match="only what it wrote"):
         shared.mind("claude", *GRANTS).forget_fix(id=added)
@@ -217,6 +219,16 @@ def test_an_error_keeps_its_thirty_most_useful_attempts(common, project):
         add(f"guess {number}", "did_not_work")
     worked, failed, _ = attempts(known(common, project, limit=100))
     assert (worked, failed) == (["the good one"], [f"guess {n}" for n in range(31, 2, -1)])
+
+
+def test_a_mind_cannot_crowd_out_the_persons_fix(common, project):
+    given = {"error": MISSING, "project": str(project), "namespace": "default"}
+    common.memory.add_fix(fix="the person's", **given)
+    claude = common.mind("claude", *GRANTS)
+    for number in range(32):
+        claude.add_fix(fix=f"guess {number}", outcome="worked", **given)
+    worked, _, unverified = attempts(known(common, project, limit=100))
+    assert (len(worked), unverified) == (29, ["the person's"])
 
 
 def test_fixes_come_through_a_restart_an_export_and_a_restore(

@@ -220,6 +220,14 @@ def test_a_mind_sees_only_its_own_activity(common, project):
     assert (texts(seen["events"]), seen["total"]) == (["make two"], 1)
 
 
+def test_a_prompt_that_the_person_made_private_is_not_in_the_minds_activity(shared, project):
+    Claude(shared, project).prompt("We always deploy Heron from the release branch")
+    (memory,) = shared.memory.list_memories()["memories"]
+    shared.run("classify", memory["id"], "health")
+    assert shared.memory.activity(kind="prompt")["total"] == 1
+    assert shared.mind("claude", *GRANTS).activity()["events"] == []
+
+
 def test_without_the_grant_or_a_token_nothing_is_recorded(common, project):
     Claude(common, project, "recall_ordinary", mind="reader").report("make one")
     for env in ({}, {"YANTRIK_TOKEN": ""}, {"YANTRIK_TOKEN": f"ymt_{secrets.token_hex(24)}"}):

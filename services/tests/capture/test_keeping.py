@@ -208,6 +208,42 @@ def test_a_forgotten_prompt_stays_gone_when_its_copy_arrives_from_the_spool(shar
     shared.memory.store(said)
 
 
+@pytest.mark.parametrize("step", ["./note {} {}", "printf '{}\\n{}' >note"])
+@pytest.mark.parametrize("before", [0, 185])
+def test_a_forgotten_fact_leaves_a_step_that_was_cut_or_has_escapes(machine, step, before):
+    fact = "Quillfeather owes the bakery forty crowns"
+    forgotten = machine.memory.store(fact)
+    story = [("./bill", 1), (step.format("x" * (before - 10), fact), 0), ("./bill", 0)]
+    machine.memory.capture(events=[report(text, status=status) for text, status in story])
+    assert "Quillfeather" in attempts(machine.memory.list_fixes())[0][0]
+    machine.memory.forget_memory(id=forgotten)
+    machine.run("purge")
+    assert machine.files_holding("Quillfeather") == []
+
+
+def test_a_folder_within_the_project_is_searched_and_forgotten_like_a_command(machine):
+    machine.memory.capture(events=[report("make", folder="/p/quillfeather"), report("make all")])
+    assert texts(machine.memory.activity(query="quillfeather")["events"]) == ["make"]
+    machine.memory.forget_topic(topic="quillfeather", confirm=True)
+    assert commands(machine) == ["make all"]
+
+
+def test_a_spool_waits_out_incognito_and_no_purge_is_clean_before_it_is_in(shared, tool):
+    shared.memory.forget_topic(topic="quillfeather", confirm=True)
+    shared.memory.forget_memory(id=shared.memory.store("The spare key is under the flowerpot"))
+    shared.halt("grants")
+    tool.report("make before")
+    tool.report("./remove Quillfeather")
+    assert "Start the grants arbiter" in shared.run("purge", code=1).stderr
+    shared.memory.incognito(on=True)
+    shared.launch("grants")
+    assert "Turn incognito off" in shared.run("purge", code=1).stderr
+
+    shared.memory.incognito(on=False)
+    assert shared.json("purge")["outcome"] == "clean"
+    assert (commands(shared), shared.files_holding("Quillfeather")) == (["make before"], [])
+
+
 def test_the_purger_finds_a_copy_of_forgotten_activity(machine):
     line = './greet "Zoë Quill"'
     machine.memory.capture(events=[report(line), report("make")])

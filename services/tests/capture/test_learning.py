@@ -118,3 +118,22 @@ def test_a_step_that_shows_an_error_and_no_status_did_not_work(common, project, 
     for command in ("python job.py", install + pipe, "python job.py"):
         tool.run(command)
     assert learned(common, project) == ([], [install], [])
+
+
+def test_running_the_old_binary_does_not_mend_the_compile_that_failed(common, project, tool):
+    chain = "gcc a.c -o a && ./a"
+    for source, command in (("0;", chain), ("nil;", chain), ("nul;", "./a")):
+        tool.write("a.c", f"int main() {{ return {source} }}")
+        tool.run(command)
+    assert learned(common, project) == ([], [], [])
+    tool.write("a.c", "int main() { return 1 - 1; }")
+    tool.run(chain)
+    assert learned(common, project) == (["edit a.c"], [], [])
+
+
+@pytest.mark.parametrize("line", ["python job.py; touch done", "(python job.py) 2>&1 | tail"])
+def test_an_error_that_the_line_goes_on_from_is_no_success(common, project, tool, line):
+    (project / "job.py").write_text("import wrenlib")
+    for command in (line, "mkdir vendor", line):
+        tool.run(command)
+    assert learned(common, project) == ([], ["mkdir vendor"], [])

@@ -89,6 +89,27 @@ def test_a_store_from_a_newer_version_is_refused_untouched(machine):
     assert store.read_bytes() == before
 
 
+def test_a_store_and_a_backup_of_format_1_open_whole_and_can_be_purged(machine):
+    key, boiler = machine.memory.store(KEY), "The boiler is serviced every October"
+    machine.memory.store(boiler)
+    machine.run("backup")
+    machine.stop()
+    for path in (machine.state / "memory.duckdb", *machine.state.glob("backups/*.duckdb")):
+        with duckdb.connect(path) as db:
+            db.execute("DROP TABLE fixes; UPDATE meta SET format = 1; CHECKPOINT")
+            db.execute("PRAGMA disable_checkpoint_on_shutdown; UPDATE memories SET uses = 7")
+
+    machine.start().run("fix", "add", "error: no wren", "touch wren")
+    assert {m["uses"] for m in machine.memory.list_memories()["memories"]} == {7}
+    assert not list(machine.state.glob("*.retired"))
+    machine.run("restore", "latest", "--yes")
+    assert sorted(texts(machine.memory.list_memories()["memories"])) == [boiler, KEY]
+    assert machine.files_holding(KEY)
+    machine.memory.forget_memory(id=key)
+    assert machine.json("purge")["outcome"] == "clean"
+    assert machine.files_holding(KEY) == []
+
+
 def test_a_damaged_store_is_refused_untouched(machine):
     machine.stop()
     store = machine.state / "memory.duckdb"

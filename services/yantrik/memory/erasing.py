@@ -54,7 +54,8 @@ def erase(call: Call) -> Report:
     core, report = call.core, Report()
     with core.keeping():
         core.erasures.purger_came()
-        spools.catch_up(core)  # which lets in nothing forgotten, and overwrites the files
+        # This lets in nothing forgotten, and overwrites the files.
+        obstacle = spools.catch_up(core)
         rescan = core.erasures.rescan_due
         if rescan:
             traces.redact(call, scrubbing.by_rules)
@@ -67,6 +68,11 @@ def erase(call: Call) -> Report:
             _rewrite_backups(core, report, rescan=rescan)
         if rescan:
             core.erasures.note_rescan()
+        if obstacle and report.jobs:
+            raise YantrikError(
+                f"The purge is not complete: hooks' events wait in {core.paths.spool}, and may "
+                f"repeat what was forgotten. {obstacle} Then run: yantrik purge"
+            )
         core.erasures.erased = {job.id for job in report.jobs}
     return report
 

@@ -100,8 +100,10 @@ def _traces(
 ) -> tuple[list[Fix], list[Activity]]:
     """A mind's marks cover only what it wrote."""
     cues, view = traces.cues_of((item.text for item in worded), topic), call.view(TO_CHANGE)
-    events = view.activity(call.core.activity.stored())
-    return traces.covered(view.fixes(), marks, cues), traces.covered(events, marks, cues)
+    events = traces.covered(view.activity(call.core.activity.stored()), marks, cues)
+    fixes = traces.covered(view.fixes(), marks, cues)
+    cut = (fix for fix in traces.cut_from(view.fixes(), events) if may_forget(call, fix))
+    return list(dict.fromkeys([*fixes, *cut])), events
 
 
 def holding(index: Index, wanted: Iterable[str]) -> Positions:

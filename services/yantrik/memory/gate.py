@@ -128,9 +128,14 @@ class View:
         return found[0]
 
     def activity(self, among: Iterable[Activity]) -> list[Activity]:
-        """A mind sees only its own. It needs no lock."""
+        """A mind sees only its own, and no prompt, which is read as a memory. It needs no lock."""
         caller = self._caller
-        own = (e for e in among if caller.is_person or e.writer == caller.name)
+        own = (
+            e
+            for e in among
+            if caller.is_person
+            or (e.writer == caller.name and (self.scope.own or e.kind != "prompt"))
+        )
         return [e for e in own if self.admits(e.namespace, e.project, e.at) and self._covers(e)]
 
     def admits(self, namespace: str, project: str | None, at: float) -> bool:

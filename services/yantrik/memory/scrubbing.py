@@ -27,6 +27,7 @@ WORDED: dict[type, tuple[str, ...]] = {
 # Where a writer may say something beside the text. The rest is filing, such as paths.
 ASIDES = ("metadata", "ref", "session", "source", "subtype", "domain")
 _OUR_LABELS = {("domain", "general"), ("namespace", DEFAULT_NAMESPACE), ("namespace", HOUSEHOLD)}
+_ESCAPE = re.compile(r"\\[nrt]")
 _MARKER = re.compile(r"\[redacted: ([^]]+)]")
 
 
@@ -44,13 +45,18 @@ def asides(item: Memory) -> list[str]:
 def sayings(item: Memory | Triple | Fix | Activity) -> list[str]:
     """The texts by which it can repeat something forgotten."""
     if isinstance(item, Fix):
-        parts = item.text, *item.text.split("\n"), item.command, item.committed
-        return list(dict.fromkeys(filter(None, parts)))
+        return _unescaped(item.text, *item.text.split("\n"), item.command, item.committed)
     if isinstance(item, Activity):
         # Not the project's own path, or a topic such as "home" would stop all capture.
         within = item.folder.partition(f"{item.project}/")[2]
-        return list(filter(None, (item.text, *item.error.split("\n"), within)))
+        return _unescaped(item.text, *item.error.split("\n"), within)
     return [item.text, *(asides(item) if isinstance(item, Memory) else ())]
+
+
+def _unescaped(*parts: str | None) -> list[str]:
+    """Also with spaces for printf's escapes, whose letters would join the next word."""
+    spellings = (text for part in parts if part for text in (part, _ESCAPE.sub(" ", part)))
+    return list(dict.fromkeys(spellings))
 
 
 def reworded(item: Item, change: Callable[[str], str]) -> Item:

@@ -12,6 +12,7 @@ from yantrik.memory.activity.reports import Report
 from yantrik.memory.core import Call
 from yantrik.memory.language.terms import fold
 from yantrik.memory.records import Activity
+from yantrik.memory.scrubbing import sayings
 from yantrik.policy.rights import RECALL, REMEMBER
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Label, Zoned, lower
@@ -97,5 +98,5 @@ def _selected(call: Call, args: Selection, *, own: bool = False) -> list[Activit
         for event in view.activity(log.stored())
         if args.kind in (None, event.kind) and writer in (None, event.writer)
         if args.session in (None, event.session) and (event.error or not args.failed)
-        if not wanted or all(map(fold(f"{event.text}\n{event.error}").__contains__, wanted))
+        if not wanted or all(map(fold("\n".join(sayings(event))).__contains__, wanted))
     ]

@@ -12,6 +12,8 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _IS_A_SCRIPT = re.compile(r"<<|(?:^|[;\n&|] *)(?:for|while|until|if|case|\(|\{)(?:\s|(?<=\())")
+# A pipe or `||` after a script's last word, or on the line that opens its here-document.
+_HIDES_A_SCRIPT = re.compile(r"(?:[)}]|\b(?:done|fi|esac))[^\n;|]*+\|[^\n;]*+$|<<[^\n|]*+\|")
 _QUOTED = re.compile(r"""'[^']*+'|"(?:[^"\\]|\\.)*+\"""", re.DOTALL)
 _IDLE_REDIRECTION = re.compile(r" *(?:\d?>&\d|(?:\d|&)?>>? */dev/null)")
 _LAUNCHERS = (
@@ -31,14 +33,18 @@ _LOOKING = words("""
 _LOOKING_WITH = re.compile(
     r"sed\b(?!.* (?:-\w*i|--in-place))|find\b(?!.* -(?:delete|exec))|yantrik\b|yos\b"
 )
-# These can fail for a reason worth knowing, but running one mends nothing.
-_CHECKING = re.compile(
+_GIT_QUERY = re.compile(
     r"git(?: -C \S+| --no-pager)* (?:status|diff|log|show|blame|grep|ls-files|rev-parse|reflog"
     r"|(?:branch|remote|tag)(?: -[avr]+)?$|config (?:--get|--list|-l)|stash list)"
+)
+# These can fail for a reason worth knowing, but running one mends nothing.
+_CHECKING = re.compile(
+    rf"{_GIT_QUERY.pattern}"
     r"|(?:pip3?|uv pip|npm|apt|dpkg) (?:list|show|freeze|ls|search|view|info|-l)\b"
     r"|(?:pytest|unittest|mypy|pyright|flake8|pylint|jest|vitest|shellcheck)\b"
     r"|(?:ruff check|eslint)\b(?!.*--fix)|(?:go|cargo|npm|yarn|pnpm|make) (?:run )?(?:test|check)\b"
-    r"|systemctl(?: --user)? (?:status|is-\w+|cat)\b|\S+ (?:--version|--help|-V|-h)$"
+    r"|systemctl(?: --user)? (?:status|is-\w+|cat)\b|\S+ -[Vh]$"
+    r"|[^'\"]* --(?:version$|help\b|dry-run\b)"
     r"|(?:python[\d.]* -c|node -[ep]) "
     r"(?!.*(?:write|dump|save|open|remove|unlink|rename|mkdir|makedirs|touch|shutil|system|process"
     r"|download|create|commit))"
@@ -49,6 +55,8 @@ class Reading(NamedTuple):
     main: str  # the last step that does more than look; empty if there is none
     changes: tuple[str, ...]  # the steps that may change something
     masked: bool  # the line's status need not be that of the main step
+    leading: tuple[str, ...] = ()  # the steps before the main one that do more than look
+    goes_on: bool = False  # past a failure of one of those
 
 
 class _Step(NamedTuple):
@@ -59,18 +67,27 @@ class _Step(NamedTuple):
 
 @lru_cache(4096)
 def read(line: str) -> Reading:
-    if _IS_A_SCRIPT.search(_QUOTED.sub("''", line)):
+    if _IS_A_SCRIPT.search(bare := _QUOTED.sub("''", line).strip()):
         whole = " ⏎ ".join(" ".join(part.split()) for part in line.split("\n") if part.strip())
-        return Reading(whole, (whole,), masked=False)
+        return Reading(whole, (whole,), masked=bool(_HIDES_A_SCRIPT.search(bare)))
     steps = _steps(line)
     working = [number for number, step in enumerate(steps) if not _only_looks(step.text)]
     if not working:
         return Reading("", (), masked=False)
+    working = [n for n in working if not _GIT_QUERY.match(steps[n].text)] or working
     main, *rest = steps[working[-1] :]
     joints = [step.joint for step in (main, *rest)]
     masked = (main.filtered and "pipefail" not in line) or joints[-1] == "&"
-    changes = (steps[n].text for n in working if not _CHECKING.match(_program(steps[n].text)))
-    return Reading(main.text, tuple(changes), masked or any(j != "&&" for j in joints[:-1]))
+    before = steps[working[0] : working[-1]]
+    skippable = bool(before) and before[-1].joint == "||"
+    texts = [steps[number].text for number in working]
+    return Reading(
+        main.text,
+        changes=tuple(text for text in texts if not _CHECKING.match(_program(text))),
+        masked=masked or skippable or any(joint != "&&" for joint in joints[:-1]),
+        leading=tuple(texts[:-1]),
+        goes_on=any(step.joint != "&&" or step.filtered for step in before),
+    )
 
 
 @lru_cache(4096)

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from yantrik.erasure.jobs import Note
 from yantrik.erasure.needles import Needles
+from yantrik.memory.activity import commands, steps
 from yantrik.memory.activity.log import entry_of
 from yantrik.memory.core import Call, Core
 from yantrik.memory.language import wording
@@ -32,6 +33,15 @@ def covered(items: Iterable[Trace], marks: Marks, cues: Needles) -> list[Trace]:
         return bool(cues.in_text(fold(text)))
 
     return [item for item in items if is_cued(item) and marks.covering_record(item)]
+
+
+def cut_from(fixes: Iterable[Fix], events: Sequence[Activity]) -> list[Fix]:
+    """Those with a long step of these commands, cut where it no longer repeats a whole text."""
+    long = (event.text for event in events if len(event.text) > steps.MAX_CHARACTERS)
+    readings = (commands.read(line) for line in long)
+    whole = {step for reading in readings for step in (reading.main, *reading.changes)}
+    cut = set(map(steps.short, whole)) - whole
+    return [fix for fix in fixes if cut and cut & {fix.command, *fix.attempt.split("\n")}]
 
 
 def remove(call: Call, events: Sequence[Activity]) -> None:

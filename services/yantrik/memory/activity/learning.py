@@ -9,6 +9,7 @@ from yantrik.memory.activity.steps import identity
 from yantrik.memory.fixes.fingerprints import persists
 from yantrik.memory.records import Activity, FixOutcome
 
+_RUNS_COMPARED = 40
 _DOES_NOTHING = re.compile(r"-[hnV]|--(?:help|version|dry-?run|list|check|co\b|collect)")
 
 
@@ -46,14 +47,24 @@ def _of_a_rerun(earlier: Sequence[Activity], run: Activity) -> Iterator[Lesson]:
 
 def _streak(earlier: Sequence[Activity], run: Activity) -> Iterator[int]:
     """Where the same command failed since it last passed, the latest first."""
-    for number in reversed(range(len(earlier))):
-        other = earlier[number]
-        if other.kind != "command" or identity(other) != identity(run):
-            continue
-        if other.error:
-            yield number
-        elif other.status == 0 or run.status != 0:  # only a sure pass settles what was unknown
+    runs = [
+        (number, other)
+        for number, other in enumerate(earlier)
+        if other.kind == "command" and identity(other) == identity(run)
+    ][-_RUNS_COMPARED:]
+    # Only a sure pass settles what was unknown.
+    passes = [(n, e) for n, e in runs if not e.error and (e.status == 0 or run.status != 0)]
+    failures = [(n, e) for n, e in runs if e.error]
+
+    def answers(later: Activity, failure: Activity) -> bool:
+        alike = (e for _, e in failures if persists(e.error, failure.error))
+        return steps.repeats(later, failure) or any(steps.repeats(later, e) for e in alike)
+
+    for number, failure in reversed(failures):
+        if any(n > number and answers(later, failure) for n, later in passes):
             return
+        if run.error or answers(run, failure):
+            yield number
 
 
 def _of_a_variant(earlier: Sequence[Activity], run: Activity) -> Iterator[Lesson]:

@@ -80,7 +80,7 @@ def _ending(line: str, status: int | None, error: str) -> tuple[int | None, str]
     reading = commands.read(line)
     if not reading.main:  # an error that it printed may be one that it read in a log
         return status, error if status else ""
-    if reading.masked or status is None:
+    if reading.masked or status is None or (error and not status and reading.goes_on):
         return None, error
     return status, (error or f"{reading.main[:200]} exited with status {status}") if status else ""
 
@@ -131,7 +131,7 @@ def _opening(text: str, limit: int) -> str:
 def _learn(call: Call, batch: Intake, earlier: list[Activity], run: Activity) -> None:
     for failure, attempt, outcome in learning.lessons(earlier, run):
         fix = keeping.draft(call, failure.error, attempt, run.namespace, run.project)
-        command = commands.read(failure.text).main[:200]
+        command = steps.short(commands.read(failure.text).main)
         fix = replace(fix, command=command, tried_at=run.at, sensitivity=failure.sensitivity)
         keeping.admit(call, batch, fix, outcome)
 

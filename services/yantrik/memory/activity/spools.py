@@ -31,29 +31,38 @@ _MOST_READ = spool.MAX_BYTES + (1 << 20)
 _PATIENCE_SECONDS = 2
 
 
-def catch_up(core: Core) -> None:
-    """Before a read or a purge, which must go ahead even while writes fail."""
-    with suppress(YantrikError):  # upkeep meets the same fault, and shows it in the status
-        drain(core)
+def catch_up(core: Core) -> str | None:
+    """For a read or a purge, which must go ahead even while writes fail. Returns as `drain`."""
+    try:
+        return drain(core)
+    except YantrikError as error:  # upkeep meets the same fault, and shows it in the status
+        return str(error)
 
 
-def drain(core: Core, stop: threading.Event | None = None) -> None:
-    """A file goes only once all of it is in. After a kill it is read again, and ids match."""
+def drain(core: Core, stop: threading.Event | None = None) -> str | None:
+    """Returns what must be done before the files can be taken in, if anything.
+
+    A file goes only once all of it is in. After a kill it is read again, and ids match.
+    """
     if not _files(core, spool.SUFFIX) and not _files(core, _TAKEN):
-        return
+        return None
+    if core.incognito:
+        return "Turn incognito off."
     # A call with expect_revision arrives holding the writing lock, and so must not wait.
     if not core.draining.acquire(blocking=not core.library.writing.held):
-        return
+        return None
     try:
         for path in _waiting(core):
-            # They wait while a hook is writing, or no arbiter can tell whose they are.
-            with suppress(BlockingIOError, Unavailable):
+            with suppress(BlockingIOError):  # a hook is writing
                 if _take_in(core, path, stop):
                     _discard(path)
+    except Unavailable:
+        return "Start the grants arbiter, which tells whose they are."
     except OSError as error:
         raise YantrikError(f"Cannot empty {core.paths.spool}: {error.strerror}.") from error
     finally:
         core.draining.release()
+    return None
 
 
 def _files(core: Core, suffix: str) -> list[Path]:
@@ -86,7 +95,7 @@ def _take_in(core: Core, path: Path, stop: threading.Event | None) -> bool:
         uid, content = os.fstat(file.fileno()).st_uid, file.read(_MOST_READ)
     callers, dropped = dict[str, Caller | None](), 0
     for token_hash, report in _reports(content):
-        if stop and stop.is_set():
+        if core.incognito or (stop and stop.is_set()):
             return False
         if report and token_hash not in callers:
             callers[token_hash] = _writer(core, uid, token_hash)

@@ -7,8 +7,9 @@ from yantrik.memory.activity import commands
 from yantrik.memory.fixes.fingerprints import fingerprint
 from yantrik.memory.records import Activity
 
+MAX_CHARACTERS = 200
+
 _MAX_STEPS = 8
-_MAX_STEP_CHARACTERS = 200
 _BOOKKEEPING = re.compile(r"git (?:add|commit|push|stash|tag)\b")
 _STASH = re.compile(r"git stash\b(?! (?:show|drop|clear))( pop| apply)?")
 
@@ -16,6 +17,12 @@ _STASH = re.compile(r"git stash\b(?! (?:show|drop|clear))( pop| apply)?")
 def identity(run: Activity) -> tuple[str | None, str]:
     """Equal for runs of the same command."""
     return run.folder, commands.job(commands.read(run.text).main)
+
+
+def repeats(run: Activity, other: Activity) -> bool:
+    """`./main` alone says nothing of `gcc main.c && ./main`, which may have failed in gcc."""
+    ours, theirs = ({*map(commands.job, commands.read(e.text).leading)} for e in (run, other))
+    return theirs <= ours
 
 
 def taken(failure: Activity, events: Sequence[Activity]) -> str:
@@ -27,7 +34,7 @@ def taken(failure: Activity, events: Sequence[Activity]) -> str:
             steps[event.text] = _edit_step([e for e in events if _edit_the_same(e, event)])
         elif event.kind == "command":
             changes = _changes(failure, event, last=event is events[-1])
-            steps |= {s: _short(s) for s in changes if commands.quieted(s) not in usual}
+            steps |= {s: short(s) for s in changes if commands.quieted(s) not in usual}
     shown, more = list(steps.values())[:_MAX_STEPS], len(steps) - _MAX_STEPS
     return "\n".join(shown + [f"and {more} more"] * (more > 0))
 
@@ -44,7 +51,7 @@ def failed(failure: Activity, events: Sequence[Activity]) -> list[str]:
         if not any(identity(e) == identity(event) and e.status == 0 for e in events)
     )
     found = (r.main for r in steps if r.main in r.changes and _bears_on(failure, r.main))
-    return list(dict.fromkeys(map(_short, found)))[:_MAX_STEPS]
+    return list(dict.fromkeys(map(short, found)))[:_MAX_STEPS]
 
 
 def set_aside(failure: Activity, events: Sequence[Activity]) -> bool:
@@ -57,7 +64,7 @@ def set_aside(failure: Activity, events: Sequence[Activity]) -> bool:
 
 def edit_of(path: str) -> str:
     """How the step that edits this file starts."""
-    return f"edit {_short(path)} ("
+    return f"edit {short(path)} ("
 
 
 def _changes(failure: Activity, event: Activity, *, last: bool) -> list[str]:
@@ -92,5 +99,5 @@ def _edit_step(edits: list[Activity]) -> str:
     return f"{edit_of(edits[-1].text)}+{added} -{removed}{result})"
 
 
-def _short(step: str) -> str:
-    return step if len(step) <= _MAX_STEP_CHARACTERS else f"{step[: _MAX_STEP_CHARACTERS - 1]}…"
+def short(step: str) -> str:
+    return step if len(step) <= MAX_CHARACTERS else f"{step[: MAX_CHARACTERS - 1]}…"

@@ -81,7 +81,7 @@ def _is_another_case(one: str, other: str) -> bool:
     return bool(differences) and swapped and matcher.ratio() >= 0.5
 
 
-@lru_cache(4096)
+@lru_cache(32768)  # a search goes through every fix, so all must fit
 def _telling(text: str) -> frozenset[str]:
     plain = " ".join(map(of_line, text.split("\n")))
     return frozenset(term for term, _ in terms(plain)) - _OF_ANY_ERROR

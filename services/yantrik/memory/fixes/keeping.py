@@ -10,6 +10,7 @@ from yantrik.memory.language.sensitivity import classify
 from yantrik.memory.pipeline import Intake, Outcome
 from yantrik.memory.records import Fix, FixOutcome, highest, new_id, now
 from yantrik.memory.scrubbing import sayings
+from yantrik.surface.callers import PERSON
 
 MAX_FIXES = 10_000
 MAX_FOR_AN_ERROR = 30
@@ -84,7 +85,12 @@ def _steps(fix: Fix) -> list[str]:
 
 
 def _crowded_out(call: Call, rivals: list[Fix]) -> list[Fix]:
-    """The least useful one, if there is no room: the oldest that did not work."""
+    """The least useful one, if there is no room. A writer's own go before those of others."""
+
+    def worth(fix: Fix) -> tuple[bool, bool, bool, float]:
+        others = fix.writer != call.caller.name
+        return fix.writer == PERSON.name, fix.outcome == "worked", others, fix.tried_at
+
     fixes = call.core.library.index.links.fixes
     full = rivals if len(rivals) >= MAX_FOR_AN_ERROR else list(fixes) * (len(fixes) >= MAX_FIXES)
-    return [min(full, key=lambda fix: (fix.outcome == "worked", fix.tried_at))] if full else []
+    return [min(full, key=worth)] if full else []

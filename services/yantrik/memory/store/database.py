@@ -66,7 +66,8 @@ class Store:
             swapping.finish(path)
             if not path.exists():
                 _create(path)
-            _check_format(path)
+            if (found := _format_of(path)) < schema.FORMAT:
+                _migrate(path, found)
             self._db = _attach(path, schema.FILE_OPTIONS)
             # Open for as long as the store: closing any descriptor would drop DuckDB's file lock.
             self.bytes = path.open("rb", buffering=0)
@@ -216,15 +217,29 @@ def _create(path: Path) -> None:
         db.execute(f"{schema.CREATE} CHECKPOINT")
 
 
-def _check_format(path: Path) -> None:
+def _migrate(path: Path, found: int) -> None:
+    """On a copy, so that a kill or a full disk leaves the old file whole."""
+    with (
+        _drafted(swapping.successor_of(path)) as draft,
+        _attach(path, "TYPE duckdb, READ_ONLY") as db,
+    ):
+        db.execute(f"ATTACH {_literal(draft)} AS copy ({schema.FILE_OPTIONS})")
+        db.execute("COPY FROM DATABASE store TO copy; USE copy")
+        db.execute(f"{schema.upgrade(found)} CHECKPOINT copy")
+    swapping.finish(path)
+    swapping.shred_retired(path.parent)
+
+
+def _format_of(path: Path) -> int:
     """Read-only, so that a store we must refuse is left untouched."""
     with _attach(path, "TYPE duckdb, READ_ONLY") as db:
-        found = db.execute("SELECT format FROM meta").fetchall()[0][0]
-    if found != schema.FORMAT:
+        found: int = db.execute("SELECT format FROM meta").fetchall()[0][0]
+    if found > schema.FORMAT:
         raise NewerFormat(
             f"{path} has format {found}, and this Yantrik reads format {schema.FORMAT}. "
             "Upgrade Yantrik to open it; the file is unchanged."
         )
+    return found
 
 
 def _attach(path: Path, options: str) -> duckdb.DuckDBPyConnection:

@@ -4,7 +4,7 @@ There are no keys or indexes: with one, DuckDB never reclaims space. Text is lef
 that a search of the file's bytes shows whether it is there.
 """
 
-FORMAT = 1
+FORMAT = 2
 
 # Small row groups keep a checkpoint from rewriting tens of megabytes of vectors.
 FILE_OPTIONS = "STORAGE_VERSION 'v1.4.0', ROW_GROUP_SIZE 4096"
@@ -12,9 +12,9 @@ FILE_OPTIONS = "STORAGE_VERSION 'v1.4.0', ROW_GROUP_SIZE 4096"
 _TEXT = "VARCHAR USING COMPRESSION uncompressed"
 _BYTES = "BLOB USING COMPRESSION uncompressed"
 
-CREATE = f"""
+_FIRST = f"""
 CREATE TABLE meta (format INTEGER NOT NULL, checked_through BIGINT NOT NULL);
-INSERT INTO meta VALUES ({FORMAT}, 0);
+INSERT INTO meta VALUES (1, 0);
 
 CREATE TABLE memories (
     seq BIGINT NOT NULL, id {_TEXT} NOT NULL, text {_TEXT} NOT NULL,
@@ -45,7 +45,9 @@ CREATE TABLE proposals (
     id {_TEXT} NOT NULL, writer {_TEXT} NOT NULL, recorded_at DOUBLE NOT NULL,
     conflict_id {_TEXT}, resolution VARCHAR, text {_TEXT}, based_on {_TEXT}
 );
+"""
 
+_FIXES = f"""
 CREATE TABLE fixes (
     id {_TEXT} NOT NULL, error {_TEXT} NOT NULL, attempt {_TEXT} NOT NULL, command {_TEXT},
     "committed" {_TEXT}, outcome VARCHAR NOT NULL, attempts BIGINT NOT NULL,
@@ -54,3 +56,12 @@ CREATE TABLE fixes (
     tried_at DOUBLE NOT NULL, sensitivity VARCHAR NOT NULL
 );
 """
+
+_STEPS = (_FIRST, _FIXES)  # each makes the next format
+
+
+def upgrade(found: int) -> str:
+    return f"{''.join(_STEPS[found:])} UPDATE meta SET format = {FORMAT};"
+
+
+CREATE = upgrade(0)
