@@ -139,7 +139,7 @@ def test_no_sandbox_sees_any_other_private_file(machine):
     search = r"find / -path /proc -prune -o \( -name planted -o -name shadow \) -print"
     search += " -o -path '/var/lib/yantrik/*' -prune -print"
     for unit, expected in {
-        MEMORY: {visible, "/var/lib/yantrik/memory", "/var/lib/yantrik/models"},
+        MEMORY: {visible, *(f"/var/lib/yantrik/{name}" for name in ("memory", "models", "spool"))},
         GRANTS: {visible, "/var/lib/yantrik/grants"},
         GATEWAY: set(),
         VAULT: {"/var/lib/yantrik/vault"},
