@@ -173,17 +173,21 @@ def test_a_desktop_gets_a_notification_whose_button_is_the_answer(machine):
 
 def test_what_was_logged_in_incognito_is_never_read(machine):
     def log(text):
-        machine.succeed(f"logger -p err -t viewer cannot open {text}; journalctl --sync")
+        machine.succeed(f"echo cannot open {text} >>/run/lines")
+        machine.wait_until(lambda: text in machine.succeed("journalctl -u viewer"), "the line")
 
+    # Not logger, whose line has a unit or none according to how soon it exits.
+    machine.succeed(
+        "touch /run/lines; systemd-run -u viewer -p SyslogLevel=err tail -n +1 -f /run/lines"
+    )
     notices(machine)
     machine.yantrik("incognito", "on")
     log("private.pdf")
     machine.yantrik("incognito", "off")
     log("public.pdf")
     notices(machine)
-    [viewer] = [
-        e for e in machine.yantrik("brain", "entities")["entities"] if e["entity"] == "viewer"
-    ]
+    entities = machine.yantrik("brain", "entities")["entities"]
+    [viewer] = [e for e in entities if (e["source"], e["entity"]) == ("journal", "viewer.service")]
     assert (viewer["value"], viewer["findings"]) == (1, {"journal": ["cannot open public.pdf"]})
 
 
