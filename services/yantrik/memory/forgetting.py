@@ -101,9 +101,9 @@ def _traces(
     """A mind's marks cover only what it wrote."""
     cues, view = traces.cues_of((item.text for item in worded), topic), call.view(TO_CHANGE)
     events = traces.covered(view.activity(call.core.activity.stored()), marks, cues)
-    fixes = traces.covered(view.fixes(), marks, cues)
-    cut = (fix for fix in traces.cut_from(view.fixes(), events) if may_forget(call, fix))
-    return list(dict.fromkeys([*fixes, *cut])), events
+    fixes = view.fixes()
+    cut = (fix for fix in traces.cut_from(fixes, events) if may_forget(call, fix))
+    return list(dict.fromkeys([*traces.covered(fixes, marks, cues), *cut])), events
 
 
 def holding(index: Index, wanted: Iterable[str]) -> Positions:

@@ -47,10 +47,11 @@ def _of_a_rerun(earlier: Sequence[Activity], run: Activity) -> Iterator[Lesson]:
 
 def _streak(earlier: Sequence[Activity], run: Activity) -> Iterator[int]:
     """Where the same command failed since it last passed, the latest first."""
+    command = identity(run)
     runs = [
         (number, other)
         for number, other in enumerate(earlier)
-        if other.kind == "command" and identity(other) == identity(run)
+        if other.kind == "command" and identity(other) == command
     ][-_RUNS_COMPARED:]
     # Only a sure pass settles what was unknown.
     passes = [(n, e) for n, e in runs if not e.error and (e.status == 0 or run.status != 0)]
