@@ -225,7 +225,10 @@ def test_a_prompt_that_the_person_made_private_is_not_in_the_minds_activity(shar
     (memory,) = shared.memory.list_memories()["memories"]
     shared.run("classify", memory["id"], "health")
     assert shared.memory.activity(kind="prompt")["total"] == 1
-    assert shared.mind("claude", *GRANTS).activity()["events"] == []
+    claude = shared.mind("claude", *GRANTS)
+    assert claude.activity()["events"] == []
+    Claude(shared, project).report("make")
+    assert texts(claude.activity()["events"]) == ["make"]
 
 
 def test_without_the_grant_or_a_token_nothing_is_recorded(common, project):

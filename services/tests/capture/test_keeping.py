@@ -216,6 +216,7 @@ def test_a_forgotten_fact_leaves_a_step_that_was_cut_or_has_escapes(machine, ste
     story = [("./bill", 1), (step.format("x" * (before - 10), fact), 0), ("./bill", 0)]
     machine.memory.capture(events=[report(text, status=status) for text, status in story])
     assert "Quillfeather" in attempts(machine.memory.list_fixes())[0][0]
+    assert machine.files_holding("Quillfeather")
     machine.memory.forget_memory(id=forgotten)
     machine.run("purge")
     assert machine.files_holding("Quillfeather") == []
@@ -238,6 +239,7 @@ def test_a_spool_waits_out_incognito_and_no_purge_is_clean_before_it_is_in(share
     shared.memory.incognito(on=True)
     shared.launch("grants")
     assert "Turn incognito off" in shared.run("purge", code=1).stderr
+    assert shared.files_holding("Quillfeather")
 
     shared.memory.incognito(on=False)
     assert shared.json("purge")["outcome"] == "clean"
