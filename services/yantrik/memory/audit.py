@@ -5,7 +5,16 @@ from pathlib import Path
 
 from yantrik.errors import YantrikError
 from yantrik.host.appendlog import AppendLog, Entry
-from yantrik.memory.records import Change, Conflict, Fix, Memory, Proposal, Triple, now
+from yantrik.memory.records import (
+    Change,
+    Conflict,
+    Consolidation,
+    Fix,
+    Memory,
+    Proposal,
+    Triple,
+    now,
+)
 
 FORMAT = 1
 
@@ -47,6 +56,8 @@ def events_of(change: Change) -> Iterator[Event]:
                 yield link.id, "proposed"
             case Fix():
                 yield link.id, f"fix {link.outcome.replace('_', ' ')}"
+            case Consolidation():
+                yield link.id, f"consolidation {'undone' if link.undone_at else link.outcome}"
     for item in change.removed:
         name = type(item).__name__.lower()
         yield item.id, "forgotten" if isinstance(item, Memory) else f"{name} removed"

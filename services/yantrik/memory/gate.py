@@ -8,7 +8,7 @@ import numpy as np
 
 from yantrik.memory.index.arrays import Mask, Positions
 from yantrik.memory.index.whole import Index
-from yantrik.memory.records import Activity, Conflict, Fix, Memory, Triple
+from yantrik.memory.records import Activity, Conflict, Consolidation, Fix, Memory, Triple
 from yantrik.policy.rights import HOUSEHOLD, RECALL, spell_namespace
 from yantrik.surface.callers import Caller
 from yantrik.surface.wire import NotFound, Refusal
@@ -66,6 +66,11 @@ class View:
         position = self.position(memory_id)
         return None if position is None else self.memory(position)
 
+    def seen(self, memory_ids: list[str]) -> set[str]:
+        """Those of these whole ids that are in sight, in one pass."""
+        positions = self.index.catalog.positions(memory_ids)
+        return {memory_id for memory_id, position in positions.items() if self.mask[position]}
+
     def find(self, untrusted_id: str) -> Memory:
         """The memory with this id or unambiguous start of one. A hidden one looks missing."""
         prefix = untrusted_id.strip().lower()
@@ -94,13 +99,19 @@ class View:
     def conflicts(self, among: Iterable[Conflict] | None = None) -> list[Conflict]:
         """Only those with both sides in sight: one side must not betray the other."""
         conflicts = list(self.index.links.conflicts if among is None else among)
-        seen = self._seen([side for conflict in conflicts for side in (conflict.a, conflict.b)])
+        seen = self.seen([side for conflict in conflicts for side in (conflict.a, conflict.b)])
         return [conflict for conflict in conflicts if conflict.a in seen and conflict.b in seen]
+
+    def consolidations(self) -> list[Consolidation]:
+        """Like conflicts, only those with both sides in sight."""
+        steps = list(self.index.links.consolidations)
+        seen = self.seen([side for step in steps for side in (step.a, step.b)])
+        return [step for step in steps if step.a in seen and step.b in seen]
 
     def triples(self, among: Iterable[Triple] | None = None) -> list[Triple]:
         """A triple has a class of its own, and is never more visible than its memory."""
         triples = list(filter(self._covers, self.index.links.triples if among is None else among))
-        seen = self._seen([triple.memory_id for triple in triples if triple.memory_id])
+        seen = self.seen([triple.memory_id for triple in triples if triple.memory_id])
         return [
             triple
             for triple in triples
@@ -154,10 +165,6 @@ class View:
         caller = self._caller
         own = self.scope.own and item.writer == caller.name
         return caller.is_person or own or caller.cleared(item.namespace, item.sensitivity)
-
-    def _seen(self, memory_ids: list[str]) -> set[str]:
-        positions = self.index.catalog.positions(memory_ids)
-        return {memory_id for memory_id, position in positions.items() if self.mask[position]}
 
     def _visible(self) -> Mask:
         catalog, scope = self.index.catalog, self.scope

@@ -9,10 +9,8 @@ from yantrik.memory.records import (
     IMPORTED,
     KINDS,
     Conflict,
-    Fix,
+    Link,
     Memory,
-    Proposal,
-    Triple,
     now,
 )
 from yantrik.surface.callers import PERSON
@@ -27,10 +25,11 @@ _PROVISIONAL_SHARE = 0.75
 TIMES = (
     *("at", "event_start", "event_end", "recorded_at", "valid_until", "superseded_at"),
     *("restated_at", "confirmed_at", "used_at", "detected_at", "resolved_at", "tried_at"),
+    "undone_at",
 )
 
 
-def record(call: Call, item: Memory | Triple | Conflict | Proposal | Fix) -> Json:
+def record(call: Call, item: Memory | Link) -> Json:
     """Every field, with times in ISO 8601."""
     fields = vars(item)
     if isinstance(item, Memory) and item.metadata:
@@ -47,7 +46,7 @@ def memory(call: Call, view: View, item: Memory) -> Json:
     if item.superseded_by and not view.may_name(item.superseded_by):
         shown["superseded_by"] = None
     return shown | {
-        "trust": _trust(item, disputed=bool(against)),
+        "trust": trust(item, disputed=bool(against)),
         "flags": _flags(call, view, item, disputed=bool(against)),
         "disputed_by": against,
     }
@@ -67,12 +66,12 @@ def rivals(view: View, item: Memory) -> list[Memory]:
     return [rival for other in others if (rival := view.get(other))]
 
 
-def _trust(item: Memory, *, disputed: bool) -> float:
-    trust = (
+def trust(item: Memory, *, disputed: bool = False) -> float:
+    level = (
         _CONFIRMED_TRUST if item.confirmed_at else _TRUST_BY_WRITER.get(item.writer, _AGENT_TRUST)
     )
-    trust *= _PROVISIONAL_SHARE if item.provisional else 1
-    return round(trust * _DISPUTED_SHARE if disputed else trust, 2)
+    level *= _PROVISIONAL_SHARE if item.provisional else 1
+    return round(level * _DISPUTED_SHARE if disputed else level, 2)
 
 
 def _flags(call: Call, view: View, item: Memory, *, disputed: bool) -> list[str]:

@@ -11,10 +11,14 @@ Type = Literal["semantic", "episodic", "procedural"]
 Sensitivity = Literal["ordinary", "health", "finance", "health+finance"]
 Resolution = Literal["keep_a", "keep_b", "keep_both", "rewrite"]
 FixOutcome = Literal["worked", "did_not_work", "unverified"]
+Verdict = Literal["update", "merge", "distinct"]
+StepOutcome = Literal["applied", "held", "distinct"]
 
 IMPORTED = "import"  # the writer of what came from a file
 MAX_TEXT_BYTES = 64 << 10
 PROMPT_SOURCE = "prompt"  # of a memory that a hook made of a prompt
+SUMMARY_SOURCE = "session_summary"
+MERGE_SOURCE = "consolidation"  # of a memory that was written to replace two
 DAY = 86400.0
 
 
@@ -135,15 +139,43 @@ class Conflict:
 
 @dataclass(frozen=True, kw_only=True)
 class Proposal:
-    """What an agent would like the person to do: settle a conflict, or change MACHINE.md."""
+    """What an agent would like the person to do: settle a conflict, change MACHINE.md, forget."""
 
     id: str
     writer: str
     recorded_at: float
     conflict_id: str | None = None
     resolution: Resolution | None = None
-    text: str | None = None
+    text: str | None = None  # a rewrite, a new MACHINE.md, or a topic to forget
     based_on: str | None = None  # the hash of the MACHINE.md that `text` would replace
+    memory_id: str | None = None  # of a memory to forget
+
+    @property
+    def is_to_forget(self) -> bool:
+        return self.conflict_id is None and self.based_on is None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Consolidation:
+    """A verdict on two related memories, and what came of it. It holds no text."""
+
+    id: str
+    a: str  # the older
+    b: str
+    verdict: Verdict
+    outcome: StepOutcome
+    successor: str | None = None  # what supersedes the losers, until the step is undone
+    recorded_at: float
+    undone_at: float | None = None
+
+    @property
+    def losers(self) -> list[str]:
+        return [side for side in (self.a, self.b) if self.successor not in (None, side)]
+
+    @property
+    def merged(self) -> str | None:
+        """The memory that this step wrote."""
+        return None if self.successor in (self.a, self.b) else self.successor
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -193,7 +225,7 @@ class Activity:
     removed: int | None = None
 
 
-Link = Triple | Conflict | Proposal | Fix
+Link = Triple | Conflict | Proposal | Fix | Consolidation
 
 
 @dataclass

@@ -6,11 +6,20 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from yantrik.memory import metadata
-from yantrik.memory.records import Activity, Conflict, Fix, Memory, Proposal, Triple
+from yantrik.memory.records import (
+    Activity,
+    Conflict,
+    Consolidation,
+    Fix,
+    Link,
+    Memory,
+    Proposal,
+    Triple,
+)
 from yantrik.policy.rights import DEFAULT_NAMESPACE, HOUSEHOLD
 from yantrik.redaction import redact
 
-Record = Memory | Triple | Conflict | Proposal | Fix
+Record = Memory | Link
 Item = TypeVar("Item", bound=Record | Activity)
 
 WORDED: dict[type, tuple[str, ...]] = {
@@ -21,6 +30,7 @@ WORDED: dict[type, tuple[str, ...]] = {
     Triple: ("subject", "predicate", "object", "namespace"),
     Conflict: ("reason",),
     Proposal: ("text",),
+    Consolidation: (),
     Fix: ("error", "attempt", "command", "committed", "project", "namespace"),
     Activity: ("text", "error", "session", "project", "folder", "namespace"),
 }

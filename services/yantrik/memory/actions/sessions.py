@@ -11,7 +11,7 @@ from yantrik.memory.actions.scopes import scope_of
 from yantrik.memory.actions.searching import open_gaps
 from yantrik.memory.core import Call
 from yantrik.memory.drafts import clean, clean_namespace
-from yantrik.memory.records import MAX_TEXT_BYTES
+from yantrik.memory.records import MAX_TEXT_BYTES, SUMMARY_SOURCE
 from yantrik.policy.rights import RECALL, REMEMBER
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Label, Zoned
@@ -74,4 +74,4 @@ def end_session(call: Call, args: Summary) -> Json:
     if not summary:
         raise Refusal("The summary is empty. Say what the session found or decided.")
     filing = args.model_dump(include={"namespace", "domain", "project", "session"})
-    return summaries.keep(call, summary, filing | {"source": "session_summary"}).as_json()
+    return summaries.keep(call, summary, filing | {"source": SUMMARY_SOURCE}).as_json()

@@ -1,13 +1,13 @@
-"""Triples, conflicts, proposals and fixes, each findable by what it points to."""
+"""Triples, conflicts, proposals, fixes and consolidations, each findable by what it points to."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Generic, TypeVar
 
 from yantrik.memory.fixes.fingerprints import of_line
 from yantrik.memory.language.terms import terms
-from yantrik.memory.records import Conflict, Fix, Link, Proposal, Triple
+from yantrik.memory.records import Conflict, Consolidation, Fix, Link, Proposal, Triple
 
-Item = TypeVar("Item", Triple, Conflict, Proposal, Fix)
+Item = TypeVar("Item", Triple, Conflict, Proposal, Fix, Consolidation)
 
 
 def name_terms(text: str) -> list[str]:
@@ -57,11 +57,12 @@ class Links:
             lambda t: (t.memory_id, f"is {entity_key(t.subject)}", f"is {entity_key(t.object)}")
         )
         self.conflicts = Table[Conflict](lambda c: (c.a, c.b))
-        self.proposals = Table[Proposal](lambda p: (p.conflict_id,))
+        self.proposals = Table[Proposal](lambda p: (p.conflict_id or p.memory_id,))
         self.fixes = Table[Fix](lambda fix: map(of_line, fix.error.split("\n")))
+        self.consolidations = Table[Consolidation](lambda step: (step.a, step.b, step.merged))
 
     def all(self) -> list[Link]:
-        return [*self.triples, *self.conflicts, *self.proposals, *self.fixes]
+        return [*self.triples, *self.conflicts, *self.proposals, *self.fixes, *self.consolidations]
 
     def about(self, key: str) -> list[Triple]:
         """The triples whose subject or object has this entity_key."""
@@ -74,15 +75,25 @@ class Links:
             self.conflicts.save(link)
         elif isinstance(link, Fix):
             self.fixes.save(link)
+        elif isinstance(link, Consolidation):
+            self.consolidations.save(link)
         else:
             self.proposals.save(link)
 
     def remove(self, link: Link) -> None:
-        for table in (self.triples, self.conflicts, self.proposals, self.fixes):
+        for table in (
+            self.triples,
+            self.conflicts,
+            self.proposals,
+            self.fixes,
+            self.consolidations,
+        ):
             table.remove(link.id)
 
     def resting_on(self, memory_id: str) -> list[Link]:
         """All that must go when this memory does."""
         conflicts = self.conflicts.under(memory_id)
-        proposals = [p for conflict in conflicts for p in self.proposals.under(conflict.id)]
-        return [*self.triples.under(memory_id), *conflicts, *proposals]
+        subjects = memory_id, *(conflict.id for conflict in conflicts)
+        proposals = [p for subject in subjects for p in self.proposals.under(subject)]
+        steps = self.consolidations.under(memory_id)
+        return [*self.triples.under(memory_id), *conflicts, *proposals, *steps]

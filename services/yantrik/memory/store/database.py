@@ -13,7 +13,16 @@ from numpy.typing import NDArray
 
 from yantrik.errors import YantrikError
 from yantrik.host.files import move_into_place
-from yantrik.memory.records import Change, Conflict, Fix, Link, Memory, Proposal, Triple
+from yantrik.memory.records import (
+    Change,
+    Conflict,
+    Consolidation,
+    Fix,
+    Link,
+    Memory,
+    Proposal,
+    Triple,
+)
 from yantrik.memory.store import schema, swapping
 
 Row = dict[str, Any]
@@ -25,6 +34,7 @@ _TABLES = {
     Conflict: "conflicts",
     Proposal: "proposals",
     Fix: "fixes",
+    Consolidation: "consolidations",
 }
 _MUTABLE = (
     *("valid_until", "superseded_by", "superseded_at", "restated_at"),
@@ -118,7 +128,7 @@ class Store:
 
     def links(self) -> Iterator[Link]:
         with _explained(f"read {self.path}", _IF_DAMAGED):
-            for record in (Triple, Conflict, Proposal, Fix):
+            for record in (Triple, Conflict, Proposal, Fix, Consolidation):
                 table = _TABLES[record]
                 for row in self._db.execute(f"SELECT * FROM {table}").fetchall():
                     yield record(**dict(zip(self._types[table], row, strict=True)))

@@ -4,7 +4,7 @@ There are no keys or indexes: with one, DuckDB never reclaims space. Text is lef
 that a search of the file's bytes shows whether it is there.
 """
 
-FORMAT = 2
+FORMAT = 3
 
 # Small row groups keep a checkpoint from rewriting tens of megabytes of vectors.
 FILE_OPTIONS = "STORAGE_VERSION 'v1.4.0', ROW_GROUP_SIZE 4096"
@@ -57,7 +57,23 @@ CREATE TABLE fixes (
 );
 """
 
-_STEPS = (_FIRST, _FIXES)  # each makes the next format
+# The proposals are copied, since a column that is added to a table cannot choose its compression.
+_CONSOLIDATIONS = f"""
+CREATE TABLE consolidations (
+    id {_TEXT} NOT NULL, a {_TEXT} NOT NULL, b {_TEXT} NOT NULL, verdict VARCHAR NOT NULL,
+    outcome VARCHAR NOT NULL, successor {_TEXT}, recorded_at DOUBLE NOT NULL, undone_at DOUBLE
+);
+
+ALTER TABLE proposals RENAME TO earlier_proposals;
+CREATE TABLE proposals (
+    id {_TEXT} NOT NULL, writer {_TEXT} NOT NULL, recorded_at DOUBLE NOT NULL,
+    conflict_id {_TEXT}, resolution VARCHAR, text {_TEXT}, based_on {_TEXT}, memory_id {_TEXT}
+);
+INSERT INTO proposals BY NAME SELECT * FROM earlier_proposals;
+DROP TABLE earlier_proposals;
+"""
+
+_STEPS = (_FIRST, _FIXES, _CONSOLIDATIONS)  # each makes the next format
 
 
 def upgrade(found: int) -> str:
