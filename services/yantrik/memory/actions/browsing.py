@@ -1,5 +1,6 @@
 """Looking at memories without a query."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -19,8 +20,14 @@ from yantrik.memory.gate import WITH_REVISIONS
 from yantrik.memory.index.arrays import top
 from yantrik.policy.rights import RECALL
 from yantrik.surface.actions import Grade, action
-from yantrik.surface.arguments import Label
+from yantrik.surface.arguments import Label, Zoned
 from yantrik.surface.wire import Json
+
+_WHOLE_ID = re.compile("[0-9a-f]{16}")
+
+
+class Ids(Zoned):
+    ids: list[str] = Field(max_length=2000, description="Whole ids. Malformed ones are ignored")
 
 
 class Listing(Timed):
@@ -53,6 +60,15 @@ def get_memory(call: Call, args: OneMemory) -> Json:
         triples = view.triples(view.index.links.triples.under(memory.id))
         shown = present.memory(call, call.view(), memory)
     return shown | {"triples": [present.record(call, triple) for triple in triples]}
+
+
+@action(Grade.SAFE, RECALL)
+def visible(call: Call, args: Ids) -> Json:
+    """Which of these memories the caller can still see, old revisions included."""
+    wanted = list(filter(_WHOLE_ID.fullmatch, dict.fromkeys(args.ids)))
+    with call.core.library.reading:
+        seen = call.view(WITH_REVISIONS).seen(wanted)
+    return {"ids": [memory_id for memory_id in wanted if memory_id in seen]}
 
 
 @action(Grade.SAFE, RECALL)

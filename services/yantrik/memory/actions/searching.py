@@ -11,7 +11,7 @@ from yantrik.memory.actions.scopes import scope_of
 from yantrik.memory.core import Call
 from yantrik.memory.drafts import clean, clean_label, usual_namespace
 from yantrik.memory.gate import Scope
-from yantrik.memory.recall import layers
+from yantrik.memory.recall import layers, relevance
 from yantrik.memory.recall import query as queries
 from yantrik.memory.recall.confidence import DEFAULT_THRESHOLD, judge
 from yantrik.memory.recall.search import note_use, search
@@ -37,6 +37,7 @@ class Recall(Search):
     domain: Label | None = None
     source: Label | None = None
     revisions: bool = Field(False, description="Include superseded memories")
+    relevant: bool = Field(False, description="Only hits that are about the query; maybe none")
 
 
 class Question(Search):
@@ -52,7 +53,8 @@ def recall(call: Call, args: Recall) -> Json:
     # One turn for the whole of a quick recall keeps waits even under load. Reranking is too slow.
     with nullcontext() if args.deep else reading:
         query = queries.read(call, args.query, scope)
-        hits = search(call, query, scope, args.top_k, deep=args.deep)
+        find = relevance.search_relevant if args.relevant else search
+        hits = find(call, query, scope, args.top_k, deep=args.deep)
         with reading:
             note_use(call, hits)
             view = call.view(scope)

@@ -1,0 +1,44 @@
+"""Which hits are about the query at all, for a caller that passes them on to a model.
+
+It is laxer than the hooks' rule, since a question that misses its memory gets a wrong answer.
+"""
+
+import re
+
+from yantrik.memory.core import Call
+from yantrik.memory.gate import Scope
+from yantrik.memory.language.terms import STOP_WORDS
+from yantrik.memory.recall.query import Query
+from yantrik.memory.recall.search import Hit, search
+
+_SPARE_HITS = 10  # a recent or important memory may outrank one that is about the query
+_BY_MEANING, _ABOUT_ONESELF, _WITH_A_WORD = 0.36, 0.3, 0.24
+_ONESELF = re.compile(r"(?i)\b(?:i|my|mine|our)\b")
+_NAME = re.compile(r"(?<=[^.!?\s] )[A-Z]\w+")
+_PLEASANTRIES = re.compile(
+    r"(?i)(?:(?:hello|hi|hey|there|thanks?|you|ok(?:ay)?|yes|no|please|cheers|(?:good)?bye|good"
+    r"|morning|afternoon|evening|night|how|are|great|cool)\b\W*)+"
+)
+
+
+def search_relevant(call: Call, query: Query, scope: Scope, count: int, *, deep: bool) -> list[Hit]:
+    if _PLEASANTRIES.fullmatch(query.text):
+        return []
+    hits = search(call, query, scope, count + _SPARE_HITS, deep=deep)
+    return [hit for hit in hits if _is_about(hit, query)][:count]
+
+
+def _is_about(hit: Hit, query: Query) -> bool:
+    telling = set(filter(_is_telling, query.words.values()))
+    shared = telling.difference(hit.ranked.lacking)
+    names = {name.lower() for name in _NAME.findall(query.text)}
+    # One word weighs little in a long memory's meaning, and a name has none to speak of.
+    if shared and (shared == telling or shared & (names | query.exact)):
+        return True
+    unshared = _ABOUT_ONESELF if _ONESELF.search(query.text) else _BY_MEANING
+    return hit.ranked.likeness >= (_WITH_A_WORD if shared else unshared)
+
+
+def _is_telling(word: str) -> bool:
+    """Not so the numbers of a sum, which turn up anywhere."""
+    return word not in STOP_WORDS and (any(map(str.isalpha, word)) or len(word) > 3)
