@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from yantrik.erasure.jobs import Note
+from yantrik.memory import revisions
 from yantrik.memory.core import Core
 from yantrik.memory.erasures import note_of_redaction, note_of_removal
 from yantrik.memory.index.links import Links
@@ -50,6 +51,7 @@ class Wanted:
 class Findings:
     removed: list[Record] = field(default_factory=list)
     redacted: list[tuple[Record, Record]] = field(default_factory=list)  # before, and after
+    unmerged: list[Memory] = field(default_factory=list)  # current again, as their merge goes
 
     def __bool__(self) -> bool:
         return bool(self.removed or self.redacted)
@@ -69,6 +71,9 @@ class Findings:
                 change.added.append((new, derive(core, new, core.embedder.passages(new.text))))
             else:
                 change.saved.append(new)
+        # As redacted, since an update writes some of a memory's words again.
+        clean = {memory.id: memory for memory, _ in change.added}
+        change.updated += [revisions.reinstate(clean.get(m.id, m)) for m in self.unmerged]
         return change
 
     def take_redactions(self, items: Sequence[Record], redact: Redact) -> None:
@@ -86,6 +91,7 @@ def examine(store: Store, wanted: Wanted, redact: Redact | None) -> Findings:
         links.save(link)
     resting = {link for memory in found.removed for link in links.resting_on(memory.id)}
     _sift(found, stored, lambda link: link in resting or wanted.refuses(link), redact)
+    found.unmerged = revisions.stranded(found.removed, lambda ids: store.memories(ids.__contains__))
     return found
 
 

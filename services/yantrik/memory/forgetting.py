@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 
 from yantrik.errors import YantrikError
-from yantrik.memory import machine_notes, working
+from yantrik.memory import machine_notes, revisions, working
 from yantrik.memory.activity import erasing as traces
 from yantrik.memory.core import Call
 from yantrik.memory.erasures import note_of_removal
@@ -70,7 +70,7 @@ def forget(
     core.erasures.add(note_of_removal(gone))
     traces.remove(call, events)
     _drop_recent(call, marks, worded)
-    call.commit(Change(removed=gone, updated=_relinked(view, memories)))
+    call.commit(Change(removed=gone, updated=[*_relinked(view, memories), *_unmerged(view, gone)]))
     if topic:
         call.record((stone.id, "topic forgotten"))
     return _warnings(call, marks)
@@ -146,6 +146,14 @@ def _warnings(call: Call, marks: Marks) -> list[str]:
     if any(marks.covering(line, call.caller.name) for line in notes.splitlines()):
         return [f"{machine_notes.NAME} says this too, and agents read it. Only you can edit it."]
     return []
+
+
+def _unmerged(view: View, gone: Sequence[Memory | Link]) -> list[Memory]:
+    catalog = view.index.catalog
+    sides = revisions.stranded(
+        gone, lambda ids: map(catalog.memory, catalog.positions(list(ids)).values())
+    )
+    return list(map(revisions.reinstate, sides))
 
 
 def _relinked(view: View, gone: list[Memory]) -> list[Memory]:

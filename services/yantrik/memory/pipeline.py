@@ -114,6 +114,10 @@ class Intake:
         self.change.saved.append(replace(triple, sensitivity=highest(triple.sensitivity, *found)))
         return Outcome("stored", "This triple is new.", triple.id, ("vault",) * (triple != given))
 
+    def knows(self, draft: Draft) -> bool:
+        """Whether it would be a duplicate. Unlike `admit`, this leaves the twin untouched."""
+        return self._twin(replace(draft, memory=self.conceal(draft.memory))) is not None
+
     def conceal(self, item: Item) -> Item:
         return self._core.concealer.records([item])[0]
 

@@ -1,11 +1,12 @@
 """Chains of revisions: each superseded memory points to what replaced it."""
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from yantrik.memory.gate import View
-from yantrik.memory.records import Memory, now
+from yantrik.memory.records import MERGE_SOURCE, Consolidation, Link, Memory, now
 
 
 def chain(view: View, memory: Memory) -> list[Memory]:
@@ -31,17 +32,40 @@ def leads_to(view: View, start: str | None, goal: str) -> bool:
 
 
 def versions(view: View, memory: Memory) -> list[Memory]:
-    """Its chain; but the loser of a conflict is a memory of its own, apart from the winner."""
-    members, conflicts = chain(view, memory), view.index.links.conflicts
+    """Its chain; but the loser of a conflict or a consolidation is apart from the winner."""
+    members = chain(view, memory)
     for member in members:  # oldest first, so the nearest such loser
-        lost = any(
-            conflict.resolution in ("keep_a", "keep_b")
-            and member.superseded_by in (conflict.a, conflict.b)
-            for conflict in conflicts.under(member.id)
-        )
-        if lost and leads_to(view, memory.id, member.id):
+        if _lost(view, member) and leads_to(view, memory.id, member.id):
             return [other for other in members if leads_to(view, other.id, member.id)]
     return members
+
+
+def _lost(view: View, memory: Memory) -> bool:
+    links, successor = view.index.links, memory.superseded_by
+    if successor is None:
+        return False
+    settled = (c for c in links.conflicts.under(memory.id) if c.resolution in ("keep_a", "keep_b"))
+    if any(successor in (conflict.a, conflict.b) for conflict in settled):
+        return True
+    if any(memory.id in step.losers for step in links.consolidations.under(memory.id)):
+        return True
+    # The step of a merge goes when either side is forgotten. The other side is still a loser.
+    winner = view.get(successor)
+    return winner is not None and winner.source == MERGE_SOURCE != memory.source
+
+
+def stranded(
+    gone: Sequence[Memory | Link], fetch: Callable[[set[str]], Iterable[Memory]]
+) -> list[Memory]:
+    """A merged memory may go for what one side said. The other side must not vanish with it."""
+    current = {item.id for item in gone if isinstance(item, Memory) and not item.superseded_by}
+    steps = (item for item in gone if isinstance(item, Consolidation) and item.merged in current)
+    sides = {loser for step in steps for loser in step.losers}.difference(i.id for i in gone)
+    return [side for side in fetch(sides) if side.superseded_by in current] if sides else []
+
+
+def reinstate(memory: Memory) -> Memory:
+    return replace(memory, superseded_by=None, valid_until=None, superseded_at=None)
 
 
 def retire(memory: Memory, successor_id: str, at: float) -> Memory:

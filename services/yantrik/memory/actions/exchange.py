@@ -10,11 +10,23 @@ from pydantic import Field
 from yantrik.memory import disputes, drafts, present, revisions, scrubbing
 from yantrik.memory.actions.arguments import AnyCaseSensitivity, FilePath, NewMemory, Sha256
 from yantrik.memory.actions.graph import NewTriple, draft_triple
+from yantrik.memory.consolidation.pairs import step_id
 from yantrik.memory.core import Call
 from yantrik.memory.fixes import keeping
 from yantrik.memory.gate import WITH_REVISIONS, View
 from yantrik.memory.pipeline import Intake, Outcome, intake
-from yantrik.memory.records import IMPORTED, Conflict, Fix, FixOutcome, Memory, Resolution, Triple
+from yantrik.memory.records import (
+    IMPORTED,
+    Conflict,
+    Consolidation,
+    Fix,
+    FixOutcome,
+    Link,
+    Memory,
+    Resolution,
+    StepOutcome,
+    Verdict,
+)
 from yantrik.surface.actions import Grade, action, parse
 from yantrik.surface.arguments import Label, Time, Zoned
 from yantrik.surface.wire import Json, Refusal
@@ -68,6 +80,17 @@ class ExportedConflict(Zoned):
     resolved_at: Time | None = None
 
 
+class ExportedConsolidation(Zoned):
+    id: FullId
+    a: FullId
+    b: FullId
+    verdict: Verdict
+    outcome: StepOutcome
+    successor: FullId | None = None
+    recorded_at: Time
+    undone_at: Time | None = None
+
+
 class ExportedFix(Zoned):
     id: FullId
     error: Steps
@@ -100,24 +123,25 @@ def import_records(call: Call, args: Records) -> Json:
 
 @action(Grade.SENSITIVE)
 def export_records(call: Call, args: Page) -> Json:
-    """A page of records: header, every memory and revision, then triples, conflicts and fixes."""
+    """A page of records: header, every memory and revision, then all other sorts of record."""
     call.refuse_in_incognito()
     in_utc = replace(call, zone=UTC)
     with call.core.library.reading:
         view = call.view(WITH_REVISIONS)
         seqs = view.index.catalog["seq"]
         rows = np.flatnonzero(view.mask & (seqs > args.after))[:_PAGE]
-        items: list[Memory | Triple | Conflict | Fix] = list(view.memories(rows))
+        items: list[Memory | Link] = list(view.memories(rows))
         if not items:
             items += sorted(view.triples(), key=lambda triple: (triple.recorded_at, triple.id))
             items += sorted(view.conflicts(), key=lambda found: (found.detected_at, found.id))
             items += sorted(view.fixes(), key=lambda fix: (fix.recorded_at, fix.id))
+            items += sorted(view.consolidations(), key=lambda step: (step.recorded_at, step.id))
         following = int(seqs[rows[-1]]) if len(rows) else None
     header = [] if args.after else [{"record": "header", "format": FORMAT}]
     return {"records": header + [_export(in_utc, item) for item in items], "next": following}
 
 
-def _export(call: Call, item: Memory | Triple | Conflict | Fix) -> Json:
+def _export(call: Call, item: Memory | Link) -> Json:
     fields = {
         name: value for name, value in present.record(call, item).items() if value is not None
     }
@@ -155,7 +179,11 @@ def _admit(call: Call, batch: Intake, sort: Any, fields: Json) -> Outcome:
         return _import_conflict(call, batch, call.view(WITH_REVISIONS), args_)
     if sort == "fix":
         return _import_fix(call, batch, parse(ExportedFix, fields, "field"))
-    raise Refusal("Unknown 'record'. Use memory, triple, conflict or fix, or leave it out.")
+    if sort == "consolidation":
+        return _import_step(call, batch, parse(ExportedConsolidation, fields, "field"))
+    raise Refusal(
+        "Unknown 'record'. Use memory, triple, conflict, fix or consolidation, or leave it out."
+    )
 
 
 def _import_memory(call: Call, batch: Intake, args: ExportedMemory) -> Outcome:
@@ -217,6 +245,17 @@ def _import_conflict(call: Call, batch: Intake, view: View, args: ExportedConfli
         return Outcome("duplicate", "This conflict is already known.", conflict.id)
     batch.change.saved.append(batch.conceal(conflict))
     return Outcome("stored", "Stored as asked.", conflict.id)
+
+
+def _import_step(call: Call, batch: Intake, args: ExportedConsolidation) -> Outcome:
+    step = Consolidation(**args.model_dump(exclude={"zone"}) | _times(call, args))
+    step, view = replace(step, id=step_id(step.a, step.b)), call.view(WITH_REVISIONS)
+    if view.index.links.consolidations.get(step.id):
+        return Outcome("duplicate", "This pair is already judged.", step.id)
+    if not all(map(view.get, filter(None, (step.a, step.b, step.successor)))):
+        return Outcome("rejected", "One of its memories is not here.")
+    batch.change.saved.append(step)
+    return Outcome("stored", "Stored as asked.", step.id)
 
 
 def _import_fix(call: Call, batch: Intake, args: ExportedFix) -> Outcome:
