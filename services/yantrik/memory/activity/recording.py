@@ -19,7 +19,7 @@ from yantrik.policy.rights import REMEMBER
 
 _LEAST_PROMPT_CHARACTERS = 24
 _PROMPTS_A_RUN = 4
-_PROMPT_IMPORTANCE = 0.2
+PROMPT_IMPORTANCE = 0.2
 _EVENTS_LOOKED_BACK = 300
 
 
@@ -108,7 +108,7 @@ def _remembered(call: Call, batch: Intake, prompt: Activity) -> Activity | None:
         return None
     given = NewMemory(
         text=_opening(prompt.text, KINDS["note"].max_characters),
-        importance=_PROMPT_IMPORTANCE,
+        importance=PROMPT_IMPORTANCE,
         at=datetime.fromtimestamp(prompt.at, UTC).isoformat(),
         session=prompt.session or None,
         source=PROMPT_SOURCE,

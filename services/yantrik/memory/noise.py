@@ -1,0 +1,60 @@
+"""Noise: what was captured in passing long ago, and has been of no use since."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from yantrik.memory.activity import erasing as traces
+from yantrik.memory.activity.recording import PROMPT_IMPORTANCE
+from yantrik.memory.core import Call
+from yantrik.memory.erasures import note_of_removal
+from yantrik.memory.gate import View
+from yantrik.memory.index.arrays import Mask, Positions
+from yantrik.memory.index.catalog import Catalog
+from yantrik.memory.records import (
+    DAY,
+    KINDS,
+    PROMPT_SOURCE,
+    SUMMARY_SOURCE,
+    Change,
+    Link,
+    Memory,
+    now,
+)
+
+
+def find(view: View, days: int) -> Positions:
+    """Oldest first."""
+    catalog, cutoff = view.index.catalog, now() - days * DAY
+    mask = view.mask & _captured(catalog) & np.isnan(catalog["confirmed_at"])
+    for touch in ("at", "restated_at", "used_at"):
+        mask &= ~(catalog[touch] > cutoff)  # which holds for NaN, too
+    # One that replaced another was chosen by somebody, and now stands for both.
+    successors = catalog.tally("superseded_by", catalog["present"] & ~catalog["current"])
+    mask[list(catalog.positions(list(successors)).values())] = False
+    rows = np.flatnonzero(mask)
+    return rows[np.argsort(catalog["at"][rows], kind="stable")]
+
+
+def drop(call: Call, view: View, captures: list[Memory]) -> None:
+    """Needs the writing lock. The tombstone holds only ids: it stops a restore, and no writer."""
+    core, links = call.core, view.index.links
+    resting = (link for memory in captures for link in links.resting_on(memory.id))
+    gone: list[Memory | Link] = list(dict.fromkeys([*captures, *resting]))
+    stone = core.tombstones.carve(call.caller.name, "memory", [])
+    core.tombstones.bury(replace(stone, ids=[memory.id for memory in captures]))
+    core.erasures.add(note_of_removal(gone))
+    said = {(memory.writer, memory.text) for memory in captures}
+    prompts = (event for event in core.activity.stored() if event.kind == "prompt")
+    traces.remove(call, [event for event in prompts if (event.writer, event.text) in said])
+    call.commit(Change(removed=gone))
+
+
+def _captured(catalog: Catalog) -> Mask:
+    """Saying one again on purpose ends its being provisional, and raising it spares it too."""
+    importance = catalog["importance"]
+    prompts = catalog.having("source", PROMPT_SOURCE) & (importance <= PROMPT_IMPORTANCE)
+    facts = catalog.having("source", SUMMARY_SOURCE) & (importance <= KINDS["note"].importance)
+    edits = catalog.having("kind", "file_edit") & (importance <= KINDS["file_edit"].importance)
+    captured: Mask = ((prompts | facts) & catalog["provisional"]) | edits
+    return captured
