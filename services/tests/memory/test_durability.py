@@ -89,20 +89,30 @@ def test_a_store_from_a_newer_version_is_refused_untouched(machine):
     assert store.read_bytes() == before
 
 
-def test_a_store_and_a_backup_of_format_1_open_whole_and_can_be_purged(machine):
+BACK_TO_FORMAT = {2: "DROP TABLE consolidations; ALTER TABLE proposals DROP COLUMN memory_id;"}
+BACK_TO_FORMAT[1] = f"{BACK_TO_FORMAT[2]} DROP TABLE fixes;"
+
+
+@pytest.mark.parametrize("old", BACK_TO_FORMAT)
+def test_a_store_and_a_backup_of_an_older_format_open_whole_and_can_be_purged(machine, old):
     key, boiler = machine.memory.store(KEY), "The boiler is serviced every October"
-    machine.memory.store(boiler)
+    serviced = machine.memory.store(boiler)
+    machine.memory.propose_machine_notes(text=KEY)
     machine.run("backup")
     machine.stop()
     for path in (machine.state / "memory.duckdb", *machine.state.glob("backups/*.duckdb")):
         with duckdb.connect(path) as db:
-            db.execute("DROP TABLE fixes; UPDATE meta SET format = 1; CHECKPOINT")
+            db.execute(f"{BACK_TO_FORMAT[old]} UPDATE meta SET format = {old}; CHECKPOINT")
             db.execute("PRAGMA disable_checkpoint_on_shutdown; UPDATE memories SET uses = 7")
 
     machine.start().run("fix", "add", "error: no wren", "touch wren")
     assert {m["uses"] for m in machine.memory.list_memories()["memories"]} == {7}
     assert not list(machine.state.glob("*.retired"))
-    machine.run("restore", "latest", "--yes")
+    for _ in ("the store", "the backup"):
+        assert texts(machine.memory.notes_proposals()["proposals"]) == [f"{KEY}\n"]
+        machine.memory.propose_forgetting(id=key)
+        machine.memory.consolidate_pair(a=key, b=serviced, verdict="distinct")
+        machine.run("restore", "latest", "--yes")
     assert sorted(texts(machine.memory.list_memories()["memories"])) == [boiler, KEY]
     assert machine.files_holding(KEY)
     machine.memory.forget_memory(id=key)

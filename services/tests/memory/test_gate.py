@@ -18,6 +18,7 @@ def plant(memory):
     planted = memory.correct(id=planted, text=f"The locker {MARKER} is on floor 3")["id"]
     memory.relate_entities(subject="locker", predicate="is", object=MARKER, memory_id=planted)
     memory.confirm(id=planted)
+    memory.propose_forgetting(id=planted)
     memory.add_fix(error=ERROR, fix=f"The locker {MARKER} is on floor 3")
     typed = {"key": "1", "kind": "command", "at": 4e9, "project": "/work", "status": 0}
     memory.capture(events=[typed | {"text": f"say The locker {MARKER} is on floor 3"}])
@@ -27,9 +28,10 @@ def plant(memory):
 def every_read(memory, memory_id):
     """What each action that reads memories says. A new one is swept in by its grant."""
     given = {"query": "which floor is the locker on?", "id": memory_id, "error": ERROR}
+    given["ids"] = [memory_id]
     said = {}
     for name, action in ACTIONS.items():
-        if action.grant == RECALL or name == "export_records":
+        if action.grant == RECALL or name in ("export_records", "forgetting_proposals"):
             required = action.declaration["parameters"].get("required", ())
             try:
                 said[name] = json.dumps(getattr(memory, name)(**{k: given[k] for k in required}))
@@ -47,7 +49,10 @@ def test_a_forgotten_memory_is_gone_from_every_read_also_after_a_restart(machine
     planted, rival = plant(memory), memory.store(f"The locker {MARKER} is on floor 4")
     memory.remember(text=f"is it true that the locker {MARKER} is on floor 3?")
     eventually(lambda: memory.conflicts()["conflicts"])
-    assert showing_marker(memory, planted) == set(every_read(memory, planted)) - {"memory_stats"}
+    edit = memory.store(f"Edited {MARKER}.py", kind="file_edit", at="2020-01-01")
+    wordless = {"memory_stats", "visible"}
+    assert showing_marker(memory, planted) == set(every_read(memory, planted)) - wordless
+    memory.forget_memory(id=edit)
     assert memory.forget_memory(id=planted[:8])["forgotten"] == 2
     assert memory.recall(query="locker")["hits"][0]["flags"] == []
     memory.forget_memory(id=rival)

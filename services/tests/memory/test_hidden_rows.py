@@ -51,6 +51,7 @@ def attempt(mind, action, memory_id):
         "query": "which floor is the locker on?",
         "topic": "locker",
         "id": memory_id,
+        "ids": [memory_id],
         "text": "The locker is now on floor 9",
         "resolution": "keep_a",
         "error": ERROR,
@@ -59,7 +60,7 @@ def attempt(mind, action, memory_id):
     }
     args = {name: given[name] for name in action.declaration["parameters"].get("required", ())}
     args |= dict.fromkeys(
-        {"memory_id", "supersedes"} & set(action.arguments.model_fields), memory_id
+        {"id", "memory_id", "supersedes"} & set(action.arguments.model_fields), memory_id
     )
     try:
         said = json.dumps(getattr(mind, action.name)(**args))
@@ -81,6 +82,7 @@ def plant(memory, marker, filing):
     memory.confirm(id=current)
     memory.relate_entities(subject="locker", predicate="is", object=marker, memory_id=current)
     memory.relate_entities(subject="locker", predicate="has", object=marker, **filing)
+    memory.store(f"Edited {marker}.py", kind="file_edit", at="2020-01-01", **filing)
     rival = memory.store(f"The locker {marker} is on floor 4", **filing)
     found = eventually(lambda: [c for c in memory.conflicts()["conflicts"] if c["b"] == rival])
     return current, found[0]["id"], plant_fix(memory, marker, filing)

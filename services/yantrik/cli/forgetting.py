@@ -53,17 +53,10 @@ def forget(
     if keep or closeness:
         raise click.UsageError("--keep and --closeness go with --topic.")
     if memory_id is not None:
-        result = memory("forget_memory", id=memory_id)
-        what = counted(result["forgotten"], "memory", "memories and revisions")
-    else:
-        result = memory("forget_triples", **parts)
-        what = counted(result["forgotten"], "triple")
-    if as_json:
-        print_json(result)
-    else:
-        click.echo(f"Forgot {what}. {_PURGE_FOLLOWS * bool(result['forgotten'])}".strip())
-    for warning in result.get("warnings", ()):
-        warn(warning)
+        drop_memory(memory_id, as_json=as_json)
+        return
+    result = memory("forget_triples", **parts)
+    _report(result, counted(result["forgotten"], "triple"), as_json=as_json)
     if not result["forgotten"]:
         sys.exit(Exit.NOT_FOUND)
 
@@ -95,21 +88,46 @@ def forgotten(text: tuple[str, ...], lift: str | None, as_json: bool) -> None:
         warn("No tombstone stops that." if text else "Nothing is forgotten.")
 
 
+def drop_memory(memory_id: str, *, as_json: bool) -> None:
+    result = memory("forget_memory", id=memory_id)
+    what = counted(result["forgotten"], "memory", "memories and revisions")
+    _report(result, what, as_json=as_json)
+
+
+def _report(result: Json, what: str, *, as_json: bool) -> None:
+    if as_json:
+        print_json(result)
+    else:
+        click.echo(f"Forgot {what}. {_PURGE_FOLLOWS * bool(result['forgotten'])}".strip())
+    for warning in result.get("warnings", ()):
+        warn(warning)
+
+
 def _forget_topic(args: Json, *, confirm: bool, as_json: bool) -> None:
-    also = "" if as_json else _brains_part(args["topic"])
     if not confirm:
-        preview = memory("forget_topic", **args)
         if as_json:
-            print_json(preview)
+            print_json(memory("forget_topic", **args))
             return
-        _print_preview(preview)
-        if also:
-            click.echo(paint(f"\nThe brain would forget {also}.", bold=True))
+        seen = preview_topic(args)
         if not sys.stdin.isatty():
             warn("Nothing was forgotten. To go ahead, add --confirm.")
             return
         click.confirm("Forget this topic for good, and keep it out from now on?", abort=True)
-        args = args | {"seen": preview["fingerprint"]}
+        args = args | {"seen": seen}
+    drop_topic(args, as_json=as_json)
+
+
+def preview_topic(args: Json) -> str:
+    """Show what would go. Returns its fingerprint, which as `seen` forgets only that."""
+    preview = memory("forget_topic", **args)
+    _print_preview(preview)
+    if also := _brains_part(args["topic"]):
+        click.echo(paint(f"\nThe brain would forget {also}.", bold=True))
+    return str(preview["fingerprint"])
+
+
+def drop_topic(args: Json, *, as_json: bool) -> None:
+    also = "" if as_json else _brains_part(args["topic"])
     result = memory("forget_topic", LONG_WAIT, confirm=True, **args)
     if as_json:
         print_json(result)

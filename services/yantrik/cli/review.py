@@ -1,16 +1,19 @@
 """review: settle conflicts, and accept or decline what agents propose."""
 
 import sys
+from collections.abc import Collection
 from pathlib import Path
 
 import click
 
 from yantrik.cli.cards import INCOGNITO, print_card
 from yantrik.cli.connection import memory
+from yantrik.cli.forgetting import drop_memory, drop_topic, preview_topic
 from yantrik.cli.output import json_option, paint, plain, print_json, warn
 from yantrik.host.files import write_whole
 from yantrik.surface.wire import Json, NotFound, Refusal
 
+_MAX_SEARCHED = 10_000  # conflicts, for one that carries a given proposal
 _KEEP = {"older": "keep_a", "newer": "keep_b", "both": "keep_both"}
 _DONE = {
     "keep_a": "Kept the older one. The other is in its history.",
@@ -25,7 +28,7 @@ _DONE = {
 @click.option("--list", "only_list", is_flag=True, help="Show what is waiting, and ask nothing.")
 @click.option("--keep", type=click.Choice(list(_KEEP)), help="Settle conflict ID this way.")
 @click.option("--rewrite", metavar="TEXT", help="Replace both sides of conflict ID with this.")
-@click.option("--accept/--decline", default=None, help="Decide on the MACHINE.md proposal ID.")
+@click.option("--accept/--decline", default=None, help="Decide on proposal ID.")
 @json_option
 def review(
     item_id: str | None,
@@ -41,36 +44,84 @@ def review(
     """
     if sum(choice is not None for choice in (keep, rewrite, accept)) != bool(item_id):
         raise click.UsageError("Give an ID with one of --keep, --rewrite, --accept or --decline.")
-    if item_id is None:
-        _go_through(ask=sys.stdin.isatty() and not only_list, as_json=as_json)
+    if item_id is None and as_json:
+        print_json(_waiting())
+    elif item_id is None:
+        go_through(ask=sys.stdin.isatty() and not only_list)
     elif accept is None:
         _resolve(item_id, _KEEP[keep] if keep else "rewrite", rewrite, as_json)
     else:
         _decide(item_id, accept, as_json)
 
 
-def _go_through(*, ask: bool, as_json: bool) -> None:
-    conflicts, proposals = memory("conflicts"), memory("notes_proposals")["proposals"]
-    if as_json:
-        print_json(conflicts | {"proposals": proposals})
+def go_through(only: Collection[str] | None = None, *, ask: bool) -> None:
+    """Show what waits for the person, and with `ask` have them decide on each.
+
+    `only` limits it to the proposals with these ids, and the conflicts that carry one.
+    """
+    if only is not None and not only:
         return
-    if conflicts["incognito"]:
+    waiting = _waiting(only)
+    if only is None and waiting["incognito"]:
         warn(INCOGNITO)
-    elif not conflicts["total"] and not proposals:
+    elif only is None and not any(waiting[sort] for sort in _SORTS):
         click.echo("Nothing to review.")
-    for conflict in conflicts["conflicts"]:
-        # An answer about one conflict may have retired a side of this one.
-        if ask and conflict["id"] not in [c["id"] for c in memory("conflicts")["conflicts"]]:
-            continue
-        _print_conflict(conflict)
-        if ask:
-            _ask_about(conflict)
-    for proposal in proposals:
-        _print_proposal(proposal)
-        if ask and (answer := _choose("[a]ccept, [d]ecline, [s]kip", "ads")) != "s":
-            _decide(proposal["id"], answer == "a", as_json=False)
-    if left := conflicts["total"] - len(conflicts["conflicts"]):
+    for sort, take_up in _SORTS.items():
+        for item in waiting[sort]:
+            # An answer about one may have settled or changed the next.
+            fresh = [i for i in _waiting(only)[sort] if i["id"] == item["id"]] if ask else [item]
+            if fresh:
+                take_up(fresh[0], ask)
+    if only is None and (left := waiting["total"] - len(waiting["conflicts"])):
         warn(f"{left:,} older conflicts come up once these are settled.")
+
+
+def _waiting(only: Collection[str] | None = None) -> Json:
+    found = memory("conflicts", limit=_MAX_SEARCHED if only else None) | {
+        "proposals": memory("notes_proposals")["proposals"],
+        "forgetting": memory("forgetting_proposals")["proposals"],
+    }
+    if only is None:
+        return found
+
+    def wanted(item: Json) -> bool:
+        return any(proposal["id"] in only for proposal in item.get("proposals", [item]))
+
+    return found | {sort: list(filter(wanted, found[sort])) for sort in _SORTS}
+
+
+def _take_up_conflict(conflict: Json, ask: bool) -> None:
+    _print_conflict(conflict)
+    if ask:
+        _ask_about(conflict)
+
+
+def _take_up_notes(proposal: Json, ask: bool) -> None:
+    _print_proposal(proposal)
+    if ask and (answer := _choose("[a]ccept, [d]ecline, [s]kip", "ads")) != "s":
+        _decide(proposal["id"], answer == "a", as_json=False)
+
+
+def _take_up_forgetting(proposal: Json, ask: bool) -> None:
+    what = "this memory" if proposal["memory"] else f'the topic "{proposal["topic"]}"'
+    title = f"\nProposal {proposal['id'][:8]}: {proposal['writer']} would forget {what}"
+    click.echo(paint(plain(title), "yellow"))
+    seen = None
+    if proposal["memory"]:
+        print_card(proposal["memory"])
+        for other in proposal["also"]:
+            print_card(other, "goes with it")
+    else:
+        seen = preview_topic({"topic": proposal["topic"]})
+    if ask and (answer := _choose("Forget it for good? [a]ccept, [d]ecline, [s]kip", "ads")) != "s":
+        _decide_forgetting(proposal, answer == "a", as_json=False, seen=seen)
+
+
+_SORTS = {
+    "conflicts": _take_up_conflict,
+    "proposals": _take_up_notes,
+    "forgetting": _take_up_forgetting,
+}
 
 
 def _print_conflict(conflict: Json) -> None:
@@ -117,17 +168,40 @@ def _print_proposal(proposal: Json) -> None:
 
 
 def _decide(prefix: str, accept: bool, as_json: bool) -> None:
-    waiting = memory("notes_proposals")
-    found = [proposal for proposal in waiting["proposals"] if proposal["id"].startswith(prefix)]
+    notes, forgetting = memory("notes_proposals"), memory("forgetting_proposals")["proposals"]
+    found = [p for p in (*notes["proposals"], *forgetting) if p["id"].startswith(prefix)]
     if len(found) != 1:
         raise NotFound("No one proposal has that id. See them with: yantrik review --list")
-    if accept and found[0]["outdated"]:
+    if found[0] in forgetting:
+        _decide_forgetting(found[0], accept, as_json=as_json)
+    else:
+        _decide_notes(found[0], Path(notes["file"]), accept, as_json=as_json)
+
+
+def _decide_notes(proposal: Json, file: Path, accept: bool, *, as_json: bool) -> None:
+    if accept and proposal["outdated"]:
         raise Refusal("MACHINE.md has changed since this was proposed. Decline it, and ask again.")
     if accept:
-        Path(waiting["file"]).parent.mkdir(parents=True, exist_ok=True)
-        write_whole(Path(waiting["file"]), found[0]["text"].encode())
-    result = memory("close_proposal", id=found[0]["id"], accepted=accept)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(file, proposal["text"].encode())
+    _close(proposal, accept, f"Updated {file}." if accept else "Declined.", as_json=as_json)
+
+
+def _decide_forgetting(
+    proposal: Json, accept: bool, *, as_json: bool, seen: str | None = None
+) -> None:
+    """An accepted one needs no closing: it goes with what it named."""
+    if not accept:
+        _close(proposal, False, "Declined. Nothing was forgotten.", as_json=as_json)
+    elif proposal["memory"]:
+        drop_memory(proposal["memory"]["id"], as_json=as_json)
+    else:
+        drop_topic({"topic": proposal["topic"], "seen": seen}, as_json=as_json)
+
+
+def _close(proposal: Json, accepted: bool, done: str, *, as_json: bool) -> None:
+    result = memory("close_proposal", id=proposal["id"], accepted=accepted)
     if as_json:
         print_json(result)
     else:
-        click.echo(f"Updated {waiting['file']}." if accept else "Declined.")
+        click.echo(done)

@@ -156,6 +156,7 @@ def _propose(
             old
             for old in call.core.library.index.links.proposals
             if (old.writer, old.conflict_id) == (proposal.writer, conflict_id)
+            and not old.is_to_forget
         ]
         batch.change = Change(saved=[batch.conceal(proposal)], removed=list(earlier))
     return {"id": proposal.id, "outcome": "proposed"}

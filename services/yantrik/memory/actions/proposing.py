@@ -1,0 +1,98 @@
+"""Proposals to forget. The person accepts one by forgetting, and it goes with what it named."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from yantrik.memory import drafts, present, revisions, topics
+from yantrik.memory.actions.arguments import FORGET
+from yantrik.memory.core import Call
+from yantrik.memory.forgetting import summarised
+from yantrik.memory.gate import WITH_REVISIONS, View
+from yantrik.memory.language.terms import terms
+from yantrik.memory.pipeline import Intake, intake
+from yantrik.memory.records import Proposal, new_id, now
+from yantrik.surface.actions import Grade, action
+from yantrik.surface.arguments import Id, Zoned
+from yantrik.surface.wire import Json, Refusal
+
+_MAX_WAITING = 50  # of one writer
+
+
+class Unwanted(Zoned):
+    id: Id | None = Field(None, description="A memory that you can see")
+    topic: str | None = Field(None, max_length=500)
+
+    @model_validator(mode="after")
+    def _one_of_them(self) -> Self:
+        if (self.id is None) == (self.topic is None):
+            raise ValueError("give either 'id' or 'topic'")
+        return self
+
+
+@action(Grade.STANDARD, FORGET)
+def propose_forgetting(call: Call, args: Unwanted) -> Json:
+    """Suggest that a memory or a topic be forgotten. Nothing changes until the person agrees."""
+    call.refuse_in_incognito()
+    with intake(call) as batch:
+        view, writer = call.view(WITH_REVISIONS), call.caller.name
+        proposal = Proposal(
+            id=new_id(),
+            writer=writer,
+            recorded_at=now(),
+            memory_id=None if args.id is None else view.find(args.id).id,
+            text=None if args.topic is None else _topic(call, batch, args.topic),
+        )
+        waiting = [p for p in view.index.links.proposals if p.is_to_forget and p.writer == writer]
+        if same := [p for p in waiting if _subject(p) == _subject(proposal)]:
+            return {"id": same[0].id, "outcome": "proposed"}
+        if len(waiting) >= _MAX_WAITING:
+            raise Refusal(
+                f"{_MAX_WAITING} of your proposals to forget are waiting already. Ask the person "
+                "to run: yantrik review"
+            )
+        batch.change.saved.append(proposal)
+    return {"id": proposal.id, "outcome": "proposed"}
+
+
+@action(Grade.SAFE)
+def forgetting_proposals(call: Call, args: Zoned) -> Json:
+    """What minds would like forgotten: a `topic`, or a `memory` and what `also` goes with it."""
+    with call.core.library.reading:
+        view = call.view(WITH_REVISIONS)
+        waiting = [p for p in view.index.links.proposals if p.is_to_forget and view.open]
+        waiting.sort(key=lambda proposal: proposal.recorded_at)
+        return {"proposals": [_shown(call, view, proposal) for proposal in waiting]}
+
+
+def _topic(call: Call, batch: Intake, untrusted: str) -> str:
+    """It is stored, so it passes what any text does."""
+    topic = topics.check(untrusted)
+    # Redacted, it would match every memory that once held a secret.
+    if drafts.clean(topic)[1] or call.core.concealer.text(topic) != topic:
+        raise Refusal("That topic holds a secret. Name what the secret is for.")
+    if refused := batch.screen(topic):
+        raise Refusal(refused.reason)
+    return topic
+
+
+def _subject(proposal: Proposal) -> str | set[str]:
+    return proposal.memory_id or {term for term, _ in terms(proposal.text or "")}
+
+
+def _shown(call: Call, view: View, proposal: Proposal) -> Json:
+    shown = {
+        "id": proposal.id,
+        "writer": proposal.writer,
+        "recorded_at": call.iso(proposal.recorded_at),
+        "topic": proposal.text,
+    }
+    if proposal.memory_id is None:
+        return shown | {"memory": None, "also": []}
+    memory, current = view.find(proposal.memory_id), call.view()
+    versions = revisions.versions(view, memory)
+    others = dict.fromkeys([*versions, *summarised(call, view, versions)])
+    return shown | {
+        "memory": present.memory(call, current, memory),
+        "also": [present.memory(call, current, other) for other in others if other != memory],
+    }
