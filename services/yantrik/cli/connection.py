@@ -13,7 +13,7 @@ from yantrik.surface.wire import Json
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-SERVICES = ("memory", "grants", "gateway", "vault", "brain")
+SERVICES = ("memory", "grants", "gateway", "vault", "brain", "shell")
 LONG_WAIT = 1800.0  # for work that grows with the store
 
 

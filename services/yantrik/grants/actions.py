@@ -67,6 +67,7 @@ class Question(Arguments):
     token_hash: str | None = Field(None, max_length=64, description="For a spooled event")
     action: str | None = Field(None, max_length=100)
     needs: list[str] = Field([], max_length=64)
+    app: str | None = Field(None, pattern=rights.APP_NAME, description="When the shell asks")
 
 
 class Approval(Arguments):
@@ -97,11 +98,19 @@ def whoami(call: Call, args: Arguments) -> Json:
 @action(Grade.SAFE, DECIDE)
 def decide(call: Call, args: Question) -> Json:
     """For a service: which mind a uid and token stand for, if it has one of the needed grants."""
-    if call.caller.is_person:  # under systemd, or their programs could forge decisions in the log
+    # Else the person's programs could forge a service's decisions in the log.
+    if call.caller.is_person and args.app is None:
         call.need_password()
-    request = Request(args.action, frozenset(args.needs)) if args.action else None
+    prefix = f"{args.app}." if args.app else ""
+    request = Request(prefix + args.action, frozenset(args.needs)) if args.action else None
     mind = decisions.decide(call.arbiter, args.uid, args.token, request, args.token_hash)
     return {"name": mind.name} | Rights(mind.grants, mind.namespaces).as_json()
+
+
+@action(Grade.SENSITIVE)
+def companion_token(call: Call, args: Arguments) -> Json:
+    """For the shell: a token of the mind `companion`, good until the arbiter stops."""
+    return {"token": call.arbiter.companion_token}
 
 
 @action(Grade.SAFE)

@@ -11,7 +11,7 @@ from pathlib import Path
 from yantrik.errors import YantrikError
 from yantrik.grants import registry as registries
 from yantrik.grants.audit import Audit
-from yantrik.grants.registry import Registry
+from yantrik.grants.registry import Registry, new_token
 from yantrik.policy import reading
 from yantrik.policy.reading import BlankError, DamageError, Policy
 from yantrik.policy.rights import AT_FIRST, NOTHING, Rights
@@ -35,6 +35,7 @@ class Arbiter:
         self.damage: str | None = None
         self.unsaved: str | None = None  # why a lowered baseline is not yet on disk
         self.revision = secrets.token_hex(8)
+        self.companion_token = new_token()
         self._text: str | None = None
         self.refresh()
 

@@ -3,7 +3,7 @@
 from yantrik.grants.arbiter import Arbiter
 from yantrik.grants.audit import ALLOWED
 from yantrik.grants.registry import boot_id, hash_token
-from yantrik.policy.rights import FLAGS
+from yantrik.policy.rights import COMPANION, FLAGS
 from yantrik.surface.callers import Caller, Request, lack
 from yantrik.surface.wire import Denied
 
@@ -47,6 +47,8 @@ def _name(arbiter: Arbiter, uid: int, hashed: str | None, spooled: str | None) -
         if sandboxed is None:
             raise Denied(f"uid {uid} is not the account that the 'person' setting names.")
         return sandboxed
+    if sandboxed is None and hashed == hash_token(arbiter.companion_token):
+        return COMPANION
     for name, mind in minds.items():
         valid = hashed == mind.token_hash or (
             hashed in mind.runs and mind.runs[hashed] == boot_id()

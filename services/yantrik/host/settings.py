@@ -4,10 +4,19 @@ import os
 import pwd
 import tomllib
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
 from pydantic_settings import (
     BaseSettings,
     EnvSettingsSource,
@@ -34,6 +43,10 @@ def _known_zone(name: str) -> str:
     if name:
         find_zone(name)
     return name
+
+
+def _folded(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
 
 
 ZoneName = Annotated[str, Field(max_length=64), AfterValidator(_known_zone)]
@@ -77,10 +90,27 @@ class GatewaySettings(Section):
     requests_per_minute: int = Field(20_000, ge=1)
 
 
+class LlmSettings(Section):
+    base_url: str = Field("", max_length=2000)
+    model: str = Field("", max_length=200)
+    timeout_seconds: float = Field(120, gt=0, le=3600)
+    context_characters: int = Field(6000, ge=500, le=200_000)
+    tools: bool = True
+    keys: dict[str, str] = {}
+    share_with: list[str] = []
+
+
 class MemorySettings(Section):
     embedder: str = Field(DEFAULT_EMBEDDER, min_length=1)
     reranker: str = DEFAULT_RERANKER
     backups_kept: int = Field(7, ge=1, le=1000)
+
+
+class ShellSettings(Section):
+    ceiling: Annotated[
+        Literal["safe", "standard", "sensitive", "dangerous"], BeforeValidator(_folded)
+    ] = "dangerous"
+    approval_seconds: float = Field(120, gt=0, le=120)
 
 
 class SurfaceSettings(Section):
@@ -103,7 +133,9 @@ class Settings(BaseSettings):
     activity: ActivitySettings = ActivitySettings()
     brain: BrainSettings = BrainSettings()
     gateway: GatewaySettings = GatewaySettings()
+    llm: LlmSettings = LlmSettings()
     memory: MemorySettings = MemorySettings()
+    shell: ShellSettings = ShellSettings()
     surface: SurfaceSettings = SurfaceSettings()
     vault: VaultSettings = VaultSettings()
 
@@ -120,11 +152,11 @@ class Settings(BaseSettings):
         return (init_settings,)
 
 
-def load(paths: Paths, *, own_file: bool = True) -> Settings:
+def load(paths: Paths, *, own_file: bool = True, variables: bool = True) -> Settings:
     """A system daemon passes own_file=False: the person's file must not loosen it."""
     merged: dict[str, Any] = {}
     settings = Settings()
-    for origin, layer in _layers(paths, own_file):
+    for origin, layer in chain(_files(paths, own_file), _variables() if variables else ()):
         merged = _overlaid(merged, layer)
         try:
             settings = Settings(**merged)
@@ -167,13 +199,16 @@ def find_person(paths: Paths, settings: Settings) -> tuple[int, Path]:
     return account.pw_uid, Path(account.pw_dir) / ".config/yantrik"
 
 
-def _layers(paths: Paths, own_file: bool) -> Iterator[tuple[str, dict[str, Any]]]:
+def _files(paths: Paths, own_file: bool) -> Iterator[tuple[str, dict[str, Any]]]:
     files = [paths.machine_config / "yantrik.toml"]
     files += sorted(paths.machine_config.glob("conf.d/*.toml"))
     if own_file and paths.own_config != paths.machine_config:
         files.append(paths.own_config / "yantrik.toml")
     for file in files:
         yield str(file), _read(file)
+
+
+def _variables() -> Iterator[tuple[str, dict[str, Any]]]:
     try:
         variables = EnvSettingsSource(Settings)()
     except ValueError as error:

@@ -9,6 +9,7 @@ RECALL_ORDINARY = "recall_ordinary"
 HOUSEHOLD = "household"  # a flag, and the namespace that it opens
 DEFAULT_NAMESPACE = "default"
 REMEMBER = "remember"
+ACT = "act"
 RECALL = frozenset({RECALL_ORDINARY, "recall_health", "recall_finance", HOUSEHOLD})
 """Any of these lets a mind read. What it then sees is for `Caller.cleared` to say."""
 
@@ -20,10 +21,11 @@ FLAGS = {
     REMEMBER: "add memories and reminders, and correct its own",
     "believe": "add triples and opinions",
     "forget": "forget what it wrote",
-    "act": "use apps",
+    ACT: "use apps",
 }
 NO_CREDENTIALS = "Credentials can never be granted."
 
+APP_NAME = r"^[a-z][a-z0-9_-]{0,31}$"
 NAME_RULE = "A mind's name has up to 32 letters, digits, '.', '_' or '-', and starts with no sign"
 _NAME = re.compile(r"[a-z0-9][a-z0-9_.-]{0,31}")
 _TAKEN_NAMES = ("person", "import", "service", "nobody")  # writers and callers that are no minds
@@ -64,7 +66,7 @@ class Rights:
 
 NOTHING = Rights()
 COMPANION = "companion"
-AT_FIRST = {COMPANION: Rights(frozenset({RECALL_ORDINARY, REMEMBER, "believe", "forget", "act"}))}
+AT_FIRST = {COMPANION: Rights(frozenset({RECALL_ORDINARY, REMEMBER, "believe", "forget", ACT}))}
 
 
 def spell_flag(untrusted: str) -> str:

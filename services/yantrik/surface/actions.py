@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from types import ModuleType
-from typing import Annotated, Any, Generic, Protocol, TypeVar, get_type_hints
+from typing import Annotated, Any, Generic, Protocol, TypeVar, get_type_hints, runtime_checkable
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -28,6 +28,10 @@ class Grade(StrEnum):
     STANDARD = "standard"
     SENSITIVE = "sensitive"
     DANGEROUS = "dangerous"
+
+    @property
+    def rank(self) -> int:
+        return list(Grade).index(self)
 
 
 class Arguments(BaseModel):
@@ -117,3 +121,13 @@ class App(Protocol):
         """Blocks if the app is stuck, which starves the watchdog."""
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class Gated(Protocol):
+    """An app in which holding the grant is not always enough."""
+
+    def permit(
+        self, action: Action[Any], caller: Caller, args: Arguments, approval: str | None
+    ) -> None:
+        """Raises unless this very call may run now. An approval is spent by it."""

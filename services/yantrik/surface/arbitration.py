@@ -10,8 +10,13 @@ from yantrik.surface.client import Client, RemoteError, Unavailable
 from yantrik.surface.wire import ARBITER_AWAY, Denied, Json
 
 
-def ask_the_arbiter(paths: Paths, person_uid: int, patience: float) -> Identify:
-    """The person is known without asking, so no fault of the arbiter locks them out."""
+def ask_the_arbiter(
+    paths: Paths, person_uid: int, patience: float, app: str | None = None
+) -> Identify:
+    """The person is known without asking, so no fault of the arbiter locks them out.
+
+    The shell runs as the person, and must name the `app` that it asks for.
+    """
     trusted = trusted_uids(person_uid, system=paths.system)
     # The gateway has no right to ask about a uid, and can only pass a token on.
     may_ask = os.getuid() in trusted
@@ -25,7 +30,7 @@ def ask_the_arbiter(paths: Paths, person_uid: int, patience: float) -> Identify:
                 paths.socket("grants"), timeout=patience, token=None if may_ask else token
             ) as arbiter:
                 mind = (
-                    arbiter.act("decide", uid=uid, token=token, **asked)
+                    arbiter.act("decide", uid=uid, token=token, app=app, **asked)
                     if may_ask
                     else arbiter.act("whoami")
                 )

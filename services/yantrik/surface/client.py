@@ -22,6 +22,7 @@ class RemoteError(YantrikError):
         super().__init__(error["message"])
         self.code: int = error["code"]
         self.exit_code = Exit[error.get("data", {}).get("kind", "failed").upper()]
+        self.approval: str | None = error.get("data", {}).get("approval")
 
 
 class Client:

@@ -37,7 +37,7 @@ def run(
 ) -> int:
     """Serve until SIGTERM or SIGINT, and return the exit code.
 
-    Only the arbiter passes `identify`. Every other service asks the arbiter who is calling.
+    Without `identify`, the service asks the arbiter who is calling.
     """
     if sys.argv[1:]:
         print(f"yantrik-{name} takes no arguments. Run it with systemctl, or: yantrik up")
@@ -56,7 +56,7 @@ def run(
         person_uid, _ = find_person(paths, settings)
         # The app locks its store, so a second daemon stops here and leaves the socket alone.
         with closing(open_app(paths, settings)) as app:
-            listener = systemd.passed_socket() or _listen(paths.socket(name))
+            listener = systemd.passed_socket() or listen(paths.socket(name))
             patience = settings.surface.stall_seconds
             callers = identify(app) if identify else ask_the_arbiter(paths, person_uid, patience)
             _serve(app, Server(listener, Dispatcher(app, callers), patience), notifier, stop)
@@ -85,7 +85,7 @@ def _status_line(health: Health) -> str:
     return " ".join(f"{health.summary}{'. ' * bool(health.warning)}{health.warning}".split())
 
 
-def _listen(path: Path) -> socket.socket:
+def listen(path: Path) -> socket.socket:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.unlink(missing_ok=True)
     listener = socket.socket(socket.AF_UNIX)

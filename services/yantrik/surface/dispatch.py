@@ -14,9 +14,9 @@ from yantrik import __version__
 from yantrik.errors import Exit, YantrikError
 from yantrik.host.validation import suggest
 from yantrik.surface import wire
-from yantrik.surface.actions import App, Arguments, parse
+from yantrik.surface.actions import App, Arguments, Gated, parse
 from yantrik.surface.callers import Identify, Request, lack
-from yantrik.surface.wire import Denied, Json, Refusal
+from yantrik.surface.wire import Denied, Json, NeedsApproval, Refusal
 
 log = logging.getLogger(__name__)
 
@@ -38,8 +38,10 @@ class ProtocolError(Exception):
         self.code = code
 
 
-def error_line(code: int, message: str, request_id: Any = None, kind: Exit = Exit.USAGE) -> bytes:
-    error = {"code": code, "message": message, "data": {"kind": kind.name.lower()}}
+def error_line(
+    code: int, message: str, request_id: Any = None, kind: Exit = Exit.USAGE, **data: str
+) -> bytes:
+    error = {"code": code, "message": message, "data": {"kind": kind.name.lower(), **data}}
     return _line({"id": request_id, "error": error})
 
 
@@ -52,6 +54,7 @@ class Dispatcher:
     def __init__(self, app: App, identify: Identify) -> None:
         self._app = app
         self._identify = identify
+        self._gate = app if isinstance(app, Gated) else None
         self._methods = {
             "rpc.ping": self._ping,
             "rpc.health": self._health,
@@ -72,7 +75,8 @@ class Dispatcher:
             return error_line(error.code, str(error), request_id)
         except YantrikError as error:
             code = wire.REFUSED if isinstance(error, Refusal) else wire.INTERNAL_ERROR
-            reply = error_line(code, str(error), request_id, error.exit_code)
+            data = {"approval": error.approval} if isinstance(error, NeedsApproval) else {}
+            reply = error_line(code, str(error), request_id, error.exit_code, **data)
         except Exception as error:  # noqa: BLE001 - one bad request must not stop the service
             log.error("A request failed: %s", describe_fault(error), extra={"YANTRIK_UID": uid})
             message = f"The {self._app.name} service hit a fault. Its log has the details."
@@ -123,12 +127,14 @@ class Dispatcher:
         caller = self._identify(uid, call.agent_token, request)
         if not caller.may(action.grant):
             raise lack(request)
-        if call.grant is not None:
+        if call.grant is not None and self._gate is None:
             raise Denied(f"{action.name} takes no approval. Call it without 'grant'.")
         args = parse(action.arguments, call.args)
         with nullcontext() if call.expect_revision is None else app.frozen():
-            if call.expect_revision not in (None, app.revision):
+            if call.expect_revision is not None and call.expect_revision != app.revision:
                 raise Refusal("STALE: the state has changed. Describe the app again, then retry.")
+            if self._gate:
+                self._gate.permit(action, caller, args, call.grant)
             result = app.run(action, caller, args)
         return {
             "app": app.name,

@@ -42,6 +42,21 @@ class Denied(Refusal):
         super().__init__(f"GRANT: {cause}")
 
 
+class NeedsApproval(Denied):
+    """The person has been asked. `approval` goes to the caller in the error's data."""
+
+    def __init__(self, cause: str, approval: str) -> None:
+        super().__init__(cause)
+        self.approval = approval
+
+
+class AboveCeiling(Refusal):
+    exit_code = Exit.DENIED
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"CEILING: {cause}")
+
+
 @contextmanager
 def address(path: Path) -> Iterator[str]:
     """A name for the socket that fits the kernel's limit, however deep its folder is."""

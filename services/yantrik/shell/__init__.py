@@ -1,0 +1,1 @@
+"""The shell: the apps, the approvals that guard them, and the companion."""

@@ -1,0 +1,3 @@
+from yantrik.shell.daemon import main
+
+raise SystemExit(main())

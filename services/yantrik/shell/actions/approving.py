@@ -1,0 +1,55 @@
+"""The person's answers to what minds have asked for, and the record of it."""
+
+from datetime import datetime
+
+from pydantic import Field
+
+from yantrik.host.zones import find_zone, local_zone_name
+from yantrik.policy.rights import ACT
+from yantrik.shell.parts import Call
+from yantrik.surface.actions import Arguments, Grade, action
+from yantrik.surface.arguments import AuditListing
+from yantrik.surface.wire import Json
+
+
+class OneRequest(Arguments):
+    id: str = Field(max_length=64, description="The request's whole id")
+
+
+class Patience(OneRequest):
+    seconds: float = Field(45, ge=0, le=120, description="How long to wait at most")
+
+
+@action(Grade.SAFE)
+def approvals(call: Call, args: Arguments) -> Json:
+    """The calls that wait for the person, each with its exact arguments."""
+    return {"approvals": [request.as_json() for request in call.parts.approvals.waiting()]}
+
+
+@action(Grade.DANGEROUS)
+def approve(call: Call, args: OneRequest) -> Json:
+    """Let a mind make the call that it asked for, once."""
+    return call.parts.approvals.settle(args.id, approved=True).as_json()
+
+
+@action(Grade.STANDARD)
+def decline(call: Call, args: OneRequest) -> Json:
+    """Refuse a request, or take back an approval that has not been used."""
+    return call.parts.approvals.settle(args.id, approved=False).as_json()
+
+
+@action(Grade.SAFE, ACT)
+def await_approval(call: Call, args: Patience) -> Json:
+    """Wait for the person's answer to a request: waiting, approved, declined or expired."""
+    mind = None if call.caller.is_person else call.caller.name
+    return {"standing": call.parts.approvals.wait(args.id, mind, args.seconds).value}
+
+
+@action(Grade.SAFE)
+def audit(call: Call, args: AuditListing) -> Json:
+    """Tool calls, uses of apps and approvals, newest first. It holds no arguments or text."""
+    zone = find_zone(args.zone or local_zone_name())
+    entries = args.select(call.parts.audit.newest_first())
+    return {
+        "entries": [e | {"at": datetime.fromtimestamp(e["at"], zone).isoformat()} for e in entries]
+    }

@@ -1,0 +1,1 @@
+"""The companion: its context, tools and turns."""

@@ -1,0 +1,46 @@
+"""All that an app imports. docs/apps.md shows a whole one.
+
+An app is a module: its docstring says what it is, `state(call)` what it holds, and each function
+under `@action` what it can do.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from yantrik.host.paths import Paths
+from yantrik.policy.rights import ACT
+from yantrik.shell import cleaning
+from yantrik.surface import actions
+from yantrik.surface.actions import Action, Grade
+from yantrik.surface.callers import Caller
+from yantrik.surface.wire import Json, NotFound, Refusal
+
+__all__ = ["Arguments", "Call", "Field", "Grade", "Json", "NotFound", "Refusal", "action"]
+
+
+@dataclass(frozen=True)
+class Call:
+    caller: Caller
+    paths: Paths
+
+    @property
+    def home(self) -> Path:
+        return Path.home()
+
+    def clean(self, text: str) -> str:
+        """Without terminal escapes, secrets or prompt scaffolding. Minds get all results so."""
+        return cleaning.clean(text, self.paths)
+
+
+class Arguments(actions.Arguments):
+    def vet(self, call: Call) -> None:
+        """Raise `Refusal` here for what nobody should even be asked to approve."""
+
+
+def action(grade: Grade) -> Callable[[Callable[[Call, Any], Json]], Action[Call]]:
+    """Declare `def name(call: Call, args: SomeArguments)` for the person and minds with `act`."""
+    return actions.action(grade, ACT)

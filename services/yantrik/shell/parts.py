@@ -1,0 +1,34 @@
+"""What the shell's own actions work with."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from yantrik.host import folders
+from yantrik.host.auditlog import Audit
+from yantrik.host.paths import Paths
+from yantrik.shell.approvals import Approvals
+from yantrik.shell.model.keys import Keys
+from yantrik.shell.shelf import Shelf
+from yantrik.surface.callers import Caller
+
+
+@dataclass(frozen=True)
+class Parts:
+    paths: Paths
+    audit: Audit
+    approvals: Approvals
+    shelf: Shelf
+    keys: Keys
+    opened: list[str]  # apps, the latest last
+
+
+@dataclass(frozen=True)
+class Call:
+    parts: Parts
+    caller: Caller
+
+
+def state_folder(paths: Paths) -> Path:
+    """The person cannot write to the system services' state."""
+    own = Path(folders.xdg("XDG_STATE_HOME", ".local/state"))
+    return (own if paths.system else paths.state) / "shell"
