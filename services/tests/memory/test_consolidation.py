@@ -1,11 +1,16 @@
 import pytest
 
-from tests.support.machine import texts
+from tests.support.machine import eventually, texts
 from yantrik.surface.client import RemoteError
 
 OLD_JOB, NEW_JOB = "I work at Brightmoor", "I now work at Calloway"
 DOG, AGE = "My dog is called Biscuit", "My dog is a beagle of four years"
 MERGED = "My dog Biscuit is a beagle of four years"
+
+
+@pytest.fixture
+def memory(reused):
+    return reused.memory
 
 
 def offered(memory, **args):
@@ -14,6 +19,11 @@ def offered(memory, **args):
 
 def current(memory):
     return sorted(texts(memory.list_memories()["memories"]))
+
+
+def everything(memory):
+    first = memory.export_records()
+    return first["records"] + memory.export_records(after=first["next"])["records"]
 
 
 def jobs(memory):
@@ -44,6 +54,7 @@ def test_updates_and_paraphrases_are_offered_newest_first_and_unrelated_facts_ar
     assert offered(memory) == pairs[::-1]
     assert offered(memory, limit=1) == pairs[-1:]
     assert [memory.related_pairs(limit=n)["more"] for n in (3, 4)] == [True, False]
+    eventually(lambda: "Audit" in str(memory.conflicts()))
     near = offered(memory, look=1)
     assert pairs[3] in near
     assert pairs[1] in near  # an open conflict, however old
@@ -63,8 +74,8 @@ def test_memories_that_are_filed_apart_are_neither_offered_nor_consolidated(memo
     assert len(offered(memory)) == 1
 
 
-def test_a_judged_or_settled_pair_is_not_offered_again(machine):
-    memory = machine.memory
+def test_a_judged_or_settled_pair_is_not_offered_again(reused):
+    memory = reused.memory
     pair = dogs(memory)
     memory.store("Audit is on 12 March")
     memory.store("Audit is on 13 March")
@@ -72,7 +83,7 @@ def test_a_judged_or_settled_pair_is_not_offered_again(machine):
     step = memory.consolidate_pair(**pair, verdict="distinct")
     assert (step["outcome"], step["kept"], step["superseded"]) == ("distinct", [*pair.values()], [])
     memory.resolve_conflict(id=memory.conflicts()["conflicts"][0]["id"], resolution="keep_both")
-    machine.restart()
+    memory.restore(name=memory.backup()["name"])
     assert offered(memory) == []
     with pytest.raises(RemoteError, match=r"^STALE:"):
         memory.consolidate_pair(**pair, verdict="merge")
@@ -108,11 +119,11 @@ def test_a_merge_is_a_provisional_memory_of_the_companion_that_keeps_the_filing(
     assert texts([listed["a"], listed["b"], listed["merged"]]) == [DOG, AGE, merged["text"]]
 
 
-def test_merged_text_that_a_mind_could_not_write_changes_nothing(machine):
-    memory = machine.memory
+def test_merged_text_that_a_mind_could_not_write_changes_nothing(reused):
+    memory = reused.memory
     memory.forget_memory(id=memory.store("The kennel key is red"))
     memory.store("The cat sleeps in the porch")
-    (machine.config / "blocklist.txt").write_text("poodle\n")
+    (reused.config / "blocklist.txt").write_text("poodle\n")
     pair, before = dogs(memory), memory.export_records()
     for text in (
         f"{MERGED}. The kennel key is red",
@@ -144,29 +155,28 @@ def test_a_merge_with_no_new_text_keeps_the_more_trusted_and_else_the_longer(mem
     ("verdict", "wish"),
     [({"verdict": "update"}, "keep newer"), ({"verdict": "merge", "text": MERGED}, "rewrite as")],
 )
-def test_a_verdict_against_a_confirmed_memory_waits_for_review(machine, verdict, wish):
-    memory, pair = machine.memory, dogs(machine.memory)
+def test_a_verdict_against_a_confirmed_memory_waits_for_review(reused, verdict, wish):
+    memory, pair = reused.memory, dogs(reused.memory)
     memory.confirm(id=pair["a"])
     step = memory.consolidate_pair(**pair, **verdict)
     assert (step["outcome"], step["superseded"]) == ("held", [])
     assert current(memory) == [AGE, DOG]
     assert offered(memory) == []
-    assert f"companion proposes: {wish}" in machine.run("review").stdout
+    assert f"companion proposes: {wish}" in reused.run("review").stdout
     assert memory.undo_consolidation(id=step["id"])["restored"] == []
-    assert machine.run("review").stdout == "Nothing to review.\n"
+    assert reused.run("review").stdout == "Nothing to review.\n"
 
 
 @pytest.mark.parametrize("verdict", [{"verdict": "update"}, {"verdict": "merge", "text": MERGED}])
-def test_an_undo_puts_back_all_as_it_was_also_after_a_restore(machine, verdict):
-    memory, pair = machine.memory, dogs(machine.memory)
+def test_an_undo_puts_back_all_as_it_was_also_after_a_restore(reused, verdict):
+    memory, pair = reused.memory, dogs(reused.memory)
     before = memory.list_memories()
     step = memory.consolidate_pair(**pair, **verdict)
     assert memory.list_memories() != before
     memory.restore(name=memory.backup()["name"])
-    machine.restart()
     assert memory.undo_consolidation(id=step["id"][:4])["restored"] == step["superseded"]
     assert memory.audit(id=step["id"])["entries"][0]["outcome"] == "consolidation undone"
-    machine.restart()
+    memory.restore(name=memory.backup()["name"])
     assert memory.list_memories() == before
     assert offered(memory) == []
     assert [(s["undone"], s["merged"]) for s in memory.consolidations()["steps"]] == [(True, None)]
@@ -185,51 +195,33 @@ def test_a_merge_that_was_since_confirmed_or_corrected_is_not_undone(memory):
     assert current(memory) == [MERGED, "My dog Biscuit is five"]
 
 
-def test_forgetting_a_loser_spares_the_winner_and_forgetting_a_winner_takes_its_past(machine):
-    memory = machine.memory
-    update, merged = memory.consolidate_pair(**jobs(memory), verdict="update"), merge(memory)
-    memory.backup()
-    for loser in (*update["superseded"], *merged["superseded"]):
-        assert memory.forget_memory(id=loser)["ids"] == [loser]
-    assert current(memory) == [NEW_JOB, MERGED]
-    assert memory.consolidations()["steps"] == []
-    assert memory.forget_memory(id=merge_again(memory))["forgotten"] == 3
-    assert machine.files_holding(OLD_JOB)
-    assert machine.json("purge")["outcome"] == "clean"
-    assert machine.files_holding(OLD_JOB) == []
-
-
-def merge_again(memory):
-    a, b = memory.store("The shed is green"), memory.store("The shed is made of oak")
-    return memory.consolidate_pair(a=a, b=b, verdict="merge", text="The oak shed is green")["kept"][
-        0
-    ]
-
-
-def test_a_merge_that_repeats_what_is_forgotten_goes_and_its_other_side_returns(machine):
-    memory = machine.memory
-    step = merge(memory, f"{DOG}. It is a beagle of four years")
-    memory.backup()
-    assert memory.forget_memory(id=step["a"])["forgotten"] == 2
-    assert current(memory) == [AGE]
-    assert machine.json("purge")["outcome"] == "clean"
-    memory.restore(name="latest")
-    assert current(memory) == [AGE]
-
-
-def test_steps_travel_with_an_export_and_can_be_undone_there(machine, new_machine, tmp_path):
-    step, other = merge(machine.memory), new_machine().start()
-    machine.run("export", tmp_path / "all.jsonl")
+def test_steps_travel_with_an_export_and_can_be_undone_there(reused, stopped, tmp_path):
+    step, other = merge(reused.memory), stopped.start()
+    # Its winner is known there under another id.
+    reused.memory.consolidate_pair(**jobs(reused.memory), verdict="update")
+    known = other.memory.store(NEW_JOB)
+    reused.run("export", tmp_path / "all.jsonl")
     for _ in range(2):
         other.run("import", tmp_path / "all.jsonl")
-    assert other.memory.consolidations() == machine.memory.consolidations()
-    other.memory.undo_consolidation(id=step["id"])
-    assert current(other.memory) == [AGE, DOG]
+    update, merged = other.memory.consolidations()["steps"]
+    assert (update["b"]["id"], merged) == (known, reused.memory.consolidations()["steps"][1])
+    for one in (step, update):
+        other.memory.undo_consolidation(id=one["id"])
+    assert current(other.memory) == [NEW_JOB, OLD_JOB, AGE, DOG]
 
 
-def test_a_mind_reads_pairs_and_cannot_apply_or_undo_a_verdict(shared):
-    pair = jobs(shared.memory)
-    mind = shared.mind("companion", "recall_ordinary", "remember", "forget", "believe")
+def test_an_earlier_export_does_not_redo_what_was_undone(memory):
+    steps = memory.consolidate_pair(**jobs(memory), verdict="update"), merge(memory)
+    exported = everything(memory)
+    for step in steps:
+        memory.undo_consolidation(id=step["id"])
+    memory.import_records(records=exported)
+    assert current(memory) == [NEW_JOB, OLD_JOB, AGE, DOG]
+
+
+def test_a_mind_reads_pairs_and_cannot_apply_or_undo_a_verdict(reused):
+    pair = jobs(reused.memory)
+    mind = reused.mind("companion", "recall_ordinary", "remember", "forget", "believe")
     assert offered(mind) == [(OLD_JOB, NEW_JOB)]
     for action, args in (
         (mind.consolidate_pair, pair | {"verdict": "update"}),

@@ -1,5 +1,7 @@
 """What a caller that talks to a model asks: which hits to send, and which ids it may still hold."""
 
+import pytest
+
 KEY, DOG = "The spare key is under the blue flowerpot", "My dog is called Biscuit"
 JOB, SISTER = "I work at Brightmoor", "Ilse is my sister and lives in Ghent"
 HERON = ["We chose pnpm for Heron", "Heron goes out on Fridays, once staging has passed its suite"]
@@ -21,6 +23,11 @@ WANTED = {
 }
 
 
+@pytest.fixture
+def memory(reused):
+    return reused.memory
+
+
 def test_a_relevant_recall_gives_what_the_query_is_about_and_nothing_else(memory):
     memory.load([{"text": text} for text in (KEY, DOG, JOB, SISTER, *HERON, MEETING, *OTHERS)])
     assert all(len(memory.found(query)) == 10 for query in WANTED)
@@ -35,8 +42,8 @@ def test_a_relevant_recall_counts_only_its_first_hit_as_used(memory):
     assert [memory.get_memory(id=one)["uses"] for one in ids] == [1, 0]
 
 
-def test_visible_keeps_old_revisions_and_drops_what_was_forgotten_or_hidden(shared):
-    memory, agent = shared.memory, shared.mind("agent", "recall_ordinary")
+def test_visible_keeps_old_revisions_and_drops_what_was_forgotten_or_hidden(reused):
+    memory, agent = reused.memory, reused.mind("agent", "recall_ordinary")
     ids = [memory.store(text) for text in (KEY, DOG, JOB)]
     assert agent.visible(ids=[*ids, "", "nonsense", ids[0][:8], "f" * 17])["ids"] == ids
     memory.correct(id=ids[0], text="The spare key is with Ilse")

@@ -6,11 +6,12 @@ from itertools import islice
 
 from yantrik.erasure.jobs import Note
 from yantrik.memory import revisions
+from yantrik.memory.consolidation import merges
 from yantrik.memory.core import Core
 from yantrik.memory.erasures import note_of_redaction, note_of_removal
 from yantrik.memory.index.links import Links
 from yantrik.memory.pipeline import derive
-from yantrik.memory.records import Change, Fix, Memory, Proposal, Triple
+from yantrik.memory.records import MERGE_SOURCE, Change, Fix, Memory, Proposal, Triple
 from yantrik.memory.scrubbing import Record
 from yantrik.memory.store.database import Store
 from yantrik.memory.tombstones import Tombstones
@@ -89,10 +90,28 @@ def examine(store: Store, wanted: Wanted, redact: Redact | None) -> Findings:
         _sift(found, batch, wanted.refuses, redact)
     for link in (stored := list(store.links())):
         links.save(link)
+    _unmerge(store, links, wanted, found)
     resting = {link for memory in found.removed for link in links.resting_on(memory.id)}
     _sift(found, stored, lambda link: link in resting or wanted.refuses(link), redact)
-    found.unmerged = revisions.stranded(found.removed, lambda ids: store.memories(ids.__contains__))
     return found
+
+
+def _unmerge(store: Store, links: Links, wanted: Wanted, found: Findings) -> None:
+    """A merge goes with its side, also one that was undone before the side was forgotten."""
+    gone = [item for item in found.removed if isinstance(item, Memory)]
+    if not any(memory.superseded_by or memory.source == MERGE_SOURCE for memory in gone):
+        return
+    linked = {
+        memory.id: memory
+        for memory in store.memories(lambda _: True)
+        if memory.superseded_by or memory.source == MERGE_SOURCE
+    }
+    going = [m for m in merges.made_from(gone, linked.get, links) if m.id not in wanted.live]
+    gone += going
+    ids, ended = {memory.id for memory in gone}, merges.ended(gone)
+    found.removed += going
+    found.redacted = [(old, new) for old, new in found.redacted if old.id not in ids]
+    found.unmerged = [m for m in linked.values() if m.superseded_by in ended and m.id not in ids]
 
 
 def _sift(

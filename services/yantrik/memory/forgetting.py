@@ -1,23 +1,33 @@
 """Forgetting: a record goes with all that rests on it, and leaves a tombstone and a purge job."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
 
 import numpy as np
 
 from yantrik.errors import YantrikError
-from yantrik.memory import machine_notes, revisions, working
+from yantrik.memory import machine_notes, mending, working
 from yantrik.memory.activity import erasing as traces
-from yantrik.memory.core import Call
+from yantrik.memory.consolidation import merges
+from yantrik.memory.core import SERVICE, Call
 from yantrik.memory.erasures import note_of_removal
 from yantrik.memory.gate import TO_CHANGE, View
 from yantrik.memory.index.arrays import Positions, union
 from yantrik.memory.index.whole import Index
 from yantrik.memory.language import wording
 from yantrik.memory.language.terms import terms
-from yantrik.memory.records import Activity, Change, Fix, Link, Memory, Proposal, Triple
-from yantrik.memory.tombstones import Marks, Subject
+from yantrik.memory.records import (
+    MERGE_SOURCE,
+    Activity,
+    Change,
+    Fix,
+    Link,
+    Memory,
+    Proposal,
+    Triple,
+)
+from yantrik.memory.tombstones import Marks, Subject, Tombstone
 
 _TERMS_LOOKED_UP = 4  # enough to narrow a search to a few rows
 
@@ -28,7 +38,36 @@ def may_forget(call: Call, item: Memory | Triple | Proposal | Fix | working.Item
     return call.caller.is_person or (item.writer == call.caller.name and not confirmed)
 
 
-def summarised(call: Call, view: View, memories: Sequence[Memory]) -> list[Memory]:
+def going_with(call: Call, view: View, memories: Sequence[Memory]) -> dict[Memory, str]:
+    """The other memories in sight that go when these are forgotten, and why."""
+    why = dict.fromkeys(_summarised(call, view, memories), "summary")
+    going, _ = _merges(call, list(dict.fromkeys([*memories, *why])))
+    why |= {merge: "merge" for merge in going if view.get(merge.id)}
+    given = set(memories)
+    return {memory: reason for memory, reason in why.items() if memory not in given}
+
+
+def _merges(call: Call, sides: Sequence[Memory]) -> tuple[list[Memory], list[Memory]]:
+    """Those that go with these sides, and those that stay since somebody has vouched for them."""
+    whole, tombstones = _whole_view(call), call.core.tombstones
+    if not (found := merges.made_from(sides, whole.get, whole.index.links)):
+        return [], []
+    marks = tombstones.marks_of(tombstones.carve(call.caller.name, "memory", sides))
+    going = [
+        merge
+        for merge in found
+        if merge.provisional
+        or (may_forget(call, merge) and marks.covering(merge.text, merge.writer))
+    ]
+    return going, [merge for merge in found if merge not in going]
+
+
+def _whole_view(call: Call) -> View:
+    """A merge must go with its side even where the caller cannot see it. Never for showing."""
+    return replace(call, caller=SERVICE).view(TO_CHANGE)
+
+
+def _summarised(call: Call, view: View, memories: Sequence[Memory]) -> list[Memory]:
     """The facts from sessions' summaries that repeat one of these, or a sentence of one."""
     tombstones = call.core.tombstones
     drawn = view.memories(np.flatnonzero(view.index.catalog["provisional"]))
@@ -50,14 +89,22 @@ def forget(
     subject: Subject,
     chosen: Sequence[Memory | Triple],
     topic: str = "",
-    kept: Iterable[Memory] = (),
+    kept: Collection[Memory] = (),
 ) -> list[str]:
     """Needs the writing lock. Returns warnings."""
-    core, view = call.core, call.view(TO_CHANGE)
+    core, view = call.core, _whole_view(call)
     memories, links = [item for item in chosen if isinstance(item, Memory)], view.index.links
-    gone: list[Memory | Link] = [*chosen, *(x for m in memories for x in links.resting_on(m.id))]
-    worded = [item for item in dict.fromkeys(gone) if isinstance(item, Memory | Triple)]
-    stone = core.tombstones.carve(call.caller.name, subject, worded, topic)
+    going, vouched = _merges(call, memories)
+    memories += [merge for merge in going if merge not in kept]
+    gone: list[Memory | Link] = [*chosen, *memories]
+    gone += [link for memory in memories for link in links.resting_on(memory.id)]
+    change = mending.mended(view, memories)
+    # Such a merge also holds what a side that stays has said, which is not to be ruled out.
+    mixed = [m for m in memories if m.source == MERGE_SOURCE and change.updated]
+    worded = [i for i in dict.fromkeys(gone) if isinstance(i, Memory | Triple) and i not in mixed]
+    stone = _with_wholes(
+        call, core.tombstones.carve(call.caller.name, subject, worded, topic), mixed
+    )
     marks = core.tombstones.marks_of(stone)
     proposals = (p for p in links.proposals if may_forget(call, p))
     gone += [p for p in proposals if marks.covering(p.text or "", p.writer)]
@@ -70,10 +117,22 @@ def forget(
     core.erasures.add(note_of_removal(gone))
     traces.remove(call, events)
     _drop_recent(call, marks, worded)
-    call.commit(Change(removed=gone, updated=[*_relinked(view, memories), *_unmerged(view, gone)]))
+    call.commit(replace(change, removed=gone))
     if topic:
         call.record((stone.id, "topic forgotten"))
-    return _warnings(call, marks)
+    return _warnings(call, marks) + [
+        f"{merge.id[:8]} was merged from this and has since been confirmed or corrected, so it "
+        f"stays and may still tell of it. See: yantrik history {merge.id[:8]}"
+        for merge in vouched
+        if call.caller.is_person and merge.superseded_by is None
+    ]
+
+
+def _with_wholes(call: Call, stone: Tombstone, memories: Sequence[Memory]) -> Tombstone:
+    """It then also stops these, but none of their sentences."""
+    marks = (call.core.tombstones.marks.mark(wording.words(memory.text)) for memory in memories)
+    ids = [*stone.ids, *(memory.id for memory in memories)]
+    return replace(stone, ids=ids, wholes=sorted({*stone.wholes, *marks}))
 
 
 def forget_one_fix(call: Call, fix: Fix) -> None:
@@ -146,27 +205,3 @@ def _warnings(call: Call, marks: Marks) -> list[str]:
     if any(marks.covering(line, call.caller.name) for line in notes.splitlines()):
         return [f"{machine_notes.NAME} says this too, and agents read it. Only you can edit it."]
     return []
-
-
-def _unmerged(view: View, gone: Sequence[Memory | Link]) -> list[Memory]:
-    catalog = view.index.catalog
-    sides = revisions.stranded(
-        gone, lambda ids: map(catalog.memory, catalog.positions(list(ids)).values())
-    )
-    return list(map(revisions.reinstate, sides))
-
-
-def _relinked(view: View, gone: list[Memory]) -> list[Memory]:
-    """Where only a middle revision goes, the one before it points to the one after."""
-    successors = {memory.id: memory.superseded_by for memory in gone}
-    catalog, mended = view.index.catalog, []
-    for memory in (memory for memory in gone if memory.superseded_by):
-        after = memory.superseded_by
-        while after in successors:
-            after = successors[after]
-        rows = np.flatnonzero(catalog.having("superseded_by", memory.id)).tolist()
-        before = map(catalog.memory, rows)
-        mended += [
-            replace(m, superseded_by=after) for m in before if after and m.id not in successors
-        ]
-    return mended

@@ -1,12 +1,13 @@
 """Chains of revisions: each superseded memory points to what replaced it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from yantrik.memory.gate import View
-from yantrik.memory.records import MERGE_SOURCE, Consolidation, Link, Memory, now
+from yantrik.memory.index.links import Links
+from yantrik.memory.records import MERGE_SOURCE, Memory, now
 
 
 def chain(view: View, memory: Memory) -> list[Memory]:
@@ -44,24 +45,29 @@ def _lost(view: View, memory: Memory) -> bool:
     links, successor = view.index.links, memory.superseded_by
     if successor is None:
         return False
-    settled = (c for c in links.conflicts.under(memory.id) if c.resolution in ("keep_a", "keep_b"))
-    if any(successor in (conflict.a, conflict.b) for conflict in settled):
-        return True
-    if any(memory.id in step.losers for step in links.consolidations.under(memory.id)):
+    if outvoted(links, memory) or any(
+        step.merged == successor for step in links.consolidations.under(memory.id)
+    ):
         return True
     # The step of a merge goes when either side is forgotten. The other side is still a loser.
     winner = view.get(successor)
     return winner is not None and winner.source == MERGE_SOURCE != memory.source
 
 
-def stranded(
-    gone: Sequence[Memory | Link], fetch: Callable[[set[str]], Iterable[Memory]]
-) -> list[Memory]:
-    """A merged memory may go for what one side said. The other side must not vanish with it."""
-    current = {item.id for item in gone if isinstance(item, Memory) and not item.superseded_by}
-    steps = (item for item in gone if isinstance(item, Consolidation) and item.merged in current)
-    sides = {loser for step in steps for loser in step.losers}.difference(i.id for i in gone)
-    return [side for side in fetch(sides) if side.superseded_by in current] if sides else []
+def outvoted(links: Links, memory: Memory) -> bool:
+    """Whether its successor is a memory that was there before, and was chosen over it."""
+    settled = (c for c in links.conflicts.under(memory.id) if c.resolution in ("keep_a", "keep_b"))
+    applied = (step for step in links.consolidations.under(memory.id) if step.successor)
+    return any(memory.superseded_by in (pair.a, pair.b) for pair in settled) or any(
+        memory.superseded_by in (pair.a, pair.b) for pair in applied
+    )
+
+
+def survivor(gone: Mapping[str, str | None], start: str | None) -> str | None:
+    """The first id from `start` on that stays. `gone` gives the successor of each that does not."""
+    while start is not None and start in gone:
+        start = gone[start]
+    return start
 
 
 def reinstate(memory: Memory) -> Memory:

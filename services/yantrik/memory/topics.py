@@ -7,7 +7,7 @@ import numpy as np
 
 from yantrik.memory import revisions
 from yantrik.memory.core import Call
-from yantrik.memory.forgetting import holding, may_forget, summarised
+from yantrik.memory.forgetting import going_with, holding, may_forget
 from yantrik.memory.gate import View
 from yantrik.memory.index.arrays import Mask
 from yantrik.memory.language.terms import STOP_WORDS, fold, terms
@@ -57,8 +57,7 @@ def find(call: Call, view: View, topic: str, closeness: float) -> Matches:
         for earlier in revisions.versions(view, memory):
             if may_forget(call, earlier):
                 why.setdefault(earlier, f"revision of {memory.id[:8]}")
-    for fact in summarised(call, view, list(why)):
-        why.setdefault(fact, "summary")
+    why |= going_with(call, view, list(why))
     triples = [
         triple for triple in view.triples() if may_forget(call, triple) and mentions(triple.text)
     ]

@@ -5,7 +5,7 @@ from pydantic import Field
 from yantrik.memory import present, revisions, topics
 from yantrik.memory.actions.arguments import FORGET, OneMemory
 from yantrik.memory.core import Call
-from yantrik.memory.forgetting import forget, may_forget, summarised, traces_of
+from yantrik.memory.forgetting import forget, going_with, may_forget, traces_of
 from yantrik.memory.gate import TO_CHANGE, WITH_REVISIONS
 from yantrik.memory.records import MAX_TEXT_BYTES, Memory, derived_id
 from yantrik.memory.tombstones import Tombstone
@@ -51,7 +51,7 @@ def forget_memory(call: Call, args: Forgetting) -> Json:
             raise Denied(
                 "an agent may forget only what it wrote, and the person has not confirmed."
             )
-        gone = list(dict.fromkeys([*chain, *summarised(call, view, chain)]))
+        gone = [*chain, *going_with(call, view, chain)]
         return _done(gone, forget(call, "memory", gone))
 
 

@@ -1,5 +1,6 @@
 """Proposals to forget. The person accepts one by forgetting, and it goes with what it named."""
 
+from dataclasses import replace
 from typing import Self
 
 from pydantic import Field, model_validator
@@ -7,10 +8,10 @@ from pydantic import Field, model_validator
 from yantrik.memory import drafts, present, revisions, topics
 from yantrik.memory.actions.arguments import FORGET
 from yantrik.memory.core import Call
-from yantrik.memory.forgetting import summarised
+from yantrik.memory.forgetting import going_with
 from yantrik.memory.gate import WITH_REVISIONS, View
 from yantrik.memory.language.terms import terms
-from yantrik.memory.pipeline import Intake, intake
+from yantrik.memory.pipeline import Intake, Outcome, intake
 from yantrik.memory.records import Proposal, new_id, now
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Id, Zoned
@@ -35,24 +36,30 @@ def propose_forgetting(call: Call, args: Unwanted) -> Json:
     """Suggest that a memory or a topic be forgotten. Nothing changes until the person agrees."""
     call.refuse_in_incognito()
     with intake(call) as batch:
-        view, writer = call.view(WITH_REVISIONS), call.caller.name
-        proposal = Proposal(
-            id=new_id(),
-            writer=writer,
-            recorded_at=now(),
-            memory_id=None if args.id is None else view.find(args.id).id,
-            text=None if args.topic is None else _topic(call, batch, args.topic),
+        proposal = Proposal(id=new_id(), writer=call.caller.name, recorded_at=now())
+        return {"id": admit(call, batch, proposal, args).id, "outcome": "proposed"}
+
+
+def admit(
+    call: Call, batch: Intake, blank: Proposal, args: Unwanted, *, imported: bool = False
+) -> Outcome:
+    """Give a proposal its subject and keep it, unless its writer has proposed the same."""
+    view = call.view(WITH_REVISIONS)
+    proposal = replace(
+        blank,
+        memory_id=None if args.id is None else view.find(args.id).id,
+        text=None if args.topic is None else _topic(call, batch, args.topic, imported=imported),
+    )
+    waiting = [p for p in view.index.links.proposals if p.is_to_forget and p.writer == blank.writer]
+    if same := [p for p in waiting if _subject(p) == _subject(proposal)]:
+        return Outcome("duplicate", "This is proposed already.", same[0].id)
+    if len(waiting) >= _MAX_WAITING:
+        raise Refusal(
+            f"{_MAX_WAITING} proposals to forget are waiting already. Ask the person to run: "
+            "yantrik review"
         )
-        waiting = [p for p in view.index.links.proposals if p.is_to_forget and p.writer == writer]
-        if same := [p for p in waiting if _subject(p) == _subject(proposal)]:
-            return {"id": same[0].id, "outcome": "proposed"}
-        if len(waiting) >= _MAX_WAITING:
-            raise Refusal(
-                f"{_MAX_WAITING} of your proposals to forget are waiting already. Ask the person "
-                "to run: yantrik review"
-            )
-        batch.change.saved.append(proposal)
-    return {"id": proposal.id, "outcome": "proposed"}
+    batch.change.saved.append(proposal)
+    return Outcome("stored", "Stored as asked.", proposal.id)
 
 
 @action(Grade.SAFE)
@@ -60,18 +67,22 @@ def forgetting_proposals(call: Call, args: Zoned) -> Json:
     """What minds would like forgotten: a `topic`, or a `memory` and what `also` goes with it."""
     with call.core.library.reading:
         view = call.view(WITH_REVISIONS)
-        waiting = [p for p in view.index.links.proposals if p.is_to_forget and view.open]
-        waiting.sort(key=lambda proposal: proposal.recorded_at)
-        return {"proposals": [_shown(call, view, proposal) for proposal in waiting]}
+        return {"proposals": [_shown(call, view, proposal) for proposal in waiting_in(view)]}
 
 
-def _topic(call: Call, batch: Intake, untrusted: str) -> str:
+def waiting_in(view: View) -> list[Proposal]:
+    """Oldest first. Only for the person."""
+    waiting = (p for p in view.index.links.proposals if p.is_to_forget and view.open)
+    return sorted(waiting, key=lambda proposal: (proposal.recorded_at, proposal.id))
+
+
+def _topic(call: Call, batch: Intake, untrusted: str, *, imported: bool) -> str:
     """It is stored, so it passes what any text does."""
     topic = topics.check(untrusted)
     # Redacted, it would match every memory that once held a secret.
     if drafts.clean(topic)[1] or call.core.concealer.text(topic) != topic:
         raise Refusal("That topic holds a secret. Name what the secret is for.")
-    if refused := batch.screen(topic):
+    if refused := batch.screen(topic, imported=imported):
         raise Refusal(refused.reason)
     return topic
 
@@ -91,7 +102,7 @@ def _shown(call: Call, view: View, proposal: Proposal) -> Json:
         return shown | {"memory": None, "also": []}
     memory, current = view.find(proposal.memory_id), call.view()
     versions = revisions.versions(view, memory)
-    others = dict.fromkeys([*versions, *summarised(call, view, versions)])
+    others = [*versions, *going_with(call, view, versions)]
     return shown | {
         "memory": present.memory(call, current, memory),
         "also": [present.memory(call, current, other) for other in others if other != memory],

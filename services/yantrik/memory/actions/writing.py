@@ -6,6 +6,7 @@ from pydantic import Field
 
 from yantrik.memory import drafts, metadata, revisions
 from yantrik.memory.actions.arguments import AnyCaseSensitivity, NewMemory, OneMemory
+from yantrik.memory.consolidation import merges
 from yantrik.memory.core import Call
 from yantrik.memory.gate import TO_CHANGE
 from yantrik.memory.language.sensitivity import classify
@@ -57,6 +58,10 @@ def set_sensitivity(call: Call, args: Classing) -> Json:
         chain = revisions.versions(view, view.find(args.id))
         triples = [t for memory in chain for t in view.index.links.triples.under(memory.id)]
         memories = [replace(memory, sensitivity=chosen) for memory in chain]
+        memories += [  # a merge tells of its other side too, so its class can only rise
+            replace(merge, sensitivity=highest(merge.sensitivity, chosen))
+            for merge in merges.made_from(chain, view.get, view.index.links)
+        ]
         call.commit(
             Change(updated=memories, saved=[replace(t, sensitivity=chosen) for t in triples])
         )
