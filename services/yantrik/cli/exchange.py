@@ -24,7 +24,7 @@ from yantrik.surface.wire import MAX_REQUEST_BYTES, Json
 
 _BATCH_RECORDS = 32  # small, so that other writers wait only briefly
 _BATCH_BYTES = MAX_REQUEST_BYTES - 4096
-_LINKS = ("memory_id", "a", "b")
+_LINKS = ("memory_id", "a", "b", "successor")
 _MAX_LISTED = 1000
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from yantrik.memory import disputes, drafts, present, revisions, scrubbing
+from yantrik.memory.actions import proposing
 from yantrik.memory.actions.arguments import AnyCaseSensitivity, FilePath, NewMemory, Sha256
 from yantrik.memory.actions.graph import NewTriple, draft_triple
 from yantrik.memory.consolidation.pairs import step_id
@@ -17,12 +18,14 @@ from yantrik.memory.gate import WITH_REVISIONS, View
 from yantrik.memory.pipeline import Intake, Outcome, intake
 from yantrik.memory.records import (
     IMPORTED,
+    MERGE_SOURCE,
     Conflict,
     Consolidation,
     Fix,
     FixOutcome,
     Link,
     Memory,
+    Proposal,
     Resolution,
     StepOutcome,
     Verdict,
@@ -91,6 +94,14 @@ class ExportedConsolidation(Zoned):
     undone_at: Time | None = None
 
 
+class ExportedProposal(Zoned):
+    id: FullId
+    writer: Label
+    recorded_at: Time
+    memory_id: FullId | None = None
+    text: str | None = None  # a topic
+
+
 class ExportedFix(Zoned):
     id: FullId
     error: Steps
@@ -136,6 +147,7 @@ def export_records(call: Call, args: Page) -> Json:
             items += sorted(view.conflicts(), key=lambda found: (found.detected_at, found.id))
             items += sorted(view.fixes(), key=lambda fix: (fix.recorded_at, fix.id))
             items += sorted(view.consolidations(), key=lambda step: (step.recorded_at, step.id))
+            items += proposing.waiting_in(view)
         following = int(seqs[rows[-1]]) if len(rows) else None
     header = [] if args.after else [{"record": "header", "format": FORMAT}]
     return {"records": header + [_export(in_utc, item) for item in items], "next": following}
@@ -181,8 +193,11 @@ def _admit(call: Call, batch: Intake, sort: Any, fields: Json) -> Outcome:
         return _import_fix(call, batch, parse(ExportedFix, fields, "field"))
     if sort == "consolidation":
         return _import_step(call, batch, parse(ExportedConsolidation, fields, "field"))
+    if sort == "proposal":
+        return _import_proposal(call, batch, parse(ExportedProposal, fields, "field"))
     raise Refusal(
-        "Unknown 'record'. Use memory, triple, conflict, fix or consolidation, or leave it out."
+        "Unknown 'record'. Use memory, triple, conflict, fix, consolidation or proposal, or leave "
+        "it out."
     )
 
 
@@ -206,8 +221,14 @@ def _import_memory(call: Call, batch: Intake, args: ExportedMemory) -> Outcome:
     if known is None and revisions.leads_to(view, memory.superseded_by, memory.id):
         raise Refusal("Its 'superseded_by' leads back to itself. Mend or remove that field.")
     if known:
-        _catch_up(batch, view, known, memory)
+        if not _is_overtaken(call, memory):
+            _catch_up(batch, view, known, memory)
         return Outcome("duplicate", "This memory is already here.", args.id)
+    if memory.source == MERGE_SOURCE and any(
+        step.undone_at and step.recorded_at == memory.recorded_at
+        for step in view.index.links.consolidations
+    ):
+        return Outcome("rejected", "This merge was undone.")
     outcome = batch.admit(replace(draft, memory=memory, classed=args.sensitivity is not None))
     if outcome.id not in (None, args.id):  # its text is here under another id: its past goes there
         batch.flush()
@@ -217,6 +238,15 @@ def _import_memory(call: Call, batch: Intake, args: ExportedMemory) -> Outcome:
         )
         batch.change.updated += [replace(old, superseded_by=outcome.id) for old in replaced]
     return outcome
+
+
+def _is_overtaken(call: Call, incoming: Memory) -> bool:
+    """Whether what replaced it in the export has since been forgotten or undone here."""
+    steps = call.core.library.index.links.consolidations.under(incoming.id)
+    retired = incoming.superseded_at or 0
+    return incoming.superseded_by in call.core.tombstones.marks.ids or any(
+        step.undone_at and step.recorded_at <= retired <= step.undone_at for step in steps
+    )
 
 
 def _catch_up(batch: Intake, view: View, known: Memory, incoming: Memory) -> None:
@@ -256,6 +286,21 @@ def _import_step(call: Call, batch: Intake, args: ExportedConsolidation) -> Outc
         return Outcome("rejected", "One of its memories is not here.")
     batch.change.saved.append(step)
     return Outcome("stored", "Stored as asked.", step.id)
+
+
+def _import_proposal(call: Call, batch: Intake, args: ExportedProposal) -> Outcome:
+    view = call.view(WITH_REVISIONS)
+    if view.index.links.proposals.get(args.id):
+        return Outcome("duplicate", "This is proposed already.", args.id)
+    if args.memory_id and not view.get(args.memory_id):
+        return Outcome("rejected", "Its memory is not here.")
+    writer = drafts.clean_label(args.writer) or IMPORTED
+    blank = Proposal(id=args.id, writer=writer, **_times(call, args))
+    subject = parse(proposing.Unwanted, {"id": args.memory_id, "topic": args.text}, "field")
+    try:
+        return proposing.admit(call, batch, blank, subject, imported=True)
+    except Refusal as error:  # such as a topic that is forgotten by now, which is no bad line
+        return Outcome("rejected", str(error))
 
 
 def _import_fix(call: Call, batch: Intake, args: ExportedFix) -> Outcome:

@@ -42,6 +42,8 @@ def take(call: Call, pair: Pair, verdict: Verdict, text: str | None) -> Consolid
     with intake(call) as batch:
         if verdict != "distinct":
             winner = _winner(pair, verdict, text) or _merged(call, pair, text or "")
+            if isinstance(winner, Draft):  # by this an import knows a merge that was undone
+                step = replace(step, recorded_at=winner.memory.recorded_at)
             if any(side.confirmed_at and side != winner for side in pair):
                 _hold(call, batch, pair, verdict, winner)
                 step = replace(step, outcome="held")
