@@ -1,19 +1,36 @@
 """Making an app's output fit to show to a model."""
 
+from collections.abc import Callable
 from typing import Any
 
 from yantrik.host.paths import Paths
 from yantrik.redaction import redact, strip_controls
+from yantrik.shell.concealing import conceal
+from yantrik.shell.scaffolding import strip_scaffolding
 
 
 def clean(text: str, paths: Paths) -> str:
-    return redact(strip_controls(text)).text
+    """Without terminal escapes, prompt scaffolding or secrets. Cut a text only after this."""
+    return _cleaned([text], paths)[0]
 
 
 def clean_all(value: Any, paths: Paths) -> Any:
-    """The same for every string in a result."""
+    """The same for every string in a result, keys included."""
+    texts: dict[str, str] = {}
+    _reworded(value, lambda text: texts.setdefault(text, text))
+    cleaned = dict(zip(texts, _cleaned(list(texts), paths), strict=True))
+    return _reworded(value, cleaned.__getitem__)
+
+
+def _cleaned(texts: list[str], paths: Paths) -> list[str]:
+    """Secrets go last: an escape or a mark inside one would hide it."""
+    bare = [strip_scaffolding(strip_controls(text)) for text in texts]
+    return [redact(text).text for text in conceal(bare, paths)]
+
+
+def _reworded(value: Any, reword: Callable[[str], str]) -> Any:
     if isinstance(value, dict):
-        return {key: clean_all(item, paths) for key, item in value.items()}
-    if isinstance(value, list):
-        return [clean_all(item, paths) for item in value]
-    return clean(value, paths) if isinstance(value, str) else value
+        return {_reworded(key, reword): _reworded(item, reword) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_reworded(item, reword) for item in value]
+    return reword(value) if isinstance(value, str) else value

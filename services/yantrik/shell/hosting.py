@@ -38,12 +38,12 @@ class HostedApp:
         """The state lives in files and units that change behind the app's back, so it is hashed."""
         try:
             state = json.dumps(self.state(PERSON), sort_keys=True, default=str)
-        except YantrikError as error:  # an action that has run must still be answered
-            state = str(error)
+        except Exception as error:  # noqa: BLE001 - an action that has run must still be answered
+            state = type(error).__name__
         return hashlib.blake2b(state.encode(), key=self._changed, digest_size=8).hexdigest()
 
     def state(self, caller: Caller) -> Json:
-        return self._as(caller, self._state) if caller.may(ACT) else {}
+        return self._shown(caller, self._as(caller, self._state)) if caller.may(ACT) else {}
 
     def permit(
         self, action: Action[Any], caller: Caller, args: Arguments, approval: str | None
@@ -60,9 +60,9 @@ class HostedApp:
         changes, outcome = action.grade is not Grade.SAFE, "failed"
         with self._lock if changes and not self._concurrent else nullcontext():
             try:
-                result: Json = self._as(caller, lambda call: action.run(call, args))
+                result = self._as(caller, lambda call: action.run(call, args))
                 outcome = "done"
-                return result
+                return self._shown(caller, result)
             finally:
                 if changes:
                     self._changed = secrets.token_bytes(16)
@@ -79,12 +79,25 @@ class HostedApp:
         """An app's module holds nothing open."""
 
     def _as(self, caller: Caller, work: Callable[[kit.Call], Any]) -> Any:
+        """An error can quote a file's name or a program's words, so it is cleaned too."""
         try:
-            result = work(kit.Call(caller, self._paths))
+            return work(kit.Call(caller, self._paths))
         except OSError as error:
             cause = f"{error.filename}: {error.strerror}." if error.filename else f"{error}."
             raise Refusal(cleaning.clean(cause, self._paths)) from None
-        return result if caller.is_person else cleaning.clean_all(result, self._paths)
+        except SystemExit:
+            raise YantrikError(f"The {self.name} app exited. It should raise Refusal.") from None
+        except YantrikError as error:
+            if not caller.is_person:
+                error.args = (cleaning.clean(str(error), self._paths),)
+            raise
+
+    def _shown(self, caller: Caller, result: object) -> Json:
+        if not isinstance(result, dict):
+            raise YantrikError(
+                f"The {self.name} app gave a {type(result).__name__}. It should return a dict."
+            )
+        return result if caller.is_person else dict(cleaning.clean_all(result, self._paths))
 
     def _record(self, caller: Caller, action: Action[Any], outcome: str) -> None:
         self._audit.record(caller.name, f"{self.name}.{action.name}", None, outcome)

@@ -7,10 +7,11 @@ under `@action` what it can do.
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
 from pydantic import Field
 
+from yantrik.errors import YantrikError
 from yantrik.host.paths import Paths
 from yantrik.policy.rights import ACT
 from yantrik.shell import cleaning
@@ -43,4 +44,13 @@ class Arguments(actions.Arguments):
 
 def action(grade: Grade) -> Callable[[Callable[[Call, Any], Json]], Action[Call]]:
     """Declare `def name(call: Call, args: SomeArguments)` for the person and minds with `act`."""
-    return actions.action(grade, ACT)
+
+    def declare(run: Callable[[Call, Any], Json]) -> Action[Call]:
+        model = get_type_hints(run).get("args")
+        if not (isinstance(model, type) and issubclass(model, actions.Arguments)):
+            raise YantrikError(f"declare it as: def {run.__name__}(call: Call, args: Arguments)")
+        return actions.action(grade, ACT)(run)
+
+    if not isinstance(grade, Grade):
+        raise YantrikError("give each action a grade, as in: @action(Grade.SAFE)")
+    return declare

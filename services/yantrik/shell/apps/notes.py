@@ -1,9 +1,135 @@
-"""The notes app."""
+"""Notes, kept as Markdown files."""
 
-from yantrik.shell.kit import Arguments, Call, Grade, Json, action
+import os
+from contextlib import suppress
+from typing import Annotated
+
+from yantrik.shell import documents
+from yantrik.shell.kit import Arguments, Call, Field, Grade, Json, Refusal, action
+from yantrik.shell.notebook import Notebook, NoteName, folded
+from yantrik.shell.paging import Offset, list_page, text_page
+
+_RECENT = 10
+_EXCERPT_CHARACTERS = 200
+
+Markdown = Annotated[str, Field(max_length=1_000_000, description="Markdown")]
+
+
+class Listing(Arguments):
+    offset: Offset = 0
+
+
+class Search(Listing):
+    query: str = Field(max_length=200, description="Words that must all be in the name or text")
+
+
+class OneNote(Arguments):
+    name: NoteName
+
+    def vet(self, call: Call) -> None:
+        Notebook(call).find(self.name)
+
+
+class Reading(OneNote):
+    offset: Offset = 0
+
+
+class Addition(OneNote):
+    text: Markdown = Field(min_length=1)
+
+
+class Writing(OneNote):
+    text: Markdown
+
+    def vet(self, call: Call) -> None:
+        Notebook(call).place(self.name)
+
+
+class NewNote(Writing):
+    text: Markdown = ""
+
+
+def state(call: Call) -> Json:
+    book = Notebook(call)
+    notes = book.listed()
+    return {"folder": str(book.folder), "count": len(notes), "recent": notes[:_RECENT]}
 
 
 @action(Grade.SAFE)
-def placeholder(call: Call, args: Arguments) -> Json:
-    """Replace."""
-    return {}
+def list_notes(call: Call, args: Listing) -> Json:
+    """The notes' names, the latest first."""
+    return list_page(call, "notes", Notebook(call).listed(), args.offset)
+
+
+@action(Grade.SAFE)
+def read_note(call: Call, args: Reading) -> Json:
+    """A note's text."""
+    book = Notebook(call)
+    file = book.find(args.name)
+    text = documents.read_text(book.content(file))
+    return {"name": file.stem, **text_page(call, text, args.offset)}
+
+
+@action(Grade.SAFE)
+def search_notes(call: Call, args: Search) -> Json:
+    """The notes that hold all of some words, in any case, each with a line that matches."""
+    if not (words := folded(args.query).split()):
+        raise Refusal("The query is blank. Give a word to look for, or use list_notes.")
+    book, matches = Notebook(call), []
+    for name in (note["name"] for note in book.listed()):
+        with suppress(Refusal, OSError):  # one unreadable note must not hide the others
+            text = f"{documents.read_text(book.content(book.place(name)))}\n{name}"
+            # A mind searches what it may read, or it could guess a secret letter by letter.
+            if _holds(text, words) and not call.caller.is_person:
+                text = call.clean(text)
+            if _holds(text, words):
+                matches.append({"name": name, "excerpt": _excerpt(text, words[0])})
+    return list_page(call, "matches", matches, args.offset)
+
+
+@action(Grade.STANDARD)
+def new_note(call: Call, args: NewNote) -> Json:
+    """Make a note. It never replaces one."""
+    if os.path.lexists(file := Notebook(call).place(args.name)):
+        raise Refusal(f"The note {file.stem!r} exists. Use append_note, or another name.")
+    documents.write_text(file, args.text)
+    return {"name": file.stem, "path": str(file), "outcome": "created"}
+
+
+@action(Grade.STANDARD)
+def append_note(call: Call, args: Addition) -> Json:
+    """Add lines to the end of a note."""
+    book = Notebook(call)
+    file = book.find(args.name)
+    documents.append_text(book.content(file), args.text)
+    return {"name": file.stem, "path": str(file), "outcome": "appended"}
+
+
+@action(Grade.SENSITIVE)
+def write_note(call: Call, args: Writing) -> Json:
+    """Replace a note's whole text, or make the note."""
+    book = Notebook(call)
+    file = book.place(args.name)
+    outcome = "replaced" if file.exists() else "created"
+    documents.write_text(book.content(file), args.text)
+    return {"name": file.stem, "path": str(file), "outcome": outcome}
+
+
+@action(Grade.SENSITIVE)
+def delete_note(call: Call, args: OneNote) -> Json:
+    """Move a note to the trash."""
+    file = Notebook(call).find(args.name)
+    if file.is_dir():
+        raise Refusal(f"{file} is a folder, not a note. Delete it with the files app.")
+    documents.trash(file)
+    return {"name": file.stem, "path": str(file), "outcome": "trashed"}
+
+
+def _holds(text: str, words: list[str]) -> bool:
+    return all(map(folded(text).__contains__, words))
+
+
+def _excerpt(text: str, word: str) -> str:
+    line = next(line for line in text.split("\n") if word in folded(line))
+    start = max(folded(line).find(word) - _EXCERPT_CHARACTERS // 4, 0)
+    return line[start : start + _EXCERPT_CHARACTERS].strip()

@@ -1,0 +1,83 @@
+"""Which path a caller means, and whether a mind may go there."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from yantrik.host.paths import model_cache
+from yantrik.redaction import strip_controls
+from yantrik.shell.documents import resolved
+from yantrik.shell.harm.credentials import is_key_name
+from yantrik.shell.kit import Call, Field
+from yantrik.surface.wire import Denied
+
+# A link or a variable can put these in plain sight.
+_HIDDEN_FOLDERS = (".ssh", ".gnupg", ".password-store", ".aws", ".config", ".local")
+_FOLDER_VARIABLES = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME")
+
+
+def _usable(path: str) -> str:
+    if "\0" in path or not path.strip():
+        raise ValueError("a path cannot be blank or hold NUL; ~ is the home")
+    return path
+
+
+PathText = Annotated[
+    str,
+    Field(max_length=4096, description="A relative path, or one with ~, starts at the home"),
+    AfterValidator(_usable),
+]
+
+
+def spelled_out(call: Call, path: str) -> Path:
+    return call.home / (path[1:].lstrip("/") if path.partition("/")[0] == "~" else path)
+
+
+class Bounds:
+    """The person goes anywhere. A mind keeps to what is in plain sight in the home."""
+
+    def __init__(self, call: Call) -> None:
+        self._call = call
+        self._home = resolved(call.home)
+        paths = call.paths
+        closed = [paths.machine_config, paths.own_config, paths.state, paths.run, model_cache()]
+        closed += [call.home / name for name in _HIDDEN_FOLDERS]
+        closed += [Path(given) for name in _FOLDER_VARIABLES if (given := os.environ.get(name))]
+        self._closed = [f for f in map(resolved, closed) if not self._home.is_relative_to(f)]
+
+    def follow(self, path: str) -> Path:
+        """Where the path leads."""
+        given = spelled_out(self._call, path)
+        if cause := self.bar(given):
+            raise Denied(f"{path!r} is closed to minds: {cause}. Ask the person to do it.")
+        return resolved(given)
+
+    def entry(self, path: str) -> Path:
+        """The thing of that name, to move or delete: for a link, the link itself."""
+        given, real = spelled_out(self._call, path), self.follow(path)
+        entry = self.follow(str(given.parent)) / given.name if given.is_symlink() else real
+        if not self._call.caller.is_person and any(f.is_relative_to(entry) for f in self._closed):
+            raise Denied(f"{path!r} holds a folder that is closed to minds. Ask the person.")
+        return entry
+
+    def bar(self, given: Path) -> str | None:
+        """Why the caller may not go there, judged by the name and by where it leads."""
+        if self._call.caller.is_person:
+            return None
+        real = resolved(given)
+        if not real.is_relative_to(self._home):
+            return "it leads outside the home"
+        names = real.relative_to(self._home).parts
+        if given.is_relative_to(self._call.home):
+            names += given.relative_to(self._call.home).parts
+        if any(name.startswith(".") and name != ".." for name in names):
+            return "it is hidden, or leads to something hidden"
+        if any(map(real.is_relative_to, self._closed)):
+            return "it is in a folder of settings, keys or Yantrik's own data"
+        if any(is_key_name(path.name) or path.suffix.lower() == ".pem" for path in (given, real)):
+            return "it is a key file"
+        if any(strip_controls(name) != name or "\n" in name for name in names):
+            return "its name holds a control character"
+        return None

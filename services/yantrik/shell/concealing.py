@@ -1,0 +1,58 @@
+"""Taking the vault's values out of output. Only the vault knows them, so it is shown the text."""
+
+from collections.abc import Iterator
+
+from yantrik.errors import YantrikError
+from yantrik.host.paths import Paths
+from yantrik.surface.client import Client, Unavailable
+
+_PATIENCE_SECONDS = 10.0
+_REQUEST_CHARACTERS = 70_000  # within a request's 1 MiB however they are escaped
+_REQUEST_TEXTS = 1000
+_OVERLAP = 20_000  # the longest value that is found where two parts of a long text meet
+
+
+def conceal(texts: list[str], paths: Paths) -> list[str]:
+    if not (paths.run / "vault" / "unlocked").exists():
+        return texts
+    try:
+        with Client(paths.socket("vault"), timeout=_PATIENCE_SECONDS) as vault:
+            return [text for batch in _batches(texts) for text in _ask(vault, batch)]
+    except Unavailable as error:
+        # A vault that is not running is locked. One that is stuck is not.
+        if isinstance(error.__cause__, FileNotFoundError | ConnectionRefusedError):
+            return texts
+        raise YantrikError(
+            f"The result is withheld, as it might hold a secret. {error} See: yantrik status"
+        ) from None
+
+
+def _ask(vault: Client, batch: list[str]) -> list[str]:
+    if len(batch[0]) > _REQUEST_CHARACTERS:
+        return [_in_parts(vault, batch[0])]
+    answers: list[str] = vault.act("conceal", texts=batch)["texts"]
+    return answers
+
+
+def _in_parts(vault: Client, text: str) -> str:
+    """The end of each answer is sent again, in front of the next part."""
+    done, carried, step = [], "", _REQUEST_CHARACTERS - _OVERLAP
+    for start in range(0, len(text), step):
+        [answer] = _ask(vault, [carried + text[start : start + step]])
+        done.append(answer[:-_OVERLAP])
+        carried = answer[-_OVERLAP:]
+    return "".join([*done, carried])
+
+
+def _batches(texts: list[str]) -> Iterator[list[str]]:
+    """A text too long for one request is a batch of its own."""
+    batch: list[str] = []
+    size = 0
+    for text in texts:
+        if batch and (size + len(text) > _REQUEST_CHARACTERS or len(batch) == _REQUEST_TEXTS):
+            yield batch
+            batch, size = [], 0
+        batch.append(text)
+        size += len(text)
+    if batch:
+        yield batch
