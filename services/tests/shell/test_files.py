@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.apps import Desk, fake_key, fake_token, refusal
 from tests.support.machine import Machine
-from yantrik.shell import documents
+from yantrik.shell.apps.support import documents
 from yantrik.surface.wire import Refusal
 
 

@@ -6,8 +6,8 @@ from yantrik.memory import digests, present
 from yantrik.memory.agendas import Agenda
 from yantrik.memory.core import Call
 from yantrik.memory.gate import View
-from yantrik.memory.language.echo import BRIEFING_CLOSE, BRIEFING_LINE_MARK, BRIEFING_OPEN
 from yantrik.memory.records import Memory
+from yantrik.redaction.echo import BRIEFING_CLOSE, BRIEFING_LINE_MARK, BRIEFING_OPEN
 from yantrik.surface.wire import Json
 
 MAX_CHARACTERS = 2400

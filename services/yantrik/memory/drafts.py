@@ -11,7 +11,6 @@ from yantrik.host.projects import file_hash, project_of
 from yantrik.memory import metadata
 from yantrik.memory.actions.arguments import NewMemory
 from yantrik.memory.core import Call, last_moment
-from yantrik.memory.language.echo import is_echo
 from yantrik.memory.records import (
     IMPORTED,
     KINDS,
@@ -26,6 +25,7 @@ from yantrik.memory.records import (
 )
 from yantrik.policy.rights import DEFAULT_NAMESPACE, HOUSEHOLD
 from yantrik.redaction import redact, strip_controls
+from yantrik.redaction.echo import is_echo
 from yantrik.surface.wire import Denied, Refusal
 
 _HOW_TO = re.compile(r"(?i)how to\b|to \w[^,.:\n]{0,80}[,:] |steps?\b[^.\n]{0,60}:")

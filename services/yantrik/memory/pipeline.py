@@ -17,12 +17,12 @@ from yantrik.memory.index.arrays import Floats
 from yantrik.memory.index.links import entity_key
 from yantrik.memory.language import terms
 from yantrik.memory.language.blocklist import Blocklist
-from yantrik.memory.language.echo import is_echo
 from yantrik.memory.language.sensitivity import classify
 from yantrik.memory.language.speakers import speaker_terms
 from yantrik.memory.language.worth import judge
 from yantrik.memory.records import Change, Derived, Memory, Triple, highest
 from yantrik.memory.scrubbing import Item, asides
+from yantrik.redaction.echo import is_echo
 from yantrik.surface.wire import Denied, Json, Refusal
 
 _SAME_TEXT = "The text is the same."

@@ -117,6 +117,15 @@ class Approvals:
                 self._audit.record(request.wish.mind, request.wish.name, request.id, "withdrawn")
             self._changed.notify_all()
 
+    def reopen(self, mind: str) -> None:
+        """Let a mind ask again for what was declined."""
+        with self._changed:
+            self._requests = {
+                key: request
+                for key, request in self._requests.items()
+                if (request.wish.mind, request.standing) != (mind, Standing.DECLINED)
+            }
+
     def waiting(self) -> list[Request]:
         with self._changed:
             return [r for r in self._live().values() if r.standing is Standing.WAITING]

@@ -5,8 +5,10 @@ from typing import Any
 
 from yantrik.host.paths import Paths
 from yantrik.redaction import redact, strip_controls
-from yantrik.shell.concealing import conceal
 from yantrik.shell.scaffolding import strip_scaffolding
+from yantrik.surface.concealing import conceal
+
+_PATIENCE_SECONDS = 10.0
 
 
 def clean(text: str, paths: Paths) -> str:
@@ -25,7 +27,8 @@ def clean_all(value: Any, paths: Paths) -> Any:
 def _cleaned(texts: list[str], paths: Paths) -> list[str]:
     """Secrets go last: an escape or a mark inside one would hide it."""
     bare = [strip_scaffolding(strip_controls(text)) for text in texts]
-    return [redact(text).text for text in conceal(bare, paths)]
+    concealed = conceal(bare, paths, _PATIENCE_SECONDS, "The result is withheld")
+    return [redact(text).text for text in concealed]
 
 
 def _reworded(value: Any, reword: Callable[[str], str]) -> Any:

@@ -9,12 +9,12 @@ from yantrik.memory.core import Call
 from yantrik.memory.fixes import finding
 from yantrik.memory.fixes.finding import Found
 from yantrik.memory.gate import Scope
-from yantrik.memory.language.echo import BRIEFING_CLOSE, BRIEFING_OPEN
 from yantrik.memory.language.terms import normalise
 from yantrik.memory.recall import query as queries
 from yantrik.memory.recall.query import Query
 from yantrik.memory.recall.search import Hit, note_use, search
 from yantrik.memory.records import PROMPT_SOURCE, Activity, FixOutcome
+from yantrik.redaction.echo import BRIEFING_CLOSE, BRIEFING_OPEN
 
 _MAX_MEMORIES = 3
 _SURE_LIKENESS, _SURE_WITH_A_WORD = 0.5, 0.33  # chosen on the tuning half in benchmarks/hooks.py

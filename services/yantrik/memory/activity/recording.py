@@ -10,12 +10,12 @@ from yantrik.memory.activity.reports import Report
 from yantrik.memory.core import Call
 from yantrik.memory.fixes import keeping
 from yantrik.memory.gate import Scope
-from yantrik.memory.language.echo import is_echo
 from yantrik.memory.language.sensitivity import classify
 from yantrik.memory.pipeline import Intake, intake
 from yantrik.memory.records import DAY, KINDS, PROMPT_SOURCE, Activity, derived_id, highest, now
 from yantrik.memory.scrubbing import sayings
 from yantrik.policy.rights import REMEMBER
+from yantrik.redaction.echo import is_echo
 
 _LEAST_PROMPT_CHARACTERS = 24
 _PROMPTS_A_RUN = 4

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from yantrik.memory.language.echo import BRIEFING_CLOSE, BRIEFING_OPEN, is_echo
 from yantrik.memory.language.machine_output import machine_output_in
+from yantrik.redaction.echo import BRIEFING_CLOSE, BRIEFING_OPEN, is_echo
 
 _OUR_OWN = "Yantrik's own briefing"
 

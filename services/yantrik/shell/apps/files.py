@@ -6,8 +6,8 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-from yantrik.shell import documents
-from yantrik.shell.bounds import Bounds, PathText, spelled_out
+from yantrik.shell.apps.support import documents
+from yantrik.shell.apps.support.bounds import Bounds, PathText, spelled_out
 from yantrik.shell.kit import Arguments, Call, Field, Grade, Json, NotFound, Refusal, action
 from yantrik.shell.paging import Offset, list_page, text_page
 

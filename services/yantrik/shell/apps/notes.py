@@ -4,9 +4,9 @@ import os
 from contextlib import suppress
 from typing import Annotated
 
-from yantrik.shell import documents
+from yantrik.shell.apps.support import documents
+from yantrik.shell.apps.support.notebook import Notebook, NoteName, folded
 from yantrik.shell.kit import Arguments, Call, Field, Grade, Json, Refusal, action
-from yantrik.shell.notebook import Notebook, NoteName, folded
 from yantrik.shell.paging import Offset, list_page, text_page
 
 _RECENT = 10

@@ -8,10 +8,10 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator
 
-from yantrik.shell import gauges
+from yantrik.shell.apps.support import gauges
+from yantrik.shell.apps.support.systemd_tools import journal_text, systemctl
 from yantrik.shell.kit import Arguments, Call, Field, Grade, Json, action
 from yantrik.shell.paging import Offset, fitting, list_page
-from yantrik.shell.systemd_tools import journal_text, systemctl
 from yantrik.surface.wire import Denied
 
 _PROCESSES = 10

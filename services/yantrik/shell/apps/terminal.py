@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from yantrik.host import folders
-from yantrik.shell import running
-from yantrik.shell.bounds import PathText, spelled_out
-from yantrik.shell.documents import resolved
-from yantrik.shell.environment import for_command
-from yantrik.shell.harm.judging import harm_in
+from yantrik.shell.apps.harm.judging import harm_in
+from yantrik.shell.apps.support import running
+from yantrik.shell.apps.support.bounds import PathText, spelled_out
+from yantrik.shell.apps.support.documents import resolved
+from yantrik.shell.apps.support.environment import for_command
 from yantrik.shell.kit import Arguments, Call, Field, Grade, Json, NotFound, Refusal, action
 from yantrik.shell.paging import MIND_CHARACTERS
 

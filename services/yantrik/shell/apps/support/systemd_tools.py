@@ -4,7 +4,7 @@ import json
 import subprocess
 from datetime import datetime
 
-from yantrik.shell.environment import inherited
+from yantrik.shell.apps.support.environment import inherited
 from yantrik.shell.kit import Call, Json, NotFound, Refusal
 
 _PATIENCE_SECONDS = 30

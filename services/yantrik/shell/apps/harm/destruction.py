@@ -2,9 +2,9 @@
 
 import re
 
-from yantrik.shell.harm.parsing import plain
-from yantrik.shell.harm.programs import Run, names
-from yantrik.shell.harm.scope import UNKNOWN, Scope, leads, parts
+from yantrik.shell.apps.harm.parsing import plain
+from yantrik.shell.apps.harm.programs import Run, names
+from yantrik.shell.apps.harm.scope import UNKNOWN, Scope, leads, parts
 
 WIPES = "wipes, formats or writes over a disk"
 FORKS = "is a fork bomb"

@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 
 from yantrik.redaction import strip_controls
-from yantrik.shell.harm import credentials, destruction, rights
-from yantrik.shell.harm.outputs import output_of, started_by_find
-from yantrik.shell.harm.parsing import Command, Script, TooIntricate, parse
-from yantrik.shell.harm.programs import ASSIGNMENT, Run, names
-from yantrik.shell.harm.scope import Scope
+from yantrik.shell.apps.harm import credentials, destruction, rights
+from yantrik.shell.apps.harm.outputs import output_of, started_by_find
+from yantrik.shell.apps.harm.parsing import Command, Script, TooIntricate, parse
+from yantrik.shell.apps.harm.programs import ASSIGNMENT, Run, names
+from yantrik.shell.apps.harm.scope import Scope
 
 _PADDING = re.compile(r"[^\S\n]{200}|\n(?:[^\S\n]*+\n){20}")
 _DECLARERS = names("export local readonly declare typeset")

@@ -3,9 +3,9 @@
 import base64
 from itertools import pairwise, takewhile
 
-from yantrik.shell.harm.parsing import plain, unescaped
-from yantrik.shell.harm.programs import Run, filled, names
-from yantrik.shell.harm.scope import UNKNOWN, Scope
+from yantrik.shell.apps.harm.parsing import plain, unescaped
+from yantrik.shell.apps.harm.programs import Run, filled, names
+from yantrik.shell.apps.harm.scope import UNKNOWN, Scope
 
 _FIND_RUNS = names("-exec -execdir -ok -okdir")
 _FIND_WIDE = names("-type -mindepth -maxdepth -depth -xdev -mount -print -print0 -delete")

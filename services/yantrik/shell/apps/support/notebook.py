@@ -11,7 +11,7 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from yantrik.redaction import strip_controls
-from yantrik.shell.documents import modified, resolved
+from yantrik.shell.apps.support.documents import modified, resolved
 from yantrik.shell.kit import Call, Field, Json, NotFound
 from yantrik.surface.wire import Denied
 

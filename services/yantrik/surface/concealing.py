@@ -1,4 +1,4 @@
-"""Taking the vault's values out of output. Only the vault knows them, so it is shown the text."""
+"""Taking the vault's values out of a text. Only the vault knows them, so it is shown the text."""
 
 from collections.abc import Iterator
 
@@ -6,25 +6,27 @@ from yantrik.errors import YantrikError
 from yantrik.host.paths import Paths
 from yantrik.surface.client import Client, Unavailable
 
-_PATIENCE_SECONDS = 10.0
 _REQUEST_CHARACTERS = 70_000  # within a request's 1 MiB however they are escaped
 _REQUEST_TEXTS = 1000
 _OVERLAP = 20_000  # the longest value that is found where two parts of a long text meet
 
 
-def conceal(texts: list[str], paths: Paths) -> list[str]:
-    if not (paths.run / "vault" / "unlocked").exists():
+def is_unlocked(paths: Paths) -> bool:
+    return (paths.run / "vault" / "unlocked").exists()
+
+
+def conceal(texts: list[str], paths: Paths, patience: float, otherwise: str) -> list[str]:
+    """`otherwise` starts the error, if an unlocked vault does not answer."""
+    if not is_unlocked(paths):
         return texts
     try:
-        with Client(paths.socket("vault"), timeout=_PATIENCE_SECONDS) as vault:
+        with Client(paths.socket("vault"), timeout=patience) as vault:
             return [text for batch in _batches(texts) for text in _ask(vault, batch)]
     except Unavailable as error:
         # A vault that is not running is locked. One that is stuck is not.
         if isinstance(error.__cause__, FileNotFoundError | ConnectionRefusedError):
             return texts
-        raise YantrikError(
-            f"The result is withheld, as it might hold a secret. {error} See: yantrik status"
-        ) from None
+        raise YantrikError(f"{otherwise}, as it might hold a secret. {error}") from None
 
 
 def _ask(vault: Client, batch: list[str]) -> list[str]:

@@ -3,9 +3,9 @@
 import re
 from itertools import pairwise
 
-from yantrik.shell.harm.parsing import plain
-from yantrik.shell.harm.programs import Run, names
-from yantrik.shell.harm.scope import Scope, could_be, leads, parts
+from yantrik.shell.apps.harm.parsing import plain
+from yantrik.shell.apps.harm.programs import Run, names
+from yantrik.shell.apps.harm.scope import Scope, could_be, leads, parts
 
 HARM = "reads a private key or a store of credentials"
 

@@ -2,9 +2,9 @@
 
 import re
 
-from yantrik.shell.harm.parsing import plain
-from yantrik.shell.harm.programs import Run, names
-from yantrik.shell.harm.scope import Scope
+from yantrik.shell.apps.harm.parsing import plain
+from yantrik.shell.apps.harm.programs import Run, names
+from yantrik.shell.apps.harm.scope import Scope
 
 _TOKEN = "YANTRIK_TOKEN"
 _WIDENS = re.compile(

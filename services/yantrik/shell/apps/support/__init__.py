@@ -1,0 +1,1 @@
+"""What the apps that ship are built from."""
