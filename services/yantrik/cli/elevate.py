@@ -43,7 +43,7 @@ def insist_on_password() -> None:
 def as_root(service: str, action: str, /, **args: Any) -> Json:
     """Run one action as uid 0. sudo logs the arguments, so they must hold no secret."""
     # A command that carries a token is that mind's, and gets the mind's answer.
-    if os.getuid() == 0 or not locate().system or os.environ.get("YANTRIK_TOKEN"):
+    if os.getuid() == 0 or not locate().system or "YANTRIK_TOKEN" in os.environ:
         return ask(service, action, **args)
     piped = not sys.stdin.isatty()
     command = sudo(__name__, service, action, json.dumps(args), piped=piped)

@@ -9,6 +9,11 @@ from yantrik.cli.output import run
 
 # Section, then command, then where it lives in this package.
 SECTIONS = {
+    "The companion": {
+        "chat": "companion.chat:chat",
+        "setup": "setup:setup",
+        "approve": "approve:approve",
+    },
     "Remember and recall": {
         "remember": "writing:remember",
         "ask": "searching:ask",
@@ -23,6 +28,7 @@ SECTIONS = {
         "correct": "writing:correct",
         "history": "browsing:history",
         "review": "review:review",
+        "consolidate": "consolidate:consolidate",
         "confirm": "witness:confirm",
         "why": "witness:why",
         "verify": "witness:verify",
@@ -99,15 +105,29 @@ class LazyGroup(click.Group):
                 formatter.write_dl(rows)
 
 
-@click.group("yantrik", cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    "yantrik",
+    cls=LazyGroup,
+    invoke_without_command=True,
+    subcommand_metavar="[COMMAND [ARGS]...]",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(__version__)
-def cli() -> None:
+@click.pass_context
+def cli(ctx: click.Context) -> None:
     """One private, offline memory for every AI agent on this machine.
+
+    With no command, it opens the companion.
 
     \b
       yantrik remember "The spare key is under the blue flowerpot"
       yantrik ask "where did I hide the extra key?"
     """
+    if ctx.invoked_subcommand is None:
+        from yantrik.cli.companion.terminal import converse
+
+        if not converse(None):
+            raise click.exceptions.NoArgsIsHelpError(ctx)
 
 
 def main() -> None:

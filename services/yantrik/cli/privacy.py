@@ -56,7 +56,7 @@ def audit(allowed: bool, as_json: bool, **args: Any) -> None:
     for service, owner, more in (
         ("grants", "arbiter", {"allowed": allowed}),
         ("vault", "vault", {}),
-        *[("brain", "brain", {})] * locate().has_run("brain"),
+        *((name, name, {}) for name in ("brain", "shell") if locate().has_run(name)),
     ):
         try:
             entries += ask(service, "audit", zone=local_zone_name(), **more, **args)["entries"]

@@ -13,6 +13,7 @@ SUGGESTIONS = (
     'yantrik ask "where did I hide the extra key?"',
     "yantrik remind me to stretch in 20 minutes",
     "yantrik status",
+    "yantrik    # opens the companion",
 )
 
 

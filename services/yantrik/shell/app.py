@@ -4,19 +4,23 @@ import threading
 from contextlib import AbstractContextManager, ExitStack, closing
 from typing import Any
 
+from yantrik.errors import YantrikError
 from yantrik.host import dumps
 from yantrik.host.auditlog import Audit
 from yantrik.host.files import claim
 from yantrik.host.paths import Paths
-from yantrik.host.settings import SettingError, Settings, find_person
+from yantrik.host.settings import Settings, find_person
 from yantrik.policy.rights import ACT
-from yantrik.shell.actions import approving, opening
+from yantrik.shell.actions import approving, opening, talking
 from yantrik.shell.approvals import Approvals
+from yantrik.shell.companion.bond import Bond
 from yantrik.shell.hosting import HostedApp
+from yantrik.shell.model.choice import model_for
 from yantrik.shell.model.keys import Keys
 from yantrik.shell.parts import Call, Parts, state_folder
 from yantrik.shell.permits import Permits
 from yantrik.shell.shelf import Shelf
+from yantrik.shell.upkeep import Upkeep
 from yantrik.surface.actions import Action, Arguments, Health, declared_in
 from yantrik.surface.arbitration import ask_the_arbiter
 from yantrik.surface.callers import Caller, Identify
@@ -26,7 +30,7 @@ from yantrik.surface.wire import Json
 class ShellApp:
     name = "shell"
     summary = "The companion, the apps, and the approvals that guard them"
-    actions = declared_in([opening, approving])
+    actions = declared_in([opening, talking, approving])
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
         dumps.forbid()  # it holds a conversation, and perhaps a key
@@ -42,7 +46,7 @@ class ShellApp:
             held.enter_context(claim(state_folder(paths), self.name))
             audit = Audit(state_folder(paths))
             approvals = Approvals(audit)
-            self._permits = permits = Permits(paths, approvals, audit)
+            permits = Permits(paths, approvals, audit)
             shelf = Shelf(
                 paths,
                 lambda name, module: HostedApp(name, module, paths, permits, audit),
@@ -50,7 +54,9 @@ class ShellApp:
                 patience,
             )
             held.enter_context(closing(shelf))
-            self._parts = Parts(paths, audit, approvals, shelf, Keys(paths), [])
+            bond = Bond(state_folder(paths))
+            self._parts = Parts(paths, audit, approvals, permits, shelf, Keys(paths), bond)
+            held.enter_context(closing(Upkeep(self._parts)))
             self._held = held.pop_all()
 
     @property
@@ -74,7 +80,7 @@ class ShellApp:
     def permit(
         self, action: Action[Any], caller: Caller, args: Arguments, approval: str | None
     ) -> None:
-        self._permits.check(self.name, action, caller, args, approval)
+        self._parts.permits.check(self.name, action, caller, args, approval)
 
     def run(self, action: Action[Any], caller: Caller, args: Arguments) -> Json:
         return action.run(Call(self._parts, caller), args)
@@ -87,10 +93,11 @@ class ShellApp:
         if parts.audit.failure:
             return Health(False, parts.audit.failure)
         try:
-            self._permits.limits()
-        except SettingError as error:
+            model = model_for(parts.paths, parts.keys, None)
+            talks = f"the model {model.name}" if model.configured else "no model: yantrik setup"
+        except YantrikError as error:
             return Health(False, str(error))
-        return Health(True, f"{len(parts.shelf.apps)} apps", "\n".join(parts.shelf.faults))
+        return Health(True, f"{len(parts.shelf.apps)} apps; {talks}", "\n".join(parts.shelf.faults))
 
     def close(self) -> None:
         self._held.close()

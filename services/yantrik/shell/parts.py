@@ -1,13 +1,16 @@
 """What the shell's own actions work with."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from yantrik.host import folders
 from yantrik.host.auditlog import Audit
 from yantrik.host.paths import Paths
 from yantrik.shell.approvals import Approvals
+from yantrik.shell.companion.bond import Bond
+from yantrik.shell.companion.conversations import Conversations
 from yantrik.shell.model.keys import Keys
+from yantrik.shell.permits import Permits
 from yantrik.shell.shelf import Shelf
 from yantrik.surface.callers import Caller
 
@@ -17,9 +20,12 @@ class Parts:
     paths: Paths
     audit: Audit
     approvals: Approvals
+    permits: Permits
     shelf: Shelf
     keys: Keys
-    opened: list[str]  # apps, the latest last
+    bond: Bond
+    conversations: Conversations = field(default_factory=Conversations)
+    opened: list[str] = field(default_factory=list)  # apps, the latest last
 
 
 @dataclass(frozen=True)

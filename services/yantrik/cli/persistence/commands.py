@@ -62,7 +62,7 @@ def create(
     """
     if context.args:
         raise Refusal(IN_ARGUMENTS)
-    if os.environ.get("YANTRIK_TOKEN"):
+    if "YANTRIK_TOKEN" in os.environ:
         raise Denied("Only the person can make a persistence disk. Unset YANTRIK_TOKEN.")
     if not KEPT_LIST.exists():
         raise YantrikError(

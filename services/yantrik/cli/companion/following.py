@@ -1,0 +1,112 @@
+"""Taking a turn, and showing it as it happens."""
+
+import sys
+from contextlib import suppress
+
+import click
+
+from yantrik.cli import approve, review
+from yantrik.cli.connection import ask, connect
+from yantrik.cli.model_choice import overrides
+from yantrik.cli.output import paint, plain, warn
+from yantrik.errors import YantrikError
+from yantrik.host.zones import local_zone_name
+from yantrik.surface.wire import Json
+
+_WAITING, _ERASE = "…", "\r\x1b[K"
+
+
+def is_attended() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+class Turn:
+    """The answer goes to standard output, and all else to standard error."""
+
+    def __init__(self, text: str, session: str | None, *, quiet: bool = False) -> None:
+        self._quiet = quiet
+        self._attended = is_attended() and not quiet
+        choice = {"llm": overrides(), "zone": local_zone_name(), "attended": self._attended}
+        self._id = ask("shell", "chat", text=text, session=session, wait=False, **choice)["turn"]
+        self._seen = 0
+        self._mid_line = self._marked = self._done = False
+        self.result: Json = {}
+
+    def hear_answer(self) -> None:
+        """Then the person settles what it has proposed."""
+        try:
+            while not self.result:
+                self._mark()
+                self._follow(seconds=1)
+        except (KeyboardInterrupt, click.Abort):
+            with suppress(YantrikError):  # it has ended by itself
+                ask("shell", "stop", turn=self._id)
+            raise
+        finally:
+            self._end_line()
+        if self._attended:
+            review.go_through(self.result["proposals"], ask=True)
+        elif self.result["proposals"] and not self._quiet:
+            warn("Nothing has changed yet. Confirm or decline it with: yantrik review")
+
+    def hear_rest(self, *, wait: bool) -> None:
+        """What was learned from the turn, which the model works out after it has answered."""
+        while not self._done:
+            self._follow(seconds=1 if wait else 0)
+            if not wait:
+                break
+
+    def _follow(self, seconds: float) -> None:
+        with connect("shell") as shell:
+            news = shell.act("follow", turn=self._id, after=self._seen, seconds=seconds)
+        self._seen += len(news["events"])
+        self._done, self.result = news["done"], news["result"] or {}
+        for event in [] if self._quiet else news["events"]:
+            self._show(event)
+
+    def _show(self, event: Json) -> None:
+        if event["type"] == "text":
+            self._unmark()
+            # After a line of its own, the text needs no blank lines before it.
+            text = event["text"] if self._mid_line else event["text"].removeprefix("\n\n")
+            click.echo(plain(text.replace("\r", "")), nl=False)
+            self._mid_line = True
+            return
+        self._end_line()
+        if event["type"] == "approval":
+            self._approval(event)
+        elif event["type"] == "notice":
+            warn(event["text"])
+        elif event["type"] == "learned":
+            _aside(f"noted {event['id'][:8]}: {event['text']}")
+        elif event["type"] == "tool":
+            detail = event["error"] if event["outcome"] in ("refused", "failed") else event["id"]
+            detail = (detail or "")[: 200 if event["error"] else 8]
+            _aside(f"{event['name']}: {event['outcome']}{f' ({detail})' if detail else ''}")
+
+    def _approval(self, request: Json) -> None:
+        if self._attended:
+            approve.ask_about(request)
+            return
+        click.echo(approve.card(request), err=True)
+        warn(f"To allow it, run `yantrik approve {request['id']}` and then ask again.")
+
+    def _mark(self) -> None:
+        if self._attended and not (self._mid_line or self._marked):
+            click.echo(paint(_WAITING, "dim"), nl=False, err=True)
+            self._marked = True
+
+    def _unmark(self) -> None:
+        if self._marked:
+            click.echo(_ERASE, nl=False, err=True)
+            self._marked = False
+
+    def _end_line(self) -> None:
+        self._unmark()
+        if self._mid_line:
+            click.echo()
+            self._mid_line = False
+
+
+def _aside(text: str) -> None:
+    click.echo(paint(f"· {text}", "dim"), err=True)

@@ -1,0 +1,55 @@
+"""Whether a sentence that a model wrote says only what the person said."""
+
+import re
+
+_STEM = 4
+_SHARE = 2 / 3
+_WORD = re.compile(r"[^\W_]+(?:['’]\w+)?")
+_SENTENCE = re.compile(r".+?(?:[.!?]+(?=\s|$)|[。？！\n]|$)")
+_CLAUSE_END = re.compile(r"(?i)[,;:]\s|\s(?:and|but|because|although|though|so)\s")
+_NEGATION = re.compile(r"(?i)\b(?:no|not|never|none|nothing|cannot|without)\b|n['’]t\b")
+_ASKS_TO_KEEP = re.compile(r"(?i)\b(?:remember|note|save|keep in mind)\b")
+_FILLERS = frozenset(
+    """a an the this that these those of in on at to for from with by as and or but so is are was
+    were be been am has have had do does did will would can not no i me my mine we our us he she
+    him his her they them their it its user person owner named called name""".split()  # noqa: SIM905
+)
+
+
+def is_grounded(fact: str, said: str) -> bool:
+    """Its names and numbers were all said, most of its words too, and it denies what was denied."""
+    wanted = stems(fact)
+    if not wanted or len(wanted & stems(said)) < _SHARE * len(wanted):
+        return False
+    if not _particulars(fact) <= set(_words(said.casefold())):
+        return False
+    clause, is_question = max(_clauses(said), key=lambda found: len(wanted & stems(found[0])))
+    if len(_CLAUSE_END.split(fact)) > 1:  # it spans clauses, and so may any denial
+        clause = said
+    return not is_question and bool(_NEGATION.search(fact)) == bool(_NEGATION.search(clause))
+
+
+def stems(text: str) -> set[str]:
+    words = (word for word in _words(_NEGATION.sub(" ", text.casefold())) if word not in _FILLERS)
+    return {word.removesuffix("s")[:_STEM] for word in words} - {"", "don", "doe", "isn", "wasn"}
+
+
+def _words(text: str) -> list[str]:
+    return [re.split("['’]", word)[0] for word in _WORD.findall(text)]
+
+
+def _particulars(fact: str) -> set[str]:
+    first, *rest = _words(fact)
+    names = (word for word in rest if word[0].isupper())
+    numbers = (word for word in (first, *rest) if any(map(str.isdigit, word)))
+    return {word.casefold() for word in (*names, *numbers)} - _FILLERS
+
+
+def _clauses(said: str) -> list[tuple[str, bool]]:
+    """Each with whether it asks. "Can you remember that ...?" tells."""
+    found = []
+    for sentence in _SENTENCE.findall(said):
+        *firsts, last = _CLAUSE_END.split(sentence)
+        asks = sentence.rstrip().endswith(("?", "？")) and not _ASKS_TO_KEEP.search(sentence)
+        found += [*((clause, False) for clause in firsts), (last, asks)]
+    return found

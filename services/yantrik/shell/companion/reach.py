@@ -1,0 +1,59 @@
+"""How the companion calls the services: by their sockets, with a mind's token like any agent."""
+
+from pathlib import Path
+from typing import Any
+
+from yantrik.errors import YantrikError
+from yantrik.host.paths import Paths
+from yantrik.policy.rights import COMPANION
+from yantrik.surface import apps
+from yantrik.surface.arbitration import as_caller
+from yantrik.surface.callers import Caller
+from yantrik.surface.client import Client
+from yantrik.surface.wire import Json
+
+_SERVICE_SECONDS = 60
+_APP_SECONDS = 3700  # a command may run for long, and ends by its own timeout
+_HINT = "See: yantrik status"
+
+
+class Reach:
+    """Made for each turn, so that a change of grants applies to the next one."""
+
+    def __init__(self, paths: Paths, zone: str) -> None:
+        self._paths = paths
+        self.zone = zone
+        self.caller = Caller(COMPANION)
+        self.trouble: str | None = None  # why it has no grants
+        self._token = ""  # which is nobody's, where none would be the person's
+        try:
+            with Client(paths.socket("grants"), timeout=_SERVICE_SECONDS, hint=_HINT) as arbiter:
+                self._token = arbiter.act("companion_token")["token"]
+            with self._client(paths.socket("grants"), _SERVICE_SECONDS) as arbiter:
+                known = arbiter.act("whoami")
+        except YantrikError as error:
+            self.trouble = str(error)
+        else:
+            self.caller, self.trouble = as_caller(known), known["trouble"]
+
+    def memory(self, action: str, /, **args: Any) -> Json:
+        return self._service("memory", action, args)
+
+    def brain(self, action: str, /, **args: Any) -> Json:
+        return self._service("brain", action, args)
+
+    def app(self, name: str, method: str, /, **params: Any) -> Json:
+        with self._client(apps.socket_of(self._paths, name), _APP_SECONDS) as client:
+            return client.call(method, **params)
+
+    def as_person(self, service: str, action: str, /, **args: Any) -> Json:
+        """For the shell's own bookkeeping. No text from it may reach the model."""
+        with Client(self._paths.socket(service), timeout=_SERVICE_SECONDS, hint=_HINT) as client:
+            return client.act(action, zone=self.zone, **args)
+
+    def _service(self, service: str, action: str, args: Json) -> Json:
+        with self._client(self._paths.socket(service), _SERVICE_SECONDS) as client:
+            return client.act(action, zone=self.zone, **args)
+
+    def _client(self, socket: Path, seconds: float) -> Client:
+        return Client(socket, timeout=seconds, token=self._token, hint=_HINT)

@@ -1,0 +1,69 @@
+"""Tools that only write, and so tell the model nothing of what memory holds."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from yantrik.policy.rights import REMEMBER
+from yantrik.shell.companion.grounding import is_grounded
+from yantrik.shell.companion.lines import FROM_THE_PERSON
+from yantrik.shell.companion.scene import Scene
+from yantrik.shell.companion.tools.base import BELIEVE, ToolArguments
+from yantrik.surface.actions import Grade, action
+from yantrik.surface.wire import Json
+
+
+class Note(ToolArguments):
+    text: str = Field(description="One sentence that stands alone")
+    importance: float | None = Field(None, ge=0.1, le=1)
+
+
+class UserFact(ToolArguments):
+    text: str = Field(description="Such as: The user lives in Leeds")
+    kind: Literal["identity", "preference"] = "identity"
+
+
+class Relation(ToolArguments):
+    subject: str
+    predicate: str
+    object: str
+
+
+class Reminder(ToolArguments):
+    text: str
+    at: str = Field(description="Such as 'in 20 minutes', 'Friday 9am' or ISO 8601")
+
+
+@action(Grade.STANDARD, REMEMBER)
+def remember(scene: Scene, args: Note) -> Json:
+    """Keep a fact in long-term memory."""
+    return _keep(scene, args.text, {"importance": args.importance})
+
+
+@action(Grade.STANDARD, REMEMBER)
+def save_user_fact(scene: Scene, args: UserFact) -> Json:
+    """Keep a fact about who the person is or what they prefer."""
+    return _keep(scene, args.text, {"kind": args.kind})
+
+
+@action(Grade.STANDARD, BELIEVE)
+def relate_entities(scene: Scene, args: Relation) -> Json:
+    """Keep how two people or things are related."""
+    outcome = scene.reach.memory("relate_entities", **args.model_dump())
+    scene.exchange.quoted.append(f"{args.subject} {args.predicate} {args.object}")
+    return {"outcome": outcome["outcome"], "reason": outcome["reason"]}
+
+
+@action(Grade.STANDARD, REMEMBER)
+def set_reminder(scene: Scene, args: Reminder) -> Json:
+    """Remind the person of something, once."""
+    reminder = scene.reach.brain("set_reminder", text=args.text, at=args.at)
+    return {"outcome": "set", "text": reminder["text"], "due": reminder["due"]}
+
+
+def _keep(scene: Scene, text: str, filing: Json) -> Json:
+    """What the person did not say may come from a file or a guess, and so is provisional."""
+    said = (exchange.said for exchange in (*scene.earlier, scene.exchange))
+    theirs = any(is_grounded(text, message) for message in said)
+    origin = {"source": FROM_THE_PERSON} if theirs else {"provisional": True}
+    return scene.wrote(scene.reach.memory("remember", text=text, **filing, **origin))

@@ -1,0 +1,91 @@
+"""A turn as its caller follows it: events while it runs, then a result or an error."""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from yantrik.errors import YantrikError
+from yantrik.surface.wire import Json
+
+_ABANDONED_SECONDS = 5
+
+
+class Turn:
+    def __init__(self, *, attended: bool) -> None:
+        self.id = secrets.token_hex(8)
+        self.attended = attended  # somebody is there to answer a request for approval
+        self.cancel = threading.Event()
+        self.answered = threading.Event()  # learning may still go on
+        self.ended_at: float | None = None
+        self._changed = threading.Condition()
+        self._events: list[Json] = []
+        self._result: Json | None = None
+        self._error: YantrikError | None = None
+        self._followers = 0
+        self._followed_at = time.monotonic()
+
+    @property
+    def abandoned(self) -> bool:
+        return not self._followers and time.monotonic() - self._followed_at > _ABANDONED_SECONDS
+
+    def tell(self, kind: str, **details: Any) -> None:
+        with self._changed:
+            self._events.append({"type": kind, **details})
+            self._changed.notify_all()
+
+    def notice(self, text: str) -> None:
+        if {"type": "notice", "text": text} not in self._events:
+            self.tell("notice", text=text)
+
+    def answer(self, result: Json) -> None:
+        with self._changed:
+            self._result = result
+            self.answered.set()
+            self._changed.notify_all()
+
+    def end(self, error: YantrikError | None = None) -> None:
+        with self._changed:
+            self._error, self.ended_at = error, time.monotonic()
+            self.answered.set()
+            self._changed.notify_all()
+
+    def follow(self, after: int, seconds: float) -> Json:
+        """The events past the first `after`, waiting that long for one. A failure comes last."""
+        with self._changed:
+            was_answered = self.answered.is_set()
+            self._wait(
+                lambda: self._events[after:] or self.answered.is_set() > was_answered, seconds
+            )
+            events, done = self._events[after:], self.ended_at is not None
+            if self._error and not events:
+                raise self._error
+            result = self._summary() if self._result is not None else None
+            return {"events": events, "result": result, "done": done and not self._error}
+
+    def outcome(self) -> Json:
+        with self._changed:
+            self._wait(lambda: False, None)
+            if self._error:
+                raise self._error
+            return self._summary()
+
+    def _wait(self, news: Callable[[], object], seconds: float | None) -> None:
+        self._followers += 1
+        self._changed.wait_for(lambda: self.ended_at is not None or news(), seconds)
+        self._followers -= 1
+        self._followed_at = time.monotonic()
+
+    def _summary(self) -> Json:
+        def told(kind: str) -> list[Json]:
+            events = (event for event in self._events if event["type"] == kind)
+            return [{k: v for k, v in event.items() if k != "type"} for event in events]
+
+        return (self._result or {}) | {
+            "tools": told("tool"),
+            "approvals": told("approval"),
+            "proposals": [proposal["id"] for proposal in told("proposal")],
+            "learned": told("learned"),
+            "notices": [notice["text"] for notice in told("notice")],
+        }
