@@ -5,7 +5,7 @@ import pytest
 from tests.support.apps import fake_token, refusal
 from yantrik.host.paths import locate
 from yantrik.shell.kit import Call
-from yantrik.shell.notebook import Notebook
+from yantrik.shell.apps.support.notebook import Notebook
 from yantrik.surface.callers import PERSON
 
 
