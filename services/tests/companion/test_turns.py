@@ -72,6 +72,17 @@ def test_bad_tool_calls_are_answered_and_a_loop_is_ended(companion):
     assert (result["text"], "no tools" in result["notices"][0]) == ("Hi.", True)
 
 
+def test_a_model_that_repeats_itself_is_stopped_and_a_long_list_is_not(companion):
+    result = companion.say("Tell me a story", stalls("Well. " + "And then it rained again. " * 200))
+    assert "repeating itself" in result["notices"][0]
+    assert len(result["text"]) < 2000
+    assert companion.endpoint.hung_up.wait(60)
+    listed = "\n".join(
+        f"{day}. {'It rained, and then it rained again. ' * 4}!" for day in range(99)
+    )
+    assert companion.say("And each day?", listed)["text"] == listed
+
+
 def test_an_answer_streams_and_can_be_stopped(companion):
     shell = companion.shell
     turn = companion.say("Tell me a story", stalls("Once upon a time"), wait=False, session="s")

@@ -11,7 +11,7 @@ from yantrik.cli.output import run
 SECTIONS = {
     "The companion": {
         "chat": "companion.chat:chat",
-        "setup": "setup:setup",
+        "setup": "setup.command:setup",
         "approve": "approve:approve",
     },
     "Remember and recall": {

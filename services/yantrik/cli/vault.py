@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
-from yantrik.cli import secret_input
-from yantrik.cli.connection import ask, connect
+from yantrik.cli import secret_input, unlocking
+from yantrik.cli.connection import ask
 from yantrik.cli.output import complain, counted, json_option, minute, plain, print_json, warn
 from yantrik.cli.secret_input import NoSecretArguments
 from yantrik.erasure.known import MIN_CHARACTERS
@@ -21,7 +21,6 @@ from yantrik.surface import secret_limits as limits
 from yantrik.surface.client import RemoteError
 from yantrik.surface.wire import Json, Refusal
 
-_TRIES = 3
 _VARIABLE = re.compile("[A-Za-z_][A-Za-z0-9_]*")
 _RUN_USAGE = "Write it as: yantrik vault run NAME=ENV [NAME=ENV...] -- COMMAND"
 _CANNOT_RUN, _NO_SUCH_COMMAND = 126, 127  # as a shell exits
@@ -53,7 +52,7 @@ def init(as_json: bool) -> None:
     """Make the vault, and leave it unlocked."""
     if not secret_input.typed():
         [passphrase] = secret_input.piped_passphrases("the passphrase")
-    elif _state().get("exists", True):
+    elif unlocking.standing().get("exists", True):
         passphrase = ""  # do not ask for one in vain: the service says why it refuses
     else:
         warn("Without this passphrase the secrets are lost: it cannot be reset.")
@@ -67,8 +66,8 @@ def init(as_json: bool) -> None:
 def unlock(as_json: bool) -> None:
     """Unlock the vault until it is locked or lies idle."""
     if secret_input.typed():
-        _need_vault(_state())
-        result = _unlock_by_prompt()
+        unlocking.need_vault(unlocking.standing())
+        result = unlocking.unlock_by_prompt()
     else:
         [passphrase] = secret_input.piped_passphrases("the passphrase")
         result = ask("vault", "unlock", passphrase=passphrase)
@@ -130,7 +129,7 @@ def generate(name: str, replace: bool, as_json: bool, **recipe: Any) -> None:
 @json_option
 def get(name: str, no_newline: bool, as_json: bool) -> None:
     """Print a secret's value."""
-    _offer_unlock()
+    unlocking.offer_unlock()
     result = ask("vault", "get", name=name)
     if as_json:
         print_json(result)
@@ -146,7 +145,7 @@ def list_(as_json: bool) -> None:
     """List the secrets' names."""
     from yantrik.cli.tables import print_table
 
-    _offer_unlock()
+    unlocking.offer_unlock()
     result = ask("vault", "list_secrets", zone=local_zone_name())
     if as_json:
         print_json(result)
@@ -167,7 +166,7 @@ def list_(as_json: bool) -> None:
 def delete(name: str, yes: bool, as_json: bool) -> None:
     """Delete a secret for good."""
     name = limits.checked_name(name)
-    _offer_unlock()
+    unlocking.offer_unlock()
     asks = secret_input.typed() and not yes and _holds(name)
     if asks and not secret_input.confirm(f"Delete {name} for good?"):
         raise click.Abort
@@ -179,7 +178,7 @@ def delete(name: str, yes: bool, as_json: bool) -> None:
 def passwd(as_json: bool) -> None:
     """Change the passphrase. Piped, it reads the old one and then the new, one a line."""
     if secret_input.typed():
-        _need_vault(_state())
+        unlocking.need_vault(unlocking.standing())
         old, new = secret_input.hidden("Current passphrase: "), secret_input.new_passphrase()
     else:
         old, new = secret_input.piped_passphrases("the current passphrase", "the new one")
@@ -202,7 +201,7 @@ def run(core_limits: tuple[int, int], words: tuple[str, ...]) -> None:
     The command takes this process's place, so signals and the exit code are its own.
     """
     names, command = _parse_run(words)
-    _offer_unlock()
+    unlocking.offer_unlock()
     environment = dict(os.environb)
     for variable, name in names.items():
         try:
@@ -239,40 +238,9 @@ def _parse_run(words: tuple[str, ...]) -> tuple[dict[str, str], tuple[str, ...]]
     return names, command
 
 
-def _state() -> Json:
-    """Empty for a mind, whose action is then refused."""
-    with connect("vault") as client:
-        state: Json = client.call("app.describe")["state"]
-    return state
-
-
-def _need_vault(state: Json) -> None:
-    """Fail before the prompt if no passphrase would help. The service says why."""
-    if not state.get("readable"):
-        ask("vault", "unlock", passphrase="")
-
-
-def _offer_unlock() -> None:
-    if secret_input.attended() and not (state := _state()).get("unlocked", True):
-        _need_vault(state)
-        warn("The vault is locked.")
-        _tell_of_memory(_unlock_by_prompt()["memory"], aside=True)
-
-
-def _unlock_by_prompt() -> Json:
-    for _ in range(_TRIES - 1):
-        try:
-            return ask("vault", "unlock", passphrase=secret_input.hidden("Passphrase: "))
-        except RemoteError as error:
-            if str(error) != limits.WRONG_PASSPHRASE:
-                raise
-            warn(str(error))
-    return ask("vault", "unlock", passphrase=secret_input.hidden("Passphrase: "))
-
-
 def _make_way(name: str, replace: bool) -> bool:
     """Unlock, and settle whether a secret of this name may be written over."""
-    _offer_unlock()
+    unlocking.offer_unlock()
     if replace or not secret_input.attended() or not _holds(name):
         return replace
     if not secret_input.confirm(f"{name} exists. Replace it, and lose its value?"):
@@ -295,16 +263,4 @@ def _report(result: Json, as_json: bool, message: str) -> None:
         return
     click.echo(plain(message))
     if "memory" in result:
-        _tell_of_memory(result["memory"])
-
-
-def _tell_of_memory(memory: Json, *, aside: bool = False) -> None:
-    if memory["redacted"]:
-        copies = counted(memory["redacted"], "earlier copy", "earlier copies")
-        rest = " The purger erases the bytes next; `yantrik purge` waits for it."
-        click.echo(f"Redacted {copies} in memory.{rest if memory['pending'] else ''}", err=aside)
-    if memory["problem"]:
-        warn(
-            f"Memory was not searched for copies. {memory['problem']} "
-            "The vault tries again while it is unlocked, and at each unlock."
-        )
+        unlocking.tell_of_memory(result["memory"])

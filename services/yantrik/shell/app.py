@@ -11,9 +11,11 @@ from yantrik.host.files import claim
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings, find_person
 from yantrik.policy.rights import ACT
-from yantrik.shell.actions import approving, opening, talking
+from yantrik.shell.actions import approving, choosing, consolidating, opening, talking
 from yantrik.shell.approvals import Approvals
 from yantrik.shell.companion.bond import Bond
+from yantrik.shell.consolidation.running import Consolidator
+from yantrik.shell.consolidation.schedule import Schedule
 from yantrik.shell.hosting import HostedApp
 from yantrik.shell.model.choice import model_for
 from yantrik.shell.model.keys import Keys
@@ -30,7 +32,7 @@ from yantrik.surface.wire import Json
 class ShellApp:
     name = "shell"
     summary = "The companion, the apps, and the approvals that guard them"
-    actions = declared_in([opening, talking, approving])
+    actions = declared_in([opening, talking, approving, consolidating, choosing])
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
         dumps.forbid()  # it holds a conversation, and perhaps a key
@@ -54,9 +56,13 @@ class ShellApp:
                 patience,
             )
             held.enter_context(closing(shelf))
-            bond = Bond(state_folder(paths))
-            self._parts = Parts(paths, audit, approvals, permits, shelf, Keys(paths), bond)
+            keys, bond = Keys(paths), Bond(state_folder(paths))
+            self._parts = Parts(
+                paths, audit, approvals, permits, shelf, keys, bond, Consolidator(audit)
+            )
             held.enter_context(closing(Upkeep(self._parts)))
+            if not paths.system:
+                held.enter_context(closing(Schedule(self._parts)))
             self._held = held.pop_all()
 
     @property

@@ -9,6 +9,7 @@ from yantrik.host.paths import Paths
 from yantrik.shell.approvals import Approvals
 from yantrik.shell.companion.bond import Bond
 from yantrik.shell.companion.conversations import Conversations
+from yantrik.shell.consolidation.running import Consolidator
 from yantrik.shell.model.keys import Keys
 from yantrik.shell.permits import Permits
 from yantrik.shell.shelf import Shelf
@@ -24,6 +25,7 @@ class Parts:
     shelf: Shelf
     keys: Keys
     bond: Bond
+    consolidator: Consolidator
     conversations: Conversations = field(default_factory=Conversations)
     opened: list[str] = field(default_factory=list)  # apps, the latest last
 

@@ -10,6 +10,7 @@ from itertools import chain
 
 import click
 
+from yantrik.cli import unlocking
 from yantrik.cli.companion import editing, slash
 from yantrik.cli.companion.following import Turn
 from yantrik.cli.connection import ask
@@ -54,6 +55,7 @@ class Conversation:
     def at_a_terminal(self) -> None:
         editing.set_up(slash.COMMANDS)
         _greet(self._resume())
+        _lend_key()
         while True:
             try:
                 line = editing.read_line(self._prompt()).strip()
@@ -119,6 +121,13 @@ def _greet(found: Json) -> None:
     else:
         if urges:
             warn(f"{counted(len(urges), 'thing needs', 'things need')} you: /urges")
+
+
+def _lend_key() -> None:
+    try:
+        unlocking.lend_model_key(overrides())
+    except (YantrikError, click.Abort) as error:  # slash commands work without it
+        warn(str(error) or "The model cannot answer until you run: !yantrik vault unlock")
 
 
 def _run_command(command: str) -> None:

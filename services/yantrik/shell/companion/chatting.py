@@ -1,8 +1,5 @@
 """One of the person's turns, from the message to what was learned from it."""
 
-import logging
-import threading
-
 from yantrik.errors import YantrikError
 from yantrik.host.settings import LlmSettings
 from yantrik.policy.rights import COMPANION
@@ -14,9 +11,6 @@ from yantrik.shell.companion.scene import Scene
 from yantrik.shell.companion.turns import Turn
 from yantrik.shell.model.client import Model
 from yantrik.shell.parts import Parts
-from yantrik.surface.dispatch import describe_fault
-
-log = logging.getLogger(__name__)
 
 _HISTORY_BUDGETS = 2  # the history may be this many times the context
 _MAX_HISTORY_CHARACTERS = 40_000
@@ -30,19 +24,7 @@ _DROPPED = (
 def start(parts: Parts, llm: LlmSettings, session: str, text: str, zone: str, turn: Turn) -> None:
     conversation = parts.conversations.begin(session, turn)
     parts.approvals.reopen(COMPANION)  # the person may be saying that they changed their mind
-
-    def run() -> None:
-        try:
-            _take(_set_scene(parts, llm, conversation, text, zone, turn))
-        except YantrikError as error:
-            turn.end(error)
-        except Exception as error:  # noqa: BLE001 - whoever follows the turn must hear of its end
-            log.error("A turn failed: %s", describe_fault(error))
-            turn.end(YantrikError("The companion hit a fault. The shell's log has the details."))
-        else:
-            turn.end()
-
-    threading.Thread(target=run, name="turn", daemon=True).start()
+    turn.start(lambda: _take(_set_scene(parts, llm, conversation, text, zone, turn)))
 
 
 def _set_scene(

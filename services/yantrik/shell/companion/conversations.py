@@ -85,6 +85,11 @@ class Conversations:
                 del self._held[next(iter(self._held))]
             return conversation
 
+    def track(self, turn: Turn) -> None:
+        """Work that belongs to no conversation, and is followed like a turn."""
+        with self._lock:
+            self._turns[turn.id] = turn
+
     def turn(self, turn_id: str) -> Turn:
         with self._lock:
             if turn_id not in self._turns:

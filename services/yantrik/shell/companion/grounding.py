@@ -1,4 +1,4 @@
-"""Whether a sentence that a model wrote says only what the person said."""
+"""Whether a sentence that a model wrote says only what it was given."""
 
 import re
 
@@ -27,6 +27,18 @@ def is_grounded(fact: str, said: str) -> bool:
     if len(_CLAUSE_END.split(fact)) > 1:  # it spans clauses, and so may any denial
         clause = said
     return not is_question and bool(_NEGATION.search(fact)) == bool(_NEGATION.search(clause))
+
+
+def is_faithful_merge(merged: str, *sides: str) -> bool:
+    """It has just the names and numbers of the sides, most of their words, and any denial."""
+    both = "\n".join(sides)
+    for text, source in ((merged, both), *((side, merged) for side in sides)):
+        wanted = stems(text)
+        if not wanted or len(wanted & stems(source)) < _SHARE * len(wanted):
+            return False
+        if not _particulars(text) <= set(_words(source.casefold())):
+            return False
+    return bool(_NEGATION.search(merged)) == bool(_NEGATION.search(both))
 
 
 def stems(text: str) -> set[str]:

@@ -9,9 +9,9 @@ import re
 from yantrik.errors import YantrikError
 from yantrik.policy.rights import COMPANION, REMEMBER
 from yantrik.shell.companion.grounding import is_grounded
-from yantrik.shell.companion.prompts import message
 from yantrik.shell.companion.scene import Scene
 from yantrik.shell.model.answers import json_in
+from yantrik.shell.model.client import message
 
 SOURCE = "learned"
 

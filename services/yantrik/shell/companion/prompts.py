@@ -10,6 +10,7 @@ from yantrik.host.zones import find_zone
 from yantrik.redaction.echo import BRIEFING_OPEN
 from yantrik.shell.companion.context import Context
 from yantrik.shell.companion.scene import Scene
+from yantrik.shell.model.client import message
 from yantrik.surface.wire import Json
 
 _COMPANION = (
@@ -41,7 +42,3 @@ def for_the_person(scene: Scene, context: Context) -> list[Json]:
 
 def for_a_program(text: str) -> list[Json]:
     return [message("system", _FOR_A_PROGRAM), message("user", text)]
-
-
-def message(role: str, content: str) -> Json:
-    return {"role": role, "content": content}

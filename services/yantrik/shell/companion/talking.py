@@ -4,14 +4,14 @@ from yantrik.shell.companion import context as contexts
 from yantrik.shell.companion import prompts
 from yantrik.shell.companion.scene import Scene
 from yantrik.shell.companion.tools.box import Toolbox, arguments_of
-from yantrik.shell.model.client import Cancelled, ModelError, Reply, ToolCall
+from yantrik.shell.model.client import Cancelled, ModelError, Reply, ToolCall, message
 from yantrik.surface.wire import Json
 
 MAX_ROUNDS = 8
 MAX_CALLS_A_ROUND = 20
 
 _NO_TOOLS = "This model takes no tools, so it can only talk. `yantrik setup` tests another."
-_CUT_OFF = "The model ran out of room, so this answer is cut short."
+_CUT_OFF = "The model ran out of room or kept repeating itself, so this answer is cut short."
 
 
 def answer(scene: Scene) -> str:
@@ -65,9 +65,9 @@ def _run_calls(scene: Scene, toolbox: Toolbox, reply: Reply) -> list[Json]:
     for call in calls:
         if scene.turn.cancel.is_set():
             raise Cancelled("Stopped.")
-        results.append(prompts.message("tool", toolbox.run(call)) | {"tool_call_id": call.id})
+        results.append(message("tool", toolbox.run(call)) | {"tool_call_id": call.id})
     asked = {"tool_calls": list(map(_as_sent, calls))}
-    return [prompts.message("assistant", reply.text) | asked, *results]
+    return [message("assistant", reply.text) | asked, *results]
 
 
 def _as_sent(call: ToolCall) -> Json:

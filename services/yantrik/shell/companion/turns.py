@@ -1,5 +1,6 @@
 """A turn as its caller follows it: events while it runs, then a result or an error."""
 
+import logging
 import secrets
 import threading
 import time
@@ -7,7 +8,10 @@ from collections.abc import Callable
 from typing import Any
 
 from yantrik.errors import YantrikError
+from yantrik.surface.dispatch import describe_fault
 from yantrik.surface.wire import Json
+
+log = logging.getLogger(__name__)
 
 _ABANDONED_SECONDS = 5
 
@@ -29,6 +33,22 @@ class Turn:
     @property
     def abandoned(self) -> bool:
         return not self._followers and time.monotonic() - self._followed_at > _ABANDONED_SECONDS
+
+    def start(self, work: Callable[[], None]) -> None:
+        """On a thread of its own. The turn ends when the work does, however it does."""
+
+        def run() -> None:
+            try:
+                work()
+            except YantrikError as error:
+                self.end(error)
+            except Exception as error:  # noqa: BLE001 - whoever follows must hear of its end
+                log.error("A turn failed: %s", describe_fault(error))
+                self.end(YantrikError("The companion hit a fault. The shell's log has more."))
+            else:
+                self.end()
+
+        threading.Thread(target=run, name="turn", daemon=True).start()
 
     def tell(self, kind: str, **details: Any) -> None:
         with self._changed:

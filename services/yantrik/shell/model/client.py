@@ -18,11 +18,24 @@ from yantrik.shell.model.refusals import Refused
 from yantrik.shell.model.replies import Reply, ToolCall
 from yantrik.surface.wire import Json
 
-__all__ = ["Cancelled", "KeyRefused", "Model", "ModelError", "Reply", "ToolCall", "VaultLocked"]
+__all__ = [
+    "Cancelled",
+    "KeyRefused",
+    "Model",
+    "ModelError",
+    "Reply",
+    "ToolCall",
+    "VaultLocked",
+    "message",
+]
 
 _WAITS = 2
 
 Result = TypeVar("Result")
+
+
+def message(role: str, content: str) -> Json:
+    return {"role": role, "content": content}
 
 
 @dataclass

@@ -30,8 +30,10 @@ def sendable(key: str) -> str:
 
 
 class Keys:
-    def __init__(self, paths: Paths) -> None:
+    def __init__(self, paths: Paths, fixed: Mapping[str, str] | None = None) -> None:
+        """`fixed` keys stand in for the vault's."""
         self._paths = paths
+        self._fixed = fixed or {}
         self._held: dict[str, str] = {}
         self._seen: frozenset[str] = frozenset()  # replaced whole, so threads need no lock
 
@@ -40,9 +42,9 @@ class Keys:
 
     def fetch(self, name: str) -> str:
         """From the vault, whatever is held already."""
-        return self.hold(name, self._read(name))
+        return self._hold(name, self._fixed.get(name) or self._read(name))
 
-    def hold(self, name: str, key: str) -> str:
+    def _hold(self, name: str, key: str) -> str:
         key = sendable(key)
         if len(key) >= _MIN_HIDDEN:
             self._seen |= {key}

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from yantrik.shell.model.events import DONE, Malformed
+from yantrik.shell.model.loops import Loops
 from yantrik.shell.model.thinking import WithoutThinking, after_unopened_block
 from yantrik.surface.wire import Json
 
@@ -48,6 +49,7 @@ class Assembly:
         self._text: list[str] = []
         self._drafts: list[_Draft] = []
         self._visible = WithoutThinking()
+        self._loops = Loops()
         # A character beyond the basic plane can arrive as two escapes in two pieces.
         self._whole = codecs.getincrementaldecoder("utf-16-le")("replace")
 
@@ -66,9 +68,10 @@ class Assembly:
         for position, call in enumerate(_typed(piece.get("tool_calls"), list)):
             self._add_call(_typed(call, dict), follows_another=position > 0)
         content = _text_of(piece.get("content") or piece.get("refusal"))
-        self.size += len(content) + len(str(piece.get("reasoning_content") or ""))
-        self.size += len(str(piece.get("reasoning") or ""))
-        if self.size > MAX_CHARACTERS or len(self._drafts) > MAX_CALLS:
+        thought = str(piece.get("reasoning_content") or piece.get("reasoning") or "")
+        self.size += len(content) + len(thought)
+        loops = not self.finish and self._loops.found_with(thought + content)
+        if loops or self.size > MAX_CHARACTERS or len(self._drafts) > MAX_CALLS:
             self.finish, self.is_over = "length", True
         whole = self._whole.decode(content[:MAX_CHARACTERS].encode("utf-16-le", "surrogatepass"))
         self._text.append(self._visible.feed(whole))

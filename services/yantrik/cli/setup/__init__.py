@@ -1,0 +1,1 @@
+"""`yantrik setup`: choosing the companion's language model."""

@@ -1,0 +1,176 @@
+"""setup: pick an endpoint and a model, test them, and only then save them."""
+
+from dataclasses import dataclass
+
+import click
+
+from yantrik.cli import secret_input, unlocking
+from yantrik.cli.connection import LONG_WAIT, ask, connect
+from yantrik.cli.model_choice import PREFIX, overrides
+from yantrik.cli.output import json_option, paint, plain, print_json, warn
+from yantrik.cli.setup import questions
+from yantrik.cli.setup.saving import save
+from yantrik.errors import Exit
+from yantrik.host import dumps
+from yantrik.surface import secret_limits
+from yantrik.surface.client import RemoteError
+from yantrik.surface.wire import Json, Refusal
+
+_NEEDS_AN_ADDRESS = "Give the endpoint, as in: yantrik setup --url ollama --model NAME"
+_SHARED = "Memories are shared with it. To stop that: yantrik setup --no-share"
+_KEPT = "Memories are kept from it. To share them: yantrik setup --share"
+
+
+@dataclass
+class Candidate:
+    llm: Json
+    asks: bool
+    key: str | None = None
+
+    def probe(self, action: str) -> Json:
+        """At a terminal, a missing or wrong key is asked for once."""
+        try:
+            return self._call(action)
+        except RemoteError as error:
+            if not self.asks or self.key or error.exit_code != Exit.DENIED:
+                raise
+            self.ask_for_key(error)
+        return self._call(action)
+
+    def ask_for_key(self, cause: RemoteError) -> None:
+        warn(str(cause).partition(". ")[0] + ".")
+        self.key = secret_limits.checked_value(secret_input.hidden("Its key (not shown): "))
+
+    def _call(self, action: str) -> Json:
+        with connect("shell", LONG_WAIT) as shell:
+            return shell.act(action, llm=self.llm, key=self.key)
+
+
+@click.command()
+@click.option("--url", "--base-url", metavar="ADDRESS", help="An endpoint, or: ollama, llama.cpp.")
+@click.option("--model", metavar="NAME", help="Needed if the endpoint offers several.")
+@click.option("--key-stdin", is_flag=True, help="Read its key, and keep that in the vault.")
+@click.option("--share/--no-share", default=None, help="Let memories go to another machine.")
+@click.option("--check", is_flag=True, help="Test the model that is set up, and change nothing.")
+@click.option("--off", is_flag=True, help="Go back to having no model.")
+@json_option
+def setup(
+    url: str | None,
+    model: str | None,
+    key_stdin: bool,
+    share: bool | None,
+    check: bool,
+    off: bool,
+    as_json: bool,
+) -> None:
+    """Choose and test the companion's language model.
+
+    At a terminal it asks for what you leave out. Nothing is saved unless the model answers.
+
+    \b
+      yantrik setup
+      yantrik setup --url ollama --model qwen3:8b
+      yantrik setup --url https://HOST/v1 --model NAME --key-stdin --share < key.txt
+    """
+    dumps.forbid()
+    if sum((check, off, bool(url or model or key_stdin or share is not None))) > 1:
+        raise click.UsageError("--check and --off take no other options.")
+    if off:
+        ask("shell", "endpoint", llm={"base_url": ""})  # refuses a mind, and a broken settings file
+        result: Json = {"model": None, "saved": str(save({"base_url": "", "model": ""}))}
+    elif check:
+        unlocking.lend_model_key(overrides())
+        result = Candidate(overrides() or {}, asks=False).probe("check_model")
+    else:
+        candidate = Candidate({}, asks=secret_input.typed() and not as_json)
+        result = _choose(candidate, url, model, key_stdin, share)
+    print_json(result) if as_json else _report(result)
+    if not check and {"base_url", "model"} & (overrides() or {}).keys():
+        warn(f"{PREFIX}* variables are set in this shell, and win over what was saved.")
+
+
+def _choose(
+    candidate: Candidate, url: str | None, model: str | None, key_stdin: bool, share: bool | None
+) -> Json:
+    keeps_endpoint = not url and (model or key_stdin or share is not None)
+    now = ask("shell", "endpoint", llm=None if keeps_endpoint else {"base_url": ""})
+    if now["model"]:
+        candidate.llm, model = {"base_url": now["base_url"]}, model or now["model"]
+    elif url or candidate.asks:
+        url = (url or questions.address()).strip()
+        candidate.llm = {"base_url": questions.USUAL.get(url.lower(), url)}
+    else:
+        raise click.UsageError(_NEEDS_AN_ADDRESS)
+    place = ask("shell", "endpoint", llm=candidate.llm)
+    if not place["model"]:
+        raise click.UsageError(_NEEDS_AN_ADDRESS)
+    candidate.llm |= _sharing(place, share, asks=candidate.asks)
+    if key_stdin:
+        candidate.key = secret_limits.checked_value(secret_input.value("the key")).strip()
+    elif place["has_key"]:
+        _recall_key(candidate)
+    candidate.llm["model"] = model or _pick(candidate)
+    click.echo(paint(f"Testing {candidate.llm['model']} at {place['host']}…", "dim"), err=True)
+    return _keep(candidate, candidate.probe("check_model"))
+
+
+def _recall_key(candidate: Candidate) -> None:
+    """One that has left the vault can be given again."""
+    try:
+        unlocking.lend_model_key(candidate.llm)
+    except RemoteError as error:
+        if not candidate.asks or error.exit_code == Exit.DENIED:
+            raise
+        candidate.ask_for_key(error)
+
+
+def _sharing(place: Json, share: bool | None, *, asks: bool) -> Json:
+    if place["local"]:
+        return {}
+    questions.warn_of_leaving(place)
+    if share is None:
+        share = questions.may_share(place) if asks else place["sees_memories"]
+    return {"share_with": place["shares_elsewhere"] + [place["host"]] * share}
+
+
+def _pick(candidate: Candidate) -> str:
+    try:
+        offered: list[str] = candidate.probe("list_models")["models"]
+    except RemoteError as error:
+        if not candidate.asks or "no OpenAI-compatible API" not in str(error):
+            raise
+        offered = []  # some servers only chat
+    if len(offered) == 1:
+        return offered[0]
+    if candidate.asks:
+        return questions.model(offered)
+    raise Refusal(f"Choose with --model. It offers: {', '.join(offered[:30]) or 'none yet'}.")
+
+
+def _keep(candidate: Candidate, tested: Json) -> Json:
+    if candidate.key:
+        name = f"llm/{tested['host']}"
+        unlocking.make_ready()
+        ask("vault", "store", name=name, value=candidate.key.strip(), replace=True)
+        candidate.llm["keys"] = {tested["host"]: name}
+        ask("shell", "fetch_key", llm=candidate.llm, again=True)
+        tested["has_key"] = True
+    return tested | {"saved": str(save(candidate.llm))}
+
+
+def _report(result: Json) -> None:
+    if not result["model"]:
+        click.echo("The companion has no model now. Any key stays in the vault.")
+        return
+    lines = [f"{result['model']} at {result['host']} answered in {result['seconds']:g} s."]
+    if not result["tools"]:
+        lines.append("It did not call a tool, so it may not set reminders or work the apps.")
+    if not result["judges"]:
+        lines.append("It misjudged a known pair, so it will not consolidate by itself.")
+    if result["has_key"]:
+        lines.append("Its key is in the vault. The shell fetches it once a login.")
+    if not result["local"]:
+        lines.append(_SHARED if result["sees_memories"] else _KEPT)
+    if "saved" in result:
+        lines.append(f"Saved in {result['saved']}. Talk to it with: yantrik")
+    click.echo(plain("\n".join(lines)))
