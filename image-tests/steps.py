@@ -78,6 +78,11 @@ def at_a_terminal(command: str, *dialogue: tuple[str, str]) -> str:
     return guest_script("typist.py", command, *chain(*dialogue))
 
 
+def user_systemctl(arguments: str) -> str:
+    """A command line for the account's own systemd, which the driver's commands are outside of."""
+    return f"XDG_RUNTIME_DIR=/run/user/$UID systemctl --user {arguments}"
+
+
 def wait_for_gateway(machine: Machine, port: int = 7438) -> None:
     """The first call starts it, and waits until it answers."""
     machine.succeed(f"curl --fail --silent --show-error http://127.0.0.1:{port}/v1/health")

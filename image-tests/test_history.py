@@ -13,6 +13,7 @@ PRIVATE = [
     "yantrik brain observe private a b 1",
     "yantrik fix add private mend",
     "yantrik activity private --forget",
+    "yantrik chat -m 'remember that private'",
     "yantrik correct 1234 private",
     "yantrik relate a b private",
     "echo private | yantrik vault store name",

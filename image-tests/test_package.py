@@ -5,9 +5,20 @@ import subprocess
 import pytest
 
 from machine import Container, roots
-from steps import FACT, GATEWAY, GRANTS, MEMORY, VAULT, best_hit, in_sandbox, remember_the_fact
+from steps import (
+    FACT,
+    GATEWAY,
+    GRANTS,
+    MEMORY,
+    VAULT,
+    best_hit,
+    in_sandbox,
+    remember_the_fact,
+    user_systemctl,
+)
 
 APT = "DEBIAN_FRONTEND=noninteractive apt-get --yes --no-install-recommends"
+SHELL_PROCESS = "show --value --property=MainPID yantrik-shell.service"
 
 
 @pytest.fixture(scope="module")
@@ -33,6 +44,11 @@ def debian(packages, logs):
         yield machine
 
 
+def shell_process(machine, user):
+    machine.succeed("yos describe notes", user)
+    return int(machine.succeed(user_systemctl(SHELL_PROCESS), user))
+
+
 def test_it_installs_upgrades_and_goes_without_losing_a_memory(debian):
     debian.succeed("echo yantrik yantrik/person string second | debconf-set-selections")
     debian.succeed(f"{APT} install /packages/built.deb")
@@ -44,6 +60,11 @@ def test_it_installs_upgrades_and_goes_without_losing_a_memory(debian):
     debian.succeed("test -s /usr/share/yantrik/memory-grants.schema.json")
     debian.succeed(in_sandbox(debian, "ls '/srv/a home/.config/yantrik'"))
 
+    assert debian.yantrik("status", user="second")["ok"]
+    assert "loginctl enable-linger second" in debian.fail("yos describe notes", "second")
+    debian.succeed("loginctl enable-linger second; systemctl start user@1001.service")
+    shell = shell_process(debian, "second")
+
     debian.succeed("echo '# mine' >>/etc/yantrik/yantrik.toml")
     token = debian.yantrik("mind", "add", "coder", "--grant", "recall_ordinary", user="root")[
         "token"
@@ -54,13 +75,16 @@ def test_it_installs_upgrades_and_goes_without_losing_a_memory(debian):
     for unit, process in old.items():
         debian.wait_for_unit(unit)
         assert debian.unit_property(unit, "MainPID") != process
+    assert shell_process(debian, "second") != shell
     assert FACT in debian.succeed(f"YANTRIK_TOKEN={token} yantrik list", "second")
     assert best_hit(debian, "second") == FACT
     assert debian.succeed("tail -n 1 /etc/yantrik/yantrik.toml") == "# mine"
 
     debian.succeed(f"{APT} remove yantrik")
     assert [debian.unit_property(unit, "MainPID") for unit in old] == ["0"] * 4
+    assert debian.succeed(user_systemctl(SHELL_PROCESS), "second") == "0"
     debian.succeed(f"{APT} install /packages/next.deb")
+    assert shell_process(debian, "second")
     assert best_hit(debian, "second") == FACT
 
     assert "were kept" in debian.succeed(f"{APT} purge yantrik 2>&1")
@@ -72,11 +96,15 @@ def test_it_installs_upgrades_and_goes_without_losing_a_memory(debian):
 def test_it_serves_the_first_account_until_it_is_told_another(debian):
     debian.succeed(f"{APT} install /packages/built.deb")
     remember_the_fact(debian, "first")
+    debian.succeed("systemctl start user@1000.service user@1001.service")
+    assert shell_process(debian, "first")
 
     answers = r"printf 'no-such-name\nsecond\n'"
     shown = debian.succeed(f"{answers} | script -qec 'dpkg-reconfigure -f teletype yantrik'")
     assert 'no account named "no-such-name"' in shown
     assert best_hit(debian, "second") == FACT
     debian.fail("yantrik list", "first")
+    assert shell_process(debian, "second")
+    assert "GRANT:" in debian.fail("yos describe notes", "first")
     debian.succeed(f"systemctl --no-ask-password restart {MEMORY}", "second")
     debian.fail(f"systemctl --no-ask-password restart {MEMORY}", "first")

@@ -4,8 +4,8 @@ import pytest
 
 from tests.support.apps import fake_token, refusal
 from yantrik.host.paths import locate
-from yantrik.shell.kit import Call
 from yantrik.shell.apps.support.notebook import Notebook
+from yantrik.shell.kit import Call
 from yantrik.surface.callers import PERSON
 
 

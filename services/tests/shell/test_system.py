@@ -6,8 +6,8 @@ import pytest
 
 from tests.support.apps import fake_key, fake_token, refusal
 from yantrik.host.paths import locate
-from yantrik.shell.kit import Call, Refusal
 from yantrik.shell.apps.support.systemd_tools import systemctl
+from yantrik.shell.kit import Call, Refusal
 from yantrik.surface.callers import PERSON
 
 UNITS = """\

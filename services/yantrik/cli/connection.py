@@ -8,6 +8,7 @@ import click
 
 from yantrik.host.paths import locate
 from yantrik.host.zones import local_zone_name
+from yantrik.surface import apps
 from yantrik.surface.client import Client
 from yantrik.surface.wire import Json
 
@@ -18,13 +19,18 @@ LONG_WAIT = 1800.0  # for work that grows with the store
 
 
 def connect(service: str, timeout: float = 120) -> Client:
-    """With YANTRIK_TOKEN set, the command runs as that mind."""
+    """To a service, or to `app-NAME`. With YANTRIK_TOKEN set, the command runs as that mind."""
     paths = locate()
-    start = (
-        f"See: systemctl status yantrik-{service}" if paths.system else "Run: yantrik up --detach"
-    )
+    app = service.removeprefix(apps.PREFIX)
+    socket = paths.socket(service) if app == service else apps.socket_of(paths, app)
+    if app != service or service == "shell":
+        hint = apps.hint(paths)
+    elif paths.system:
+        hint = f"See: systemctl status yantrik-{service}"
+    else:
+        hint = "Run: yantrik up --detach"
     token = os.environ.get("YANTRIK_TOKEN")
-    return Client(paths.socket(service), timeout=timeout, token=token, hint=start)
+    return Client(socket, timeout=timeout, token=token, hint=hint)
 
 
 def ask(service: str, action: str, /, **args: Any) -> Json:

@@ -12,6 +12,7 @@ from yantrik.cli.output import counted, json_option, paint, plain, print_json
 from yantrik.errors import Exit, YantrikError
 from yantrik.host import persistence
 from yantrik.host.paths import locate
+from yantrik.surface import apps
 
 
 @dataclass(frozen=True)
@@ -61,18 +62,29 @@ def status(as_json: bool) -> None:
         sys.exit(Exit.UNAVAILABLE)
 
 
-def _sleeps(name: str) -> bool:
-    """Whether systemd listens for a service that starts on demand, and that asking would wake."""
-    if name != "gateway" or not locate().system:
-        return False
-    units = [f"yantrik-{name}.{kind}" for kind in ("socket", "service")]
+def _resting(name: str) -> str | None:
+    """What a service that starts on demand is waiting for. Asking it would wake it."""
+    paths = locate()
+    if not paths.system:
+        return None
+    if name == "gateway" and _gateway_sleeps():
+        return "starts when an agent connects"
+    if name == "shell" and apps.asleep(paths):
+        return "starts when an app or the companion is called"
+    if name == "shell" and (person := apps.awaited_login(paths)):
+        return f"waits for {person} to log in"
+    return None
+
+
+def _gateway_sleeps() -> bool:
+    units = ["yantrik-gateway.socket", "yantrik-gateway.service"]
     states = subprocess.run(["systemctl", "is-active", *units], capture_output=True, check=False)
     return states.stdout.split() == [b"active", b"inactive"]
 
 
 def _ask(name: str, patience: float) -> Finding:
-    if _sleeps(name):
-        return Finding(name, True, "starts when an agent connects")
+    if waiting_for := _resting(name):
+        return Finding(name, True, waiting_for)
     try:
         with connect(name, patience) as client:
             state = client.call("app.describe")["state"]

@@ -3,20 +3,22 @@
 import json
 import re
 import sys
+from contextlib import suppress
 from typing import Any
 
 import click
 
 from yantrik import __version__
-from yantrik.cli.connection import LONG_WAIT, connect
+from yantrik.cli.connection import LONG_WAIT, SERVICES, connect
 from yantrik.cli.output import json_option, paint, plain, print_json, run, warn
 from yantrik.errors import YantrikError
 from yantrik.host.paths import locate
 from yantrik.host.zones import local_zone_name
-from yantrik.surface.client import Client
+from yantrik.surface import apps
+from yantrik.surface.client import Client, Unavailable
 from yantrik.surface.wire import Json
 
-_APP_PREFIX = "app-"
+_WAKE_SECONDS = 120
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]*")
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -29,6 +31,7 @@ def cli() -> None:
     \b
       yos describe memory
       yos act memory recall query="spare key" top_k=3
+      yos act shell open_app name=notes
     """
 
 
@@ -38,11 +41,12 @@ def ls(as_json: bool) -> None:
     """List the services and apps."""
     from yantrik.cli.tables import print_table
 
-    apps = [_glance(name) for name in _names()]
+    _wake_shell()
+    found = [_glance(name) for name in _names()]
     if as_json:
-        print_json({"apps": apps})
-    elif apps:
-        rows = [(app["app"], "yes" if app["answers"] else "no", app["summary"]) for app in apps]
+        print_json({"apps": found})
+    elif found:
+        rows = [(app["app"], "yes" if app["answers"] else "no", app["summary"]) for app in found]
         print_table(["App", "Answers", "Summary"], rows)
     else:
         warn("Nothing is running. Run: yantrik up --detach")
@@ -76,10 +80,9 @@ def describe(app: str, as_json: bool) -> None:
 @click.argument("action")
 @click.argument("pairs", metavar="[KEY=VALUE]...", nargs=-1)
 @click.option("--expect-revision", help="Act only if the app's state is still this revision.")
+@click.option("--grant", metavar="ID", help="For a mind: the request that the person approved.")
 @json_option
-def act(
-    app: str, action: str, pairs: tuple[str, ...], expect_revision: str | None, as_json: bool
-) -> None:
+def act(app: str, action: str, pairs: tuple[str, ...], as_json: bool, **terms: str | None) -> None:
     """Run an action and print its result. Each value takes the type that the action declares."""
     with _connect(app) as client:
         declared = {
@@ -88,9 +91,7 @@ def act(
         schemas = declared.get(action, {})
         args = {"zone": local_zone_name()} if "zone" in schemas else {}
         args.update(_typed(pair, schemas) for pair in pairs)
-        result = client.call("app.act", action=action, args=args, expect_revision=expect_revision)[
-            "result"
-        ]
+        result = client.call("app.act", action=action, args=args, **terms)["result"]
     if as_json:
         print_json(result)
     else:
@@ -98,15 +99,26 @@ def act(
 
 
 def _names() -> list[str]:
-    return sorted(path.stem.removeprefix(_APP_PREFIX) for path in locate().run.glob("*.sock"))
+    paths = locate()
+    sockets = [*paths.run.glob("*.sock"), *apps.sockets(paths)]
+    return sorted({path.stem.removeprefix(apps.PREFIX) for path in sockets})
+
+
+def _wake_shell() -> None:
+    """Under systemd, the person's own apps have no sockets until it has started."""
+    if locate().system:
+        with suppress(Unavailable), connect("shell", _WAKE_SECONDS) as shell:
+            shell.call("rpc.ping")
 
 
 def _connect(app: str, timeout: float = LONG_WAIT) -> Client:
+    if app not in _names():
+        _wake_shell()
     names = _names()
-    if not _NAME.fullmatch(app) or (names and app not in names):
+    if not _NAME.fullmatch(app) or (names and app not in (*names, "shell", *apps.BUILT_IN)):
         raise click.UsageError(f"No app is called {app!r}. There are: {', '.join(names)}.")
-    is_app = locate().socket(_APP_PREFIX + app).exists()
-    return connect(_APP_PREFIX + app if is_app else app, timeout)
+    is_service = app in SERVICES or locate().socket(app).exists()
+    return connect(app if is_service else apps.PREFIX + app, timeout)
 
 
 def _glance(name: str) -> Json:

@@ -3,14 +3,18 @@
 from collections.abc import Callable
 from typing import Any
 
-from anyio import to_thread
+from anyio import CapacityLimiter, to_thread
 
 from yantrik.host.paths import Paths
+from yantrik.surface import apps
 from yantrik.surface.client import Client, RemoteError, Unavailable
 from yantrik.surface.wire import Denied, Json
 
 _PATIENCE_SECONDS = 120
+_APP_PATIENCE_SECONDS = 900  # the terminal runs commands
 _PING_SECONDS = 3
+# Calls that wait for the person or for a command must leave threads for the memory.
+_APP_THREADS = CapacityLimiter(32)
 
 
 class Mind:
@@ -36,6 +40,15 @@ class Mind:
     async def describe(self, service: str = "memory") -> Json:
         return await _ask(self._client(service), lambda client: client.call("app.describe"))
 
+    def sees_app(self, app: str) -> bool:
+        return apps.socket_of(self._paths, app).exists()
+
+    async def call_app(self, app: str, method: str, /, **params: Any) -> Json:
+        """`app` becomes part of a path, so it must have been checked."""
+        socket, hint = apps.socket_of(self._paths, app), apps.hint(self._paths)
+        client = Client(socket, timeout=_APP_PATIENCE_SECONDS, token=self._token, hint=hint)
+        return await _ask(client, lambda client: client.call(method, **params), _APP_THREADS)
+
     def _client(self, service: str) -> Client:
         paths = self._paths
         hint = f"See: systemctl status yantrik-{service}" if paths.system else "Run: yantrik up -d"
@@ -52,9 +65,11 @@ async def memory_is_well(paths: Paths) -> bool:
         return False
 
 
-async def _ask(client: Client, question: Callable[[Client], Json]) -> Json:
+async def _ask(
+    client: Client, question: Callable[[Client], Json], threads: CapacityLimiter | None = None
+) -> Json:
     def ask() -> Json:
         with client:
             return question(client)
 
-    return await to_thread.run_sync(ask, abandon_on_cancel=True)
+    return await to_thread.run_sync(ask, abandon_on_cancel=True, limiter=threads)

@@ -48,6 +48,7 @@ class Shelf:
         self._made: list[Path] = []
         passed = takewhile(bool, map(systemd.passed_socket, count(1)))
         self._passed = {Path(given.getsockname()).name: given for given in passed if given}
+        self._sweep()
         if not paths.system:
             self._link_shell()
         for name in apps.BUILT_IN:
@@ -61,6 +62,13 @@ class Shelf:
             thread.join()
         for path in self._made:
             path.unlink(missing_ok=True)
+
+    def _sweep(self) -> None:
+        """A shell that was killed leaves sockets, perhaps of apps that have since been removed."""
+        kept = {*self._passed, apps.socket_of(self._paths, "shell").name}
+        for path in apps.sockets(self._paths):
+            if path.name not in kept:
+                path.unlink(missing_ok=True)
 
     def _link_shell(self) -> None:
         link = apps.socket_of(self._paths, "shell")

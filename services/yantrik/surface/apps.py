@@ -1,5 +1,6 @@
-"""Where the apps' sockets are. Standard library only: `yos` loads it."""
+"""Where the apps' sockets are, and why one may be missing. Standard library only: `yos` uses it."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from yantrik.host.paths import Paths
@@ -7,6 +8,8 @@ from yantrik.host.paths import Paths
 BUILT_IN = ("notes", "files", "system", "terminal")
 RESERVED = ("shell", "memory", "grants", "gateway", "vault", "brain")
 PREFIX = "app-"
+
+_LOGINS = Path("/run/user")
 
 
 def folder(paths: Paths) -> Path:
@@ -16,3 +19,36 @@ def folder(paths: Paths) -> Path:
 
 def socket_of(paths: Paths, app: str) -> Path:
     return folder(paths) / f"{PREFIX}{app}.sock"
+
+
+def sockets(paths: Paths) -> list[Path]:
+    return list(folder(paths).glob(f"{PREFIX}*.sock"))
+
+
+def asleep(paths: Paths) -> bool:
+    """Whether systemd listens for a shell that a call would start. Its unit keeps `awake`."""
+    return socket_of(paths, "shell").exists() and not (folder(paths) / "awake").exists()
+
+
+def awaited_login(paths: Paths) -> str | None:
+    """The person's account, if the shell is away only because they are not logged in."""
+    with suppress(OSError, KeyError):  # no folder, or no such account
+        home = folder(paths)
+        logged_in = (_LOGINS / str(home.stat().st_uid)).exists()
+        if not logged_in and not socket_of(paths, "shell").exists():
+            return home.owner()
+    return None
+
+
+def hint(paths: Paths) -> str:
+    """What to do when the shell or an app does not answer."""
+    if not paths.system:
+        return "Run: yantrik up --detach"
+    if person := awaited_login(paths):
+        return (
+            f"It runs only while {person} is logged in. Log in, or lift that with: "
+            f"sudo loginctl enable-linger {person}"
+        )
+    if socket_of(paths, "shell").exists():
+        return "See: systemctl --user status yantrik-shell"
+    return "Run: systemctl restart yantrik-apps"

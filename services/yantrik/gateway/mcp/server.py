@@ -13,7 +13,7 @@ from starlette.types import Receive, Scope, Send
 from yantrik import __version__
 from yantrik.errors import YantrikError
 from yantrik.gateway.backend import Mind
-from yantrik.gateway.mcp import menu, tools
+from yantrik.gateway.mcp import apps, menu, tools
 from yantrik.surface.client import Unavailable
 from yantrik.surface.wire import Json, Refusal
 
@@ -41,17 +41,23 @@ def make_server(mind: Mind, situate: Callable[[str, Json], Json]) -> Server[Any]
                 if service != "memory" and isinstance(error, Unavailable):
                     continue  # the memory is still worth having
                 raise MCPError(types.INTERNAL_ERROR, str(error)) from None
-        return types.ListToolsResult(tools=found)
+        try:
+            return types.ListToolsResult(tools=found + await apps.offered(mind))
+        except YantrikError as error:
+            raise MCPError(types.INTERNAL_ERROR, str(error)) from None
 
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        service = _SERVICE_OF.get(params.name, "memory")
+        name, args = params.name, params.arguments or {}
         try:
-            args = situate(params.name, params.arguments or {})
-            result = await mind.act_on(service, params.name, args)
+            if name in apps.DOORS:
+                result = await apps.call(mind, name, args)
+            else:
+                service = _SERVICE_OF.get(name, "memory")
+                result = await mind.act_on(service, name, situate(name, args))
         except YantrikError as error:
-            return tools.failure(str(error))
+            return tools.failure(error)
         return tools.success(result)
 
     return Server(
