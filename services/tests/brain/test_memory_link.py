@@ -239,7 +239,8 @@ def test_what_came_in_while_the_memory_was_away_is_private_until_it_is_screened(
     linked.halt("memory")
     linked.brain.set_reminder(text="Water the fern", at="now")
     coder.set_reminder(text=f"Mail {NAME}", at="now")
-    assert texts(coder.urges()["urges"]) == [f"Mail {NAME}"]
+    assert len(linked.brain.urges()["urges"]) == 2
+    assert coder.urges()["urges"] == []
     linked.launch("memory")
     assert texts(coder.urges()["urges"]) == ["Water the fern"]
 
@@ -279,3 +280,11 @@ def test_the_audit_log_has_who_set_and_answered_what_and_no_text(linked):
         ("coder", "reminder set"),
     ]
     assert linked.files_holding("Water the fern") == ["state.json"]
+
+
+def test_a_mind_reads_its_own_reminder_only_with_the_grant_for_its_class(linked):
+    text = "Pick up my insulin prescription"
+    coder = mind(linked, "coder", "recall_ordinary", "recall_health", "remember")
+    coder.set_reminder(text=text, at=SOON)
+    assert texts(coder.reminders()["reminders"]) == [text]
+    assert mind(linked, "coder", "recall_ordinary", "remember").reminders()["reminders"] == []

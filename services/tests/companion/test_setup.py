@@ -86,7 +86,9 @@ def test_memories_go_to_another_machine_only_after_a_warning_and_a_yes(companion
     assert not reaches_it()
     assert "No forget reaches" in machine.run("setup", "--share").stderr
     assert reaches_it()
+    asked = len(endpoint.requests)
     machine.run("setup", "--no-share")
+    assert len(endpoint.requests) == asked  # so it works while the endpoint is down
     assert not reaches_it()
 
 

@@ -114,13 +114,18 @@ def test_update_memory_corrects_but_cannot_hide_or_declassify(companion):
     assert memory.found("boiler code") == ["The boiler code is 4417"]
     use("update_memory", "It is 4418 now", id=code, text="The boiler code is 4418")
     assert memory.found("boiler code") == ["The boiler code is 4418"]
+    [current] = memory.list_memories()["memories"]
+    asked = {"id": current["id"], "text": "The boiler code is 4419"}
+    assert "stated nothing" in use("update_memory", "Is the boiler code 4419?", **asked)["error"]
+    sick = "The boiler code is 4418 and I take insulin for my diabetes"
+    assert "class" in use("update_memory", sick, id=current["id"], text=sick)["error"]
 
     said = "I take insulin for my diabetes at breakfast"
     private = use("remember", said, text=said)["id"]
     assert "error" in use("update_memory", id=private, sensitivity="ordinary")
-    revised = use("update_memory", "Just say I take it", id=private, text="I take it at breakfast")
-    assert revised.get("error") or memory.get_memory(id=revised["id"])["sensitivity"] == "health"
-    revised = use("update_memory", "Drop the insulin", id=private, text="I take it at breakfast")
+    cut = use("update_memory", "Drop the insulin", id=private, text="I take it at breakfast")
+    assert "forget_memory" in cut["error"]
+    revised = use("update_memory", "It is at dinner", id=private, text="I take it at dinner")
     assert memory.get_memory(id=revised["id"])["sensitivity"] == "health"
 
     theirs = memory.store("The gate code is 9000")
@@ -235,3 +240,11 @@ def test_it_finds_and_drives_apps_and_other_minds_requests_ring_a_reminder(start
     machine.run("approve", request["id"], code=5, YANTRIK_TOKEN=scout["YANTRIK_TOKEN"])
     assert "Approved" in machine.run("approve", request["id"]).stdout
     eventually(lambda: not machine.brain.urges()["urges"])
+
+
+def test_no_tool_keeps_what_is_off_the_record(companion):
+    fact = "I am interviewing at Calloway"
+    for said in (f"Off the record: {fact}", "What is the time?"):
+        assert "not to be kept" in companion.use("remember", said, "s", text=fact)["error"]
+    assert companion.memory.list_memories()["memories"] == []
+    assert companion.use("remember", f"Remember that {fact}", "s", text=fact)["id"]

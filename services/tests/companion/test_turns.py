@@ -189,9 +189,15 @@ def test_with_no_model_it_remembers_answers_reminds_and_opens_apps(start):
     assert machine.json("describe", "shell", program="yos")["state"]["open"] == ["notes"]
     for request in ("Hello!", "Write me a poem about the sea", "thanks"):
         assert "With a model" in reply(request)
+    assert "call the plumber" in reply("What are my reminders?").lower()
+    assert "not keep" in reply("Off the record, my brother Rui lives in Faro")
+    assert not companion.say("Forget it, I will look for the spare key myself")["proposals"]
+    assert "Slash commands" in machine.run("chat", "-m", "/incognito", code=2).stderr
     assert companion.say("forget about the spare key")["proposals"]
     assert memory.memory_stats()["active"] == 2
     assert "yantrik setup" in companion.shell.ask(text="Where is the spare key?")["text"]
+    memory.store("I am a beekeeper", kind="identity")
+    assert "beekeeper" in reply("Who am I?")
     assert companion.endpoint.requests == []
 
     chosen = {"YANTRIK_LLM__BASE_URL": companion.endpoint.url, "YANTRIK_LLM__MODEL": "other"}

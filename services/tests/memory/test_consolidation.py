@@ -230,3 +230,12 @@ def test_a_mind_reads_pairs_and_cannot_apply_or_undo_a_verdict(reused):
     ):
         with pytest.raises(RemoteError, match=r"^GRANT:"):
             action(**args)
+
+
+def test_the_persons_words_lose_to_an_agents_only_in_review(reused):
+    memory, agent = reused.memory, reused.mind("coder", "recall_ordinary", "remember")
+    pair = {"a": memory.store(OLD_JOB, at="2024-01-01"), "b": agent.store(NEW_JOB)}
+    assert memory.consolidate_pair(**pair, verdict="update")["outcome"] == "held"
+    assert current(memory) == [NEW_JOB, OLD_JOB]
+    pair = {"a": agent.store(DOG), "b": memory.store(AGE)}
+    assert memory.consolidate_pair(**pair, verdict="update")["outcome"] == "applied"

@@ -65,10 +65,10 @@ def test_a_merge_that_only_a_backup_still_holds_goes_with_its_side(reused):
 
 def test_a_mind_forgets_its_side_out_of_merges_of_merges_and_rules_out_no_other_side(reused):
     memory, agent = reused.memory, reused.mind("agent", *ALL_GRANTS)
-    own = agent.store(DOG)
-    first = memory.consolidate_pair(a=own, b=memory.store(AGE), verdict="merge", text=MERGED)
+    own, other = agent.store(DOG), reused.mind("other", *ALL_GRANTS)
+    first = memory.consolidate_pair(a=own, b=other.store(AGE), verdict="merge", text=MERGED)
     (second,) = memory.consolidate_pair(
-        a=first["kept"][0], b=memory.store(WALKS), verdict="merge", text=f"{MERGED}. {WALKS}"
+        a=first["kept"][0], b=other.store(WALKS), verdict="merge", text=f"{MERGED}. {WALKS}"
     )["kept"]
     memory.correct(id=second, metadata={"vet": "my diabetes medication costs"})
     assert agent.visible(ids=[own, second])["ids"] == [own]

@@ -171,3 +171,9 @@ def test_a_mind_lists_in_pages(desk, mind):
     assert len(json.dumps(first["entries"])) <= 8000
     assert (first["truncated"], rest["truncated"]) == (True, False)
     assert names(first) + names(rest) == [f"{number:03}" for number in range(120)]
+
+
+def test_an_export_of_memory_is_closed_to_minds(desk, person, mind):
+    desk.put("all.jsonl", '{"record": "header", "format": 3}\n')
+    assert "header" in person.files.read_file(path="all.jsonl")["text"]
+    assert "export of memory" in str(refusal(mind.files.read_file, path="all.jsonl"))

@@ -90,7 +90,8 @@ class View:
         if reader.is_person or urge.quotes:
             return True
         if urge.writer not in (PERSON, MACHINE):  # what a mind sends is between it and the person
-            return urge.writer == reader.name and reader.may(RECALL)
+            classed = urge.sensitivity == "ordinary" or reader.may_recall(urge.sensitivity)
+            return urge.writer == reader.name and reader.may(RECALL) and classed
         return reader.cleared(DEFAULT_NAMESPACE, urge.sensitivity)
 
     def _may_quote(self, key: str) -> bool:

@@ -12,7 +12,7 @@ from yantrik.host.zones import local_zone_name
 from yantrik.surface.wire import Json
 
 _PREVIEW_CHARACTERS = 200
-_MEANINGS = {"held": "waits for you, as a side is confirmed", "not applied": "not applied"}
+_MEANINGS = {"held": "waits for your review", "not applied": "not applied"}
 
 
 @click.command()
@@ -28,7 +28,8 @@ def consolidate(
     """Have the language model merge and update related memories.
 
     It judges each pair as update, merge or distinct. Recall then leaves out the side that lost.
-    A confirmed memory changes only if you agree, in `yantrik review`.
+    A confirmed memory changes only if you agree, in `yantrik review`; and so do your own words,
+    if the other side is an agent's.
     """
     if sum((dry_run, show_log, undo is not None, scheduled)) > 1:
         raise click.UsageError("Give only one of --dry-run, --log, --undo and --scheduled.")
@@ -97,13 +98,15 @@ def _print_step(step: Json, merged: str | None) -> None:
         verdict = paint(step["verdict"], bold=True)
         head = [(step["id"] or "")[:8], minute(step.get("at")), verdict, meaning]
     click.echo("  ".join(filter(None, head)))
-    for label, text in (
-        ("older", step["a"]["text"]),
-        ("newer", step["b"]["text"]),
-        ("into", merged),
-    ):
-        if text:
-            whole = " ".join(text.split())
-            shown = whole[:_PREVIEW_CHARACTERS] + "…" * (len(whole) > _PREVIEW_CHARACTERS)
-            click.echo(f"  {paint(label.ljust(5), 'dim')}  {paint(shown)}")
+    _print_side("older", step["a"]["text"], step["a"]["writer"])
+    _print_side("newer", step["b"]["text"], step["b"]["writer"])
+    if merged:
+        _print_side("into", merged)
     click.echo()
+
+
+def _print_side(label: str, text: str, writer: str = "person") -> None:
+    whole = " ".join(text.split())
+    shown = whole[:_PREVIEW_CHARACTERS] + "…" * (len(whole) > _PREVIEW_CHARACTERS)
+    origin = "" if writer == "person" else paint(f"  from {writer}", "dim")
+    click.echo(f"  {paint(label.ljust(5), 'dim')}  {paint(shown)}{origin}")

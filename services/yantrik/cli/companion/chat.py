@@ -4,6 +4,7 @@ import sys
 
 import click
 
+from yantrik.cli.companion import slash
 from yantrik.cli.companion.following import Turn
 from yantrik.cli.companion.why import print_why
 from yantrik.cli.connection import ask
@@ -30,6 +31,8 @@ def chat(message: str | None, session: str | None, explain: bool, as_json: bool)
         print_json(why) if as_json else print_why(why, "add --json")
     elif message is not None:
         text = decode(sys.stdin.buffer.read(MAX_EDITED_BYTES // 16)) if message == "-" else message
+        if slash.is_known(text.strip()):
+            raise click.UsageError("Slash commands work in a conversation. Start one with: yantrik")
         turn = Turn(text, session, quiet=as_json)
         turn.hear_answer()
         turn.hear_rest(wait=True)

@@ -27,6 +27,10 @@ def is_command(line: str) -> bool:
     return _COMMAND.fullmatch(line) is not None
 
 
+def is_known(line: str) -> bool:
+    return (found := _COMMAND.fullmatch(line)) is not None and found[1].lower() in COMMANDS
+
+
 def run(line: str, session: str) -> None:
     typed, _, words = " ".join(line[1:].split()).partition(" ")
     name = {"?": "help", "exit": "quit"}.get(typed.lower(), typed.lower())

@@ -17,6 +17,7 @@ from yantrik.cli.connection import ask
 from yantrik.cli.model_choice import overrides
 from yantrik.cli.output import complain, counted, paint, plain, warn
 from yantrik.errors import Exit, YantrikError
+from yantrik.host.files import decode
 from yantrik.surface.wire import Json, Refusal
 
 SESSION = "terminal"
@@ -35,12 +36,13 @@ def converse(session: str | None) -> bool:
     if sys.stdin.isatty():
         Conversation(session or SESSION).at_a_terminal()
         return True
-    if not (first := sys.stdin.readline()):
+    lines = (decode(line).strip() for line in sys.stdin.buffer)
+    if (first := next(lines, None)) is None:
         return False
     conversation = Conversation(session or f"pipe-{secrets.token_hex(4)}")
     with suppress(EOFError):
-        for line in chain([first.removeprefix("\ufeff")], sys.stdin):
-            conversation.take(line.strip())
+        for line in chain([first], lines):
+            conversation.take(line)
             conversation.catch_up(wait=True)
     if session is None:
         ask("shell", "clear", session=conversation.session)

@@ -81,12 +81,25 @@ def setup(
     elif check:
         unlocking.lend_model_key(overrides())
         result = Candidate(overrides() or {}, asks=False).probe("check_model")
+    elif share is False and not (url or model or key_stdin):
+        result = _stop_sharing()
     else:
         candidate = Candidate({}, asks=secret_input.typed() and not as_json)
         result = _choose(candidate, url, model, key_stdin, share)
     print_json(result) if as_json else _report(result)
     if not check and {"base_url", "model"} & (overrides() or {}).keys():
         warn(f"{PREFIX}* variables are set in this shell, and win over what was saved.")
+
+
+def _stop_sharing() -> Json:
+    """Needs no test, so it works while the endpoint is down or its key is locked away."""
+    now = ask("shell", "endpoint")
+    if not now["model"]:
+        raise click.UsageError(_NEEDS_AN_ADDRESS)
+    if now["local"]:
+        raise Refusal("The model runs on this machine, so no memory leaves it. To drop it: --off")
+    saved = save({"share_with": now["shares_elsewhere"]})
+    return ask("shell", "endpoint") | {"saved": str(saved)}
 
 
 def _choose(
@@ -162,9 +175,12 @@ def _report(result: Json) -> None:
     if not result["model"]:
         click.echo("The companion has no model now. Any key stays in the vault.")
         return
+    if "seconds" not in result:
+        click.echo(plain(f"{result['host']}: {_SHARED if result['sees_memories'] else _KEPT}"))
+        return
     lines = [f"{result['model']} at {result['host']} answered in {result['seconds']:g} s."]
     if not result["tools"]:
-        lines.append("It did not call a tool, so it may not set reminders or work the apps.")
+        lines.append("It did not call a tool, so it might not set reminders or work the apps.")
     if not result["judges"]:
         lines.append("It misjudged a known pair, so it will not consolidate by itself.")
     if result["has_key"]:

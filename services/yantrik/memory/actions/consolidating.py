@@ -63,7 +63,7 @@ def related_pairs(call: Call, args: Looking) -> Json:
 
 @action(Grade.SENSITIVE)
 def consolidate_pair(call: Call, args: Judgement) -> Json:
-    """Apply a verdict on two related memories. One that would replace a confirmed one is held."""
+    """Apply a verdict on two related memories. One that needs the person is held for review."""
     call.refuse_in_incognito()
     disputes.settle(call.core)
     with call.core.library.writing:
@@ -99,8 +99,8 @@ def undo_consolidation(call: Call, args: OneStep) -> Json:
         found = [step for step in view.consolidations() if step.id.startswith(prefix)]
         if len(prefix) < 4 or len(found) != 1:
             raise NotFound(
-                "No one step has that id. Give at least its first 4 characters, as the list of "
-                "consolidations shows them."
+                "No one step has that id. Give at least its first 4 characters, as "
+                "`yantrik consolidate --log` shows them."
             )
         return {"id": found[0].id, "restored": undoing.undo(call, view, found[0])}
 

@@ -23,6 +23,7 @@ class Correction(OneMemory):
     at: Time | None = Field(None, description="When the new text became true. Default: now")
     importance: float | None = Field(None, ge=0, le=1)
     metadata: Json | None = Field(None, description="Fields to set; the others stay")
+    keep_class: bool = Field(False, description="Refuse a text that would raise the class")
 
 
 class Classing(OneMemory):
@@ -47,7 +48,11 @@ def correct(call: Call, args: Correction) -> Json:
         refiled = _refiled(current, args)
         if args.text is None or (args.text.strip() == current.text and refiled != current):
             return _refile(batch, refiled).as_json()
-        return batch.admit(drafts.revision_of(call, refiled, args.text, args.at)).as_json()
+        outcome = batch.admit(drafts.revision_of(call, refiled, args.text, args.at))
+        classes = {memory.sensitivity for memory, _ in batch.change.added}
+        if args.keep_class and classes - {current.sensitivity}:
+            raise Refusal("The new text would raise the memory's class. Store it on its own.")
+        return outcome.as_json()
 
 
 @action(Grade.SENSITIVE)

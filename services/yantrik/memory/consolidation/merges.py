@@ -37,6 +37,10 @@ def ended(gone: Iterable[Memory | Link]) -> set[str]:
 
 def stranded(view: View, gone: Sequence[Memory]) -> list[Memory]:
     """The sides that stay when their merge goes. They must not vanish with it."""
-    catalog, ids = view.index.catalog, {memory.id for memory in gone}
-    rows = (np.flatnonzero(catalog.having("superseded_by", merge)) for merge in ended(gone))
-    return [side for some in rows for side in view.memories(some) if side.id not in ids]
+    ids = {memory.id for memory in gone}
+    sides = (side for merge in ended(gone) for side in replaced_by(view, merge))
+    return [side for side in sides if side.id not in ids]
+
+
+def replaced_by(view: View, memory_id: str) -> list[Memory]:
+    return view.memories(np.flatnonzero(view.index.catalog.having("superseded_by", memory_id)))

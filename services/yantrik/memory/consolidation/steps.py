@@ -3,13 +3,16 @@
 from dataclasses import replace
 
 from yantrik.memory import drafts, present, revisions
+from yantrik.memory.consolidation import merges
 from yantrik.memory.consolidation.pairs import Pair
 from yantrik.memory.core import Call
 from yantrik.memory.drafts import Draft
+from yantrik.memory.gate import WITH_REVISIONS, View
 from yantrik.memory.language.terms import normalise
 from yantrik.memory.language.worth import judge
 from yantrik.memory.pipeline import Intake, intake
 from yantrik.memory.records import (
+    IMPORTED,
     MERGE_SOURCE,
     Conflict,
     Consolidation,
@@ -22,11 +25,12 @@ from yantrik.memory.records import (
     now,
 )
 from yantrik.policy.rights import HOUSEHOLD, RECALL
-from yantrik.surface.callers import Caller
+from yantrik.surface.callers import PERSON, Caller
 from yantrik.surface.wire import Refusal
 
 # The person calls, but a model chose the verdict and the words, so both count as a mind's.
 COMPANION = Caller("companion", grants=frozenset({*RECALL, HOUSEHOLD}))
+_HEARD_FROM_THE_PERSON = ("user", "learned")  # sources of what the companion stored
 REASONS = {
     "update": "the companion finds that the newer replaces the older",
     "merge": "the companion finds that they tell of the same thing",
@@ -35,7 +39,7 @@ REASONS = {
 
 def take(call: Call, pair: Pair, verdict: Verdict, text: str | None) -> Consolidation:
     """One transaction, so that a refusal changes nothing."""
-    call = replace(call, caller=COMPANION)
+    view, call = call.view(WITH_REVISIONS), replace(call, caller=COMPANION)
     step = Consolidation(
         id=pair.id, a=pair.a.id, b=pair.b.id, verdict=verdict, outcome="distinct", recorded_at=now()
     )
@@ -44,13 +48,37 @@ def take(call: Call, pair: Pair, verdict: Verdict, text: str | None) -> Consolid
             winner = _winner(pair, verdict, text) or _merged(call, pair, text or "")
             if isinstance(winner, Draft):  # by this an import knows a merge that was undone
                 step = replace(step, recorded_at=winner.memory.recorded_at)
-            if any(side.confirmed_at and side != winner for side in pair):
+            if _needs_the_person(view, pair, winner):
                 _hold(call, batch, pair, verdict, winner)
                 step = replace(step, outcome="held")
             else:
                 step = replace(step, outcome="applied", successor=_apply(batch, pair, winner))
         batch.change.saved.append(step)
     return step
+
+
+def _needs_the_person(view: View, pair: Pair, winner: Memory | Draft) -> bool:
+    """A confirmed memory would lose; or the person's words would, to what an agent wrote."""
+    losers = [side for side in pair if side != winner]
+    if any(loser.confirmed_at for loser in losers):
+        return True
+    theirs = [side for side in pair if _is_the_persons(view, side)]
+    return len(theirs) == 1 and theirs[0] in losers
+
+
+def _is_the_persons(view: View, memory: Memory) -> bool:
+    """A merge is whose its sides were."""
+    pending = [memory]
+    while pending:
+        one = pending.pop()
+        by_companion = one.writer == COMPANION.name
+        if one.confirmed_at or one.writer in (PERSON.name, IMPORTED):
+            return True
+        if by_companion and one.source in _HEARD_FROM_THE_PERSON:
+            return True
+        if by_companion and one.source == MERGE_SOURCE:
+            pending += merges.replaced_by(view, one.id)
+    return False
 
 
 def _winner(pair: Pair, verdict: Verdict, text: str | None) -> Memory | None:
@@ -91,7 +119,7 @@ def _apply(batch: Intake, pair: Pair, winner: Memory | Draft) -> str:
 
 
 def _hold(call: Call, batch: Intake, pair: Pair, verdict: Verdict, winner: Memory | Draft) -> None:
-    """Only the person changes a confirmed memory, so the verdict goes to their review."""
+    """The verdict goes to the person's review."""
     links = call.core.library.index.links
     if (conflict := links.conflicts.get(pair.conflict_id)) is None:
         conflict = Conflict(

@@ -123,7 +123,8 @@ def why(call: Call, args: Session) -> Json:
     conversation, _ = _pruned(call, args.session)
     if (found := conversation.why) is None:
         raise NotFound(
-            "There is no turn to explain. It may have held something that is now forgotten."
+            "There is no turn to explain: the conversation is new, or its last turn held something "
+            "that is now forgotten."
         )
     return found | {"stored": sorted(i for e in conversation.exchanges[-1:] for i in e.stored)}
 
@@ -131,6 +132,7 @@ def why(call: Call, args: Session) -> Json:
 @action(Grade.STANDARD)
 def resume(call: Call, args: Resuming) -> Json:
     """A conversation so far, and how the next turn would be answered. MACHINE.md is read afresh."""
+    call.parts.conversations.resume(args.session)
     conversation, standing = _pruned(call, args.session)
     conversation.machine_notes = None
     model = model_for(call.parts.paths, call.parts.keys, args)

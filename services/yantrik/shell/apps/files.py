@@ -1,6 +1,7 @@
 """Files and folders in the home. Deletes go to the trash."""
 
 import os
+import re
 import shutil
 import stat
 from contextlib import suppress
@@ -10,8 +11,10 @@ from yantrik.shell.apps.support import documents
 from yantrik.shell.apps.support.bounds import Bounds, PathText, spelled_out
 from yantrik.shell.kit import Arguments, Call, Field, Grade, Json, NotFound, Refusal, action
 from yantrik.shell.paging import Offset, list_page, text_page
+from yantrik.surface.wire import Denied
 
 _SHOWN_IN_STATE = 30
+_EXPORT = re.compile(r'\s*\{\s*"record":\s*"(?:header|memory)"')
 _KINDS = {stat.S_IFDIR: "folder", stat.S_IFREG: "file", stat.S_IFLNK: "link"}
 
 
@@ -81,7 +84,10 @@ def list_folder(call: Call, args: Listing) -> Json:
 def read_file(call: Call, args: Reading) -> Json:
     """A text file's content."""
     path = Bounds(call).follow(args.path)
-    return {"path": str(path), **text_page(call, documents.read_text(path), args.offset)}
+    text = documents.read_text(path)
+    if _EXPORT.match(text) and not call.caller.is_person:  # it would go around the grants
+        raise Denied(f"{args.path!r} is closed to minds: it is an export of memory. Use recall.")
+    return {"path": str(path), **text_page(call, text, args.offset)}
 
 
 @action(Grade.STANDARD)

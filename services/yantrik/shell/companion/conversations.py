@@ -30,6 +30,7 @@ class Conversation:
     why: Json | None = None  # what went into the last exchange
     basis: object = None  # the rights under which it has been held
     shared: bool = False  # whether its last model could see memories
+    resumed: bool = False  # at a terminal
     mark: str = ""  # the latest tombstone that it was checked against
     machine_notes: str | None = None  # None until read
     noise: Json | None = None  # the last preview of purge_system_noise
@@ -66,6 +67,11 @@ class Conversations:
         with self._lock:
             return self._held.get(session) or Conversation()
 
+    def resume(self, session: str) -> None:
+        with self._lock:
+            self._held.setdefault(session, Conversation()).resumed = True
+            self._make_room()
+
     def begin(self, session: str, turn: Turn) -> Conversation:
         """With no session the conversation is new, and is kept only to answer `why`."""
         earlier = self.find(session).turn if session else None
@@ -81,9 +87,12 @@ class Conversations:
             conversation.turn, conversation.used_at = turn, time.time()
             self._held.pop(session, None)
             self._held[session], self._turns[turn.id] = conversation, turn
-            if len(self._held) > MAX_CONVERSATIONS:
-                del self._held[next(iter(self._held))]
+            self._make_room()
             return conversation
+
+    def _make_room(self) -> None:
+        if len(self._held) > MAX_CONVERSATIONS:
+            del self._held[next(iter(self._held))]
 
     def track(self, turn: Turn) -> None:
         """Work that belongs to no conversation, and is followed like a turn."""

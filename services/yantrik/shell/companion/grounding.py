@@ -9,6 +9,10 @@ _SENTENCE = re.compile(r".+?(?:[.!?]+(?=\s|$)|[。？！\n]|$)")
 _CLAUSE_END = re.compile(r"(?i)[,;:]\s|\s(?:and|but|because|although|though|so)\s")
 _NEGATION = re.compile(r"(?i)\b(?:no|not|never|none|nothing|cannot|without)\b|n['’]t\b")
 _ASKS_TO_KEEP = re.compile(r"(?i)\b(?:remember|note|save|keep in mind)\b")
+_OFF_THE_RECORD = re.compile(
+    r"(?i)\b(?:do not|don['’]?t|never) (?:remember|save|store|keep|note|record) "
+    r"(?:this|that|it|any\w*|what)\b|\boff the record\b"
+)
 _FILLERS = frozenset(
     """a an the this that these those of in on at to for from with by as and or but so is are was
     were be been am has have had do does did will would can not no i me my mine we our us he she
@@ -27,6 +31,24 @@ def is_grounded(fact: str, said: str) -> bool:
     if len(_CLAUSE_END.split(fact)) > 1:  # it spans clauses, and so may any denial
         clause = said
     return not is_question and bool(_NEGATION.search(fact)) == bool(_NEGATION.search(clause))
+
+
+def is_off_the_record(said: str) -> bool:
+    return bool(_OFF_THE_RECORD.search(said))
+
+
+def is_grounded_change(old: str, new: str, said: str) -> bool:
+    """It adds something, and what it adds was stated. A question states nothing."""
+    stated = " ".join(clause for clause, asks in _clauses(said) if not asks)
+    added = stems(new) - stems(old)
+    if bool(_NEGATION.search(new)) != bool(_NEGATION.search(old)):
+        return is_grounded(new, said)
+    particulars = _particulars(new) - set(_words(old.casefold()))
+    return (
+        bool(added or particulars)
+        and len(added & stems(stated)) >= _SHARE * len(added)
+        and particulars <= set(_words(stated.casefold()))
+    )
 
 
 def is_faithful_merge(merged: str, *sides: str) -> bool:

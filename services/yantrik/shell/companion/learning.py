@@ -8,7 +8,7 @@ import re
 
 from yantrik.errors import YantrikError
 from yantrik.policy.rights import COMPANION, REMEMBER
-from yantrik.shell.companion.grounding import is_grounded
+from yantrik.shell.companion.grounding import is_grounded, is_off_the_record
 from yantrik.shell.companion.scene import Scene
 from yantrik.shell.model.answers import json_in
 from yantrik.shell.model.client import message
@@ -18,9 +18,10 @@ SOURCE = "learned"
 _MAX_FACTS, _MAX_FACT_CHARACTERS, _MAX_TOKENS = 5, 400, 400
 _MIN_CHARACTERS = 10
 _KINDS = ("identity", "preference", "decision", "note")
-_OFF_THE_RECORD = re.compile(
+# Wider than what stops a tool: nobody asked for these facts to be kept.
+_HINTS_AT_PRIVACY = re.compile(
     r"(?i)\b(?:do not|don['’]?t|never) (?:remember|save|store|keep|note|record)\b"
-    r"|\boff the record\b|(?<!n't )(?<!not )\bforget\b"
+    r"|(?<!n't )(?<!not )\bforget\b"
 )
 _PROMPT = (
     "Extract the lasting facts that the user states in their message: about themselves, the "
@@ -50,7 +51,7 @@ def learn(scene: Scene) -> None:
     # What a tool has stored would only be stored again in other words.
     if not allowed or scene.exchange.written or len(said) < _MIN_CHARACTERS:
         return
-    if _OFF_THE_RECORD.search(said):
+    if is_off_the_record(said) or _HINTS_AT_PRIVACY.search(said):
         return
     try:
         if (facts := _extract(scene)) is None:

@@ -30,7 +30,7 @@ def of_triple(triple: Json) -> str:
 
 def of_urge(urge: Json) -> str:
     origin = _origin(urge["at"], urge["source"], *["critical"] * urge["critical"])
-    return f"{shortened(' '.join((urge['text'], urge['why'])))} {origin}"
+    return f"{shortened(' · '.join(filter(None, (urge['text'], urge['why']))))} {origin}"
 
 
 def shortened(text: str, characters: int = _CHARACTERS) -> str:

@@ -8,7 +8,7 @@ from yantrik.dates import split_due
 from yantrik.errors import YantrikError
 from yantrik.host.zones import find_zone
 from yantrik.policy.rights import COMPANION
-from yantrik.shell.companion import lines
+from yantrik.shell.companion import grounding, lines
 from yantrik.shell.companion.scene import Scene
 from yantrik.shell.companion.tools.base import shown
 from yantrik.surface.wire import Json
@@ -30,7 +30,8 @@ _ASKS = re.compile(
 _SMALL_TALK = re.compile(
     r"(?i)(?:hello|there|help|thanks?(?: you)?|good \w+|(?:how|who) are you|what can you do)?\W*"
 )
-_NEAREST = 3
+_COMMAND = re.compile(r"(?i)(?:open|launch|start|run|execute|delete|install|write|make)\s")
+_NEAREST, _LISTED = 3, 10
 
 
 def answer(scene: Scene) -> str:
@@ -42,12 +43,22 @@ def answer(scene: Scene) -> str:
         return _open(scene, opening[1])
     if not scene.remembers:
         return _OFF
-    if not scene.earlier:
+    if grounding.is_off_the_record(request):
+        return "I will not keep that."
+    reply = _act_on(scene, request)
+    # A conversation at a terminal opens with this advice.
+    if not (scene.earlier or scene.conversation.resumed or reply is _CAN_DO):
         scene.turn.notice(f"No model is set up. {WITH_A_MODEL}")
+    return reply
+
+
+def _act_on(scene: Scene, request: str) -> str:
     for pattern, handle in _REQUESTS:
         if found := pattern.fullmatch(request):
             return handle(scene, found[1].strip())
-    return _look_up(scene, request) if _ASKS.match(request) else _overhear(scene, request)
+    if _ASKS.match(request):
+        return _look_up(scene, request)
+    return _CAN_DO if _COMMAND.match(request) else _overhear(scene, request)
 
 
 def _remember(scene: Scene, text: str) -> str:
@@ -78,17 +89,44 @@ def _look_up(scene: Scene, question: str) -> str:
     if not hits:
         found = scene.reach.memory("recall", query=question, top_k=_NEAREST, relevant=True)
         hits, lead = found["hits"], "I am not sure. This is the nearest that I remember:"
-    items = [
-        {"section": "Recalled for this message", "line": line, "why": "; ".join(hit["why"])}
-        for hit, line in zip(hits, shown(scene, hits), strict=True)
-    ]
-    scene.conversation.why = {"model": None, "items": items}
+    _explain(scene, hits)
     if not hits:
         return (
             "I remember nothing about that. `yantrik ask` also searches what I may not see, such "
             "as health and money."
         )
     return "\n".join([lead, *map(_quoted, hits)])
+
+
+def _about_the_person(scene: Scene, words: str) -> str:
+    facts = [
+        memory | {"why": [f"among the latest of kind {kind}"]}
+        for kind in ("identity", "preference", "user")
+        for memory in scene.reach.memory("list_memories", kind=kind, limit=_LISTED)["memories"]
+    ][:_LISTED]
+    _explain(scene, facts)
+    if not facts:
+        return _look_up(scene, "about me")
+    return "\n".join(["From memory:", *map(_quoted, facts), "All of it: yantrik list"])
+
+
+def _reminders(scene: Scene, words: str) -> str:
+    waiting = scene.reach.brain("reminders")["reminders"][:_LISTED]
+    scene.exchange.quoted += [reminder["text"] for reminder in waiting]
+    listed = [f"  {_due(reminder)}: {reminder['text']}" for reminder in waiting]
+    return "\n".join(["Your reminders:", *listed]) if listed else "I see no reminder waiting."
+
+
+def _due(reminder: Json) -> str:
+    return f"{datetime.fromisoformat(reminder['due']):%a %F at %H:%M}"
+
+
+def _explain(scene: Scene, hits: list[Json]) -> None:
+    items = [
+        {"section": "Recalled for this message", "line": line, "why": "; ".join(hit["why"])}
+        for hit, line in zip(hits, shown(scene, hits), strict=True)
+    ]
+    scene.conversation.why = {"model": None, "items": items}
 
 
 def _quoted(hit: Json) -> str:
@@ -106,12 +144,11 @@ def _remind(scene: Scene, words: str) -> str:
         return 'When? Say it like: "remind me to call the plumber in 20 minutes".'
     reminder = scene.reach.brain("set_reminder", text=found[0], at=found[1])
     _record(scene, "set_reminder", "set")
-    due = datetime.fromisoformat(reminder["due"])
-    return f"I will remind you on {due:%a %F at %H:%M}: {reminder['text']}"
+    return f"I will remind you on {_due(reminder)}: {reminder['text']}"
 
 
 def _forget(scene: Scene, topic: str) -> str:
-    if topic.lower() in ("it", "that", "this"):
+    if re.match(r"(?i)(?:it|that|this)(?:$|\s*[,.;:!])", topic):  # "Forget it, I'll do it myself"
         return 'Name it, as in "forget about the old lease", or use /forget.'
     proposal = scene.reach.memory("propose_forgetting", topic=topic)
     _record(scene, "forget_topic", "proposed")
@@ -134,6 +171,14 @@ _OPEN = re.compile(
     r"(?i)(?:open|launch|start|show) (?:the |my )?([\w-]+)(?: app)?(?:,? please)?\W*"
 )
 _REQUESTS: tuple[tuple[re.Pattern[str], Callable[[Scene, str], str]], ...] = (
+    (
+        re.compile(r"(?i)(who am I|(?:what do you (?:know|remember)|tell me) about me)\W*"),
+        _about_the_person,
+    ),
+    (
+        re.compile(r"(?i)(?:what are|show(?: me)?|list|do I have(?: any)?)(?: my)? (reminders)\W*"),
+        _reminders,
+    ),
     (re.compile(r"(?is)remind (.*?[^\s?])[\s?]*"), _remind),
     (re.compile(r"(?is)set (?:a |an )?(?:reminder|alarm):? (.*?[^\s?])[\s?]*"), _remind),
     (re.compile(r"(?is)remember ((?:wh(?:at|ere|en|o|ich)|how)\b.*\?)\s*"), _look_up),

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from datetime import UTC, datetime
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, StringConstraints
 
 from yantrik.policy.rights import COMPANION, RECALL, REMEMBER
 from yantrik.shell.companion.lines import JOKE, OPINION, OWN_DOMAIN, shortened
@@ -15,15 +16,17 @@ from yantrik.surface.wire import Json
 _PAGE, _SHOWN, _AUDITED = 1000, 15, 100_000
 _FEEDBACK = ("accepted", "dismissed", "ignored")
 
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
 
 class Opinion(ToolArguments):
-    topic: str = Field(min_length=1, max_length=100)
-    stance: str = Field(min_length=1, max_length=330)
+    topic: Words = Field(max_length=100)
+    stance: Words = Field(max_length=330)
     confidence: float = Field(0.5, ge=0, le=1)
 
 
 class Joke(ToolArguments):
-    text: str = Field(min_length=1, max_length=400, description="The joke, and how it came about")
+    text: Words = Field(max_length=400, description="The joke, and how it came about")
 
 
 @action(Grade.STANDARD, BELIEVE)

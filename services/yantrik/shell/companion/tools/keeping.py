@@ -5,12 +5,12 @@ from typing import Literal
 from pydantic import Field
 
 from yantrik.policy.rights import REMEMBER
-from yantrik.shell.companion.grounding import is_grounded
+from yantrik.shell.companion.grounding import is_grounded, is_off_the_record
 from yantrik.shell.companion.lines import FROM_THE_PERSON
 from yantrik.shell.companion.scene import Scene
 from yantrik.shell.companion.tools.base import BELIEVE, ToolArguments
 from yantrik.surface.actions import Grade, action
-from yantrik.surface.wire import Json
+from yantrik.surface.wire import Json, Refusal
 
 
 class Note(ToolArguments):
@@ -49,6 +49,7 @@ def save_user_fact(scene: Scene, args: UserFact) -> Json:
 @action(Grade.STANDARD, BELIEVE)
 def relate_entities(scene: Scene, args: Relation) -> Json:
     """Keep how two people or things are related."""
+    _respect_privacy(scene, f"{args.subject} {args.object}")
     outcome = scene.reach.memory("relate_entities", **args.model_dump())
     scene.exchange.quoted.append(f"{args.subject} {args.predicate} {args.object}")
     return {"outcome": outcome["outcome"], "reason": outcome["reason"]}
@@ -61,8 +62,19 @@ def set_reminder(scene: Scene, args: Reminder) -> Json:
     return {"outcome": "set", "text": reminder["text"], "due": reminder["due"]}
 
 
+def _respect_privacy(scene: Scene, text: str) -> None:
+    """Nothing from this message if it is off the record, nor later what such a message said."""
+    private = [e.said for e in scene.earlier if is_off_the_record(e.said)]
+    restated = is_grounded(text, scene.exchange.said)
+    if is_off_the_record(scene.exchange.said) or (
+        not restated and any(is_grounded(text, said) for said in private)
+    ):
+        raise Refusal("The person said that this is not to be kept.")
+
+
 def _keep(scene: Scene, text: str, filing: Json) -> Json:
     """What the person did not say may come from a file or a guess, and so is provisional."""
+    _respect_privacy(scene, text)
     said = (exchange.said for exchange in (*scene.earlier, scene.exchange))
     theirs = any(is_grounded(text, message) for message in said)
     origin = {"source": FROM_THE_PERSON} if theirs else {"provisional": True}

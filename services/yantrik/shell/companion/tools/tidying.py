@@ -54,7 +54,9 @@ def update_memory(scene: Scene, args: Update) -> Json:
     memory = scene.reach.memory("get_memory", id=args.id)
     if args.text is not None:
         _refuse_hiding(scene, memory, args.text)
-    outcome = scene.reach.memory("correct", **args.model_dump() | {"id": memory["id"]})
+    # A higher class would take it out of the sight of other minds.
+    wish = args.model_dump() | {"id": memory["id"], "keep_class": True}
+    outcome = scene.reach.memory("correct", **wish)
     scene.exchange.written.add(outcome["id"] or memory["id"])
     return {key: outcome[key] for key in ("outcome", "id", "reason")}
 
@@ -135,6 +137,11 @@ def _refuse_hiding(scene: Scene, memory: Json, text: str) -> None:
     old, new = grounding.stems(memory["text"]), grounding.stems(text)
     if 2 * len(old & new) < min(len(old), len(new)) or not old & new:
         raise Refusal("That text is about something else. Use remember, or forget_memory.")
-    said = grounding.stems(" ".join(e.said for e in (*scene.earlier, scene.exchange)))
-    if not _is_its_own(memory) and not (new - old) & said and not (old - new) & said:
-        raise Refusal("The person has said nothing that changes this memory. Ask them first.")
+    said = (exchange.said for exchange in (*scene.earlier, scene.exchange))
+    if not _is_its_own(memory) and not any(
+        grounding.is_grounded_change(memory["text"], text, message) for message in said
+    ):
+        raise Refusal(
+            "The person has stated nothing that changes this memory so. Ask them first; to take "
+            "something out, use forget_memory."
+        )
