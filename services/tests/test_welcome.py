@@ -43,6 +43,11 @@ def test_it_warns_only_of_a_password_known_to_be_empty(welcome, password, warned
     assert ("yantrik password" in welcome(password=password)) is warned
 
 
+def test_brief_shows_only_what_needs_attention(welcome):
+    assert welcome("--brief").split() == ["storage", "in", "RAM", "only"]
+    assert "is down" in welcome("--brief", ok=False)
+
+
 def test_no_color_turns_colour_off(welcome):
     assert "\x1b[" in welcome(color=True, env={"NO_COLOR": None})
     assert "\x1b[" not in welcome(color=True, env={"NO_COLOR": "1"})
@@ -63,6 +68,7 @@ def test_json_holds_the_same_facts(welcome):
 
 @pytest.mark.parametrize("suggestion", module.SUGGESTIONS)
 def test_each_suggestion_is_a_valid_command(suggestion):
-    _, name, *arguments = shlex.split(suggestion)
+    _, *words = shlex.split(suggestion, comments=True)
+    name, *arguments = words or ["chat"]
     command = cli.get_command(click.Context(cli), name)
     assert command.make_context(name, arguments).args == []

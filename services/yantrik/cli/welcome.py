@@ -3,7 +3,7 @@
 import click
 
 from yantrik import __version__
-from yantrik.cli.health import service_health
+from yantrik.cli.health import Finding, service_health
 from yantrik.cli.output import json_option, paint, print_json
 from yantrik.cli.password import has_password
 from yantrik.host import paths, persistence
@@ -18,8 +18,9 @@ SUGGESTIONS = (
 
 
 @click.command()
+@click.option("--brief", is_flag=True, help="Show only what needs attention.")
 @json_option
-def welcome(as_json: bool) -> None:
+def welcome(brief: bool, as_json: bool) -> None:
     """Show the services' health, where memory is kept, and what to try."""
     services = service_health()
     storage = persistence.describe(paths.locate().state)
@@ -29,23 +30,40 @@ def welcome(as_json: bool) -> None:
         print_json({"services": health, "storage": vars(storage), "password": password})
         return
 
+    rows = _rows(services, storage, password)
+    if brief:
+        for row in rows:
+            if not row[1]:
+                _row(*row)
+        click.echo(nl=not all(good for _, good, _ in rows))
+        return
     title = paint(f"Yantrik OS {__version__}", bold=True)
     click.echo(f"\n{title}: one private memory for every AI agent\n")
-    for service in services:
-        _row(service.name, service.ok, service.summary)
-        for warning in service.warning.splitlines():
-            _row("", False, warning)
-    if not all(service.ok for service in services):
-        _row("", False, "'yantrik doctor' says what to do")
-    _row("storage", storage.persistent, storage.summary)
-    if not storage.persistent and persistence.LIVE_MEDIUM.is_dir():
-        _row("", False, "to keep it on a disk or this stick: yantrik persistence")
-    if password is False:
-        _row("account", False, "no password, so sudo asks for none; set one: yantrik password")
+    for row in rows:
+        _row(*row)
     click.echo("\nTry:")
     for suggestion in SUGGESTIONS:
         click.echo(f"  {paint(suggestion, bold=True)}")
     click.echo()
+
+
+def _rows(
+    services: list[Finding], storage: persistence.Persistence, password: bool | None
+) -> list[tuple[str, bool, str]]:
+    rows = []
+    for service in services:
+        rows.append((service.name, service.ok, service.summary))
+        rows += [("", False, warning) for warning in service.warning.splitlines()]
+    if not all(service.ok for service in services):
+        rows.append(("", False, "'yantrik doctor' says what to do"))
+    rows.append(("storage", storage.persistent, storage.summary))
+    if not storage.persistent and persistence.LIVE_MEDIUM.is_dir():
+        rows.append(("", False, "to keep it on a disk or this stick: yantrik persistence"))
+    if password is False:
+        rows.append(
+            ("account", False, "no password, so sudo asks for none; set one: yantrik password")
+        )
+    return rows
 
 
 def _row(label: str, good: bool, text: str) -> None:
