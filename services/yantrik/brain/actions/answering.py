@@ -40,6 +40,7 @@ class Feedback(OneUrge):
 
 class Delivery(Zoned):
     only_urgent: bool = Field(False, description="Only reminders and critical notices")
+    again: bool = Field(False, description="Also those that were shown and have no answer")
     limit: int = Field(1000, ge=1, le=1000)
 
 
@@ -95,7 +96,8 @@ def deliver(call: Call, args: Delivery) -> Json:
     with call.viewing() as view:
         for key in [key for key, until in leases.items() if until <= view.now.at]:
             del leases[key]
-        wanted = {urge.id for urge in inbox.unseen(view.state, view.now)} - leases.keys()
+        due = inbox.unseen(view.state, view.now, args.again)
+        wanted = {urge.id for urge in due if urge.shown_at is not None or urge.id not in leases}
         found = [u for u in view.urges if u.id in wanted and (u.urgent or not args.only_urgent)]
         taken = found[: args.limit]
         leases |= {urge.id: view.now.at + _LEASE_SECONDS for urge in taken}

@@ -90,9 +90,10 @@ def is_muted(state: State, name: str, at: float) -> bool:
     return _among(name, [key for key, s in state.sources.items() if (s.muted_until or 0) > at])
 
 
-def unseen(state: State, now: Now) -> list[Urge]:
-    """What should be put in front of the person now."""
-    new = [u for u in state.urges.values() if u.status is Status.OPEN and u.shown_at is None]
+def unseen(state: State, now: Now, again: bool = False) -> list[Urge]:
+    """What should be put in front of the person now; with `again`, even if it once was."""
+    waiting = (urge for urge in state.urges.values() if urge.status is Status.OPEN)
+    new = [urge for urge in waiting if again or urge.shown_at is None]
     return [urge for urge in new if urge.urgent] if new and is_hushed(state, now) else new
 
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NoReturn
 
 from yantrik.cli.brain import terminals
@@ -15,6 +16,7 @@ from yantrik.surface.doorbell import Ring
 from yantrik.surface.wire import Json
 
 _AT_ONCE = 5
+_AT_FIRST = 20
 _LOOK_SECONDS = 1
 _SHOWING_SECONDS = 5  # within which a notification that was answered elsewhere is withdrawn
 _AGAIN_SECONDS = 20  # for as long as the doorbell says the same
@@ -26,9 +28,16 @@ class Courier:
     def __init__(self, paths: Paths, uid: int, report: Callable[[Json], None] | None) -> None:
         self._paths, self._uid, self._report = paths, uid, report
         self._desktop: Desktop | None = None
+        self._caught_up = False  # the desktop has what was open before it came
         self._typed_at: float | None = None
 
     def run(self) -> NoReturn:
+        try:
+            self._keep_watch()
+        finally:
+            self._leave_desktop()
+
+    def _keep_watch(self) -> NoReturn:
         heard, again = Ring.NONE, 0.0
         while True:
             ring = doorbell.listen(self._paths, self._uid)
@@ -42,22 +51,28 @@ class Courier:
                 self._wait()
             except NoDesktopError:
                 self._leave_desktop()
+                again = time.monotonic() + _SHOWING_SECONDS
             except (YantrikError, OSError) as error:
                 warn(str(error))
 
     def _attend(self, ring: Ring) -> bool:
         """Returns whether it delivered anything."""
-        if self._desktop and self._desktop.showing:
-            self._desktop.withdraw({urge["id"] for urge in brain("urges")["urges"]})
-        if ring is Ring.NONE:
+        news = ring in (Ring.NEW, Ring.URGENT)
+        desktop = self._find_desktop(wake=news)
+        if desktop and desktop.showing:
+            desktop.follow(brain("urges")["urges"])
+        behind = desktop is not None and not self._caught_up
+        if ring is Ring.NONE and not behind:
             return False
         terminal, typed_at = terminals.last_used(self._uid), self._typed_at
         self._typed_at = terminal and terminal.typed_at
         present = typed_at is not None and self._typed_at not in (None, typed_at)
         shown: list[Json] = []
         try:
-            if ring is not Ring.WAITING and (desktop := self._find_desktop()):
-                for urge in brain("deliver", limit=_AT_ONCE)["urges"]:
+            if desktop and (news or behind):
+                taken = brain("deliver", again=behind, limit=_AT_FIRST if behind else _AT_ONCE)
+                self._caught_up = True
+                for urge in taken["urges"]:
                     desktop.show(urge)
                     shown.append(urge)
             elif ring is Ring.URGENT and terminal:
@@ -71,18 +86,20 @@ class Courier:
             self._report({"urges": shown})
         return bool(shown)
 
-    def _find_desktop(self) -> Desktop | None:
-        try:
-            self._desktop = self._desktop or Desktop()
-            self._desktop.check()
-        except NoDesktopError:
-            self._leave_desktop()
+    def _find_desktop(self, *, wake: bool) -> Desktop | None:
+        if self._desktop:
+            try:
+                self._desktop.check()
+            except NoDesktopError:
+                self._leave_desktop()
+        with suppress(NoDesktopError):
+            self._desktop = self._desktop or Desktop(wake=wake)
         return self._desktop
 
     def _leave_desktop(self) -> None:
         if self._desktop:
             self._desktop.close()
-        self._desktop = None
+        self._desktop, self._caught_up = None, False
 
     def _wait(self) -> None:
         if self._desktop is None:

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import signal
 from contextlib import suppress
 from pathlib import Path
 
@@ -56,5 +57,6 @@ def watch(as_json: bool) -> None:
     """
     from yantrik.cli.brain.courier import Courier
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it tidies up
     with suppress(KeyboardInterrupt):
         Courier(locate(), os.getuid(), print_json if as_json else None).run()

@@ -18,8 +18,8 @@ from yantrik.surface.wire import Json
 SNOOZE = "snooze"
 
 _NAME = "org.freedesktop.Notifications"
-_SERVER = DBusAddress("/org/freedesktop/Notifications", _NAME, _NAME)
-_PATIENCE_SECONDS = 3
+_PATH = "/org/freedesktop/Notifications"
+_PATIENCE_SECONDS = 20  # software rendering on a busy machine is slow
 _OF_A_NOTICE = {"accepted": "Useful", "dismissed": "Not useful", SNOOZE: "In an hour"}
 _OF_A_REMINDER = {"dismissed": "Done", SNOOZE: "In an hour"}
 
@@ -29,39 +29,46 @@ class NoDesktopError(YantrikError):
 
 
 class Desktop:
-    """Raises NoDesktopError whenever the bus or the notification server is not there."""
+    """One notification server. Raises NoDesktopError whenever it or the bus is not there."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, wake: bool) -> None:
+        """With `wake`, the bus may start a server that is installed and not running."""
         try:
             self._bus = open_dbus_connection(_session_bus(), auth_timeout=_PATIENCE_SECONDS)
         except (OSError, ValueError, RuntimeError) as error:
             raise NoDesktopError("There is no session bus.") from error
-        self.showing: dict[int, str] = {}  # the server's id, and the urge's
+        self.showing: dict[int, Json] = {}  # urges, by the server's id
         self._signals: deque[Any] = deque(maxlen=1000)
-        self._bus.filter(MatchRule(type="signal", interface=_NAME), queue=self._signals)
-        # By its sender, or any program on the bus could answer for the person.
-        wanted = MatchRule(type="signal", interface=_NAME, sender=_NAME)
-        self._send(message_bus.AddMatch(wanted))
+        try:
+            self._meet_server(wake)
+        except NoDesktopError:
+            self._bus.close()
+            raise
 
-    def check(self) -> list[str]:
-        """What the server can do."""
-        return list(self._send(new_method_call(_SERVER, "GetCapabilities"))[0])
+    def check(self) -> None:
+        self._call("GetCapabilities")
 
-    def show(self, urge: Json) -> None:
+    def show(self, urge: Json, replaces: int = 0) -> None:
         body = "\n".join(filter(None, [urge["why"], *urge["details"], urge["todo"]]))
-        body = html.escape(body, quote=False) if "body-markup" in self.check() else body
+        body = html.escape(body, quote=False) if self._takes_markup else body
         buttons = _OF_A_REMINDER if is_reminder(urge) else _OF_A_NOTICE
         stays = urge["critical"] or is_reminder(urge)
         hints = {"urgency": ("y", 2 if urge["critical"] else 1)}
         actions = [word for button in buttons.items() for word in button]
-        fields = "Yantrik", 0, "", urge["text"], body, actions, hints, 0 if stays else -1
-        [number] = self._send(new_method_call(_SERVER, "Notify", "susssasa{sv}i", fields))
-        self.showing[number] = urge["id"]
+        fields = "Yantrik", replaces, "", urge["text"], body, actions, hints, 0 if stays else -1
+        [number] = self._call("Notify", "susssasa{sv}i", *fields)
+        self.showing.pop(replaces, None)
+        self.showing[number] = urge
 
-    def withdraw(self, still_open: set[str]) -> None:
-        for number in [n for n, urge_id in self.showing.items() if urge_id not in still_open]:
-            del self.showing[number]
-            self._send(new_method_call(_SERVER, "CloseNotification", "u", (number,)))
+    def follow(self, still_open: list[Json]) -> None:
+        """Take back what the brain no longer says: it was answered, hidden or forgotten."""
+        current = {urge["id"]: urge for urge in still_open}
+        for number, shown in list(self.showing.items()):
+            if (urge := current.get(shown["id"])) is None:
+                del self.showing[number]
+                self._call("CloseNotification", "u", number)
+            elif _words(shown) - _words(urge):
+                self.show(urge, replaces=number)
 
     def next_press(self, seconds: float) -> tuple[str, str] | None:
         """An urge's id and the button's key, if one is pressed within this time."""
@@ -75,18 +82,40 @@ class Desktop:
         if member not in ("ActionInvoked", "NotificationClosed"):
             return None
         number, key = signal.body
-        urge_id = self.showing.pop(number, None)
-        return (urge_id, key) if urge_id and key in _OF_A_NOTICE else None
+        urge = self.showing.pop(number, None)
+        return (urge["id"], key) if urge and key in _OF_A_NOTICE else None
 
     def close(self) -> None:
+        """Left behind, a notification would have dead buttons, and outlast forgetting."""
+        with suppress(NoDesktopError):
+            self.follow([])
         with suppress(OSError):
             self._bus.close()
+
+    def _meet_server(self, wake: bool) -> None:
+        """By its unique name: its ids mean nothing to a successor, and only it may answer."""
+        if wake:
+            self._send(new_method_call(DBusAddress(_PATH, _NAME, _NAME), "GetCapabilities"))
+        [owner] = self._send(message_bus.GetNameOwner(_NAME))
+        self._server = DBusAddress(_PATH, owner, _NAME)
+        self._takes_markup = "body-markup" in self._call("GetCapabilities")[0]
+        answers = MatchRule(type="signal", interface=_NAME, sender=owner)
+        self._bus.filter(answers, queue=self._signals)
+        self._send(message_bus.AddMatch(answers))
+
+    def _call(self, method: str, signature: str | None = None, *body: object) -> Any:
+        return self._send(new_method_call(self._server, method, signature, body))
 
     def _send(self, message: Any) -> Any:
         try:
             return unwrap_msg(self._bus.send_and_get_reply(message, timeout=_PATIENCE_SECONDS))
         except (DBusErrorResponse, OSError) as error:
             raise NoDesktopError("No notification server answers.") from error
+
+
+def _words(urge: Json) -> set[str]:
+    """Without the why, which changes as a reminder grows late."""
+    return {urge["text"], urge["todo"], *urge["details"]}
 
 
 def _session_bus() -> str:
