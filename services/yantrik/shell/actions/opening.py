@@ -1,16 +1,24 @@
 """Opening an app."""
 
 import json
+from itertools import starmap
 
 from pydantic import Field
 
 from yantrik.host.validation import suggest
 from yantrik.policy.rights import ACT
+from yantrik.shell import launchers
 from yantrik.shell.parts import Call, Parts
+from yantrik.shell.windows import Screen, Window
 from yantrik.surface.actions import Arguments, Grade, action
-from yantrik.surface.wire import Json, NotFound
+from yantrik.surface.wire import Json, NotFound, Refusal
 
 _SHOWN = 20
+_OF_A_WINDOW = {
+    Window.OPENED: "Its window is open.",
+    Window.RAISED: "Its window was open, and is now in front.",
+    Window.STARTING: "Its window is starting.",
+}
 
 
 class OneApp(Arguments):
@@ -19,16 +27,26 @@ class OneApp(Arguments):
 
 @action(Grade.STANDARD, ACT)
 def open_app(call: Call, args: OneApp) -> Json:
-    """Bring an app to the front, and give what it shows."""
+    """Bring an app to the front, and give what it shows. On a desktop, its window opens."""
     parts, name = call.parts, args.name.strip().lower()
-    if (app := parts.shelf.apps.get(name)) is None:
-        raise NotFound(f"No app is called {name!r}. {suggest(name, parts.shelf.apps)}")
-    state = app.state(call.caller)
+    app, entries = parts.shelf.apps.get(name), launchers.entries()
+    if app is None and name not in entries:
+        raise NotFound(f"No app is called {name!r}. {suggest(name, parts.shelf.apps | entries)}")
+    state = app.state(call.caller) if app else {}
+    window = None
+    if name in entries and (screen := Screen(parts.paths)).is_there():
+        window = screen.show(launcher := launchers.read(entries[name]))
+        summary = launcher.summary
+    elif app is None:
+        raise Refusal(f"{name} is a window, and no desktop is open. Start the desktop first.")
     _to_front(parts, name)
     parts.audit.record(call.caller.name, "shell.open_app", name, "done")
-    lines = [f"{name}: {app.summary}", *(_line(key, value) for key, value in state.items())]
-    lines.append(f"Actions: {', '.join(app.actions)}. See them with: yos describe {name}")
-    return {"name": name, "state": state, "text": "\n".join(lines)}
+    lines = [f"{name}: {app.summary if app else summary}", *starmap(_line, state.items())]
+    if window:
+        lines.append(_OF_A_WINDOW[window])
+    elif app:
+        lines.append(f"Actions: {', '.join(app.actions)}. See them with: yos describe {name}")
+    return {"name": name, "state": state, "window": window, "text": "\n".join(lines)}
 
 
 def _to_front(parts: Parts, name: str) -> None:
