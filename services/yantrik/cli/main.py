@@ -14,6 +14,10 @@ SECTIONS = {
         "setup": "setup.command:setup",
         "approve": "approve:approve",
     },
+    "In a browser": {
+        "console": "console:console",
+        "demo": "console:demo",
+    },
     "Remember and recall": {
         "remember": "writing:remember",
         "ask": "searching:ask",

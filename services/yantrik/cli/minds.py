@@ -11,7 +11,7 @@ from yantrik.cli.output import json_option, paint, plain, print_json, warn
 from yantrik.cli.standing import grants_line, print_minds, print_notes
 from yantrik.errors import YantrikError
 from yantrik.policy import editing, reading, rights
-from yantrik.policy.rights import AT_FIRST, FLAGS, HOUSEHOLD, Rights
+from yantrik.policy.rights import FLAGS, HOUSEHOLD, Rights
 from yantrik.surface.wire import Denied, Json, Refusal
 
 _UNSANDBOXED = (
@@ -129,7 +129,7 @@ def add_mind(shown: Json, name: str, given: Rights) -> Json:
     """The entry goes in first, since the arbiter approves nothing that the file does not say."""
     elevate.insist_on_password()
     path = Path(shown["file"])
-    before, after = _set_entry(path, name, editing.entry_of(given))
+    before, after = editing.set_entry(path, name, editing.entry_of(given))
     try:
         return elevate.as_root("grants", "add_mind", name=name, grants=sorted(given.flags))
     except (YantrikError, KeyboardInterrupt):
@@ -144,21 +144,12 @@ def remove_mind(name: str) -> Json:
     if shown["damage"]:
         warn(f"Its entry stays in the file, where it grants nothing. {shown['damage']}")
     else:
-        _set_entry(Path(shown["file"]), name, None)
+        editing.set_entry(Path(shown["file"]), name, None)
     return result
 
 
 def rotate_token(name: str) -> Json:
     return elevate.as_root("grants", "rotate_token", name=name)
-
-
-def _set_entry(path: Path, name: str, entry: editing.Entry | None) -> tuple[str, str]:
-    """Returns the file's text before and after."""
-    with editing.locked(path):
-        before = reading.read_text(path) if path.exists() else ""
-        before = before if before.strip() else editing.fresh_text(AT_FIRST)
-        editing.save(path, after := editing.with_entry(before, name, entry))
-    return before, after
 
 
 def _print_token(result: Json, as_json: bool) -> None:

@@ -34,8 +34,8 @@ def last(paths: Paths) -> Receipt | None:
     return _load(path) if path.exists() else None
 
 
-def newest_first(paths: Paths) -> list[Receipt]:
-    return list(map(_load, _kept(paths)))
+def newest_first(paths: Paths, limit: int = KEPT) -> list[Receipt]:
+    return list(map(_load, _kept(paths)[:limit]))
 
 
 def _kept(paths: Paths) -> list[Path]:

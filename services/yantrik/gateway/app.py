@@ -12,8 +12,8 @@ from typing import Any
 from starlette.types import ASGIApp
 
 from yantrik.errors import YantrikError
-from yantrik.gateway import http, mcp
-from yantrik.gateway.guard import Guard, RateLimit
+from yantrik.gateway import console, http, mcp
+from yantrik.gateway.guard import MindGuard, RateLimit
 from yantrik.gateway.web import WebServer
 from yantrik.host import systemd
 from yantrik.host.paths import Paths
@@ -33,7 +33,7 @@ _DOORS: dict[str, tuple[str, Callable[[Paths], ASGIApp]]] = {
 
 class GatewayApp:
     name = "gateway"
-    summary = "MCP and HTTP for the agents on this machine"
+    summary = "MCP and HTTP for the agents on this machine, and the console for the person"
     actions: Mapping[str, Action[Any]] = {}
     revision = "0"
 
@@ -48,7 +48,10 @@ class GatewayApp:
             for place, (door, (path, make_app)) in enumerate(_DOORS.items(), 1):
                 if listener := systemd.passed_socket(place) or self._bind(door, settings):
                     self._urls[door] = f"http://{_loopback_address(listener)}{path}"
-                    sites[listener] = Guard(make_app(paths), paths, settings, limit)
+                    site: ASGIApp = MindGuard(make_app(paths), paths, settings, limit)
+                    sites[listener] = (
+                        console.beside(site, paths, settings) if door == "http" else site
+                    )
             self._web = held.enter_context(closing(WebServer(sites)))
             self._held = held.pop_all()
 

@@ -1,4 +1,4 @@
-"""The services as one mind reaches them. Every call carries that mind's token."""
+"""The services as one mind, or the console, reaches them. Every call carries its token."""
 
 from collections.abc import Callable
 from typing import Any
@@ -35,10 +35,13 @@ class Mind:
         return await self.act_on("memory", action, args)
 
     async def act_on(self, service: str, action: str, args: Json) -> Json:
-        return await _ask(self._client(service), lambda client: client.act(action, **args))
+        threads = _APP_THREADS if service == "shell" else None
+        return await _ask(self._client(service), lambda client: client.act(action, **args), threads)
 
-    async def describe(self, service: str = "memory") -> Json:
-        return await _ask(self._client(service), lambda client: client.call("app.describe"))
+    async def describe(self, service: str = "memory", seconds: float = _PATIENCE_SECONDS) -> Json:
+        return await _ask(
+            self._client(service, seconds), lambda client: client.call("app.describe")
+        )
 
     def sees_app(self, app: str) -> bool:
         return apps.socket_of(self._paths, app).exists()
@@ -49,11 +52,11 @@ class Mind:
         client = Client(socket, timeout=_APP_PATIENCE_SECONDS, token=self._token, hint=hint)
         return await _ask(client, lambda client: client.call(method, **params), _APP_THREADS)
 
-    def _client(self, service: str) -> Client:
+    def _client(self, service: str, seconds: float = _PATIENCE_SECONDS) -> Client:
         paths = self._paths
         hint = f"See: systemctl status yantrik-{service}" if paths.system else "Run: yantrik up -d"
-        socket = paths.socket(service)
-        return Client(socket, timeout=_PATIENCE_SECONDS, token=self._token, hint=hint)
+        hint = hint.replace("systemctl", "systemctl --user") if service == "shell" else hint
+        return Client(paths.socket(service), timeout=seconds, token=self._token, hint=hint)
 
 
 async def memory_is_well(paths: Paths) -> bool:

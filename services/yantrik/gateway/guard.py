@@ -4,6 +4,7 @@ import logging
 import math
 import re
 import time
+from abc import ABC, abstractmethod
 from http import HTTPStatus
 
 import anyio
@@ -17,7 +18,7 @@ from yantrik.gateway.backend import Mind
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings
 from yantrik.surface.dispatch import describe_fault
-from yantrik.surface.wire import MAX_REQUEST_BYTES
+from yantrik.surface.wire import MAX_REQUEST_BYTES, Json
 
 log = logging.getLogger(__name__)
 
@@ -57,14 +58,13 @@ class RateLimit:
         self._buckets[mind] = left - 1, now
 
 
-class Guard:
+class Guard(ABC):
     """ASGI middleware. It leaves the caller's Mind in `request.state.mind`."""
 
-    def __init__(self, app: ASGIApp, paths: Paths, settings: Settings, limit: RateLimit) -> None:
+    def __init__(self, app: ASGIApp, paths: Paths, settings: Settings) -> None:
         self._app = app
         self._paths = paths
         self._stall_seconds = settings.surface.stall_seconds
-        self._limit = limit
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         answered = False
@@ -86,30 +86,29 @@ class Guard:
                 fault = {"error": "The gateway hit a fault. Its log has the details."}
                 await JSONResponse(fault, HTTPStatus.INTERNAL_SERVER_ERROR)(scope, receive, send)
 
-    async def _admit(self, request: Request) -> Receive:
-        _check_source(request.headers)
-        if (request.method, request.scope["path"]) == _OPEN:
-            return request.receive
-        request.state.mind = await self._identify(request.headers)
-        return _replay(await self._read(request), request.receive)
+    @abstractmethod
+    def is_open(self, request: Request) -> bool:
+        """Whether it needs no token."""
 
-    async def _identify(self, headers: Headers) -> Mind:
-        bearer = _BEARER.fullmatch(", ".join(headers.getlist("authorization")))
-        if bearer is None:
-            raise _unauthorised(
-                "Send the header 'Authorization: Bearer TOKEN'. "
-                "Make a token with: yantrik mind add NAME"
-            )
-        mind = Mind(self._paths, bearer[1])
+    @abstractmethod
+    async def identify(self, request: Request) -> Mind:
+        """Raises TurnedAway."""
+
+    async def whoami(self, caller: Mind, if_unknown: str | None = None) -> Json:
         try:
-            name = (await mind.whoami())["name"]
+            return await caller.whoami()
         except YantrikError as error:
             if error.exit_code == Exit.DENIED:
-                raise _unauthorised(str(error)) from None
+                raise unauthorised(if_unknown or str(error)) from None
             # Not 503, which one YantrikDB client takes for success after three tries.
             raise TurnedAway(HTTPStatus.BAD_GATEWAY, str(error)) from None
-        self._limit.spend(name)
-        return mind
+
+    async def _admit(self, request: Request) -> Receive:
+        _check_source(request.headers)
+        if self.is_open(request):
+            return request.receive
+        request.state.mind = await self.identify(request)
+        return _replay(await self._read(request), request.receive)
 
     async def _read(self, request: Request) -> bytes:
         body = bytearray()
@@ -121,6 +120,32 @@ class Guard:
             return bytes(body)
         message = f"The request did not arrive in full within {self._stall_seconds:g} s."
         raise TurnedAway(HTTPStatus.REQUEST_TIMEOUT, message, {"Connection": "close"})
+
+
+class MindGuard(Guard):
+    def __init__(self, app: ASGIApp, paths: Paths, settings: Settings, limit: RateLimit) -> None:
+        super().__init__(app, paths, settings)
+        self._limit = limit
+
+    def is_open(self, request: Request) -> bool:
+        return (request.method, request.scope["path"]) == _OPEN
+
+    async def identify(self, request: Request) -> Mind:
+        if (token := bearer_of(request)) is None:
+            raise unauthorised(
+                "Send the header 'Authorization: Bearer TOKEN'. "
+                "Make a token with: yantrik mind add NAME"
+            )
+        known = await self.whoami(mind := Mind(self._paths, token))
+        if known["console"]:
+            raise unauthorised("This token is the console's. Make one with: yantrik mind add NAME")
+        self._limit.spend(known["name"])
+        return mind
+
+
+def bearer_of(request: Request) -> str | None:
+    found = _BEARER.fullmatch(", ".join(request.headers.getlist("authorization")))
+    return found[1] if found else None
 
 
 def _check_source(headers: Headers) -> None:
@@ -139,7 +164,7 @@ def _check_size(size: int) -> None:
         raise TurnedAway(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message)
 
 
-def _unauthorised(message: str) -> TurnedAway:
+def unauthorised(message: str) -> TurnedAway:
     return TurnedAway(HTTPStatus.UNAUTHORIZED, message, {"WWW-Authenticate": "Bearer"})
 
 

@@ -4,9 +4,8 @@ import time
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
-from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from yantrik.grants import decisions
 from yantrik.grants.arbiter import Arbiter
@@ -18,6 +17,7 @@ from yantrik.host.zones import find_zone, local_zone_name
 from yantrik.policy import rights
 from yantrik.policy.rights import NOTHING, Rights
 from yantrik.surface.actions import Arguments, Grade, action
+from yantrik.surface.arguments import Flag, MindName
 from yantrik.surface.callers import ANY_MIND, DECIDE, Caller, Request
 from yantrik.surface.wire import Denied, Json, NotFound, Refusal
 
@@ -37,28 +37,16 @@ class Call:
         if self.enforced and not self.caller.is_root:
             raise Denied(f"{self.action} needs the person's password. Use the yantrik command.")
 
-    def record(self, mind: str, outcome: str) -> None:
+    def record(self, mind: str | None, outcome: str) -> None:
         self.arbiter.audit.change(self.caller.name, self.action, mind, outcome)
 
 
-def _valid_name(untrusted: str) -> str:
-    if fault := rights.name_fault(name := rights.spell_name(untrusted)):
-        raise ValueError(fault)
-    return name
-
-
-def _valid_flag(untrusted: str) -> str:
-    if fault := rights.flag_fault(flag := rights.spell_flag(untrusted)):
-        raise ValueError(fault)
-    return flag
-
-
 class OneMind(Arguments):
-    name: Annotated[str, AfterValidator(_valid_name)]
+    name: MindName
 
 
 class NewMind(OneMind):
-    grants: list[Annotated[str, AfterValidator(_valid_flag)]] = Field([], max_length=64)
+    grants: list[Flag] = Field([], max_length=64)
 
 
 class Question(Arguments):
@@ -92,7 +80,8 @@ def whoami(call: Call, args: Arguments) -> Json:
     caller = call.caller
     held = Rights(frozenset(rights.FLAGS) if caller.is_person else caller.grants, caller.namespaces)
     trouble = decisions.DAMAGED if call.arbiter.damage and not caller.is_person else None
-    return {"name": caller.name, "is_person": caller.is_person, "trouble": trouble} | held.as_json()
+    who = {"name": caller.name, "is_person": caller.is_person, "console": caller.by_console}
+    return who | {"trouble": trouble} | held.as_json()
 
 
 @action(Grade.SAFE, DECIDE)
@@ -104,7 +93,16 @@ def decide(call: Call, args: Question) -> Json:
     prefix = f"{args.app}." if args.app else ""
     request = Request(prefix + args.action, frozenset(args.needs)) if args.action else None
     mind = decisions.decide(call.arbiter, args.uid, args.token, request, args.token_hash)
-    return {"name": mind.name} | Rights(mind.grants, mind.namespaces).as_json()
+    held = Rights(mind.grants, mind.namespaces)
+    return {"name": mind.name, "console": mind.by_console} | held.as_json()
+
+
+@action(Grade.SAFE, DECIDE)
+def rights_of(call: Call, args: OneMind) -> Json:
+    """For a service: what a mind may do now."""
+    if args.name not in _names(call.arbiter):
+        raise NotFound(f"No mind is named {args.name}. See them with: yantrik mind list")
+    return {"name": args.name} | call.arbiter.rights(args.name).as_json()
 
 
 @action(Grade.SENSITIVE)
@@ -117,14 +115,14 @@ def companion_token(call: Call, args: Arguments) -> Json:
 def show_grants(call: Call, args: Arguments) -> Json:
     """Each mind's grants, what waits for approval, and any fault in the file."""
     arbiter = call.arbiter
-    names = {*arbiter.policy.minds, *arbiter.registry.approved, *arbiter.registry.minds}
     return {
         "file": str(arbiter.file),
         "damage": arbiter.damage,
         "warnings": arbiter.policy.warnings,
         "advisory": not call.enforced,
         "fingerprint": arbiter.policy.fingerprint,
-        "minds": [_standing(arbiter, name) for name in sorted(names)],
+        "minds": [_standing(arbiter, name) for name in sorted(_names(arbiter))],
+        "flags": rights.FLAGS,
     }
 
 
@@ -179,8 +177,7 @@ def rotate_token(call: Call, args: OneMind) -> Json:
 def remove_mind(call: Call, args: OneMind) -> Json:
     """Take away a mind's tokens and all that was approved for it. What it wrote stays."""
     with call.arbiter.changing() as registry:
-        known = {*registry.minds, *registry.approved, *call.arbiter.policy.minds}
-        if args.name not in known:
+        if args.name not in _names(call.arbiter):
             raise NotFound(f"No mind is named {args.name}. See them with: yantrik mind list")
         registry.minds.pop(args.name, None)
         registry.approved.pop(args.name, None)
@@ -228,6 +225,10 @@ def audit(call: Call, args: AuditListing) -> Json:
         and args.who in (None, entry["who"])
     )
     return {"entries": list(islice(wanted, args.limit))}
+
+
+def _names(arbiter: Arbiter) -> set[str]:
+    return {*arbiter.policy.minds, *arbiter.registry.approved, *arbiter.registry.minds}
 
 
 def _standing(arbiter: Arbiter, name: str) -> Json:

@@ -6,6 +6,7 @@ from typing import Any
 
 from yantrik.errors import YantrikError
 from yantrik.grants import actions as declared
+from yantrik.grants import admitting
 from yantrik.grants.arbiter import Arbiter
 from yantrik.grants.decisions import decide
 from yantrik.host.files import claim
@@ -24,7 +25,7 @@ _ADVISORY = "Grants are advisory: without systemd there is no password and no sa
 class GrantsApp:
     name = "grants"
     summary = "Who each caller is, and what it may do"
-    actions = declared_in([declared])
+    actions = declared_in([declared, admitting])
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
         self._enforced = paths.system

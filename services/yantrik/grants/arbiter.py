@@ -11,6 +11,7 @@ from pathlib import Path
 from yantrik.errors import YantrikError
 from yantrik.grants import registry as registries
 from yantrik.grants.audit import Audit
+from yantrik.grants.consoles import Consoles
 from yantrik.grants.registry import Registry, new_token
 from yantrik.policy import reading
 from yantrik.policy.reading import BlankError, DamageError, Policy
@@ -36,6 +37,7 @@ class Arbiter:
         self.unsaved: str | None = None  # why a lowered baseline is not yet on disk
         self.revision = secrets.token_hex(8)
         self.companion_token = new_token()
+        self.consoles = Consoles()
         self._text: str | None = None
         self.refresh()
 

@@ -1,10 +1,10 @@
-"""One decision: which mind is calling, and whether it may make its request. Each is logged."""
+"""One decision: which mind is calling, and whether it may make its request. A mind's is logged."""
 
 from yantrik.grants.arbiter import Arbiter
 from yantrik.grants.audit import ALLOWED
 from yantrik.grants.registry import boot_id, hash_token
 from yantrik.policy.rights import COMPANION, FLAGS
-from yantrik.surface.callers import Caller, Request, lack
+from yantrik.surface.callers import CONSOLE, CONSOLE_LINK, OPEN_CONSOLE, Caller, Request, lack
 from yantrik.surface.wire import Denied
 
 # The cause stays out of it: it may quote the file, which is not a mind's to read.
@@ -21,6 +21,8 @@ def decide(
     """`spooled` is the hash of the token with which a hook left an event."""
     action = request.action if request else "describe"
     with arbiter.lock:
+        if token is not None and (person := _at_the_console(arbiter, uid, token, request)):
+            return person
         arbiter.refresh()
         try:
             name = _name(arbiter, uid, None if token is None else hash_token(token), spooled)
@@ -36,6 +38,17 @@ def decide(
             raise refusal
         arbiter.audit.decision(name, action, ALLOWED)
         return mind
+
+
+def _at_the_console(
+    arbiter: Arbiter, uid: int, token: str, request: Request | None
+) -> Caller | None:
+    """A sandboxed mind stays what it is, whatever token it has come by."""
+    if any(mind.uid == uid for mind in arbiter.registry.minds.values()):
+        return None
+    if request and request.needs == {OPEN_CONSOLE} and arbiter.consoles.is_link(token):
+        return CONSOLE_LINK
+    return CONSOLE if arbiter.consoles.use(token) else None
 
 
 def _name(arbiter: Arbiter, uid: int, hashed: str | None, spooled: str | None) -> str:

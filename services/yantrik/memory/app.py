@@ -41,15 +41,24 @@ class MemoryApp:
 
     def run(self, action: Action[Any], caller: Caller, args: Arguments) -> Json:
         zone = self._core.zone(getattr(args, "zone", ""))
+        call = Call(self._core, caller, action.name, zone)
         try:
-            return action.run(Call(self._core, caller, action.name, zone), args)
+            result = action.run(call, args)
         except Denied:  # the arbiter allowed the action, and this part of it is not allowed
             self._core.audit.record(caller.name, action.name, [(None, "denied")])
             raise
+        if not caller.is_person:
+            self._core.reads.note(caller.name, action.name, call.opened, result)
+        return result
 
     def state(self, caller: Caller) -> Json:
         stats = self.run(browsing.memory_stats, caller, Scoped())
-        return stats | ({"health": vars(self.health())} if caller.is_person else {})
+        if not caller.is_person:
+            return stats
+        with self._core.library.reading:
+            proposals = () if self._core.incognito else self._core.library.index.links.proposals
+            waiting = sum(proposal.conflict_id is None for proposal in proposals)
+        return stats | {"proposals": waiting, "health": vars(self.health())}
 
     def frozen(self) -> AbstractContextManager[object]:
         return self._core.library.writing

@@ -6,6 +6,7 @@ from yantrik.memory import digests, present
 from yantrik.memory.agendas import Agenda
 from yantrik.memory.core import Call
 from yantrik.memory.gate import View
+from yantrik.memory.language import wording
 from yantrik.memory.records import Memory
 from yantrik.redaction.echo import BRIEFING_CLOSE, BRIEFING_LINE_MARK, BRIEFING_OPEN
 from yantrik.surface.wire import Json
@@ -81,4 +82,4 @@ def _conflicts(view: View) -> list[str]:
 
 
 def _quote(text: str, limit: int = _MAX_ITEM_CHARACTERS) -> str:
-    return digests.line(text, limit)
+    return wording.line(text, limit)

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 
@@ -26,6 +26,7 @@ from yantrik.memory.erasures import Erasures
 from yantrik.memory.gate import CURRENT, Scope, View
 from yantrik.memory.language.blocklist import Blocklist
 from yantrik.memory.library import Library
+from yantrik.memory.reads import Reads
 from yantrik.memory.records import Change, new_id
 from yantrik.memory.tombstones import Tombstones
 from yantrik.memory.witness_log import WitnessLog
@@ -55,6 +56,7 @@ class Core:
         self.witness = WitnessLog(self.folder)
         self.working = WorkingMemory()
         self.gaps = WorkingMemory()  # questions that found no confident answer
+        self.reads = Reads()
         self.unchecked: dict[str, int] = {}  # id to seq, of memories not yet checked for conflicts
         self.unsaved_uses: set[str] = set()
         self.incognito = (self.folder / "incognito").exists()
@@ -123,13 +125,15 @@ class Call:
     caller: Caller
     action: str
     zone: tzinfo = UTC
+    opened: dict[str, str] = field(default_factory=dict)  # ids and texts that a mind's call met
 
     @property
     def zone_name(self) -> str:
         return getattr(self.zone, "key", None) or datetime.now(self.zone).strftime("%z")
 
     def view(self, scope: Scope = CURRENT) -> View:
-        return View(self.core.library.index, self.caller, scope, incognito=self.core.incognito)
+        index, opened = self.core.library.index, None if self.caller.is_person else self.opened
+        return View(index, self.caller, scope, incognito=self.core.incognito, opened=opened)
 
     def commit(self, change: Change) -> None:
         """Make a change that the audit log and the revision show."""

@@ -6,6 +6,7 @@ from yantrik.memory import present
 from yantrik.memory.core import Call
 from yantrik.memory.gate import View
 from yantrik.memory.index.arrays import Mask, top
+from yantrik.memory.language import wording
 from yantrik.memory.records import DAY, KINDS, Memory, now
 from yantrik.surface.wire import Json
 
@@ -40,7 +41,10 @@ def conflicts(view: View, count: int, characters: int) -> list[Json]:
     shown = []
     for conflict in sorted(view.open_conflicts(), key=lambda c: -c.detected_at)[:count]:
         older, newer = sorted(map(view.find, (conflict.a, conflict.b)), key=lambda m: m.last_said)
-        sides = {"older": line(older.text, characters), "newer": line(newer.text, characters)}
+        sides = {
+            "older": wording.line(older.text, characters),
+            "newer": wording.line(newer.text, characters),
+        }
         shown.append({"id": conflict.id, "a": conflict.a, "b": conflict.b} | sides)
     return shown
 
@@ -48,13 +52,7 @@ def conflicts(view: View, count: int, characters: int) -> list[Json]:
 def item(call: Call, view: View, memory: Memory, characters: int) -> Json:
     shown = present.memory(call, view, memory)
     brief = {name: shown[name] for name in ("id", "at", "writer", "flags")}
-    return brief | {"text": line(memory.text, characters)}
-
-
-def line(text: str, characters: int) -> str:
-    """One line, with no way to close a tag that the client puts around it."""
-    whole = " ".join(text.split()).replace("</", "< /")
-    return whole if len(whole) <= characters else whole[: characters - 1] + "…"
+    return brief | {"text": wording.line(memory.text, characters)}
 
 
 def weightiest(view: View, among: Mask, count: int) -> list[Memory]:

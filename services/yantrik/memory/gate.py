@@ -43,17 +43,29 @@ def _is_household(namespace: str) -> bool:
 class View:
     """What one caller sees under one scope. Valid while a lock of the library is held."""
 
-    def __init__(self, index: Index, caller: Caller, scope: Scope, *, incognito: bool) -> None:
+    def __init__(
+        self,
+        index: Index,
+        caller: Caller,
+        scope: Scope,
+        *,
+        incognito: bool,
+        opened: dict[str, str] | None = None,
+    ) -> None:
+        """`opened` is given the id and text of each memory that is taken out."""
         self.index = index
         self.scope = scope
         self.open = (scope.own or caller.may(RECALL)) and not incognito
-        self._caller = caller
+        self._caller, self._opened = caller, opened
         self.mask: Mask = self._visible() if self.open else np.zeros(len(index.catalog), np.bool_)
 
     def memory(self, position: int) -> Memory:
         if not self.mask[position]:
             raise LookupError("a hidden memory was read")
-        return self.index.catalog.memory(position)
+        memory = self.index.catalog.memory(position)
+        if self._opened is not None:
+            self._opened[memory.id] = memory.text
+        return memory
 
     def memories(self, positions: Positions) -> list[Memory]:
         return [self.memory(position) for position in positions[self.mask[positions]].tolist()]

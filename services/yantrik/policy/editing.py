@@ -11,7 +11,7 @@ from typing import Any
 from yantrik.errors import YantrikError
 from yantrik.host.files import write_whole
 from yantrik.policy import reading
-from yantrik.policy.rights import Rights, spell_flag, spell_name
+from yantrik.policy.rights import AT_FIRST, Rights, spell_flag, spell_name
 
 _SCHEMA = Path("/usr/share/yantrik/memory-grants.schema.json")
 
@@ -30,7 +30,10 @@ def fresh_text(minds: Mapping[str, Rights]) -> str:
 
 
 def with_entry(text: str, name: str, added: Entry | None) -> str:
-    """The text with these keys set in a mind's entry, or with None, without that entry."""
+    """The text with these keys set in a mind's entry, or with None, without that entry.
+
+    A key whose value is None is taken out.
+    """
     reading.parse(text)
     document = json.loads(text)
     minds = next(value for key, value in document.items() if spell_flag(key) == "minds")
@@ -39,8 +42,18 @@ def with_entry(text: str, name: str, added: Entry | None) -> str:
         minds.pop(key, None)
     else:
         kept = {k: v for k, v in minds.get(key, {}).items() if spell_flag(k) not in added}
-        minds[key] = kept | added
+        minds[key] = kept | {k: v for k, v in added.items() if v is not None}
     return _dump(document)
+
+
+def set_entry(path: Path, name: str, entry: Entry | None) -> tuple[str, str]:
+    """Returns the file's text before and after. An edit that would damage it is refused."""
+    with locked(path):
+        before = reading.read_text(path) if path.exists() else ""
+        before = before if before.strip() else fresh_text(AT_FIRST)
+        reading.parse(after := with_entry(before, name, entry))
+        save(path, after)
+    return before, after
 
 
 def save(path: Path, text: str) -> None:

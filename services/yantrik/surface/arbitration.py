@@ -5,7 +5,7 @@ import os
 from yantrik.errors import Exit
 from yantrik.host.paths import Paths
 from yantrik.policy.rights import Rights
-from yantrik.surface.callers import Caller, Identify, Request, trusted_uids
+from yantrik.surface.callers import CONSOLE, Caller, Identify, Request, trusted_uids
 from yantrik.surface.client import Client, RemoteError, Unavailable
 from yantrik.surface.wire import ARBITER_AWAY, Denied, Json
 
@@ -43,6 +43,14 @@ def ask_the_arbiter(
     return identify
 
 
+def mind_named(paths: Paths, name: str, patience: float) -> Caller:
+    """With the rights that it has now."""
+    with Client(paths.socket("grants"), timeout=patience, hint="See: yantrik status") as arbiter:
+        return as_caller(arbiter.act("rights_of", name=name))
+
+
 def as_caller(decided: Json) -> Caller:
+    if decided.get("console"):
+        return CONSOLE
     rights = Rights.from_json(decided)
     return Caller(decided["name"], grants=rights.flags, namespaces=rights.namespaces)

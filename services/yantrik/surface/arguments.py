@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from yantrik.host.settings import ZoneName
+from yantrik.policy import rights
 from yantrik.surface.actions import Arguments
 from yantrik.surface.wire import Json
 
@@ -62,3 +63,19 @@ class Texts(Jobs):
 
 class Values(Zoned):
     values: list[str]
+
+
+def _valid_name(untrusted: str) -> str:
+    if fault := rights.name_fault(name := rights.spell_name(untrusted)):
+        raise ValueError(fault)
+    return name
+
+
+def _valid_flag(untrusted: str) -> str:
+    if fault := rights.flag_fault(flag := rights.spell_flag(untrusted)):
+        raise ValueError(fault)
+    return flag
+
+
+MindName = Annotated[str, AfterValidator(_valid_name)]
+Flag = Annotated[str, AfterValidator(_valid_flag)]

@@ -14,6 +14,7 @@ ANY_MIND = "any mind"  # as a needed grant: being known is enough
 # Grants that services have by their account, and that the grants file cannot give.
 DECIDE, CONCEAL, PURGE_SECRETS, ERASE = "decide", "conceal", "purge_secrets", "erase"
 WATCH, BRIEF = "watch", "brief"
+OPEN_CONSOLE = "open_console"  # all that a link to the console has
 # The gateway is not among them: it has no rights of its own.
 _SERVICE_GRANTS = {
     "yantrik-memory": (DECIDE, CONCEAL, BRIEF),
@@ -35,6 +36,7 @@ class Caller:
     grants: frozenset[str] = frozenset()
     namespaces: tuple[str, ...] | None = None
     is_root: bool = False
+    by_console: bool = False
 
     def may(self, needs: str | frozenset[str]) -> bool:
         wanted = {needs} if isinstance(needs, str) else needs
@@ -56,6 +58,8 @@ class Caller:
 
 PERSON = Caller("person", is_person=True)
 ROOT = Caller("person", is_person=True, is_root=True)
+CONSOLE = Caller("person", is_person=True, by_console=True)
+CONSOLE_LINK = Caller("person", grants=frozenset({OPEN_CONSOLE}))
 
 Identify = Callable[[int, str | None, Request | None], Caller]
 """Maps a peer's uid, and its token if it sent one, to a caller that may make the request.

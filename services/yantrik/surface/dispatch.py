@@ -13,6 +13,7 @@ from pydantic import Field
 from yantrik import __version__
 from yantrik.errors import Exit, YantrikError
 from yantrik.host.validation import suggest
+from yantrik.policy import console
 from yantrik.surface import wire
 from yantrik.surface.actions import App, Arguments, Gated, parse
 from yantrik.surface.callers import Identify, Request, lack
@@ -106,6 +107,8 @@ class Dispatcher:
     def _describe(self, params: Json, uid: int) -> Json:
         token = parse(DescribeParams, params, "parameter").agent_token
         caller = self._identify(uid, token, None)
+        if caller.by_console and (fault := console.fault(self._app.name)):
+            raise Denied(fault)
         return {
             "protocol": wire.PROTOCOL,
             "app": self._app.name,
@@ -127,6 +130,8 @@ class Dispatcher:
         caller = self._identify(uid, call.agent_token, request)
         if not caller.may(action.grant):
             raise lack(request)
+        if caller.by_console and (fault := console.fault(app.name, action.name, call.args)):
+            raise Denied(fault)
         if call.grant is not None and self._gate is None:
             raise Denied(f"{action.name} takes no approval. Call it without 'grant'.")
         args = parse(action.arguments, call.args)

@@ -1,8 +1,7 @@
 """An endpoint is declared once. Its types check requests, shape replies and make the OpenAPI."""
 
 import inspect
-import json
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Annotated, Any, get_type_hints
@@ -13,21 +12,14 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from yantrik.errors import Exit, YantrikError
+from yantrik.errors import YantrikError
 from yantrik.gateway.backend import Mind
+from yantrik.gateway.replies import decode, failure, respond
 from yantrik.host.paths import Paths
 from yantrik.surface.actions import parse
-from yantrik.surface.wire import Json, Refusal
+from yantrik.surface.wire import Json
 
 PREFIX = "/v1"
-
-# Never 503: after three of those, one client reports a write as done.
-_STATUS = {
-    Exit.USAGE: HTTPStatus.BAD_REQUEST,
-    Exit.DENIED: HTTPStatus.FORBIDDEN,
-    Exit.NOT_FOUND: HTTPStatus.NOT_FOUND,
-    Exit.UNAVAILABLE: HTTPStatus.BAD_GATEWAY,
-}
 
 Label = Annotated[str, Field(max_length=256)]
 Rid = Annotated[str, Field(min_length=1, max_length=64, description="A memory's id")]
@@ -90,14 +82,13 @@ class Endpoint:
                 args = await self._read(request)
                 return respond(await self.run(Visit(paths, request), args))
             except YantrikError as error:
-                status = _STATUS.get(error.exit_code, HTTPStatus.INTERNAL_SERVER_ERROR)
-                return respond(Failure(error=str(error)), status)
+                return failure(error)
 
         return Route(self.path, answer, methods=[self.method], name=self.name)
 
     async def _read(self, request: Request) -> BaseModel:
         if issubclass(self.arguments, Body):
-            return parse(self.arguments, _decode(await request.body()), "field")
+            return parse(self.arguments, decode(await request.body()), "field")
         given = {name: value for name, value in request.query_params.items() if value}
         return parse(self.arguments, given, "parameter")
 
@@ -114,32 +105,9 @@ def endpoint(method: str, path: str) -> Callable[[Handler], Endpoint]:
     return declare
 
 
-def respond(
-    reply: Reply | Json, status: int = HTTPStatus.OK, headers: Mapping[str, str] | None = None
-) -> Response:
-    return Response(json.dumps(reply, default=vars), status, headers, "application/json")
-
-
 async def no_such_route(request: Request, error: Exception) -> Response:
     """The router's own 404 and 405, in the one shape of error that every client shows."""
     assert isinstance(error, HTTPException)
     missing = "method" if error.status_code == HTTPStatus.METHOD_NOT_ALLOWED else "path"
     message = f"No route has that {missing}. GET {PREFIX}/openapi.json lists them."
     return respond(Failure(error=message), error.status_code, error.headers)
-
-
-def _decode(untrusted: bytes) -> Json:
-    """No body at all counts as an empty object."""
-    try:
-        body = json.loads(untrusted) if untrusted.strip() else {}
-    except RecursionError:
-        raise Refusal("The body is nested too deeply. Send one flat JSON object.") from None
-    except ValueError as error:
-        raise Refusal(f"The body is not valid JSON: {error}. Send one UTF-8 object.") from None
-    if not isinstance(body, dict):
-        raise Refusal("The body is not a JSON object. Send one, in braces.")
-    # JavaScript cuts text in UTF-16 units, which can leave half an emoji at the end.
-    return {
-        name: value.encode(errors="ignore").decode() if isinstance(value, str) else value
-        for name, value in body.items()
-    }

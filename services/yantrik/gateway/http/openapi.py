@@ -9,7 +9,8 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from yantrik import __version__
-from yantrik.gateway.http.endpoints import PREFIX, Body, Endpoint, Failure, respond
+from yantrik.gateway.http.endpoints import PREFIX, Body, Endpoint, Failure
+from yantrik.gateway.replies import respond
 from yantrik.surface.wire import Json
 
 _REFERENCE = "#/components/schemas/{model}"

@@ -16,7 +16,7 @@ from yantrik.memory.actions.arguments import (
 )
 from yantrik.memory.actions.scopes import scope_of
 from yantrik.memory.core import Call
-from yantrik.memory.gate import WITH_REVISIONS
+from yantrik.memory.gate import WITH_REVISIONS, Scope
 from yantrik.memory.index.arrays import top
 from yantrik.policy.rights import RECALL
 from yantrik.surface.actions import Grade, action
@@ -42,11 +42,14 @@ class Listing(Timed):
 @action(Grade.SAFE, RECALL)
 def list_memories(call: Call, args: Listing) -> Json:
     """Current memories, the most recently said first."""
-    scope = replace(scope_of(call, args), by_event=False)
+    return newest(call, replace(scope_of(call, args), by_event=False), args.offset, args.limit)
+
+
+def newest(call: Call, scope: Scope, offset: int, limit: int) -> Json:
     with call.core.library.reading:
         view = call.view(scope)
         catalog, rows = view.index.catalog, np.flatnonzero(view.mask)
-        page = rows[top(catalog["at"][rows], args.offset + args.limit)][args.offset :]
+        page = rows[top(catalog["at"][rows], offset + limit)][offset:]
         shown = [present.memory(call, view, memory) for memory in view.memories(page)]
     return {"memories": shown, "total": len(rows), "incognito": call.core.incognito}
 

@@ -11,6 +11,7 @@ from yantrik.memory.actions.scopes import scope_of
 from yantrik.memory.actions.searching import open_gaps
 from yantrik.memory.core import Call
 from yantrik.memory.drafts import clean, clean_namespace
+from yantrik.memory.language import wording
 from yantrik.memory.records import MAX_TEXT_BYTES, SUMMARY_SOURCE
 from yantrik.policy.rights import RECALL, REMEMBER
 from yantrik.surface.actions import Grade, action
@@ -58,8 +59,8 @@ def digest(call: Call, args: Digesting) -> Json:
         return {
             **{k: [digests.item(call, current, m, width) for m in v] for k, v in lists.items()},
             "conflicts": digests.conflicts(view, args.conflicts, width),
-            "gaps": [digests.line(gap, width) for gap in gaps],
-            "urges": [{"id": u["id"], "text": digests.line(u["text"], width)} for u in due],
+            "gaps": [wording.line(gap, width) for gap in gaps],
+            "urges": [{"id": u["id"], "text": wording.line(u["text"], width)} for u in due],
             "incognito": call.core.incognito,
         }
 

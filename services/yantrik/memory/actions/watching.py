@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from pydantic import Field
 
-from yantrik.memory import digests, disputes, topics
+from yantrik.memory import disputes, topics
 from yantrik.memory.actions.searching import answer_to
 from yantrik.memory.activity import commands, failures
 from yantrik.memory.core import SERVICE, Call
 from yantrik.memory.fixes import finding
 from yantrik.memory.gate import CURRENT, Scope
+from yantrik.memory.language import wording
 from yantrik.memory.language.sensitivity import classify
 from yantrik.memory.language.terms import terms
 from yantrik.memory.recall import query as queries
@@ -128,12 +129,12 @@ def quote(call: Call, args: Ids) -> Json:
         if fix.outcome == "worked"  # one that has failed since is advice no more
     }
     for run in view.activity(filter(None, map(core.activity.get, args.ids))):
-        command = digests.line(commands.read(run.text).main, _QUOTED_CHARACTERS // 3)
+        command = wording.line(commands.read(run.text).main, _QUOTED_CHARACTERS // 3)
         quotes[run.id] = {"text": run.error if command in run.error else f"{command}: {run.error}"}
     asked = (gap for gap in core.gaps.of(PERSON.name) if view.open and gap.id in args.ids)
     quotes |= {gap.id: {"text": gap.text} for gap in asked}
     for found in quotes.values():
-        found["text"] = digests.line(found["text"], _QUOTED_CHARACTERS)
+        found["text"] = wording.line(found["text"], _QUOTED_CHARACTERS)
     return {"quotes": quotes, "incognito": not view.open}
 
 

@@ -1,6 +1,6 @@
 """What an agent is told at an event: the briefing, a few memories, or the known fixes."""
 
-from yantrik.memory import briefing, digests, disputes
+from yantrik.memory import briefing, disputes
 from yantrik.memory.actions import searching
 from yantrik.memory.actions.arguments import Scoped
 from yantrik.memory.activity import commands, steps
@@ -9,6 +9,7 @@ from yantrik.memory.core import Call
 from yantrik.memory.fixes import finding
 from yantrik.memory.fixes.finding import Found
 from yantrik.memory.gate import Scope
+from yantrik.memory.language import wording
 from yantrik.memory.language.terms import normalise
 from yantrik.memory.recall import query as queries
 from yantrik.memory.recall.query import Query
@@ -92,7 +93,7 @@ def _fixes(call: Call, run: Activity) -> str:
     if not found:
         return ""
     which = "This error" if found[0].match == "same" else "A similar error"
-    lines = [f"{which} was met before: {digests.line(found[0].fix.error, 300)}"]
+    lines = [f"{which} was met before: {wording.line(found[0].fix.error, 300)}"]
     for outcome, heading in _HEADINGS.items():
         some = [one for one in found if one.fix.outcome == outcome][:_MAX_FIXES]
         lines += [heading] * bool(some) + [f"- {_line(call, one)}" for one in some]
@@ -101,8 +102,8 @@ def _fixes(call: Call, run: Activity) -> str:
 
 def _line(call: Call, found: Found) -> str:
     fix, shown = found.fix, finding.shown(call, found.fix)
-    attempt = digests.line(fix.attempt.replace("\n", "; "), _STEPS_CHARACTERS)
-    commit = f" [commit {digests.line(shown['commit'], 120)}]" if shown["commit"] else ""
+    attempt = wording.line(fix.attempt.replace("\n", "; "), _STEPS_CHARACTERS)
+    commit = f" [commit {wording.line(shown['commit'], 120)}]" if shown["commit"] else ""
     tally = f"worked {fix.successes} of {fix.attempts}"
     notes = [tally] * (fix.outcome != "unverified") + [f"id {fix.id[:8]}"]
     return f"{attempt}{commit} {briefing.origin(shown['at'], fix.writer, *notes)}"

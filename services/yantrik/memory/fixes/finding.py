@@ -49,6 +49,7 @@ def find(view: View, error: str, *, search: bool = True) -> list[Found]:
 
 def shown(call: Call, fix: Fix) -> Json:
     """What did not work has no `fix`, so that no client can take it for advice."""
+    call.opened[fix.id] = fix.attempt.partition("\n")[0]  # answers join steps in several ways
     names = "id", "error", "command", "attempts", "successes", "failures"
     return {
         "tried" if fix.outcome == "did_not_work" else "fix": fix.attempt,

@@ -13,3 +13,9 @@ def words(text: str) -> list[str]:
 
 def sentences(text: str) -> list[str]:
     return [text[s.start : s.end] for statement in statements(text) for s in statement.sentences]
+
+
+def line(text: str, characters: int) -> str:
+    """One line, with no way to close a tag that the client puts around it."""
+    whole = " ".join(text.split()).replace("</", "< /")
+    return whole if len(whole) <= characters else whole[: characters - 1] + "…"

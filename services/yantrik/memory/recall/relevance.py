@@ -25,10 +25,10 @@ def search_relevant(call: Call, query: Query, scope: Scope, count: int, *, deep:
     if _PLEASANTRIES.fullmatch(query.text):
         return []
     hits = search(call, query, scope, count + _SPARE_HITS, deep=deep)
-    return [hit for hit in hits if _is_about(hit, query)][:count]
+    return [hit for hit in hits if is_about(hit, query)][:count]
 
 
-def _is_about(hit: Hit, query: Query) -> bool:
+def is_about(hit: Hit, query: Query) -> bool:
     telling = set(filter(_is_telling, query.words.values()))
     shared = telling.difference(hit.ranked.lacking)
     names = {name.lower() for name in _NAME.findall(query.text)}

@@ -1,0 +1,70 @@
+"""What the page calls. Each goes on to a service with the session's token, and no other right."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from http import HTTPStatus
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from yantrik.errors import Exit, YantrikError
+from yantrik.gateway.backend import Mind
+from yantrik.gateway.console.door import NO_SESSION, SESSION_PATH
+from yantrik.gateway.guard import bearer_of
+from yantrik.gateway.replies import decode, failure, respond
+from yantrik.policy import console
+from yantrik.surface.wire import Denied, Json
+
+_PULSE_SECONDS = 8  # past this a service is shown as not answering
+
+Handler = Callable[[Request, Mind], Awaitable[Response]]
+
+
+def routes() -> list[Route]:
+    handlers = {
+        SESSION_PATH: _session,
+        "/console/pulse": _pulse,
+        "/console/act/{service}/{action}": _act,
+    }
+    return [Route(path, _answering(run), methods=["POST"]) for path, run in handlers.items()]
+
+
+def _answering(run: Handler) -> Callable[[Request], Awaitable[Response]]:
+    async def answer(request: Request) -> Response:
+        try:
+            return await run(request, request.state.mind)
+        except YantrikError as error:
+            return failure(error)
+
+    return answer
+
+
+async def _session(request: Request, link: Mind) -> Response:
+    try:
+        return respond(await link.act_on("grants", "open_console", {"link": bearer_of(request)}))
+    except YantrikError as error:
+        if error.exit_code != Exit.DENIED:
+            raise
+        return respond({"error": NO_SESSION}, HTTPStatus.UNAUTHORIZED)
+
+
+async def _pulse(request: Request, session: Mind) -> Response:
+    """Each service's revision and state, by which the page knows what to fetch again."""
+
+    async def describe(service: str) -> Json:
+        try:
+            found = await session.describe(service, _PULSE_SECONDS)
+        except YantrikError as error:
+            return {"revision": None, "state": {"health": {"ok": False, "summary": str(error)}}}
+        return {"revision": found["revision"], "state": found["state"]}
+
+    states = await asyncio.gather(*map(describe, console.ACTIONS))
+    return respond(dict(zip(console.ACTIONS, states, strict=True)))
+
+
+async def _act(request: Request, session: Mind) -> Response:
+    service, action = request.path_params["service"], request.path_params["action"]
+    if fault := console.fault(service):  # its name becomes part of a path
+        raise Denied(fault)
+    return respond(await session.act_on(service, action, decode(await request.body())))

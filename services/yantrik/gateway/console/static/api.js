@@ -1,0 +1,47 @@
+// Calling the services. The session's token stays in this tab, and is never a cookie.
+
+const TOKEN = "yantrik-session";
+const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+// The actions that read or show no time, and so take no zone.
+const UNZONED = /^grants\/|^shell\/(?!chat$|resume$)/;
+
+export const events = new EventTarget();
+
+export class Failure extends Error {
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+async function post(path, body = {}, token = sessionStorage.getItem(TOKEN)) {
+  const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
+  let response, reply;
+  try {
+    response = await fetch(`/console/${path}`, { method: "POST", headers, body: JSON.stringify(body) });
+    reply = await response.json();
+  } catch {
+    throw new Failure("The gateway does not answer. See: yantrik status", 0);
+  }
+  if (response.ok) return reply;
+  if (response.status === 401 && path !== "session") leave(reply.error);
+  throw new Failure(reply.error.replace(/^(GRANT|STALE): (.)/, (_, gate, first) => first.toUpperCase()), response.status);
+}
+
+export const hasSession = () => sessionStorage.getItem(TOKEN) !== null;
+
+export async function enter(link) {
+  sessionStorage.setItem(TOKEN, (await post("session", {}, link)).token);
+}
+
+export function leave(reason) {
+  sessionStorage.removeItem(TOKEN);
+  events.dispatchEvent(new CustomEvent("left", { detail: reason }));
+}
+
+export const describeAll = () => post("pulse");
+
+export function act(service, action, args = {}) {
+  const name = `${service}/${action}`;
+  return post(`act/${name}`, UNZONED.test(name) ? args : { zone, ...args });
+}

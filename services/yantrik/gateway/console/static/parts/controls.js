@@ -1,0 +1,62 @@
+// What every view is made of.
+
+import { h } from "../dom.js";
+import { beat } from "../pulse.js";
+import { icon } from "./icons.js";
+
+export const toasts = h("div.toasts", { role: "status" });
+
+export function toast(text, tone = "") {
+  const one = h("p.toast", { class: tone }, text);
+  toasts.append(one);
+  while (toasts.children.length > 3) toasts.firstChild.remove();
+  setTimeout(() => one.remove(), tone ? 12000 : 5000);
+}
+
+/** Runs a change, tells what it returns or why it failed, and has the views catch up. */
+export async function attempt(work) {
+  try {
+    const done = await work();
+    if (typeof done === "string") toast(done);
+  } catch (error) {
+    toast(error.message, "bad");
+  }
+  await beat();
+}
+
+/** A button that changes something. A double click counts once, even if another takes its place. */
+export function button(label, work, attributes = {}) {
+  async function onclick({ currentTarget: self, detail }) {
+    if (detail > 1 || self.ariaDisabled) return;
+    self.ariaDisabled = "true";
+    await attempt(work);
+    self.ariaDisabled = null;
+  }
+  return h("button", { type: "button", onclick, ...attributes }, label);
+}
+
+export const plainButton = (label, onclick, attributes = {}) => h("button", { type: "button", onclick, ...attributes }, label);
+
+export const tag = (text, tone, title) => h("span.tag", { class: tone, title }, text);
+
+export const heading = (title, about, ...tools) =>
+  h("header.heading", h("div", h("h1", title), h("p.muted", about)), h("div.row", tools));
+
+export const section = (title, ...content) => h("section", h("h2", title), content);
+
+export const empty = (sign, title, ...content) => h("div.empty", icon(sign), h("h3", title), content);
+
+export const whileIncognito = () =>
+  empty("incognito", "Incognito is on", h("p", "Nothing is read from memory or kept in it, by you or by any agent."));
+
+export function searchBox(label, changed) {
+  let timer;
+  const input = h("input", {
+    type: "search", placeholder: label, "aria-label": label, autocomplete: "off", spellcheck: "false", maxlength: 4000,
+    oninput() {
+      clearTimeout(timer);
+      timer = setTimeout(() => changed(input.value), 120);
+    },
+  });
+  return h("label.search", icon("search"), input, h("kbd", { "aria-hidden": "true" }, "/"));
+}

@@ -1,0 +1,68 @@
+"""Links to the web console, and the sessions that they become. Held in RAM, as hashes."""
+
+import time
+from dataclasses import dataclass
+
+from yantrik.grants.registry import hash_token, new_token
+
+LINK_SECONDS = 5 * 60
+IDLE_SECONDS = 30 * 60
+SESSION_SECONDS = 12 * 3600
+MAX_HELD = 32  # of links, and of sessions; the oldest gives way
+
+
+@dataclass
+class _Session:
+    opened: float
+    used: float
+
+    def is_over(self, at: float) -> bool:
+        return at - self.opened >= SESSION_SECONDS or at - self.used >= IDLE_SECONDS
+
+
+def _now() -> float:
+    """Counts the time that the machine sleeps, and ignores changes of the wall clock."""
+    return time.clock_gettime(time.CLOCK_BOOTTIME)
+
+
+class Consoles:
+    """Used under the arbiter's lock."""
+
+    def __init__(self) -> None:
+        self._links: dict[str, float] = {}
+        self._sessions: dict[str, _Session] = {}
+
+    def new_link(self) -> str:
+        link = new_token()
+        self._links = dict([*self._links.items(), (hash_token(link), _now())][-MAX_HELD:])
+        return link
+
+    def is_link(self, link: str) -> bool:
+        made = self._links.get(hash_token(link))
+        return made is not None and _now() - made < LINK_SECONDS
+
+    def open(self, link: str) -> str | None:
+        """Spends the link, and gives its session's token."""
+        if not self.is_link(link):
+            return None
+        del self._links[hash_token(link)]
+        token, at = new_token(), _now()
+        held = [*self._live().items(), (hash_token(token), _Session(at, at))]
+        self._sessions = dict(held[-MAX_HELD:])
+        return token
+
+    def use(self, token: str) -> bool:
+        """Whether it is a live session's, which then counts as used."""
+        session, at = self._sessions.get(hash_token(token)), _now()
+        if session is None or session.is_over(at):
+            return False
+        session.used = at
+        return True
+
+    def close_all(self) -> int:
+        count = len(self._live())
+        self._links, self._sessions = {}, {}
+        return count
+
+    def _live(self) -> dict[str, _Session]:
+        return {key: one for key, one in self._sessions.items() if not one.is_over(_now())}

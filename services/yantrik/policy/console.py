@@ -1,0 +1,35 @@
+"""What a session of the web console may do. It is the person's, but its token is in a browser.
+
+Each service applies this itself, so a gateway that has been broken into gains nothing more.
+"""
+
+from collections.abc import Collection
+
+_ACTIONS = {
+    "memory": """
+        browse facets timeline entity_graph recent_reads history correct confirm incognito
+        forget_memory forget_topic forget_triples conflicts resolve_conflict notes_proposals
+        forgetting_proposals close_proposal list_fixes find_fix mark_fix forget_fix
+        load_samples remove_samples
+    """,
+    "grants": "whoami show_grants close_console",
+    "brain": "urges why_urge feedback snooze mute unmute reminders cancel_reminder brain_status",
+    "shell": """
+        approvals approve decline chat follow stop resume clear why
+        set_grant set_namespaces accept_notes storage
+    """,
+    "vault": "",
+    "gateway": "",
+}
+ACTIONS = {service: frozenset(names.split()) for service, names in _ACTIONS.items()}
+"""The services that it may describe, and their actions that it may run."""
+
+_CLOSED_ARGUMENT = "llm"  # it would choose where memories are sent
+
+
+def fault(service: str, action: str | None = None, arguments: Collection[str] = ()) -> str | None:
+    if service not in ACTIONS or (action is not None and action not in ACTIONS[service]):
+        return f"the console cannot use {action or service}. Use a terminal."
+    if _CLOSED_ARGUMENT in arguments:
+        return "the console cannot choose a model. Run: yantrik setup"
+    return None
