@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from benchmarks import brain, hooks, locomo, peer, quality, report
+from benchmarks import brain, console, hooks, locomo, peer, quality, report
 from benchmarks.corpus import Corpus
 from benchmarks.scale import LARGE, MEDIUM, PEER_SIZE, Scale
 from yantrik.cli.output import run, warn
@@ -18,7 +18,8 @@ from yantrik.models.runtime import Embedder
 
 _SIZES = (1000, 5000, PEER_SIZE, MEDIUM, LARGE)
 _TIMED_QUERIES = 200
-_PARTS = ("quality", "scale", "hooks", "brain", "idle")
+_PARTS = ("quality", "scale", "console", "hooks", "brain", "idle")
+_NEED_DATA = {"quality", "scale", "console"}
 _NO_DATA = "Recall is measured only with a data set: make bench DATA=path/to/locomo10.json"
 
 
@@ -35,9 +36,9 @@ def main(data: Path | None, sizes: tuple[int, ...], only: str | None, out: Path)
     out.mkdir(parents=True, exist_ok=True)
     # Beside the results, not in /tmp, which may be RAM and would flatter durable writes.
     with tempfile.TemporaryDirectory(dir=out.absolute()) as scratch:
-        if data and {"quality", "scale"}.intersection(parts):
+        if data and _NEED_DATA.intersection(parts):
             rows += _recall(data, parts, sizes or _SIZES, Path(scratch), out)
-        elif only in ("quality", "scale"):
+        elif only in _NEED_DATA:
             raise click.UsageError(_NO_DATA)
         elif not only:
             warn(_NO_DATA)
@@ -62,12 +63,19 @@ def _recall(
     warn("Embedding the turns for the baselines")
     turns = [[turn["text"] for turn in conversation.turns] for conversation in conversations]
     vectors = [np.stack([embedder.passages(text)[0] for text in texts]) for texts in turns]
-    rows, peer_python = [], peer.install(folder / "peer")
+    corpus = Corpus([text for texts in turns for text in texts], np.concatenate(vectors))
+    rows = []
+    if "console" in parts:
+        warn("Timing the console")
+        corpus.write_store(folder / "console", MEDIUM, embedder.card.fingerprint)
+        rows += console.measure(folder / "console", _some_questions(conversations))
+    if not {"quality", "scale"}.intersection(parts):
+        return rows
+    peer_python = peer.install(folder / "peer")
     if "quality" in parts:
         warn("Measuring quality")
         rows += quality.measure(conversations, vectors, embedder, peer_python, folder)
     if "scale" in parts:
-        corpus = Corpus([text for texts in turns for text in texts], np.concatenate(vectors))
         scale = Scale(corpus, _some_questions(conversations), embedder, peer_python, folder)
         rows += scale.empty()
         for size in sizes:

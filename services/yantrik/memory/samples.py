@@ -65,7 +65,7 @@ MEMORIES = (
     Sample(3, HELPER, "note", "The hive inspection is on 21 May"),
     Sample(1.1, HELPER, "note", "The staging database runs on port 6543", SHOP),
     Sample(1, PERSON, "user", "The bees get fondant, never syrup, once the frosts start"),
-    _shop(0.1, "decision", "Prices are kept in whole cents, because floats lose money in rounding"),
+    _shop(0.1, "decision", "Tidepool's times are stored in UTC, and shown in the visitor's zone"),
     Sample(0.02, PERSON, "preference", "I like commit subjects in the imperative"),
 )
 

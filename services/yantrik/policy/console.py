@@ -15,7 +15,7 @@ _ACTIONS = {
     "grants": "whoami show_grants close_console",
     "brain": "urges why_urge feedback snooze mute unmute reminders cancel_reminder brain_status",
     "shell": """
-        approvals approve decline chat follow stop resume clear why
+        approve decline chat follow stop resume clear why
         set_grant set_namespaces accept_notes storage
     """,
     "vault": "",

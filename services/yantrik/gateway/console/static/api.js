@@ -18,14 +18,21 @@ async function post(path, body = {}, token = sessionStorage.getItem(TOKEN)) {
   const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
   let response, reply;
   try {
-    response = await fetch(`/console/${path}`, { method: "POST", headers, body: JSON.stringify(body) });
+    response = await fetch(`/console/${path}`, {
+      method: "POST",
+      headers,
+      body: JSON.stringify(body),
+    });
     reply = await response.json();
   } catch {
     throw new Failure("The gateway does not answer. See: yantrik status", 0);
   }
   if (response.ok) return reply;
   if (response.status === 401 && path !== "session") leave(reply.error);
-  throw new Failure(reply.error.replace(/^(GRANT|STALE): (.)/, (_, gate, first) => first.toUpperCase()), response.status);
+  throw new Failure(
+    reply.error.replace(/^(GRANT|STALE): (.)/, (_, gate, first) => first.toUpperCase()),
+    response.status,
+  );
 }
 
 export const hasSession = () => sessionStorage.getItem(TOKEN) !== null;
@@ -45,3 +52,9 @@ export function act(service, action, args = {}) {
   const name = `${service}/${action}`;
   return post(`act/${name}`, UNZONED.test(name) ? args : { zone, ...args });
 }
+
+/** The work of a button: it runs an action, and gives what to tell the person. */
+export const deed = (service, action, args, done) => async () => {
+  await act(service, action, args);
+  return done;
+};

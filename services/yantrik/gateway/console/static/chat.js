@@ -13,16 +13,28 @@ import { beat, onPulse, stateOf } from "./pulse.js";
 const session = "console";
 
 export function chatPane(close) {
-  let turn = null, shown = null; // the running turn; the exchanges on show
+  let turn = null,
+    shown = null; // the running turn; the exchanges on show
   const log = h("div.log", { role: "log", tabindex: 0, "aria-label": "Conversation" });
   const model = h("p.muted.small");
-  const onkeydown = (event) => event.key === "Enter" && !event.shiftKey && !event.isComposing && send(event);
-  const input = h("textarea", { rows: 2, maxlength: 16000, dir: "auto", placeholder: "Ask, or tell it something", "aria-label": "Message", onkeydown });
+  const onkeydown = (event) =>
+    event.key === "Enter" && !event.shiftKey && !event.isComposing && send(event);
+  const input = h("textarea", {
+    rows: 2,
+    maxlength: 16000,
+    dir: "auto",
+    placeholder: "Ask, or tell it something",
+    "aria-label": "Message",
+    onkeydown,
+  });
   const submit = h("button.primary", "Send");
-  const stop = button("Stop", () => turn?.id && act("shell", "stop", { turn: turn.id }), { hidden: true });
+  const stop = button("Stop", () => turn?.id && act("shell", "stop", { turn: turn.id }), {
+    hidden: true,
+  });
   const approvals = live({
     follows: ["shell"],
-    load: () => (stateOf("shell").approvals ?? []).filter((request) => request.mind === "companion"),
+    load: () =>
+      (stateOf("shell").approvals ?? []).filter((request) => request.mind === "companion"),
     draw: (waiting) => waiting.map(approvalCard),
   });
 
@@ -38,11 +50,18 @@ export function chatPane(close) {
     if (turn) return;
     try {
       const found = await act("shell", "resume", { session });
-      model.textContent = found.model ? `${found.model}${found.host ? ` at ${found.host}` : ", on this machine"}` : "No model. To add one: yantrik setup";
+      model.textContent = found.model
+        ? `${found.model}${found.host ? ` at ${found.host}` : ", on this machine"}`
+        : "No model. To add one: yantrik setup";
       const said = found.exchanges.map((exchange) => exchange.answer);
       if (turn || JSON.stringify(said) === JSON.stringify(shown)) return;
       shown = said;
-      replace(log, said.length ? found.exchanges.map((one) => [bubble("yours", one.said), bubble("its", one.answer)]) : welcome(found));
+      replace(
+        log,
+        said.length
+          ? found.exchanges.map((one) => [bubble("yours", one.said), bubble("its", one.answer)])
+          : welcome(found),
+      );
       log.scrollTop = log.scrollHeight;
     } catch (error) {
       model.textContent = error.message;
@@ -57,7 +76,8 @@ export function chatPane(close) {
 
   async function send(event) {
     event.preventDefault();
-    const text = input.value.trim(), mine = {};
+    const text = input.value.trim(),
+      mine = {};
     if (!text || turn) return;
     setTurn(mine);
     input.value = "";
@@ -79,12 +99,15 @@ export function chatPane(close) {
       const news = await act("shell", "follow", { turn: mine.id, after, seconds: 5 });
       [after, done] = [after + news.events.length, news.done];
       for (const event of news.events) {
-        if (event.type === "text") (answer ??= add(bubble("its", ""))).append(answer.textContent ? event.text : event.text.trimStart());
+        if (event.type === "text" && answer) answer.append(event.text);
+        else if (event.type === "text") answer = add(bubble("its", event.text.trimStart()));
         else if (event.type === "approval") beat();
-        else answer = (add(aside(event)), null);
+        else add(aside(event));
+        if (event.type !== "text") answer = null;
       }
       log.scrollTop = log.scrollHeight;
-      if (news.result && !mine.answered) { // it may still be learning, which need not hold up the next message
+      if (news.result && !mine.answered) {
+        // it may still be learning, which need not hold up the next message
         mine.answered = true;
         shown = [...(shown ?? []), news.result.text];
         setTurn(null);
@@ -92,19 +115,40 @@ export function chatPane(close) {
     }
   }
 
-  const clear = async () => (await act("shell", "clear", { session }), (shown = null), catchUp());
-  const pane = h("aside.chat", { "aria-label": "Companion", hidden: true },
-    h("header", h("div", h("h2", "Companion"), model),
-      plainButton("Why?", explain, { class: "quiet", title: "What went into the last turn" }), button("Clear", clear, { class: "quiet" }),
-      plainButton(icon("close"), close, { class: "quiet", "aria-label": "Close the companion" })),
-    log, approvals, h("form", { onsubmit: send, autocomplete: "off" }, input, submit, stop));
+  async function clear() {
+    await act("shell", "clear", { session });
+    shown = null;
+    await catchUp();
+  }
+
+  function opened() {
+    catchUp();
+    input.focus();
+  }
+
+  const pane = h(
+    "aside.chat",
+    { "aria-label": "Companion", hidden: true },
+    h(
+      "header",
+      h("div", h("h2", "Companion"), model),
+      plainButton("Why?", explain, { class: "quiet", title: "What went into the last turn" }),
+      button("Clear", clear, { class: "quiet" }),
+      plainButton(icon("close"), close, { class: "quiet", "aria-label": "Close the companion" }),
+    ),
+    log,
+    approvals,
+    h("form", { onsubmit: send, autocomplete: "off" }, input, submit, stop),
+  );
   let outdated = false;
   const unsubscribe = onPulse((changed) => {
     if (!pane.isConnected) return unsubscribe();
     outdated ||= changed.has("memory") || changed.has("grants");
-    if (outdated && !turn && !pane.hidden) (outdated = false), catchUp();
+    if (!outdated || turn || pane.hidden) return;
+    outdated = false;
+    catchUp();
   });
-  return Object.assign(pane, { opened: () => (catchUp(), input.focus()) });
+  return Object.assign(pane, { opened });
 }
 
 const bubble = (whose, text) => h("p.text.bubble", { class: whose, dir: "auto" }, text);
@@ -112,22 +156,51 @@ const bubble = (whose, text) => h("p.text.bubble", { class: whose, dir: "auto" }
 function aside(event) {
   if (event.type === "notice") return h("p.aside.caution", event.text);
   if (event.type === "learned") return h("p.aside", `Noted: ${event.text}`);
-  if (event.type === "proposal") return h("p.aside", "Nothing has changed yet. ", h("a", { href: "#/review" }, "Decide in Review"));
+  if (event.type === "proposal")
+    return h(
+      "p.aside",
+      "Nothing has changed yet. ",
+      h("a", { href: "#/review" }, "Decide in Review"),
+    );
   return h("p.aside", `${event.name}: ${event.outcome}${event.error ? ` (${event.error})` : ""}`);
 }
 
 function welcome({ model, incognito }) {
-  const able = model ? "It knows what its grants let it recall, and asks before anything risky." : "With no model it still remembers, answers from memory and sets reminders.";
-  return empty("chat", "Talk to your memory", h("p", incognito ? "Incognito is on, so it recalls and keeps nothing." : able));
+  const able = model
+    ? "It knows what its grants let it recall, and asks before anything risky."
+    : "With no model it still remembers, answers from memory and sets reminders.";
+  return empty(
+    "chat",
+    "Talk to your memory",
+    h("p", incognito ? "Incognito is on, so it recalls and keeps nothing." : able),
+  );
 }
 
 function explain() {
   const draw = (why) => [
-    h("p.muted", why.model ? `${why.model} at ${why.host} got your message, ${counted(why.earlier_exchanges, "earlier exchange")} and what follows.` : "No model was asked, so nothing was sent anywhere."),
+    h(
+      "p.muted",
+      why.model
+        ? `${why.model} at ${why.host} got your message, ${counted(why.earlier_exchanges, "earlier exchange")} and what follows.`
+        : "No model was asked, so nothing was sent anywhere.",
+    ),
     why.machine_notes && [h("h4", "MACHINE.md"), h("pre", why.machine_notes)],
-    [...Map.groupBy(why.items, (item) => item.section)].map(([title, items]) =>
-      [h("h4", title), h("ul.history", items.map((item) => h("li", h("p.text", item.line), h("p.muted.small", item.why))))]),
-    why.messages && h("details", h("summary", "Every word of the prompt"), why.messages.map((message) => [h("h4", message.role), h("pre", message.content)])),
+    [...Map.groupBy(why.items, (item) => item.section)].map(([title, items]) => [
+      h("h4", title),
+      h(
+        "ul.history",
+        items.map((item) => h("li", h("p.text", item.line), h("p.muted.small", item.why))),
+      ),
+    ]),
+    why.messages &&
+      h(
+        "details",
+        h("summary", "Every word of the prompt"),
+        why.messages.map((message) => [h("h4", message.role), h("pre", message.content)]),
+      ),
   ];
-  dialog("What went into the last turn", live({ follows: ["memory"], load: () => act("shell", "why", { session }), draw }));
+  dialog(
+    "What went into the last turn",
+    live({ follows: ["memory"], load: () => act("shell", "why", { session }), draw }),
+  );
 }

@@ -6,14 +6,16 @@ function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (value === false || value == null) continue;
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (name === "style") for (const pair of Object.entries(value)) element.style.setProperty(...pair);
+    else if (name === "style")
+      for (const pair of Object.entries(value)) element.style.setProperty(...pair);
     else element.setAttribute(name, value === true ? "" : value);
   }
   element.append(...present(children));
   return element;
 }
 
-const present = (children) => [children].flat(Infinity).filter((child) => child !== false && child != null && child !== "");
+const present = (children) =>
+  [children].flat(Infinity).filter((child) => child !== false && child != null && child !== "");
 
 function maker(create) {
   return (selector, ...rest) => {
@@ -33,3 +35,10 @@ export const svg = maker((tag) => document.createElementNS(SVG, tag));
 export function replace(parent, ...children) {
   parent.replaceChildren(...present(children));
 }
+
+/** A keydown handler for keys that are pressed on the element itself. */
+export const onKeys = (keys, deed) => (event) => {
+  if (!keys.includes(event.key) || event.target !== event.currentTarget) return;
+  event.preventDefault();
+  deed();
+};

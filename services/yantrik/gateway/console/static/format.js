@@ -2,7 +2,8 @@
 
 export const number = (value) => value.toLocaleString();
 
-export const counted = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
+export const counted = (count, one, many = `${one}s`) =>
+  `${number(count)} ${count === 1 ? one : many}`;
 
 const formatter = (options) => {
   const format = new Intl.DateTimeFormat(undefined, options);
@@ -23,8 +24,13 @@ export function dayHeading(iso) {
 
 export const lastPart = (path) => path.split("/").findLast(Boolean) ?? path;
 
-export const writer = (name) => ({ person: "you", import: "an import" })[name] ?? name;
+export const kind = (name) => ({ user: "statement", file_edit: "file edit" })[name] ?? name;
+
+export const writer = (name) => (name === "person" ? "you" : name);
 
 /** Spells out what cannot be seen or would reorder the text, for what must be read exactly. */
 export const exact = (text) =>
-  text.replace(/[^\P{C}\n]|[^\P{Z} ]|\p{Default_Ignorable_Code_Point}/gu, (sign) => `\\u{${sign.codePointAt(0).toString(16)}}`);
+  text.replace(
+    /[^\P{C}\n]|[^\P{Z} ]|\p{Default_Ignorable_Code_Point}/gu,
+    (sign) => `\\u{${sign.codePointAt(0).toString(16)}}`,
+  );

@@ -31,15 +31,34 @@ function waiting() {
   };
 }
 
+async function signOut() {
+  await act("grants", "close_console");
+  leave("You have signed out.");
+}
+
 /** Everything that it listens to ends with `signal`. */
 export function showFrame(signal) {
-  const main = h("main", { tabindex: -1 }), page = h("div.page"), trouble = h("p.notice.bad.trouble", { role: "alert", hidden: true });
-  const links = Object.fromEntries(Object.keys(PAGES).map((name) => [name, h("a", { href: `#/${name}` }, icon(name), h("span", title(name)), h("span.badge", { class: name }))]));
+  const main = h("main", { tabindex: -1 }),
+    page = h("div.page"),
+    trouble = h("p.notice.bad.trouble", { role: "alert", hidden: true });
+  const links = Object.fromEntries(
+    Object.keys(PAGES).map((name) => [
+      name,
+      h(
+        "a",
+        { href: `#/${name}` },
+        icon(name),
+        h("span", title(name)),
+        h("span.badge", { class: name }),
+      ),
+    ]),
+  );
   const labelled = (sign, label) => [icon(sign), h("span.label", label)];
   const chat = chatPane(toggleChat);
   const talk = plainButton(labelled("chat", "Companion"), toggleChat, { "aria-expanded": "false" });
-  const incognito = button(labelled("incognito", "Incognito"), () => act("memory", "incognito", { on: !stateOf("memory").incognito }));
-  const signOut = async () => (await act("grants", "close_console"), leave("You have signed out. For a new link run: yantrik console"));
+  const incognito = button(labelled("incognito", "Incognito"), () =>
+    act("memory", "incognito", { on: !stateOf("memory").incognito }),
+  );
 
   function toggleChat() {
     chat.hidden = !chat.hidden;
@@ -51,7 +70,8 @@ export function showFrame(signal) {
   function route() {
     const [wanted, params] = location.hash.replace(/^#\/?/, "").split("?");
     const name = Object.hasOwn(PAGES, wanted) ? wanted : "memories";
-    for (const [key, link] of Object.entries(links)) link.ariaCurrent = key === name ? "page" : null;
+    for (const [key, link] of Object.entries(links))
+      link.ariaCurrent = key === name ? "page" : null;
     links[name].scrollIntoView({ block: "nearest", inline: "nearest" });
     document.title = `${title(name)} · Yantrik`;
     if (!chat.hidden && getComputedStyle(chat).position === "fixed") toggleChat(); // it covers the page
@@ -61,17 +81,38 @@ export function showFrame(signal) {
   }
 
   function update() {
-    for (const [name, count] of Object.entries(waiting())) links[name].lastChild.textContent = count || "";
+    for (const [name, count] of Object.entries(waiting()))
+      links[name].lastChild.textContent = count || "";
     incognito.ariaPressed = String(Boolean(stateOf("memory").incognito));
-    [trouble.textContent, trouble.hidden] = [`${pulse.trouble} What is shown may be out of date.`, !pulse.trouble];
+    [trouble.textContent, trouble.hidden] = [
+      `${pulse.trouble} What is shown may be out of date.`,
+      !pulse.trouble,
+    ];
   }
 
   main.append(trouble, page);
-  replace(document.body, h("div.frame",
-    h("header.side-bar", brand(), h("nav", { "aria-label": "Pages" }, Object.values(links)),
-      h("div.switches", talk, incognito, plainButton(labelled("theme", "Light or dark"), switchTheme),
-        plainButton(labelled("keys", "Keys"), showKeys, { class: "for-keyboards" }), button(labelled("leave", "Sign out"), signOut))),
-    main, chat), toasts);
+  replace(
+    document.body,
+    h(
+      "div.frame",
+      h(
+        "header.side-bar",
+        brand(),
+        h("nav", { "aria-label": "Pages" }, Object.values(links)),
+        h(
+          "div.switches",
+          talk,
+          incognito,
+          plainButton(labelled("theme", "Light or dark"), switchTheme),
+          plainButton(labelled("keys", "Keys"), showKeys, { class: "for-keyboards" }),
+          button(labelled("leave", "Sign out"), signOut),
+        ),
+      ),
+      main,
+      chat,
+    ),
+    toasts,
+  );
   signal.addEventListener("abort", onPulse(update));
   addEventListener("hashchange", route, { signal });
   addEventListener("keydown", (event) => onKey(event, Object.keys(PAGES), toggleChat), { signal });

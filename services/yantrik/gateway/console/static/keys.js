@@ -4,13 +4,24 @@ import { h } from "./dom.js";
 import { dialog } from "./parts/dialogs.js";
 
 const HELP = [
-  ["1 to 6", "Go to a page"], ["/", "Search"], ["j, k", "Next or previous item; Tab then reaches its buttons"],
-  ["Enter", "A memory's history"], ["c", "Open or close the companion"], ["Ctrl+Enter", "Save, in a dialog"],
-  ["Esc", "Leave a field or a dialog"], ["?", "This list"],
+  ["1 to 6", "Go to a page"],
+  ["/", "Search"],
+  ["j, k", "Next or previous item; Tab then reaches its buttons"],
+  ["Enter", "A memory's history"],
+  ["c", "Open or close the companion"],
+  ["Ctrl+Enter", "Save, in a dialog"],
+  ["Esc", "Leave a field or a dialog"],
+  ["?", "This list"],
 ];
 
 export function showKeys() {
-  dialog("Keys", h("dl.arguments", HELP.map(([key, deed]) => [h("dt", h("kbd", key)), h("dd", deed)])));
+  dialog(
+    "Keys",
+    h(
+      "dl.arguments",
+      HELP.map(([key, deed]) => [h("dt", h("kbd", key)), h("dd", deed)]),
+    ),
+  );
 }
 
 function step(by) {
@@ -21,13 +32,22 @@ function step(by) {
 
 export function onKey(event, pages, toggleChat) {
   const { key, target } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]"))
+    return;
   if (target.matches("input, textarea, select")) {
     if (key === "Escape") document.querySelector("main").focus();
-    if (key === "ArrowDown" && target.type === "search") event.preventDefault(), step(1);
+    if (key === "ArrowDown" && target.type === "search") step(1);
     return;
   }
-  const deeds = { "/": () => document.querySelector("main input[type=search]")?.select(), j: () => step(1), k: () => step(-1), c: toggleChat, "?": showKeys };
+  const deeds = {
+    "/": () => document.querySelector("main input[type=search]")?.select(),
+    j: () => step(1),
+    k: () => step(-1),
+    c: toggleChat,
+    "?": showKeys,
+  };
   pages.forEach((page, n) => (deeds[n + 1] = () => (location.hash = `#/${page}`)));
-  if (Object.hasOwn(deeds, key)) event.preventDefault(), deeds[key]();
+  if (!Object.hasOwn(deeds, key)) return;
+  event.preventDefault();
+  deeds[key]();
 }

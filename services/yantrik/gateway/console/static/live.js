@@ -8,7 +8,8 @@ let released = Promise.resolve();
 // A redraw between press and release would lose the click.
 addEventListener("pointerdown", () => {
   released = new Promise((resolve) => {
-    for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => setTimeout(resolve), { once: true });
+    for (const end of ["pointerup", "pointercancel"])
+      addEventListener(end, () => setTimeout(resolve), { once: true });
     setTimeout(resolve, 1500);
   });
 });
@@ -17,19 +18,32 @@ const unlessTicking = (key, value) => (key === "seconds_left" ? undefined : valu
 
 /** `follows` names the services whose changes matter. With none, it loads at every pulse. */
 export function live({ follows, load, draw, element = h("div") }) {
-  let latest = 0, shown = null, loading = false, outdated = false;
+  let latest = 0,
+    shown = null,
+    loading = false,
+    outdated = false;
 
   async function refresh() {
     const mine = ++latest;
     [loading, outdated] = [true, false];
-    const outcome = await Promise.resolve().then(load).then((data) => ({ data }), (error) => ({ error: error.message }));
+    const outcome = await Promise.resolve()
+      .then(load)
+      .then(
+        (data) => ({ data }),
+        (error) => ({ error: error.message }),
+      );
     await released;
     if (mine !== latest) return;
     loading = false;
     outdated ||= Boolean(outcome.error);
     element.removeAttribute("aria-busy");
-    if (shown === (shown = JSON.stringify(outcome, unlessTicking))) return;
-    redraw(element, outcome.error ? h("p.notice.bad", { role: "alert" }, outcome.error) : draw(outcome.data));
+    const fresh = JSON.stringify(outcome, unlessTicking);
+    if (fresh === shown) return;
+    shown = fresh;
+    redraw(
+      element,
+      outcome.error ? h("p.notice.bad", { role: "alert" }, outcome.error) : draw(outcome.data),
+    );
   }
 
   const stop = onPulse((changed) => {
@@ -54,6 +68,11 @@ function redraw(element, content) {
   if (place < 0) return;
   // If its item has gone, never a button of the next: a second Enter would act on that.
   const items = after.filter((one) => one.matches("[data-item]"));
-  const heir = items.find((one) => after.indexOf(one) >= place - 3) ?? items.at(-1) ?? element.closest("[tabindex]");
-  (after.find((one) => one.dataset.key === before[place].dataset.key) ?? heir)?.focus({ preventScroll: true });
+  const heir =
+    items.find((one) => after.indexOf(one) >= place - 3) ??
+    items.at(-1) ??
+    element.closest("[tabindex]");
+  (after.find((one) => one.dataset.key === before[place].dataset.key) ?? heir)?.focus({
+    preventScroll: true,
+  });
 }

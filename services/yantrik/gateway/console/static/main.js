@@ -14,9 +14,20 @@ function showDoor(reason) {
   shown.abort();
   document.title = "Yantrik";
   replace(toasts);
-  replace(document.body, h("main.door", brand(), h("h1", "Only you get in here"),
-    h("p.muted", reason?.split(" For a new link")[0] ?? "The console opens with a link that works once."),
-    h("p", "For a link, run this in a terminal:"), h("pre", "yantrik console")));
+  replace(
+    document.body,
+    h(
+      "main.door",
+      brand(),
+      h("h1", "Only you get in here"),
+      h(
+        "p.muted",
+        reason?.split(" For a new link")[0] ?? "The console opens with a link that works once.",
+      ),
+      h("p", "For a link, run this in a terminal:"),
+      h("pre", "yantrik console"),
+    ),
+  );
 }
 
 async function start() {
@@ -34,6 +45,9 @@ async function start() {
   showFrame(shown.signal);
 }
 
-events.addEventListener("left", (event) => document.querySelector(".door") ?? showDoor(event.detail));
+events.addEventListener(
+  "left",
+  (event) => document.querySelector(".door") ?? showDoor(event.detail),
+);
 addEventListener("hashchange", () => LINK.test(location.hash) && start());
 start();

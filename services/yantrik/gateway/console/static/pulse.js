@@ -4,7 +4,8 @@ import { describeAll, hasSession } from "./api.js";
 
 const EVERY = 2000;
 const listeners = new Set();
-let timer, latest = 0;
+let timer,
+  latest = 0;
 
 export const pulse = { services: {}, trouble: null };
 
@@ -20,7 +21,10 @@ export async function beat() {
   clearTimeout(timer);
   if (!hasSession()) return;
   const mine = ++latest;
-  const outcome = await describeAll().then((services) => ({ services }), (error) => ({ error }));
+  const outcome = await describeAll().then(
+    (services) => ({ services }),
+    (error) => ({ error }),
+  );
   if (mine !== latest || !hasSession()) return;
   const before = pulse.trouble ? {} : pulse.services;
   pulse.trouble = outcome.error?.message ?? null;

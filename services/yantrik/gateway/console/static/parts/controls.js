@@ -35,7 +35,8 @@ export function button(label, work, attributes = {}) {
   return h("button", { type: "button", onclick, ...attributes }, label);
 }
 
-export const plainButton = (label, onclick, attributes = {}) => h("button", { type: "button", onclick, ...attributes }, label);
+export const plainButton = (label, onclick, attributes = {}) =>
+  h("button", { type: "button", onclick, ...attributes }, label);
 
 export const tag = (text, tone, title) => h("span.tag", { class: tone, title }, text);
 
@@ -44,15 +45,25 @@ export const heading = (title, about, ...tools) =>
 
 export const section = (title, ...content) => h("section", h("h2", title), content);
 
-export const empty = (sign, title, ...content) => h("div.empty", icon(sign), h("h3", title), content);
+export const empty = (sign, title, ...content) =>
+  h("div.empty", icon(sign), h("h3", title), content);
 
 export const whileIncognito = () =>
-  empty("incognito", "Incognito is on", h("p", "Nothing is read from memory or kept in it, by you or by any agent."));
+  empty(
+    "incognito",
+    "Incognito is on",
+    h("p", "Nothing is read from memory or kept in it, by you or by any agent."),
+  );
 
 export function searchBox(label, changed) {
   let timer;
   const input = h("input", {
-    type: "search", placeholder: label, "aria-label": label, autocomplete: "off", spellcheck: "false", maxlength: 4000,
+    type: "search",
+    placeholder: label,
+    "aria-label": label,
+    autocomplete: "off",
+    spellcheck: "false",
+    maxlength: 4000,
     oninput() {
       clearTimeout(timer);
       timer = setTimeout(() => changed(input.value), 120);

@@ -4,8 +4,16 @@ import { plainButton, toast } from "./controls.js";
 import { icon } from "./icons.js";
 
 export function dialog(title, ...content) {
-  const close = plainButton(icon("close"), () => box.close(), { class: "quiet", "aria-label": "Close" });
-  const box = h("dialog", { "aria-label": title, tabindex: -1, onclose: () => box.remove() }, h("header", h("h2", title), close), content);
+  const close = plainButton(icon("close"), () => box.close(), {
+    class: "quiet",
+    "aria-label": "Close",
+  });
+  const box = h(
+    "dialog",
+    { "aria-label": title, tabindex: -1, onclose: () => box.remove() },
+    h("header", h("h2", title), close),
+    content,
+  );
   document.body.append(box);
   box.showModal();
   return box;
@@ -27,9 +35,16 @@ export function ask(title, content, label, work, tone = "primary") {
     }
     beat();
   }
-  const onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit();
+  const onkeydown = (event) =>
+    event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit();
   const cancel = plainButton("Cancel", () => box.close());
-  const form = h("form", { onsubmit, onkeydown, autocomplete: "off" }, content, fault, h("footer.row", cancel, go));
+  const form = h(
+    "form",
+    { onsubmit, onkeydown, autocomplete: "off" },
+    content,
+    fault,
+    h("footer.row", cancel, go),
+  );
   const box = dialog(title, form);
   (form.querySelector("textarea, input") ?? cancel).focus();
 }

@@ -1,8 +1,8 @@
 // One memory, and what the person can do to it.
 
 import { act } from "../api.js";
-import { h } from "../dom.js";
-import { counted, day, lastPart, moment, writer } from "../format.js";
+import { h, onKeys } from "../dom.js";
+import { counted, day, kind, lastPart, moment, writer } from "../format.js";
 import { live } from "../live.js";
 import { button, plainButton, tag, toast } from "./controls.js";
 import { ask, askForText, dialog } from "./dialogs.js";
@@ -19,36 +19,56 @@ const FLAGS = {
   confirmed: ["good", "You confirmed it on another machine."],
 };
 
-export const quote = (text) => h("p.text", { dir: "auto" }, text.length > PREVIEW ? `${text.slice(0, PREVIEW).toWellFormed()}…` : text);
+export const quote = (text) =>
+  h(
+    "p.text",
+    { dir: "auto" },
+    text.length > PREVIEW ? `${text.slice(0, PREVIEW).toWellFormed()}…` : text,
+  );
 
 export function facts(memory, when = day(memory.at)) {
   const percent = Math.round(memory.trust * 100);
-  return h("p.facts",
-    h("span.trust", { title: "From who wrote it, and whether it is confirmed or disputed" },
-      h("span.gauge", { style: { "--level": `${percent}%` } }), `trust ${percent}%`),
+  return h(
+    "p.facts",
+    h(
+      "span.trust",
+      { title: "From who wrote it, and whether it is confirmed or disputed" },
+      h("span.gauge", { style: { "--level": `${percent}%` } }),
+      `trust ${percent}%`,
+    ),
     h("time", { datetime: memory.at, title: moment(memory.at) }, when),
-    h("bdi", `${memory.kind.replace("_", " ")} from ${writer(memory.writer)}`),
+    h("bdi", `${kind(memory.kind)} from ${writer(memory.writer)}`),
     memory.project && h("bdi", { title: memory.project }, `in ${lastPart(memory.project)}`),
     memory.namespace !== "default" && tag(memory.namespace, "", "Its namespace"),
-    memory.sensitivity !== "ordinary" && tag(memory.sensitivity, "private", "Only minds with this grant see it."),
-    memory.flags.map((flag) => tag(flag, ...(FLAGS[flag] ?? []))));
+    memory.sensitivity !== "ordinary" &&
+      tag(memory.sensitivity, "private", "Only minds with this grant see it."),
+    memory.flags.map((flag) => tag(flag, ...(FLAGS[flag] ?? []))),
+  );
 }
 
 function reasons(hit) {
-  const signals = hit.why.map((line) => line.match(/^(.*) (\S+)$/s)).map(([, name, weight]) => h("li", name, " ", h("b", weight)));
+  const signals = hit.why
+    .map((line) => line.match(/^(.*) (\S+)$/s))
+    .map(([, name, weight]) => h("li", name, " ", h("b", weight)));
   return h("ul.reasons", { "aria-label": "Why it was found" }, signals);
 }
 
 export function memoryCard(memory, when) {
   const keyed = (name, more) => ({ class: "quiet", "data-key": `${name}-${memory.id}`, ...more });
-  const onkeydown = (event) => event.key === "Enter" && event.target === event.currentTarget && (event.preventDefault(), showHistory(memory));
-  return h("article.memory", { tabindex: -1, "data-item": true, "data-key": memory.id, onkeydown },
+  const onkeydown = onKeys(["Enter"], () => showHistory(memory));
+  return h(
+    "article.memory",
+    { tabindex: -1, "data-item": true, "data-key": memory.id, onkeydown },
     h("div", quote(memory.text), facts(memory, when), memory.why && reasons(memory)),
-    h("div.deeds",
+    h(
+      "div.deeds",
       plainButton("History", () => showHistory(memory), keyed("history")),
       plainButton("Correct", () => correct(memory), keyed("correct")),
-      !memory.flags.includes("signed") && button("Confirm", () => confirm(memory), keyed("confirm")),
-      plainButton("Forget", () => forget(memory), keyed("forget", { class: "quiet danger" }))));
+      !memory.flags.includes("signed") &&
+        button("Confirm", () => confirm(memory), keyed("confirm")),
+      plainButton("Forget", () => forget(memory), keyed("forget", { class: "quiet danger" })),
+    ),
+  );
 }
 
 async function confirm(memory) {
@@ -57,18 +77,32 @@ async function confirm(memory) {
 }
 
 function correct(memory) {
-  askForText("Correct this memory", "The old text stays in its history.", memory.text, "Save", async (text) => {
-    const result = await act("memory", "correct", { id: memory.id, text });
-    if (result.outcome === "rejected") throw new Error(result.reason);
-    if (result.outcome === "duplicate") return result.reason;
-    return result.redacted.length ? `Corrected. A secret was left out: ${result.redacted.join(", ")}.` : "Corrected.";
-  });
+  askForText(
+    "Correct this memory",
+    "The old text stays in its history.",
+    memory.text,
+    "Save",
+    async (text) => {
+      const result = await act("memory", "correct", { id: memory.id, text });
+      if (result.outcome === "rejected") throw new Error(result.reason);
+      if (result.outcome === "duplicate") return result.reason;
+      return result.redacted.length
+        ? `Corrected. A secret was left out: ${result.redacted.join(", ")}.`
+        : "Corrected.";
+    },
+  );
 }
 
 function forget(memory) {
-  const warning = "It goes with its history and its triples, from every agent and every backup here. This cannot be undone.";
-  ask("Forget this memory?", [h("blockquote", quote(memory.text)), h("p.muted", warning)], "Forget for good",
-    async () => forgotten(await act("memory", "forget_memory", { id: memory.id })), "danger");
+  const warning =
+    "It goes with its history and its triples, from every agent and every backup here. This cannot be undone.";
+  ask(
+    "Forget this memory?",
+    [h("blockquote", quote(memory.text)), h("p.muted", warning)],
+    "Forget for good",
+    async () => forgotten(await act("memory", "forget_memory", { id: memory.id })),
+    "danger",
+  );
 }
 
 export function forgotten(result) {
@@ -77,15 +111,40 @@ export function forgotten(result) {
 }
 
 function revision(memory) {
-  const until = memory.valid_until ? `${day(memory.at)} to ${day(memory.valid_until)}` : `since ${day(memory.at)}`;
-  const notes = [`id ${memory.id}`, `recorded ${moment(memory.recorded_at)}`, `used ${counted(memory.uses, "time")}`, memory.source && `source: ${memory.source}`, memory.file];
-  return h("li", h("p.text", { dir: "auto" }, memory.text), facts(memory, until), h("p.facts", notes.filter(Boolean).map((note) => h("bdi", note))));
+  const until = memory.valid_until
+    ? `${day(memory.at)} to ${day(memory.valid_until)}`
+    : `since ${day(memory.at)}`;
+  const notes = [
+    `id ${memory.id}`,
+    `recorded ${moment(memory.recorded_at)}`,
+    `used ${counted(memory.uses, "time")}`,
+    memory.source && `source: ${memory.source}`,
+    memory.file,
+  ];
+  return h(
+    "li",
+    h("p.text", { dir: "auto" }, memory.text),
+    facts(memory, until),
+    h(
+      "p.facts",
+      notes.filter(Boolean).map((note) => h("bdi", note)),
+    ),
+  );
 }
 
 export function showHistory({ id }) {
-  dialog("History", live({
-    follows: ["memory"],
-    load: () => act("memory", "history", { id }).catch((error) => (error.status === 404 ? null : Promise.reject(error))),
-    draw: (found) => (found ? h("ol.history", found.revisions.toReversed().map(revision)) : h("p.muted", "This memory is no longer there.")),
-  }));
+  dialog(
+    "History",
+    live({
+      follows: ["memory"],
+      load: () =>
+        act("memory", "history", { id }).catch((error) =>
+          error.status === 404 ? null : Promise.reject(error),
+        ),
+      draw: (found) =>
+        found
+          ? h("ol.history", found.revisions.toReversed().map(revision))
+          : h("p.muted", "This memory is no longer there."),
+    }),
+  );
 }

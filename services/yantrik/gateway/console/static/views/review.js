@@ -1,6 +1,6 @@
 // Review: all that waits for the person's word.
 
-import { act } from "../api.js";
+import { act, deed } from "../api.js";
 import { h } from "../dom.js";
 import { counted, number } from "../format.js";
 import { live } from "../live.js";
@@ -25,76 +25,175 @@ export function review() {
     load: () => stateOf("shell").approvals ?? [],
     draw: (waiting) => waiting.length > 0 && section("Approvals", waiting.map(approvalCard)),
   });
-  return [heading("Review", "Agents may propose. Only you decide."), approvals, live({ follows: ["memory", "shell"], load, draw })];
+  return [
+    heading("Review", "Agents may propose. Only you decide."),
+    approvals,
+    live({ follows: ["memory", "shell"], load, draw }),
+  ];
 }
 
 async function load() {
   const [found, notes, unwanted] = await Promise.all([
-    act("memory", "conflicts", { limit: CONFLICTS }), act("memory", "notes_proposals"), act("memory", "forgetting_proposals"),
+    act("memory", "conflicts", { limit: CONFLICTS }),
+    act("memory", "notes_proposals"),
+    act("memory", "forgetting_proposals"),
   ]);
-  const previewed = async (proposal) => ({ ...proposal, preview: proposal.topic && (await act("memory", "forget_topic", { topic: proposal.topic })) });
+  const previewed = async (proposal) => ({
+    ...proposal,
+    preview: proposal.topic && (await act("memory", "forget_topic", { topic: proposal.topic })),
+  });
   const forgetting = await Promise.all(unwanted.proposals.map(previewed));
-  return { ...found, notes: notes.proposals, forgetting, approving: stateOf("shell").approvals?.length > 0 };
+  return {
+    ...found,
+    notes: notes.proposals,
+    forgetting,
+    approving: stateOf("shell").approvals?.length > 0,
+  };
 }
 
 function draw({ conflicts, total, notes, forgetting, incognito, approving }) {
   if (incognito) return whileIncognito();
   const proposals = [...notes.map(notesCard), ...forgetting.map(forgettingCard)];
   if (!conflicts.length && !proposals.length) {
-    return !approving && empty("yes", "Nothing to review", h("p", "Memories that contradict each other, agents' proposals and calls that need approval appear here."));
+    return (
+      !approving &&
+      empty(
+        "yes",
+        "Nothing to review",
+        h(
+          "p",
+          "Memories that contradict each other, agents' proposals and calls that need approval appear here.",
+        ),
+      )
+    );
   }
   return [
-    conflicts.length > 0 && section("Conflicts", conflicts.map(conflictCard),
-      total > conflicts.length && h("p.muted", `${number(total - conflicts.length)} older ones come up as these are settled.`)),
+    conflicts.length > 0 &&
+      section(
+        "Conflicts",
+        conflicts.map(conflictCard),
+        total > conflicts.length &&
+          h(
+            "p.muted",
+            `${number(total - conflicts.length)} older ones come up as these are settled.`,
+          ),
+      ),
     proposals.length > 0 && section("Proposals", proposals),
   ];
 }
 
-const card = (id, ...content) => h("article.card", { tabindex: -1, "data-item": true, "data-key": id }, content);
+const card = (id, ...content) =>
+  h("article.card", { tabindex: -1, "data-item": true, "data-key": id }, content);
 
 function conflictCard({ id, reason, memories, proposals }) {
-  const settle = async (resolution, text) => (await act("memory", "resolve_conflict", { id, resolution, text }), DONE[resolution]);
-  const choice = (label, resolution, text, key = resolution) => button(label, () => settle(resolution, text), { "data-key": `${key}-${id}` });
-  const side = (age, memory, resolution) => h("div.side", h("h4", age), quote(memory.text), facts(memory), choice(`Keep the ${age.toLowerCase()}`, resolution));
-  const rewrite = () => askForText("Replace both", "Both stay in the new memory's history.", memories.b.text, "Replace", (text) => settle("rewrite", text));
-  const wish = (proposal) => h("p.notice.line",
-    h("span", h("b", proposal.writer), " proposes to ", WISHES[proposal.resolution] ?? ["rewrite as: ", h("bdi.text", proposal.text)]),
-    choice("Accept", proposal.resolution, proposal.text, proposal.id), declineButton(proposal));
-  return card(id,
+  const settle = (resolution, text) =>
+    deed("memory", "resolve_conflict", { id, resolution, text }, DONE[resolution]);
+  const choice = (label, resolution, text, key = resolution) =>
+    button(label, settle(resolution, text), { "data-key": `${key}-${id}` });
+  const side = (age, memory, resolution) =>
+    h(
+      "div.side",
+      h("h4", age),
+      quote(memory.text),
+      facts(memory),
+      choice(`Keep the ${age.toLowerCase()}`, resolution),
+    );
+  const rewrite = () =>
+    askForText(
+      "Replace both",
+      "Both stay in the new memory's history.",
+      memories.b.text,
+      "Replace",
+      (text) => settle("rewrite", text)(),
+    );
+  const wish = (proposal) =>
+    h(
+      "p.notice.line",
+      h(
+        "span",
+        h("b", proposal.writer),
+        " proposes to ",
+        WISHES[proposal.resolution] ?? ["rewrite as: ", h("bdi.text", proposal.text)],
+      ),
+      choice("Accept", proposal.resolution, proposal.text, proposal.id),
+      declineButton(proposal),
+    );
+  return card(
+    id,
     h("h3.sentence", reason),
     h("div.sides", side("Older", memories.a, "keep_a"), side("Newer", memories.b, "keep_b")),
     proposals.map(wish),
-    h("div.row", choice("Keep both", "keep_both"), plainButton("Rewrite…", rewrite, { "data-key": `rewrite-${id}` })));
+    h(
+      "div.row",
+      choice("Keep both", "keep_both"),
+      plainButton("Rewrite…", rewrite, { "data-key": `rewrite-${id}` }),
+    ),
+  );
 }
 
 function declineButton({ id }) {
-  return button("Decline", async () => (await act("memory", "close_proposal", { id, accepted: false }), "Declined."), { "data-key": `decline-${id}` });
+  return button("Decline", deed("memory", "close_proposal", { id, accepted: false }, "Declined."), {
+    "data-key": `decline-${id}`,
+  });
 }
 
 function notesCard(proposal) {
-  const accept = async () => (await act("shell", "accept_notes", { id: proposal.id }), "Updated MACHINE.md.");
+  const accept = deed("shell", "accept_notes", { id: proposal.id }, "Updated MACHINE.md.");
   const line = (text) => h({ "+": "ins", "-": "del" }[text[0]] ?? "span", text);
-  return card(proposal.id,
+  return card(
+    proposal.id,
     h("h3", `${proposal.writer} would change MACHINE.md`),
     h("pre.diff", proposal.diff.split("\n").slice(2).map(line)),
-    proposal.outdated && h("p.notice.warn", "The file has changed since, so this can only be declined."),
-    h("div.row", button("Accept", accept, { class: "primary", disabled: proposal.outdated, "data-key": `accept-${proposal.id}` }), declineButton(proposal)));
+    proposal.outdated &&
+      h("p.notice.warn", "The file has changed since, so this can only be declined."),
+    h(
+      "div.row",
+      button("Accept", accept, {
+        class: "primary",
+        disabled: proposal.outdated,
+        "data-key": `accept-${proposal.id}`,
+      }),
+      declineButton(proposal),
+    ),
+  );
 }
 
 function forgettingCard(proposal) {
   const { memory, also, topic, preview } = proposal;
-  const forget = async () => forgotten(await (memory
-    ? act("memory", "forget_memory", { id: memory.id })
-    : act("memory", "forget_topic", { topic, confirm: true, seen: preview.fingerprint })));
+  const forget = async () =>
+    forgotten(
+      await (memory
+        ? act("memory", "forget_memory", { id: memory.id })
+        : act("memory", "forget_topic", { topic, confirm: true, seen: preview.fingerprint })),
+    );
   const going = memory ? [memory, ...also] : preview.matches;
-  return card(proposal.id,
-    h("h3", `${proposal.writer} would forget `, memory ? "this memory" : ["the topic “", h("bdi", topic), "”"]),
-    h("div.going", { tabindex: 0 }, going.map((one) => h("blockquote", quote(one.text)))),
+  return card(
+    proposal.id,
+    h(
+      "h3",
+      `${proposal.writer} would forget `,
+      memory ? "this memory" : ["the topic “", h("bdi", topic), "”"],
+    ),
+    h(
+      "div.going",
+      { tabindex: 0 },
+      going.map((one) => h("blockquote", quote(one.text))),
+    ),
     preview && h("p.muted", extent(preview)),
-    h("div.row", button("Forget for good", forget, { class: "danger", "data-key": `accept-${proposal.id}` }), declineButton(proposal)));
+    h(
+      "div.row",
+      button("Forget for good", forget, { class: "danger", "data-key": `accept-${proposal.id}` }),
+      declineButton(proposal),
+    ),
+  );
 }
 
 function extent({ total, triples, fixes, activity }) {
-  const parts = [counted(total, "memory", "memories"), counted(triples, "triple"), counted(fixes, "fix", "fixes"), counted(activity, "captured event")];
+  const parts = [
+    counted(total, "memory", "memories"),
+    counted(triples, "triple"),
+    counted(fixes, "fix", "fixes"),
+    counted(activity, "captured event"),
+  ];
   return `That is ${parts.join(", ")}, and any reminder that names it. Agents cannot store the topic again.`;
 }
