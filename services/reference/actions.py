@@ -1,0 +1,84 @@
+"""The page of actions, from their declarations."""
+
+from collections.abc import Iterator, Mapping
+from importlib import import_module
+from typing import Any
+
+from reference import schemas
+from reference.markdown import code, link, paragraph, prose, table
+from yantrik.cli.connection import SERVICES
+from yantrik.policy.rights import FLAGS, RECALL
+from yantrik.surface.actions import Action, declared_in
+from yantrik.surface.apps import BUILT_IN
+from yantrik.surface.callers import ANY_MIND
+from yantrik.surface.wire import Json
+
+Actions = Mapping[str, Action[Any]]
+
+_INTRODUCTION = """\
+Call one with `yos act APP ACTION KEY=VALUE...`, or [on its socket](surface.md). The person may
+call them all, and a mind those whose [grant](grants.md#the-file) it has. "Recall" is any of
+{recall}. An internal grant comes with a service's account or a console link, and the grants
+file cannot give it.
+
+The tables leave out `zone`, the time zone in which to read and show times. Every action of
+`memory` and `brain` takes it, and defaults to the setting `timezone`, or else the machine's
+zone. Each `audit` and `list_secrets` take it too."""
+
+
+def blocks() -> Iterator[str]:
+    apps = dict(_apps())
+    yield "# Actions"
+    recall = ", ".join(code(flag) for flag in FLAGS if flag in RECALL)
+    yield _INTRODUCTION.format(recall=recall)
+    yield table(["App", "Actions"], ([link(app, app), _index(app, apps[app])] for app in apps))
+    for app, actions in apps.items():
+        yield f"## {app}"
+        for name in sorted(actions):
+            yield from _entry(app, actions[name])
+
+
+def _apps() -> Iterator[tuple[str, Actions]]:
+    for name in SERVICES:
+        service = getattr(import_module(f"yantrik.{name}.app"), f"{name.title()}App")
+        if service.actions:
+            yield name, service.actions
+    for name in BUILT_IN:
+        yield name, declared_in([import_module(f"yantrik.shell.apps.{name}")])
+
+
+def _index(app: str, actions: Actions) -> str:
+    return ", ".join(link(name, f"{app} {name}") for name in sorted(actions))
+
+
+def _entry(app: str, action: Action[Any]) -> Iterator[str]:
+    yield f"### {app} {action.name}"
+    yield paragraph(prose(action.description))
+    yield f"Grade: {action.grade}. Needs: {_grant(action.grant)}."
+    whole = action.declaration["parameters"]
+    if rows := [_argument(name, whole) for name in whole["properties"] if name != "zone"]:
+        required_first = sorted(rows, key=lambda row: row[2] != "required")
+        yield table(["Argument", "Takes", "Default", "Meaning"], required_first)
+
+
+def _grant(any_of: frozenset[str]) -> str:
+    if not any_of:
+        return "the person"
+    if ANY_MIND in any_of:
+        return "no grant"
+    reads = any_of >= RECALL
+    rest = sorted(any_of - RECALL if reads else any_of)
+    named = [code(grant) + ("" if grant in FLAGS else " (internal)") for grant in rest]
+    return " or ".join(["recall"] * reads + named)
+
+
+def _argument(name: str, whole: Json) -> list[str]:
+    schema = whole["properties"][name]
+    default = "" if schema.get("default") in (None, "") else schemas.literal(schema["default"])
+    meanings = (option.get("description") for option in (schema, *schema.get("anyOf", ())))
+    return [
+        code(name),
+        schemas.takes(schema, whole),
+        "required" if name in whole.get("required", ()) else default,
+        prose(next(filter(None, meanings), "")),
+    ]
