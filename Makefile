@@ -1,9 +1,9 @@
 # Each target is a script that knows by itself whether there is work to do.
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: run test venv lock deb iso test-image bench shell clean help
+.PHONY: run test venv lock deb iso test-image test-desktop bench shell clean help
 
-run: ## Build the ISO if need be and boot it in this terminal, with a persistence disk
+run: ## Build the ISO if need be and boot it in this terminal, with a persistence disk (EDITION=desktop)
 	@scripts/run $(ARGS)
 
 test: venv ## Run the linters and the service tests; needs root only to install missing tools
@@ -21,11 +21,14 @@ lock: venv ## Rewrite requirements/*.txt from pyproject.toml (ARGS=--upgrade for
 deb: ## Build build/yantrik_VERSION_amd64.deb (MODEL=name ships another embedder)
 	@live-build/build deb
 
-iso: ## Build build/yantrik-os.iso, its checksum and its manifest (MODEL= as for deb)
+iso: ## Build build/yantrik-os.iso, its checksum and its manifest (EDITION=desktop; MODEL= as for deb)
 	@live-build/build iso
 
 test-image: ## Test the ISO and the package in containers and in QEMU (ARGS="-m 'not qemu'")
 	@scripts/test-image $(ARGS)
+
+test-desktop: ## Boot the desktop edition in QEMU, and test its windows and notifications
+	@scripts/test-image --desktop $(ARGS)
 
 bench: venv ## Measure hooks and the brain, and with DATA=path/to/locomo10.json recall's quality and speed
 	@scripts/bench $(if $(DATA),"$(DATA)") $(ARGS)
@@ -37,4 +40,4 @@ clean: ## Remove what was built and cached; keeps .venv and the VM's persistence
 	@scripts/clean
 
 help: ## Show this list
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)

@@ -100,12 +100,14 @@ def assert_an_edit_cuts_off_a_connected_mind(machine: Machine, token: str) -> No
     assert "recall_ordinary" in after
 
 
-def files_holding(machine: Machine, text: str) -> list[str]:
+def files_holding(
+    machine: Machine, text: str, folders: str = "/dev/shm /etc /home /root /run /tmp /var"
+) -> list[str]:
     """Every file that can change and has the text in its bytes, and "journal" if that shows it."""
     # In two halves, or the driver's copy of this command would be found.
     sought = f"'{text[:4]}''{text[4:]}'"
     return machine.run(
-        f"set +e; grep -rlaiF -e {sought} /dev/shm /etc /home /root /run /tmp /var\n"
+        f"set +e; grep -rlaiF -e {sought} {folders}\n"
         f"journalctl --sync; journalctl --all -o export | grep -laiF --label=journal -e {sought}"
     ).stdout.split()
 

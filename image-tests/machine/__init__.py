@@ -2,6 +2,7 @@
 
 from machine.base import HarnessError, Machine, Result
 from machine.container import Container
+from machine.desktop import Desktop
 from machine.qemu import VirtualMachine
 
-__all__ = ["Container", "HarnessError", "Machine", "Result", "VirtualMachine"]
+__all__ = ["Container", "Desktop", "HarnessError", "Machine", "Result", "VirtualMachine"]

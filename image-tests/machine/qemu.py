@@ -1,5 +1,6 @@
 """The ISO booted by QEMU, on the least that it supports: x86-64-v2, 1 GiB and no network."""
 
+import json
 import re
 import shutil
 import socket
@@ -19,6 +20,7 @@ OVMF = Path("/usr/share/OVMF")
 class VirtualMachine(Machine):
     patience = 900
     channel = "/dev/ttyS1"
+    iso, memory, card = vm.ISO, "1G", "std"
 
     def __init__(
         self,
@@ -47,13 +49,18 @@ class VirtualMachine(Machine):
         if on == "serial":
             self._send(line)
         else:
-            for key in [*line, "ret"]:
-                self._tell_monitor(f"sendkey {'spc' if key == ' ' else key} 20")
-                time.sleep(0.1)
+            self.type_on_keyboard(line)
+
+    def type_on_keyboard(self, line: str) -> None:
+        """A line of lower-case words."""
+        for key in [*line, "ret"]:
+            keys = [{"type": "qcode", "data": "spc" if key == " " else key}]
+            self._tell_monitor("send-key", keys=keys, **{"hold-time": 20})
+            time.sleep(0.1)
 
     def save_screenshot(self, name: str = "screen") -> None:
-        with suppress(OSError):
-            self._tell_monitor(f'screendump "{self.logs}/{name}.png" -f png')
+        with suppress(OSError, HarnessError):  # it is off, or has no screen
+            self._tell_monitor("screendump", filename=f"{self.logs}/{name}.png", format="png")
 
     def type(self, command: str) -> str:
         """Type a command that must succeed at the serial console, and give what then appeared."""
@@ -80,10 +87,12 @@ class VirtualMachine(Machine):
             # Linux shares CPU time by session, and an emulated kernel that gets under half a core
             # can lock up. So QEMU has a session of its own, and still ends with this process.
             *("setsid", "setpriv", "--pdeathsig=TERM"),
-            *vm.base_command(kvm=vm.kvm_works(), cpu=vm.OLDEST_CPU, memory="1G"),
+            *vm.base_command(
+                kvm=vm.kvm_works(), cpu=vm.OLDEST_CPU, memory=self.memory, card=self.card
+            ),
             *("-serial", "stdio", "-serial", f"unix:{self.scratch}/driver.sock", "-no-reboot"),
-            *("-monitor", f"unix:{self.scratch}/monitor.sock,server,nowait"),
-            *(_usb_stick(self._stick) if self._stick else vm.cdrom(vm.ISO)),
+            *("-qmp", f"unix:{self.scratch}/monitor.sock,server,nowait"),
+            *(_usb_stick(self._stick) if self._stick else vm.cdrom(self.iso)),
             *(self._secure_boot() if self._firmware == "secure-boot" else []),
             *(word for disk in self._disks for word in vm.drive(disk, "if=virtio")),
         ]
@@ -112,14 +121,17 @@ class VirtualMachine(Machine):
         self._process.stdin.write(f"{line}\r".encode())
         self._process.stdin.flush()
 
-    def _tell_monitor(self, command: str) -> None:
+    def _tell_monitor(self, command: str, **arguments: object) -> None:
         with socket.socket(socket.AF_UNIX) as monitor:
             monitor.settimeout(30)
             monitor.connect(f"{self.scratch}/monitor.sock")
-            monitor.sendall(f"{command}\n".encode())
-            seen = b""
-            while seen.count(b"(qemu)") < 2 and (more := monitor.recv(4096)):
-                seen += more
+            with monitor.makefile() as replies:
+                for name, given in (("qmp_capabilities", {}), (command, arguments)):
+                    monitor.sendall(json.dumps({"execute": name, "arguments": given}).encode())
+                    # The greeting and events come between the answers.
+                    answers = (r for r in map(json.loads, replies) if {"return", "error"} & set(r))
+                    if "error" in (answer := next(answers, "")):
+                        raise HarnessError(f"QEMU refused {name}: {answer}")
 
     def _stop(self) -> None:
         self.save_screenshot()

@@ -10,17 +10,22 @@ from pathlib import Path
 CHECKOUT = Path(__file__).resolve().parents[2]
 BUILD = CHECKOUT / "build"
 ISO = BUILD / "yantrik-os.iso"
+DESKTOP_ISO = BUILD / "yantrik-os-desktop.iso"
 PERSISTENCE_CONF = CHECKOUT / "live-build/iso/config/includes.binary/persistence.conf"
 QEMU = "qemu-system-x86_64"
 OLDEST_CPU = "Nehalem"  # x86-64-v2, and also the quickest to emulate
 # With the default cache of 1 GiB, dropping the code of a reused page stalls the guest for minutes.
 EMULATOR = "tcg,tb-size=256"
+# It tells the guest where the pointer is, so the mouse need not be captured.
+TABLET = ("-device", "virtio-tablet-pci")
 
 
-def base_command(*, kvm: bool, cpu: str, memory: str) -> list[str]:
-    """A machine with a screen that nobody looks at, and no disks, ports or network yet."""
+def base_command(
+    *, kvm: bool, cpu: str, memory: str, card: str = "std", display: str = "none"
+) -> list[str]:
+    """A machine with no disks, ports or network yet."""
     return [
-        *(QEMU, "-nodefaults", "-machine", "q35", "-vga", "std", "-display", "none"),
+        *(QEMU, "-nodefaults", "-machine", "q35", "-vga", card, "-display", display),
         # A second emulated CPU gains little, and on a busy host the two wait on each other.
         *(("-accel", "kvm", "-smp", "2") if kvm else ("-accel", EMULATOR, "-smp", "1")),
         *("-cpu", cpu, "-m", memory, "-device", "virtio-rng-pci"),
@@ -78,7 +83,18 @@ def _kernel_starts_under_kvm() -> bool:
     return b"Unable to mount root" in run.stdout
 
 
+def desktop_display() -> str:
+    """A window, or on a host with no screen a VNC socket that only this account can reach."""
+    if os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY"):
+        return "gtk"
+    socket = Path(tempfile.mkdtemp(prefix="yantrik-screen-")) / "vnc"
+    print(f"This host has no screen, so the desktop is served by VNC at {socket}. From another:")
+    print(f"  ssh -L 5900:{socket} {os.uname().nodename}    # then view localhost:5900")
+    return f"vnc=unix:{socket}"
+
+
 def main(qemu_arguments: list[str]) -> None:
+    desktop = os.environ.get("EDITION") == "desktop"
     disk = Path(os.environ.get("DISK") or BUILD / "persistence.img")
     if not disk.exists():
         try:
@@ -93,10 +109,11 @@ def main(qemu_arguments: list[str]) -> None:
         if Path("/dev/kvm").exists() and not os.access("/dev/kvm", os.W_OK):
             print("To use KVM, run 'sudo adduser $USER kvm' and log in again.")
     print(f"Memory is kept in {disk}.")
+    display = desktop_display() if desktop else "none"
     print("To leave: 'sudo poweroff'. Ctrl-A then X pulls the plug.", flush=True)
     command = [
-        *base_command(kvm=kvm, cpu="host" if kvm else OLDEST_CPU, memory="2G"),
-        *cdrom(ISO),
+        *base_command(kvm=kvm, cpu="host" if kvm else OLDEST_CPU, memory="2G", display=display),
+        *([*cdrom(DESKTOP_ISO), *TABLET] if desktop else cdrom(ISO)),
         *drive(disk, "if=virtio"),
         *("-nic", os.environ.get("NIC") or "user,model=virtio-net-pci", "-serial", "mon:stdio"),
         *qemu_arguments,

@@ -88,6 +88,14 @@ def test_a_quoted_memory_stays_text_and_goes_when_it_is_forgotten(
     eventually(lambda: not server.showing("cupboard"))
 
 
+def test_a_long_text_is_not_left_to_a_title_that_would_be_cut(alone, session):
+    server, text = session.serve(), "Ask the plumber " + "again and " * 9 + "again"
+    alone.brain.set_reminder(text=text, at="now")
+    session.watch()
+    shown = arrival(server, "plumber")
+    assert (shown.summary, shown.body.splitlines()[0]) == ("Reminder", text)
+
+
 def test_incognito_takes_back_notices_and_leaves_reminders(linked, session):
     server = session.serve()
     [urge] = spike(linked.brain)

@@ -20,6 +20,8 @@ SNOOZE = "snooze"
 _NAME = "org.freedesktop.Notifications"
 _PATH = "/org/freedesktop/Notifications"
 _PATIENCE_SECONDS = 20  # software rendering on a busy machine is slow
+_TITLE_CHARACTERS = 48
+_STAYING_MILLISECONDS = 7 * 24 * 3600 * 1000  # 0 means for ever, but not to every server
 _OF_A_NOTICE = {"accepted": "Useful", "dismissed": "Not useful", SNOOZE: "In an hour"}
 _OF_A_REMINDER = {"dismissed": "Done", SNOOZE: "In an hour"}
 
@@ -49,13 +51,14 @@ class Desktop:
         self._call("GetCapabilities")
 
     def show(self, urge: Json, replaces: int = 0) -> None:
-        body = "\n".join(filter(None, [urge["why"], *urge["details"], urge["todo"]]))
+        title, body = _title_and_body(urge)
         body = html.escape(body, quote=False) if self._takes_markup else body
         buttons = _OF_A_REMINDER if is_reminder(urge) else _OF_A_NOTICE
         stays = urge["critical"] or is_reminder(urge)
         hints = {"urgency": ("y", 2 if urge["critical"] else 1)}
         actions = [word for button in buttons.items() for word in button]
-        fields = "Yantrik", replaces, "", urge["text"], body, actions, hints, 0 if stays else -1
+        lasts = _STAYING_MILLISECONDS if stays else -1
+        fields = "Yantrik", replaces, "", title, body, actions, hints, lasts
         [number] = self._call("Notify", "susssasa{sv}i", *fields)
         self.showing.pop(replaces, None)
         self.showing[number] = urge
@@ -111,6 +114,15 @@ class Desktop:
             return unwrap_msg(self._bus.send_and_get_reply(message, timeout=_PATIENCE_SECONDS))
         except (DBusErrorResponse, OSError) as error:
             raise NoDesktopError("No notification server answers.") from error
+
+
+def _title_and_body(urge: Json) -> tuple[str, str]:
+    """Servers cut a title to one line, so a long text goes in the body."""
+    lines = [urge["text"], urge["why"], *urge["details"], urge["todo"]]
+    if len(urge["text"]) > _TITLE_CHARACTERS:
+        kind = "Critical" if urge["critical"] else "Reminder" if is_reminder(urge) else "Notice"
+        lines.insert(0, kind)
+    return lines[0], "\n".join(filter(None, lines[1:]))
 
 
 def _words(urge: Json) -> set[str]:
