@@ -11,11 +11,27 @@ from click.shell_completion import BashComplete, FishComplete, ZshComplete
 from yantrik import __version__
 from yantrik.cli import main as yantrik
 from yantrik.cli import yos
+from yantrik.errors import Exit
 
 COMPLETIONS = {
     BashComplete: "bash-completion/completions/{}",
     FishComplete: "fish/vendor_completions.d/{}.fish",
     ZshComplete: "zsh/vendor-completions/_{}",
+}
+EXITS = {
+    Exit.OK: "Done.",
+    Exit.FAILED: "It failed, or a write was rejected.",
+    Exit.USAGE: "A bad option or argument.",
+    Exit.UNAVAILABLE: "A service is down or unhealthy.",
+    Exit.NOT_FOUND: "Nothing has that id or name.",
+    Exit.DENIED: "The caller may not.",
+    Exit.BAD_SETTING: "A bad setting, or a missing or damaged model.",
+}
+ENVIRONMENT = {
+    "YANTRIK_TOKEN": "Run as the mind that has this token.",
+    "YANTRIK_HOME": "Use a separate installation in this folder.",
+    "YANTRIK_SECTION__KEY": "Override a setting, as in YANTRIK_LLM__MODEL.",
+    "NO_COLOR": "Print no colour.",
 }
 
 
@@ -59,18 +75,22 @@ def _page(context: click.Context) -> Iterator[str]:
     yield f'.TH {name.upper()} 1 "" "Yantrik OS {__version__}" "Yantrik OS manual"'
     yield f".SH NAME\n{name} \\- {_escape(_summary(context))}"
     yield f".SH SYNOPSIS\n.B {_escape(context.command_path)}"
-    yield _escape(" ".join(command.collect_usage_pieces(context)))
+    yield _escape(" ".join(filter(None, command.collect_usage_pieces(context))))
     yield ".SH DESCRIPTION"
     yield from _paragraphs(command.help or "")
     yield from _paragraphs(command.epilog or "")
-    records = (parameter.get_help_record(context) for parameter in command.get_params(context))
+    options = (one for one in command.get_params(context) if isinstance(one, click.Option))
+    records = (option.get_help_record(context) for option in options)
     yield from _definitions("OPTIONS", filter(None, records))
     children = ((f"{_page_name(child)}(1)", _summary(child)) for child in _children(context))
     yield from _definitions("COMMANDS", children)
+    if not context.parent:
+        yield from _definitions("EXIT STATUS", ((str(int(code)), EXITS[code]) for code in Exit))
+        yield from _definitions("ENVIRONMENT", ENVIRONMENT.items())
     yield ".SH SEE ALSO"
     if context.parent:
         yield f".BR {_page_name(context.parent)} (1),"
-    yield ".I /usr/share/doc/yantrik/"
+    yield "the manual in\n.IR /usr/share/doc/yantrik/ ,\nwhich starts with\n.I tour.md"
 
 
 def _paragraphs(text: str) -> Iterator[str]:

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from yantrik.brain.core.records import Now, State
 from yantrik.erasure.shred import shred
-from yantrik.errors import YantrikError
+from yantrik.errors import YantrikError, cannot
 from yantrik.host.files import move_into_place
 
 FORMAT = 1
@@ -74,7 +74,7 @@ class StateFile:
             move_into_place(self._draft, self.path)
             shred(self._retired)
         except OSError as error:
-            raise YantrikError(f"Cannot write {self.path}: {error.strerror}.") from error
+            raise cannot(f"write {self.path}", error) from error
 
     def _clear_up(self) -> None:
         if self._retired.exists() and self._retired.stat().st_nlink > 1:

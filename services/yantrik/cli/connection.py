@@ -55,9 +55,12 @@ def _project(ctx: click.Context, param: click.Parameter, path: str | None) -> st
 
 def scope_options(command: Command) -> Command:
     project = click.option(
-        "--project", type=click.Path(), callback=_project, help="A path in a project, such as '.'."
+        "--project",
+        type=click.Path(),
+        callback=_project,
+        help="Work in this path's project, such as '.'.",
     )
-    return click.option("--namespace", help="A namespace.")(project(command))
+    return click.option("--namespace", help="Work in this namespace.")(project(command))
 
 
 def time_options(command: Command) -> Command:

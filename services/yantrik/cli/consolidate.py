@@ -16,7 +16,13 @@ _MEANINGS = {"held": "waits for your review", "not applied": "not applied"}
 
 
 @click.command()
-@click.option("--limit", type=click.IntRange(1, 500), default=20, show_default=True, help="Pairs.")
+@click.option(
+    "--limit",
+    type=click.IntRange(1, 500),
+    default=20,
+    show_default=True,
+    help="How many pairs to judge.",
+)
 @click.option("--dry-run", is_flag=True, help="Show the verdicts, and change nothing.")
 @click.option("--log", "show_log", is_flag=True, help="List the earlier steps, newest first.")
 @click.option("--undo", metavar="ID", help="Take back one step.")

@@ -71,7 +71,7 @@ def list_(as_json: bool, **args: Any) -> None:
 @click.argument("error")
 @click.argument("attempt", metavar="FIX")
 @click.option("--worked", is_flag=True, help="It was tried, and worked.")
-@click.option("--did-not-work", is_flag=True, help="It was, and did not.")
+@click.option("--did-not-work", is_flag=True, help="It was tried, and did not work.")
 @click.option("--everywhere", is_flag=True, help="For every project, and not just this one.")
 @scope_options
 @json_option

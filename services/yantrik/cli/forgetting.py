@@ -41,7 +41,7 @@ def forget(
     as_json: bool,
     **parts: str | None,
 ) -> None:
-    """Delete a memory with all its revisions, a topic, or some triples."""
+    """Delete a memory with its revisions, a topic, or some triples."""
     if [memory_id is not None, topic is not None, any(parts.values())].count(True) != 1:
         raise click.UsageError(
             "Give a memory's id, or --topic, or --subject, --predicate or --object."
@@ -66,7 +66,7 @@ def forget(
 @click.option("--lift", metavar="ID", help="Let agents and imports bring that back.")
 @json_option
 def forgotten(text: tuple[str, ...], lift: str | None, as_json: bool) -> None:
-    """List the tombstones that keep forgotten things out, or lift one.
+    """List or lift the tombstones that keep forgotten things out.
 
     They hold no text. Give TEXT to see which of them would stop it.
     """

@@ -104,7 +104,7 @@ class LazyGroup(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in SECTIONS.items():
             commands = {name: self.get_command(ctx, name) for name in names}
-            rows = [(n.ljust(11), c.get_short_help_str(65)) for n, c in commands.items() if c]
+            rows = [(n.ljust(11), c.get_short_help_str(200)) for n, c in commands.items() if c]
             with formatter.section(title):
                 formatter.write_dl(rows)
 

@@ -39,8 +39,12 @@ def _name(ctx: click.Context, param: click.Parameter, untrusted: str) -> str:
 @mind.command(epilog=_FLAG_HELP)
 @click.argument("name", callback=_name)
 @click.argument("more", metavar="", nargs=-1)  # so that `--grant A B` works as it reads
-@click.option("-g", "--grant", "given", metavar="FLAG", multiple=True, help="What it may do.")
-@click.option("--namespace", "spaces", multiple=True, help="Keep it to this. May be repeated.")
+@click.option(
+    "-g", "--grant", "given", metavar="FLAG", multiple=True, help="What it may do. May be repeated."
+)
+@click.option(
+    "--namespace", "spaces", multiple=True, help="Keep it to this namespace. May be repeated."
+)
 @json_option
 def add(
     name: str, more: tuple[str, ...], given: tuple[str, ...], spaces: tuple[str, ...], as_json: bool

@@ -99,8 +99,9 @@ def _export(source: str, place: Path, name: str | None = None) -> tuple[Model, s
 
         return fetch_default_embedder(place), "was downloaded"
     raise YantrikError(
-        "Exporting a model needs the `models` extra, which brings torch. Install Yantrik with it, "
-        "or export on a machine that has it (--to DIR) and add the exported folder here."
+        "Exporting a model needs the `models` extra, which brings torch. In a clone of Yantrik, "
+        "run: pip install '.[models]'. Or export on a machine that has it (--to DIR), and add the "
+        "exported folder here."
     )
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from yantrik.errors import Exit, YantrikError
+from yantrik.errors import Exit, YantrikError, cause_and_fix
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
@@ -26,7 +26,7 @@ def run(command: click.Command) -> None:
         complain(str(error))
         sys.exit(error.exit_code)
     except OSError as error:
-        complain(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.")
+        complain(f"{error.filename}: {cause_and_fix(error)}" if error.filename else f"{error}.")
         sys.exit(Exit.FAILED)
 
 

@@ -45,7 +45,9 @@ def own_account() -> str:
     try:
         return pwd.getpwuid(os.getuid()).pw_name
     except KeyError:
-        raise YantrikError(f"User id {os.getuid()} has no account on this system.") from None
+        raise YantrikError(
+            f"User id {os.getuid()} has no account. Run this as the person."
+        ) from None
 
 
 def has_password() -> bool | None:

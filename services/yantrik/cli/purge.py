@@ -41,7 +41,7 @@ _NOUNS = {
 @click.option("--accept-hits", is_flag=True, help="End the job even if a copy is still found.")
 @json_option
 def purge(dry_run: bool, listing: bool, accept_hits: bool, as_json: bool) -> None:
-    """Erase what was forgotten from the files' bytes now, and check them.
+    """Erase forgotten text from the files now, and check them.
 
     This also happens by itself, within a minute of forgetting.
     """

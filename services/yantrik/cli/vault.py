@@ -196,7 +196,7 @@ class _KeepsSeparator(click.Command):
 @click.argument("words", metavar="NAME=ENV... -- COMMAND...", nargs=-1)
 @click.pass_obj
 def run(core_limits: tuple[int, int], words: tuple[str, ...]) -> None:
-    """Run a command with each secret NAME in its environment variable ENV.
+    """Run a command with each secret NAME in the variable ENV.
 
     The command takes this process's place, so signals and the exit code are its own.
     """
@@ -217,7 +217,7 @@ def run(core_limits: tuple[int, int], words: tuple[str, ...]) -> None:
     try:
         os.execvpe(command[0], command, environment)
     except OSError as error:
-        complain(f"Cannot run {command[0]}: {error.strerror}.")
+        complain(f"Cannot run {command[0]}: {error.strerror}. Check its name and its mode.")
         sys.exit(_NO_SUCH_COMMAND if isinstance(error, FileNotFoundError) else _CANNOT_RUN)
 
 

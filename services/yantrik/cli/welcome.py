@@ -21,7 +21,7 @@ SUGGESTIONS = (
 @click.option("--brief", is_flag=True, help="Show only what needs attention.")
 @json_option
 def welcome(brief: bool, as_json: bool) -> None:
-    """Show the services' health, where memory is kept, and what to try."""
+    """Show the greeting: health, storage, and what to try."""
     services = service_health()
     storage = persistence.describe(paths.locate().state)
     password = has_password()

@@ -104,7 +104,7 @@ def _read_proof(file: str) -> Json:
         raise YantrikError("That is no proof. Make one with: yantrik why ID --json") from None
     proof = document.get("proof", document)
     if not isinstance(proof, dict):
-        raise YantrikError("That memory is not signed, so there is no proof to check.")
+        raise YantrikError("That memory is not signed. Sign it first with: yantrik confirm ID")
     shown = document.get("memory", document)
     if isinstance(shown, dict) and shown.get("text") != proof.get("text"):
         raise YantrikError("The proof fails: it is for another text than the one beside it.")

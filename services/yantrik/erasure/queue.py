@@ -6,7 +6,7 @@ from pathlib import Path
 
 from yantrik.erasure import jobs
 from yantrik.erasure.jobs import Job, Note
-from yantrik.errors import YantrikError
+from yantrik.errors import cannot
 
 UNPURGED = "What was forgotten may still be in the files. Run: yantrik purge"
 
@@ -35,7 +35,7 @@ class JobQueue:
                 self._open = self._open or Job.open(self.folder)
                 self._open.add(note)
             except OSError as error:
-                raise YantrikError(f"Cannot write in {self.folder}: {error.strerror}.") from error
+                raise cannot(f"write in {self.folder}", error) from error
         self.want_purge()
 
     def add_apart(self, note: Note) -> Job:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from yantrik.errors import YantrikError
+from yantrik.errors import YantrikError, cannot
 from yantrik.host.files import write_whole
 from yantrik.policy.rights import AT_FIRST, Rights
 
@@ -47,7 +47,7 @@ def save(path: Path, registry: Registry) -> None:
     try:
         write_whole(path, registry.model_dump_json(indent=2).encode() + b"\n")
     except OSError as error:
-        raise YantrikError(f"Cannot write {path}: {error.strerror}.") from error
+        raise cannot(f"write {path}", error) from error
 
 
 def new_token() -> str:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from yantrik.errors import YantrikError
+from yantrik.errors import YantrikError, cannot
 
 MAX_EDITED_BYTES = 1 << 20
 _KEY_BYTES = 32
@@ -26,7 +26,7 @@ def read_edited(path: Path) -> str:
     except FileNotFoundError:
         return ""
     except OSError as error:
-        raise YantrikError(f"Cannot read {path}: {error.strerror}.") from error
+        raise cannot(f"read {path}", error) from error
     if len(raw) > MAX_EDITED_BYTES:
         raise YantrikError(f"{path} is larger than 1 MiB. Shorten it.")
     return decode(raw).replace("\r\n", "\n").replace("\r", "\n")
@@ -92,7 +92,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     try:
         draft.touch(0o600)
     except OSError as error:
-        raise YantrikError(f"Cannot write {path}: {error.strerror}.") from error
+        raise cannot(f"write {path}", error) from error
     try:
         with draft.open("wb") as file:
             yield file

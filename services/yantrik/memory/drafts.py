@@ -82,7 +82,7 @@ def clean_project(untrusted: str | None) -> str | None:
 
 def draft(call: Call, args: NewMemory, *, imported: bool = False, exported: bool = False) -> Draft:
     if args.force and not call.caller.is_person:
-        raise Denied("only the person can force a store.")
+        raise Denied("only the person can force a store. Leave 'force' out.")
     kind = args.kind or ("user" if call.caller.is_person else "note")
     _check_size(args.text)
     text, redacted = clean(args.text)

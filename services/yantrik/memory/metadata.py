@@ -53,13 +53,17 @@ def _dump(fields: Json) -> str:
     try:
         return json.dumps(fields, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
     except ValueError:
-        raise Refusal("Bad argument 'metadata': a number in it is too large.") from None
+        raise Refusal(
+            "Bad argument 'metadata': a number in it is too large. Give it as text."
+        ) from None
 
 
 def _check_depth(value: Any, room: int) -> None:
     if isinstance(value, dict | list):
         if not room:
-            raise Refusal(f"Bad argument 'metadata': it is nested over {MAX_DEPTH} deep.")
+            raise Refusal(
+                f"Bad argument 'metadata': it is nested over {MAX_DEPTH} deep. Flatten it."
+            )
         for inner in value.values() if isinstance(value, dict) else value:
             _check_depth(inner, room - 1)
 

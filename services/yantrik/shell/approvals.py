@@ -78,7 +78,9 @@ class Approvals:
             if request.standing is Standing.DECLINED or (
                 approved and request.standing is Standing.APPROVED
             ):
-                raise Refusal(f"That request is already {request.standing}.")
+                raise Refusal(
+                    f"That request is already {request.standing}. See: yantrik approve --list"
+                )
             request.standing = Standing.APPROVED if approved else Standing.DECLINED
             request.deadline = _now() + request.seconds
             self._audit.record("person", request.wish.name, request.id, request.standing)

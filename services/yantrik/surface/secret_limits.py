@@ -40,7 +40,9 @@ def checked_passphrase(untrusted: str) -> str:
     if not untrusted:
         raise Refusal("The passphrase is empty. Type it, or pipe it in.")
     if len(untrusted) > MAX_PASSPHRASE_CHARACTERS:
-        raise Refusal(f"A passphrase may have up to {MAX_PASSPHRASE_CHARACTERS:,} characters.")
+        raise Refusal(
+            f"A passphrase may have up to {MAX_PASSPHRASE_CHARACTERS:,} characters. Shorten it."
+        )
     _encoded(untrusted)
     return unicodedata.normalize("NFC", untrusted)
 

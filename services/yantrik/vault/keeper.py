@@ -9,7 +9,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from yantrik.erasure.known import Known
-from yantrik.errors import Exit, YantrikError
+from yantrik.errors import Exit, YantrikError, cannot
 from yantrik.host.auditlog import Audit
 from yantrik.surface.secret_limits import (
     MAX_CONTENT_BYTES,
@@ -163,5 +163,5 @@ class Keeper:
             self._flag.parent.mkdir(exist_ok=True)
             self._flag.touch()
         except OSError as error:
-            raise YantrikError(f"Cannot write {self._flag}: {error.strerror}.") from error
+            raise cannot(f"write {self._flag}", error) from error
         self.contents, self.revision, self._used = contents, uuid4().hex, now()

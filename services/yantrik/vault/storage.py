@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from yantrik.erasure.shred import shred
-from yantrik.errors import YantrikError
+from yantrik.errors import YantrikError, cannot
 from yantrik.host.files import move_into_place, sync
 from yantrik.surface.secret_limits import MAX_CONTENT_BYTES
 
@@ -27,7 +27,7 @@ class VaultFile:
             with self.path.open("rb") as file:
                 return file.read(_MAX_FILE_BYTES)
         except OSError as error:
-            raise YantrikError(f"Cannot read {self.path}: {error.strerror}.") from error
+            raise cannot(f"read {self.path}", error) from error
 
     def replace(self, sealed: bytes) -> None:
         """In one step. The caller then calls `tidy`, whether or not this worked."""
@@ -41,7 +41,7 @@ class VaultFile:
                 sync(self.path.parent)
             move_into_place(self._draft, self.path)
         except OSError as error:
-            raise YantrikError(f"Cannot save {self.path}: {error.strerror}.") from error
+            raise cannot(f"save {self.path}", error) from error
 
     def tidy(self) -> None:
         """Overwrite what a save left behind, also one that was killed."""
@@ -52,4 +52,4 @@ class VaultFile:
                 else:
                     shred(leftover)
             except OSError as error:
-                raise YantrikError(f"Cannot overwrite {leftover}: {error.strerror}.") from error
+                raise cannot(f"overwrite {leftover}", error) from error

@@ -39,7 +39,9 @@ def verify(untrusted: Any, public_key: bytes) -> None:
             raise ValueError("its salt or path has the wrong length")
         _check(untrusted, Ed25519PublicKey.from_public_bytes(public_key))
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
-        raise YantrikError(f"The proof is incomplete or damaged: {error}.") from None
+        raise YantrikError(
+            f"The proof is incomplete or damaged: {error}. Run again: yantrik why ID --json"
+        ) from None
 
 
 def _check(proof: dict[str, Any], key: Ed25519PublicKey) -> None:

@@ -52,7 +52,9 @@ def set_reminder(call: Call, args: Reminder) -> Json:
         if parts.privacy.incognito:
             raise Refusal("Incognito is on. Turn it off first: yantrik incognito off")
         if inbox.is_muted(parts.keeper.state, call.caller.name, parts.keeper.clock.now().at):
-            raise Refusal("The person has muted this mind, so it can set no reminder.")
+            raise Refusal(
+                "The person has muted this mind, so it can set no reminder. Tell them yourself."
+            )
         [verdict] = parts.privacy.admit([Words((text,), call.caller.name)]).values()
         if verdict is None:
             raise Refusal("This is ruled out: it was forgotten, or is on the person's blocklist.")

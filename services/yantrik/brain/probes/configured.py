@@ -62,7 +62,9 @@ def _run(command: str) -> bytes:
             output = _read_all(some)
             status = process.wait(1)
         except (TimeoutError, subprocess.TimeoutExpired):
-            raise YantrikError(f"The command did not end within {_SECONDS} s.") from None
+            raise YantrikError(
+                f"The command did not end within {_SECONDS} s. Make it quicker."
+            ) from None
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
@@ -81,12 +83,14 @@ def _get(url: str) -> bytes:
         with urlopen(Request(url, headers={"User-Agent": "yantrik"}), timeout=_SECONDS) as reply:
             return _read_all(lambda seconds: reply.read1(_CHUNK))
     except HTTPError as error:
-        raise YantrikError(f"The server answered {error.code}.") from None
+        raise YantrikError(f"The server answered {error.code}. Check the probe's url.") from None
     except (OSError, HTTPException, ValueError) as error:
         # Not its message, which may repeat a key that is in the address.
         reason = getattr(error, "reason", error)
         cause = getattr(reason, "strerror", None) or type(reason).__name__
-        raise YantrikError(f"Cannot fetch the feed: {cause}.") from None
+        raise YantrikError(
+            f"Cannot fetch the feed: {cause}. Check the url and the network."
+        ) from None
 
 
 def _read_all(some: Callable[[float], bytes]) -> bytes:
@@ -96,7 +100,7 @@ def _read_all(some: Callable[[float], bytes]) -> bytes:
             return bytes(content)
         content += chunk
         if len(content) > _MAX_BYTES:
-            raise YantrikError("The answer is larger than 4 MiB.")
+            raise YantrikError("The answer is larger than 4 MiB. Ask for less.")
     raise TimeoutError
 
 
@@ -107,6 +111,8 @@ def _titles(raw: bytes) -> list[str]:
     except (ElementTree.ParseError, ValueError):
         root = None
     if root is None or root.tag.rpartition("}")[2] not in ("rss", "feed", "RDF"):
-        raise YantrikError("The answer is neither RSS, Atom, a number nor plain lines.")
+        raise YantrikError(
+            "The answer is neither RSS, Atom, a number nor plain lines. Ask for one of those."
+        )
     titles = (root.iterfind(f".//{{*}}{tag}/{{*}}title") for tag in ("item", "entry"))
     return ["".join(title.itertext()) for some in titles for title in islice(some, _MAX_LINES)]

@@ -42,7 +42,7 @@ def persistence(context: click.Context, as_json: bool) -> None:
 @click.argument("device")
 @click.option("--plain", is_flag=True, help="Do not encrypt it.")
 @click.option(
-    "--erase", metavar="NAME", help="Erase what it holds, without asking. NAME is its own."
+    "--erase", metavar="NAME", help="Erase it without asking. NAME is the device's, such as sdb."
 )
 @json_option
 @click.pass_context

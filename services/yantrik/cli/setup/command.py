@@ -74,7 +74,7 @@ def setup(
     """
     dumps.forbid()
     if sum((check, off, bool(url or model or key_stdin or share is not None))) > 1:
-        raise click.UsageError("--check and --off take no other options.")
+        raise click.UsageError("--check and --off take no other options. Give one of them alone.")
     if off:
         ask("shell", "endpoint", llm={"base_url": ""})  # refuses a mind, and a broken settings file
         result: Json = {"model": None, "saved": str(save({"base_url": "", "model": ""}))}

@@ -95,7 +95,9 @@ def forget_triples(call: Call, args: Pattern) -> Json:
     with call.core.library.writing:
         found = _matching(call, args, replace(asked, revisions=True, own=True))
         if not all(may_forget(call, triple) for triple in found):
-            raise Denied("an agent may forget only what it wrote.")
+            raise Denied(
+                "an agent may forget only what it wrote. Ask the person to forget the rest."
+            )
         if found:
             forget(call, "triples", found)
     return {"forgotten": len(found)}

@@ -97,7 +97,7 @@ def propose_machine_notes(call: Call, args: NewNotes) -> Json:
         raise Denied(f"propose_machine_notes also needs the grant {RECALL_ORDINARY!r}.")
     notes, text = machine_notes.read(call.core.person_config), drafts.clean(args.text)[0] + "\n"
     if not notes.diff(text):
-        raise Refusal("MACHINE.md already says that.")
+        raise Refusal("MACHINE.md already says that, so there is nothing to propose.")
     return _propose(call, text=text, based_on=notes.hash)
 
 

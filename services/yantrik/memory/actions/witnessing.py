@@ -21,7 +21,9 @@ def confirm(call: Call, args: OneMemory) -> Json:
     with core.library.writing:
         memory = call.view(WITH_REVISIONS).find(args.id)
         if memory.superseded_by:
-            raise Refusal(f"That is an old revision. It was superseded by {memory.superseded_by}.")
+            raise Refusal(
+                f"That is an old revision. Confirm its successor, {memory.superseded_by}."
+            )
         moment = now()
         salt = (
             memory.salt

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from yantrik.erasure.shred import shred
-from yantrik.errors import YantrikError
+from yantrik.errors import YantrikError, cannot
 from yantrik.host.appendlog import AppendLog, Entry, encode
 from yantrik.host.files import write_whole
 from yantrik.host.settings import ActivitySettings
@@ -72,7 +72,7 @@ class ActivityLog:
             write_whole(swapping.successor_of(self.path), content)
             self._open()
         except OSError as error:
-            raise YantrikError(f"Cannot rewrite {self.path}: {error.strerror}.") from error
+            raise cannot(f"rewrite {self.path}", error) from error
         self._events = events
 
     def expire(self) -> None:

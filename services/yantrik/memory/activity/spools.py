@@ -13,7 +13,7 @@ from typing import BinaryIO
 
 from yantrik.capture import spool
 from yantrik.erasure.shred import shred
-from yantrik.errors import Exit, YantrikError
+from yantrik.errors import Exit, YantrikError, cannot
 from yantrik.memory.activity import recording
 from yantrik.memory.activity.reports import Report
 from yantrik.memory.core import Call, Core
@@ -59,7 +59,7 @@ def drain(core: Core, stop: threading.Event | None = None) -> str | None:
     except Unavailable:
         return "Start the grants arbiter, which tells whose they are."
     except OSError as error:
-        raise YantrikError(f"Cannot empty {core.paths.spool}: {error.strerror}.") from error
+        raise cannot(f"empty {core.paths.spool}", error) from error
     finally:
         core.draining.release()
     return None

@@ -16,7 +16,7 @@ from yantrik.surface.wire import Refusal
 def undo(call: Call, view: View, step: Consolidation) -> list[str]:
     """Returns the ids that are current again. Needs the writing lock, and WITH_REVISIONS."""
     if step.undone_at:
-        raise Refusal("That step is undone already.")
+        raise Refusal("That step is undone already. See: yantrik consolidate --log")
     losers = list(map(view.find, step.losers))
     if any(loser.superseded_by != step.successor for loser in losers):
         raise Refusal(f"Its memories have changed since. See: yantrik history {step.a[:8]}")

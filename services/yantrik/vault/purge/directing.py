@@ -11,7 +11,7 @@ from yantrik.erasure.jobs import Job, Note
 from yantrik.erasure.known import Known
 from yantrik.erasure.needles import Needles, is_searchable, pieces
 from yantrik.erasure.receipts import Receipt
-from yantrik.errors import YantrikError
+from yantrik.errors import YantrikError, cause_and_fix
 from yantrik.host.paths import Paths
 from yantrik.surface.client import Client
 from yantrik.surface.wire import Json
@@ -58,7 +58,7 @@ class Purge:
         except YantrikError as error:
             self._error = str(error)
         except OSError as error:
-            self._error = f"Cannot read {error.filename}: {error.strerror}."
+            self._error = f"Cannot read {error.filename}: {cause_and_fix(error)}"
 
     def end_jobs(self) -> bool:
         """Each that is clean, so that one hit does not keep the others' keys alive."""
