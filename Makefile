@@ -1,7 +1,7 @@
 # Each target is a script that knows by itself whether there is work to do.
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: run test venv lock deb iso test-image test-desktop bench shell clean help
+.PHONY: run test venv lock deb iso test-image test-desktop test-faults bench shell clean help
 
 run: ## Build the ISO if need be and boot it in this terminal, with a persistence disk (EDITION=desktop)
 	@scripts/run $(ARGS)
@@ -26,6 +26,12 @@ iso: ## Build build/yantrik-os.iso, its checksum and its manifest (EDITION=deskt
 
 test-image: ## Test the ISO and the package in containers and in QEMU (ARGS="-m 'not qemu'")
 	@scripts/test-image $(ARGS)
+
+test-faults: venv ## Kills, damage, fuzzing, a soak and power cuts, in about an hour (SEED=n)
+	@scripts/test-tools
+	FAULTS=full SEED=$(SEED) .venv/bin/pytest -n 2 -m '' --junitxml=build/junit-faults.xml \
+	    -o junit_family=xunit1 services/tests/faults
+	@SEED=$(SEED) scripts/test-image -m '' -k faults
 
 test-desktop: ## Boot the desktop edition in QEMU, and test its windows and notifications
 	@scripts/test-image --desktop $(ARGS)

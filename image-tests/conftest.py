@@ -1,5 +1,7 @@
+import os
 import secrets
 import shutil
+from contextlib import ExitStack
 
 import pytest
 
@@ -8,6 +10,7 @@ pytest.register_assert_rewrite("machine")
 import vm  # noqa: E402
 from machine import Container, roots  # noqa: E402
 from steps import BRAIN, GRANTS, MEMORY, PROMPT, VAULT  # noqa: E402
+from yantrik.cli.persistence.tools import run  # noqa: E402
 
 RESULTS = vm.BUILD / "test-results"
 
@@ -56,3 +59,21 @@ def untouched(image_root, worker_id):
 @pytest.fixture
 def password():
     return secrets.token_urlsafe(12).replace("-", "_")
+
+
+@pytest.fixture
+def loop(tmp_path):
+    """Make a loop device of so many MiB, which may start with an image."""
+    with ExitStack() as cleanup:
+
+        def attach(size, image=None):
+            file = tmp_path / f"{os.urandom(4).hex()}.img"
+            shutil.copyfile(image or os.devnull, file)
+            os.truncate(file, size << 20)
+            cleanup.callback(file.unlink)
+            device = run("losetup", "--find", "--show", "--partscan", file).strip()
+            cleanup.callback(run, "losetup", "--detach", device)
+            run("partx", "--update", device, fine=(0, 1))
+            return device
+
+        yield attach

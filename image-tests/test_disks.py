@@ -2,8 +2,6 @@
 
 import hashlib
 import os
-import shutil
-from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,24 +16,6 @@ from yantrik.cli.persistence.tools import run
 from yantrik.errors import YantrikError
 
 MIB = 1 << 20
-
-
-@pytest.fixture
-def loop(tmp_path):
-    """Make a loop device of so many MiB, which may start with an image."""
-    with ExitStack() as cleanup:
-
-        def attach(size, image=None):
-            file = tmp_path / f"{os.urandom(4).hex()}.img"
-            shutil.copyfile(image or os.devnull, file)
-            os.truncate(file, size * MIB)
-            cleanup.callback(file.unlink)
-            device = run("losetup", "--find", "--show", "--partscan", file).strip()
-            cleanup.callback(run, "losetup", "--detach", device)
-            run("partx", "--update", device, fine=(0, 1))
-            return device
-
-        yield attach
 
 
 def with_mount(device, path, mount):

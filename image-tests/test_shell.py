@@ -81,7 +81,7 @@ def test_a_sandboxed_mind_runs_a_command_once_the_person_approves(machine):
     request = refusal.split("grant=")[1].strip()
     granted = f"{ACTION} --grant {request}"
     tried = as_mind(f"unset YANTRIK_TOKEN; yos act shell approve id={request}; {granted}")
-    assert "GRANT: approve is for the person" in tried
+    assert "GRANT: shell.approve is for the person" in tried
     assert machine.succeed("cat runs", PERSON) == ""
 
     act(machine, f"shell approve id={request}")

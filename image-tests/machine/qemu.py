@@ -75,6 +75,11 @@ class VirtualMachine(Machine):
         """The text on the first virtual terminal."""
         return self.succeed("cat /dev/vcs1")
 
+    def cut_power(self) -> None:
+        """The guest loses all that it has not sent to its disks."""
+        self._process.kill()
+        self._process.wait()
+
     def power_off(self) -> None:
         self._save_journal()
         self.save_screenshot()

@@ -5,6 +5,9 @@ import pytest
 
 from tests.support.machine import Machine
 from yantrik.cli.connection import SERVICES
+from yantrik.host.paths import locate
+from yantrik.host.settings import DEFAULT_EMBEDDER
+from yantrik.models import library
 
 # A shell starts background jobs with SIGINT ignored, which the commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -51,3 +54,21 @@ def whole(stopped):
 def shared(stopped):
     """A machine that also runs the arbiter, and so serves minds."""
     return stopped.start(minds=True)
+
+
+@pytest.fixture
+def mirrored(stopped):
+    """An embedder of the same width whose vectors are the default's, negated: the worst to mix."""
+    import onnx
+
+    original = library.need(DEFAULT_EMBEDDER, "embedder", locate())
+    graph = onnx.load(original.folder / library.GRAPH)
+    output = graph.graph.output[0]
+    graph.graph.node.append(onnx.helper.make_node("Neg", [output.name], ["negated"]))
+    output.name = "negated"
+    with library.staged(stopped.home / "state/models", "mirrored") as folder:
+        onnx.save(graph, folder / library.GRAPH)
+        (folder / library.TOKENIZER).write_bytes((original.folder / library.TOKENIZER).read_bytes())
+        changed = {"name": "mirrored", "fingerprint": library.fingerprint(folder)}
+        library.Card(**vars(original.card) | changed).save(folder)
+    return "mirrored"

@@ -111,6 +111,36 @@ def test_a_memory_is_corrected_confirmed_and_forgotten_from_the_bytes(house, vis
     expect(page.locator(".trouble")).to_contain_text("does not answer")
 
 
+def test_what_changes_elsewhere_is_not_overwritten_left_on_show_or_clicked_unseen(house, visit):
+    memory, moved = house.memory, "The spare key is in the shed"
+    key, page = memory.store(KEY), visit(link(house.machine))
+    press(card(page, KEY), "Correct")
+    key = memory.correct(id=key, text=moved)["id"]
+    expect(listed(page)).to_have_text([moved])
+    page.get_by_label("Text").fill("The spare key is under the red flowerpot")
+    press(page, "Save")
+    expect(page.get_by_role("dialog")).to_contain_text("revised meanwhile")
+    memory.forget_memory(id=key)
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+    go(page, "Review")
+    expect(page.locator("main")).to_contain_text("Nothing to review")
+    page.evaluate("""() => {
+        window.takesClicks = new Promise((tell) => new MutationObserver(() => {
+            const button = document.querySelector("main button.danger");
+            if (button) tell(getComputedStyle(button).pointerEvents);
+        }).observe(document.body, { childList: true, subtree: true }));
+    }""")
+    memory.propose_forgetting(id=memory.store(PILLS))
+    assert page.evaluate("() => window.takesClicks") == "none"
+    expect(page.locator("main button.danger")).to_have_css("pointer-events", "auto")
+
+    house.machine.halt("gateway")
+    press(page, "Sign out")
+    expect(page.locator("main")).to_contain_text("yantrik console --close")
+    assert PILLS not in page.content()
+
+
 def test_conflicts_proposals_and_approvals_are_each_settled_in_one_click(house, visit):
     machine, memory = house.machine, house.memory
     token = machine.token("coder", *ALL_GRANTS, "act")

@@ -84,17 +84,6 @@ def test_a_restore_tells_a_forgotten_memory_from_the_same_words_elsewhere(memory
     assert memory.memory_stats()["namespaces"] == {"home": 1}
 
 
-def test_the_advice_for_a_damaged_store_leads_back_to_the_backup(machine):
-    machine.memory.store(CAT)
-    machine.memory.backup()
-    machine.stop()
-    (store := machine.state / "memory.duckdb").write_bytes(b"damaged")
-    assert "yantrik restore latest" in machine.run(program="yantrik-memory", code=1).stderr
-    store.rename(machine.home / "aside")
-    machine.start().run("restore", "latest")
-    assert listed(machine) == {CAT}
-
-
 def test_a_lost_tombstone_key_stops_the_service_rather_than_unforgetting(machine):
     machine.memory.forget_memory(id=machine.memory.store(CAT))
     machine.stop()

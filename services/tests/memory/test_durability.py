@@ -89,7 +89,10 @@ def test_a_store_from_a_newer_version_is_refused_untouched(machine):
     assert store.read_bytes() == before
 
 
-BACK_TO_FORMAT = {2: "DROP TABLE consolidations; ALTER TABLE proposals DROP COLUMN memory_id;"}
+BACK_TO_FORMAT = {3: "ALTER TABLE meta DROP changes; ALTER TABLE meta DROP counted_through;"}
+BACK_TO_FORMAT[2] = (
+    f"{BACK_TO_FORMAT[3]} DROP TABLE consolidations; ALTER TABLE proposals DROP memory_id;"
+)
 BACK_TO_FORMAT[1] = f"{BACK_TO_FORMAT[2]} DROP TABLE fixes;"
 
 
@@ -118,11 +121,3 @@ def test_a_store_and_a_backup_of_an_older_format_open_whole_and_can_be_purged(ma
     machine.memory.forget_memory(id=key)
     assert machine.json("purge")["outcome"] == "clean"
     assert machine.files_holding(KEY) == []
-
-
-def test_a_damaged_store_is_refused_untouched(machine):
-    machine.stop()
-    store = machine.state / "memory.duckdb"
-    store.write_bytes(damaged := store.read_bytes()[:5000])
-    assert f"Cannot open {store}" in machine.run(program="yantrik-memory", code=1).stderr
-    assert store.read_bytes() == damaged

@@ -1,32 +1,10 @@
 import re
 import signal
 
-import pytest
-
 from tests.support.machine import eventually
-from yantrik.host.paths import locate
 from yantrik.host.settings import DEFAULT_EMBEDDER, DEFAULT_RERANKER
-from yantrik.models import library
 
 KEY = "The spare key is under the blue flowerpot"
-
-
-@pytest.fixture
-def mirrored(stopped):
-    """An embedder of the same width whose vectors are the default's, negated: the worst to mix."""
-    import onnx
-
-    original = library.need(DEFAULT_EMBEDDER, "embedder", locate())
-    graph = onnx.load(original.folder / library.GRAPH)
-    output = graph.graph.output[0]
-    graph.graph.node.append(onnx.helper.make_node("Neg", [output.name], ["negated"]))
-    output.name = "negated"
-    with library.staged(stopped.home / "state/models", "mirrored") as folder:
-        onnx.save(graph, folder / library.GRAPH)
-        (folder / library.TOKENIZER).write_bytes((original.folder / library.TOKENIZER).read_bytes())
-        changed = {"name": "mirrored", "fingerprint": library.fingerprint(folder)}
-        library.Card(**vars(original.card) | changed).save(folder)
-    return "mirrored"
 
 
 def test_a_new_embedder_is_detected_resumed_after_a_kill_and_never_mixed(stopped, mirrored):

@@ -76,6 +76,7 @@ def test_a_large_graph_is_cut_to_its_best_connected_entities(memory):
     found = memory.entity_graph(limit=4)
     assert (found["nodes"][0]["name"], len(found["nodes"]), found["more"]) == ("Hub_One", 4, True)
     assert len(memory.entity_graph(focus="hub one")["edges"]) == 6
+    assert [edge["object"] for edge in memory.entity_graph(focus="AWA")["edges"]] == ["away"]
 
 
 def test_reads_list_what_a_mind_was_given_by_any_path_until_it_is_forgotten(reused, memory):
@@ -111,8 +112,11 @@ def test_samples_are_labelled_kept_apart_and_leave_nothing_but_what_is_the_perso
     assert memory.conflicts()["total"] == 2
     assert len(memory.list_fixes()["worked"]) == 1
 
-    memory.correct(id=loaded[0]["id"], text="My locker is at Quillfeather Lane")
-    own = memory.store("The demo looks fine to me", namespace="yantrik-demo")
+    assert "[sample]" in memory.briefing(namespace="yantrik-demo")["text"]
+    assert "[sample]" not in str([memory.briefing(), memory.digest()])
+
+    memory.correct(id=loaded[0]["id"], text="[sample] My locker is at Quillfeather Lane")
+    own = memory.correct(id=loaded[1]["id"], text="The demo looks fine to me")["id"]
     assert reused.files_holding("Quillfeather")
     assert "still holds 1" in reused.run("demo", "--remove").stderr
     assert reused.json("purge")["outcome"] == "clean"

@@ -12,7 +12,8 @@ import pytest
 from tests.support.machine import ALL_GRANTS, BIN, eventually, texts
 from yantrik.cli.connection import SERVICES
 from yantrik.memory.records import Change, Derived
-from yantrik.memory.store.database import Store, StoreError
+from yantrik.memory.store.database import Store
+from yantrik.memory.store.errors import StoreError
 from yantrik.surface.client import RemoteError, Unavailable
 from yantrik.vault.purge.directing import STORES
 

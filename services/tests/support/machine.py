@@ -168,7 +168,7 @@ class Machine:
             cwd=self.home,
         )
         assert "Traceback" not in done.stderr, done.stderr
-        assert done.returncode == code, done.stdout + done.stderr
+        assert code in (None, done.returncode), done.stdout + done.stderr
         return done
 
     def json(self, *args, **options):

@@ -1,5 +1,6 @@
 """doctor: look for what is wrong, and say how to mend it."""
 
+import os
 import shutil
 import sys
 from collections.abc import Callable
@@ -7,9 +8,9 @@ from functools import partial
 
 import click
 
-from yantrik.cli.connection import memory
+from yantrik.cli.connection import LONG_WAIT, memory
 from yantrik.cli.health import Finding, print_findings, service_health
-from yantrik.cli.output import json_option, minute, print_json
+from yantrik.cli.output import counted, json_option, minute, print_json
 from yantrik.errors import Exit, YantrikError
 from yantrik.host import persistence
 from yantrik.host.files import read_edited
@@ -21,13 +22,21 @@ _LEAST_FREE_BYTES = 100 << 20
 
 
 @click.command()
+@click.option("--accept-loss", is_flag=True, help="After damage, go on without a backup.")
+@click.option("--erase-damaged", is_flag=True, help="Overwrite the stores that were set aside.")
 @json_option
-def doctor(as_json: bool) -> None:
+def doctor(accept_loss: bool, erase_damaged: bool, as_json: bool) -> None:
     """Check settings, models, disk and services, and name each fix."""
+    if accept_loss:
+        accepted = memory("accept_loss")["accepted"]
+        click.echo("Going on with what is left." if accepted else "Nothing was lost.", err=True)
+    if erase_damaged:
+        erased = memory("erase_damaged", LONG_WAIT)["erased"]
+        click.echo(f"Erased {counted(erased, 'damaged file')}.", err=True)
     findings = _examine(locate())
     ok = all(finding.ok for finding in findings)
     if as_json:
-        print_json({"ok": ok, "checks": [vars(finding) for finding in findings]})
+        print_json({"ok": ok, "checks": [finding.as_json() for finding in findings]})
     else:
         print_findings(findings)
     if not ok:
@@ -45,8 +54,8 @@ def _examine(paths: Paths) -> list[Finding]:
     findings.append(_check("disk", partial(_disk, paths)))
     findings.append(_check("your files", partial(_own_files, paths)))
     services = service_health()
-    if any(service.ok and service.name == "memory" for service in services):
-        services.append(_check("backups", _backups))
+    if any(service.name == "memory" and service.answers for service in services):
+        services += [_check("store", _store), _check("backups", _backups)]
     return findings + services
 
 
@@ -85,6 +94,8 @@ def _reranker(paths: Paths, settings: Settings) -> str:
 
 def _disk(paths: Paths) -> str:
     folder = next(folder for folder in (paths.state, *paths.state.parents) if folder.exists())
+    if os.statvfs(folder).f_flag & os.ST_RDONLY:
+        raise YantrikError(f"{folder} is read-only, as after a disk error. See: journalctl -k")
     free = shutil.disk_usage(folder).free
     if free < _LEAST_FREE_BYTES:
         raise YantrikError(f"Only {free >> 20} MiB is free for {paths.state}. Free some space.")
@@ -96,6 +107,30 @@ def _own_files(paths: Paths) -> str:
         name for name in ("MACHINE.md", "blocklist.txt") if read_edited(paths.own_config / name)
     ]
     return f"{' and '.join(found) or 'no MACHINE.md or blocklist.txt'} in {paths.own_config}"
+
+
+def _store() -> str:
+    found = memory("damage")
+    if loss := found["loss"]:
+        raise YantrikError("\n".join([loss["summary"], *_ways_on(total=loss["total"])]))
+    if files := found["set_aside"]:
+        return (
+            f"sound; {counted(len(files), 'damaged file')} set aside, which no forget reaches. "
+            "To erase: yantrik doctor --erase-damaged"
+        )
+    return "sound"
+
+
+def _ways_on(*, total: bool) -> list[str]:
+    rest = "start with an empty memory" if total else "keep what is left"
+    ways = [f"To {rest}: yantrik doctor --accept-loss"]
+    listed = memory("list_backups")["backups"]
+    if latest := next((b for b in listed if not b["name"].endswith("before-restore")), None):
+        return [
+            f"To go back to the backup of {minute(latest['at'])}: yantrik restore latest",
+            *ways,
+        ]
+    return ["There is no backup here. If you keep one elsewhere: yantrik restore FILE", *ways]
 
 
 def _backups() -> str:

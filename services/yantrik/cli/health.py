@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import click
@@ -13,6 +14,7 @@ from yantrik.errors import Exit, YantrikError
 from yantrik.host import persistence
 from yantrik.host.paths import locate
 from yantrik.surface import apps
+from yantrik.surface.wire import Json
 
 
 @dataclass(frozen=True)
@@ -21,18 +23,24 @@ class Finding:
     ok: bool
     summary: str
     warning: str = ""
+    answers: bool = True
+
+    def as_json(self) -> Json:
+        return {"name": self.name, "ok": self.ok, "summary": self.summary, "warning": self.warning}
 
 
 def service_health(patience: float = 10) -> list[Finding]:
     """Ask each service how it is. One that does not answer is not ok."""
-    return [_ask(name, patience) for name in SERVICES]
+    with ThreadPoolExecutor(len(SERVICES)) as pool:  # so that frozen ones cost one wait
+        return list(pool.map(lambda name: _ask(name, patience), SERVICES))
 
 
 def print_findings(findings: list[Finding]) -> None:
     width = max(len(finding.name) for finding in findings)
     for finding in findings:
         verdict = paint("ok  ", "green") if finding.ok else paint("FAIL", "red", bold=True)
-        click.echo(f"{verdict}  {finding.name.ljust(width)}  {plain(finding.summary)}")
+        summary = plain(finding.summary).replace("\n", "\n" + " " * (width + 8))
+        click.echo(f"{verdict}  {finding.name.ljust(width)}  {summary}")
         for warning in finding.warning.splitlines():
             click.echo(f"{'':{width + 8}}{paint(warning, 'yellow')}")
 
@@ -48,7 +56,7 @@ def status(as_json: bool) -> None:
             {
                 "ok": ok,
                 "version": __version__,
-                "services": [vars(service) for service in services],
+                "services": [service.as_json() for service in services],
                 "persistent": storage.persistent,
                 "encrypted": storage.encrypted,
                 "state": str(paths.state),
@@ -89,7 +97,7 @@ def _ask(name: str, patience: float) -> Finding:
         with connect(name, patience) as client:
             state = client.call("app.describe")["state"]
     except YantrikError as error:
-        return Finding(name, False, str(error))
+        return Finding(name, False, str(error), answers=False)
     health = state.get("health", {"ok": True, "summary": "running"})  # a mind is told no more
     waiting = state.get("open_conflicts")
     review = f"; {counted(waiting, 'conflict')} to settle with `yantrik review`" if waiting else ""

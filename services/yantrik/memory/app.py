@@ -11,10 +11,11 @@ from yantrik.erasure.queue import UNPURGED
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings
 from yantrik.memory import actions as topics
-from yantrik.memory import backups
+from yantrik.memory import backups, forgetting, samples
 from yantrik.memory.actions import browsing
 from yantrik.memory.actions.arguments import Scoped
-from yantrik.memory.core import Call, Core
+from yantrik.memory.core import SERVICE, Call, Core
+from yantrik.memory.damage import Lost
 from yantrik.memory.upkeep import Upkeep
 from yantrik.surface.actions import Action, Arguments, Health, declared_in
 from yantrik.surface.callers import Caller
@@ -23,6 +24,11 @@ from yantrik.surface.wire import Denied, Json
 ACTIONS = declared_in(
     import_module(found.name) for found in iter_modules(topics.__path__, f"{topics.__name__}.")
 )
+_WITHOUT_A_STORE = {
+    *("damage", "accept_loss", "erase_damaged", "audit", "incognito"),
+    *("list_backups", "download_backup", "upload_backup", "restore"),
+}
+_SEE_DOCTOR = "For the ways on, run: yantrik doctor"
 
 
 class MemoryApp:
@@ -33,6 +39,7 @@ class MemoryApp:
     def __init__(self, paths: Paths, settings: Settings) -> None:
         self._core = Core(paths, settings)
         backups.tidy(self._core)
+        forgetting.finish_interrupted(Call(self._core, SERVICE, "start"))
         self._upkeep = Upkeep(self._core)
 
     @property
@@ -40,6 +47,8 @@ class MemoryApp:
         return self._core.library.revision
 
     def run(self, action: Action[Any], caller: Caller, args: Arguments) -> Json:
+        if self._core.damage.is_total and action.name not in _WITHOUT_A_STORE:
+            raise Lost(f"The memory's store was lost, and waits for the person. {_SEE_DOCTOR}")
         zone = self._core.zone(getattr(args, "zone", ""))
         call = Call(self._core, caller, action.name, zone)
         try:
@@ -52,19 +61,22 @@ class MemoryApp:
         return result
 
     def state(self, caller: Caller) -> Json:
-        stats = self.run(browsing.memory_stats, caller, Scoped())
+        stats = browsing.memory_stats.run(Call(self._core, caller, "describe"), Scoped())
         if not caller.is_person:
             return stats
         with self._core.library.reading:
             proposals = () if self._core.incognito else self._core.library.index.links.proposals
             waiting = sum(proposal.conflict_id is None for proposal in proposals)
-        return stats | {"proposals": waiting, "health": vars(self.health())}
+            made_up = len(samples.among(Call(self._core, caller, "describe").view()))
+        return stats | {"proposals": waiting, "samples": made_up, "health": vars(self.health())}
 
     def frozen(self) -> AbstractContextManager[object]:
         return self._core.library.writing
 
     def health(self) -> Health:
-        library = self._core.library
+        library, loss = self._core.library, self._core.damage.loss
+        if loss and loss.total:
+            return Health(False, f"{loss.summary} {_SEE_DOCTOR}")
         if failure := library.failure:
             if failure.fatal:  # only a restart helps
                 raise failure
@@ -84,7 +96,12 @@ class MemoryApp:
             notes.append(f"embedding again for a new model, {total - waiting:,} of {total:,} done")
         if self._core.incognito:
             notes.append("incognito is on")
-        return Health(True, "; ".join(notes), UNPURGED if self._core.erasures.overdue() else "")
+        warnings = (
+            f"{loss.summary} {_SEE_DOCTOR}" if loss else None,
+            self._core.backup_failure,
+            UNPURGED if self._core.erasures.overdue() else None,
+        )
+        return Health(True, "; ".join(notes), "\n".join(filter(None, warnings)))
 
     def close(self) -> None:
         try:

@@ -12,9 +12,9 @@ from yantrik.erasure.shred import shred
 from yantrik.memory import cleansing
 from yantrik.memory.core import Core
 from yantrik.memory.library import Library
-from yantrik.memory.records import Change, Memory, Triple, highest
+from yantrik.memory.records import DAY, Change, Memory, Triple, highest, now
 from yantrik.memory.store import swapping
-from yantrik.memory.store.database import NewerFormat, StoreError
+from yantrik.memory.store.errors import NewerFormat, StoreError
 from yantrik.surface.wire import NotFound, Refusal
 
 _BEFORE_RESTORE = "before-restore"
@@ -67,11 +67,25 @@ def make(core: Core, occasion: str) -> Path:
     path = folder(core) / f"{datetime.now(UTC):{_STAMP}}Z-{occasion}.duckdb"
     with core.keeping():
         with core.library.writing:
-            core.library.store.copy_to(path)
+            try:
+                core.library.store.copy_to(path)
+            except StoreError as error:
+                core.backup_failure = f"The last backup failed. {error}"
+                raise
+        core.backup_failure = None
         earlier = [p for p in existing(core) if p.stem.endswith(f"Z-{occasion}") and p != path]
         for old in earlier[core.settings.memory.backups_kept - 1 :]:
             shred(old)
     return path
+
+
+def is_due(core: Core) -> bool:
+    """Whether a day has passed since the last daily one, or else since the first memory."""
+    with core.library.reading:
+        catalog = core.library.index.catalog
+        first = catalog["recorded_at"][catalog["present"]].min(initial=now())
+    dailies = (made_at(path) for path in existing(core) if path.stem.endswith("-daily"))
+    return bool(now() - max(first, next(dailies, first)) >= DAY)
 
 
 def restore(core: Core, source: Path) -> tuple[Path, int]:
@@ -93,6 +107,7 @@ def restore(core: Core, source: Path) -> tuple[Path, int]:
         finally:
             swapping.discard(draft)
         core.resume_checks()
+        core.damage.settle()
     swapping.shred_retired(core.folder)
     return previous, left_out
 
@@ -108,7 +123,9 @@ def _open(core: Core, path: Path) -> Library:
         cause = (
             "comes from a newer Yantrik" if isinstance(error, NewerFormat) else "is no whole backup"
         )
-        raise Refusal(f"That file {cause}. Nothing was changed.") from error
+        raise Refusal(
+            f"That file {cause}. Nothing was changed. For others: yantrik backup --list"
+        ) from error
 
 
 def _cleanse(core: Core, incoming: Library) -> int:

@@ -22,10 +22,10 @@ from yantrik.memory.activity.sessions import Sessions
 from yantrik.memory.audit import Audit, Event, events_of
 from yantrik.memory.commitments import Commitments
 from yantrik.memory.concealing import Concealer
+from yantrik.memory.damage import Damage
 from yantrik.memory.erasures import Erasures
 from yantrik.memory.gate import CURRENT, Scope, View
 from yantrik.memory.language.blocklist import Blocklist
-from yantrik.memory.library import Library
 from yantrik.memory.reads import Reads
 from yantrik.memory.records import Change, new_id
 from yantrik.memory.tombstones import Tombstones
@@ -47,13 +47,15 @@ class Core:
         self.folder: Path = paths.state / "memory"
         self.claim = claim(self.folder, "memory")
         self.embedder = Embedder(models.need(settings.memory.embedder, "embedder", paths))
-        self.library = Library(self.folder / "memory.duckdb", self.embedder.card)
         self.audit = Audit(self.folder / "audit.log")
         self.tombstones = Tombstones(self.folder)
+        self.witness = WitnessLog(self.folder)
+        self.damage = Damage(self.folder / "memory.duckdb")
+        self.library = self.damage.open_library(self.embedder.card)
+        self.backup_failure: str | None = None  # why the last backup could not be made
         self.erasures = Erasures(self.folder)
         self.concealer = Concealer(paths, settings.surface.stall_seconds)
         self._keeping = threading.RLock()
-        self.witness = WitnessLog(self.folder)
         self.working = WorkingMemory()
         self.gaps = WorkingMemory()  # questions that found no confident answer
         self.reads = Reads()

@@ -22,7 +22,8 @@ from yantrik.memory.index.whole import Index
 from yantrik.memory.records import Memory
 from yantrik.memory.scrubbing import Record
 from yantrik.memory.store import schema, swapping
-from yantrik.memory.store.database import Store, StoreError
+from yantrik.memory.store.database import Store
+from yantrik.memory.store.errors import StoreError
 
 _SPARE_BYTES = 8 << 20
 _ROWS_A_TURN = 500

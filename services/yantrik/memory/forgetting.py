@@ -9,6 +9,7 @@ import numpy as np
 from yantrik.errors import YantrikError
 from yantrik.memory import machine_notes, mending, working
 from yantrik.memory.activity import erasing as traces
+from yantrik.memory.audit import events_of
 from yantrik.memory.consolidation import merges
 from yantrik.memory.core import SERVICE, Call
 from yantrik.memory.erasures import note_of_removal
@@ -29,6 +30,10 @@ from yantrik.memory.records import (
 )
 from yantrik.memory.tombstones import Marks, Subject, Tombstone
 
+_IN_DAMAGED = (
+    "A damaged store that was set aside may hold this too. To erase it: "
+    "yantrik doctor --erase-damaged"
+)
 _TERMS_LOOKED_UP = 4  # enough to narrow a search to a few rows
 
 
@@ -128,6 +133,21 @@ def forget(
     ]
 
 
+def finish_interrupted(call: Call) -> None:
+    """Remove what has a tombstone and is still there: a kill or damage undid its removal."""
+    core = call.core
+    with core.library.writing:
+        if not (found := core.library.index.records(list(core.tombstones.marks.ids))):
+            return
+        view = View(core.library.index, SERVICE, TO_CHANGE, incognito=False)
+        memories = [item for item in found if isinstance(item, Memory)]
+        resting = (link for memory in memories for link in view.index.links.resting_on(memory.id))
+        change = replace(mending.mended(view, memories), removed=list({*found, *resting}))
+        core.erasures.add(note_of_removal(change.removed))
+        core.library.commit(change)
+        call.record(*events_of(change))
+
+
 def _with_wholes(call: Call, stone: Tombstone, memories: Sequence[Memory]) -> Tombstone:
     """It then also stops these, but none of their sentences."""
     marks = (call.core.tombstones.marks.mark(wording.words(memory.text)) for memory in memories)
@@ -198,6 +218,10 @@ def _drop_recent(call: Call, marks: Marks, worded: Sequence[Memory | Triple]) ->
 def _warnings(call: Call, marks: Marks) -> list[str]:
     if not call.caller.is_person:
         return []
+    return [_IN_DAMAGED] * bool(call.core.damage.files()) + _about_notes(call, marks)
+
+
+def _about_notes(call: Call, marks: Marks) -> list[str]:
     try:
         notes = machine_notes.read(call.core.person_config).text
     except YantrikError as error:  # the forgetting is done, and must not look as if it failed

@@ -8,7 +8,15 @@ import numpy as np
 
 from yantrik.memory.index.arrays import Mask, Positions
 from yantrik.memory.index.whole import Index
-from yantrik.memory.records import Activity, Conflict, Consolidation, Fix, Memory, Triple
+from yantrik.memory.records import (
+    SAMPLE_NAMESPACE,
+    Activity,
+    Conflict,
+    Consolidation,
+    Fix,
+    Memory,
+    Triple,
+)
 from yantrik.policy.rights import HOUSEHOLD, RECALL, spell_namespace
 from yantrik.surface.callers import Caller
 from yantrik.surface.wire import NotFound, Refusal
@@ -28,6 +36,7 @@ class Scope:
     by_event: bool = True  # since and until look at when it happened, not when it was said
     revisions: bool = False  # superseded memories too
     labels: tuple[tuple[str, str], ...] = ()  # columns, and the value that each must have
+    samples: bool = True  # off for what an agent is told unasked
     own: bool = False  # also what a mind wrote and may not recall: for changing, never for showing
 
 
@@ -168,6 +177,7 @@ class View:
             self.open
             and self._caller.reaches(namespace)
             and scope.namespace in (None, namespace)
+            and (scope.samples or namespace != SAMPLE_NAMESPACE)
             and (project is None or scope.project in (None, project))
             and (scope.since is None or at >= scope.since)
             and all(limit is None or at <= limit for limit in (scope.until, scope.as_of))
@@ -186,6 +196,8 @@ class View:
             mask &= (catalog["at"] <= scope.as_of) & ~(catalog["valid_until"] <= scope.as_of)
         if scope.namespace is not None:
             mask &= catalog.having("namespace", scope.namespace)
+        if not scope.samples:
+            mask &= ~catalog.having("namespace", SAMPLE_NAMESPACE)
         if scope.project is not None:  # what belongs to no project holds in all of them
             mask &= catalog.having("project", scope.project) | catalog.having("project", None)
         if scope.since is not None:

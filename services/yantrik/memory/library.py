@@ -7,7 +7,9 @@ from yantrik.memory.fair_lock import FairLock
 from yantrik.memory.index.whole import Index
 from yantrik.memory.records import Change, new_id
 from yantrik.memory.store import swapping
-from yantrik.memory.store.database import Store, StoreError
+from yantrik.memory.store.database import Store
+from yantrik.memory.store.errors import StoreError
+from yantrik.memory.store.watermark import Watermark
 from yantrik.models.library import Card
 
 _READERS_AT_ONCE = 2  # one in numpy while one is in Python; more only fight for the GIL
@@ -19,11 +21,13 @@ class Library:
     A writer shuts readers out only for the moment that it changes RAM, never for the disk.
     """
 
-    def __init__(self, path: Path, embedder: Card) -> None:
+    def __init__(self, path: Path, embedder: Card, watermark: Watermark | None = None) -> None:
         self.reading = FairLock(_READERS_AT_ONCE)
         self.writing = FairLock()
-        self.store = Store(path)
-        self.index = Index(self.store, embedder)
+        self._watermark = watermark
+        self.store = Store(path, (watermark and watermark.read()) or 0)
+        with self.store.untouched_on_failure():
+            self.index = Index(self.store, embedder)
         self.revision = new_id()
         self.failure: StoreError | None = None  # why the last write failed
 
@@ -41,6 +45,7 @@ class Library:
                 self.failure = self.failure if self.failure and self.failure.fatal else error
                 raise
             self.failure = None
+            self._mark()
             with self.reading.alone():
                 self.index.apply(change, seqs)
         return seqs
@@ -51,6 +56,8 @@ class Library:
     def replace_with(self, other: "Library") -> None:
         """Take over a closed library's file and contents. Reads go on until the last moment."""
         with self.writing:
+            if self._watermark:
+                self._watermark.reset()
             move_into_place(other.store.path, swapping.successor_of(self.store.path))
             self._swap()
             with self.reading.alone():
@@ -62,6 +69,10 @@ class Library:
             self.store.copy_to(swapping.successor_of(self.store.path))
             self._swap()
 
+    def _mark(self) -> None:
+        if self._watermark:
+            self._watermark.raise_to(self.store.changes)
+
     def _swap(self) -> None:
         old = self.store
         try:
@@ -72,6 +83,7 @@ class Library:
             self.failure = StoreError(str(error), fatal=True)
             raise
         self.store.last_seq = max(self.store.last_seq, old.last_seq)
+        self._mark()
 
     def close(self) -> None:
         with self.writing:

@@ -19,6 +19,7 @@ MAX_TEXT_BYTES = 64 << 10
 PROMPT_SOURCE = "prompt"  # of a memory that a hook made of a prompt
 SUMMARY_SOURCE = "session_summary"
 MERGE_SOURCE = "consolidation"  # of a memory that was written to replace two
+SAMPLE_NAMESPACE = "yantrik-demo"
 DAY = 86400.0
 
 

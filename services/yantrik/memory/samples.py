@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
-from yantrik.memory.records import FixOutcome, Kind
+import numpy as np
 
-NAMESPACE = "yantrik-demo"
+from yantrik.memory.gate import View
+from yantrik.memory.records import SAMPLE_NAMESPACE, FixOutcome, Kind, Memory
+
 SOURCE = "sample"
 MARK = "[sample]"  # in the text itself, so that no agent can take one for a fact
 
@@ -28,13 +30,20 @@ class SampleFix(NamedTuple):
     outcome: FixOutcome
 
 
+def among(view: View) -> list[Memory]:
+    """A correction that dropped the mark is the person's own."""
+    catalog = view.index.catalog
+    filed = catalog.having("namespace", SAMPLE_NAMESPACE) & catalog.having("source", SOURCE)
+    return [m for m in view.memories(np.flatnonzero(filed)) if m.text.startswith(MARK)]
+
+
 def _shop(days_ago: float, kind: Kind, text: str, *triple: str) -> Sample:
     parts = (triple[0], triple[1], triple[2]) if triple else None
     return Sample(days_ago, CODER, kind, text, SHOP, parts)
 
 
 MEMORIES = (
-    Sample(58, PERSON, "identity", "I keep bees, and build web shops for a living"),
+    Sample(58, PERSON, "user", "I keep bees, and build web shops for a living"),
     Sample(57, PERSON, "preference", "I prefer short answers with the command first"),
     Sample(57, PERSON, "user", "The spare key is under the blue flowerpot"),
     _shop(51, "decision", "Tidepool stores orders in Postgres", "Tidepool", "uses", "Postgres"),
@@ -43,7 +52,7 @@ MEMORIES = (
     _shop(44, "decision", "Tidepool installs its packages with npm"),
     Sample(23, CODER, "decision", "Tidepool installs its packages with pnpm", SHOP, revises=True),
     Sample(41, HELPER, "note", "The NAS stands in the attic", None, ("NAS", "stands in", "attic")),
-    Sample(37, PERSON, "user", "I am allergic to penicillin"),
+    Sample(37, PERSON, "user", "The physiotherapist treats my sprained ankle on Mondays"),
     Sample(36, HELPER, "preference", "Trains are preferred to flights for trips under six hours"),
     Sample(
         30, CODER, "note", "Field Notes is built with Hugo", SITE, ("Field Notes", "uses", "Hugo")

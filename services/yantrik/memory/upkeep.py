@@ -7,9 +7,9 @@ import time
 import numpy as np
 
 from yantrik.errors import YantrikError
-from yantrik.memory import disputes
+from yantrik.memory import backups, disputes
 from yantrik.memory.activity import spools
-from yantrik.memory.core import Core
+from yantrik.memory.core import SERVICE, Call, Core
 from yantrik.memory.pipeline import derive
 from yantrik.memory.records import Change
 from yantrik.surface.dispatch import describe_fault
@@ -54,6 +54,8 @@ class Upkeep:
     def _step(self) -> bool:
         """Do a little. Returns whether more is waiting."""
         core = self._core
+        if core.damage.is_total:
+            return False
         if time.monotonic() - self._saved_at > _SAVE_SECONDS:
             core.working.expire()
             core.gaps.expire()
@@ -65,6 +67,10 @@ class Upkeep:
             with core.library.writing:
                 core.activity.expire()
             self._expire_at = time.monotonic() + _EXPIRE_SECONDS
+            if not core.paths.system and backups.is_due(core):  # systemd has a timer for it
+                Call(core, SERVICE, "backup").record(
+                    (backups.make(core, "daily").stem, "backed up")
+                )
         spools.drain(core, self._stop)
         # Checks wait for a full batch or the next pause, so that they do not slow each write.
         return self._embed_some() or (len(core.unchecked) >= disputes.BATCH and not core.incognito)

@@ -14,11 +14,16 @@ from yantrik.gateway.console.door import NO_SESSION, SESSION_PATH
 from yantrik.gateway.guard import bearer_of
 from yantrik.gateway.replies import decode, failure, respond
 from yantrik.policy import console
+from yantrik.surface.actions import Arguments, parse
 from yantrik.surface.wire import Denied, Json
 
 _PULSE_SECONDS = 8  # past this a service is shown as not answering
 
 Handler = Callable[[Request, Mind], Awaitable[Response]]
+
+
+class Asked(Arguments):
+    services: list[str] | None = None
 
 
 def routes() -> list[Route]:
@@ -59,8 +64,10 @@ async def _pulse(request: Request, session: Mind) -> Response:
             return {"revision": None, "state": {"health": {"ok": False, "summary": str(error)}}}
         return {"revision": found["revision"], "state": found["state"]}
 
-    states = await asyncio.gather(*map(describe, console.ACTIONS))
-    return respond(dict(zip(console.ACTIONS, states, strict=True)))
+    wanted = parse(Asked, decode(await request.body())).services or console.ACTIONS
+    services = [service for service in console.ACTIONS if service in wanted]
+    states = await asyncio.gather(*map(describe, services))
+    return respond(dict(zip(services, states, strict=True)))
 
 
 async def _act(request: Request, session: Mind) -> Response:

@@ -5,13 +5,15 @@ from dataclasses import replace
 from yantrik.memory import disputes, drafts, mending, samples
 from yantrik.memory.actions.arguments import NewMemory
 from yantrik.memory.actions.graph import NewTriple, draft_triple
+from yantrik.memory.consolidation import merges
 from yantrik.memory.core import Call
 from yantrik.memory.erasures import note_of_removal
 from yantrik.memory.fixes import keeping
 from yantrik.memory.gate import Scope
 from yantrik.memory.pipeline import intake
-from yantrik.memory.records import DAY, MERGE_SOURCE, Link, Memory, now
-from yantrik.memory.samples import MARK, NAMESPACE, Sample
+from yantrik.memory.records import DAY, Link, Memory, now
+from yantrik.memory.records import SAMPLE_NAMESPACE as NAMESPACE
+from yantrik.memory.samples import MARK, Sample
 from yantrik.policy.rights import RECALL
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Zoned
@@ -38,7 +40,7 @@ def load_samples(call: Call, args: Zoned) -> Json:
 
 @action(Grade.SENSITIVE)
 def remove_samples(call: Call, args: Zoned) -> Json:
-    """Delete the samples with their corrections. It leaves no tombstone, and spares all else."""
+    """Delete what is marked as a sample. It leaves no tombstone, and spares all else."""
     call.refuse_in_incognito()
     with call.core.library.writing:
         view, memories = call.view(_ALL_OF_IT), _memories(call)
@@ -46,7 +48,7 @@ def remove_samples(call: Call, args: Zoned) -> Json:
         gone += [link for memory in memories for link in view.index.links.resting_on(memory.id)]
         gone += [fix for fix in view.fixes() if fix.attempt.startswith(MARK)]
         if gone := list(dict.fromkeys(gone)):
-            call.core.erasures.add(note_of_removal(gone))  # a correction may hold real words
+            call.core.erasures.add(note_of_removal(gone))  # a correction may hold real words too
             call.commit(replace(mending.mended(view, memories), removed=gone))
         kept = int(call.view(Scope(namespace=NAMESPACE)).mask.sum())
     removed = sum(memory.superseded_by is None for memory in memories)
@@ -55,8 +57,8 @@ def remove_samples(call: Call, args: Zoned) -> Json:
 
 def _memories(call: Call) -> list[Memory]:
     view = call.view(_ALL_OF_IT)
-    held = view.memories(view.mask.nonzero()[0])
-    return [memory for memory in held if memory.source in (samples.SOURCE, MERGE_SOURCE)]
+    found = samples.among(view)
+    return [*found, *merges.made_from(found, view.get, view.index.links)]
 
 
 def _as(call: Call, writer: str) -> Call:

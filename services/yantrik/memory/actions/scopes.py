@@ -11,6 +11,11 @@ from yantrik.surface.wire import Refusal
 _FILTERS = ("kind", "type", "subtype", "domain", "source", "writer", "sensitivity")
 
 
+def briefed_scope(call: Call, args: Scoped) -> Scope:
+    """Made-up preferences must not steer an agent, so the samples come only by their namespace."""
+    return replace(scope_of(call, args), samples=args.namespace is not None)
+
+
 def scope_of(call: Call, args: Scoped) -> Scope:
     given = {column: clean_label(getattr(args, column, None)) for column in _FILTERS}
     scope = Scope(

@@ -7,7 +7,7 @@ from pydantic import Field
 from yantrik.memory import agendas, disputes, machine_notes, working
 from yantrik.memory import briefing as briefings
 from yantrik.memory.actions.arguments import AnyCaseType, Scoped, Timed
-from yantrik.memory.actions.scopes import scope_of
+from yantrik.memory.actions.scopes import briefed_scope, scope_of
 from yantrik.memory.core import Call
 from yantrik.memory.drafts import clean, clean_label, usual_namespace
 from yantrik.memory.gate import Scope
@@ -91,7 +91,7 @@ def answer(call: Call, args: Question) -> Json:
 @action(Grade.SAFE, RECALL)
 def briefing(call: Call, args: Scoped) -> Json:
     """Reminders, notices, decisions, preferences, conflicts and gaps as `text`; and MACHINE.md."""
-    core, scope = call.core, scope_of(call, args)
+    core, scope = call.core, briefed_scope(call, args)
     disputes.settle(core)
     gaps, agenda = open_gaps(call, scope), agendas.fetch(call)
     with core.library.reading:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from yantrik.memory import agendas, digests, disputes, summaries
 from yantrik.memory.actions.arguments import FilePath, Scoped
-from yantrik.memory.actions.scopes import scope_of
+from yantrik.memory.actions.scopes import briefed_scope
 from yantrik.memory.actions.searching import open_gaps
 from yantrik.memory.core import Call
 from yantrik.memory.drafts import clean, clean_namespace
@@ -42,7 +42,7 @@ class Summary(Zoned):
 @action(Grade.SAFE, RECALL)
 def digest(call: Call, args: Digesting) -> Json:
     """The last things said, decisions, conflicts, stale memories, gaps and urges, as lists."""
-    scope, width = scope_of(call, args), args.characters
+    scope, width = briefed_scope(call, args), args.characters
     latest = replace(scope, namespace=clean_namespace(args.recent_namespace) or scope.namespace)
     disputes.settle(call.core)
     gaps = open_gaps(call, scope)[: args.gaps] if args.gaps else []

@@ -24,6 +24,7 @@ class Correction(OneMemory):
     importance: float | None = Field(None, ge=0, le=1)
     metadata: Json | None = Field(None, description="Fields to set; the others stay")
     keep_class: bool = Field(False, description="Refuse a text that would raise the class")
+    only_current: bool = Field(False, description="Refuse if it has been revised since")
 
 
 class Classing(OneMemory):
@@ -44,7 +45,9 @@ def correct(call: Call, args: Correction) -> Json:
     call.refuse_in_incognito()
     with intake(call) as batch:
         view = call.view(TO_CHANGE)
-        current = revisions.chain(view, view.find(args.id))[-1]
+        current = revisions.chain(view, named := view.find(args.id))[-1]
+        if args.only_current and named.superseded_by:
+            raise Refusal("STALE: this memory has been revised meanwhile. Look at it again.")
         refiled = _refiled(current, args)
         if args.text is None or (args.text.strip() == current.text and refiled != current):
             return _refile(batch, refiled).as_json()

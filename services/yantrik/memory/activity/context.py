@@ -61,7 +61,7 @@ def _memories(call: Call, prompt: Activity) -> str:
     if not prompt.text:
         return ""
     disputes.settle(call.core)
-    scope = Scope(project=prompt.project)
+    scope = Scope(project=prompt.project, samples=False)
     query = queries.read(call, prompt.text[:_QUERY_CHARACTERS], scope)
     found = search(call, query, scope, 2 * _MAX_MEMORIES, deep=False)
     sure = [hit for hit in found if _is_news(hit, prompt) and _bears_on(hit, query)][:_MAX_MEMORIES]
@@ -88,7 +88,7 @@ def _fixes(call: Call, run: Activity) -> str:
     if not run.error or not commands.read(run.text).main:
         return ""
     with call.core.library.reading:
-        view = call.view(Scope(project=run.project))
+        view = call.view(Scope(project=run.project, samples=False))
         found = finding.find(view, run.error, search=run.status is not None)
     if not found:
         return ""

@@ -11,7 +11,6 @@ from typing import Any
 import duckdb
 from numpy.typing import NDArray
 
-from yantrik.errors import YantrikError
 from yantrik.host.files import move_into_place
 from yantrik.memory.records import (
     Change,
@@ -24,6 +23,7 @@ from yantrik.memory.records import (
     Triple,
 )
 from yantrik.memory.store import schema, swapping
+from yantrik.memory.store.errors import Behind, NewerFormat, StoreError, explained
 
 Row = dict[str, Any]
 Columns = dict[str, NDArray[Any]]
@@ -41,9 +41,10 @@ _MUTABLE = (
     *("confirmed_at", "salt", "used_at", "uses", "project"),
     *("importance", "sensitivity", "provisional", "metadata"),
 )
-_IF_DAMAGED = (
-    "If it is damaged, move it and its .wal file into a folder named set-aside, start the "
-    "service, and run: yantrik restore latest"
+# A lone insert leaves `meta` alone, which is quicker; its row counts as the change.
+_CHANGES = "SELECT changes + (SELECT count(*) FROM memories WHERE seq > counted_through) FROM meta"
+_LAST_SEQ = (
+    "SELECT greatest((SELECT max(seq) FROM memories), checked_through, counted_through) FROM meta"
 )
 _SCAN_ROWS = 8192
 # DuckDB's one limit bounds both its work and its cache. Reads never use that cache, so the limit
@@ -59,32 +60,35 @@ _CONFIG: dict[str, Any] = {
 }
 
 
-class StoreError(YantrikError):
-    def __init__(self, message: str, *, fatal: bool = False) -> None:
-        super().__init__(message)
-        self.fatal = fatal  # DuckDB refuses all further work
-
-
-class NewerFormat(StoreError):
-    """The file is sound, but not ours to read."""
-
-
 class Store:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, acknowledged: int = 0) -> None:
+        """Raises Behind, and touches nothing, if it holds fewer changes than were acknowledged."""
         self.path = path
-        with _explained(f"open {path}", _IF_DAMAGED):
+        with explained(f"open {path}", reads=True):
             swapping.finish(path)
             if not path.exists():
                 _create(path)
-            if (found := _format_of(path)) < schema.FORMAT:
+            if (found := _inspect(path, acknowledged)) < schema.FORMAT:
                 _migrate(path, found)
             self._db = _attach(path, schema.FILE_OPTIONS)
             # Open for as long as the store: closing any descriptor would drop DuckDB's file lock.
             self.bytes = path.open("rb", buffering=0)
-            self._types = {table: self._column_types(table) for table in _TABLES.values()}
-            self.last_seq: int = self._value("SELECT coalesce(max(seq), 0) FROM memories")
-            self.checked_through: int = self._value("SELECT checked_through FROM meta")
-            self.last_seq = max(self.last_seq, self.checked_through)
+            with self.untouched_on_failure():
+                self._types = {table: self._column_types(table) for table in _TABLES.values()}
+                self.changes: int = self._value(_CHANGES)
+                self.last_seq: int = self._value(_LAST_SEQ)
+                self.checked_through: int = self._value("SELECT checked_through FROM meta")
+
+    @contextmanager
+    def untouched_on_failure(self) -> Iterator[None]:
+        """Then it closes with no checkpoint, which would write into a damaged file."""
+        try:
+            yield
+        except Exception:
+            with suppress(StoreError):  # a poisoned instance writes nothing anyway
+                self.hold_checkpoints()
+            self.close()
+            raise
 
     def close(self) -> None:
         self._db.close()
@@ -95,18 +99,19 @@ class Store:
 
         A checkpoint would delete the log, and so put its blocks out of reach of an overwrite.
         """
-        with _explained(f"rewrite {self.path}"):
+        with explained(f"rewrite {self.path}"):
             self._db.execute(
                 "PRAGMA disable_checkpoint_on_shutdown; SET wal_autocheckpoint = '1TB'"
             )
 
     def count(self) -> int:
-        return int(self._value("SELECT count(*) FROM memories"))
+        with explained(f"read {self.path}", reads=True):
+            return int(self._value("SELECT count(*) FROM memories"))
 
     def scan(self) -> Iterator[Columns]:
         """Every memory in the order written, a few thousand at a time."""
         query = "SELECT * FROM memories WHERE seq > ? AND seq <= ?"  # they lie in order
-        with _explained(f"read {self.path}", _IF_DAMAGED):
+        with explained(f"read {self.path}", reads=True):
             for after in range(0, self.last_seq, _SCAN_ROWS):
                 columns: Any = self._db.execute(query, [after, after + _SCAN_ROWS]).fetchnumpy()
                 self._shed_cache()
@@ -118,7 +123,7 @@ class Store:
         names = [field.name for field in fields(Memory)]
         columns = ", ".join(f'"{name}"' for name in names)
         query = f"SELECT {columns} FROM memories WHERE seq > ? AND seq <= ?"
-        with _explained(f"read {self.path}", _IF_DAMAGED):
+        with explained(f"read {self.path}", reads=True):
             for after in range(0, self.last_seq, _SCAN_ROWS):
                 rows = self._db.execute(query, [after, after + _SCAN_ROWS]).fetchall()
                 self._shed_cache()
@@ -127,7 +132,7 @@ class Store:
                 )
 
     def links(self) -> Iterator[Link]:
-        with _explained(f"read {self.path}", _IF_DAMAGED):
+        with explained(f"read {self.path}", reads=True):
             for record in (Triple, Conflict, Proposal, Fix, Consolidation):
                 table = _TABLES[record]
                 for row in self._db.execute(f"SELECT * FROM {table}").fetchall():
@@ -140,7 +145,9 @@ class Store:
         self.last_seq += len(seqs)
         # The usual change is one INSERT, which is atomic by itself and much quicker so.
         lone = change == Change(added=change.added)
-        with _explained("save"), nullcontext() if lone else self._transaction():
+        changes = self.changes + max(len(seqs), 1)
+        checked = change.checked_through or self.checked_through
+        with explained("save"), nullcontext() if lone else self._transaction():
             for record, table in _TABLES.items():  # first, since a memory may come back redacted
                 saved = [link for link in change.saved if isinstance(link, record)]
                 gone = [item for item in change.removed if isinstance(item, record)]
@@ -150,16 +157,19 @@ class Store:
             self._insert("memories", [{"seq": s} | vars(m) | vars(d) for s, (m, d) in added])
             self._update([{k: vars(m)[k] for k in ("id", *_MUTABLE)} for m in change.updated])
             self._update([{"id": id_} | vars(d) for id_, d in change.rederived.items()])
-            if change.checked_through is not None:
-                self._db.execute("UPDATE meta SET checked_through = ?", [change.checked_through])
-        self.checked_through = change.checked_through or self.checked_through
+            if not lone:
+                self._db.execute(
+                    "UPDATE meta SET checked_through = ?, changes = ?, counted_through = ?",
+                    [checked, changes, self.last_seq],
+                )
+        self.checked_through, self.changes = checked, changes
         if change.rederived or any(seq % _SHED_EVERY_ROWS == 0 for seq in seqs):
             self._shed_cache()
         return seqs
 
     def copy_to(self, path: Path) -> None:
         """Write a fresh, compact copy, which appears whole or not at all."""
-        with _explained(f"write {path}"), _drafted(path) as draft:
+        with explained(f"write {path}"), _drafted(path) as draft:
             self._db.execute(f"ATTACH {_literal(draft)} AS copy ({schema.FILE_OPTIONS})")
             try:
                 self._db.execute("COPY FROM DATABASE store TO copy; CHECKPOINT copy")
@@ -240,15 +250,18 @@ def _migrate(path: Path, found: int) -> None:
     swapping.shred_retired(path.parent)
 
 
-def _format_of(path: Path) -> int:
-    """Read-only, so that a store we must refuse is left untouched."""
+def _inspect(path: Path, acknowledged: int) -> int:
+    """Its format. Read-only, so that a store we must refuse is left untouched."""
     with _attach(path, "TYPE duckdb, READ_ONLY") as db:
         found: int = db.execute("SELECT format FROM meta").fetchall()[0][0]
+        changes: int = db.execute(_CHANGES).fetchall()[0][0] if found == schema.FORMAT else 0
     if found > schema.FORMAT:
         raise NewerFormat(
             f"{path} has format {found}, and this Yantrik reads format {schema.FORMAT}. "
             "Upgrade Yantrik to open it; the file is unchanged."
         )
+    if found == schema.FORMAT and changes < acknowledged:
+        raise Behind(acknowledged - changes)
     return found
 
 
@@ -271,24 +284,6 @@ def _drafted(path: Path) -> Iterator[Path]:
         move_into_place(draft, path)
     finally:
         swapping.discard(draft)
-
-
-@contextmanager
-def _explained(doing: str, fix: str = "Run: yantrik doctor") -> Iterator[None]:
-    try:
-        yield
-    except (duckdb.Error, OSError) as error:
-        # Only errors about the file are quoted: the others may repeat a memory's text.
-        about_file = OSError, duckdb.OperationalError, duckdb.FatalException
-        cause = (
-            str(error).splitlines()[0] if isinstance(error, about_file) else type(error).__name__
-        )
-        if "lock on file" in cause:
-            cause, fix = "another program has it open", "Close that one first."
-        poisoned = "autocheckpoint failed" in cause
-        fatal = poisoned or isinstance(error, duckdb.FatalException | duckdb.InternalException)
-        message = f"Cannot {doing}: {cause.rstrip('.')}. {fix}"
-        raise StoreError(message, fatal=fatal) from error
 
 
 def _to_json(rows: Sequence[Row]) -> str:

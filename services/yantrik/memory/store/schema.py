@@ -4,7 +4,7 @@ There are no keys or indexes: with one, DuckDB never reclaims space. Text is lef
 that a search of the file's bytes shows whether it is there.
 """
 
-FORMAT = 3
+FORMAT = 4
 
 # Small row groups keep a checkpoint from rewriting tens of megabytes of vectors.
 FILE_OPTIONS = "STORAGE_VERSION 'v1.4.0', ROW_GROUP_SIZE 4096"
@@ -73,7 +73,12 @@ INSERT INTO proposals BY NAME SELECT * FROM earlier_proposals;
 DROP TABLE earlier_proposals;
 """
 
-_STEPS = (_FIRST, _FIXES, _CONSOLIDATIONS)  # each makes the next format
+_COUNTING = """
+ALTER TABLE meta ADD COLUMN changes BIGINT DEFAULT 0;
+ALTER TABLE meta ADD COLUMN counted_through BIGINT DEFAULT 0;
+"""
+
+_STEPS = (_FIRST, _FIXES, _CONSOLIDATIONS, _COUNTING)  # each makes the next format
 
 
 def upgrade(found: int) -> str:

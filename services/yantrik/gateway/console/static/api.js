@@ -22,13 +22,14 @@ async function post(path, body = {}, token = sessionStorage.getItem(TOKEN)) {
       method: "POST",
       headers,
       body: JSON.stringify(body),
+      signal: AbortSignal.timeout(path === "pulse" ? 15e3 : 150e3),
     });
     reply = await response.json();
   } catch {
-    throw new Failure("The gateway does not answer. See: yantrik status", 0);
+    throw new Failure("The gateway or the arbiter does not answer. See: yantrik status", 0);
   }
   if (response.ok) return reply;
-  if (response.status === 401 && path !== "session") leave(reply.error);
+  if (response.status === 401 && token === sessionStorage.getItem(TOKEN)) leave(reply.error);
   throw new Failure(
     reply.error.replace(/^(GRANT|STALE): (.)/, (_, gate, first) => first.toUpperCase()),
     response.status,
@@ -46,7 +47,7 @@ export function leave(reason) {
   events.dispatchEvent(new CustomEvent("left", { detail: reason }));
 }
 
-export const describeAll = () => post("pulse");
+export const describe = (services) => post("pulse", { services });
 
 export function act(service, action, args = {}) {
   const name = `${service}/${action}`;

@@ -65,6 +65,8 @@ export function chatPane(close) {
       log.scrollTop = log.scrollHeight;
     } catch (error) {
       model.textContent = error.message;
+      shown = null;
+      replace(log);
     }
   }
 
@@ -144,7 +146,7 @@ export function chatPane(close) {
   const unsubscribe = onPulse((changed) => {
     if (!pane.isConnected) return unsubscribe();
     outdated ||= changed.has("memory") || changed.has("grants");
-    if (!outdated || turn || pane.hidden) return;
+    if (!outdated || turn || (pane.hidden && !shown?.length)) return;
     outdated = false;
     catchUp();
   });

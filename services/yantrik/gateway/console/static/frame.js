@@ -31,9 +31,11 @@ function waiting() {
   };
 }
 
-async function signOut() {
-  await act("grants", "close_console");
+/** The page is cleared first, whether or not the services answer. */
+function signOut() {
+  const closing = act("grants", "close_console");
   leave("You have signed out.");
+  closing.catch(() => leave("Signed out here only. To end the session: yantrik console --close"));
 }
 
 /** Everything that it listens to ends with `signal`. */
@@ -74,7 +76,8 @@ export function showFrame(signal) {
       link.ariaCurrent = key === name ? "page" : null;
     links[name].scrollIntoView({ block: "nearest", inline: "nearest" });
     document.title = `${title(name)} · Yantrik`;
-    if (!chat.hidden && getComputedStyle(chat).position === "fixed") toggleChat(); // it covers the page
+    // On a narrow screen it covers the page.
+    if (!chat.hidden && getComputedStyle(chat).position === "fixed") toggleChat();
     replace(page, PAGES[name](new URLSearchParams(params)));
     main.scrollTop = 0;
     main.focus();
@@ -84,10 +87,9 @@ export function showFrame(signal) {
     for (const [name, count] of Object.entries(waiting()))
       links[name].lastChild.textContent = count || "";
     incognito.ariaPressed = String(Boolean(stateOf("memory").incognito));
-    [trouble.textContent, trouble.hidden] = [
-      `${pulse.trouble} What is shown may be out of date.`,
-      !pulse.trouble,
-    ];
+    const memory = stateOf("memory").health;
+    const cause = pulse.trouble ?? (memory?.ok === false && memory.summary);
+    [trouble.textContent, trouble.hidden] = [`What is shown may be out of date. ${cause}`, !cause];
   }
 
   main.append(trouble, page);

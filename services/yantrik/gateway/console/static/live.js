@@ -1,7 +1,9 @@
 // A region that follows the services. It is redrawn only when its data differs.
 
+import { events } from "./api.js";
 import { h, replace } from "./dom.js";
 import { onPulse } from "./pulse.js";
+import { noteMoves } from "./settling.js";
 
 let released = Promise.resolve();
 
@@ -39,11 +41,14 @@ export function live({ follows, load, draw, element = h("div") }) {
     element.removeAttribute("aria-busy");
     const fresh = JSON.stringify(outcome, unlessTicking);
     if (fresh === shown) return;
+    const firstDraw = shown === null;
     shown = fresh;
     redraw(
       element,
       outcome.error ? h("p.notice.bad", { role: "alert" }, outcome.error) : draw(outcome.data),
     );
+    noteMoves({ firstDraw });
+    events.dispatchEvent(new Event("redrawn"));
   }
 
   const stop = onPulse((changed) => {

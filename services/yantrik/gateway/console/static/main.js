@@ -45,9 +45,6 @@ async function start() {
   showFrame(shown.signal);
 }
 
-events.addEventListener(
-  "left",
-  (event) => document.querySelector(".door") ?? showDoor(event.detail),
-);
+events.addEventListener("left", (event) => showDoor(event.detail));
 addEventListener("hashchange", () => LINK.test(location.hash) && start());
 start();

@@ -1,11 +1,9 @@
 // Asks every service for its revision and state, so that views fetch only what has changed.
 
-import { describeAll, hasSession } from "./api.js";
+import { describe, hasSession } from "./api.js";
 
 const EVERY = 2000;
 const listeners = new Set();
-let timer,
-  latest = 0;
 
 export const pulse = { services: {}, trouble: null };
 
@@ -17,23 +15,35 @@ export function onPulse(listener) {
   return () => listeners.delete(listener);
 }
 
-export async function beat() {
-  clearTimeout(timer);
-  if (!hasSession()) return;
-  const mine = ++latest;
-  const outcome = await describeAll().then(
-    (services) => ({ services }),
-    (error) => ({ error }),
-  );
-  if (mine !== latest || !hasSession()) return;
-  const before = pulse.trouble ? {} : pulse.services;
-  pulse.trouble = outcome.error?.message ?? null;
-  pulse.services = outcome.services ?? pulse.services;
-  const differs = (name) => pulse.services[name].revision !== before[name]?.revision;
-  const changed = new Set(pulse.trouble ? [] : Object.keys(pulse.services).filter(differs));
-  for (const listener of [...listeners]) listener(changed);
-  // A hidden tab asks nothing, which lets its session end.
-  if (!document.hidden) timer = setTimeout(beat, EVERY);
+function follower(services) {
+  let timer, failed;
+  let latest = 0;
+  return async function ask() {
+    clearTimeout(timer);
+    if (!hasSession()) return;
+    const mine = ++latest;
+    const found = await describe(services).catch((error) => error);
+    if (mine !== latest || !hasSession()) return;
+    const differs = (name) => failed || found[name].revision !== pulse.services[name]?.revision;
+    const changed = new Set(found instanceof Error ? [] : services.filter(differs));
+    failed = found instanceof Error;
+    pulse.trouble = failed ? found.message : null;
+    if (!failed) Object.assign(pulse.services, found);
+    for (const listener of [...listeners]) listener(changed);
+    // A hidden tab asks nothing, which lets its session end.
+    if (!document.hidden) timer = setTimeout(ask, EVERY);
+  };
+}
+
+// Apart, so that a slow service cannot keep a forgotten memory on the page.
+const [first, rest] = [
+  ["memory", "grants"],
+  ["brain", "shell", "vault", "gateway"],
+].map(follower);
+
+export function beat() {
+  rest();
+  return first();
 }
 
 document.addEventListener("visibilitychange", beat);

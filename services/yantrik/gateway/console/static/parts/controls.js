@@ -32,7 +32,7 @@ export function button(label, work, attributes = {}) {
     await attempt(work);
     self.ariaDisabled = null;
   }
-  return h("button", { type: "button", onclick, ...attributes }, label);
+  return h("button", { type: "button", "data-deed": true, onclick, ...attributes }, label);
 }
 
 export const plainButton = (label, onclick, attributes = {}) =>

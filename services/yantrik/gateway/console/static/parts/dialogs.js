@@ -1,16 +1,28 @@
+import { events } from "../api.js";
 import { h } from "../dom.js";
 import { beat } from "../pulse.js";
 import { plainButton, toast } from "./controls.js";
 import { icon } from "./icons.js";
 
+/** Finds what had the focus again, after a redraw has replaced it. */
+function opener() {
+  const key = document.activeElement.dataset.key;
+  return key ? () => document.querySelector(`main [data-key="${CSS.escape(key)}"]`) : null;
+}
+
 export function dialog(title, ...content) {
+  const findOpener = opener();
+  function onclose() {
+    box.remove();
+    if (document.activeElement === document.body) findOpener?.()?.focus();
+  }
   const close = plainButton(icon("close"), () => box.close(), {
     class: "quiet",
     "aria-label": "Close",
   });
   const box = h(
     "dialog",
-    { "aria-label": title, tabindex: -1, onclose: () => box.remove() },
+    { "aria-label": title, tabindex: -1, onclose },
     h("header", h("h2", title), close),
     content,
   );
@@ -19,8 +31,17 @@ export function dialog(title, ...content) {
   return box;
 }
 
-/** A dialog with one deed. If that fails it stays open with the cause, so nothing typed is lost. */
-export function ask(title, content, label, work, tone = "primary") {
+/**
+ * A dialog with one deed. If that fails it stays open with the cause, so nothing typed is lost.
+ * It closes once its subject has left the page, unless `isThere` finds that it still exists.
+ */
+export function ask(title, content, label, work, tone = "primary", isThere = async () => false) {
+  const findOpener = opener();
+  async function check() {
+    if (!box.open) return events.removeEventListener("redrawn", check);
+    if (findOpener && !findOpener() && !(await isThere())) box.close();
+  }
+  events.addEventListener("redrawn", check);
   const fault = h("p.notice.bad", { role: "alert", hidden: true });
   const go = h("button", { class: tone }, label);
   async function onsubmit(event) {
@@ -49,7 +70,7 @@ export function ask(title, content, label, work, tone = "primary") {
   (form.querySelector("textarea, input") ?? cancel).focus();
 }
 
-export function askForText(title, about, text, label, work) {
+export function askForText(title, about, text, label, work, isThere) {
   const field = h("textarea", { rows: 5, required: true, dir: "auto", "aria-label": "Text" }, text);
-  ask(title, [h("p.muted", about), field], label, () => work(field.value));
+  ask(title, [h("p.muted", about), field], label, () => work(field.value), "primary", isThere);
 }

@@ -19,11 +19,11 @@ const FLAGS = {
   confirmed: ["good", "You confirmed it on another machine."],
 };
 
-export const quote = (text) =>
+export const quote = (text, limit = Infinity) =>
   h(
     "p.text",
     { dir: "auto" },
-    text.length > PREVIEW ? `${text.slice(0, PREVIEW).toWellFormed()}…` : text,
+    text.length > limit ? `${text.slice(0, limit).toWellFormed()}…` : text,
   );
 
 export function facts(memory, when = day(memory.at)) {
@@ -59,7 +59,7 @@ export function memoryCard(memory, when) {
   return h(
     "article.memory",
     { tabindex: -1, "data-item": true, "data-key": memory.id, onkeydown },
-    h("div", quote(memory.text), facts(memory, when), memory.why && reasons(memory)),
+    h("div", quote(memory.text, PREVIEW), facts(memory, when), memory.why && reasons(memory)),
     h(
       "div.deeds",
       plainButton("History", () => showHistory(memory), keyed("history")),
@@ -83,13 +83,14 @@ function correct(memory) {
     memory.text,
     "Save",
     async (text) => {
-      const result = await act("memory", "correct", { id: memory.id, text });
+      const result = await act("memory", "correct", { id: memory.id, text, only_current: true });
       if (result.outcome === "rejected") throw new Error(result.reason);
       if (result.outcome === "duplicate") return result.reason;
       return result.redacted.length
         ? `Corrected. A secret was left out: ${result.redacted.join(", ")}.`
         : "Corrected.";
     },
+    () => historyOf(memory.id).catch(() => true),
   );
 }
 
@@ -132,15 +133,18 @@ function revision(memory) {
   );
 }
 
+/** Null if it is forgotten, or incognito is on. */
+const historyOf = (id) =>
+  act("memory", "history", { id }).catch((error) =>
+    error.status === 404 ? null : Promise.reject(error),
+  );
+
 export function showHistory({ id }) {
   dialog(
     "History",
     live({
       follows: ["memory"],
-      load: () =>
-        act("memory", "history", { id }).catch((error) =>
-          error.status === 404 ? null : Promise.reject(error),
-        ),
+      load: () => historyOf(id),
       draw: (found) =>
         found
           ? h("ol.history", found.revisions.toReversed().map(revision))

@@ -29,7 +29,7 @@ export function graph(vantage, focus, setFocus) {
       h("ul.list", found.edges.map(tripleRow)),
     ];
   }
-  return live({ follows: ["memory"], load, draw });
+  return live({ follows: ["memory", "grants"], load, draw });
 }
 
 function nothing(focus) {

@@ -19,7 +19,6 @@ import { filters } from "./filters.js";
 import { graph } from "./graph.js";
 
 const PAGE = 50;
-const SAMPLES = "yantrik-demo";
 
 export function memories(params) {
   const viewAs = params.get("as"),
@@ -125,7 +124,7 @@ function samplesNotice() {
     h("span", "Memories marked [sample] are made up."),
     button("Remove sample data", remove, { class: "quiet" }),
   );
-  const show = () => (notice.hidden = !stateOf("memory").namespaces?.[SAMPLES]);
+  const show = () => (notice.hidden = !stateOf("memory").samples);
   const stop = onPulse(() => (notice.isConnected ? show() : stop()));
   show();
   return notice;

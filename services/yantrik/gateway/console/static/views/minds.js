@@ -4,7 +4,15 @@ import { act } from "../api.js";
 import { h } from "../dom.js";
 import { counted, moment } from "../format.js";
 import { live } from "../live.js";
-import { button, empty, heading, plainButton, section, tag } from "../parts/controls.js";
+import {
+  button,
+  empty,
+  heading,
+  plainButton,
+  section,
+  tag,
+  whileIncognito,
+} from "../parts/controls.js";
 import { ask } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
 
@@ -154,10 +162,11 @@ function namespaces(mind) {
 }
 
 async function loadReads() {
-  return (await act("memory", "recent_reads", { limit: 10 })).reads;
+  return act("memory", "recent_reads", { limit: 10 });
 }
 
-function drawReads(reads) {
+function drawReads({ reads, incognito }) {
+  if (incognito) return whileIncognito();
   const one = (read) =>
     h(
       "li",
