@@ -175,14 +175,16 @@ def test_conflicts_proposals_and_approvals_are_each_settled_in_one_click(house, 
     assert set(texts(memory.list_memories()["memories"])) == kept
     assert (machine.config / "MACHINE.md").read_text() == "Always use uv\n"
 
-    wishes = [{"command": "echo yes"}, {"command": "echo no \u202e"}]
-    asked = [refusal(terminal.call, "run", wish).approval for wish in wishes]
+    files = App(machine.home / "run/app-files.sock", token)
+    run, write = {"command": "echo yes"}, {"path": "note", "text": "echo no \u202e"}
+    ran = refusal(terminal.call, "run", run).approval
+    wrote = refusal(files.call, "write_file", write).approval
     expect(card(page, "echo no")).to_contain_text("\\u{202e}")
     press(card(page, "echo yes"), "Allow once")
     press(card(page, "echo no"), "Decline")
     expect(page.locator("main")).to_contain_text("Nothing to review")
-    assert "yes" in str(terminal.call("run", wishes[0], grant=asked[0]))
-    assert "declined" in str(refusal(terminal.call, "run", wishes[1], grant=asked[1]))
+    assert "yes" in str(terminal.call("run", run, grant=ran))
+    assert "declined" in str(refusal(files.call, "write_file", write, grant=wrote))
 
 
 def _sides(conflict):
