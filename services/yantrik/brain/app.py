@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any
 
-from yantrik.brain.actions import answering, purging, reminding, sensing
+from yantrik.brain.actions import answering, auditing, purging, reminding, sensing
 from yantrik.brain.call import Call, Parts
 from yantrik.brain.core.records import Status
 from yantrik.brain.keeper import Keeper
@@ -38,7 +38,7 @@ _STUCK_SECONDS = 1200
 class BrainApp:
     name = "brain"
     summary = "Notices what matters, and gets quieter when it is ignored"
-    actions = declared_in([sensing, answering, reminding, purging])
+    actions = declared_in([sensing, answering, reminding, purging, auditing])
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
         dumps.forbid()

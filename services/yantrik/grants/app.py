@@ -5,9 +5,9 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from yantrik.errors import YantrikError
-from yantrik.grants import actions as declared
-from yantrik.grants import admitting
+from yantrik.grants.actions import admitting, approving, auditing, deciding, enrolling, running
 from yantrik.grants.arbiter import Arbiter
+from yantrik.grants.call import Call
 from yantrik.grants.decisions import decide
 from yantrik.host.files import claim
 from yantrik.host.mounts import bound_from
@@ -25,7 +25,7 @@ _ADVISORY = "Grants are advisory: without systemd there is no password and no sa
 class GrantsApp:
     name = "grants"
     summary = "Who each caller is, and what it may do"
-    actions = declared_in([declared, admitting])
+    actions = declared_in([deciding, approving, enrolling, running, auditing, admitting])
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
         self._enforced = paths.system
@@ -48,15 +48,17 @@ class GrantsApp:
 
     def run(self, action: Action[Any], caller: Caller, args: Arguments) -> Json:
         with self._arbiter.lock:
-            if action is not declared.decide:  # which reads the file itself
+            if action is not deciding.decide:  # which reads the file itself
                 self._arbiter.refresh()
-            call = declared.Call(self._arbiter, caller, action.name, self._enforced)
+            call = Call(self._arbiter, caller, action.name, self._enforced)
             return action.run(call, args)
 
     def state(self, caller: Caller) -> Json:
         if not caller.is_person:
-            return self.run(declared.whoami, caller, Arguments())
-        return self.run(declared.show_grants, caller, Arguments()) | {"health": vars(self.health())}
+            return self.run(deciding.whoami, caller, Arguments())
+        return self.run(approving.show_grants, caller, Arguments()) | {
+            "health": vars(self.health())
+        }
 
     def frozen(self) -> AbstractContextManager[object]:
         return self._arbiter.lock

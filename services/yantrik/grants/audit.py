@@ -2,16 +2,15 @@
 
 import heapq
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 
 from yantrik.errors import YantrikError
-from yantrik.host.appendlog import AppendLog, Entry
+from yantrik.host.appendlog import Entry
+from yantrik.host.auditlog import UNWRITABLE, AuditLog
 
-FORMAT = 1
 ALLOWED = "allowed"
 # Any local account can make the arbiter decide, so this log must not be able to fill the disk.
 MAX_DECISION_BYTES = 8 << 20
@@ -20,14 +19,14 @@ MAX_DECISION_BYTES = 8 << 20
 class Audit:
     def __init__(self, folder: Path) -> None:
         self._lock = threading.Lock()
-        self._changes = AppendLog(folder / "audit.log", FORMAT)
+        self._changes = AuditLog(folder / "audit.log")
         self._latest, self._earlier = folder / "decisions.log", folder / "decisions.log.old"
-        self._decisions = AppendLog(self._latest, FORMAT, synced=False)
+        self._decisions = AuditLog(self._latest, synced=False)
         self.failure: str | None = None  # why the last entry could not be written
 
     def change(self, who: str, action: str, mind: str | None, outcome: str) -> None:
         with self._writing():
-            self._changes.append([_entry(who, action, mind, outcome)])
+            self._changes.record(who, action, [(mind, outcome)])
 
     def note_edit(self, mind: str | None, outcome: str) -> None:
         """An edit applies whether or not it can be logged. `failure` then shows in the health."""
@@ -38,10 +37,10 @@ class Audit:
         with self._writing():
             if self._decisions.size > MAX_DECISION_BYTES:
                 self._rotate()
-            self._decisions.append([_entry(who, action, None, outcome)])
+            self._decisions.record(who, action, [(None, outcome)])
 
     def newest_first(self) -> Iterator[Entry]:
-        older = [AppendLog(self._earlier, FORMAT)] if self._earlier.exists() else []
+        older = [AuditLog(self._earlier)] if self._earlier.exists() else []
         decisions = chain.from_iterable(log.newest_first() for log in (self._decisions, *older))
         logs = self._changes.newest_first(), decisions
         return heapq.merge(*logs, key=lambda entry: entry["at"], reverse=True)
@@ -49,7 +48,7 @@ class Audit:
     def _rotate(self) -> None:
         if self._latest.exists():  # else an earlier try got this far
             self._latest.replace(self._earlier)
-        self._decisions = AppendLog(self._latest, FORMAT, synced=False)
+        self._decisions = AuditLog(self._latest, synced=False)
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -57,11 +56,6 @@ class Audit:
             try:
                 yield
             except (YantrikError, OSError) as error:
-                self.failure = f"The audit log cannot be written. {error}"
+                self.failure = f"{UNWRITABLE} {error}"
                 raise YantrikError(self.failure) from error
             self.failure = None
-
-
-def _entry(who: str, action: str, mind: str | None, outcome: str) -> Entry:
-    at = round(time.time(), 6)
-    return {"at": at, "who": who, "action": action, "id": mind, "outcome": outcome}

@@ -1,10 +1,9 @@
-"""Who changed what. It holds ids and outcomes, never a memory's text, a query or a secret."""
+"""What the audit log says of a change: ids and outcomes, and never a memory's text."""
 
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 
-from yantrik.errors import YantrikError
-from yantrik.host.appendlog import AppendLog, Entry
+from yantrik.host.auditlog import AuditLog as Audit
+from yantrik.host.auditlog import Event
 from yantrik.memory.records import (
     Change,
     Conflict,
@@ -13,31 +12,9 @@ from yantrik.memory.records import (
     Memory,
     Proposal,
     Triple,
-    now,
 )
 
-FORMAT = 1
-
-Event = tuple[str | None, str]
-"""An id, if there is one, and an outcome."""
-
-
-class Audit:
-    def __init__(self, path: Path) -> None:
-        self._log = AppendLog(path, FORMAT)
-        self.failure: str | None = None  # why the last entry could not be written
-
-    def record(self, who: str, action: str, events: Iterable[Event]) -> None:
-        head = {"at": now(), "who": who, "action": action}
-        try:
-            self._log.append(head | {"id": id_, "outcome": outcome} for id_, outcome in events)
-        except YantrikError as error:
-            self.failure = str(error)
-            raise
-        self.failure = None
-
-    def newest_first(self) -> Iterator[Entry]:
-        return self._log.newest_first()
+__all__ = ["Audit", "Event", "events_of"]
 
 
 def events_of(change: Change) -> Iterator[Event]:

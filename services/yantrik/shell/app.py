@@ -11,7 +11,15 @@ from yantrik.host.files import claim
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings, find_person
 from yantrik.policy.rights import ACT
-from yantrik.shell.actions import approving, choosing, consolidating, opening, talking, tending
+from yantrik.shell.actions import (
+    approving,
+    auditing,
+    choosing,
+    consolidating,
+    opening,
+    talking,
+    tending,
+)
 from yantrik.shell.approvals import Approvals
 from yantrik.shell.companion.bond import Bond
 from yantrik.shell.consolidation.running import Consolidator
@@ -32,7 +40,7 @@ from yantrik.surface.wire import Json
 class ShellApp:
     name = "shell"
     summary = "The companion, the apps, and the approvals that guard them"
-    actions = declared_in([opening, talking, approving, consolidating, choosing, tending])
+    actions = declared_in([opening, talking, approving, auditing, consolidating, choosing, tending])
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
         dumps.forbid()  # it holds a conversation, and perhaps a key

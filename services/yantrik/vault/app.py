@@ -13,7 +13,8 @@ from yantrik.host.settings import Settings
 from yantrik.surface.actions import Action, Arguments, Health, declared_in
 from yantrik.surface.callers import Caller
 from yantrik.surface.wire import Json, NotFound
-from yantrik.vault import actions as declared
+from yantrik.vault.actions import auditing, keeping, locking
+from yantrik.vault.call import Call
 from yantrik.vault.copies import Copies
 from yantrik.vault.keeper import Keeper
 from yantrik.vault.purge.schedule import Schedule
@@ -26,7 +27,7 @@ _OWED = "A store has not been searched for the latest secrets yet. It will be on
 class VaultApp:
     name = "vault"
     summary = "Secrets, encrypted under a passphrase"
-    actions = declared_in([declared])
+    actions = declared_in([locking, keeping, auditing])
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
         dumps.forbid()
@@ -44,7 +45,7 @@ class VaultApp:
         return self._keeper.revision
 
     def run(self, action: Action[Any], caller: Caller, args: Arguments) -> Json:
-        return action.run(declared.Call(self._keeper, self._copies, caller, action.name), args)
+        return action.run(Call(self._keeper, self._copies, caller, action.name), args)
 
     def state(self, caller: Caller) -> Json:
         if not caller.is_person:

@@ -1,6 +1,4 @@
-"""What the purger, the vault and `yantrik forget` ask of the brain; and its audit log."""
-
-from datetime import datetime
+"""What the purger, the vault and `yantrik forget` ask of the brain."""
 
 from pydantic import Field
 
@@ -10,9 +8,8 @@ from yantrik.brain.storage import own_words
 from yantrik.erasure.jobs import Note
 from yantrik.erasure.known import Known
 from yantrik.erasure.needles import Needles
-from yantrik.host.zones import find_zone
 from yantrik.surface.actions import Grade, action
-from yantrik.surface.arguments import AuditListing, Erasing, Jobs, Texts, Values, Zoned
+from yantrik.surface.arguments import Erasing, Jobs, Texts, Values, Zoned
 from yantrik.surface.callers import ERASE, PURGE_SECRETS
 from yantrik.surface.wire import Json
 
@@ -83,12 +80,3 @@ def purge_secrets(call: Call, args: Values) -> Json:
     """Redact every copy of these values now, and queue a search for their bytes."""
     redacted = call.parts.privacy.redact(Known(args.values).conceal)
     return {"redacted": redacted, "pending": bool(redacted)}
-
-
-@action(Grade.SAFE)
-def audit(call: Call, args: AuditListing) -> Json:
-    """Reminders, answers and mutes, and who made them, newest first."""
-    entries, zone = args.select(call.parts.audit.newest_first()), find_zone(call.zone)
-    return {
-        "entries": [e | {"at": datetime.fromtimestamp(e["at"], zone).isoformat()} for e in entries]
-    }

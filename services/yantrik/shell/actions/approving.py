@@ -1,14 +1,10 @@
-"""The person's answers to what minds have asked for, and the record of it."""
-
-from datetime import datetime
+"""The person's answers to what minds have asked for."""
 
 from pydantic import Field
 
-from yantrik.host.zones import find_zone, local_zone_name
 from yantrik.policy.rights import ACT
 from yantrik.shell.parts import Call
 from yantrik.surface.actions import Arguments, Grade, action
-from yantrik.surface.arguments import AuditListing
 from yantrik.surface.wire import Json
 
 
@@ -43,13 +39,3 @@ def await_approval(call: Call, args: Patience) -> Json:
     """Wait for the person's answer to a request: waiting, approved, declined or expired."""
     mind = None if call.caller.is_person else call.caller.name
     return {"standing": call.parts.approvals.wait(args.id, mind, args.seconds).value}
-
-
-@action(Grade.SAFE)
-def audit(call: Call, args: AuditListing) -> Json:
-    """Tool calls, uses of apps and approvals, newest first. It holds no arguments or text."""
-    zone = find_zone(args.zone or local_zone_name())
-    entries = args.select(call.parts.audit.newest_first())
-    return {
-        "entries": [e | {"at": datetime.fromtimestamp(e["at"], zone).isoformat()} for e in entries]
-    }

@@ -1,68 +1,24 @@
-"""The vault's actions. All but `conceal` are the person's alone: no grant opens them."""
+"""Storing, reading and deleting secrets, and hiding their values in other text."""
 
 import secrets
 import string
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import datetime
 from difflib import get_close_matches
-from itertools import islice
 from typing import Literal
 
 from pydantic import Field
 
-from yantrik.errors import YantrikError
 from yantrik.host.settings import ZoneName
 from yantrik.host.zones import find_zone, local_zone_name
 from yantrik.surface import secret_limits as limits
 from yantrik.surface.actions import Arguments, Grade, SecretText, action
-from yantrik.surface.callers import CONCEAL, Caller
+from yantrik.surface.callers import CONCEAL
 from yantrik.surface.wire import Json, NotFound, Refusal
-from yantrik.vault.copies import Copies
-from yantrik.vault.keeper import Contents, Keeper, Locked, Secret
-from yantrik.vault.throttle import WrongPassphrase
+from yantrik.vault.call import Call
+from yantrik.vault.keeper import Contents, Secret
 
 _SYMBOLS = "%+,-./:=@_"  # none needs quoting in a shell
-_FAILURES: dict[type[YantrikError], str] = {
-    WrongPassphrase: "wrong passphrase",
-    Locked: "refused: locked",
-    NotFound: "not found",
-    Refusal: "refused",
-}
-
-
-@dataclass(frozen=True)
-class Call:
-    keeper: Keeper
-    copies: Copies
-    caller: Caller
-    action: str
-
-    @contextmanager
-    def turn(self) -> Iterator[Keeper]:
-        """Sole use of the vault. A failure is audited by its kind, never by its message."""
-        with self.keeper.mutex:
-            self.keeper.lock_if_idle()
-            try:
-                yield self.keeper
-            except YantrikError as error:
-                self.record(_FAILURES.get(type(error), "failed"))
-                raise
-
-    def record(self, outcome: str, secret: Secret | None = None) -> None:
-        secret_id = secret.id if secret else None
-        self.keeper.audit.record(self.caller.name, self.action, secret_id, outcome)
-
-
-class Passphrase(Arguments):
-    passphrase: SecretText
-
-
-class PassphraseChange(Arguments):
-    old: SecretText
-    new: SecretText
 
 
 class Named(Arguments):
@@ -91,56 +47,8 @@ class Listing(Arguments):
     zone: ZoneName = ""
 
 
-class AuditListing(Listing):
-    id: str = Field("", description="Only about secrets whose name or id starts with this")
-    who: str | None = None
-    limit: int = Field(50, ge=1, le=100_000)
-
-
 class Texts(Arguments):
     texts: list[str]
-
-
-@action(Grade.SENSITIVE)
-def init(call: Call, args: Passphrase) -> Json:
-    """Make the vault, and leave it unlocked. An existing one is never replaced."""
-    with call.turn() as keeper:
-        keeper.create(args.passphrase)
-        call.record("created")
-    return {"unlocked": True, "secrets": 0, "idle_minutes": keeper.idle_seconds / 60}
-
-
-@action(Grade.SENSITIVE)
-def unlock(call: Call, args: Passphrase) -> Json:
-    """Unlock the vault, and redact the copies that reached memory while it was locked."""
-    with call.turn() as keeper:
-        contents = keeper.unlock(args.passphrase)
-        call.record("unlocked")
-    return {
-        "unlocked": True,
-        "secrets": len(contents.secrets),
-        "idle_minutes": keeper.idle_seconds / 60,
-        "memory": call.copies.purge(contents.sought),
-    }
-
-
-@action(Grade.STANDARD)
-def lock(call: Call, args: Arguments) -> Json:
-    """Drop the key and the secrets from RAM."""
-    with call.turn() as keeper:
-        if was_unlocked := keeper.contents is not None:
-            keeper.lock()
-            call.record("locked")
-    return {"unlocked": False, "was_unlocked": was_unlocked}
-
-
-@action(Grade.DANGEROUS)
-def passwd(call: Call, args: PassphraseChange) -> Json:
-    """Encrypt the vault afresh under a new passphrase."""
-    with call.turn() as keeper:
-        keeper.change_passphrase(args.old, args.new)
-        call.record("changed")
-        return {"changed": True, "unlocked": keeper.contents is not None}
 
 
 @action(Grade.SENSITIVE)
@@ -203,21 +111,6 @@ def conceal(call: Call, args: Texts) -> Json:
     """The texts with the vault's values redacted; unchanged while it is locked."""
     contents = call.keeper.contents  # no turn: memory's writes must never wait for the vault
     return {"texts": [contents.known.conceal(t) for t in args.texts] if contents else args.texts}
-
-
-@action(Grade.SAFE)
-def audit(call: Call, args: AuditListing) -> Json:
-    """Who did what, newest first. Secrets go by id when deleted, or while the vault is locked."""
-    with call.turn() as keeper:
-        held = keeper.contents.secrets if keeper.contents else {}
-    names = {secret.id: name for name, secret in held.items()}
-    wanted = (
-        entry | {"at": _iso(entry["at"], args.zone), "id": names.get(entry["id"], entry["id"])}
-        for entry in keeper.audit.newest_first()
-        if args.who in (None, entry["who"])
-        if (entry["id"] or "").startswith(args.id) or names.get(entry["id"], "").startswith(args.id)
-    )
-    return {"entries": list(islice(wanted, args.limit))}
 
 
 def _put(call: Call, slot: Slot, value: str, *, redact: bool) -> Json:

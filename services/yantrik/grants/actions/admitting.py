@@ -1,6 +1,6 @@
-"""The arbiter's actions that let the person into the web console."""
+"""Letting the person into the web console."""
 
-from yantrik.grants.actions import Call
+from yantrik.grants.call import Call
 from yantrik.grants.consoles import LINK_SECONDS
 from yantrik.surface.actions import Arguments, Grade, SecretText, action
 from yantrik.surface.callers import OPEN_CONSOLE

@@ -1,0 +1,1 @@
+"""The vault's actions. All but `conceal` are the person's alone: no grant opens them."""

@@ -1,0 +1,56 @@
+"""Making, locking and unlocking the vault."""
+
+from yantrik.surface.actions import Arguments, Grade, SecretText, action
+from yantrik.surface.wire import Json
+from yantrik.vault.call import Call
+
+
+class Passphrase(Arguments):
+    passphrase: SecretText
+
+
+class PassphraseChange(Arguments):
+    old: SecretText
+    new: SecretText
+
+
+@action(Grade.SENSITIVE)
+def init(call: Call, args: Passphrase) -> Json:
+    """Make the vault, and leave it unlocked. An existing one is never replaced."""
+    with call.turn() as keeper:
+        keeper.create(args.passphrase)
+        call.record("created")
+    return {"unlocked": True, "secrets": 0, "idle_minutes": keeper.idle_seconds / 60}
+
+
+@action(Grade.SENSITIVE)
+def unlock(call: Call, args: Passphrase) -> Json:
+    """Unlock the vault, and redact the copies that reached memory while it was locked."""
+    with call.turn() as keeper:
+        contents = keeper.unlock(args.passphrase)
+        call.record("unlocked")
+    return {
+        "unlocked": True,
+        "secrets": len(contents.secrets),
+        "idle_minutes": keeper.idle_seconds / 60,
+        "memory": call.copies.purge(contents.sought),
+    }
+
+
+@action(Grade.STANDARD)
+def lock(call: Call, args: Arguments) -> Json:
+    """Drop the key and the secrets from RAM."""
+    with call.turn() as keeper:
+        if was_unlocked := keeper.contents is not None:
+            keeper.lock()
+            call.record("locked")
+    return {"unlocked": False, "was_unlocked": was_unlocked}
+
+
+@action(Grade.DANGEROUS)
+def passwd(call: Call, args: PassphraseChange) -> Json:
+    """Encrypt the vault afresh under a new passphrase."""
+    with call.turn() as keeper:
+        keeper.change_passphrase(args.old, args.new)
+        call.record("changed")
+        return {"changed": True, "unlocked": keeper.contents is not None}
