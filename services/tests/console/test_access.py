@@ -139,7 +139,7 @@ def test_closing_ends_sessions_and_unused_links(served, session):
 
 def test_links_and_sessions_run_out(monkeypatch):
     held, clock = consoles.Consoles(), [0.0]
-    monkeypatch.setattr(consoles, "_now", lambda: clock[0])
+    monkeypatch.setattr(consoles, "since_boot", lambda: clock[0])
     late, idle, busy = held.new_link(), held.open(held.new_link()), held.open(held.new_link())
     clock[0] = consoles.LINK_SECONDS
     assert held.open(late) is None

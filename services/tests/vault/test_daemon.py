@@ -71,7 +71,7 @@ def test_use_restarts_the_idle_time_and_sleep_counts_towards_it(tmp_path, monkey
 
 def test_wrong_passphrases_bring_a_wait_that_holds_for_the_right_one_too(tmp_path, monkeypatch):
     clock = [0]
-    monkeypatch.setattr(throttle, "now", lambda: clock[0])
+    monkeypatch.setattr(throttle, "since_boot", lambda: clock[0])
     keeper = Keeper(tmp_path, tmp_path / "unlocked", 0)
     keeper.create(PASSPHRASE)
     for wait in ("", "", "", " Try again in 2 s.", " Try again in 4 s."):

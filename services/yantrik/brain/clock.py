@@ -3,6 +3,7 @@
 import time
 
 from yantrik.brain.core.records import DAY, Now
+from yantrik.host.uptime import since_boot
 
 # Across a restart only the wall clock tells how long it was, and that may be wrong by years.
 _LONGEST_OFF = 30 * DAY
@@ -11,11 +12,7 @@ _LONGEST_OFF = 30 * DAY
 class Clock:
     def __init__(self, last: Now) -> None:
         off = min(max(time.time() - last.wall, 0), _LONGEST_OFF)
-        self._origin = last.at + off - _since_boot()
+        self._origin = last.at + off - since_boot()
 
     def now(self) -> Now:
-        return Now(self._origin + _since_boot(), time.time())
-
-
-def _since_boot() -> float:
-    return time.clock_gettime(time.CLOCK_BOOTTIME)
+        return Now(self._origin + since_boot(), time.time())

@@ -1,9 +1,9 @@
 """Links to the web console, and the sessions that they become. Held in RAM, as hashes."""
 
-import time
 from dataclasses import dataclass
 
 from yantrik.grants.registry import hash_token, new_token
+from yantrik.host.uptime import since_boot
 
 LINK_SECONDS = 5 * 60
 IDLE_SECONDS = 30 * 60
@@ -20,11 +20,6 @@ class _Session:
         return at - self.opened >= SESSION_SECONDS or at - self.used >= IDLE_SECONDS
 
 
-def _now() -> float:
-    """Counts the time that the machine sleeps, and ignores changes of the wall clock."""
-    return time.clock_gettime(time.CLOCK_BOOTTIME)
-
-
 class Consoles:
     """Used under the arbiter's lock."""
 
@@ -34,26 +29,26 @@ class Consoles:
 
     def new_link(self) -> str:
         link = new_token()
-        self._links = dict([*self._links.items(), (hash_token(link), _now())][-MAX_HELD:])
+        self._links = dict([*self._links.items(), (hash_token(link), since_boot())][-MAX_HELD:])
         return link
 
     def is_link(self, link: str) -> bool:
         made = self._links.get(hash_token(link))
-        return made is not None and _now() - made < LINK_SECONDS
+        return made is not None and since_boot() - made < LINK_SECONDS
 
     def open(self, link: str) -> str | None:
         """Spends the link, and gives its session's token."""
         if not self.is_link(link):
             return None
         del self._links[hash_token(link)]
-        token, at = new_token(), _now()
+        token, at = new_token(), since_boot()
         held = [*self._live().items(), (hash_token(token), _Session(at, at))]
         self._sessions = dict(held[-MAX_HELD:])
         return token
 
     def use(self, token: str) -> bool:
         """Whether it is a live session's, which then counts as used."""
-        session, at = self._sessions.get(hash_token(token)), _now()
+        session, at = self._sessions.get(hash_token(token)), since_boot()
         if session is None or session.is_over(at):
             return False
         session.used = at
@@ -65,4 +60,4 @@ class Consoles:
         return count
 
     def _live(self) -> dict[str, _Session]:
-        return {key: one for key, one in self._sessions.items() if not one.is_over(_now())}
+        return {key: one for key, one in self._sessions.items() if not one.is_over(since_boot())}

@@ -66,6 +66,18 @@ def claim(folder: Path, service: str) -> BinaryIO:
     return lock
 
 
+@contextmanager
+def sole_use(folder: Path, mode: int = 0o777) -> Iterator[None]:
+    """Make a folder if need be, and wait until no other process is in this block with it."""
+    folder.mkdir(mode, parents=True, exist_ok=True)
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
 def refuse_other_file(path: Path, signature: bytes, what: str) -> None:
     """Guard against a slip that would write over a file of some other sort."""
     if path.is_file():

@@ -27,7 +27,7 @@ from pydantic_settings import (
 from yantrik.errors import Exit, YantrikError
 from yantrik.host.files import read_edited
 from yantrik.host.paths import Paths
-from yantrik.host.validation import explain
+from yantrik.host.validation import explain, lower
 from yantrik.host.zones import find_zone
 
 DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -43,10 +43,6 @@ def _known_zone(name: str) -> str:
     if name:
         find_zone(name)
     return name
-
-
-def _folded(value: object) -> object:
-    return value.strip().lower() if isinstance(value, str) else value
 
 
 ZoneName = Annotated[str, Field(max_length=64), AfterValidator(_known_zone)]
@@ -108,7 +104,7 @@ class MemorySettings(Section):
 
 class ShellSettings(Section):
     ceiling: Annotated[
-        Literal["safe", "standard", "sensitive", "dangerous"], BeforeValidator(_folded)
+        Literal["safe", "standard", "sensitive", "dangerous"], BeforeValidator(lower)
     ] = "dangerous"
     approval_seconds: float = Field(120, gt=0, le=120)
 

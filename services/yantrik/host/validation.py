@@ -25,6 +25,11 @@ def explain(error: ValidationError, model: type[BaseModel], noun: str) -> str:
     return " ".join(sentences)
 
 
+def lower(value: object) -> object:
+    """For a choice that may be typed in any case."""
+    return value.strip().lower() if isinstance(value, str) else value
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     choices = sorted(known)
     if close := get_close_matches(word.lower(), choices, n=1):

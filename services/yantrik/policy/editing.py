@@ -1,15 +1,14 @@
 """Changing one mind's entry in the grants file, and keeping all else that it says."""
 
-import fcntl
 import json
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 from yantrik.errors import YantrikError
-from yantrik.host.files import write_whole
+from yantrik.host.files import sole_use, write_whole
 from yantrik.policy import reading
 from yantrik.policy.rights import AT_FIRST, Rights, spell_flag, spell_name
 
@@ -68,16 +67,9 @@ def save(path: Path, text: str) -> None:
         os.chown(path, folder.st_uid, folder.st_gid, follow_symlinks=False)
 
 
-@contextmanager
-def locked(path: Path) -> Iterator[None]:
+def locked(path: Path) -> AbstractContextManager[None]:
     """Keeps two commands from losing each other's edits."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        fcntl.flock(folder, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(folder)
+    return sole_use(path.parent)
 
 
 def _dump(document: dict[str, Any]) -> str:

@@ -9,6 +9,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from yantrik.host.auditlog import Audit
+from yantrik.host.uptime import since_boot
 from yantrik.surface.wire import Denied, Json, NotFound, Refusal
 
 MAX_REQUESTS_OF_A_MIND = 10
@@ -45,7 +46,7 @@ class Request:
     standing: Standing = Standing.WAITING
 
     def as_json(self) -> Json:
-        left = max(round(self.deadline - _now()), 0)
+        left = max(round(self.deadline - since_boot()), 0)
         shown = {"id": self.id, "args": json.loads(self.wish.args), "seconds_left": left}
         return self.wish._asdict() | shown | {"standing": self.standing.value}
 
@@ -65,7 +66,7 @@ class Approvals:
             if len(theirs) >= MAX_REQUESTS_OF_A_MIND:
                 self._audit.record(wish.mind, wish.name, None, "refused: too many requests")
                 raise Denied(f"{len(theirs)} requests of this mind are open. Wait for them.")
-            new = Request(secrets.token_hex(4), wish, seconds, _now() + seconds)
+            new = Request(secrets.token_hex(4), wish, seconds, since_boot() + seconds)
             self._requests[new.id] = new
             self._audit.record(wish.mind, wish.name, new.id, "asked for approval")
             return new
@@ -82,7 +83,7 @@ class Approvals:
                     f"That request is already {request.standing}. See: yantrik approve --list"
                 )
             request.standing = Standing.APPROVED if approved else Standing.DECLINED
-            request.deadline = _now() + request.seconds
+            request.deadline = since_boot() + request.seconds
             self._audit.record("person", request.wish.name, request.id, request.standing)
             self._changed.notify_all()
             return request
@@ -133,14 +134,9 @@ class Approvals:
             return [r for r in self._live().values() if r.standing is Standing.WAITING]
 
     def _live(self) -> dict[str, Request]:
-        for request in [r for r in self._requests.values() if r.deadline <= _now()]:
+        for request in [r for r in self._requests.values() if r.deadline <= since_boot()]:
             del self._requests[request.id]
             if request.standing is not Standing.DECLINED:
                 wish = request.wish
                 self._audit.record(wish.mind, wish.name, request.id, Standing.EXPIRED)
         return self._requests
-
-
-def _now() -> float:
-    """Counts the time that the machine sleeps, and ignores changes of the wall clock."""
-    return time.clock_gettime(time.CLOCK_BOOTTIME)

@@ -12,10 +12,6 @@ from yantrik.surface.actions import Arguments
 from yantrik.surface.wire import Json
 
 
-def lower(value: object) -> object:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
 def as_text(value: object) -> object:
     """Keys and times often arrive as JSON numbers."""
     return str(value) if isinstance(value, int | float) and not isinstance(value, bool) else value

@@ -11,6 +11,7 @@ from uuid import uuid4
 from yantrik.erasure.known import Known
 from yantrik.errors import Exit, YantrikError, cannot
 from yantrik.host.auditlog import Audit
+from yantrik.host.uptime import since_boot
 from yantrik.surface.secret_limits import (
     MAX_CONTENT_BYTES,
     MAX_SECRETS,
@@ -21,7 +22,7 @@ from yantrik.surface.wire import NotFound, Refusal
 from yantrik.vault import sealing
 from yantrik.vault.sealing import Key
 from yantrik.vault.storage import VaultFile
-from yantrik.vault.throttle import Throttle, now
+from yantrik.vault.throttle import Throttle
 
 
 class Locked(Refusal):
@@ -66,7 +67,7 @@ class Keeper:
         self._file = VaultFile(folder / "vault.enc")
         self._flag = flag
         self._throttle = Throttle()
-        self._used = now()
+        self._used = since_boot()
         flag.parent.mkdir(parents=True, exist_ok=True)
         self.lock()  # a killed daemon leaves its flag behind
         self._file.tidy()
@@ -93,7 +94,7 @@ class Keeper:
         self._flag.unlink(missing_ok=True)
 
     def lock_if_idle(self) -> None:
-        if self.contents and self.idle_seconds and now() - self._used >= self.idle_seconds:
+        if self.contents and self.idle_seconds and since_boot() - self._used >= self.idle_seconds:
             self.lock()
             self.audit.record("service", "lock", None, "idle")
 
@@ -106,7 +107,7 @@ class Keeper:
         if self.contents is None:
             self.read()
             raise Locked("The vault is locked. Run: yantrik vault unlock")
-        self._used = now()
+        self._used = since_boot()
         return self.contents
 
     def keep(self, secrets: Mapping[str, Secret]) -> None:
@@ -164,4 +165,4 @@ class Keeper:
             self._flag.touch()
         except OSError as error:
             raise cannot(f"write {self._flag}", error) from error
-        self.contents, self.revision, self._used = contents, uuid4().hex, now()
+        self.contents, self.revision, self._used = contents, uuid4().hex, since_boot()

@@ -1,9 +1,9 @@
 """Slowing down guesses at the passphrase."""
 
 import math
-import time
 
 from yantrik.errors import Exit
+from yantrik.host.uptime import since_boot
 from yantrik.surface.secret_limits import WRONG_PASSPHRASE
 from yantrik.surface.wire import Refusal
 
@@ -15,11 +15,6 @@ class WrongPassphrase(Refusal):
     exit_code = Exit.DENIED
 
 
-def now() -> float:
-    """Unlike the monotonic clock, this one goes on while the machine sleeps."""
-    return time.clock_gettime(time.CLOCK_BOOTTIME)
-
-
 class Throttle:
     """Its owner lets one guess through at a time."""
 
@@ -28,7 +23,7 @@ class Throttle:
         self._until = 0.0
 
     def admit(self) -> None:
-        if (left := self._until - now()) > 0:
+        if (left := self._until - since_boot()) > 0:
             raise Refusal(f"Too many wrong passphrases. Try again in {math.ceil(left)} s.")
 
     def miss(self) -> WrongPassphrase:
@@ -36,7 +31,7 @@ class Throttle:
         if self._misses <= FREE_TRIES:
             return WrongPassphrase(WRONG_PASSPHRASE)
         self._wait = min(self._wait * 2 or 2, _MAX_WAIT_SECONDS)
-        self._until = now() + self._wait
+        self._until = since_boot() + self._wait
         return WrongPassphrase(f"{WRONG_PASSPHRASE} Try again in {self._wait} s.")
 
     def reset(self) -> None:

@@ -13,10 +13,10 @@ from yantrik.brain.core import inbox, threshold
 from yantrik.brain.core.records import MACHINE, PERSON, QuietHours, Status
 from yantrik.brain.present import View
 from yantrik.brain.sources import concerns
-from yantrik.host.validation import suggest
+from yantrik.host.validation import lower, suggest
 from yantrik.policy.rights import RECALL
 from yantrik.surface.actions import Grade, action
-from yantrik.surface.arguments import Id, Label, Time, Zoned, lower
+from yantrik.surface.arguments import Id, Label, Time, Zoned
 from yantrik.surface.wire import Json, NotFound, Refusal
 
 _LEASE_SECONDS = 10

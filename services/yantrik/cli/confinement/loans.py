@@ -7,7 +7,6 @@ ended or the power was cut.
 import errno
 import fcntl
 import json
-import os
 import pwd
 import secrets
 from collections.abc import Callable, Iterator
@@ -17,7 +16,7 @@ from typing import NamedTuple, Self
 
 from yantrik.cli.confinement import acl
 from yantrik.errors import YantrikError
-from yantrik.host.files import write_whole
+from yantrik.host.files import sole_use, write_whole
 
 
 class Loan(NamedTuple):
@@ -44,25 +43,15 @@ class Ledger:
         record = self._folder / f"{secrets.token_hex(8)}.json"
         try:
             with ExitStack() as held:
-                with self._alone():
+                with sole_use(self._folder, 0o700):
                     self._settle()
                     write_whole(record, json.dumps(loan._asdict()).encode())
                     fcntl.flock(held.enter_context(record.open()), fcntl.LOCK_EX)
                     _share(loan)
                 yield
         finally:
-            with self._alone():
+            with sole_use(self._folder, 0o700):
                 self._settle()
-
-    @contextmanager
-    def _alone(self) -> Iterator[None]:
-        self._folder.mkdir(0o700, parents=True, exist_ok=True)
-        descriptor = os.open(self._folder, os.O_RDONLY)
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-            yield
-        finally:
-            os.close(descriptor)
 
     def _settle(self) -> None:
         """Take back each due loan, unless the same mind is still at work in that folder."""

@@ -4,8 +4,9 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
+from yantrik.host.validation import lower
 from yantrik.memory.records import Kind, Sensitivity, Type
-from yantrik.surface.arguments import Id, Label, Time, Zoned, as_text, lower
+from yantrik.surface.arguments import Id, Label, Time, Zoned, as_text
 from yantrik.surface.wire import Json
 
 BELIEVE = "believe"

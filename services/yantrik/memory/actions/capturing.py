@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
+from yantrik.host.validation import lower
 from yantrik.memory.actions.arguments import FORGET, Timed
 from yantrik.memory.actions.scopes import scope_of
 from yantrik.memory.activity import context, erasing, recording, spools
@@ -15,7 +16,7 @@ from yantrik.memory.records import Activity
 from yantrik.memory.scrubbing import sayings
 from yantrik.policy.rights import RECALL, REMEMBER
 from yantrik.surface.actions import Grade, action
-from yantrik.surface.arguments import Label, Zoned, lower
+from yantrik.surface.arguments import Label, Zoned
 from yantrik.surface.wire import Json, Refusal
 
 Recorded = Literal["prompt", "command", "edit", "commit", "session_end"]

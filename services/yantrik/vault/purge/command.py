@@ -1,8 +1,6 @@
 """The entry point of yantrik-vault-purge: one run, and its receipt."""
 
-import fcntl
 import logging
-import os
 import sys
 from datetime import UTC, datetime
 
@@ -10,6 +8,7 @@ from yantrik.erasure import receipts
 from yantrik.erasure.receipts import Receipt
 from yantrik.errors import Exit, YantrikError
 from yantrik.host import dumps, systemd
+from yantrik.host.files import sole_use
 from yantrik.host.paths import Paths, locate
 from yantrik.vault.purge.directing import Purge
 
@@ -33,10 +32,7 @@ def main() -> int:
 
 
 def _run(paths: Paths) -> Receipt:
-    receipts.folder(paths).mkdir(parents=True, exist_ok=True)
-    lock = os.open(receipts.folder(paths), os.O_RDONLY)
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with sole_use(receipts.folder(paths)):
         purge = Purge(paths, datetime.now(UTC))
         purge.erase_and_search()
         # Before the keys go: a kill in between must not lose the only proof.
@@ -44,5 +40,3 @@ def _run(paths: Paths) -> Receipt:
         if receipt["outcome"] != "failed" and not purge.end_jobs():
             receipts.save(paths, receipt := purge.receipt())
         return receipt
-    finally:
-        os.close(lock)

@@ -1,0 +1,8 @@
+"""The clock for deadlines that must also run while the machine sleeps."""
+
+import time
+
+
+def since_boot() -> float:
+    """Seconds, with the time asleep. Setting the wall clock does not move it."""
+    return time.clock_gettime(time.CLOCK_BOOTTIME)
