@@ -52,6 +52,12 @@ def settle(core: Core) -> None:
             library.writing.release()
 
 
+def await_checks(core: Core) -> None:
+    """For a caller that asks for the conflicts themselves. The backlog of an import is left."""
+    if 0 < len(core.unchecked) <= BATCH and not core.library.failure:
+        check_some(core)
+
+
 def _clashes(call: Call, memory_id: str, claims: Callable[[str], Claims]) -> list[Conflict]:
     memory = call.view().get(memory_id)
     if memory is None:  # forgotten or superseded meanwhile

@@ -56,7 +56,7 @@ class Verdict(Zoned):
 @action(Grade.SAFE, RECALL)
 def conflicts(call: Call, args: ConflictListing) -> Json:
     """Pairs of memories that cannot both be true, newest first. `a` is the older of each."""
-    disputes.settle(call.core)
+    disputes.await_checks(call.core)
     scope = replace(scope_of(call, args), revisions=args.status != "open")
     with call.core.library.reading:
         view, current = call.view(scope), call.view()

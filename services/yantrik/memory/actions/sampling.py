@@ -34,7 +34,7 @@ def load_samples(call: Call, args: Zoned) -> Json:
                 last = _store(_as(call, sample.writer), sample, last)
             _store_fixes(_as(call, samples.CODER))
         count = sum(memory.superseded_by is None for memory in _memories(call))
-    disputes.settle(call.core)
+    disputes.await_checks(call.core)
     return {"namespace": NAMESPACE, "memories": count, "already": known}
 
 
