@@ -15,6 +15,7 @@ pytestmark = pytest.mark.qemu
 RESULTS = vm.BUILD / "test-results/desktop"
 PANEL, WALLPAPER, FIRST_BUTTON = "0b1117", "16232e", "35657d"
 CONSOLE_LAUNCHER, NETWORK_LAUNCHER, BELL = (245, 18), (1150, 18), (1205, 18)
+POWER, CHOSEN = (1257, 18), "2c4050"
 CONSOLE_ACCENT = "173230"  # behind the name of the page that is open
 COMPANION = "yantrik-companion"
 
@@ -140,6 +141,9 @@ def test_one_click_shows_the_console_signed_in(desktop, record_testsuite_propert
     desktop.wait_until(lambda: len(desktop.where(CONSOLE_ACCENT)) > 2000, "the page")
     record_testsuite_property("mib_in_use_with_browser", desktop.ram_in_use())
     desktop.save_screenshot("console")
+    open_app(desktop, "companion")
+    desktop.click(*CONSOLE_LAUNCHER)
+    desktop.wait_until(lambda: desktop.windows("app_id:firefox-esr", "state:active"), "it raised")
     assert open_app(desktop, "browser")["window"] == "raised"
 
 
@@ -157,7 +161,14 @@ def test_the_desktop_can_be_started_again(desktop):
     desktop.wait_for_window(COMPANION)
     open_app(desktop, "terminal")
     desktop.wait_for_window("foot")
-    desktop.power_off()
+    close(desktop, "foot")
+
+
+def test_the_panel_shuts_the_machine_down(desktop):
+    desktop.wait_until(lambda: len(desktop.where(PANEL)) > 30_000, "the panel")
+    desktop.click(*POWER)
+    desktop.wait_until(lambda: len(desktop.where(CHOSEN)) > 5000, "the menu")
+    desktop.power_off(by=lambda: desktop.type_on_keyboard("shut"))
 
 
 def test_with_no_graphics_card_it_starts_at_the_text_console():

@@ -80,11 +80,11 @@ class VirtualMachine(Machine):
         self._process.kill()
         self._process.wait()
 
-    def power_off(self) -> None:
+    def power_off(self, by: Callable[[], object] | None = None) -> None:
         self._save_journal()
         self.save_screenshot()
         with suppress(HarnessError):  # the driver may be stopped before it can answer
-            self.run("systemctl poweroff --no-block")
+            by() if by else self.run("systemctl poweroff --no-block")
         self.wait_until(lambda: self._process.poll() is not None, "the machine to power off")
 
     def _command(self, credentials: dict[str, str]) -> list[str]:
