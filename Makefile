@@ -1,7 +1,7 @@
 # Each target is a script that knows by itself whether there is work to do.
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: run test venv lock deb iso test-image test-desktop test-faults bench shell clean help
+.PHONY: run test venv lock deb iso test-image test-desktop test-faults bench bench-boot shell clean help
 
 run: ## Build the ISO if need be and boot it in this terminal, with a persistence disk (EDITION=desktop)
 	@scripts/run $(ARGS)
@@ -38,6 +38,9 @@ test-desktop: ## Boot the desktop edition in QEMU, and test its windows and noti
 
 bench: venv ## Measure hooks and the brain, and with DATA=path/to/locomo10.json recall's quality and speed
 	@scripts/bench $(if $(DATA),"$(DATA)") $(ARGS)
+
+bench-boot: ## Time the boot against a stock Debian live image, in QEMU (ARGS=rounds)
+	@scripts/bench-boot $(ARGS)
 
 shell: ## Log in to the image in a throwaway container, in seconds
 	@scripts/test-image --shell

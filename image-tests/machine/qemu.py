@@ -47,7 +47,7 @@ class VirtualMachine(Machine):
         self.wait_until(asked, repr(prompt))
         self._answered = len(self.console())
         if on == "serial":
-            self._send(line)
+            self.send(line)
         else:
             self.type_on_keyboard(line)
 
@@ -65,7 +65,7 @@ class VirtualMachine(Machine):
     def type(self, command: str) -> str:
         """Type a command that must succeed at the serial console, and give what then appeared."""
         start = len(self.console())
-        self._send(f'{command}; echo "status $?."')
+        self.send(f'{command}; echo "status $?."')
         self.wait_until(lambda: re.search(r"status \d+\.", self.console()[start:]), command)
         shown = self.console()[start:]
         assert "status 0." in shown, shown
@@ -121,7 +121,8 @@ class VirtualMachine(Machine):
         if self._at_boot:
             self._at_boot(self)
 
-    def _send(self, line: str) -> None:
+    def send(self, line: str) -> None:
+        """Type a line at the serial console."""
         assert self._process.stdin
         self._process.stdin.write(f"{line}\r".encode())
         self._process.stdin.flush()

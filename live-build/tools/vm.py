@@ -11,6 +11,7 @@ CHECKOUT = Path(__file__).resolve().parents[2]
 BUILD = CHECKOUT / "build"
 ISO = BUILD / "yantrik-os.iso"
 DESKTOP_ISO = BUILD / "yantrik-os-desktop.iso"
+STOCK_ISO = BUILD / "cache/stock.iso"
 PERSISTENCE_CONF = CHECKOUT / "live-build/iso/config/includes.binary/persistence.conf"
 QEMU = "qemu-system-x86_64"
 OLDEST_CPU = "Nehalem"  # x86-64-v2, and also the quickest to emulate
