@@ -75,7 +75,9 @@ def main(rounds: int) -> None:
         for _ in range(rounds):
             stock, (ours, idle) = stock_login(), first_recall(disk)
             ratios.append(ours / stock)
-            print(f"Debian's login {stock:.0f} s, our first recall {ours:.0f} s, {idle:.0f} MB idle")
+            print(
+                f"Debian's login {stock:.0f} s, our first recall {ours:.0f} s, {idle:.0f} MB idle"
+            )
     print(f"Median ratio {statistics.median(ratios):.2f}, target {TARGET}. Logs: {RESULTS}")
 
 

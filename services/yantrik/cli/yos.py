@@ -157,7 +157,9 @@ def _secret(name: str, given: str) -> str:
         )
     if sys.stdin.isatty():
         return str(click.prompt(name, hide_input=True, err=True))
-    return sys.stdin.readline().rstrip("\r\n")
+    from yantrik.host.files import piped_lines
+
+    return next(piped_lines(sys.stdin.buffer), "")
 
 
 def main() -> None:

@@ -32,6 +32,14 @@ def read_edited(path: Path) -> str:
     return decode(raw).replace("\r\n", "\n").replace("\r", "\n")
 
 
+def piped_lines(stream: BinaryIO) -> Iterator[str]:
+    """Without their ends. One that is too long is refused before it can fill the RAM."""
+    while line := stream.readline(MAX_EDITED_BYTES + 1):
+        if len(line) > MAX_EDITED_BYTES:
+            raise YantrikError("A line of the input is larger than 1 MiB. Shorten it.")
+        yield decode(line).rstrip("\r\n")
+
+
 def decode(raw: bytes) -> str:
     """UTF-8, with or without a BOM; UTF-16 with one; or else Windows-1252."""
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

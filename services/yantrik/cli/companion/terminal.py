@@ -17,7 +17,7 @@ from yantrik.cli.connection import ask
 from yantrik.cli.model_choice import overrides
 from yantrik.cli.output import complain, counted, paint, plain, warn
 from yantrik.errors import Exit, YantrikError
-from yantrik.host.files import decode
+from yantrik.host.files import piped_lines
 from yantrik.surface.wire import Json, Refusal
 
 SESSION = "terminal"
@@ -36,7 +36,7 @@ def converse(session: str | None) -> bool:
     if sys.stdin.isatty():
         Conversation(session or SESSION).at_a_terminal()
         return True
-    lines = (decode(line).strip() for line in sys.stdin.buffer)
+    lines = map(str.strip, piped_lines(sys.stdin.buffer))
     if (first := next(lines, None)) is None:
         return False
     conversation = Conversation(session or f"pipe-{secrets.token_hex(4)}")

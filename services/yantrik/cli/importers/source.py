@@ -42,6 +42,7 @@ class Source:
         if not stream.seekable():
             stream = io.BytesIO(self._bounded_pipe(stream))
         encoding = self._encoding(stream.read(8192))
+        self._bytes = stream.seek(0, io.SEEK_END)
         errors = "surrogateescape" if encoding == "utf-8-sig" else "replace"
         self._text = io.TextIOWrapper(stream, encoding, errors)
 
@@ -66,10 +67,9 @@ class Source:
 
     def whole(self) -> str:
         """All of a file that cannot be read line by line."""
-        text = self.head(MAX_DOCUMENT + 1)
-        if len(text) > MAX_DOCUMENT:
+        if self._bytes > MAX_DOCUMENT:
             raise YantrikError(f"{self.path} is over 256 MiB. Split it, or convert it to JSONL.")
-        repaired = _repaired(text)
+        repaired = _repaired(self.head(MAX_DOCUMENT))
         if repaired is None:
             raise YantrikError(f"{self.path} is neither UTF-8 nor Windows-1252. Save it as UTF-8.")
         return repaired

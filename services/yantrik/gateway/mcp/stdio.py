@@ -1,7 +1,9 @@
 """MCP on standard input and output, straight to the services' sockets."""
 
+import io
 import os
 import signal
+import sys
 from typing import NoReturn
 
 import anyio
@@ -17,6 +19,21 @@ from yantrik.redaction import strip_controls
 from yantrik.surface.wire import Json
 
 _OF_THIS_PROJECT = ("find_fix", "add_fix")
+# Above the services' own limit, whose refusal reaches the agent as the answer to its call.
+_MAX_LINE_CHARACTERS = 8 << 20
+
+
+class _Requests(io.TextIOWrapper):
+    """A line that is too long is passed over without being held."""
+
+    def readline(self, size: int = -1) -> str:  # type: ignore[override]
+        line = super().readline(_MAX_LINE_CHARACTERS)
+        if len(line) < _MAX_LINE_CHARACTERS:
+            return line
+        print("yantrik mcp: a request is larger than 8 MiB. Shorten it.", file=sys.stderr)
+        while line and not line.endswith("\n"):
+            line = super().readline(1 << 16)
+        return "\n"
 
 
 def serve(token: str) -> NoReturn:
@@ -33,7 +50,8 @@ def serve(token: str) -> NoReturn:
 
 async def _serve(mind: Mind) -> None:
     server = make_server(mind, _from_here)
-    async with stdio_server() as (requests, replies):
+    lines = anyio.wrap_file(_Requests(sys.stdin.buffer, "utf-8", "replace"))
+    async with stdio_server(stdin=lines) as (requests, replies):
         await server.run(requests, replies, server.create_initialization_options())
 
 

@@ -1,8 +1,9 @@
 """Arguments that several actions share."""
 
+import re
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from yantrik.host.validation import lower
 from yantrik.memory.records import Kind, Sensitivity, Type
@@ -12,11 +13,18 @@ from yantrik.surface.wire import Json
 BELIEVE = "believe"
 FORGET = "forget"
 
+_WHOLE_ID = re.compile("[0-9a-f]{16}")
+
+
+def _whole(untrusted: list[str]) -> list[str]:
+    return list(filter(_WHOLE_ID.fullmatch, dict.fromkeys(untrusted)))
+
 
 FilePath = Annotated[str, Field(max_length=4096)]
 AnyCaseKind = Annotated[Kind, BeforeValidator(lower)]
 AnyCaseType = Annotated[Type, BeforeValidator(lower)]
 AnyCaseSensitivity = Annotated[Sensitivity, BeforeValidator(lower)]
+WholeIds = Annotated[list[str], AfterValidator(_whole)]
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
 

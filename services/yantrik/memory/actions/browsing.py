@@ -1,6 +1,5 @@
 """Looking at memories without a query."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +12,7 @@ from yantrik.memory.actions.arguments import (
     OneMemory,
     Scoped,
     Timed,
+    WholeIds,
 )
 from yantrik.memory.actions.scopes import scope_of
 from yantrik.memory.core import Call
@@ -23,11 +23,9 @@ from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Label, Zoned
 from yantrik.surface.wire import Json
 
-_WHOLE_ID = re.compile("[0-9a-f]{16}")
-
 
 class Ids(Zoned):
-    ids: list[str] = Field(max_length=2000, description="Whole ids. Malformed ones are ignored")
+    ids: WholeIds = Field(max_length=2000, description="Whole ids. Malformed ones are ignored")
 
 
 class Listing(Timed):
@@ -68,10 +66,9 @@ def get_memory(call: Call, args: OneMemory) -> Json:
 @action(Grade.SAFE, RECALL)
 def visible(call: Call, args: Ids) -> Json:
     """Which of these memories the caller can still see, old revisions included."""
-    wanted = list(filter(_WHOLE_ID.fullmatch, dict.fromkeys(args.ids)))
     with call.core.library.reading:
-        seen = call.view(WITH_REVISIONS).seen(wanted)
-    return {"ids": [memory_id for memory_id in wanted if memory_id in seen]}
+        seen = call.view(WITH_REVISIONS).seen(args.ids)
+    return {"ids": [memory_id for memory_id in args.ids if memory_id in seen]}
 
 
 @action(Grade.SAFE, RECALL)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pydantic import Field
 
 from yantrik.memory import disputes, topics
+from yantrik.memory.actions.arguments import WholeIds
 from yantrik.memory.actions.searching import answer_to
 from yantrik.memory.activity import commands, failures
 from yantrik.memory.core import SERVICE, Call
@@ -42,7 +43,7 @@ class Screening(Zoned):
 
 
 class Ids(Zoned):
-    ids: list[str] = Field(max_length=10_000)
+    ids: WholeIds = Field(max_length=10_000)
 
 
 class Known(Zoned):

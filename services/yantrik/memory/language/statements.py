@@ -23,7 +23,9 @@ _REFERS_BACK = re.compile(
     r"(?i)(?:it|its|they|their|he|his|she|her|this|that|these|those|both|otherwise|instead|but"
     r"|because|so|then)\b"
 )
-_TWO_WORDS = re.compile(r"[^\W_]\S*+\s.*?[^\W_]|[\u0e00-\u0eff\u3040-\u9fff]{3}")
+_TWO_WORDS = re.compile(
+    r"(?<!\S)(?:[^\w\s]|_)*+[^\W_]\S*+\s.*?[^\W_]|[\u0e00-\u0eff\u3040-\u9fff]{3}"
+)
 
 
 @dataclass(frozen=True)
