@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -29,10 +30,19 @@ class Finding:
         return {"name": self.name, "ok": self.ok, "summary": self.summary, "warning": self.warning}
 
 
-def service_health(patience: float = 10) -> list[Finding]:
+def service_health(patience: float = 10, names: Sequence[str] = SERVICES) -> list[Finding]:
     """Ask each service how it is. One that does not answer is not ok."""
     with ThreadPoolExecutor(len(SERVICES)) as pool:  # so that frozen ones cost one wait
-        return list(pool.map(lambda name: _ask(name, patience), SERVICES))
+        return list(pool.map(lambda name: _ask(name, patience), names))
+
+
+def starting() -> set[str]:
+    """The services that systemd has started, and that are not ready yet."""
+    if not locate().system:
+        return set()
+    command = ["systemctl", "list-units", "--state=start", "--plain", "--no-legend", "yantrik-*"]
+    units = subprocess.run(command, capture_output=True, text=True, check=False).stdout.split()
+    return {name for name in SERVICES if f"yantrik-{name}.service" in units}
 
 
 def print_findings(findings: list[Finding]) -> None:

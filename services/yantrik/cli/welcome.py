@@ -3,10 +3,13 @@
 import click
 
 from yantrik import __version__
-from yantrik.cli.health import Finding, service_health
+from yantrik.cli.connection import SERVICES
+from yantrik.cli.health import Finding, service_health, starting
 from yantrik.cli.output import json_option, paint, print_json
 from yantrik.cli.password import has_password
 from yantrik.host import paths, persistence
+
+_START_SECONDS = 600  # as long as systemd gives it
 
 SUGGESTIONS = (
     'yantrik remember "The spare key is under the blue flowerpot"',
@@ -22,7 +25,7 @@ SUGGESTIONS = (
 @json_option
 def welcome(brief: bool, as_json: bool) -> None:
     """Show the greeting: health, storage, and what to try."""
-    services = service_health()
+    services = _health()
     storage = persistence.describe(paths.locate().state)
     password = has_password()
     if as_json:
@@ -45,6 +48,16 @@ def welcome(brief: bool, as_json: bool) -> None:
     for suggestion in SUGGESTIONS:
         click.echo(f"  {paint(suggestion, bold=True)}")
     click.echo()
+
+
+def _health() -> list[Finding]:
+    """At boot the person waits for the memory alone. Calls to the others wait their turn."""
+    if "memory" in (late := starting()):
+        click.echo("Waiting for the memory to start (Ctrl-C skips this)...", err=True)
+        service_health(_START_SECONDS, ["memory"])
+        late = starting()
+    ready = service_health(names=[name for name in SERVICES if name not in late])
+    return ready + [Finding(name, True, "starting") for name in SERVICES if name in late]
 
 
 def _rows(

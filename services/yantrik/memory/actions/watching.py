@@ -47,7 +47,7 @@ class Ids(Zoned):
 
 
 class Known(Zoned):
-    known: list[str] = Field([], description="Ids that it gave before, which stay if they hold")
+    known: WholeIds = Field([], description="Ids that it gave before, which stay if they hold")
 
 
 class Sought(Zoned):
