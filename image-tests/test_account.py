@@ -1,9 +1,11 @@
 """The yantrik account: its login, its password and its rights."""
 
+import re
+
 import pytest
 
 from machine import Container
-from steps import GRANTS, MEMORY, PROMPT, assert_sudo_needs, set_password
+from steps import GRANTS, MEMORY, PROMPT, VAULT, assert_sudo_needs, set_password
 
 
 def test_the_console_logs_in_by_itself_and_shows_the_welcome(untouched):
@@ -11,6 +13,25 @@ def test_the_console_logs_in_by_itself_and_shows_the_welcome(untouched):
     for expected in ("yantrik remember", "RAM only", "no password"):
         assert expected in untouched.console()
     assert untouched.succeed("id -u yantrik") == "1000"
+
+
+def test_the_welcome_waits_for_the_memory_and_not_for_another_service_that_is_starting(machine):
+    for unit, seconds in ((MEMORY, 3), (VAULT, 600)):
+        drop_in = f"[Service]\nExecStartPre=sleep {seconds}"
+        machine.succeed(f"echo '{drop_in}' | systemctl edit --stdin {unit}")
+    machine.succeed(f"systemctl stop {MEMORY} {VAULT}")
+    shown = machine.succeed(
+        f"systemctl start --no-block {MEMORY} {VAULT}; yantrik welcome", "yantrik"
+    )
+    assert re.search(r"memory +0 memories", shown)
+    assert re.search(r"vault +starting", shown)
+
+
+def test_the_person_may_join_a_network_from_any_console_and_a_guest_may_not(machine):
+    machine.succeed("useradd guest")
+    add = "nmcli connection add type wifi ssid home"
+    assert "privileges" in machine.fail(add, "guest")
+    machine.succeed(add, "yantrik")
 
 
 def test_sudo_works_at_once(untouched):

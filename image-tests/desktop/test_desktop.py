@@ -17,7 +17,7 @@ PANEL, WALLPAPER, FIRST_BUTTON = "0b1117", "16232e", "35657d"
 CONSOLE_LAUNCHER, NETWORK_LAUNCHER, BELL = (245, 18), (1150, 18), (1205, 18)
 POWER, CHOSEN = (1257, 18), "2c4050"
 CONSOLE_ACCENT = "173230"  # behind the name of the page that is open
-COMPANION = "yantrik-companion"
+COMPANION, ITS_PROMPT = "yantrik-companion", "8fb8c9"
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +56,7 @@ def test_the_iso_is_at_most_1_1_gib():
 def test_it_starts_with_the_companion_ready_for_the_keyboard(desktop, record_testsuite_property):
     assert desktop.windows() == [f"{COMPANION}: Companion"]
     desktop.wait_until(lambda: len(desktop.where(WALLPAPER)) > 100_000, "the wallpaper")
+    desktop.wait_until(lambda: len(desktop.where(ITS_PROMPT)) > 20, "the prompt")
     desktop.type_on_keyboard("remember that the spare key is under the blue flowerpot")
     desktop.wait_until(lambda: "flowerpot" in str(desktop.yantrik("list")), "the memory")
     assert desktop.failed_units() == ""

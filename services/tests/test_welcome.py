@@ -16,6 +16,7 @@ def welcome(monkeypatch):
     def show(*arguments, ok=True, password=True, **options):
         memory = Finding("memory", ok, "3 memories" if ok else "is down")
         storage = persistence.Persistence(False, "in RAM only")
+        monkeypatch.setattr(module, "SERVICES", ["memory"])
         monkeypatch.setattr(module, "service_health", lambda names: [memory])
         monkeypatch.setattr(module, "has_password", lambda: password)
         monkeypatch.setattr(persistence, "describe", lambda _: storage)

@@ -40,7 +40,7 @@ def starting() -> set[str]:
     """The services that systemd has started, and that are not ready yet."""
     if not locate().system:
         return set()
-    command = ["systemctl", "list-units", "--state=start", "--plain", "--no-legend", "yantrik-*"]
+    command = ["systemctl", "list-units", "--state=start,start-pre", "--plain", "yantrik-*"]
     units = subprocess.run(command, capture_output=True, text=True, check=False).stdout.split()
     return {name for name in SERVICES if f"yantrik-{name}.service" in units}
 

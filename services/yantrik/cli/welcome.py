@@ -57,7 +57,8 @@ def _health() -> list[Finding]:
         service_health(_START_SECONDS, ["memory"])
         late = starting()
     ready = service_health(names=[name for name in SERVICES if name not in late])
-    return ready + [Finding(name, True, "starting") for name in SERVICES if name in late]
+    found = {finding.name: finding for finding in ready}
+    return [found.get(name) or Finding(name, True, "starting") for name in SERVICES]
 
 
 def _rows(
