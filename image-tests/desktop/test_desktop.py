@@ -137,9 +137,9 @@ def test_the_panel_opens_the_network_settings_and_may_save_them(desktop):
 
 def test_one_click_shows_the_console_signed_in(desktop, record_testsuite_property):
     desktop.click(*CONSOLE_LAUNCHER)
+    desktop.wait_until(lambda: len(desktop.where(CONSOLE_ACCENT)) > 2000, "the page")
     # Until it has a session, the page's title is "Yantrik" alone.
     desktop.wait_for_window("firefox-esr", "Memories · Yantrik")
-    desktop.wait_until(lambda: len(desktop.where(CONSOLE_ACCENT)) > 2000, "the page")
     record_testsuite_property("mib_in_use_with_browser", desktop.ram_in_use())
     desktop.save_screenshot("console")
     open_app(desktop, "companion")

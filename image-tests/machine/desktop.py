@@ -31,6 +31,8 @@ class Desktop(VirtualMachine):
         return self.in_session(f"{command} || true").splitlines()
 
     def wait_for_window(self, app_id: str, title: str = "") -> None:
+        # Asking again and again would take much of the one CPU that the program needs.
+        self.in_session(f"wlrctl toplevel waitfor app_id:{app_id}")
         self.wait_until(
             lambda: any(title in window for window in self.windows(f"app_id:{app_id}")),
             f"a window of {app_id} {title}",

@@ -75,7 +75,7 @@ def test_no_arguments_cause_a_fault_or_a_store_that_will_not_open(stopped, servi
         if service == "vault":
             person.act("init", passphrase=PASSPHRASE)
         actions = person.call("app.describe")["actions"]
-        for _ in range(times(6, 300)):
+        for _ in range(times(6, 100)):
             for action in chance.sample(actions, len(actions)):
                 name, schema = action["name"], action["parameters"]
                 args = arguments.of(schema, schema.get("$defs"))

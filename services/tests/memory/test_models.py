@@ -1,5 +1,8 @@
 import re
 import signal
+import socket
+import subprocess
+import sys
 
 from tests.support.machine import eventually
 from yantrik.host.settings import DEFAULT_EMBEDDER, DEFAULT_RERANKER
@@ -60,3 +63,16 @@ def test_with_no_reranker_deep_says_so_and_ask_still_answers(stopped):
     stopped.start().memory.store(KEY)
     assert "No reranker" in stopped.run("recall", "key", "--deep").stderr
     assert stopped.json("ask", "where did I hide the extra key?")["confident"]
+
+
+def test_the_runtime_is_loaded_with_its_telemetry_off(tmp_path):
+    def files_left_by(module):
+        (home := tmp_path / module).mkdir()
+        with socket.create_server(("127.0.0.1", 0)) as proxy:  # so that nothing leaves the machine
+            env = {"HOME": home, "https_proxy": f"http://127.0.0.1:{proxy.getsockname()[1]}"}
+            code = f"import {module}, os; os._exit(0)"
+            subprocess.run([sys.executable, "-c", code], env=env, check=True)
+        return [path.name for path in home.rglob("*")]
+
+    assert "deviceid" in files_left_by("onnxruntime")
+    assert files_left_by("yantrik.models.runtime") == []

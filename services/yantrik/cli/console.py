@@ -23,7 +23,7 @@ _SCREENS = ("WAYLAND_DISPLAY", "DISPLAY", "BROWSER")
 def console(only_print: bool, close: bool, as_json: bool) -> None:
     """Look at and correct the memory in a browser.
 
-    The link works once, within five minutes. With --json it is printed, and nothing is opened.
+    The link works once, within 15 minutes. With --json it is printed, and nothing is opened.
     """
     if close:
         result = ask("grants", "close_console")
