@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from yantrik.grants.registry import hash_token, new_token
 from yantrik.host.uptime import since_boot
 
-LINK_SECONDS = 15 * 60  # on an emulated CPU, a browser takes over five minutes to start
+LINK_SECONDS = 15 * 60  # on an emulated CPU, a browser takes minutes to start
 IDLE_SECONDS = 30 * 60
 SESSION_SECONDS = 12 * 3600
 MAX_HELD = 32  # of links, and of sessions; the oldest gives way
