@@ -13,6 +13,8 @@ from yantrik.surface.client import Client, RemoteError
 
 # These wait on purpose, for as long as they are told to.
 WAITS = {"wait", "seconds"}
+# After either of these, most other actions would be refused at once.
+SHUT_OUT = {"incognito", "lock"}
 
 
 class Arguments:
@@ -74,7 +76,7 @@ def test_no_arguments_cause_a_fault_or_a_store_that_will_not_open(stopped, servi
     with Client(socket) as person, Client(socket, token=token) as mind:
         if service == "vault":
             person.act("init", passphrase=PASSPHRASE)
-        actions = person.call("app.describe")["actions"]
+        actions = [a for a in person.call("app.describe")["actions"] if a["name"] not in SHUT_OUT]
         for _ in range(times(6, 100)):
             for action in chance.sample(actions, len(actions)):
                 name, schema = action["name"], action["parameters"]
@@ -85,10 +87,6 @@ def test_no_arguments_cause_a_fault_or_a_store_that_will_not_open(stopped, servi
                 except RemoteError as error:
                     if "hit a fault" in str(error):
                         faults[name] = args
-                if name in ("incognito", "lock"):  # which would shut out most of the rest
-                    undo = ("unlock", {"passphrase": PASSPHRASE})
-                    again, given = undo if name == "lock" else (name, {"on": False})
-                    person.act(again, **given)
     assert faults == {}, machine.log.read_text()[-6000:]
     assert len(done) > len(actions) / 3
     machine.restart()

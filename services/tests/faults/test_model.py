@@ -125,6 +125,9 @@ class Household(RuleBasedStateMachine):
     @rule(data=st.data(), seat=seats)
     def forget(self, data, seat):
         fact = self.pick(data)
+        copies = (backup.get(fact.labels[0], fact) for backup in self.backups.values())
+        if any(copy.labels != fact.labels for copy in copies):
+            seat = None  # a mind could not take the person's corrections out of the backups
         if seat in (None, fact.writer) and self.may(seat, "forget", fact.space):
             assert self.seats[seat].forget_memory(id=fact.id)["forgotten"] == len(fact.labels)
             self.forgotten[fact.labels[0]] = self.facts.pop(fact.labels[0])
@@ -169,6 +172,10 @@ class Household(RuleBasedStateMachine):
     @invariant()
     def each_sees_just_what_the_model_says(self):
         for seat, client in self.seats.items():
+            if not (self.may(seat, "recall_ordinary") or self.may(seat, "recall_health")):
+                with pytest.raises(RemoteError, match="GRANT"):
+                    everything(client)
+                continue
             expected = {fact.id: fact.text for fact in self.facts.values() if self.sees(seat, fact)}
             assert {memory["id"]: memory["text"] for memory in everything(client)} == expected
             assert set(client.found("parcel at the depot", top_k=100)) == set(expected.values())

@@ -85,7 +85,7 @@ def test_each_record_of_a_broken_import_is_taken_or_refused_by_itself(
         found = importers.read(file)
         records.extend(item.record for item in found if isinstance(item, importers.Item))
 
-    for _ in range(ROUNDS // 10):
+    for _ in range(times(20, 500)):
         file.write_bytes((junk.mangled if ".md" in name else junk.broken)(chance, EXPORTS[name]))
         outcome(read)
     assert records
@@ -121,7 +121,7 @@ PAYLOADS = [
 def test_a_hook_never_disturbs_its_tool_whatever_it_is_sent(battered, tmp_path, chance):
     token = battered.token("hooked", *GRANTS)
     env = battered.env | {"YANTRIK_TOKEN": token, "YANTRIK_HOOK_MILLISECONDS": "30000"}
-    for number in range(ROUNDS // 10):
+    for number in range(times(25, 1000)):
         payload = junk.broken(chance, chance.choice(PAYLOADS) | {"session_id": f"s{number}"})
         command = [BIN / "yantrik-hook", tool := chance.choice(["claude", "gemini", "codex"])]
         done = subprocess.run(command, input=payload, env=env, cwd=tmp_path, capture_output=True)

@@ -89,3 +89,15 @@ def test_a_lost_tombstone_key_stops_the_service_rather_than_unforgetting(machine
     machine.stop()
     (machine.state / "tombstones.key").unlink()
     assert "tombstones.key is missing" in machine.run(program="yantrik-memory", code=1).stderr
+
+
+def test_a_later_revision_from_a_backup_stays_out_once_the_memory_is_forgotten(memory):
+    first = memory.store("The spare key is under the blue flowerpot")
+    memory.store(kept := "The boiler is serviced in May")
+    before = memory.backup()["name"]
+    memory.correct(id=first, text="The spare key is with the neighbour")
+    after = memory.backup()["name"]
+    memory.restore(name=before)
+    memory.forget_memory(id=first)
+    memory.restore(name=after)
+    assert [one["text"] for one in memory.list_memories()["memories"]] == [kept]

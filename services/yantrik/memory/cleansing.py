@@ -90,10 +90,31 @@ def examine(store: Store, wanted: Wanted, redact: Redact | None) -> Findings:
         _sift(found, batch, wanted.refuses, redact)
     for link in (stored := list(store.links())):
         links.save(link)
+    _follow_corrections(store, links, wanted, found)
     _unmerge(store, links, wanted, found)
     resting = {link for memory in found.removed for link in links.resting_on(memory.id)}
     _sift(found, stored, lambda link: link in resting or wanted.refuses(link), redact)
     return found
+
+
+def _follow_corrections(store: Store, links: Links, wanted: Wanted, found: Findings) -> None:
+    """The person forgets a memory with all its revisions, also those that a restore had undone."""
+    stones = (s for s in wanted.tombstones.all() if s.subject == "memory" and not s.only_from)
+    whole = {memory_id for stone in stones for memory_id in stone.ids}
+    gone = [item for item in found.removed if isinstance(item, Memory) and item.id in whole]
+    taken = {item.id for item in found.removed}
+    while successors := {
+        memory.superseded_by
+        for memory in gone
+        if memory.superseded_by
+        and memory.superseded_by not in taken
+        and memory.superseded_by not in wanted.live
+        and not revisions.outvoted(links, memory)
+    }:
+        gone = [m for m in store.memories(successors.__contains__) if m.source != MERGE_SOURCE]
+        taken.update(memory.id for memory in gone)
+        found.removed += gone
+    found.redacted = [(old, new) for old, new in found.redacted if old.id not in taken]
 
 
 def _unmerge(store: Store, links: Links, wanted: Wanted, found: Findings) -> None:
