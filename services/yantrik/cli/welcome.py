@@ -29,7 +29,7 @@ def welcome(brief: bool, as_json: bool) -> None:
     storage = persistence.describe(paths.locate().state)
     password = has_password()
     if as_json:
-        health = [vars(service) for service in services]
+        health = [service.as_json() for service in services]
         print_json({"services": health, "storage": vars(storage), "password": password})
         return
 
