@@ -10,7 +10,7 @@ test: venv ## Run the linters and the service tests; needs root only to install 
 	@scripts/test-tools
 	@scripts/conformance
 	scripts/lint
-	.venv/bin/pytest -n 2 $(ARGS)
+	.venv/bin/pytest -n 3 --dist worksteal $(ARGS)
 
 venv: ## Make .venv and export the default models
 	@scripts/venv

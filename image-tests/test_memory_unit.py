@@ -152,3 +152,9 @@ def test_no_sandbox_sees_any_other_private_file(machine):
 def test_no_sandbox_allows_a_call_that_leads_out_of_it(untouched, unit):
     allowed = set(untouched.unit_property(unit, "SystemCallFilter").split())
     assert allowed & {"read", "open_by_handle_at", "mount", "chroot", "ptrace"} == {"read"}
+
+
+@pytest.mark.parametrize("unit", [MEMORY, GRANTS, GATEWAY, VAULT, PURGE])
+def test_no_sandbox_has_a_network(untouched, unit):
+    assert untouched.unit_property(unit, "PrivateNetwork") == "yes"
+    assert untouched.unit_property(unit, "RestrictAddressFamilies") == "AF_UNIX"

@@ -24,11 +24,10 @@ from yantrik.surface import apps
 def test_the_shell_fails_only_when_it_should_answer(tmp_path, monkeypatch, there, ok, words):
     paths = Paths(True, Path(), Path(), Path(), tmp_path)
     monkeypatch.setattr(apps, "_LOGINS", tmp_path)
-    monkeypatch.setattr(health, "SERVICES", ["shell"])
     for module in (connection, health):
         monkeypatch.setattr(module, "locate", lambda: paths)
     for name in there:
         (tmp_path / name.replace("login", str(os.getuid()))).mkdir()
-    [finding] = health.service_health()
+    [finding] = health.service_health(names=["shell"])
     assert finding.ok is ok
     assert words in finding.summary

@@ -47,8 +47,10 @@ def test_up_in_the_foreground_stops_its_services_on_ctrl_c(own):
 
 def test_up_says_why_a_service_did_not_start(own):
     own.state.mkdir(parents=True)
-    (own.state / "memory.duckdb").write_text("not a database")
-    assert "did not start. Cannot open" in own.run("up", "--detach", code=1).stderr
+    (own.state / "tombstones.key").write_text("no key")
+    said = own.run("up", "--detach", code=1).stderr
+    assert "did not start" in said
+    assert "tombstones.key is missing or damaged" in said
     assert own.json("down") == {"stopped": []}
 
 

@@ -36,7 +36,8 @@ def make_newer(path):
 @pytest.mark.parametrize("archive", sorted({*ALL, NEWEST}), ids=lambda path: path.name)
 def test_an_archived_installation_opens_whole(stopped, archive):
     stopped.env["YANTRIK_ACTIVITY__DAYS"] = "3650"
-    machine, memory = unpack(archive, stopped).launch(*STORING), stopped.memory
+    [backup] = unpack(archive, stopped).state.glob("backups/*")  # before the day's is made
+    machine, memory = stopped.launch(*STORING), stopped.memory
     kept = {formats.MOVED, formats.PILLS, *formats.AUDITS}
     listed = {one["text"]: one for one in memory.list_memories()["memories"]}
     assert listed.keys() == kept | {formats.IN_THE_LOG}
@@ -61,7 +62,7 @@ def test_an_archived_installation_opens_whole(stopped, archive):
     assert Memory(machine.home / "run/shell.sock").storage()["receipts"][0]["outcome"] == "clean"
     machine.run("verify", machine.config / "proof.json")
 
-    memory.restore(name="latest")
+    memory.restore(name=backup.stem)
     assert set(texts(memory.list_memories()["memories"])) == kept
     assert machine.json("import", machine.config / "export.jsonl")["stored"] == 0
 
@@ -82,7 +83,7 @@ def test_a_newer_vault_backup_or_export_is_refused_and_kept(stopped):
     newer = {path: make_newer(path) for path in (state / "vault/vault.enc", export)}
     newer[backup] = backup.read_bytes()
     machine.launch("grants", "memory", "vault")
-    for command in (("vault", "unlock"), ("restore", "latest"), ("import", export)):
+    for command in (("vault", "unlock"), ("restore", backup.stem), ("import", export)):
         done = machine.run(*command, stdin=formats.WORDS, code=None)
         assert (done.returncode > 0, "newer" in done.stdout + done.stderr) == (True, True), command
     kept = {path.read_bytes() for path in machine.home.rglob("*") if path.is_file()}

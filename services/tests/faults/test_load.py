@@ -58,6 +58,7 @@ def test_in_twenty_minutes_of_use_memory_descriptors_and_the_store_level_off(
     whole, record_property
 ):
     machine, crowd, samples = whole, Crowd(whole), []
+    machine.token("companion", "recall_ordinary", "remember")
     token, end = machine.token("reader", "recall_ordinary"), time.monotonic() + 20 * 60
     with crowd.writing(pause=0.4, most=100):
         while time.monotonic() < end:

@@ -26,6 +26,7 @@ WITHHELD = {
     "digest",
     "end_session",
     *("capture", "activity", "forget_activity", "list_fixes", "forget_fix"),
+    *("noise", "propose_forgetting", "related_pairs", "visible"),
     *("observe", "tick", "brain_status", "reminders", "cancel_reminder"),
 }
 WAYS = [(transport, mode) for transport in ("http", "stdio") for mode in ("legacy", "auto")]

@@ -195,7 +195,8 @@ def test_what_was_spared_survives_a_restore_into_an_empty_store_and_an_import(ma
     for way_back in (("restore", "latest"), ("import", "kept.jsonl")):
         machine.stop()
         (machine.state / "memory.duckdb").unlink()
-        machine.start().run(*way_back)
+        machine.start().memory.accept_loss()
+        machine.run(*way_back)
         assert listed(memory) == kept
 
 

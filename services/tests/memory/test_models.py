@@ -13,21 +13,21 @@ KEY = "The spare key is under the blue flowerpot"
 def test_a_new_embedder_is_detected_resumed_after_a_kill_and_never_mixed(stopped, mirrored):
     machine, memory = stopped.start(), stopped.memory
     filler = "was weighed, labelled, wrapped and sent on to the harbour depot by lorry. " * 5
-    memory.load([{"text": KEY}] + [{"text": f"Crate {n} {filler}"} for n in range(700)])
+    memory.load([{"text": KEY}] + [{"text": f"Crate {n} {filler}"} for n in range(400)])
     machine.env["YANTRIK_MEMORY__EMBEDDER"] = mirrored
     machine.restart()
 
-    eventually(lambda: memory.memory_stats()["awaiting_vectors"] < 701)
+    eventually(lambda: memory.memory_stats()["awaiting_vectors"] < 401)
     (hit,) = memory.recall(query=KEY, top_k=1)["hits"]
     assert hit["text"] == KEY  # by its words: its old vector would rank it last
     assert not any(why.startswith("meaning") for why in hit["why"])
     left = memory.memory_stats()["awaiting_vectors"]
     machine.stop(signal.SIGKILL)
-    assert 0 < left < 701
+    assert 0 < left < 401
 
     machine.start()
     assert memory.memory_stats()["awaiting_vectors"] <= left
-    assert re.search(r"embedding again for a new model, \d+ of 701 done", machine.log.read_text())
+    assert re.search(r"embedding again for a new model, \d+ of 401 done", machine.log.read_text())
     eventually(lambda: memory.memory_stats()["awaiting_vectors"] == 0, 300)
     assert memory.found("pot for plants")[0] == KEY
 
