@@ -42,7 +42,9 @@ def on_a_disk(image_root, logs, loop):
         machine.wait_for_console(PROMPT)
         move = f"mount {disk} /mnt; cp -a {STATE}/. /mnt; umount /mnt; mount {disk} {STATE}"
         with_state(machine, f"mkfs.ext4 -q -m 0 {disk}; {move}")
-        machine.succeed("systemctl stop yantrik-vault-purge.{path,timer}")
+        machine.succeed(
+            "systemctl stop yantrik-backup.timer yantrik-vault-purge.{path,timer,service}"
+        )
         remember_the_fact(machine)
         yield machine, disk
 
@@ -51,8 +53,10 @@ def test_a_full_disk_is_named_loses_nothing_and_mends_once_there_is_room(on_a_di
     machine, _ = on_a_disk
     machine.yantrik("forget", machine.yantrik("remember", BOAT)["id"])
     before = listed(machine)
-    machine.fail(f"cat /dev/zero >{STATE}/filler")
-    machine.run(f"sync; cat /dev/zero >>{STATE}/filler")
+    # A large write that fails can leave some blocks free.
+    for block in ("1M", "1K", "1K"):
+        machine.fail(f"sync; dd if=/dev/zero bs={block} >>{STATE}/filler")
+    assert machine.succeed(f"sync; stat -f -c %a {STATE}") == "0"
 
     long = f"{LATER}. " + "It needs a new valve and a new seal. " * 300
     assert "No space left" in machine.fail(f"yantrik remember '{long}'", PERSON)
