@@ -11,6 +11,7 @@ from tests.faults.crowd import Crowd
 from tests.faults.effort import times
 from tests.support.agents import mcp_url, post
 from tests.support.machine import eventually
+from yantrik.memory.library import LEAST_DEAD_ROWS
 
 
 def store_bytes(machine):
@@ -91,3 +92,15 @@ def test_in_twenty_minutes_of_use_memory_descriptors_and_the_store_level_off(
         if last > max(third * (1.2 if "store" in name else 1.03), third + 2):
             growing[name] = third, last
     assert growing == {}
+
+
+def test_a_purge_that_rebuilds_the_indexes_keeps_every_memory_and_its_unsaved_uses(machine):
+    memory, key = machine.memory, "The spare key is under the blue flowerpot"
+    memory.load([{"text": f"Crate zq{n}z went to the depot"} for n in range(LEAST_DEAD_ROWS)])
+    memory.store(key)
+    assert memory.forget_topic(topic="crate", closeness=1, confirm=True)["forgotten"] > 100
+    uses = memory.recall(query="spare key")["hits"][0]["uses"]
+    machine.run("purge")
+    [hit] = memory.recall(query="pot for plants")["hits"]
+    assert (hit["text"], hit["uses"]) == (key, uses + 1)
+    assert memory.forget_memory(id=hit["id"])["forgotten"] == 1

@@ -159,6 +159,7 @@ def _rewrite_live(call: Call, slipped: Findings, report: Report) -> None:
         report.jobs = core.erasures.seal()
         core.erasures.purger_came()
         core.library.rewrite()
+        core.library.compact(core.embedder.card, core.unsaved_uses)
     swapping.shred_retired(core.folder)
     report.rewritten.append(core.library.store.path)
     for job in report.jobs:

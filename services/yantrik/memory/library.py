@@ -12,6 +12,8 @@ from yantrik.memory.store.errors import StoreError
 from yantrik.memory.store.watermark import Watermark
 from yantrik.models.library import Card
 
+LEAST_DEAD_ROWS = 200
+
 _READERS_AT_ONCE = 2  # one in numpy while one is in Python; more only fight for the GIL
 
 
@@ -68,6 +70,23 @@ class Library:
         with self.writing:
             self.store.copy_to(swapping.successor_of(self.store.path))
             self._swap()
+
+    def compact(self, embedder: Card, unsaved: set[str]) -> None:
+        """Build the indexes anew once many of their rows are deleted ones. Reads go on.
+
+        `unsaved` names the memories whose use counts are only in RAM.
+        """
+        with self.writing:
+            old = self.index.catalog
+            live = int(old["present"].sum())
+            if len(old) - live < max(LEAST_DEAD_ROWS, live // 4):
+                return
+            fresh = Index(self.store, embedder)
+            with self.reading.alone():
+                places = fresh.catalog.positions(list(unsaved))
+                for memory_id, row in old.positions(list(places)).items():
+                    fresh.catalog.update(places[memory_id], old.memory(row))
+                self.index = fresh
 
     def _mark(self) -> None:
         if self._watermark:

@@ -24,7 +24,7 @@ _LEAST_PHRASE = 3
 _OPENING_DIGITS = 3
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Tombstone:
     """One act of forgetting."""
 

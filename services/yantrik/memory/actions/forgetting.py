@@ -130,5 +130,5 @@ def _preview(call: Call, why: dict[Memory, str]) -> list[Json]:
 
 
 def _shown(call: Call, stone: Tombstone) -> Json:
-    named = {name: vars(stone)[name] for name in ("id", "who", "subject", "only_from")}
+    named = {name: getattr(stone, name) for name in ("id", "who", "subject", "only_from")}
     return named | {"at": call.iso(stone.at), "records": len(stone.ids)}
