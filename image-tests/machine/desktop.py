@@ -11,6 +11,7 @@ from machine.base import PERSON
 from machine.qemu import VirtualMachine
 
 _TABLET_RANGE = 0x7FFF
+_SESSION = "export XDG_RUNTIME_DIR=/run/user/$UID WAYLAND_DISPLAY=wayland-0"
 
 
 class Desktop(VirtualMachine):
@@ -22,8 +23,7 @@ class Desktop(VirtualMachine):
 
     def in_session(self, command: str) -> str:
         """Run a command that must succeed, as a terminal on the desktop would."""
-        session = "XDG_RUNTIME_DIR=/run/user/$UID WAYLAND_DISPLAY=wayland-0"
-        return self.succeed(f"export {session}; {command}", PERSON)
+        return self.succeed(f"{_SESSION}; {command}", PERSON)
 
     def windows(self, *matches: str) -> list[str]:
         """Each as "APP_ID: TITLE". A match is one of wlrctl's, such as state:active."""
@@ -31,6 +31,7 @@ class Desktop(VirtualMachine):
         return self.in_session(f"{command} || true").splitlines()
 
     def wait_for_window(self, app_id: str, title: str = "") -> None:
+        self.wait_until(self._compositor_answers, "the compositor")
         # Asking again and again would take much of the one CPU that the program needs.
         self.in_session(f"wlrctl toplevel waitfor app_id:{app_id}")
         self.wait_until(
@@ -59,6 +60,9 @@ class Desktop(VirtualMachine):
     def ram_in_use(self) -> int:
         """In MiB: all that is not available, so also the files that a live system holds in RAM."""
         return int(self.succeed("free -m | awk '/^Mem:/ { print $2 - $7 }'"))
+
+    def _compositor_answers(self) -> bool:
+        return self.run(f"{_SESSION}; wlrctl toplevel list", PERSON).status == 0
 
     def _input(self, kind: str, **data: object) -> None:
         self._tell_monitor("input-send-event", events=[{"type": kind, "data": data}])
