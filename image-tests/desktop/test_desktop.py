@@ -17,6 +17,7 @@ PANEL, WALLPAPER, FIRST_BUTTON = "0b1117", "16232e", "35657d"
 CONSOLE_LAUNCHER, NETWORK_LAUNCHER, BELL = (245, 18), (1150, 18), (1205, 18)
 POWER, CHOSEN = (1257, 18), "2c4050"
 CONSOLE_ACCENT = "173230"  # behind the name of the page that is open
+BELOW_THE_FILTERS = slice(400, 780), slice(260, 1200)
 COMPANION, ITS_PROMPT = "yantrik-companion", "8fb8c9"
 
 
@@ -140,6 +141,7 @@ def test_one_click_shows_the_console_signed_in(desktop, record_testsuite_propert
     desktop.wait_until(lambda: len(desktop.where(CONSOLE_ACCENT)) > 2000, "the page")
     # Until it has a session, the page's title is "Yantrik" alone.
     desktop.wait_for_window("firefox-esr", "Memories · Yantrik")
+    desktop.wait_until(lambda: desktop.pixels()[BELOW_THE_FILTERS].max() > 200, "a memory's text")
     record_testsuite_property("mib_in_use_with_browser", desktop.ram_in_use())
     desktop.save_screenshot("console")
     open_app(desktop, "companion")
