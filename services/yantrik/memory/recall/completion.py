@@ -28,7 +28,9 @@ def complete(call: Call, query: str, scope: Scope) -> tuple[str, list[str]]:
     pattern = re.compile(rf"{re.escape(start)}(?<!\w.{{{len(start)}}})[^\W\d_]{{1,40}}")
     counts = Counter[str]()
     for first in range(0, len(texts), _AT_A_TIME):
-        chunk = "\n".join(texts[first : first + _AT_A_TIME]).lower()
+        # One by one: ASCII is lowered far quicker, and one emoji would slow a joined text.
+        lowered = map(str.lower, texts[first : first + _AT_A_TIME])
+        chunk = "\n".join(text for text in lowered if start in text)
         counts.update(match[0] for match in islice(pattern.finditer(chunk), _ENOUGH))
         if counts.total() >= _ENOUGH:
             break
