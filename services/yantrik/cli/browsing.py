@@ -22,7 +22,7 @@ _LIST_CHARACTERS = 200
 @click.option("--kind", help="Only this kind.")
 @click.option("--domain", help="Only this domain.")
 @click.option("--writer", help="Only what this writer wrote.")
-@click.option("--class", "sensitivity", help="Only ordinary, health, finance or health+finance.")
+@click.option("--class", "sensitivity", help="Only this class, such as health or private.")
 @time_options
 @scope_options
 @json_option

@@ -30,13 +30,13 @@ def incognito(switch: str | None, as_json: bool) -> None:
 
 @click.command()
 @click.argument("memory_id", metavar="ID")
-@click.argument(
-    "sensitivity",
-    type=click.Choice(["ordinary", "health", "finance", "health+finance"], case_sensitive=False),
-)
+@click.argument("sensitivity", metavar="CLASS")
 @json_option
 def classify(memory_id: str, sensitivity: str, as_json: bool) -> None:
-    """Set a memory's class, and so the grant that recalling it needs."""
+    """Set a memory's class, and so the grant that recalling it needs.
+
+    CLASS is ordinary, health, finance or private. Join several with +, as in health+private.
+    """
     result = memory("set_sensitivity", id=memory_id, sensitivity=sensitivity)
     if as_json:
         print_json(result)

@@ -19,7 +19,7 @@ _KINDS = "user, note, decision, insight, preference, identity or file_edit"
 @click.option("--kind", help=f"{_KINDS}.")
 @click.option("--type", help="semantic, episodic or procedural.")
 @click.option("--domain", help="A subject area, such as work.")
-@click.option("--class", "sensitivity", help="health or finance, if the text does not show it.")
+@click.option("--class", "sensitivity", help="health, finance or private, if not obvious.")
 @click.option("--importance", type=click.FloatRange(0, 1), help="From 0 to 1.")
 @click.option("--at", metavar="TIME", help="When it was said, if not now.")
 @scope_options

@@ -2,17 +2,14 @@
 
 import re
 import shutil
-from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-import numpy as np
-
 from yantrik.erasure.shred import shred
-from yantrik.memory import cleansing
+from yantrik.memory import cleansing, upgrades
 from yantrik.memory.core import Core
 from yantrik.memory.library import Library
-from yantrik.memory.records import DAY, Change, Memory, Triple, highest, now
+from yantrik.memory.records import DAY, now
 from yantrik.memory.store import swapping
 from yantrik.memory.store.errors import NewerFormat, StoreError
 from yantrik.surface.wire import NotFound, Refusal
@@ -97,8 +94,8 @@ def restore(core: Core, source: Path) -> tuple[Path, int]:
             shutil.copyfile(source, draft)
             incoming = _open(core, draft)
             try:
-                left_out = _cleanse(core, incoming)
-                _keep_classes(core, incoming)
+                left_out = cleansing.cleanse(core, incoming)
+                upgrades.bring_up_to_date(core, incoming)
                 previous = make(core, _BEFORE_RESTORE)
             finally:
                 incoming.close()
@@ -126,36 +123,3 @@ def _open(core: Core, path: Path) -> Library:
         raise Refusal(
             f"That file {cause}. Nothing was changed. For others: yantrik backup --list"
         ) from error
-
-
-def _cleanse(core: Core, incoming: Library) -> int:
-    """Take out what was forgotten and the vault's values. A purge then clears their bytes."""
-    found = cleansing.examine(
-        incoming.store,
-        cleansing.Wanted.now(core),
-        core.concealer.records if core.concealer.active else None,
-    )
-    if found:
-        core.erasures.add(found.note())
-        incoming.commit(found.change(core))
-    return found.note().counts.get("memories", 0)
-
-
-def _keep_classes(core: Core, incoming: Library) -> None:
-    """Going back must not show minds what has since been classed as private."""
-    index, change = core.library.index, Change()
-    rows = np.flatnonzero(
-        index.catalog["present"] & ~index.catalog.having("sensitivity", "ordinary")
-    )
-    live: list[Memory | Triple] = [*map(index.catalog.memory, rows.tolist()), *index.links.triples]
-    classes = {item.id: item.sensitivity for item in live}
-    for old in incoming.index.records(list(classes)):
-        if not isinstance(old, Memory | Triple):
-            continue
-        if (raised := highest(old.sensitivity, classes[old.id])) == old.sensitivity:
-            continue
-        if isinstance(old, Memory):
-            change.updated.append(replace(old, sensitivity=raised))
-        else:
-            change.saved.append(replace(old, sensitivity=raised))
-    incoming.commit(change)

@@ -10,6 +10,7 @@ from yantrik.memory.consolidation import merges
 from yantrik.memory.core import Core
 from yantrik.memory.erasures import note_of_redaction, note_of_removal
 from yantrik.memory.index.links import Links
+from yantrik.memory.library import Library
 from yantrik.memory.pipeline import derive
 from yantrik.memory.records import MERGE_SOURCE, Change, Fix, Memory, Proposal, Triple
 from yantrik.memory.scrubbing import Record
@@ -80,6 +81,19 @@ class Findings:
     def take_redactions(self, items: Sequence[Record], redact: Redact) -> None:
         pairs = zip(items, redact(items), strict=True)
         self.redacted += [(old, new) for old, new in pairs if new is not old]
+
+
+def cleanse(core: Core, incoming: Library) -> int:
+    """Take out what was forgotten and the vault's values. A purge then clears their bytes."""
+    found = examine(
+        incoming.store,
+        Wanted.now(core),
+        core.concealer.records if core.concealer.active else None,
+    )
+    if found:
+        core.erasures.add(found.note())
+        incoming.commit(found.change(core))
+    return found.note().counts.get("memories", 0)
 
 
 def examine(store: Store, wanted: Wanted, redact: Redact | None) -> Findings:

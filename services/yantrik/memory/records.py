@@ -6,9 +6,20 @@ import time
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, cast
 
+from yantrik.policy.rights import CLASSES
+
 Kind = Literal["user", "note", "decision", "insight", "preference", "identity", "file_edit"]
 Type = Literal["semantic", "episodic", "procedural"]
-Sensitivity = Literal["ordinary", "health", "finance", "health+finance"]
+Sensitivity = Literal[
+    "ordinary",
+    "health",
+    "finance",
+    "private",
+    "health+finance",
+    "health+private",
+    "finance+private",
+    "health+finance+private",
+]
 Resolution = Literal["keep_a", "keep_b", "keep_both", "rewrite"]
 FixOutcome = Literal["worked", "did_not_work", "unverified"]
 Verdict = Literal["update", "merge", "distinct"]
@@ -41,9 +52,9 @@ KINDS: dict[str, KindRules] = {
 
 
 def highest(*sensitivities: str) -> Sensitivity:
-    """Every private class that any of these has. Other words count as ordinary."""
+    """Join classes: ("private", "health") gives "health+private". Other words are ignored."""
     given = {name for sensitivity in sensitivities for name in sensitivity.split("+")}
-    return cast(Sensitivity, "+".join(c for c in ("health", "finance") if c in given) or "ordinary")
+    return cast(Sensitivity, "+".join(c for c in CLASSES if c in given) or "ordinary")
 
 
 def now() -> float:

@@ -10,13 +10,16 @@ HOUSEHOLD = "household"  # a flag, and the namespace that it opens
 DEFAULT_NAMESPACE = "default"
 REMEMBER = "remember"
 ACT = "act"
-RECALL = frozenset({RECALL_ORDINARY, "recall_health", "recall_finance", HOUSEHOLD})
+CLASSES = ("health", "finance", "private")
+"""The classes above ordinary. A text can have several, and needs the grant of each."""
+RECALL = frozenset({RECALL_ORDINARY, *(f"recall_{name}" for name in CLASSES), HOUSEHOLD})
 """Any of these lets a mind read. What it then sees is for `Caller.cleared` to say."""
 
 FLAGS = {
     RECALL_ORDINARY: "recall ordinary memories, and read MACHINE.md",
     "recall_health": "recall memories about health",
     "recall_finance": "recall memories about money",
+    "recall_private": "recall private memories, such as codes and identity numbers",
     HOUSEHOLD: "use the shared household namespace",
     REMEMBER: "add memories and reminders, and correct its own",
     "believe": "add triples and opinions",

@@ -6,7 +6,8 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from yantrik.host.validation import lower
-from yantrik.memory.records import Kind, Sensitivity, Type
+from yantrik.memory.records import Kind, Sensitivity, Type, highest
+from yantrik.policy.rights import CLASSES
 from yantrik.surface.arguments import Id, Label, Time, Zoned, as_text
 from yantrik.surface.wire import Json
 
@@ -20,10 +21,16 @@ def _whole(untrusted: list[str]) -> list[str]:
     return list(filter(_WHOLE_ID.fullmatch, dict.fromkeys(untrusted)))
 
 
+def _in_order(untrusted: object) -> object:
+    """Read "private+health" as "health+private"."""
+    known = isinstance(untrusted, str) and set(untrusted.split("+")) <= set(CLASSES)
+    return highest(str(untrusted)) if known else untrusted
+
+
 FilePath = Annotated[str, Field(max_length=4096)]
 AnyCaseKind = Annotated[Kind, BeforeValidator(lower)]
 AnyCaseType = Annotated[Type, BeforeValidator(lower)]
-AnyCaseSensitivity = Annotated[Sensitivity, BeforeValidator(lower)]
+AnyCaseSensitivity = Annotated[Sensitivity, BeforeValidator(_in_order), BeforeValidator(lower)]
 WholeIds = Annotated[list[str], AfterValidator(_whole)]
 Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
