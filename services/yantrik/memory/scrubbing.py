@@ -88,6 +88,15 @@ def by_rules(item: Item) -> Item:
     return item if clean == item else clean
 
 
+def like_live(item: Item, live: Item | None) -> Item:
+    """Redact a backup's record as its live copy was redacted, or by the rules if there is none."""
+    if live is None:
+        return by_rules(item)
+    worded = (name for name in WORDED[type(item)] if "[redacted: " in (vars(live)[name] or ""))
+    clean = replace(item, **{name: vars(live)[name] for name in worded})
+    return item if clean == item else clean
+
+
 def redact_object(predicate: str, object_: str) -> str:
     """Only the predicate shows that the object of "nas password ..." is a secret."""
     label = f"{predicate.removesuffix(' is')}: "
