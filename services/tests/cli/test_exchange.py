@@ -1,7 +1,10 @@
 import json
 import os
 
+import pytest
+
 from tests.support.machine import ALL_GRANTS, eventually, texts
+from yantrik.surface.client import RemoteError
 
 
 def jsonl(path, *lines):
@@ -141,3 +144,30 @@ def test_export_and_backup_replace_their_own_files_and_no_others(machine):
         machine.run(command, f"{command}.out")
         assert "Choose another name" in machine.run(command, notes, code=1).stderr
     assert notes.read_text() == "- Keep me\n"
+
+
+def test_an_export_shows_one_moment_whatever_is_written_between_its_pages(machine):
+    memory = machine.memory
+    corrected, forgotten = map(memory.store, ("My editor is vim", "The cat sleeps in the porch"))
+    memory.load([{"text": f"Parcel {n} reached the depot"} for n in range(500)])
+    late, gone = map(memory.store, ("My shell is bash", "The hen sleeps in the barn"))
+    page = memory.export_records()
+    records = page["records"]
+    memory.correct(id=corrected, text="My editor is emacs")
+    memory.correct(id=late, text="My shell is fish")
+    memory.forget_memory(id=gone)
+    memory.relate_entities(subject="cat", predicate="naps in", object="porch", memory_id=forgotten)
+    while page["next"]:
+        page = memory.export_records(after=page["next"])
+        records += page["records"]
+    others = [r for r in records[1:] if not r.get("text", "").startswith("Parcel")]
+    assert [(r["id"], r.get("superseded_by")) for r in others if r["record"] != "conflict"] == [
+        (corrected, None),
+        (forgotten, None),
+        (late, None),
+    ]
+
+    cursor = memory.export_records()["next"]
+    memory.restore(name=memory.backup()["name"])
+    with pytest.raises(RemoteError, match="Export again"):
+        memory.export_records(after=cursor)

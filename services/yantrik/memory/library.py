@@ -6,6 +6,7 @@ from yantrik.host.files import move_into_place
 from yantrik.memory.fair_lock import FairLock
 from yantrik.memory.index.whole import Index
 from yantrik.memory.records import Change, new_id
+from yantrik.memory.snapshots import Snapshots
 from yantrik.memory.store import swapping
 from yantrik.memory.store.database import Store
 from yantrik.memory.store.errors import StoreError
@@ -31,6 +32,7 @@ class Library:
         with self.store.untouched_on_failure():
             self.index = Index(self.store, embedder)
         self.revision = new_id()
+        self.exports = Snapshots()
         self.failure: StoreError | None = None  # why the last write failed
 
     def commit(self, change: Change) -> range:
@@ -63,7 +65,7 @@ class Library:
             move_into_place(other.store.path, swapping.successor_of(self.store.path))
             self._swap()
             with self.reading.alone():
-                self.index = other.index
+                self.index, self.exports = other.index, other.exports
 
     def rewrite(self) -> None:
         """Move to a fresh copy, which holds nothing that was deleted. Reads go on."""

@@ -17,6 +17,7 @@ from yantrik.memory.index.arrays import Floats
 from yantrik.memory.index.links import entity_key
 from yantrik.memory.language import terms
 from yantrik.memory.language.blocklist import Blocklist
+from yantrik.memory.language.duplicates import are_duplicates
 from yantrik.memory.language.sensitivity import classify
 from yantrik.memory.language.speakers import speaker_terms
 from yantrik.memory.language.worth import judge
@@ -70,9 +71,12 @@ def _are_two_events(one: Memory, other: Memory) -> bool:
     return dated and (one.event_end < other.event_start or other.event_end < one.event_start)
 
 
-def _gist(triple: Triple) -> tuple[str | None, ...]:
-    parts = map(terms.normalise, (triple.subject, triple.predicate, triple.object))
-    return triple.namespace, triple.memory_id, *parts
+def _are_one_triple(one: Triple, other: Triple) -> bool:
+    same_place = (one.namespace, one.memory_id) == (other.namespace, other.memory_id)
+    return same_place and all(
+        are_duplicates(vars(one)[part], vars(other)[part])
+        for part in ("subject", "predicate", "object")
+    )
 
 
 class Intake:
@@ -107,7 +111,7 @@ class Intake:
         # Among what the caller may see, so that a hidden triple does not show as a duplicate.
         related = self._core.library.index.links.about(entity_key(triple.subject))
         for known in self._call.view(TO_CHANGE).triples(related):
-            if _gist(known) == _gist(triple):
+            if _are_one_triple(known, triple):
                 return Outcome("duplicate", "This triple is already known.", known.id)
         self._core.tombstones.release(triple)
         found = self._classes(triple.text, self._core.embedder.passages(triple.text))
@@ -204,7 +208,7 @@ class Intake:
         return twin
 
     def _twin(self, draft: Draft) -> Memory | None:
-        """A memory in the draft's scope with equal normalised text; never one merely similar."""
+        """A memory in the draft's scope with the same text; never one merely similar."""
         memory, digest = draft.memory, terms.digest(draft.memory.text)
         if any(derived.digest == digest for _, derived in self.change.added):
             self.flush()
@@ -216,10 +220,8 @@ class Intake:
         scope = Scope(
             namespace=memory.namespace, project=memory.project, revisions=replayed, own=True
         )
-        wanted = terms.normalise(memory.text)
-        twins = [
-            m for m in self._call.view(scope).memories(same) if terms.normalise(m.text) == wanted
-        ]
+        twins = self._call.view(scope).memories(same)
+        twins = [twin for twin in twins if are_duplicates(twin.text, memory.text)]
         twins = [twin for twin in twins if not _are_two_events(twin, memory)]
         if draft.exported:  # it must come back as it was, beside any copy in another project
             twins = [twin for twin in twins if twin.project == memory.project]
@@ -273,8 +275,16 @@ class Intake:
 
     def _yield_to(self, known: Memory, current: list[Memory], at: float) -> Outcome:
         """The new text is already remembered, so that memory does the superseding."""
-        self.change.updated += [revisions.retire(m, known.id, at) for m in current if m != known]
-        return Outcome("duplicate", _SAME_TEXT, known.id)
+        replaced = [memory for memory in current if memory != known]
+        self.change.updated += [revisions.retire(memory, known.id, at) for memory in replaced]
+        if not replaced:
+            return Outcome("duplicate", _SAME_TEXT, known.id)
+        ids = ", ".join(memory.id[:8] for memory in replaced)
+        reason = (
+            f"Another memory, {known.id[:8]}, says this already, so it now replaces {ids}. "
+            f"The old text is in its history: yantrik history {known.id[:8]}"
+        )
+        return Outcome("duplicate", reason, known.id)
 
     def may_revise(self, memory: Memory) -> bool:
         caller = self._call.caller

@@ -16,6 +16,7 @@ from yantrik.memory import drafts
 from yantrik.memory.actions.arguments import NewMemory
 from yantrik.memory.core import Call
 from yantrik.memory.gate import Scope
+from yantrik.memory.language.duplicates import are_duplicates
 from yantrik.memory.language.statements import Statement, statements
 from yantrik.memory.language.terms import normalise, terms
 from yantrik.memory.language.worth import judge
@@ -112,7 +113,7 @@ class _Known:
 
     def _among(self, memories: list[Memory], text: str) -> Memory | None:
         wanted = normalise(text)
-        holders = (memory for memory in memories if wanted in self._parts(memory.text))
+        holders = (m for m in memories if are_duplicates(text, self._parts(m.text).get(wanted, "")))
         return next((memory for memory in holders if self._same_event(text, memory)), None)
 
     def _same_event(self, text: str, memory: Memory) -> bool:
@@ -123,8 +124,8 @@ class _Known:
         return not (then and now) or then == now or (now.start < then.end and then.start < now.end)
 
 
-def _parts(text: str) -> frozenset[str]:
+def _parts(text: str) -> dict[str, str]:
     """Whole sentences only: "never squash merges" does not say "squash merges"."""
     found = statements(text)
     alone = (text[one.start : one.end] for statement in found for one in statement.sentences)
-    return frozenset(map(normalise, (*(statement.text for statement in found), *alone)))
+    return {normalise(part): part for part in (*(statement.text for statement in found), *alone)}

@@ -35,7 +35,6 @@ from yantrik.surface.arguments import Label, Time, Zoned
 from yantrik.surface.wire import Json, Refusal
 
 FORMAT = 1
-_PAGE = 500
 
 FullId = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
 Steps = Annotated[str, Field(min_length=1, max_length=16 << 10)]
@@ -134,23 +133,30 @@ def import_records(call: Call, args: Records) -> Json:
 
 @action(Grade.SENSITIVE)
 def export_records(call: Call, args: Page) -> Json:
-    """A page of records: header, every memory and revision, then all other sorts of record."""
+    """A page of records: header, every memory and revision, then all other sorts of record.
+
+    The pages together show the store as it was at the first one, less what is forgotten meanwhile.
+    """
     call.refuse_in_incognito()
     in_utc = replace(call, zone=UTC)
-    with call.core.library.reading:
+    library = call.core.library
+    with library.reading:
         view = call.view(WITH_REVISIONS)
-        seqs = view.index.catalog["seq"]
-        rows = np.flatnonzero(view.mask & (seqs > args.after))[:_PAGE]
-        items: list[Memory | Link] = list(view.memories(rows))
-        if not items:
-            items += sorted(view.triples(), key=lambda triple: (triple.recorded_at, triple.id))
-            items += sorted(view.conflicts(), key=lambda found: (found.detected_at, found.id))
-            items += sorted(view.fixes(), key=lambda fix: (fix.recorded_at, fix.id))
-            items += sorted(view.consolidations(), key=lambda step: (step.recorded_at, step.id))
-            items += proposing.waiting_in(view)
-        following = int(seqs[rows[-1]]) if len(rows) else None
+        cursor = args.after or library.exports.start(view, library.revision)
+        snapshot, memories, following = library.exports.read(view, cursor)
+        items = memories if following else snapshot.as_they_were(_links(view))
     header = [] if args.after else [{"record": "header", "format": FORMAT}]
     return {"records": header + [_export(in_utc, item) for item in items], "next": following}
+
+
+def _links(view: View) -> list[Link]:
+    return [
+        *sorted(view.triples(), key=lambda triple: (triple.recorded_at, triple.id)),
+        *sorted(view.conflicts(), key=lambda found: (found.detected_at, found.id)),
+        *sorted(view.fixes(), key=lambda fix: (fix.recorded_at, fix.id)),
+        *sorted(view.consolidations(), key=lambda step: (step.recorded_at, step.id)),
+        *proposing.waiting_in(view),
+    ]
 
 
 def _export(call: Call, item: Memory | Link) -> Json:

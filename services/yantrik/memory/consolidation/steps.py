@@ -8,7 +8,7 @@ from yantrik.memory.consolidation.pairs import Pair
 from yantrik.memory.core import Call
 from yantrik.memory.drafts import Draft
 from yantrik.memory.gate import WITH_REVISIONS, View
-from yantrik.memory.language.terms import normalise
+from yantrik.memory.language.duplicates import are_duplicates
 from yantrik.memory.language.worth import judge
 from yantrik.memory.pipeline import Intake, intake
 from yantrik.memory.records import (
@@ -85,7 +85,7 @@ def _winner(pair: Pair, verdict: Verdict, text: str | None) -> Memory | None:
     """The side that stays, unless the text is new."""
     if verdict == "update":
         return pair.b
-    sides = [side for side in pair if text is None or normalise(side.text) == normalise(text)]
+    sides = [side for side in pair if text is None or are_duplicates(side.text, text)]
     return max(reversed(sides), key=lambda m: (present.trust(m), len(m.text)), default=None)
 
 

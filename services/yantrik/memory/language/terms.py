@@ -1,10 +1,14 @@
-"""Turning text into search terms, in any script. A change here changes the store's format."""
+"""Turning text into search terms, in any script.
+
+Terms and digests are stored. After a change here, memory/upgrades.py must renew the stored ones.
+"""
 
 import hashlib
 import re
 import threading
 import unicodedata
 import zlib
+from collections.abc import Iterator
 
 import Stemmer
 
@@ -23,7 +27,12 @@ _TOKEN = re.compile(
 _PART = re.compile(rf"{_LETTER}+")
 _JOINT = re.compile(r"[-/:_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
-_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]")
+# Marks that a word is the same without: accents that no letter absorbs, the vowel signs of Hebrew,
+# Arabic and Syriac, Arabic's stretching stroke (tatweel), and the non-joiner of Persian.
+OPTIONAL_MARKS = re.compile(
+    "[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0610-\u061a\u0640"
+    "\u064b-\u065f\u0670\u06d6-\u06ed\u0730-\u074a\u08d3-\u08ff\u200c\u200d]"
+)
 _CLITIC = re.compile(r"'(?:s|m|re|ve|ll|d)$")
 _LOOKALIKES = str.maketrans(
     {"’": "'", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
@@ -41,7 +50,7 @@ _per_thread = threading.local()  # a stemmer must not be shared
 
 
 def normalise(text: str) -> str:
-    """Two texts are duplicates when this is equal: case, spacing and a final stop do not count."""
+    """Without case, spacing or a final stop. Duplicates have this equal, and so do a few others."""
     folded = unicodedata.normalize("NFC", text).casefold().replace("’", "'")
     return " ".join(folded.split()).rstrip(".!。 ")
 
@@ -54,7 +63,7 @@ def digest(text: str) -> int:
 def terms(text: str) -> list[tuple[str, str]]:
     """(term, the word it came from) for each term, leaving out stop words unless that is all."""
     found: list[tuple[str, str]] = []
-    for match in _TOKEN.finditer(unicodedata.normalize("NFKC", text).replace("’", "'")):
+    for match in _tokens(text):
         token = match.group()
         if match.lastgroup == "word":
             found += _word_terms(token)
@@ -67,13 +76,19 @@ def terms(text: str) -> list[tuple[str, str]]:
 def plain_words(text: str) -> list[str]:
     """Every word in order, unstemmed. C++ is not C, nor 3.13 two numbers, but a-b is a and b."""
     words: list[str] = []
-    for match in _TOKEN.finditer(unicodedata.normalize("NFKC", text).replace("’", "'")):
+    for match in _tokens(text):
         words += match.group() if match.lastgroup == "run" else _JOINT.split(fold(match.group()))
     return words
 
 
 def term_id(term: str) -> int:
     return zlib.crc32(term.encode())
+
+
+def _tokens(text: str) -> Iterator[re.Match[str]]:
+    if not text.isascii():  # the marks go first, since a mark would split its word
+        text = OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKC", text)).replace("’", "'")
+    return _TOKEN.finditer(text)
 
 
 def _word_terms(token: str) -> list[tuple[str, str]]:
@@ -96,7 +111,7 @@ def _word_terms(token: str) -> list[tuple[str, str]]:
 def fold(word: str) -> str:
     if word.isascii():
         return word.lower()
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFD", word.casefold()))
+    plain = OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", word.casefold()))
     return unicodedata.normalize("NFC", plain).translate(_LOOKALIKES)
 
 

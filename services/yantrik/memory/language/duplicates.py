@@ -1,0 +1,54 @@
+"""Whether two texts say the same, letter for letter.
+
+Case and a final stop do not count in prose. They do in anything that a machine reads: `-d` is
+not `-D`, 5 mW is not 5 MW, and `docker build .` is not `docker build`.
+"""
+
+import re
+import unicodedata
+
+from yantrik.memory.language.terms import STOP_WORDS
+
+_TOKEN = re.compile(r"(?:`[^`]*`|\S)+")  # what is in backticks is code, with its spaces
+_PUNCTUATION = "\"'“”„«»‘()[]*,;:.!?¿¡。、，"
+_WORD = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
+_CAMEL_CASE = re.compile(r"[a-z]+[A-Z]")
+_NUMBER = re.compile(r"[\d.,]*\d")
+_FULL_STOP = re.compile(r"(?<=[^\s./])\.$|(?<=\w)\.{3}$|。$")
+_LONGEST_UNIT = 4  # as in Mbit
+
+
+def are_duplicates(one: str, other: str) -> bool:
+    ours, theirs = _tokens(one), _tokens(other)
+    if len(ours) != len(theirs):
+        return False
+    befores = ["", *ours][: len(ours)]
+    return all(map(_agree, ours, theirs, befores))
+
+
+def _tokens(text: str) -> list[str]:
+    tokens: list[str] = _TOKEN.findall(unicodedata.normalize("NFC", text).replace("’", "'"))
+    if tokens:
+        last = _FULL_STOP.sub("", tokens.pop())
+        # After a word or a number "!" is punctuation. In ":q!" it is part of a command.
+        tokens.append(last.rstrip("!") if last[:1].isalnum() else last)
+    return tokens
+
+
+def _agree(one: str, other: str, before: str) -> bool:
+    if one == other:
+        return True
+    alike = one.lower() == other.lower() or one.upper() == other or one == other.upper()
+    return alike and _is_prose(one, before) and _is_prose(other, before)
+
+
+def _is_prose(token: str, before: str) -> bool:
+    """Not a flag, path, identifier, lone letter or unit."""
+    word = token.strip(_PUNCTUATION)
+    if not _WORD.fullmatch(word) or _CAMEL_CASE.match(word) or token[0] in ".:":
+        return False
+    if word.lower() in STOP_WORDS and len(word) > 1:
+        return True
+    if _NUMBER.fullmatch(before):
+        return len(word) > _LONGEST_UNIT
+    return len(word) > 1 or word.lower() == "i" or not before
