@@ -9,6 +9,11 @@ from yantrik.memory.library import Library
 from yantrik.memory.records import Change, Memory, Triple, highest
 
 
+def at_start(core: Core) -> None:
+    """Runs before the service answers anyone."""
+    bring_up_to_date(core, core.library)
+
+
 def bring_up_to_date(core: Core, incoming: Library) -> None:
     """Going back must not show minds what has since been classed as private."""
     index, change = core.library.index, Change()
