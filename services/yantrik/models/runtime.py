@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from yantrik.models.library import GRAPH, TOKENIZER, Model, ModelError
+from yantrik.models.literacy import Literacy
 from yantrik.models.windows import windows
 
 Floats = NDArray[np.float32]
@@ -51,6 +52,11 @@ class _Network:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(min(model.card.max_tokens, _MAX_TOKENS))
         self._inputs = [given.name for given in self._session.get_inputs()]
+        self.literacy = Literacy(self._tokenizer)
+
+    def reads(self, *texts: str) -> bool:
+        """Whether the model knows the language of each. If not, its output for them is noise."""
+        return self.literacy.reads(*texts)
 
     def _encode(self, *texts: str) -> Any:
         return self._tokenizer.encode(*(unicodedata.normalize("NFKC", text) for text in texts))

@@ -1,0 +1,73 @@
+"""Whether a model can read a text, judged from its vocabulary.
+
+An English model spells "паспорт" out letter by letter, and "Wo ist mein Reisepass" in scraps.
+All such texts get similar vectors, so their likeness and a reranker's verdict mean nothing.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+
+from tokenizers import Tokenizer
+
+_TOKENS_OF_A_KNOWN_SCRIPT = 500  # English BERT has fewer in every script but Latin
+_SCRIPTS_OF_A_MULTILINGUAL_MODEL = 3
+_READ_CHARACTERS = 600
+_LEAST_EVIDENCE = -3.5  # a text counts as the model's language until its words say otherwise
+# A language's short words are its common ones. "el" and "ist" are English tokens, but rare ones.
+_WORST_RANK_BY_LENGTH = {2: 100, 3: 1000, 4: 5000}
+
+_CODE = re.compile(r"```.*?(?:```|$)|`[^`]*`", re.DOTALL)
+# Leaves out identifiers, paths, options, tags and contractions.
+_PLAIN_WORD = re.compile(r"(?<![\w/.@$=<-])(?<!\w\w['’])[^\W\d_]{2,}(?![\w/@=(]|[.-]\w|['’]t\b)")
+
+
+class Literacy:
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        # Decoded twice in a row, a token shows a space between only if it starts a word.
+        pairs = tokenizer.decode_batch([[n, n] for n in range(tokenizer.get_vocab_size())])
+        tokens = [pair.split() for pair in pairs if pair.strip()]
+        counts = Counter(_script(token[-1][-1]) for token in tokens)
+        self._scripts = {s for s, n in counts.items() if s and n >= _TOKENS_OF_A_KNOWN_SCRIPT}
+        self._ranks: dict[str, int] = {}  # a vocabulary lists its words from the commonest down
+        if len(self._scripts) < _SCRIPTS_OF_A_MULTILINGUAL_MODEL:
+            for first, *second in tokens:
+                if second and len(first) > 1 and first.isalpha():
+                    self._ranks.setdefault(first.lower(), len(self._ranks))
+
+    def reads(self, *texts: str) -> bool:
+        """Whether it can read each of these. Doubts that are small in each text add up."""
+        starts = [unicodedata.normalize("NFKC", text[:_READ_CHARACTERS]) for text in texts]
+        if not all(map(self.knows_the_script, starts)):
+            return False
+        if not self._ranks:  # a multilingual model spells out words in all its languages
+            return True
+        words = [set(_PLAIN_WORD.findall(_CODE.sub(" ", start))) for start in starts]
+        each_and_all = (*words, set[str]().union(*words))
+        return all(sum(map(self._evidence, some)) >= _LEAST_EVIDENCE for some in each_and_all)
+
+    def knows_the_script(self, text: str) -> bool:
+        """Whether most of the text, by its bytes, is in scripts that the model has words in."""
+        sizes = Counter[bool]()
+        for character, count in Counter(text).items():
+            if script := _script(character):
+                sizes[script in self._scripts] += count * len(character.encode())
+        return sizes[True] >= sizes[False]
+
+    def _evidence(self, word: str) -> float:
+        """Roughly the log odds that a text with this word is in the model's language."""
+        rank = self._ranks.get(word.lower())
+        if rank is not None and rank < _WORST_RANK_BY_LENGTH.get(len(word), len(self._ranks)):
+            return 3 if rank < 1000 else 1.5
+        if not word.islower():  # it may be a name
+            return -0.75
+        if not word.isascii():
+            return -3.5
+        return -3 if len(word) == 2 else -1.75
+
+
+def _script(character: str) -> str:
+    """Such as LATIN, CJK or EMOJI. Digits and punctuation have none."""
+    if character.isalpha():
+        return unicodedata.name(character, "").partition(" ")[0]
+    return "EMOJI" if unicodedata.category(character) == "So" and character >= "\u2600" else ""
