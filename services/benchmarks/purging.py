@@ -32,11 +32,10 @@ def measure(ours: Service) -> list[Row]:
     def copy(_: int) -> None:
         sync(shutil.copyfile(store, ours.home / "copy"))
 
-    first, ms, floor = p50(purge, [0]), p50(rewrite, range(_ROUNDS)), p50(copy, range(_ROUNDS))
+    ms, floor = p50(rewrite, range(_ROUNDS)), p50(copy, range(_ROUNDS))
     whole = p50(purge, range(_ROUNDS))
     size = f"{ms / floor:.0f}× a synced copy of its {store.stat().st_size / 1e6:.0f} MB"
-    rescan = f"{first / 1000:.1f} s with a rescan for secrets"
     return [
         Row("Rewriting and overwriting the store at 100k", ms / 1000, "s", at_most=3, beside=size),
-        Row("A whole purge at 100k, with no backups", whole / 1000, "s", at_most=30, beside=rescan),
+        Row("A whole purge at 100k, with no backups", whole / 1000, "s", at_most=30),
     ]

@@ -129,26 +129,20 @@ def test_a_foreign_backup_that_brings_forgotten_bytes_is_purged_again(machine):
     assert machine.files_holding(MARKER) == []
 
 
-def test_a_secret_that_older_rules_let_in_is_redacted_from_store_and_backups(machine):
-    token, memory = f"ghp_{secrets.token_hex(18)}", machine.memory
+def test_a_purge_never_redacts_stored_text_by_newer_rules(machine):
+    text, memory = f"The deploy uses ghp_{secrets.token_hex(18)}", machine.memory
     kept = memory.store("The deploy uses a key")
-    machine.run("purge")
     machine.stop()
     store = Store(machine.state / "memory.duckdb")
     [old] = store.memories(lambda _: True)
-    slipped = replace(old, text=f"The deploy uses {token}", metadata=json.dumps({"key": token}))
-    store.apply(Change(removed=[old], added=[(slipped, Derived(0, b"", "older", b""))]))
+    store.apply(Change(removed=[old], added=[(replace(old, text=text), Derived(0, b"", "", b""))]))
     store.close()
-    (machine.state / "erasures/scanned").write_text("older rules")
     machine.start().memory.backup()
-    assert machine.json("purge", "--dry-run")["erased"] == {"redacted": 1}
-    assert len(machine.files_holding(token)) >= 2
-
-    assert "1 copy of a secret" in machine.run("purge").stdout
-    assert machine.files_holding(token) == []
-    assert memory.get_memory(id=kept)["text"] == "The deploy uses [redacted: github-token]"
+    memory.forget_memory(id=memory.store(CAT))
+    assert machine.json("purge")["erased"] == {"memories": 1}
+    assert memory.get_memory(id=kept)["text"] == text
     memory.restore(name="latest")
-    assert memory.found("deploy") == ["The deploy uses [redacted: github-token]"]
+    assert memory.get_memory(id=kept)["text"] == text
 
 
 def test_a_known_value_leaves_live_records_at_once_and_every_file_with_the_purge(machine):

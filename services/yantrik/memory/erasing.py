@@ -1,4 +1,4 @@
-"""The memory's part of a purge: redact what slipped in, and rewrite every file that it keeps."""
+"""The memory's part of a purge: rewrite every file that it keeps, without what was erased."""
 
 import re
 import shutil
@@ -26,7 +26,6 @@ from yantrik.memory.store.database import Store
 from yantrik.memory.store.errors import StoreError
 
 _SPARE_BYTES = 8 << 20
-_ROWS_A_TURN = 500
 _ID = re.compile("[0-9a-f]{16}")
 
 
@@ -44,9 +43,7 @@ def preview(core: Core) -> Report:
         report = Report(core.erasures.pending())
         for job in report.jobs:
             report.erased.absorb(job.read())
-        if core.erasures.rescan_due:
-            report.erased.absorb(_rescan(core).note())
-        if report.jobs or report.erased.counts:
+        if report.jobs:
             report.rewritten = [core.library.store.path, *backups.existing(core)]
     return report
 
@@ -57,18 +54,11 @@ def erase(call: Call) -> Report:
         core.erasures.purger_came()
         # This lets in nothing forgotten, and overwrites the files.
         obstacle = spools.catch_up(core)
-        rescan = core.erasures.rescan_due
-        if rescan:
-            traces.redact(call, scrubbing.by_rules)
-        slipped = _rescan(core) if rescan else Findings()
-        if slipped or core.erasures.pending():
+        if core.erasures.pending():
             backups.tidy(core)
             _check_room([core.library.store.path, *backups.existing(core)])
-            _rewrite_live(call, slipped, report)
-        if report.jobs or rescan:
-            _rewrite_backups(core, report, rescan=rescan)
-        if rescan:
-            core.erasures.note_rescan()
+            _rewrite_live(core, report)
+            _rewrite_backups(core, report)
         if obstacle and report.jobs:
             raise YantrikError(
                 f"The purge is not complete: hooks' events wait in {core.paths.spool}, and may "
@@ -91,7 +81,7 @@ def redact_values(call: Call, values: list[str]) -> tuple[int, bool]:
         found = {
             v for item in holders for t in scrubbing.texts_of(item) for v in known.values_in(t)
         }
-        count = _redact_live(call, holders, _redactor(known, by_rules=False), sorted(found))
+        count = _redact_live(call, holders, _concealing(known), sorted(found))
     logged = (text for event in core.activity.stored() for text in scrubbing.texts_of(event))
     if in_activity := sorted(known.values_in("\0".join(logged))):
         count += traces.redact(call, lambda e: scrubbing.reworded(e, known.conceal), in_activity)
@@ -135,27 +125,8 @@ def _held_by_backups(core: Core, needles: Needles) -> set[str]:
     return held
 
 
-def _rescan(core: Core) -> Findings:
-    """A few rows a turn, so that reads and writes go on."""
-    library, found, redact = core.library, Findings(), _redactor(Known([]), by_rules=True)
-    with library.reading:
-        catalog, links = library.index.catalog, library.index.links.all()
-        rows = np.flatnonzero(catalog["present"])
-    found.take_redactions(links, redact)
-    for start in range(0, len(rows), _ROWS_A_TURN):
-        with library.reading:
-            turn = rows[start : start + _ROWS_A_TURN]
-            memories = [catalog.memory(row) for row in turn[catalog["present"][turn]].tolist()]
-        found.take_redactions(memories, redact)
-    return found
-
-
-def _rewrite_live(call: Call, slipped: Findings, report: Report) -> None:
-    core = call.core
+def _rewrite_live(core: Core, report: Report) -> None:
     with core.library.writing:
-        # As they are now: one may have been revised or forgotten since the rescan.
-        fresh = core.library.index.records([old.id for old, _ in slipped.redacted])
-        _redact_live(call, fresh, _redactor(Known([]), by_rules=True), [])
         report.jobs = core.erasures.seal()
         core.erasures.purger_came()
         core.library.rewrite()
@@ -177,10 +148,8 @@ def _redact_live(call: Call, items: Sequence[Record], redact: Redact, secrets: l
     return len(found.redacted)
 
 
-def _rewrite_backups(core: Core, report: Report, *, rescan: bool) -> None:
-    wanted, known = Wanted.now(core, report.erased), Known(report.erased.secrets)
-    redacting = rescan or known or "redacted" in report.erased.counts
-    redact = _redactor(known, by_rules=True) if redacting else None
+def _rewrite_backups(core: Core, report: Report) -> None:
+    wanted, redact = Wanted.now(core, report.erased), _as_redacted(core, report.erased)
     for path in backups.existing(core):
         try:
             store = Store(path)
@@ -206,12 +175,24 @@ def _rewrite_backups(core: Core, report: Report, *, rescan: bool) -> None:
         report.rewritten.append(path)
 
 
-def _redactor(known: Known, *, by_rules: bool) -> Redact:
-    def redact(item: Record) -> Record:
-        item = scrubbing.reworded(item, known.conceal) if known else item
-        return scrubbing.by_rules(item) if by_rules else item
+def _concealing(known: Known) -> Redact:
+    return lambda items: [scrubbing.reworded(item, known.conceal) for item in items]
 
-    return lambda items: list(map(redact, items))
+
+def _as_redacted(core: Core, erased: Note) -> Redact | None:
+    """Repeat in a backup what these jobs redacted in the live store, and nothing else."""
+    if not (erased.secrets or "redacted" in erased.counts):
+        return None
+    conceal, old_texts = _concealing(Known(erased.secrets)), set(erased.texts)
+
+    def redact(items: Sequence[Record]) -> list[Record]:
+        items = conceal(items)
+        stale = {item.id for item in items if old_texts.intersection(scrubbing.texts_of(item))}
+        with core.library.reading:
+            live = {item.id: item for item in core.library.index.records(list(stale))}
+        return [scrubbing.like_live(i, live.get(i.id)) if i.id in stale else i for i in items]
+
+    return redact
 
 
 def _holding(index: Index, test: Callable[[str], object]) -> list[Record]:
