@@ -1,11 +1,14 @@
 """What was forgotten, as keyed hashes, so that no import, agent or restore brings it back."""
 
 import hashlib
+import json
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
+from yantrik.errors import YantrikError
 from yantrik.host.appendlog import AppendLog, Entry
 from yantrik.host.files import secret_key
 from yantrik.memory.language import wording
@@ -39,6 +42,7 @@ class Tombstone:
     spared: list[str] = field(default_factory=list)  # the ids of records that fit, yet were kept
     # A mind must not silence others, so of its tombstone only `wholes` stops their writes.
     only_from: str | None = None
+    key: str = ""  # in hex, if it was adopted from a log with another key
 
     def binds(self, writer: str) -> bool:
         return self.only_from in (None, writer)
@@ -53,14 +57,18 @@ class Marks:
         self._wholes: dict[str, list[Tombstone]] = {}
         self._phrases: dict[str, list[tuple[int, str, Tombstone]]] = {}
         self._topics: list[Tombstone] = []
+        self._adopted: dict[str, Marks] = {}
         for stone in stones:
             self.add(stone)
 
     def __bool__(self) -> bool:
-        return bool(self._wholes or self._topics)
+        return bool(self._wholes or self._topics or self._adopted)
 
     def add(self, stone: Tombstone) -> None:
         self.ids.update(stone.ids)
+        if stone.key not in ("", self._key.hex()):
+            self._adopted.setdefault(stone.key, Marks(bytes.fromhex(stone.key))).add(stone)
+            return
         for mark in stone.wholes:
             self._wholes.setdefault(mark, []).append(stone)
         for opening, length, mark in map(str.split, stone.phrases):
@@ -79,7 +87,7 @@ class Marks:
         if topics := [stone for stone in self._topics if stone.binds(writer)]:
             held = set(self.topic(text))
             found += [stone for stone in topics if held.issuperset(stone.topic)]
-        return found
+        return found + [s for marks in self._adopted.values() for s in marks.covering(text, writer)]
 
     def covering_record(self, item: Memory | Triple | Fix | Activity) -> list[Tombstone]:
         texts = sayings(item) if self else ()
@@ -168,6 +176,28 @@ class Tombstones:
     def lift(self, stone: Tombstone) -> None:
         self._note([{"lift": stone.id}])
 
+    def adopt(self, key: bytes, log: bytes) -> None:
+        """Merge in another tombstones.log, given with its key. Doing so twice changes nothing.
+
+        What either log has lifted or released stays so. Damaged lines are passed over.
+        """
+        made, standing = _replay(_sound_entries(log), {})
+        known, entries = {stone.id for stone in self._buried}, list[Entry]()
+        for first in made:
+            theirs, ours = standing.get(first.id), self._stones.get(first.id)
+            if first.id not in known:
+                known.add(first.id)
+                its_key = first.key or key.hex()
+                ours = replace(theirs or first, key="" if its_key == self._key.hex() else its_key)
+                entries.append({"bury": asdict(ours)})
+            if ours and not theirs:
+                entries.append({"lift": ours.id})
+            elif ours and theirs:
+                marks, ids = {*ours.wholes} - {*theirs.wholes}, {*ours.ids} - {*theirs.ids}
+                scope = {"release": sorted(marks), "stone": ours.id}
+                entries += [scope | {"id": i} for i in sorted(ids) or [""] * bool(marks)]
+        self._note(entries)
+
     def release(self, item: Memory | Triple | Fix) -> None:
         """The item is being kept, so its text and id are no longer forgotten. A topic stays so."""
         stones = [s for s in self.covering(item.text, item.writer) if item.id not in s.spared]
@@ -181,16 +211,42 @@ class Tombstones:
         self._take(entries)
 
     def _take(self, entries: list[Entry]) -> None:
-        stones = dict(self._stones)
-        for entry in entries:
-            if "bury" in entry:
-                self._buried.append(stone := Tombstone(**entry["bury"]))
-                stones[stone.id] = stone
-            elif "lift" in entry:
-                stones.pop(entry["lift"], None)
-            else:
-                stones = {name: _without(stone, entry) for name, stone in stones.items()}
-        self._stones, self.marks = stones, Marks(self._key, stones.values())
+        made, self._stones = _replay(entries, self._stones)
+        self._buried += made
+        self.marks = Marks(self._key, self._stones.values())
+
+
+def _replay(
+    entries: list[Entry], before: dict[str, Tombstone]
+) -> tuple[list[Tombstone], dict[str, Tombstone]]:
+    """The tombstones that these entries make, and all that stand afterwards."""
+    made, stones = [], dict(before)
+    for entry in entries:
+        if "bury" in entry:
+            made.append(stone := Tombstone(**entry["bury"]))
+            stones[stone.id] = stone
+        elif "lift" in entry:
+            stones.pop(entry["lift"], None)
+        else:
+            names = [name for name in stones if entry.get("stone", name) == name]
+            stones |= {name: _without(stones[name], entry) for name in names}
+    return made, stones
+
+
+def _sound_entries(log: bytes) -> list[Entry]:
+    entries: list[Entry] = []
+    for line in log.splitlines():
+        with suppress(ValueError, TypeError):
+            entry = dict(json.loads(line))
+            if entry.get("format", FORMAT) != FORMAT:
+                raise YantrikError("A newer Yantrik wrote those tombstones. Upgrade to read them.")
+            if (
+                "lift" in entry
+                or {"release", "id"} <= {*entry}
+                or Tombstone(**entry.get("bury", {}))
+            ):
+                entries.append(entry)
+    return entries
 
 
 def _without(stone: Tombstone, entry: Entry) -> Tombstone:
