@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from tests.support.hooks import ENV, GRANTS, Claude, Codex, Gemini, Kimi, repository, sh
+from tests.support.hooks import ENV, GRANTS, Claude, Codex, Gemini, Kimi, attempts, repository, sh
 from tests.support.machine import BIN, texts
 
 TOOLS = [Claude, Gemini, Codex, Kimi]
@@ -72,6 +72,30 @@ def test_an_ending_that_a_tool_does_not_vouch_for_is_unknown(common, project):
     gemini.report("quoting", 0, "Exit Code: 3\nall is well")
     statuses = [status for _, status in endings(common, project)]
     assert statuses == [0, *[None] * 7, 0]
+
+
+def test_a_command_that_is_still_running_teaches_no_fix(common, project):
+    task = "task_id: bash-7\npid: 41\ndescription: Bash: make\nstatus: running\nnext_step: Go on."
+    moved = "Command moved to background (PID: 41). Output hidden. Press Ctrl+B to view."
+    for sort, unfinished in (
+        (Kimi, {"tool_output": f"{task}\n\nforeground_output:\nbuilding"}),
+        (Claude, {"tool_response": {"stdout": "", "timedOutAfterMs": 120_000}}),
+        (Claude, {"tool_response": {"stdout": "", "backgroundedByUser": True}}),
+        (Gemini, {"tool_response": {"llmContent": moved}}),
+        (Gemini, {"tool_response": {"llmContent": "Output: up\nBackground PIDs: 41"}}),
+        (Kimi, {}),
+    ):
+        tool = sort(common, project)
+        tool.report("make", 2, "error: no rule for wren")
+        tool.report("touch wren")
+        tool.report("make", **unfinished)
+        worked = attempts(common.memory.list_fixes(project=str(project)))[0]
+        expected = (None, []) if unfinished else (0, ["touch wren"])
+        assert (endings(common, project)[-1][1], worked) == expected
+    Claude(common, project).report("make slow", 143, "Command timed out after 2m 0s")
+    saved = "oops\nCommand failed with exit code: 2. Output is truncated.\n\n[Full output saved]"
+    Kimi(common, project).report("make loud", 2, error={"message": saved})
+    assert endings(common, project)[-2:] == [("make slow", None), ("make loud", 2)]
 
 
 def test_the_size_of_an_edit_counts_the_lines_that_changed(common, project):

@@ -21,6 +21,12 @@ _SHELLS = ("Bash", "run_shell_command")
 _EDITORS = ("Write", "Edit", "MultiEdit", "write_file", "replace")
 _FAILURE = "PostToolUseFailure"
 _MAX_PATCHED_FILES = 50
+# The last is how Claude Code passes a status such as grep's 1 as a success.
+_CLAUDE_DOUBTS = (
+    *("interrupted", "backgroundTaskId", "backgroundedByUser", "assistantAutoBackgrounded"),
+    *("timedOutAfterMs", "returnCodeInterpretation"),
+)
+_CLAUDE_STILL_RUNNING = ("Command running in background", "Command did not complete within")
 # In the order in which they follow the output.
 _GEMINI_TRAILERS = ("Exit Code", "Signal", "Background PIDs", "Process Group PGID")
 
@@ -35,13 +41,20 @@ def events_of(tool: str, payload: Json) -> list[Json]:
         case "SessionEnd":
             return scene.event("session_end", _text(payload.get("reason"))[:100])
         case "UserPromptSubmit" | "BeforeAgent":
-            return scene.event("prompt", _text(payload.get("prompt")))
+            return _prompt(scene, _text(payload.get("prompt")))
         case "PreToolUse" | "BeforeTool" if payload.get("tool_name") in _SHELLS:
             there, line = _command(scene, payload["tool_input"])
             return there.command(line, kind="command_start")
         case "PostToolUse" | "PostToolUseFailure" | "AfterTool":
             return _after_tool(tool, scene, payload)
     return []
+
+
+def _prompt(scene: Scene, turn: str) -> list[Json]:
+    """The typed part is found before the text is cut to size, which could cut off a closing tag."""
+    from yantrik.capture.turns import typed
+
+    return scene.event("prompt", typed(turn))
 
 
 def _after_tool(tool: str, scene: Scene, payload: Json) -> list[Json]:
@@ -71,13 +84,14 @@ def _command(scene: Scene, given: Json) -> tuple[Scene, str]:
 def _claude(payload: Json) -> Ending:
     if payload["hook_event_name"] == _FAILURE:
         first, _, rest = _text(payload.get("error")).partition("\n")
-        status = None if payload.get("is_interrupt") else _number(first, "Exit code ")
+        stopped = payload.get("is_interrupt") or "Command timed out after " in rest[:200]
+        status = None if stopped else _number(first, "Exit code ")
         return status, rest if status else ""
     response = payload.get("tool_response")
-    # The last is how it passes a status such as grep's 1 as a success.
-    doubts = "interrupted", "backgroundTaskId", "returnCodeInterpretation"
-    unknown = any(_field(response, name) for name in doubts)
-    return None if unknown else 0, _text([_field(response, "stdout"), _field(response, "stderr")])
+    output = _text([_field(response, "stdout"), _field(response, "stderr")])
+    if not isinstance(response, dict) or output.startswith(_CLAUDE_STILL_RUNNING):
+        return None, ""
+    return None if any(map(response.get, _CLAUDE_DOUBTS)) else 0, output
 
 
 def _gemini(payload: Json) -> Ending:
@@ -94,7 +108,8 @@ def _gemini(payload: Json) -> Ending:
         if rest and last.startswith(f"{name}: "):
             body, trailers[name] = rest, last
     status = _number(trailers.get("Exit Code", "Exit Code: 0"), "Exit Code: ")
-    unknown = "Signal" in trailers or (status == 0 and _field(response, "error"))
+    unfinished = "Background PIDs" in trailers or _field(response, "error")
+    unknown = "Signal" in trailers or (status == 0 and unfinished)
     output = body.removeprefix("Output:").removeprefix(" ")
     return None if unknown else status, "" if output == "(empty)" else output
 
@@ -106,11 +121,19 @@ def _codex(payload: Json) -> Ending:
 
 def _kimi(payload: Json) -> Ending:
     if payload["hook_event_name"] != _FAILURE:
-        return 0, _text(payload.get("tool_output"))
+        output = _text(payload.get("tool_output"))
+        return (None, "") if _is_a_task_receipt(output) else (0, output)
     message = _text(_field(payload.get("error"), "message")).rstrip()
     output, marker, code = message.rpartition("Command failed with exit code: ")
-    status = _number(code.removesuffix("."), "") if marker else None
+    status = _number(code.partition(".")[0], "") if marker else None
     return status, output if status else ""
+
+
+def _is_a_task_receipt(output: str) -> bool:
+    """Kimi Code reports a command that went on in the background as a success, with its task."""
+    lines = output.split("\n")
+    fields = {line.partition(": ")[0] for line in lines}
+    return "status: running" in lines or {"task_id", "status"} <= fields
 
 
 ENDINGS: dict[str, Callable[[Json], Ending]] = {

@@ -1,6 +1,8 @@
 """Making a hook's event fit to keep. Nothing is written, to the record or a spool, without this."""
 
 from yantrik.capture.gist import gist
+from yantrik.capture.marks import without_private
+from yantrik.capture.turns import typed
 from yantrik.redaction import redact, strip_controls
 from yantrik.surface.wire import Json
 
@@ -11,8 +13,10 @@ _MAX_FILE_NAME = 200
 def tidied(untrusted: Json) -> Json:
     """Redacted and cut to size. Of a command's output, only the error is left."""
     event = {name: value for name, value in untrusted.items() if name != "output"}
+    if event["kind"] == "prompt":
+        event["text"] = typed(strip_controls(event.get("text", "")))
     if output := untrusted.get("output"):
-        event["error"] = gist(output, failed=bool(event.get("status")))
+        event["error"] = gist(without_private(output), failed=bool(event.get("status")))
     if "files" in event:
         event["files"] = [_safe(name, _MAX_FILE_NAME) for name in event["files"]]
     return event | {
@@ -22,5 +26,5 @@ def tidied(untrusted: Json) -> Json:
 
 def _safe(untrusted: str, limit: int) -> str:
     """Cut only afterwards, since half a secret would not be recognised."""
-    clean = redact(strip_controls(untrusted).strip()).text
+    clean = redact(without_private(strip_controls(untrusted)).strip()).text
     return clean if len(clean) <= limit else f"{clean[: limit - 1]}…"

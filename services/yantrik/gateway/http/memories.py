@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from yantrik.capture.turns import typed
 from yantrik.errors import Exit
 from yantrik.gateway.http import rows
 from yantrik.gateway.http.endpoints import Body, Ignored, Label, Reply, Rid, Visit, endpoint
@@ -43,6 +44,15 @@ class Remembered(Reply):
     outcome: Literal["stored", "duplicate", "session_only", "rejected"]
     reason: str
     idempotency_conflict: bool = Field(description="The key belongs to `rid`, of another text")
+
+
+_NOT_TYPED = Remembered(
+    rid="",
+    stored=False,
+    outcome="rejected",
+    reason="The person typed none of this, or marked it private.",
+    idempotency_conflict=False,
+)
 
 
 class Search(Body):
@@ -109,7 +119,10 @@ async def remember(visit: Visit, args: NewMemory) -> Remembered:
     Text that is not kept gives 400. The answer is instead 200 with an empty `rid` if `source` is
     "inference", or if the text is passing talk and there is no `idempotency_key`.
     """
-    captured = args.source == _CAPTURED
+    if captured := args.source == _CAPTURED:
+        args = args.model_copy(update={"text": typed(args.text)})
+    if not args.text:
+        return _NOT_TYPED
     try:
         result = await visit.act("remember", **_memory_arguments(args))
     except RemoteError as error:

@@ -93,7 +93,8 @@ def _admitted(call: Call, batch: Intake, event: Activity) -> Activity | None:
     event = batch.conceal(event)
     if any(map(batch.screen, sayings(event))):
         return None
-    return replace(event, sensitivity=highest(*classify("\n".join(sayings(event)))))
+    found = classify("\n".join(sayings(event)))
+    return replace(event, sensitivity=highest(event.sensitivity, *found))
 
 
 def _remembered(call: Call, batch: Intake, prompt: Activity) -> Activity | None:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from yantrik.capture.marks import without_private
 from yantrik.host.zones import local_zone_name
 from yantrik.policy.rights import ACT
 from yantrik.redaction import strip_controls
@@ -22,6 +23,10 @@ from yantrik.surface.wire import Json, NotFound, Refusal
 MAX_MESSAGE_CHARACTERS = 16_000
 MAX_ASKED_AT_ONCE = 4
 
+_ALL_PRIVATE = (
+    "All of that is marked <private>, so it was not read. To talk with nothing kept, run: "
+    "yantrik incognito on"
+)
 _NO_MODEL = (
     "No model is set up, and a program's turn gets no memories, so there is nothing to answer "
     "with. The person can choose a model with: yantrik setup"
@@ -91,7 +96,13 @@ def chat(call: Call, args: Message) -> Json:
     """The person's turn with the companion, with memory, tools and learning."""
     parts, turn = call.parts, Turn(attended=args.attended)
     zone = args.zone or local_zone_name()
-    chatting.start(parts, settings_for(parts.paths, args), args.session, args.text, zone, turn)
+    whole = strip_controls(args.text)
+    # No model, tool or search gets the private part, so none of them can keep it.
+    if (text := without_private(whole)) != whole:
+        if not text:
+            raise Refusal(_ALL_PRIVATE)
+        turn.notice("The part marked <private> was left out.")
+    chatting.start(parts, settings_for(parts.paths, args), args.session, text, zone, turn)
     if not args.wait:
         return {"text": "", "turn": turn.id}
     try:
