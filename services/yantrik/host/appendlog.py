@@ -4,7 +4,7 @@ import json
 import mmap
 import os
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -19,17 +19,12 @@ class AppendLog:
 
     def __init__(self, path: Path, version: int, *, synced: bool = True) -> None:
         self._path = path
+        self._version = version
         self._synced = synced
         self._lock = threading.Lock()
         if not path.exists():
             write_whole(path, encode([{"format": version}]))
-        with path.open("rb") as file:
-            header = file.readline()
-            if self._decode(header, 0).get("format") != version:
-                raise YantrikError(f"{path} was written by a newer Yantrik. Upgrade to open it.")
-            with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-                # Anything after the last newline is a write that a crash cut short.
-                self._start, self._end = len(header), content.rfind(b"\n") + 1
+        self._measure()
 
     @property
     def size(self) -> int:
@@ -49,7 +44,8 @@ class AppendLog:
         except OSError as error:
             raise YantrikError(f"Cannot write {self._path}: {error.strerror}.") from error
 
-    def newest_first(self) -> Iterator[Entry]:
+    def newest_first(self, on_damage: Callable[[], None] | None = None) -> Iterator[Entry]:
+        """A damaged line raises, or with `on_damage` is reported there and skipped."""
         end = self._end
         with (
             self._path.open("rb") as file,
@@ -57,19 +53,69 @@ class AppendLog:
         ):
             while end > self._start:
                 start = content.rfind(b"\n", 0, end - 1) + 1
-                yield self._decode(content[start:end], start)
+                if (entry := decode(content[start:end])) is not None:
+                    yield entry
+                elif on_damage:
+                    on_damage()
+                else:
+                    raise self._damaged(start)
                 end = start
 
     def entries(self) -> list[Entry]:
         return list(self.newest_first())[::-1]
 
-    def _decode(self, line: bytes, offset: int) -> Entry:
-        try:
-            return dict(json.loads(line))
-        except (ValueError, TypeError):
-            raise YantrikError(
-                f"{self._path} is damaged in the line at byte {offset}. Mend or remove that line."
-            ) from None
+    def _measure(self) -> None:
+        with self._path.open("rb") as file:
+            if not is_header(header := file.readline(), self._path, self._version):
+                raise self._damaged(0)
+            with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+                # Anything after the last newline is a write that a crash cut short.
+                self._start, self._end = len(header), content.rfind(b"\n") + 1
+
+    def _damaged(self, offset: int) -> "DamagedLog":
+        return DamagedLog(
+            f"{self._path} is damaged in the line at byte {offset}. Mend or remove that line."
+        )
+
+
+class DamagedLog(YantrikError):
+    """A line is not what was written."""
+
+
+def is_header(line: bytes, source: Path | str, version: int) -> bool:
+    """Raises if it is the header of a newer format."""
+    found = (decode(line) or {}).get("format")
+    if isinstance(found, int) and found > version:
+        raise YantrikError(f"{source} was written by a newer Yantrik. Upgrade to open it.")
+    return found == version and line.endswith(b"\n")
+
+
+def salvage(
+    content: bytes, source: Path | str, version: int, is_sound: Callable[[Entry], bool]
+) -> tuple[list[bytes], int]:
+    """Return a header and the sound lines of a log, and the number of damaged lines.
+
+    A last line with no newline is kept if it is whole, and else is a crash's and does not count.
+    """
+    *ended, last = content.split(b"\n")
+    has_header = bool(ended) and is_header(ended[0] + b"\n", source, version)
+
+    def keeps(line: bytes) -> bool:
+        return bool((entry := decode(line)) and set(entry) != {"format"} and is_sound(entry))
+
+    body = ended[has_header:]
+    sound = list(filter(keeps, body))
+    damaged = len(body) - len(sound) + (not ended)
+    lines = [line + b"\n" for line in (*sound, *filter(keeps, [last]))]
+    return [encode([{"format": version}]), *lines], damaged
+
+
+def decode(line: bytes) -> Entry | None:
+    try:
+        entry = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    return entry if isinstance(entry, dict) else None
 
 
 def encode(entries: Iterable[Entry]) -> bytes:

@@ -4,16 +4,21 @@ import logging
 import time
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 
 from yantrik.errors import YantrikError
-from yantrik.host.appendlog import AppendLog, Entry
+from yantrik.host.appendlog import AppendLog, DamagedLog, Entry, salvage
+from yantrik.host.files import write_whole
 from yantrik.host.zones import find_zone, local_zone_name
 
 log = logging.getLogger(__name__)
 
 FORMAT = 1
 UNWRITABLE = "The audit log cannot be written."
+
+_FIELDS = {"at", "who", "action", "id", "outcome"}
+_CHECKED_AT_START = 1000  # the newest entries; damage in older ones shows when they are read
 
 Event = tuple[str | None, str]
 """An id, if there is one, and an outcome."""
@@ -23,8 +28,16 @@ class AuditLog:
     """The one format of every service's log. An entry that cannot be written raises."""
 
     def __init__(self, path: Path, *, synced: bool = True) -> None:
-        self._log = AppendLog(path, FORMAT, synced=synced)
+        self._path = path
         self.failure: str | None = None  # why the last entry could not be written
+        self.damage = ""  # what was found wrong with the file, for the service's health
+        try:
+            self._log = AppendLog(path, FORMAT, synced=synced)
+            is_sound = all(map(_is_entry, islice(self._log.newest_first(), _CHECKED_AT_START)))
+        except DamagedLog:
+            is_sound = False
+        if not is_sound:
+            self._mend(synced=synced)
 
     @property
     def size(self) -> int:
@@ -40,7 +53,23 @@ class AuditLog:
         self.failure = None
 
     def newest_first(self) -> Iterator[Entry]:
-        return self._log.newest_first()
+        return filter(_is_entry, self._log.newest_first(self._note_damage))
+
+    def _note_damage(self) -> None:
+        self.damage = f"{self._path} has damaged lines, which are skipped."
+
+    def _mend(self, *, synced: bool) -> None:
+        """Keep the sound entries, and add one that tells of the gap for good."""
+        lines, _ = salvage(self._path.read_bytes(), self._path, FORMAT, _is_entry)
+        write_whole(self._path, b"".join(lines))
+        self._log = AppendLog(self._path, FORMAT, synced=synced)
+        self.record("service", "mend_log", [(None, "damaged: earlier entries may be missing")])
+        self.damage = f"{self._path} was empty or damaged. {len(lines) - 1:,} entries were kept."
+        log.error("%s", self.damage, extra={"YANTRIK_EVENT": "damaged"})
+
+
+def _is_entry(entry: Entry) -> bool:
+    return entry.keys() >= _FIELDS
 
 
 class Audit:
@@ -53,6 +82,10 @@ class Audit:
     @property
     def failure(self) -> str | None:
         return self._log.failure
+
+    @property
+    def damage(self) -> str:
+        return self._log.damage
 
     def record(self, who: str, action: str, item_id: str | None, outcome: str) -> None:
         """A full disk must not keep the person from their secrets or notices, so nothing raises."""

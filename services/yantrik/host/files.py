@@ -1,6 +1,7 @@
 """Reading files that people edit, and writing files that must survive a power cut."""
 
 import codecs
+import errno
 import fcntl
 import os
 import stat
@@ -62,6 +63,11 @@ def secret_key(path: Path, *, in_use: bool) -> bytes:
     return key
 
 
+def spare_of(path: Path) -> Path:
+    """Where a service keeps the second copy of a file that it must not lose."""
+    return path.parent / "spare" / path.name
+
+
 def claim(folder: Path, service: str) -> BinaryIO:
     """Make a service's folder, and keep a second daemon out until the result is closed."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -99,18 +105,36 @@ def write_whole(path: Path, content: bytes) -> None:
         file.write(content)
 
 
+def write_json_even_if_full(path: Path, content: bytes) -> None:
+    """Like `write_whole`. On a full disk, JSON that fits the old file is written in place."""
+    try:
+        write_whole(path, content)
+    except (OSError, YantrikError) as error:
+        cause = error.__cause__ or error
+        is_full = isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EDQUOT)
+        if not (is_full and path.exists() and len(content) <= (size := path.stat().st_size)):
+            raise
+        with path.open("r+b", buffering=0) as file:
+            file.write(content.ljust(size))
+            os.fsync(file.fileno())
+
+
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Replace a file in one step, keeping its mode and any symlink to it. New files are private."""
+def replacing(path: Path, mode: int | None = None) -> Iterator[BinaryIO]:
+    """Replace a file in one step, keeping any symlink to it.
+
+    Without `mode` it keeps its own, and a new file is private.
+    """
     if path.exists() and not path.is_file():  # a device or a pipe is written to, not replaced
         with path.open("wb") as file:
             yield file
         return
     path = path.resolve()
-    draft = path.with_name(f".{path.name}.{os.getpid()}.new")
-    mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else 0o600
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.new")
+    if mode is None:
+        mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else 0o600
     try:
-        draft.touch(0o600)
+        draft.touch(0o600, exist_ok=False)
     except OSError as error:
         raise cannot(f"write {path}", error) from error
     try:

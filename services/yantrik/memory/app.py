@@ -11,7 +11,7 @@ from yantrik.erasure.queue import UNPURGED
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings
 from yantrik.memory import actions as topics
-from yantrik.memory import backups, forgetting, samples
+from yantrik.memory import backups, forgetting, samples, upgrades
 from yantrik.memory.actions import browsing
 from yantrik.memory.actions.arguments import Scoped
 from yantrik.memory.core import SERVICE, Call, Core
@@ -40,6 +40,7 @@ class MemoryApp:
         self._core = Core(paths, settings)
         backups.tidy(self._core)
         forgetting.finish_interrupted(Call(self._core, SERVICE, "start"))
+        upgrades.at_start(self._core)
         self._upkeep = Upkeep(self._core)
 
     @property

@@ -99,7 +99,6 @@ def restore(core: Core, source: Path) -> tuple[Path, int]:
                 previous = make(core, _BEFORE_RESTORE)
             finally:
                 incoming.close()
-            core.erasures.want_rescan()  # it may date from before some of the secret rules
             core.library.replace_with(incoming)
         finally:
             swapping.discard(draft)

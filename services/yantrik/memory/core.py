@@ -20,6 +20,7 @@ from yantrik.host.zones import find_zone, local_zone_name
 from yantrik.memory.activity.log import ActivityLog
 from yantrik.memory.activity.sessions import Sessions
 from yantrik.memory.audit import Audit, Event, events_of
+from yantrik.memory.class_log import ClassLog
 from yantrik.memory.commitments import Commitments
 from yantrik.memory.concealing import Concealer
 from yantrik.memory.damage import Damage
@@ -50,6 +51,7 @@ class Core:
         self.audit = Audit(self.folder / "audit.log")
         self.tombstones = Tombstones(self.folder)
         self.witness = WitnessLog(self.folder)
+        self.classes = ClassLog(self.folder)
         self.damage = Damage(self.folder / "memory.duckdb")
         self.library = self.damage.open_library(self.embedder.card)
         self.backup_failure: str | None = None  # why the last backup could not be made
