@@ -47,7 +47,7 @@ def test_an_english_model_reads_english_with_any_names_and_nothing_else(english)
 
 def test_two_texts_are_read_only_if_each_is_and_small_doubts_add_up(english):
     assert not english.reads("Where is my passport?", "Ёлка стоит в гараже")
-    short = "Wer gewann?", "Anna ist Lehrerin"
+    short = "Wann kommt Oma?", "Der Hund schnarcht"
     assert all(map(english.reads, short))
     assert not english.reads(*short)
 

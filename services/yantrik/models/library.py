@@ -114,9 +114,12 @@ def copy(model: Model, place: Path) -> Model:
 @contextmanager
 def staged(place: Path, name: str) -> Iterator[Path]:
     """A scratch folder that becomes the model's only if the block succeeds."""
+    final = place / folder_name(name)
+    if final.exists() and not _holds_only_a_model(final):
+        raise ModelError(f"{final} exists and is not a Yantrik model. Choose another folder.")
     place.mkdir(mode=0o755, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=place, prefix=".new-") as scratch:
-        draft, final = Path(scratch) / "model", place / folder_name(name)
+        draft = Path(scratch) / "model"
         draft.mkdir()
         yield draft
         # Daemons run under their own uids.
@@ -125,6 +128,11 @@ def staged(place: Path, name: str) -> Iterator[Path]:
         if final.exists():
             shutil.rmtree(final)
         draft.rename(final)
+
+
+def _holds_only_a_model(folder: Path) -> bool:
+    names = {path.name for path in folder.iterdir()} if folder.is_dir() else {folder.name}
+    return not names or (CARD in names and names <= {GRAPH, TOKENIZER, CARD})
 
 
 def _cards(place: Path) -> list[Path]:
