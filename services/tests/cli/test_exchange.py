@@ -1,5 +1,6 @@
 import json
 import os
+import secrets
 
 import pytest
 
@@ -171,3 +172,32 @@ def test_an_export_shows_one_moment_whatever_is_written_between_its_pages(machin
     memory.restore(name=memory.backup()["name"])
     with pytest.raises(RemoteError, match="Export again"):
         memory.export_records(after=cursor)
+
+
+def test_what_the_person_wrote_after_forgetting_its_topic_comes_back_from_an_export(machine):
+    memory, empty = machine.memory, machine.memory.backup()["name"]
+    memory.store("The dentist is on Mill Lane")
+    machine.run("export", "before.jsonl")
+    memory.forget_topic(topic="dentist", confirm=True)
+    memory.store(after := "My new dentist is by the station")
+    machine.run("export", "after.jsonl")
+    memory.restore(name=empty)
+    assert machine.json("import", "before.jsonl")["rejected"] == 1
+    assert machine.json("import", "after.jsonl")["stored"] == 1
+    assert listed(machine) == {after}
+
+
+def test_an_import_tells_of_the_vault_and_keeps_an_exported_text_whole(machine):
+    text = f"The router password is {secrets.token_hex(6)}Q!"
+    done = machine.run("import", jsonl(machine.home / "new.jsonl", {"text": text}))
+    assert "1 note held a secret" in done.stderr
+    assert "yantrik vault store" in done.stderr
+    header, record = machine.json("export")["records"]
+    assert text not in record["text"]
+
+    key = f"The bucket uses AKIA{secrets.token_hex(8).upper()}"
+    older = [record | {"id": c * 16, "text": t} for c, t in (("a", text), ("b", key))]
+    machine.run("import", jsonl(machine.home / "old.jsonl", header, *older))
+    kept = machine.memory.get_memory(id="a" * 16)
+    assert (kept["text"], kept["sensitivity"]) == (text, "private")
+    assert machine.memory.get_memory(id="b" * 16)["text"] == "The bucket uses [redacted: aws-key]"

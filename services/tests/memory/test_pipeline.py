@@ -173,3 +173,10 @@ def test_a_projects_fact_said_again_with_no_project_holds_in_all(machine):
     assert memory.remember(text=text)["id"] == first
     machine.restart()
     assert memory.found("tests", project="~nobody-here/tern") == [text]
+
+
+def test_what_is_marked_private_is_left_out_and_the_writer_is_told(machine):
+    result = machine.memory.remember(text="The gig is on Friday <private>with Tamsin</private>")
+    assert "marked <private> was left out" in result["reason"]
+    assert texts(machine.memory.list_memories()["memories"]) == ["The gig is on Friday"]
+    assert "nothing was kept" in machine.run("remember", "<private>all of it", code=2).stderr

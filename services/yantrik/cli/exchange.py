@@ -19,6 +19,7 @@ from yantrik.cli.tables import progress
 from yantrik.errors import Exit
 from yantrik.host.files import refuse_other_file, replacing
 from yantrik.host.zones import local_zone_name
+from yantrik.redaction.advice import TO_THE_VAULT
 from yantrik.surface.client import Client
 from yantrik.surface.wire import MAX_REQUEST_BYTES, Json
 
@@ -32,7 +33,7 @@ class Importer:
     """Sends records in batches and keeps the tally."""
 
     def __init__(self, client: Client, defaults: Json) -> None:
-        self.counts: Counter[str] = Counter(stored=0, duplicate=0, rejected=0, error=0)
+        self.counts: Counter[str] = Counter(stored=0, duplicate=0, rejected=0, error=0, redacted=0)
         self.problems: list[Json] = []
         self._client = client
         self._defaults = {name: value for name, value in defaults.items() if value is not None}
@@ -67,6 +68,7 @@ class Importer:
         for item, result in zip(batch, reply["outcomes"], strict=True):
             if result["outcome"] != "header":
                 self._note(item.line, result["outcome"], result["reason"])
+            self.counts["redacted"] += bool(result.get("redacted"))
             if result["outcome"] == "duplicate" and item.record.get("record") == "memory":
                 self._known_as[str(item.record["id"])] = result["id"]
 
@@ -120,6 +122,9 @@ def import_(file: Path, format_: str | None, as_json: bool, **defaults: Any) -> 
             f"Stored {counts['stored']:,}, already known {counts['duplicate']:,}, "
             f"kept out {counts['rejected']:,}, {counted(counts['error'], 'bad line')}."
         )
+    if counts["redacted"]:
+        held = counted(counts["redacted"], "note")
+        warn(f"{held} held a secret, which was redacted. {file} is unchanged. {TO_THE_VAULT}")
     if counts["error"]:
         sys.exit(Exit.FAILED)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
+from yantrik.capture.marks import without_private
 from yantrik.dates import event_span
 from yantrik.host.projects import file_hash, project_of
 from yantrik.memory import metadata
@@ -24,7 +25,7 @@ from yantrik.memory.records import (
     now,
 )
 from yantrik.policy.rights import DEFAULT_NAMESPACE, HOUSEHOLD
-from yantrik.redaction import redact, strip_controls
+from yantrik.redaction import redact, shapes, strip_controls
 from yantrik.redaction.echo import is_echo
 from yantrik.surface.wire import Denied, Refusal
 
@@ -40,13 +41,24 @@ class Draft:
     vetted: bool = False  # past the filter: a correction, or imported history
     imported: bool = False
     exported: bool = False  # a record of an export, with its own id and history
+    abridged: bool = False  # a part that was marked <private> is left out
     classed: bool = False  # its class was settled where it was exported
 
 
 def clean(untrusted: str) -> tuple[str, tuple[str, ...]]:
     """Text that is safe to store and show, and the kinds of secret that it held."""
-    redacted = redact(strip_controls(untrusted).strip())
+    redacted = redact(without_private(strip_controls(untrusted)).strip())
     return redacted.text, redacted.kinds
+
+
+def clean_exported(untrusted: str) -> tuple[str, tuple[str, ...]]:
+    """As `clean`, for a text that a store held. Rules that are newer than it must not destroy it.
+
+    No store ever held a provider's key, so a text with one is new. Any other is kept whole, and
+    is classed private if it holds a credential.
+    """
+    text = strip_controls(untrusted).strip()
+    return clean(text) if any(shapes.find(text, text.lower())) else (text, ())
 
 
 def clean_label(untrusted: str | None) -> str | None:
@@ -85,7 +97,13 @@ def draft(call: Call, args: NewMemory, *, imported: bool = False, exported: bool
         raise Denied("only the person can force a store. Leave 'force' out.")
     kind = args.kind or ("user" if call.caller.is_person else "note")
     _check_size(args.text)
-    text, redacted = clean(args.text)
+    text, redacted = clean_exported(args.text) if exported else clean(args.text)
+    abridged = not exported and without_private(args.text) != args.text
+    if abridged and not text:
+        raise Refusal(
+            "All of the text is marked <private>, so nothing was kept. To keep it and hide it "
+            "from agents, leave the marks out and give it the class private."
+        )
     if not text:
         raise Refusal("The text is empty. Give the thing to remember.")
     # Redaction may have lengthened an exported text. An echo is rejected later, for what it is.
@@ -121,9 +139,8 @@ def draft(call: Call, args: NewMemory, *, imported: bool = False, exported: bool
         ref=clean_label(args.ref),
     )
     supersedes = (args.supersedes,) if args.supersedes else ()
-    return Draft(
-        _tied(call, memory, args), redacted, supersedes, args.force, imported, imported, exported
-    )
+    memory = _tied(call, memory, args)
+    return Draft(memory, redacted, supersedes, args.force, imported, imported, exported, abridged)
 
 
 def revision_of(call: Call, old: Memory, text: str, at: str | None = None) -> Draft:

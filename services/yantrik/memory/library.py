@@ -1,5 +1,6 @@
 """The store and its indexes, changed together."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from yantrik.host.files import move_into_place
@@ -83,7 +84,11 @@ class Library:
             live = int(old["present"].sum())
             if len(old) - live < max(LEAST_DEAD_ROWS, live // 4):
                 return
-            fresh = Index(self.store, embedder)
+            self.reindex(embedder, unsaved)
+
+    def reindex(self, embedder: Card, unsaved: Collection[str] = ()) -> None:
+        with self.writing:
+            old, fresh = self.index.catalog, Index(self.store, embedder)
             with self.reading.alone():
                 places = fresh.catalog.positions(list(unsaved))
                 for memory_id, row in old.positions(list(places)).items():

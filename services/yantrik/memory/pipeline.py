@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, TypeVar
 
 import numpy as np
 
-from yantrik.memory import revisions, working
+from yantrik.memory import classing, revisions, working
+from yantrik.memory.class_log import Classed
 from yantrik.memory.core import Call, Core
 from yantrik.memory.drafts import Draft
 from yantrik.memory.gate import TO_CHANGE, Scope
@@ -18,15 +19,19 @@ from yantrik.memory.index.links import entity_key
 from yantrik.memory.language import terms
 from yantrik.memory.language.blocklist import Blocklist
 from yantrik.memory.language.duplicates import are_duplicates
-from yantrik.memory.language.sensitivity import classify
 from yantrik.memory.language.speakers import speaker_terms
 from yantrik.memory.language.worth import judge
 from yantrik.memory.records import Change, Derived, Memory, Triple, highest
-from yantrik.memory.scrubbing import Item, asides
+from yantrik.memory.scrubbing import Item, asides, texts_of
+from yantrik.redaction.advice import TO_THE_VAULT
 from yantrik.redaction.echo import is_echo
+from yantrik.surface.callers import PERSON
 from yantrik.surface.wire import Denied, Json, Refusal
 
+Stated = TypeVar("Stated", Memory, Triple)
+
 _SAME_TEXT = "The text is the same."
+_PART_LEFT_OUT = "The part marked <private> was left out."
 # One reason for both, so that a mind is not told which line of the blocklist it met.
 _RULED_OUT = "This is ruled out: it was forgotten, or is on the person's blocklist."
 
@@ -40,7 +45,7 @@ class Outcome:
     idempotency_conflict: bool = False
 
     def as_json(self) -> Json:
-        secrets = f" Redacted: {', '.join(self.redacted)}." if self.redacted else ""
+        secrets = f" Redacted: {', '.join(self.redacted)}. {TO_THE_VAULT}" if self.redacted else ""
         shown = vars(self) | {"reason": self.reason + secrets, "redacted": list(self.redacted)}
         return {name: value for name, value in shown.items() if value is not False}
 
@@ -57,12 +62,14 @@ def intake(call: Call) -> Iterator["Intake"]:
 def derive(core: Core, memory: Memory, passages: Floats) -> Derived:
     return Derived(
         digest=terms.digest(memory.text),
-        terms=words.encode(
-            [*(term for term, _ in terms.terms(memory.text)), *speaker_terms(memory.text)]
-        ),
+        terms=search_terms(memory.text),
         model=core.embedder.card.fingerprint,
         vectors=vectors.encode(passages),
     )
+
+
+def search_terms(text: str) -> bytes:
+    return words.encode([*(term for term, _ in terms.terms(text)), *speaker_terms(text)])
 
 
 def _are_two_events(one: Memory, other: Memory) -> bool:
@@ -79,6 +86,10 @@ def _are_one_triple(one: Triple, other: Triple) -> bool:
     )
 
 
+def _from_the_vault(given: Item, concealed: Item) -> tuple[str, ...]:
+    return ("vault",) * (texts_of(given) != texts_of(concealed))
+
+
 class Intake:
     def __init__(self, call: Call) -> None:
         self._call = call
@@ -86,12 +97,12 @@ class Intake:
         self.change = Change()
 
     def admit(self, draft: Draft) -> Outcome:
-        if (memory := self.conceal(draft.memory)) != draft.memory:
-            draft = replace(draft, memory=memory, redacted=(*draft.redacted, "vault"))
-        outcome = None
+        memory = self.conceal(draft.memory)
+        redacted = draft.redacted + _from_the_vault(draft.memory, memory)
+        draft, outcome = replace(draft, memory=memory, redacted=redacted), None
         for text in (memory.text, *asides(memory)):
             outcome = outcome or self.screen(
-                text, force=draft.force, imported=draft.imported, item_id=memory.id
+                text, force=draft.force, imported=draft.imported, item=memory
             )
         if outcome is None and memory.retry_key and not draft.exported:
             outcome = self._retried(memory)
@@ -101,22 +112,33 @@ class Intake:
             outcome = self._filter(memory)
         if outcome is None:
             outcome = self._revise(draft) if draft.supersedes else self._keep(draft)
-        return replace(outcome, redacted=draft.redacted)
+        reason = f"{outcome.reason} {_PART_LEFT_OUT}" if draft.abridged else outcome.reason
+        return replace(outcome, reason=reason, redacted=draft.redacted)
 
     def admit_triple(self, triple: Triple, *, imported: bool = False) -> Outcome:
         given, triple = triple, self.conceal(triple)
-        if refused := self.screen(triple.text, imported=imported, item_id=triple.id):
+        if refused := self.screen(triple.text, imported=imported, item=triple):
             return refused
         self.flush()
         # Among what the caller may see, so that a hidden triple does not show as a duplicate.
         related = self._core.library.index.links.about(entity_key(triple.subject))
         for known in self._call.view(TO_CHANGE).triples(related):
             if _are_one_triple(known, triple):
+                self.raise_class(known, triple.sensitivity)
                 return Outcome("duplicate", "This triple is already known.", known.id)
         self._core.tombstones.release(triple)
-        found = self._classes(triple.text, self._core.embedder.passages(triple.text))
-        self.change.saved.append(replace(triple, sensitivity=highest(triple.sensitivity, *found)))
-        return Outcome("stored", "This triple is new.", triple.id, ("vault",) * (triple != given))
+        self.change.saved.append(self._classed(triple))
+        return Outcome("stored", "This triple is new.", triple.id, _from_the_vault(given, triple))
+
+    def raise_class(self, known: Classed, sensitivity: str) -> None:
+        """A write that repeats a known record may add to its class, if the writer may revise it."""
+        if highest(known.sensitivity, sensitivity) != known.sensitivity and self.may_revise(known):
+            self.flush()
+            core, index = self._core, self._core.library.index
+            fresh = (item for item in index.records([known.id]) if isinstance(item, Classed))
+            raised = classing.with_classes(core, index, ((item, sensitivity) for item in fresh))
+            core.classes.note(raised)
+            self._call.commit(classing.saving(raised))
 
     def knows(self, draft: Draft) -> bool:
         """Whether it would be a duplicate. Unlike `admit`, this leaves the twin untouched."""
@@ -130,18 +152,26 @@ class Intake:
         self._call.commit(change)
 
     def screen(
-        self, text: str, *, force: bool = False, imported: bool = False, item_id: str = ""
+        self, text: str, *, force: bool = False, imported: bool = False, item: Classed | None = None
     ) -> Outcome | None:
         """What holds for everything that comes in, imports included."""
         if self._core.incognito:
             return Outcome("rejected", "Incognito is on, so nothing is kept.")
-        on_purpose = self._call.caller.is_person and not imported
-        stones = [] if on_purpose else self._core.tombstones.covering(text, self._call.caller.name)
-        if any(item_id not in stone.spared for stone in stones):
+        if self._is_forgotten(text, imported, item):
             return self._rule_out("This was forgotten. See: yantrik forgotten")
         if not force and (line := self._blocklist.match(text)):
             return self._rule_out(f"This matches line {line} of the blocklist.")
         return None
+
+    def _is_forgotten(self, text: str, imported: bool, item: Classed | None) -> bool:
+        """What the person wrote after a forgetting is meant, also if it comes from an export."""
+        caller, tombstones = self._call.caller, self._core.tombstones
+        if caller.is_person and not imported:
+            return False
+        stones = tombstones.covering(text, caller.name)
+        if item and item.writer == PERSON.name and item.id not in tombstones.marks.ids:
+            stones = [stone for stone in stones if item.recorded_at <= stone.at]
+        return any(item is None or item.id not in stone.spared for stone in stones)
 
     @cached_property
     def _blocklist(self) -> Blocklist:
@@ -156,6 +186,7 @@ class Intake:
         if not len(rows) or not (earlier := self._call.view(TO_CHANGE).memories(rows)):
             return None
         if earlier[0].text == memory.text:
+            self.raise_class(earlier[0], memory.sensitivity)
             return Outcome("duplicate", "This is a retry of an earlier write.", earlier[0].id)
         reason = "That idempotency key was used for another text. Give each text its own key."
         return Outcome("rejected", reason, earlier[0].id, idempotency_conflict=True)
@@ -185,21 +216,19 @@ class Intake:
             self._add(memory, classed=draft.classed)
             why = "Stored as asked." if draft.force or draft.vetted else "This looks worth keeping."
             return Outcome("stored", why, memory.id)
-        if twin.superseded_by:
-            return Outcome("duplicate", "The same text is known, and was since revised.", twin.id)
-        if self.may_revise(twin) and (again := self._said_again(twin, draft)) != twin:
+        afresh = not twin.superseded_by and self.may_revise(twin)
+        if afresh and (again := self._said_again(twin, draft)) != twin:
             self.change.updated.append(again)
             self.flush()
+        self.raise_class(twin, memory.sensitivity)
+        if twin.superseded_by:
+            return Outcome("duplicate", "The same text is known, and was since revised.", twin.id)
         return Outcome("duplicate", _SAME_TEXT, twin.id)
 
     def _said_again(self, twin: Memory, draft: Draft) -> Memory:
         """With no project, it now holds in all of them. In a dispute, it is now the newer side."""
         memory, disputes = draft.memory, self._core.library.index.links.conflicts.under(twin.id)
-        twin = replace(
-            twin,
-            sensitivity=highest(twin.sensitivity, memory.sensitivity),
-            provisional=twin.provisional and memory.provisional,
-        )
+        twin = replace(twin, provisional=twin.provisional and memory.provisional)
         if memory.project is None:
             twin = replace(twin, project=None)
         afresh = not draft.imported and memory.at > twin.at
@@ -238,7 +267,7 @@ class Intake:
         for known in members:
             retry = known in current or known.at == memory.at != known.valid_until or draft.imported
             if known.text == memory.text and retry:
-                return self._yield_to(known, current if known in current else [], memory.at)
+                return self._yield_to(known, current if known in current else [], memory)
         # A revision stays where the memory is filed, or it would hide the fact from that scope.
         head = members[-1]
         # Nor may a revision lower the class.
@@ -255,7 +284,7 @@ class Intake:
             and twin not in members
             and not (twin.superseded_by or placed.superseded_by)
         ):
-            return self._yield_to(twin, current, memory.at)
+            return self._yield_to(twin, current, memory)
         self._add(placed)
         self.change.updated += cut
         if placed.superseded_by:
@@ -273,10 +302,11 @@ class Intake:
             )
         return members
 
-    def _yield_to(self, known: Memory, current: list[Memory], at: float) -> Outcome:
+    def _yield_to(self, known: Memory, current: list[Memory], new: Memory) -> Outcome:
         """The new text is already remembered, so that memory does the superseding."""
         replaced = [memory for memory in current if memory != known]
-        self.change.updated += [revisions.retire(memory, known.id, at) for memory in replaced]
+        self.change.updated += [revisions.retire(memory, known.id, new.at) for memory in replaced]
+        self.raise_class(known, highest(*(memory.sensitivity for memory in (new, *replaced))))
         if not replaced:
             return Outcome("duplicate", _SAME_TEXT, known.id)
         ids = ", ".join(memory.id[:8] for memory in replaced)
@@ -286,17 +316,21 @@ class Intake:
         )
         return Outcome("duplicate", reason, known.id)
 
-    def may_revise(self, memory: Memory) -> bool:
-        caller = self._call.caller
-        return caller.is_person or (memory.writer == caller.name and memory.confirmed_at is None)
+    def may_revise(self, item: Classed) -> bool:
+        caller, confirmed = self._call.caller, isinstance(item, Memory) and item.confirmed_at
+        return caller.is_person or (item.writer == caller.name and not confirmed)
 
     def _add(self, memory: Memory, *, classed: bool = False) -> None:
         self._core.tombstones.release(memory)
         passages = self._core.embedder.passages(memory.text)
         if not classed:
-            found = self._classes(memory.text, passages) | classify(memory.metadata or "")
-            memory = replace(memory, sensitivity=highest(memory.sensitivity, *found))
+            memory = self._classed(memory, passages)
+        else:  # it may have been exported before a rule for private texts, or before a raise
+            private = classing.must_be_private(self._core, memory, passages)
+            known = self._core.classes.at_least(memory)
+            memory = replace(memory, sensitivity=highest(known, classing.PRIVATE * private))
         self.change.added.append((memory, derive(self._core, memory, passages)))
 
-    def _classes(self, text: str, passages: Floats) -> frozenset[str]:
-        return classify(text, passages, self._core.embedder.card.name)
+    def _classed(self, item: Stated, passages: Floats | None = None) -> Stated:
+        found = classing.classes_of(self._core, item, passages)
+        return replace(item, sensitivity=highest(self._core.classes.at_least(item), *found))

@@ -247,6 +247,7 @@ class Change:
     added: list[tuple[Memory, Derived]] = field(default_factory=list)
     updated: list[Memory] = field(default_factory=list)
     rederived: dict[str, Derived] = field(default_factory=dict)
+    terms: dict[str, bytes] = field(default_factory=dict)  # by id; search needs a reindex after it
     saved: list[Link] = field(default_factory=list)
     removed: list[Memory | Link] = field(default_factory=list)
     checked_through: int | None = None

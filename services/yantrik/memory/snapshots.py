@@ -63,7 +63,8 @@ class Snapshots:
         """Returns the cursor of the first page. Exports of one revision share a snapshot."""
         token = zlib.crc32(revision.encode()) % ((1 << _TOKEN_BITS) - 1) + 1
         with self._lock:
-            self._by_token[token] = self._by_token.pop(token, None) or Snapshot(view)
+            if token not in self._by_token:
+                self._by_token[token] = Snapshot(view)
             while len(self._by_token) > _KEPT:
                 del self._by_token[next(iter(self._by_token))]
         return token << _OFFSET_BITS

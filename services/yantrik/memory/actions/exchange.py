@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import UTC
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
 from pydantic import Field
@@ -11,6 +11,7 @@ from yantrik.memory import disputes, drafts, present, revisions, scrubbing
 from yantrik.memory.actions import proposing
 from yantrik.memory.actions.arguments import AnyCaseSensitivity, FilePath, NewMemory, Sha256
 from yantrik.memory.actions.graph import NewTriple, draft_triple
+from yantrik.memory.classing import PRIVATE
 from yantrik.memory.consolidation.pairs import step_id
 from yantrik.memory.core import Call
 from yantrik.memory.fixes import keeping
@@ -28,7 +29,9 @@ from yantrik.memory.records import (
     Proposal,
     Resolution,
     StepOutcome,
+    Triple,
     Verdict,
+    highest,
 )
 from yantrik.surface.actions import Grade, action, parse
 from yantrik.surface.arguments import Label, Time, Zoned
@@ -36,6 +39,7 @@ from yantrik.surface.wire import Json, Refusal
 
 FORMAT = 1
 
+Exported = TypeVar("Exported", Memory, Triple, Fix)
 FullId = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
 Steps = Annotated[str, Field(min_length=1, max_length=16 << 10)]
 Count = Annotated[int, Field(ge=0, le=1 << 40)]
@@ -64,6 +68,7 @@ class ExportedMemory(NewMemory):
     retry_key: FullId | None = None
     used_at: Time | None = None
     uses: Count = 0
+    class_chosen: bool = False  # by the person, so no rule classes it again
 
 
 class ExportedTriple(NewTriple):
@@ -163,6 +168,8 @@ def _export(call: Call, item: Memory | Link) -> Json:
     fields = {
         name: value for name, value in present.record(call, item).items() if value is not None
     }
+    if isinstance(item, Memory) and item.id in call.core.classes.chosen:
+        fields["class_chosen"] = True
     return {"record": type(item).__name__.lower(), **fields}
 
 
@@ -187,11 +194,7 @@ def _admit(call: Call, batch: Intake, sort: Any, fields: Json) -> Outcome:
         return _import_memory(call, batch, parse(ExportedMemory, fields, "field"))
     batch.flush()  # a link may point to a memory of this batch
     if sort == "triple":
-        args = parse(ExportedTriple, fields, "field")
-        triple, _ = draft_triple(call, args, drafts.clean_label(args.writer) or IMPORTED)
-        taken = args.id and call.core.library.index.links.triples.get(args.id)
-        own_id = args.id if args.id and not taken else triple.id
-        return batch.admit_triple(replace(triple, id=own_id, **_times(call, args)), imported=True)
+        return _import_triple(call, batch, parse(ExportedTriple, fields, "field"))
     if sort == "conflict":
         args_ = parse(ExportedConflict, fields, "field")
         return _import_conflict(call, batch, call.view(WITH_REVISIONS), args_)
@@ -205,6 +208,21 @@ def _admit(call: Call, batch: Intake, sort: Any, fields: Json) -> Outcome:
         "Unknown 'record'. Use memory, triple, conflict, fix, consolidation or proposal, or leave "
         "it out."
     )
+
+
+def _import_triple(call: Call, batch: Intake, args: ExportedTriple) -> Outcome:
+    triple, _ = draft_triple(call, args, drafts.clean_label(args.writer) or IMPORTED)
+    if args.id:  # from an export; other formats give none
+        triple = _hiding_credentials(replace(triple, object=drafts.clean_exported(args.object)[0]))
+        if not call.core.library.index.links.triples.get(args.id):
+            triple = replace(triple, id=args.id)
+    return batch.admit_triple(replace(triple, **_times(call, args)), imported=True)
+
+
+def _hiding_credentials(item: Exported) -> Exported:
+    if scrubbing.by_rules(item) is item:
+        return item
+    return replace(item, sensitivity=highest(item.sensitivity, PRIVATE))
 
 
 def _import_memory(call: Call, batch: Intake, args: ExportedMemory) -> Outcome:
@@ -229,12 +247,16 @@ def _import_memory(call: Call, batch: Intake, args: ExportedMemory) -> Outcome:
     if known:
         if not _is_overtaken(call, memory):
             _catch_up(batch, view, known, memory)
+        batch.raise_class(known, memory.sensitivity)
         return Outcome("duplicate", "This memory is already here.", args.id)
     if memory.source == MERGE_SOURCE and any(
         step.undone_at and step.recorded_at == memory.recorded_at
         for step in view.index.links.consolidations
     ):
         return Outcome("rejected", "This merge was undone.")
+    if args.class_chosen and args.id not in call.core.classes.latest:
+        call.core.classes.note([memory], chosen=True)
+    memory = memory if args.class_chosen else _hiding_credentials(memory)
     outcome = batch.admit(replace(draft, memory=memory, classed=args.sensitivity is not None))
     if outcome.id not in (None, args.id):  # its text is here under another id: its past goes there
         batch.flush()
@@ -310,10 +332,11 @@ def _import_proposal(call: Call, batch: Intake, args: ExportedProposal) -> Outco
 
 
 def _import_fix(call: Call, batch: Intake, args: ExportedFix) -> Outcome:
-    if call.core.library.index.links.fixes.get(args.id):
+    if known := call.core.library.index.links.fixes.get(args.id):
+        batch.raise_class(known, args.sensitivity)
         return Outcome("duplicate", "This fix is already here.", args.id)
     fix = Fix(**args.model_dump(exclude={"zone"}) | _times(call, args))
-    fix = scrubbing.reworded(fix, lambda text: drafts.clean(text)[0])
+    fix = _hiding_credentials(scrubbing.reworded(fix, lambda text: drafts.clean_exported(text)[0]))
     filing = drafts.namespace_for(call, fix.namespace), drafts.clean_label(fix.writer) or IMPORTED
     return keeping.admit(call, batch, replace(fix, namespace=filing[0], writer=filing[1]), None)
 

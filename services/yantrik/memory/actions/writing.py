@@ -4,14 +4,15 @@ from dataclasses import replace
 
 from pydantic import Field
 
-from yantrik.memory import drafts, metadata, revisions
+from yantrik.memory import classing, drafts, metadata, revisions
 from yantrik.memory.actions.arguments import AnyCaseSensitivity, NewMemory, OneMemory
+from yantrik.memory.class_log import Classed
 from yantrik.memory.consolidation import merges
 from yantrik.memory.core import Call
 from yantrik.memory.gate import TO_CHANGE
 from yantrik.memory.language.sensitivity import classify
 from yantrik.memory.pipeline import Intake, Outcome, intake
-from yantrik.memory.records import Change, Memory, highest
+from yantrik.memory.records import Memory, highest
 from yantrik.policy.rights import REMEMBER
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Time
@@ -50,7 +51,7 @@ def correct(call: Call, args: Correction) -> Json:
             raise Refusal("STALE: this memory has been revised meanwhile. Look at it again.")
         refiled = _refiled(current, args)
         if args.text is None or (args.text.strip() == current.text and refiled != current):
-            return _refile(batch, refiled).as_json()
+            return _refile(call, batch, refiled).as_json()
         outcome = batch.admit(drafts.revision_of(call, refiled, args.text, args.at))
         classes = {memory.sensitivity for memory, _ in batch.change.added}
         if args.keep_class and classes - {current.sensitivity}:
@@ -65,14 +66,15 @@ def set_sensitivity(call: Call, args: Classing) -> Json:
         view, chosen = call.view(TO_CHANGE), args.sensitivity
         chain = revisions.versions(view, view.find(args.id))
         triples = [t for memory in chain for t in view.index.links.triples.under(memory.id)]
-        memories = [replace(memory, sensitivity=chosen) for memory in chain]
-        memories += [  # a merge tells of its other side too, so its class can only rise
+        records: list[Classed] = [*chain, *triples]
+        named = [replace(item, sensitivity=chosen) for item in records]
+        merged = [  # a merge tells of its other side too, so its class can only rise
             replace(merge, sensitivity=highest(merge.sensitivity, chosen))
             for merge in merges.made_from(chain, view.get, view.index.links)
         ]
-        call.commit(
-            Change(updated=memories, saved=[replace(t, sensitivity=chosen) for t in triples])
-        )
+        call.core.classes.note(named, chosen=True)
+        call.core.classes.note(merged)
+        call.commit(classing.saving([*named, *merged]))
     return {"id": chain[-1].id, "sensitivity": chosen}
 
 
@@ -88,12 +90,14 @@ def _refiled(memory: Memory, args: Correction) -> Memory:
     return memory
 
 
-def _refile(batch: Intake, memory: Memory) -> Outcome:
+def _refile(call: Call, batch: Intake, memory: Memory) -> Outcome:
     """The text stands, so there is no new revision."""
     if not batch.may_revise(memory):
         raise Denied("an agent may revise only its own unconfirmed memories.")
-    memory = replace(memory, metadata=batch.conceal(memory).metadata)
+    concealed = batch.conceal(memory)
+    memory = replace(memory, metadata=concealed.metadata, sensitivity=concealed.sensitivity)
     if refused := next(filter(None, map(batch.screen, metadata.strings(memory.metadata))), None):
         return refused
+    call.core.classes.note([memory])
     batch.change.updated.append(memory)
     return Outcome("stored", "Updated in place: its text is unchanged.", memory.id)

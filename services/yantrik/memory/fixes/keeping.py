@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
+from yantrik.memory import classing
 from yantrik.memory.core import Call
 from yantrik.memory.fixes.fingerprints import fingerprint
 from yantrik.memory.gate import Scope
-from yantrik.memory.language.sensitivity import classify
 from yantrik.memory.pipeline import Intake, Outcome
 from yantrik.memory.records import Fix, FixOutcome, highest, new_id, now
 from yantrik.memory.scrubbing import sayings
@@ -49,16 +49,18 @@ def admit(call: Call, batch: Intake, fix: Fix, outcome: FixOutcome | None) -> Ou
     """With no outcome it is imported, with the counts that it has."""
     fix = batch.conceal(fix)
     for text in sayings(fix):
-        if refused := batch.screen(text, imported=outcome is None, item_id=fix.id):
+        if refused := batch.screen(text, imported=outcome is None, item=fix):
             return refused
     batch.flush()
     rivals = _rivals(call, fix)
     known = next((other for other in rivals if _steps(other) == _steps(fix)), None)
     if outcome is None and known:
+        batch.raise_class(known, fix.sensitivity)
         return Outcome("duplicate", "This fix is already known.", known.id)
     if known is None:
         call.core.tombstones.release(fix)
-        fix = replace(fix, sensitivity=highest(fix.sensitivity, *classify(fix.text)))
+        found = classing.classes_of(call.core, fix)
+        fix = replace(fix, sensitivity=highest(call.core.classes.at_least(fix), *found))
         batch.change.removed += _crowded_out(call, rivals)
     batch.change.saved.append(tried(known or fix, outcome, fix.tried_at) if outcome else fix)
     if outcome == "did_not_work":

@@ -85,6 +85,11 @@ class VectorIndex:
         vector: Floats = self._decode(self._first_row.values[[position]])[0]
         return vector
 
+    def passages(self, position: int) -> Floats | None:
+        """The vector of each of a memory's windows; None if it has none yet."""
+        first, count = self._first_row.values.item(position), self._windows.values.item(position)
+        return self._decode(slice(first, first + count)) if count else None
+
     def cosines(self, query: Floats, positions: Positions) -> Floats:
         """For each memory, its best window's cosine with the query; NaN if it has no vector."""
         windows = self._windows.values[positions].astype(np.intp)

@@ -81,6 +81,10 @@ def plain_words(text: str) -> list[str]:
     return words
 
 
+def has_optional_marks(text: str) -> bool:
+    return not text.isascii() and bool(OPTIONAL_MARKS.search(unicodedata.normalize("NFKC", text)))
+
+
 def term_id(term: str) -> int:
     return zlib.crc32(term.encode())
 

@@ -157,6 +157,7 @@ class Store:
             self._insert("memories", [{"seq": s} | vars(m) | vars(d) for s, (m, d) in added])
             self._update([{k: vars(m)[k] for k in ("id", *_MUTABLE)} for m in change.updated])
             self._update([{"id": id_} | vars(d) for id_, d in change.rederived.items()])
+            self._update([{"id": id_, "terms": terms} for id_, terms in change.terms.items()])
             if not lone:
                 self._db.execute(
                     "UPDATE meta SET checked_through = ?, changes = ?, counted_through = ?",

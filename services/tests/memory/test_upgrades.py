@@ -1,0 +1,50 @@
+"""A store from before the present rules: nothing in it leaks, and nothing is destroyed."""
+
+import secrets
+
+import duckdb
+
+from tests.support.machine import texts
+
+CODE, SHARED_CODE = "The alarm code is 7719", "The gate code is 4402"
+KETTLE, VOWELLED = "The kettle is in the pantry", "مُحَمَّد يعمل في المكتبة"
+
+
+def age(machine):
+    """Leave the state as older rules would have: all ordinary, with other terms, and no logs."""
+    machine.halt("memory")
+    with duckdb.connect(machine.state / "memory.duckdb") as db:
+        db.execute("UPDATE memories SET sensitivity = 'ordinary'")
+        db.execute("UPDATE triples SET sensitivity = 'ordinary'")
+        db.execute("UPDATE memories SET terms = ''::BLOB WHERE text = ?", [VOWELLED])
+    old = machine.home / "old.duckdb"
+    old.write_bytes((machine.state / "memory.duckdb").read_bytes())
+    for name in ("rules", "classes.log"):
+        (machine.state / name).unlink()
+    machine.launch("memory")
+    return old
+
+
+def test_codes_and_credentials_become_private_and_the_persons_choice_stands(shared):
+    memory, plain = shared.memory, shared.mind("plain", "recall_ordinary")
+    credential = f"The router password is {secrets.token_hex(6)}Q!"
+    for text in (CODE, KETTLE, VOWELLED):
+        memory.store(text)
+    record = shared.json("export")["records"][1]
+    memory.load([record | {"id": "a" * 16, "text": credential}])
+    memory.relate_entities(subject="safe", predicate="has the code", object="90417")
+    memory.set_sensitivity(id=memory.store(SHARED_CODE), sensitivity="ordinary")
+
+    def check():
+        assert set(texts(plain.list_memories()["memories"])) == {KETTLE, VOWELLED, SHARED_CODE}
+        private = memory.list_memories(sensitivity="private")["memories"]
+        assert set(texts(private)) == {CODE, credential}
+        assert (plain.list_triples()["total"], memory.list_triples()["total"]) == (0, 1)
+        assert texts(memory.forget_topic(topic="محمد", closeness=1)["matches"]) == [VOWELLED]
+
+    old = age(shared)
+    check()
+    shared.run("restore", old)
+    check()
+    shared.run("purge")
+    check()

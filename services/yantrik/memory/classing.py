@@ -1,0 +1,64 @@
+"""Finding a record's class, and raising it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from yantrik.memory import scrubbing
+from yantrik.memory.class_log import Classed
+from yantrik.memory.core import Core
+from yantrik.memory.index.arrays import Floats
+from yantrik.memory.index.whole import Index
+from yantrik.memory.language.sensitivity import classify
+from yantrik.memory.records import Activity, Change, Fix, Memory, highest
+
+PRIVATE = "private"
+
+
+def classes_of(core: Core, item: Classed | Activity, passages: Floats | None = None) -> set[str]:
+    """What the classifier finds in a record. `passages` are its vectors, if they are at hand."""
+    if isinstance(item, Activity):
+        return set(classify("\n".join(scrubbing.sayings(item))))
+    if isinstance(item, Fix):
+        return set(classify(item.text))
+    passages = core.embedder.passages(item.text) if passages is None else passages
+    found = set(classify(item.text, passages, core.embedder.card.name))
+    return found | classify(item.metadata) if isinstance(item, Memory) and item.metadata else found
+
+
+def must_be_private(core: Core, item: Classed | Activity, passages: Floats | None = None) -> bool:
+    """For a record that was stored under older rules. A credential in it is hidden, not erased."""
+    if item.id in core.classes.chosen:
+        return False
+    return scrubbing.by_rules(item) is not item or PRIVATE in classes_of(core, item, passages)
+
+
+def with_classes(core: Core, index: Index, wanted: Iterable[tuple[Classed, str]]) -> list[Classed]:
+    """Add a class to each record, and return those that it raises.
+
+    The later revisions of a memory rise with it, as if it had had the class when they were written.
+    """
+    risen: dict[str, Classed] = {}
+    for first, name in wanted:
+        item: Classed | None = first
+        while item is not None:
+            item = risen.get(item.id, item)
+            if (higher := highest(item.sensitivity, name)) == item.sensitivity:
+                break
+            risen[item.id] = replace(item, sensitivity=higher)
+            item = _next_revision(core, index, item)
+    return list(risen.values())
+
+
+def saving(items: list[Classed]) -> Change:
+    return Change(
+        updated=[item for item in items if isinstance(item, Memory)],
+        saved=[item for item in items if not isinstance(item, Memory)],
+    )
+
+
+def _next_revision(core: Core, index: Index, item: Classed) -> Memory | None:
+    successor = item.superseded_by if isinstance(item, Memory) else None
+    if successor is None or successor in core.classes.chosen:
+        return None
+    position = index.catalog.position(successor)
+    return None if position is None else index.catalog.memory(position)
