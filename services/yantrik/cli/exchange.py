@@ -17,7 +17,7 @@ from yantrik.cli.importers import Item, Problem
 from yantrik.cli.output import counted, json_option, print_json, warn
 from yantrik.cli.tables import progress
 from yantrik.errors import Exit
-from yantrik.host.files import refuse_other_file, replacing
+from yantrik.host.outputs import private_output, starts_with
 from yantrik.host.zones import local_zone_name
 from yantrik.redaction.advice import TO_THE_VAULT
 from yantrik.surface.client import Client
@@ -139,9 +139,8 @@ def export(file: str, as_json: bool) -> None:
     elif file == "-":
         sys.stdout.buffer.writelines(_lines(_records()))
     else:
-        refuse_other_file(Path(file), b'{"record": "header"', "an export")
         written = -1  # the header is no record
-        with replacing(Path(file)) as output:
+        with private_output(Path(file), "an export", _is_an_export) as output:
             for line in _lines(_records()):
                 output.write(line)
                 written += 1
@@ -149,6 +148,10 @@ def export(file: str, as_json: bool) -> None:
             print_json({"file": file, "exported": written})
         else:
             click.echo(f"Wrote {counted(written, 'record')} to {file}. Forgetting cannot reach it.")
+
+
+def _is_an_export(path: Path) -> bool:
+    return starts_with(path, b'{"record": "header"')
 
 
 def _records() -> Iterator[Json]:

@@ -7,7 +7,8 @@ import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from yantrik.host.appendlog import AppendLog, Entry
+from yantrik.host.appendlog import Entry
+from yantrik.host.guardedlog import GuardedLog
 from yantrik.memory.records import Fix, Memory, Sensitivity, Triple, highest
 
 FORMAT = 1
@@ -20,10 +21,10 @@ class ClassLog:
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / "classes.log"
-        self._log = AppendLog(self.path, FORMAT)
+        self.log = GuardedLog(self.path, FORMAT, lambda e: e.keys() >= {"id", "class", "chosen"})
         self.latest: dict[str, Sensitivity] = {}  # by id
         self.chosen: set[str] = set()  # ids that the person classed, which no rule classes again
-        self._take(self._log.entries())
+        self._take(self.log.entries())
 
     def note(self, items: Iterable[Classed], *, chosen: bool = False) -> None:
         """Call it before the change is committed, so that no crash leaves a class unlogged."""
@@ -47,7 +48,7 @@ class ClassLog:
         self._append(entry for entry in entries if entry["id"] not in self.latest)
 
     def _append(self, entries: Iterable[Entry]) -> None:
-        self._log.append(entries := list(entries))
+        self.log.append(entries := list(entries))
         self._take(entries)
 
     def _take(self, entries: list[Entry]) -> None:
