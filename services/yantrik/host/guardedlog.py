@@ -8,15 +8,15 @@ does not have is only a crash in the middle of an append, which was never acknow
 import os
 import threading
 import zlib
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
 
 from yantrik.errors import YantrikError, cannot
 from yantrik.host import repairs
 from yantrik.host.appendlog import AppendLog, Entry, encode, salvage
-from yantrik.host.files import spare_of, write_whole
+from yantrik.host.files import spare_of, sync, write_whole
 
 KEY_BYTES = 32
 
@@ -37,11 +37,26 @@ class GuardedLog(AppendLog):
         super().__init__(path, version)
 
     def append(self, entries: Iterable[Entry]) -> None:
+        with self.appending(entries):
+            pass
+
+    @contextmanager
+    def appending(self, entries: Iterable[Entry]) -> Iterator[None]:
+        """The entries are on disk within the block, and are taken back if it raises."""
         entries = list(entries)
         with self._guard:
             if not self._path.exists() or self._path.stat().st_size < self.size:
                 self._reopen()
-            super().append(entries)
+            before = self.size
+            try:
+                super().append(entries)
+                yield
+            except Exception:
+                with suppress(OSError):  # a read-only disk
+                    os.truncate(self._path, before)
+                    sync(self._path)
+                self._end = before
+                raise
             if not self._extend_spare(encode(entries).splitlines(keepends=True)):
                 self._write_spare(self._read().splitlines(keepends=True))
 
@@ -135,6 +150,8 @@ class GuardedLog(AppendLog):
         return own if len(own) == KEY_BYTES else b"", bytes.fromhex(spare)
 
     def _extend_spare(self, lines: list[bytes]) -> bool:
+        if not lines:
+            return True
         if not (self._spare_is_current and spare_of(self._path).exists()):
             return False
         try:
