@@ -7,7 +7,7 @@ import tomllib
 import pytest
 
 from tests.support.machine import Memory, free_port
-from tests.support.model import calls, fails
+from tests.support.model import calls, fails, raw
 from tests.support.vault import Terminal
 
 PASSPHRASE = "correct horse battery"
@@ -90,6 +90,50 @@ def test_memories_go_to_another_machine_only_after_a_warning_and_a_yes(companion
     machine.run("setup", "--no-share")
     assert len(endpoint.requests) == asked  # so it works while the endpoint is down
     assert not reaches_it()
+
+
+def test_a_model_that_ollama_passes_on_to_its_cloud_is_on_another_machine(companion):
+    machine, endpoint = companion.machine, companion.endpoint
+    companion.memory.store(FACT)
+    relayed = {"name": "helper:latest", "remote_host": "https://ollama.com:443"}
+    endpoint.tags = raw(json.dumps({"models": [{"name": "cloudy:8b"}, relayed]}).encode())
+
+    def reaches_it():
+        companion.say("Where is the spare key?")
+        return "flowerpot" in companion.prompt
+
+    for model in ("big:120b-cloud", "big:Cloud", "Helper", "library/helper:latest"):
+        companion.configure(model=model)  # as it was saved before there was any such check
+        assert not reaches_it()
+        assert "kept from ollama.com" in companion.shell.consolidate(scheduled=True)["skipped"]
+    endpoint.models = ["helper:latest"]
+    done = machine.run("setup", "--url", endpoint.url)
+    assert "ollama.com is not this machine" in done.stderr
+    assert "Memories are kept from it" in done.stdout
+    assert machine.json("setup", "--share")["local"] is False
+    assert reaches_it()
+    machine.run("setup", "--no-share")
+    assert not reaches_it()
+
+    assert "this machine" not in machine.run("setup", "--model", "cloudy:8b").stderr
+    assert reaches_it()
+    endpoint.tags = fails(500)
+    assert not reaches_it()
+    companion.configure(base_url=f"127.0.0.1:{free_port()}", share_with=["ollama.com"])
+    machine.run("setup", "--no-share")
+    assert saved(companion)["share_with"] == []
+
+
+def test_what_is_marked_private_reaches_no_model_and_no_file(companion):
+    said = "My bike is a green Brompton <private>bought from Quillfeather</private>"
+    assert "<private> was left out" in str(companion.say(said)["notices"])
+    companion.configure()
+    companion.say(said)
+    sent = json.dumps(companion.endpoint.requests)
+    assert ("Brompton" in sent, "Quillfeather" in sent) == (True, False)
+    assert companion.machine.files_holding("Brompton")
+    assert companion.machine.files_holding("Quillfeather") == []
+    assert "incognito" in companion.machine.run("chat", "-m", "<private>Hi", code=2).stderr
 
 
 def test_the_key_is_in_the_vault_alone_and_is_fetched_once(companion):

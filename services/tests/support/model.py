@@ -83,6 +83,7 @@ class Endpoint:
         self.headers: list[Any] = []  # theirs, by names in any case
         self.paths: list[str] = []  # of every request
         self.models = ["scripted"]
+        self.tags: Response | None = None  # if set, what Ollama's /api/tags answers
         self.key: str | None = None  # if set, a request without it gets 401
         self.hung_up = threading.Event()  # a client left a stalled reply
         self._queues: dict[bool, deque[Scripted]] = {False: deque(), True: deque()}
@@ -135,6 +136,9 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def do_GET(self) -> None:
+        if self.path.endswith("/api/tags"):
+            self._send(self._endpoint.tags or fails(404, "Not found"))
+            return
         listing = {"data": [{"id": name} for name in self._endpoint.models]}
         self._send(self._refusal("/v1/models") or raw(json.dumps(listing).encode()))
 

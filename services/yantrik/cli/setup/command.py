@@ -96,9 +96,10 @@ def _stop_sharing() -> Json:
     now = ask("shell", "endpoint")
     if not now["model"]:
         raise click.UsageError(_NEEDS_AN_ADDRESS)
-    if now["local"]:
+    if now["local"] and now["checked"]:
         raise Refusal("The model runs on this machine, so no memory leaves it. To drop it: --off")
-    saved = save({"share_with": now["shares_elsewhere"]})
+    # A server that is down cannot say where it sends its requests, so every consent goes.
+    saved = save({"share_with": now["shares_elsewhere"] if now["checked"] else []})
     return ask("shell", "endpoint") | {"saved": str(saved)}
 
 
@@ -114,7 +115,7 @@ def _choose(
         candidate.llm = {"base_url": questions.USUAL.get(url.lower(), url)}
     else:
         raise click.UsageError(_NEEDS_AN_ADDRESS)
-    place = ask("shell", "endpoint", llm=candidate.llm)
+    place = ask("shell", "endpoint", llm=candidate.llm | {"model": model or ""})
     if not place["model"]:
         raise click.UsageError(_NEEDS_AN_ADDRESS)
     candidate.llm |= _sharing(place, share, asks=candidate.asks)
@@ -123,6 +124,9 @@ def _choose(
     elif place["has_key"]:
         _recall_key(candidate)
     candidate.llm["model"] = model or _pick(candidate)
+    if place["local"]:  # the server is, but it may pass this model's requests on
+        place = ask("shell", "endpoint", llm=candidate.llm)
+        candidate.llm |= _sharing(place, share, asks=candidate.asks)
     click.echo(paint(f"Testing {candidate.llm['model']} at {place['host']}…", "dim"), err=True)
     return _keep(candidate, candidate.probe("check_model"))
 
@@ -143,7 +147,7 @@ def _sharing(place: Json, share: bool | None, *, asks: bool) -> Json:
     questions.warn_of_leaving(place)
     if share is None:
         share = questions.may_share(place) if asks else place["sees_memories"]
-    return {"share_with": place["shares_elsewhere"] + [place["host"]] * share}
+    return {"share_with": place["shares_elsewhere"] + [place["destination"]] * share}
 
 
 def _pick(candidate: Candidate) -> str:
@@ -176,7 +180,9 @@ def _report(result: Json) -> None:
         click.echo("The companion has no model now. Any key stays in the vault.")
         return
     if "seconds" not in result:
-        click.echo(plain(f"{result['host']}: {_SHARED if result['sees_memories'] else _KEPT}"))
+        click.echo(
+            plain(f"{result['destination']}: {_SHARED if result['sees_memories'] else _KEPT}")
+        )
         return
     lines = [f"{result['model']} at {result['host']} answered in {result['seconds']:g} s."]
     if not result["tools"]:
@@ -185,6 +191,8 @@ def _report(result: Json) -> None:
         lines.append("It misjudged a known pair, so it will not consolidate by itself.")
     if result["has_key"]:
         lines.append("Its key is in the vault. The shell fetches it once a login.")
+    if result["destination"] != result["host"]:
+        lines.append(f"It runs at {result['destination']}, not on this machine.")
     if not result["local"]:
         lines.append(_SHARED if result["sees_memories"] else _KEPT)
     if "saved" in result:

@@ -29,8 +29,11 @@ def model(offered: list[str]) -> str:
 
 
 def warn_of_leaving(place: Json) -> None:
+    host = place["destination"]
+    if host != place["host"]:
+        warn(plain(f"{place['host']} passes the requests for {place['model']} on to {host}."))
     warn(
-        f"{place['host']} is not this machine. All that you say to the companion goes there.\n"
+        f"{host} is not this machine. All that you say to the companion goes there.\n"
         "If you share memories, so do those that it recalls, MACHINE.md, notices, what it reads\n"
         "in your apps, and the pairs that it consolidates daily. No forget reaches them there."
     )
@@ -39,4 +42,4 @@ def warn_of_leaving(place: Json) -> None:
 
 
 def may_share(place: Json) -> bool:
-    return click.confirm(f"Share memories with {place['host']}?", err=True)
+    return click.confirm(f"Share memories with {place['destination']}?", err=True)

@@ -34,13 +34,14 @@ class Fetching(Choosing):
 
 @action(Grade.SAFE)
 def endpoint(call: Call, args: Choosing) -> Json:
-    """Where the model is, and whether memories would go there. Nothing is sent."""
+    """Where the model is, and whether memories would go there. No prompt is sent."""
     model = model_for(call.parts.paths, call.parts.keys, args)
     if not model.configured:
         return {"model": None}
-    llm, own = settings_for(call.parts.paths, args), (model.host, model.address.name)
-    elsewhere = [host for host in llm.share_with if host.strip().lower() not in own]
-    return _standing(model) | {"base_url": llm.base_url, "shares_elsewhere": elsewhere}
+    llm, checked = settings_for(call.parts.paths, args), model.ask_about_relay()
+    elsewhere = [h for h in llm.share_with if h.strip().lower() not in model.consenting_names]
+    more = {"base_url": llm.base_url, "shares_elsewhere": elsewhere, "checked": checked}
+    return _standing(model) | more
 
 
 @action(Grade.STANDARD)
@@ -78,7 +79,8 @@ def _standing(model: Model) -> Json:
     return {
         "model": model.name,
         "host": address.host,
-        "local": address.is_local,
+        "destination": model.destination,
+        "local": model.is_local,
         "exposed": address.is_exposed,
         "sees_memories": model.may_see_memories,
         "has_key": model.key_name is not None,

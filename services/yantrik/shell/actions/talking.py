@@ -147,12 +147,13 @@ def resume(call: Call, args: Resuming) -> Json:
     conversation, standing = _pruned(call, args.session)
     conversation.machine_notes = None
     model = model_for(call.parts.paths, call.parts.keys, args)
+    model.ask_about_relay()
     answered = (e for e in conversation.exchanges if e.answer is not None)
     return {
         "exchanges": [{"said": e.said, "answer": e.answer} for e in answered],
         "incognito": standing.incognito,
         "model": model.name if model.configured else None,
-        "host": model.host if model.configured and not model.is_local else None,
+        "host": model.destination if model.configured and not model.is_local else None,
     }
 
 

@@ -11,7 +11,7 @@ from yantrik.policy.rights import COMPANION, REMEMBER
 from yantrik.shell.companion.reach import Reach
 from yantrik.shell.companion.turns import Turn
 from yantrik.shell.consolidation import judging
-from yantrik.shell.model.client import Model, VaultLocked
+from yantrik.shell.model.client import Model, ModelError, VaultLocked
 from yantrik.surface.client import RemoteError
 from yantrik.surface.wire import Json, Refusal
 
@@ -100,8 +100,14 @@ def _obstacle(job: Pass) -> str | None:
     model, reach = job.model, job.reach
     if not model.configured:
         return "Consolidation needs a language model to judge the pairs. Choose one: yantrik setup"
-    if not model.may_see_memories:
-        return f"Memories are kept from {model.address.host}. To allow it: yantrik setup"
+    try:
+        if not model.may_see_memories:
+            host = model.relay or model.address.host
+            return f"Memories are kept from {host}. To allow it: yantrik setup"
+    except ModelError as down:
+        if not job.scheduled:
+            raise
+        return str(down)
     if reach.trouble:
         return f"The companion is without memory. {reach.trouble}"
     if not reach.caller.may(REMEMBER):

@@ -15,6 +15,7 @@ from yantrik.shell.model.events import Malformed
 from yantrik.shell.model.exchange import Exchange
 from yantrik.shell.model.keys import Keys, secret_name
 from yantrik.shell.model.refusals import Refused
+from yantrik.shell.model.relays import relay_of
 from yantrik.shell.model.replies import Reply, ToolCall
 from yantrik.surface.wire import Json
 
@@ -69,14 +70,36 @@ class Model:
     def host(self) -> str:
         return self._known.host if self._known else ""
 
+    @cached_property
+    def relay(self) -> str | None:
+        """Where a server on this machine sends the requests. Raises ModelError if it is down.
+
+        It is asked afresh for each task, since a name can be given to another model at any time.
+        """
+        if not (self._known and self._known.is_local):
+            return None
+        return relay_of(self._known, self.name, self._llm.timeout_seconds)
+
+    @property
+    def destination(self) -> str:
+        """The host that gets what is sent."""
+        return self.relay or self.host
+
     @property
     def is_local(self) -> bool:
-        return bool(self._known and self._known.is_local)
+        return bool(self._known and self._known.is_local and not self.relay)
+
+    @property
+    def consenting_names(self) -> set[str]:
+        """The entries of llm.share_with that would let memories go to this model."""
+        if self.relay or not self._known:
+            return {self.destination} - {""}
+        return {self.host, self._known.name}
 
     @property
     def may_see_memories(self) -> bool:
         trusted = {host.strip().lower() for host in self._llm.share_with}
-        return self.is_local or bool(self._known and trusted & {self.host, self._known.name})
+        return self.is_local or bool(trusted & self.consenting_names)
 
     @property
     def address(self) -> Address:
@@ -114,6 +137,18 @@ class Model:
             return assembly.reply(tools_refused=bool(tools) and "tools" in self._refused)
 
         return self._ask("/chat/completions", body, read, cancel)
+
+    def ask_about_relay(self) -> bool:
+        """For showing the model's standing only: a server that is down is taken to have none.
+
+        Return whether the server answered.
+        """
+        try:
+            self.relay  # noqa: B018
+        except ModelError:
+            self.relay = None
+            return False
+        return True
 
     def offered(self) -> list[str]:
         """The names of the server's models."""
