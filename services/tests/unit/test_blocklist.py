@@ -1,6 +1,6 @@
 import pytest
 
-from yantrik.memory.language.blocklist import Blocklist
+from yantrik.host.blocklist import Blocklist
 
 
 @pytest.mark.parametrize(

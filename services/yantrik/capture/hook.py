@@ -62,7 +62,7 @@ def _run(tool: str) -> None:
         return
     reply = _call(run, _request(tool, token, events), deadline)
     if "error" in reply:
-        _keep_for_later(spool, token, events, reply["error"])
+        _keep_for_later(spool, config, token, events, reply["error"])
     elif context := reply["result"]["result"]["context"]:
         said = {"hookEventName": payload["hook_event_name"], "additionalContext": context}
         _write(1, context if tool == "kimi" else json.dumps({"hookSpecificOutput": said}))
@@ -124,7 +124,7 @@ def _call(run: str, request: bytes, deadline: float) -> Json:
     return reply
 
 
-def _keep_for_later(folder: str, token: str, events: list[Json], error: Json) -> None:
+def _keep_for_later(folder: str, config: str, token: str, events: list[Json], error: Json) -> None:
     """Unless they were refused. The service knows an event that reaches it both ways."""
     from yantrik.capture import spool
     from yantrik.surface.wire import ARBITER_AWAY
@@ -134,7 +134,7 @@ def _keep_for_later(folder: str, token: str, events: list[Json], error: Json) ->
         raise YantrikError(error["message"])
     _explain(f"spooled. {error['message']}")
     if kept := [event for event in events if event["kind"] != "session_start"]:
-        spool.leave(folder, token, kept)
+        spool.leave(folder, token, kept, config)
 
 
 def _left(deadline: float) -> float:

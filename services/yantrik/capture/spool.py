@@ -16,17 +16,24 @@ from yantrik.surface.wire import Json
 
 FORMAT = 1
 MAX_BYTES = 4 << 20
+MOST_READ = MAX_BYTES + (2 << 20)  # leaves room for the last events and the DROPPED lines
 SUFFIX = ".jsonl"
+DROPPED = b"-"  # the line that a full spool gets in place of an event
 
 _TRIES = 10
 _APPENDING = os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_NOFOLLOW | os.O_NONBLOCK
 
 
-def leave(folder: str | Path, token: str, events: list[Json]) -> None:
-    """Once the file is full, newer events are dropped. Raises OSError."""
+def leave(folder: str | Path, token: str, events: list[Json], config: str | None = None) -> None:
+    """Append the events, except those on the blocklist in `config`. Raises OSError.
+
+    Once the file is full, newer events are only counted.
+    """
     head = {"format": FORMAT, "token_hash": hashlib.sha256(token.encode()).hexdigest()}
+    entries = [head | {"event": event} for event in _allowed(list(map(tidied, events)), config)]
+    if not entries:
+        return
     # A newline first, so that a line which a full disk cut short spoils no other.
-    entries = (head | {"event": tidied(event)} for event in events)
     lines = "".join("\n" + json.dumps(entry, ensure_ascii=False) for entry in entries)
     path = Path(folder, f"{os.getuid()}{SUFFIX}")
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
@@ -38,6 +45,28 @@ def leave(folder: str | Path, token: str, events: list[Json]) -> None:
         finally:
             os.close(descriptor)
     raise TimeoutError(f"{path} stayed locked")
+
+
+def is_full(path: Path) -> bool:
+    try:
+        return path.lstat().st_size >= MAX_BYTES
+    except FileNotFoundError:
+        return False
+
+
+def _allowed(events: list[Json], config: str | None) -> list[Json]:
+    if not config or not (path := Path(config, "blocklist.txt")).exists():
+        return events
+    from yantrik.host.blocklist import Blocklist
+    from yantrik.host.files import read_edited
+
+    blocklist = Blocklist.parse(read_edited(path))
+
+    def texts(event: Json) -> list[str]:
+        within = event.get("folder", "").partition(f"{event['project']}/")[2]
+        return [event.get("text", ""), event.get("error", ""), within]
+
+    return [event for event in events if not any(map(blocklist.match, texts(event)))]
 
 
 def _append(descriptor: int, path: Path, content: bytes) -> bool:
@@ -56,4 +85,6 @@ def _append(descriptor: int, path: Path, content: bytes) -> bool:
         os.fchmod(descriptor, 0o660)
     if found.st_size < MAX_BYTES:
         os.write(descriptor, content)
+    elif found.st_size < MOST_READ:
+        os.write(descriptor, (b"\n" + DROPPED) * content.count(b"\n"))
     return True

@@ -1,0 +1,105 @@
+"""What remains after a spool is taken in: a note that it was full, and events of a newer format.
+
+Newer events stay in their own file, whose owner shows whose they are. The other lines are
+overwritten, and the file is renamed UID.INODE.vN, for the first release that reads format N.
+"""
+
+import json
+import os
+import re
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from yantrik.capture import spool
+from yantrik.memory.core import SERVICE, Call, Core
+from yantrik.memory.pipeline import intake
+from yantrik.memory.records import DAY
+
+_HELD = re.compile(r"\.v(\d{1,6})")
+_STRING = re.compile(rb'"(?:[^"\\]|\\.)*+"')
+_LOSSES = "spool-losses"  # a folder of empty files, each named SECONDS-COUNT
+_LOSS = re.compile(r"(\d+)-(\d+)")
+_DAYS_TOLD = 7
+
+
+def newer_format(line: bytes) -> int | None:
+    try:
+        version = json.loads(line)["format"]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return None
+    return min(version, 999_999) if type(version) is int and version > spool.FORMAT else None
+
+
+def format_awaited(path: Path) -> int:
+    """Return the format that a held file waits for, or 0 for any other file."""
+    return int(found[1]) if (found := _HELD.fullmatch(path.suffix)) else 0
+
+
+def hold(path: Path, version: int) -> None:
+    """Keep only the newer events of a spool, under a name that this release passes over."""
+    _overwrite(path, lambda line: not newer_format(line))
+    found = path.lstat()
+    path.rename(path.with_name(f"{found.st_uid}.{found.st_ino}.v{version}"))
+
+
+def screen(core: Core, path: Path) -> None:
+    """Overwrite the held events in which any string is forgotten or on the blocklist."""
+    with intake(Call(core, SERVICE, "capture")) as batch:
+
+        def ruled_out(line: bytes) -> bool:
+            return any(batch.screen(text, imported=True) for text in _strings(line))
+
+        if not core.incognito and not _overwrite(path, ruled_out):
+            path.unlink()
+
+
+def note_loss(core: Core, at: float, count: int) -> None:
+    """Reading the same spool again after a kill makes the same note."""
+    folder = core.folder / _LOSSES
+    folder.mkdir(exist_ok=True)
+    for old in set(folder.iterdir()) - _losses(core).keys():
+        old.unlink()
+    (folder / f"{max(int(at), 0)}-{count}").touch()
+
+
+def loss_warning(core: Core) -> str | None:
+    if not (losses := _losses(core)):
+        return None
+    count = sum(losses.values())  # 0 if a hook of an earlier release filled the spool
+    dropped = f"{count:,} of the hooks' events" if count else "the hooks' later events"
+    return (
+        f"The spool was full in the last {_DAYS_TOLD} days, and dropped {dropped}. "
+        "Keep the services running while agents work."
+    )
+
+
+def _losses(core: Core) -> dict[Path, int]:
+    notes = ((path, _LOSS.fullmatch(path.name)) for path in (core.folder / _LOSSES).glob("*"))
+    return {
+        path: int(note[2])
+        for path, note in notes
+        if note and abs(time.time() - int(note[1])) < _DAYS_TOLD * DAY
+    }
+
+
+def _strings(line: bytes) -> Iterator[str]:
+    for quoted in _STRING.findall(line):
+        try:
+            yield json.loads(quoted).encode(errors="replace").decode()
+        except ValueError:
+            yield quoted.decode(errors="replace")
+
+
+def _overwrite(path: Path, goes: Callable[[bytes], bool]) -> bool:
+    """Blank lines in place, so that a kill harms no other line. Return whether any line is left."""
+    with os.fdopen(os.open(path, os.O_RDWR | os.O_NOFOLLOW | os.O_NONBLOCK), "r+b") as file:
+        old = file.read(spool.MOST_READ)
+        lines = old.split(b"\n")
+        new = b"\n".join(b"\n" * len(line) if line and goes(line) else line for line in lines)
+        if new != old:
+            file.seek(0)
+            file.write(new)
+            file.flush()
+            os.fsync(file.fileno())
+    return bool(new.strip())
