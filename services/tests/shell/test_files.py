@@ -5,7 +5,11 @@ import pytest
 
 from tests.support.apps import Desk, fake_key, fake_token, refusal
 from tests.support.machine import Machine
+from yantrik.host.paths import locate
 from yantrik.shell.apps.support import documents
+from yantrik.shell.apps.support.bounds import Bounds
+from yantrik.shell.kit import Call
+from yantrik.surface.callers import Caller
 from yantrik.surface.wire import Refusal
 
 
@@ -108,12 +112,61 @@ def test_a_link_made_after_the_approval_is_refused(desk, mind):
     assert profile.read_text() == "kept"
 
 
-def test_a_link_made_between_the_check_and_the_read_is_refused(tmp_path):
-    (tmp_path / "real").write_text("text")
-    (tmp_path / "checked").symlink_to("real")
-    assert documents.read_text(tmp_path / "real") == "text"
-    with pytest.raises(Refusal, match="changed"):
-        documents.read_text(tmp_path / "checked")
+def test_no_operation_follows_a_link_made_after_its_path_was_checked(tmp_path):
+    (closed := tmp_path / "closed").mkdir()
+    (closed / "file").write_text("kept")
+    (tmp_path / "mine").write_text("mine")
+    (tmp_path / "swapped").symlink_to(closed)
+    (tmp_path / "link").symlink_to(closed / "file")
+    checked = tmp_path / "swapped" / "file"
+    assert documents.read_text(closed / "file") == "kept"
+    on_a_file = [
+        documents.read_text,
+        lambda path: documents.write_text(path, "x"),
+        lambda path: documents.append_text(path, "x"),
+        lambda path: documents.make_folder(path / "new"),
+    ]
+    on_an_entry = [
+        documents.trash,
+        lambda path: documents.move(path, tmp_path / "out", may_copy=True),
+        lambda path: documents.move(tmp_path / "mine", path, may_copy=True),
+    ]
+    for operation, path in [
+        *((operation, checked) for operation in on_a_file + on_an_entry),
+        *((operation, tmp_path / "link") for operation in on_a_file),
+    ]:
+        with pytest.raises(Refusal, match="changed"):
+            operation(path)
+    assert {file.name: file.read_text() for file in closed.iterdir()} == {"file": "kept"}
+
+
+def test_a_path_is_resolved_once_so_that_what_was_checked_is_what_is_used(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / ".closed").mkdir()
+    bounds = Bounds(Call(Caller("coder"), locate()))
+    check = bounds.bar
+
+    def check_and_swap(*paths):
+        cause = check(*paths)
+        (tmp_path / "box").symlink_to(".closed")
+        return cause
+
+    monkeypatch.setattr(bounds, "bar", check_and_swap)
+    assert bounds.follow("box/file") == tmp_path / "box/file"
+    assert (tmp_path / "box").is_symlink()
+
+
+def test_a_loop_of_links_does_not_hide_where_a_path_leads(desk, mind):
+    (desk.home / "loop").symlink_to("loop")
+    (desk.home / "link").symlink_to(profile := desk.put(".profile", "kept"))
+    refused = refusal(mind.files.write_file, path="loop/../link", text="x")
+    assert (refused.approval, profile.read_text()) == (None, "kept")
+
+
+def test_deleting_runs_no_code_from_the_folder(desk, person):
+    desk.put("work/send2trash.py", "open('ran', 'w')"), desk.put("work/-v")
+    person.files.delete(path="work/-v")
+    assert [path.name for path in (desk.home / "work").iterdir()] == ["send2trash.py"]
 
 
 def test_what_cannot_be_read_says_why(desk, person):

@@ -2,12 +2,11 @@
 
 import os
 import re
-import shutil
 import stat
 from contextlib import suppress
 from pathlib import Path
 
-from yantrik.shell.apps.support import documents
+from yantrik.shell.apps.support import documents, places
 from yantrik.shell.apps.support.bounds import Bounds, PathText, spelled_out
 from yantrik.shell.kit import Arguments, Call, Field, Grade, Json, NotFound, Refusal, action
 from yantrik.shell.paging import Offset, list_page, text_page
@@ -37,7 +36,7 @@ class Writing(OnePath):
     text: str = Field(max_length=1_000_000, description="The file's whole content")
 
     def vet(self, call: Call) -> None:
-        if os.path.lexists(path := Bounds(call).follow(self.path)):
+        if places.status(path := Bounds(call).follow(self.path)):
             documents.require_file(path)
 
 
@@ -56,11 +55,11 @@ class Moving(Arguments):
     def ends(self, call: Call) -> tuple[Path, Path]:
         source, bounds = _removable(call, self.source), Bounds(call)
         target = spelled_out(call, self.target)
-        if bounds.follow(self.target).is_dir() or self.target.endswith("/"):
+        if places.is_folder(bounds.follow(self.target)) or self.target.endswith("/"):
             target /= source.name
-        if os.path.lexists(target := bounds.entry(str(target))):
+        if places.status(target := bounds.entry(str(target))):
             raise Refusal(f"{target} exists. Delete it first, or choose another name.")
-        if not target.parent.is_dir():
+        if not places.is_folder(target.parent):
             raise NotFound(f"There is no folder {target.parent}. Make it with make_folder.")
         if target.is_relative_to(source):
             raise Refusal(f"{source} cannot move into itself. Choose a target outside it.")
@@ -94,9 +93,9 @@ def read_file(call: Call, args: Reading) -> Json:
 def make_folder(call: Call, args: OnePath) -> Json:
     """Make a folder, and any that are missing above it."""
     path = Bounds(call).follow(args.path)
-    if (existed := os.path.lexists(path)) and not path.is_dir():
+    if (existed := places.status(path)) and not places.is_folder(path):
         raise Refusal(f"{path} exists and is not a folder. Choose another name.")
-    path.mkdir(parents=True, exist_ok=True)
+    documents.make_folder(path)
     return {"path": str(path), "outcome": "exists" if existed else "created"}
 
 
@@ -104,7 +103,7 @@ def make_folder(call: Call, args: OnePath) -> Json:
 def write_file(call: Call, args: Writing) -> Json:
     """Make a text file, or replace all that it holds."""
     path = Bounds(call).follow(args.path)
-    outcome = "replaced" if path.exists() else "created"
+    outcome = "replaced" if places.status(path) else "created"
     documents.write_text(path, args.text)
     return {"path": str(path), "outcome": outcome}
 
@@ -113,7 +112,7 @@ def write_file(call: Call, args: Writing) -> Json:
 def move(call: Call, args: Moving) -> Json:
     """Move or rename a file or folder. It never replaces anything."""
     source, target = args.ends(call)
-    shutil.move(source, target)
+    documents.move(source, target, may_copy=call.caller.is_person)
     return {"source": str(source), "target": str(target), "outcome": "moved"}
 
 
@@ -127,7 +126,7 @@ def delete(call: Call, args: Deleting) -> Json:
 
 def _removable(call: Call, given: str) -> Path:
     path = Bounds(call).entry(given)
-    if not os.path.lexists(path):
+    if not places.status(path):
         raise NotFound(f"{path} does not exist. List its folder to see what does.")
     if documents.resolved(call.home).is_relative_to(path):
         raise Refusal(f"That would take the whole home away. Name something in {call.home}.")
@@ -137,14 +136,15 @@ def _removable(call: Call, given: str) -> Path:
 def _entries(call: Call, given: str) -> list[Json]:
     """Without those that are closed to the caller."""
     bounds, found = Bounds(call), []
-    if not (folder := bounds.follow(given)).exists():
+    if not places.status(folder := bounds.follow(given)):
         raise NotFound(f"{folder} does not exist. List the folder above it to see what does.")
-    if not folder.is_dir():
+    if not places.is_folder(folder):
         raise Refusal(f"{folder} is not a folder. Read a file with read_file.")
-    with documents.opened(folder) as descriptor, os.scandir(descriptor) as entries:
+    with places.opened(folder) as descriptor, os.scandir(descriptor) as entries:
         for entry in entries:
-            with suppress(FileNotFoundError):  # gone since it was listed
-                if not bounds.bar(folder / entry.name):
+            with suppress(OSError):  # gone or changed since it was listed
+                path = folder / entry.name
+                if not bounds.bar(path, documents.resolved(path) if entry.is_symlink() else path):
                     found.append(_described(entry.name, entry.stat(follow_symlinks=False)))
     return sorted(found, key=lambda e: (e["kind"] != "folder", e["name"].casefold(), e["name"]))
 

@@ -48,25 +48,27 @@ class Bounds:
         self._closed = [f for f in map(resolved, closed) if not self._home.is_relative_to(f)]
 
     def follow(self, path: str) -> Path:
-        """Where the path leads."""
-        given = spelled_out(self._call, path)
-        if cause := self.bar(given):
-            raise Denied(f"{path!r} is closed to minds: {cause}. Ask the person to do it.")
-        return resolved(given)
+        """Where the path leads. It is resolved only once, so the result is what was checked."""
+        return self._checked(path, resolved(spelled_out(self._call, path)))
 
     def entry(self, path: str) -> Path:
         """The thing of that name, to move or delete: for a link, the link itself."""
-        given, real = spelled_out(self._call, path), self.follow(path)
-        entry = self.follow(str(given.parent)) / given.name if given.is_symlink() else real
+        given, entry = spelled_out(self._call, path), self.follow(path)
+        if given.is_symlink():
+            entry = self._checked(path, resolved(given.parent) / given.name)
         if not self._call.caller.is_person and any(f.is_relative_to(entry) for f in self._closed):
             raise Denied(f"{path!r} holds a folder that is closed to minds. Ask the person.")
         return entry
 
-    def bar(self, given: Path) -> str | None:
+    def _checked(self, path: str, real: Path) -> Path:
+        if cause := self.bar(spelled_out(self._call, path), real):
+            raise Denied(f"{path!r} is closed to minds: {cause}. Ask the person to do it.")
+        return real
+
+    def bar(self, given: Path, real: Path) -> str | None:
         """Why the caller may not go there, judged by the name and by where it leads."""
         if self._call.caller.is_person:
             return None
-        real = resolved(given)
         if not real.is_relative_to(self._home):
             return "it leads outside the home"
         names = real.relative_to(self._home).parts

@@ -1,16 +1,19 @@
 """Reading, writing and trashing the person's files. Each takes a path with its links resolved."""
 
 import codecs
+import errno
 import os
+import secrets
+import shutil
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager
+import subprocess
+import sys
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from send2trash import send2trash
-
-from yantrik.host.files import decode, write_whole
+from yantrik.host.files import decode, sync
+from yantrik.shell.apps.support import places
 from yantrik.surface.wire import NotFound, Refusal
 
 MAX_BYTES = 2 << 20
@@ -26,26 +29,15 @@ def modified(status: os.stat_result) -> str:
     return datetime.fromtimestamp(status.st_mtime).astimezone().isoformat(timespec="seconds")
 
 
-@contextmanager
-def opened(path: Path) -> Iterator[int]:
-    """What was checked is what is opened: a link that has been slipped in since is refused."""
-    descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
-    try:
-        if Path(f"/proc/self/fd/{descriptor}").readlink() != path:
-            raise Refusal(f"{path} changed while it was being opened. Try again.")
-        yield descriptor
-    finally:
-        os.close(descriptor)
-
-
-def require_file(path: Path) -> None:
-    try:
-        mode = path.stat().st_mode
-    except FileNotFoundError:
-        raise NotFound(f"{path} does not exist. List its folder to see what does.") from None
-    if not stat.S_ISREG(mode):
-        kind = "a folder" if stat.S_ISDIR(mode) else "a pipe, socket or device"
+def require_file(path: Path) -> os.stat_result:
+    if (found := places.status(path)) is None:
+        raise NotFound(f"{path} does not exist. List its folder to see what does.")
+    if stat.S_ISLNK(found.st_mode):
+        raise places.changed(path)
+    if not stat.S_ISREG(found.st_mode):
+        kind = "a folder" if stat.S_ISDIR(found.st_mode) else "a pipe, socket or device"
         raise Refusal(f"{path} is {kind}. Name an ordinary file.")
+    return found
 
 
 def read_text(path: Path) -> str:
@@ -72,20 +64,43 @@ def append_text(path: Path, text: str) -> None:
     _write(path, raw + added)
 
 
+def make_folder(path: Path) -> None:
+    with places.folder_of(path / "any", make=True):
+        pass
+
+
+def move(source: Path, target: Path, *, may_copy: bool) -> None:
+    """A move to another disk is a copy by paths, which a link that is slipped in could divert."""
+    with places.folder_of(source) as old, places.folder_of(target) as new:
+        try:
+            os.rename(source.name, target.name, src_dir_fd=old, dst_dir_fd=new)
+        except OSError as error:
+            if error.errno != errno.EXDEV:
+                raise
+            if not may_copy:
+                raise Refusal(f"{target} is on another disk. Ask the person to move it.") from None
+            shutil.move(f"/proc/self/fd/{old}/{source.name}", f"/proc/self/fd/{new}/{target.name}")
+
+
 def trash(path: Path) -> None:
     """A link goes itself, and what it leads to stays."""
     if not path.exists():
         raise Refusal(f"{path} is a broken link, which the trash does not take. Remove it with rm.")
-    try:
-        send2trash(path)
-    except OSError as error:
-        cause = error.strerror or error
-        raise Refusal(f"{path} cannot go to the trash, so it was kept: {cause}.") from None
+    # The library takes only paths, so it runs inside the folder. -P: import nothing from there.
+    command = [sys.executable, "-P", "-m", "send2trash", f"./{path.name}"]
+    with places.folder_of(path) as folder:
+        inside = f"/proc/self/fd/{folder}"
+        done = subprocess.run(
+            command, cwd=inside, pass_fds=[folder], capture_output=True, check=False
+        )
+    if done.returncode:
+        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2].rpartition("] ")[2]
+        raise Refusal(f"{path} cannot go to the trash, so it was kept: {cause}.")
 
 
 def _read(path: Path) -> bytes:
     require_file(path)
-    with opened(path) as descriptor, open(descriptor, "rb", closefd=False) as file:
+    with places.opened(path) as descriptor, open(descriptor, "rb", closefd=False) as file:
         raw = file.read(MAX_BYTES + 1) or b""
     if len(raw) > MAX_BYTES:
         raise Refusal(
@@ -95,12 +110,23 @@ def _read(path: Path) -> bytes:
 
 
 def _write(path: Path, content: bytes) -> None:
-    if os.path.lexists(path):
-        require_file(path)
-        if not path.stat().st_mode & stat.S_IWUSR:
-            raise Refusal(f"{path} is read-only. Allow writing with: chmod u+w")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(path, content)
+    """Replace the file in one step, and keep its mode."""
+    mode = stat.S_IMODE(require_file(path).st_mode) if places.status(path) else 0o600
+    if not mode & stat.S_IWUSR:
+        raise Refusal(f"{path} is read-only. Allow writing with: chmod u+w")
+    draft, creating = f".{secrets.token_hex(8)}.new", os.O_WRONLY | os.O_CREAT | os.O_EXCL
+    with places.folder_of(path, make=True) as folder:
+        try:
+            with os.fdopen(os.open(draft, creating, 0o600, dir_fd=folder), "wb") as file:
+                file.write(content)
+                file.flush()
+                os.fchmod(file.fileno(), mode)
+                os.fsync(file.fileno())
+            os.rename(draft, path.name, src_dir_fd=folder, dst_dir_fd=folder)
+        finally:
+            with suppress(FileNotFoundError):
+                os.unlink(draft, dir_fd=folder)
+        sync(Path(f"/proc/self/fd/{folder}"))
 
 
 def _text_of(path: Path, raw: bytes) -> str:

@@ -11,8 +11,9 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from yantrik.redaction import strip_controls
+from yantrik.shell.apps.support import places
 from yantrik.shell.apps.support.documents import modified, resolved
-from yantrik.shell.kit import Call, Field, Json, NotFound
+from yantrik.shell.kit import Call, Field, Json, NotFound, Refusal
 from yantrik.surface.wire import Denied
 
 _SUFFIX = ".md"
@@ -48,9 +49,10 @@ class Notebook:
     def listed(self) -> list[Json]:
         """The latest first."""
         found = []
-        for file in filter(self._is_open, self._files()):
-            with suppress(OSError):  # a broken link, or gone since it was listed
-                if stat.S_ISREG((status := file.stat()).st_mode):
+        for file in self._files():
+            with suppress(OSError, Refusal):  # a link that is closed to the caller, or has changed
+                status = places.status(self.content(file))
+                if status and stat.S_ISREG(status.st_mode):
                     found.append((file.stem, status))
         found.sort(key=lambda note: -note[1].st_mtime_ns)
         return [{"name": n, "bytes": s.st_size, "modified": modified(s)} for n, s in found]
@@ -77,12 +79,12 @@ class Notebook:
         raise Denied(f"the note {file.stem!r} is a link to another place. Ask the person for it.")
 
     def _files(self) -> list[Path]:
-        files = self._real_folder.iterdir() if self._real_folder.exists() else ()
+        if not places.status(self._real_folder):
+            return []
+        with places.opened(self._real_folder) as folder, os.scandir(folder) as entries:
+            files = [self._real_folder / entry.name for entry in entries]
         return sorted(filter(self._is_note, files))
 
     def _is_note(self, file: Path) -> bool:
         named = file.suffix.lower() == _SUFFIX and not file.name.startswith(".")
         return named and file.parent == self._real_folder
-
-    def _is_open(self, file: Path) -> bool:
-        return self._is_person or not file.is_symlink() or self._is_note(resolved(file))
