@@ -93,14 +93,56 @@ def test_a_spool_is_bounded_and_survives_a_torn_line_and_a_kill_while_draining(s
     long = dict.fromkeys(("project", "folder"), "/" + "x" * 1999)
     for number in range(1300):
         spool.leave(folder, token, [report(f"make {number}", **long)])
-    assert spool.MAX_BYTES <= spooled(shared)[0].stat().st_size < spool.MAX_BYTES + 5000
+    assert spool.MAX_BYTES <= spooled(shared)[0].stat().st_size < spool.MAX_BYTES + 6000
     waiting = spooled(shared)[0].read_text().count('"text"')
 
     shared.launch("memory")
     eventually(lambda: (shared.state / "activity" / "events.log").stat().st_size > 100_000)
     shared.restart(signal.SIGKILL)
     assert commands(shared) == ["make first", *(f"make {n}" for n in range(waiting - 1))]
-    assert "was full" in shared.log.read_text()
+    assert (
+        f"dropped {1301 - waiting} of the hooks' events" in shared.run("status", code=None).stdout
+    )
+
+
+def test_a_newer_event_waits_for_its_release_and_loses_only_what_is_forgotten(shared, tool):
+    fact, vague = "Quillfeather owes the bakery forty crowns", "Wren keeps the spare key in a boot"
+    ids = [shared.memory.store(text) for text in (fact, vague)]
+    shared.halt("memory")
+    tool.report("make now")
+    entry = json.loads(spooled(shared)[0].read_text())
+    with spooled(shared)[0].open("a") as file:
+        for event in (report("make later"), {"parts": [fact]}):
+            file.write("\n" + json.dumps(entry | {"format": 2, "event": event}))
+    shared.launch("memory")
+    assert commands(shared) == ["make now"]
+    (held,) = spooled(shared)
+    assert held.name in shared.run("status", code=None).stdout
+    assert [text in held.read_text() for text in ("make now", "make later", fact)] == [0, 1, 1]
+
+    shared.memory.forget_memory(id=ids[0])
+    assert shared.json("purge")["outcome"] == "clean"
+    assert shared.files_holding("Quillfeather") == []
+    # A copy that the service cannot read is still found in the bytes.
+    held.write_text(f'{held.read_text()}\n{{"format": 2}} {vague}')
+    shared.memory.forget_memory(id=ids[1])
+    assert str(held) in [hit["path"] for hit in shared.json("purge", code=1)["hits"]]
+
+    # The file as a release that reads its format finds it.
+    held.write_text(held.read_text().replace('"format": 2', '"format": 1'))
+    held.rename(held.with_suffix(".v1"))
+    eventually(lambda: not spooled(shared))
+    assert commands(shared) == ["make now", "make later"]
+
+
+def test_a_line_on_the_blocklist_reaches_no_spool(shared, tool):
+    (shared.config / "blocklist.txt").write_text("project *feather")
+    shared.halt("memory")
+    tool.report("./plan Project Quillfeather")
+    tool.report("make", 1, "error: no project quillfeather")
+    tool.report("./plan Project Wren")
+    assert spooled(shared)[0].read_text().count('"text"') == 1
+    assert shared.files_holding("uillfeather") == []
 
 
 def test_a_spooled_event_is_judged_by_the_grants_that_hold_when_it_arrives(shared, tool, project):

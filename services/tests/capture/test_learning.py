@@ -137,3 +137,15 @@ def test_an_error_that_the_line_goes_on_from_is_no_success(common, project, tool
     for command in (line, "mkdir vendor", line):
         tool.run(command)
     assert learned(common, project) == ([], ["mkdir vendor"], [])
+
+
+@pytest.mark.parametrize("slip", ["[][0]", "None + 1", "import os; os.kill(os.getpid(), 11)"])
+def test_an_error_that_names_nothing_brings_only_the_fix_for_its_own_place(project, tool, slip):
+    for name in ("rows", "mail"):
+        (project / f"{name}.py").write_text(slip)
+    tool.run("python rows.py || exit")
+    tool.write("rows.py", "")
+    tool.run("python rows.py || exit")
+    (project / "rows.py").write_text(f"\n\n{slip}")
+    assert "edit rows.py" in tool.run("python rows.py || exit")
+    assert tool.run("python mail.py || exit") == ""

@@ -210,6 +210,19 @@ def test_a_mind_reads_in_pages_and_no_secret_is_split(desk, person, mind):
     ).replace(key, "[redacted: private-key]\n")
 
 
+def test_a_mind_cannot_write_a_cleaned_text_over_the_secrets_that_it_lacks(desk, person, mind):
+    text = f"Deploy with {fake_token()}\n"
+    desk.put("deploy.txt", text), person.notes.new_note(name="Deploy", text=text)
+    edited = mind.files.read_file(path="deploy.txt")["text"] + "On Fridays\n"
+    for refused in (
+        refusal(mind.files.write_file, path="deploy.txt", text=edited),
+        refusal(mind.notes.write_note, name="Deploy", text=edited),
+    ):
+        assert ("holds secrets" in str(refused), refused.approval) == (True, None)
+    for _ in range(2):
+        desk.approved(mind.files, "write_file", path="copy.txt", text=edited)
+
+
 def test_a_page_is_full_however_much_cleaning_takes_out(desk, mind):
     desk.put("colours.log", "\x1b[0m" * 100_000 + "word " * 30_000)
     page = mind.files.read_file(path="colours.log", offset=8000)

@@ -32,6 +32,14 @@ _RELAY = Lazy(
     r"|could not compile|aborting due to|failed to push some refs|command '.*' failed"
     r"|^npm \S+ (?:code|errno|syscall|path|A complete log)\b|CalledProcessError"
 )
+_BUILT_IN_TYPE = r"'(?:NoneType|int|float|str|bytes|bool|list|tuple|dict|set|\W{1,3})'"
+_NAMELESS = Lazy(
+    r"^(?:(?:Index|ZeroDivision|Recursion)Error\b|StopIteration\b|ValueError: .* values to unpack"
+    rf"|TypeError: [^'(]*+(?:\(s\)[^'(]*+)?(?:{_BUILT_IN_TYPE}[^'(]*+)++$)|Segmentation fault"
+)
+_PLACE = "raised in "
+# In a traceback, in pytest's report, and in a gist.
+_FRAME = Lazy(rf'File "(.+\.py)", line \d|(\S+\.py):\d+: |{_PLACE}(.+\.py)$')
 _COMPLAINT = Lazy(
     r"(?i)\b(?:error|fail(?:ed|ure|s)?|can(?:not|'t)|could(?: not|n't)|unable|invalid|missing"
     r"|unknown|not|denied|refused|timed out)\b"
@@ -44,10 +52,30 @@ def gist(output: str, *, failed: bool) -> str:
     found = _of_tests(lines) or _of_traceback(lines) or _errors(lines)
     if not found and failed:
         found = _complaints(lines)
+    if len(found) == 1 and names_nothing(found[0]):
+        found += _place(lines)
     distinct = list(dict.fromkeys(line.strip() for line in found))
     shown = "\n".join(redact(line).text[:MAX_LINE_CHARACTERS] for line in distinct[:MAX_LINES])
     more = len(distinct) - MAX_LINES
     return f"{shown} (and {more} more)" if more > 0 else shown
+
+
+def names_nothing(error: str) -> bool:
+    """Whether unrelated bugs give this same message, so that only its place tells them apart."""
+    return bool(_NAMELESS().search(error.partition("\n")[0]))
+
+
+def place_in(error: str) -> str:
+    """Return the file that a gist names as the place of its error, or nothing."""
+    return error.partition(f"\n{_PLACE}")[2]
+
+
+def _place(lines: list[str]) -> list[str]:
+    """The file of the innermost frame that is not a library's."""
+    frames = (_FRAME().match(line.strip()) for line in lines if ".py" in line)
+    files = [frame[1] or frame[2] or frame[3] for frame in frames if frame]
+    own = [file for file in files if "/lib/python" not in file]
+    return [_PLACE + file.rpartition("/")[2] for file in own[-1:]]
 
 
 def _lines(output: str) -> list[str]:

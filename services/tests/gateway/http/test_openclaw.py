@@ -51,6 +51,18 @@ def test_pasted_output_stops_no_capture_and_is_never_kept(plugin, kept):
     assert kept() == ["Heron tests need Redis"]
 
 
+def test_only_what_the_person_typed_is_kept_from_turns_and_their_summary(plugin, kept):
+    sender = 'Sender (untrusted metadata):\n```json\n{"label": "Quill Feather"}\n```\n\n'
+    plugin.capture(
+        f"{sender}[Mon 2026-03-23 18:11 UTC] Heron tests need Redis",
+        "[SYSTEM NOTIFICATION] The nightly build of Tern runs on the old cluster",
+        "The inbox is checked hourly. If nothing needs attention, reply HEARTBEAT_OK.",
+        "We chose pnpm for Heron <private>because Ilse is leaving the company</private>",
+    )
+    assert plugin.end_session()["count"] == 0
+    assert kept() == ["Heron tests need Redis", "We chose pnpm for Heron"]
+
+
 def test_a_forgotten_message_does_not_come_back_in_pieces(plugin, kept):
     message = "The skua locker is number 12. Its code is 4417.\nThe gym opens at six"
     rid, _ = plugin.capture(message, "Heron tests need Redis")

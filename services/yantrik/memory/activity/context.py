@@ -85,11 +85,12 @@ def _is_news(hit: Hit, prompt: Activity) -> bool:
 
 
 def _fixes(call: Call, run: Activity) -> str:
-    if not run.error or not commands.read(run.text).main:
+    if not run.error or not (command := commands.read(run.text).main):
         return ""
     with call.core.library.reading:
         view = call.view(Scope(project=run.project, samples=False))
         found = finding.find(view, run.error, search=run.status is not None)
+    found = [one for one in found if not finding.is_another_bug(run.error, command, one.fix)]
     if not found:
         return ""
     which = "This error" if found[0].match == "same" else "A similar error"

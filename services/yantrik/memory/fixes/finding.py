@@ -5,6 +5,8 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
+from yantrik.capture.gist import names_nothing, place_in
+from yantrik.memory.activity.commands import job
 from yantrik.memory.core import Call
 from yantrik.memory.fixes.fingerprints import fingerprint, names_the_same_files, of_line
 from yantrik.memory.gate import View
@@ -35,7 +37,11 @@ def find(view: View, error: str, *, search: bool = True) -> list[Found]:
     """`error` is a gist. The closest come first, and then the most often confirmed."""
     wanted = fingerprint(error)
     alike = view.fixes(view.index.links.fixes.under(wanted))
-    same = [Found(fix, "same") for fix in alike if names_the_same_files(error, fix.error)]
+    same = [
+        Found(fix, "same")
+        for fix in alike
+        if names_the_same_files(error, fix.error) and not is_another_bug(error, "", fix)
+    ]
     found = same or [Found(fix, "similar") for fix in alike]
     if not found and search:
         found = [Found(fix, "similar") for fix in view.fixes() if _resembles(wanted, fix)]
@@ -45,6 +51,15 @@ def find(view: View, error: str, *, search: bool = True) -> list[Found]:
         return error.partition("\n")[0] in fix.error, fix.successes - fix.failures, fix.tried_at
 
     return sorted(found, key=standing, reverse=True)
+
+
+def is_another_bug(error: str, command: str, fix: Fix) -> bool:
+    """An error that names nothing is told apart by its file, or else by the failing command."""
+    if not names_nothing(error):
+        return False
+    if (here := place_in(error)) and (there := place_in(fix.error)):
+        return here != there
+    return bool(command and fix.command) and job(command) != job(fix.command or "")
 
 
 def shown(call: Call, fix: Fix) -> Json:

@@ -38,6 +38,7 @@ class Writing(OnePath):
     def vet(self, call: Call) -> None:
         if places.status(path := Bounds(call).follow(self.path)):
             documents.require_file(path)
+            documents.refuse_cleaned_copy(call, path, self.text)
 
 
 class Deleting(OnePath):

@@ -42,7 +42,8 @@ class Writing(OneNote):
     text: Markdown
 
     def vet(self, call: Call) -> None:
-        Notebook(call).place(self.name)
+        book = Notebook(call)
+        documents.refuse_cleaned_copy(call, book.content(book.place(self.name)), self.text)
 
 
 class NewNote(Writing):

@@ -14,9 +14,11 @@ from pathlib import Path
 
 from yantrik.host.files import decode, sync
 from yantrik.shell.apps.support import places
+from yantrik.shell.kit import Call
 from yantrik.surface.wire import NotFound, Refusal
 
 MAX_BYTES = 2 << 20
+_REDACTED = "[redacted: "
 _UTF16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
@@ -47,6 +49,18 @@ def read_text(path: Path) -> str:
 
 def write_text(path: Path, text: str) -> None:
     _write(path, text.encode())
+
+
+def refuse_cleaned_copy(call: Call, path: Path, text: str) -> None:
+    """A mind reads a file with its secrets redacted. Writing that back would destroy them."""
+    if call.caller.is_person or _REDACTED not in text or not places.status(path):
+        return
+    held = read_text(path)
+    if held.count(_REDACTED) < min(text.count(_REDACTED), call.clean(held).count(_REDACTED)):
+        raise Refusal(
+            f"{path} holds secrets that this text would replace by their [redacted] marks. "
+            "Write to a new file, or ask the person to make the change."
+        )
 
 
 def append_text(path: Path, text: str) -> None:
