@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from yantrik.errors import YantrikError
-from yantrik.host.files import sole_use, write_whole
+from yantrik.host.files import sole_use, write_json_even_if_full
 from yantrik.policy import reading
 from yantrik.policy.rights import AT_FIRST, Rights, spell_flag, spell_name
 
@@ -61,7 +61,7 @@ def save(path: Path, text: str) -> None:
         raise YantrikError(f"{path} would be larger than 64 KiB. Remove some minds first.")
     if path.is_symlink():
         path.unlink()
-    write_whole(path, content)
+    write_json_even_if_full(path, content)
     if os.getuid() == 0:  # under sudo, the file is still the person's to edit
         folder = path.parent.stat()
         os.chown(path, folder.st_uid, folder.st_gid, follow_symlinks=False)

@@ -17,7 +17,13 @@ import { ask } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
 
 const APPROVE = "yantrik grants approve";
-const COLUMNS = { recall_ordinary: "Ordinary", recall_health: "Health", recall_finance: "Finance" };
+const COLUMNS = {
+  recall_ordinary: "Ordinary",
+  recall_health: "Health",
+  recall_finance: "Finance",
+  recall_private: "Private",
+};
+const SEEING = Object.keys(COLUMNS).length + 1; // and household
 
 export function minds() {
   return [
@@ -72,8 +78,8 @@ function grid({ minds: all, flags, damage, warnings, advisory, file }) {
               h(
                 "tr.groups",
                 h("td"),
-                h("th", { colspan: 4 }, "May see"),
-                h("th", { colspan: names.length - 4 }, "May do"),
+                h("th", { colspan: SEEING }, "May see"),
+                h("th", { colspan: names.length - SEEING }, "May do"),
                 h("td"),
               ),
               h(
