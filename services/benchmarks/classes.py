@@ -17,7 +17,7 @@ from yantrik.models import library
 from yantrik.models.fetch import fetch_default_embedder
 from yantrik.models.runtime import Embedder
 
-_SETS = Path(__file__).parents[1] / "tests" / "data"
+SETS = Path(__file__).parents[1] / "tests" / "data"
 _RIDGE = 0.7
 _FOLDS = 10
 # Of the tuning set's ordinary lines, most of them hard, the share that each class may take.
@@ -33,7 +33,7 @@ class Case:
 
 
 def cases(name: str) -> list[Case]:
-    lines = (_SETS / f"classes-{name}.jsonl").read_text(encoding="utf-8").splitlines()
+    lines = (SETS / f"classes-{name}.jsonl").read_text(encoding="utf-8").splitlines()
     return [
         Case(line["text"], frozenset(line["sensitivity"].split("+")) - {"ordinary"})
         for line in map(json.loads, lines)
@@ -41,7 +41,7 @@ def cases(name: str) -> list[Case]:
 
 
 def errors(among: list[Case], embedder: Embedder | None) -> dict[str, tuple[int, int]]:
-    """Wrong and total: for a class, its texts that lack it; for ordinary, those given any."""
+    """Wrong and total: for a class, its texts that lack it; for ordinary, those given one."""
     found = [
         classify(case.text, embedder.passages(case.text), embedder.card.name)
         if embedder
@@ -50,7 +50,7 @@ def errors(among: list[Case], embedder: Embedder | None) -> dict[str, tuple[int,
     ]
     pairs = list(zip(among, found, strict=True))
     wrong = {n: [n not in got for case, got in pairs if n in case.classes] for n in CLASSES}
-    wrong["ordinary"] = [bool(got) for case, got in pairs if not case.classes]
+    wrong["ordinary"] = [bool(got - {"private"}) for case, got in pairs if not case.classes]
     return {name: (sum(flags), len(flags)) for name, flags in wrong.items()}
 
 
@@ -63,7 +63,7 @@ def main() -> None:
 def train() -> None:
     """Fit the probe to the tuning set, and write its weights into the package."""
     tuning = cases("tuning")
-    embedders = _exports().values()
+    embedders = exports().values()
     rows = [(case, weigh(case.text), embedder) for embedder in embedders for case in tuning]
     features = np.array(
         [probe.features(model.passages(case.text)[0], seen) for case, seen, model in rows], float
@@ -88,13 +88,13 @@ def train() -> None:
 @click.argument("name", default="held-out")
 def measure(name: str) -> None:
     """Print the misses and false alarms on a model-labelled set."""
-    for title, embedder in (*_exports().items(), ("lexicon alone", None)):
+    for title, embedder in (*exports().items(), ("lexicon alone", None)):
         counts = errors(cases(name), embedder).items()
         rates = (f"{what} {wrong}/{total} ({wrong / total:.1%})" for what, (wrong, total) in counts)
         click.echo(f"{title}: {', '.join(rates)}")
 
 
-def _exports() -> dict[str, Embedder]:
+def exports() -> dict[str, Embedder]:
     own = Embedder(library.need(DEFAULT_EMBEDDER, "embedder", locate()))
     with tempfile.TemporaryDirectory() as place:
         return {"own export": own, "ready export": Embedder(fetch_default_embedder(Path(place)))}

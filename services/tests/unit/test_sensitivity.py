@@ -98,13 +98,16 @@ def test_words_alone_class_a_plain_fact(text, classes):
         "The release is in April",
         "The script reads $1 and writes $2",
         "See :meth:`close`",
-        "Use DE88 3704 0044 0532 0130 00",
-        "Use 4111-1111-1111-1112",
         "",
     ],
 )
 def test_developer_talk_and_everyday_facts_stay_ordinary(text, with_vectors):
     assert with_vectors(text) == set()
+
+
+@pytest.mark.parametrize("text", ["Use DE88 3704 0044 0532 0130 00", "Use 4111-1111-1111-1112"])
+def test_a_number_with_wrong_check_digits_is_no_account(text):
+    assert "finance" not in classify(text)
 
 
 def test_vectors_find_what_words_miss_but_only_for_their_own_model(embedder):

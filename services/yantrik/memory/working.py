@@ -52,6 +52,10 @@ class WorkingMemory:
             items = [i for key, held in self._sessions.items() if key[0] == writer for i in held]
         return sorted(items, key=lambda item: item.at, reverse=True)
 
+    def all(self) -> list[Item]:
+        with self._lock:
+            return [item for held in self._sessions.values() for item in held]
+
     def expire(self) -> None:
         oldest = now() - MAX_AGE_SECONDS
         self.drop(lambda item: item.at < oldest)

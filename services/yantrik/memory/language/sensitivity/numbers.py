@@ -10,9 +10,12 @@ _CARD = re.compile(
 
 
 def has_account(text: str) -> bool:
-    return any(_is_iban(match[0]) for match in _IBAN.finditer(text)) or any(
-        _is_card(match[0]) for match in _CARD.finditer(text)
-    )
+    return without_accounts(text) != text
+
+
+def without_accounts(text: str) -> str:
+    text = _IBAN.sub(lambda match: "" if _is_iban(match[0]) else match[0], text)
+    return _CARD.sub(lambda match: "" if _is_card(match[0]) else match[0], text)
 
 
 def _is_iban(written: str) -> bool:
