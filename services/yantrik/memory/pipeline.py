@@ -8,6 +8,7 @@ from typing import Literal, TypeVar
 
 import numpy as np
 
+from yantrik.host.blocklist import Blocklist
 from yantrik.memory import classing, revisions, working
 from yantrik.memory.class_log import Classed
 from yantrik.memory.core import Call, Core
@@ -17,7 +18,6 @@ from yantrik.memory.index import vectors, words
 from yantrik.memory.index.arrays import Floats
 from yantrik.memory.index.links import entity_key
 from yantrik.memory.language import terms
-from yantrik.memory.language.blocklist import Blocklist
 from yantrik.memory.language.duplicates import are_duplicates
 from yantrik.memory.language.speakers import speaker_terms
 from yantrik.memory.language.worth import judge

@@ -11,6 +11,7 @@ from functools import cache
 
 import numpy as np
 
+from yantrik.capture.turns import typed_in_summary
 from yantrik.dates import event_span
 from yantrik.memory import drafts
 from yantrik.memory.actions.arguments import NewMemory
@@ -56,7 +57,8 @@ class Report:
 
 def keep(call: Call, summary: str, filing: Json) -> Report:
     """`summary` is clean already, and `filing` is the other arguments of each fact."""
-    summary = call.core.concealer.text(summary)  # before it is cut up, as a value may be
+    # Before it is cut up, since a vault's value or a wrapper may span sentences.
+    summary = call.core.concealer.text(typed_in_summary(summary))
     found, report = statements(summary), Report()
     if sum(len(statement.sentences) for statement in found) > MAX_SENTENCES:
         raise Refusal(f"The summary has over {MAX_SENTENCES:,} sentences. Send it in parts.")
