@@ -9,6 +9,10 @@ from yantrik.cli.connection import memory, scope_options, time_options
 from yantrik.cli.output import json_option, paint, plain, print_json, warn
 
 _EMPTY = 'Nothing is remembered that fits. Add something with: yantrik remember "..."'
+_UNREADABLE = (
+    "No confident answer: the model cannot read the language of the question or of the nearest "
+    "memory.\nFor languages other than English, add a multilingual embedder. See: yantrik models"
+)
 
 
 @click.command()
@@ -56,6 +60,8 @@ def ask(question: tuple[str, ...], as_json: bool, **args: Any) -> None:
         return
     if not result["hits"]:
         say_nothing_found(result, _EMPTY)
+    elif not result["hits"][0]["readable"]:
+        click.echo(paint(_UNREADABLE, "yellow"))
     elif not result["confident"]:
         click.echo(paint("No confident answer. The nearest memories may be unrelated:", "yellow"))
     for hit in result["hits"]:

@@ -9,7 +9,7 @@ import numpy as np
 from yantrik.dates import Span, commitment_span
 from yantrik.memory.index.whole import Index
 from yantrik.memory.library import Library
-from yantrik.memory.records import DAY, now
+from yantrik.memory.records import DAY, SAMPLE_NAMESPACE, now
 
 _ROWS_A_CALL, _ROWS_A_TURN = 5000, 100
 _OLDEST = 3 * 365 * DAY
@@ -50,6 +50,7 @@ class Commitments:
         with library.reading:
             self._read = np.pad(self._read, (0, len(catalog) - len(self._read)))
             unread = ~self._read & catalog["current"] & (catalog["at"] > now() - _OLDEST)
+            unread &= ~catalog.having("namespace", SAMPLE_NAMESPACE)
             wanted = [row for row in catalog.positions(first).values() if unread[row]]
         rows = np.concatenate([np.flatnonzero(unread)[-_ROWS_A_CALL:], np.array(wanted, np.int64)])
         for start in range(0, len(rows), _ROWS_A_TURN):

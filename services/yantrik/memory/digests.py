@@ -30,8 +30,8 @@ def decisions(view: View, count: int) -> list[Memory]:
 def stale(view: View, count: int) -> list[Memory]:
     """Those that present.memory flags as stale."""
     catalog = view.index.catalog
-    touched = np.fmax.reduce([catalog[t] for t in ("at", "restated_at", "confirmed_at", "used_at")])
-    days, old = (now() - touched) / DAY, np.zeros(len(catalog), np.bool_)
+    vouched_at = np.fmax.reduce([catalog[t] for t in ("at", "restated_at", "confirmed_at")])
+    days, old = (now() - vouched_at) / DAY, np.zeros(len(catalog), np.bool_)
     for kind, rules in KINDS.items():
         old |= catalog.having("kind", kind) & (days > rules.stale_days)
     return weightiest(view, old, count)
@@ -57,6 +57,7 @@ def item(call: Call, view: View, memory: Memory, characters: int) -> Json:
 
 def weightiest(view: View, among: Mask, count: int) -> list[Memory]:
     catalog, rows = view.index.catalog, np.flatnonzero(view.mask & among)
-    years = np.maximum(now() - catalog["at"][rows], 0) / (365 * DAY)
+    said = np.fmax(catalog["at"][rows], catalog["restated_at"][rows])
+    years = np.maximum(now() - said, 0) / (365 * DAY)
     worth = catalog["importance"][rows] / (1 + years)
     return view.memories(rows[top(worth, count)]) if count else []

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import cache
 from itertools import islice
 
+from yantrik.memory import origins
 from yantrik.memory.core import SERVICE, Call, Core
 from yantrik.memory.gate import Scope
 from yantrik.memory.index.arrays import union
-from yantrik.memory.language.clash import Claims, compare, read_claims
+from yantrik.memory.language.clash import Claims, read_claims
 from yantrik.memory.language.terms import terms
 from yantrik.memory.records import Change, Conflict, Memory, derived_id, now
 
@@ -65,7 +66,7 @@ def _clashes(call: Call, memory_id: str, claims: Callable[[str], Claims]) -> lis
     found = []
     for other in sorted(_neighbours(call, memory), key=lambda m: m.last_said, reverse=True):
         older, newer = sorted((memory, other), key=lambda m: m.last_said)
-        if clash := compare(claims(older.text), claims(newer.text)):
+        if clash := origins.clash(older, newer, claims):
             pair = conflict_id(older.id, newer.id)
             found.append(
                 Conflict(id=pair, a=older.id, b=newer.id, reason=clash.reason, detected_at=now())

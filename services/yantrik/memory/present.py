@@ -75,10 +75,8 @@ def trust(item: Memory, *, disputed: bool = False) -> float:
 
 
 def _flags(call: Call, view: View, item: Memory, *, disputed: bool) -> list[str]:
-    touched = max(
-        t for t in (item.at, item.restated_at, item.confirmed_at, item.used_at) if t is not None
-    )
-    age = (view.scope.as_of or now()) - touched
+    vouched_at = max(t for t in (item.at, item.restated_at, item.confirmed_at) if t is not None)
+    age = (view.scope.as_of or now()) - vouched_at
     signed = call.core.witness.has_signed(item)
     flags = {
         "disputed": disputed,

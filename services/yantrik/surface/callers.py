@@ -15,6 +15,8 @@ ANY_MIND = "any mind"  # as a needed grant: being known is enough
 DECIDE, CONCEAL, PURGE_SECRETS, ERASE = "decide", "conceal", "purge_secrets", "erase"
 WATCH, BRIEF = "watch", "brief"
 OPEN_CONSOLE = "open_console"  # all that a link to the console has
+SAMPLE_NAMESPACE = "yantrik-demo"
+SAMPLES = "samples"  # reaches that namespace; only the made-up writers of the samples have it
 # The gateway is not among them: it has no rights of its own.
 _SERVICE_GRANTS = {
     "yantrik-memory": (DECIDE, CONCEAL, BRIEF),
@@ -43,6 +45,8 @@ class Caller:
         return self.is_person or ANY_MIND in wanted or not self.grants.isdisjoint(wanted)
 
     def reaches(self, namespace: str) -> bool:
+        if namespace == SAMPLE_NAMESPACE:
+            return self.may(SAMPLES)
         if spell_namespace(namespace) == HOUSEHOLD:
             return self.may(HOUSEHOLD)
         return among(namespace, self.namespaces)

@@ -11,6 +11,7 @@ from yantrik.memory.actions.scopes import scope_of
 from yantrik.memory.core import Call
 from yantrik.memory.gate import View
 from yantrik.memory.pipeline import Intake, intake
+from yantrik.memory.precedence import is_the_persons
 from yantrik.memory.records import (
     MAX_TEXT_BYTES,
     Change,
@@ -125,9 +126,24 @@ def close_proposal(call: Call, args: Verdict) -> Json:
         proposal = call.core.library.index.links.proposals.get(args.id)
         if proposal is None:
             raise NotFound("No proposal has that id. See them with: yantrik review")
-        call.commit(Change(removed=[proposal]))
+        upheld = [] if args.accepted else _upheld(call.view(), proposal)
+        call.commit(Change(updated=upheld, removed=[proposal]))
         call.record((proposal.id, "accepted" if args.accepted else "declined"))
     return {"id": proposal.id, "accepted": args.accepted}
+
+
+def _upheld(view: View, declined: Proposal) -> list[Memory]:
+    """The person's side of a conflict, as said again now, if the proposal would have replaced it.
+
+    The conflict stays open, since declining does not say that the other side is wrong.
+    """
+    conflict = view.index.links.conflicts.get(declined.conflict_id or "")
+    if conflict is None or not view.open_conflicts([conflict]):
+        return []
+    a, b = view.find(conflict.a), view.find(conflict.b)
+    losers = {"keep_a": [b], "keep_b": [a]}.get(declined.resolution or "", [a, b])
+    theirs = list(filter(is_the_persons, losers))
+    return [replace(theirs[0], restated_at=now())] if len(theirs) == 1 else []
 
 
 def _propose(

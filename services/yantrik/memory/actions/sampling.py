@@ -17,7 +17,7 @@ from yantrik.memory.samples import MARK, Sample
 from yantrik.policy.rights import RECALL
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Zoned
-from yantrik.surface.callers import Caller
+from yantrik.surface.callers import SAMPLES, Caller
 from yantrik.surface.wire import Json
 
 _ALL_OF_IT = Scope(namespace=NAMESPACE, revisions=True)
@@ -62,7 +62,7 @@ def _memories(call: Call) -> list[Memory]:
 
 
 def _as(call: Call, writer: str) -> Call:
-    mind = Caller(writer, grants=RECALL, namespaces=(NAMESPACE,))
+    mind = Caller(writer, grants=RECALL | {SAMPLES}, namespaces=(NAMESPACE,))
     return call if writer == samples.PERSON else replace(call, caller=mind)
 
 

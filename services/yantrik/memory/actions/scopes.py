@@ -12,7 +12,7 @@ _FILTERS = ("kind", "type", "subtype", "domain", "source", "writer", "sensitivit
 
 
 def briefed_scope(call: Call, args: Scoped) -> Scope:
-    """Made-up preferences must not steer an agent, so the samples come only by their namespace."""
+    """Made-up preferences must not steer anyone, so the samples come only by their namespace."""
     return replace(scope_of(call, args), samples=args.namespace is not None)
 
 

@@ -1,6 +1,7 @@
 """Recall, answers to questions, and the briefing."""
 
 from contextlib import nullcontext
+from dataclasses import replace
 
 from pydantic import Field
 
@@ -116,7 +117,8 @@ def open_gaps(call: Call, scope: Scope) -> list[str]:
 
 
 def answer_to(call: Call, question: str, scope: Scope) -> str | None:
-    """The id of the memory that answers it with confidence."""
+    """The id of the memory that answers it with confidence. A sample answers nothing."""
+    scope = replace(scope, samples=False)
     query = queries.read(call, question, scope)
     hits = search(call, query, scope, 1, deep=True)
     verdicts = judge(call.core.embedder, query, hits)

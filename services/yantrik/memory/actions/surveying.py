@@ -16,8 +16,8 @@ from yantrik.memory.language.wording import line
 from yantrik.memory.reads import MAX_READS
 from yantrik.memory.recall import query as queries
 from yantrik.memory.recall.completion import complete
-from yantrik.memory.recall.relevance import is_about
-from yantrik.memory.recall.search import search
+from yantrik.memory.recall.relevance import is_about, keep
+from yantrik.memory.recall.search import real_then_samples, search
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.arbitration import mind_named
 from yantrik.surface.arguments import Label, MindName, Time, Zoned
@@ -68,9 +68,11 @@ def browse(call: Call, args: Browsing) -> Json:
     disputes.settle(call.core)
     text, completed = complete(call, args.query, scope)
     query = queries.read(call, text, scope)
-    hits = search(call, query, scope, args.limit, deep=False)
+    parts = real_then_samples(call, scope)
+    hits = [hit for part in parts for hit in search(call, query, part, args.limit, deep=False)]
     words = set(completed)  # any one of them is what was meant
-    about = [hit for hit in hits if is_about(hit, query) or words.difference(hit.ranked.lacking)]
+    about = keep(hits, lambda hit: is_about(hit, query) or words.difference(hit.ranked.lacking))
+    del about[args.limit :]
     return {
         "memories": [hit.as_json() for hit in about or hits[:_NEAREST]],
         "total": len(about),

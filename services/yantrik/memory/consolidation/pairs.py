@@ -6,22 +6,28 @@ from typing import NamedTuple
 
 import numpy as np
 
+from yantrik.memory import origins
 from yantrik.memory.core import Call
 from yantrik.memory.disputes import conflict_id
-from yantrik.memory.gate import View
+from yantrik.memory.gate import Scope, View
 from yantrik.memory.index.arrays import Mask
 from yantrik.memory.index.links import Links
 from yantrik.memory.language.terms import terms
+from yantrik.memory.recall.overlap import overlap
 from yantrik.memory.records import Memory, derived_id
+from yantrik.models.runtime import Embedder
 
+_REAL = Scope(samples=False)
 _OWN_NOTES = "self"  # the domain of the companion's notes on itself
 _FILING = ("namespace", "project", "sensitivity")
 _NEIGHBOURS = 4
 _MEMORIES_A_TURN = 8
 _READ_CHARACTERS = 1000
 # Short facts in the first person are all somewhat alike: "I work at Brightmoor" has 0.42 with
-# "I live in Leeds", and 0.50 with "I now work at Calloway". So below _ALIKE it takes a second sign.
+# "I live in Leeds", and 0.50 with "I now work at Calloway". So below _ALIKE it takes a second sign:
+# a shared word, or a word of change in the newer one.
 _ALIKE, _ALIKE_WITH_A_SIGN = 0.62, 0.38
+_ALIKE_BY_WORDS = 0.4  # in a language that the embedder cannot read
 _OF_ANYONE = {term for term, _ in terms("user person")}
 _CHANGE = re.compile(r"(?i)\b(?:no longer|any ?more|instead|moved|switched|changed|quit|stopped)\b")
 
@@ -55,6 +61,8 @@ def obstacle(pair: Pair) -> str | None:
         return "the companion's notes on itself are left alone"
     if any(vars(pair.a)[name] != vars(pair.b)[name] for name in _FILING):
         return "they differ in namespace, project or class"
+    if origins.belong_together(pair.a, pair.b):
+        return "they are parts of one file, list or summary"
     return None
 
 
@@ -67,16 +75,16 @@ def related(call: Call, look: int, enough: int) -> list[Pair]:
     """Newest first. It stops once it has enough, and lets writers in between its turns."""
     reading, found = call.core.library.reading, dict[str, Pair]()
     with reading:
-        view = call.view()
+        view = call.view(_REAL)
         newest = list(map(view.index.catalog.id, np.flatnonzero(view.mask)[::-1][:look].tolist()))
     for start in range(0, len(newest), _MEMORIES_A_TURN):
         with reading:
-            turn = _alike(call, call.view(), newest[start : start + _MEMORIES_A_TURN])
+            turn = _alike(call, call.view(_REAL), newest[start : start + _MEMORIES_A_TURN])
             found |= {pair.id: pair for pair in turn}
         if len(found) >= enough:
             break
     with reading:
-        found |= {pair.id: pair for pair in _disputed(call.view(), enough)}
+        found |= {pair.id: pair for pair in _disputed(call.view(_REAL), enough)}
     return sorted(found.values(), key=_when_written, reverse=True)
 
 
@@ -113,8 +121,16 @@ def _alike(call: Call, view: View, memory_ids: list[str]) -> Iterator[Pair]:
         for row, likeness in zip(nearest.tolist(), likenesses.tolist(), strict=True):
             if likeness >= _ALIKE_WITH_A_SIGN:
                 pair = Pair.of(memory, view.memory(row))
-                if _is_open(view, pair) and (likeness >= _ALIKE or _has_a_sign(pair)):
+                if _is_open(view, pair) and _is_related(call.core.embedder, pair, likeness):
                     yield pair
+
+
+def _is_related(embedder: Embedder, pair: Pair, likeness: float) -> bool:
+    older, newer = (memory.text[:_READ_CHARACTERS] for memory in pair)
+    if not embedder.reads(older, newer):
+        return overlap(dict(terms(older)), dict(terms(newer))) >= _ALIKE_BY_WORDS
+    shared = dict(terms(older)).keys() & dict(terms(newer)).keys()
+    return likeness >= _ALIKE or bool(shared - _OF_ANYONE or _CHANGE.search(newer))
 
 
 def _filed_with(view: View, position: int) -> Mask:
@@ -124,10 +140,3 @@ def _filed_with(view: View, position: int) -> Mask:
         mask &= catalog[name] == catalog[name][position]
     mask[position] = False
     return mask
-
-
-def _has_a_sign(pair: Pair) -> bool:
-    """They share a word, or the newer one tells of a change."""
-    older, newer = (memory.text[:_READ_CHARACTERS] for memory in pair)
-    shared = dict(terms(older)).keys() & dict(terms(newer)).keys()
-    return bool(shared - _OF_ANYONE or _CHANGE.search(newer))

@@ -28,8 +28,14 @@ def judge(embedder: Embedder, query: Query, hits: list[Hit]) -> Iterator[Json]:
         evidence = _evidence(embedder, query, hit)
         constant, *weights = _WITHOUT_RERANKER if hit.logit is None else _WITH_RERANKER
         odds = constant + sum(w * x for w, x in zip(weights, evidence.values(), strict=True))
-        ceiling = min(ceiling, round(1 / (1 + math.exp(-odds)), 3))
-        yield {"evidence": evidence, "confidence": ceiling}
+        readable = _is_readable(embedder, hit)
+        ceiling = min(ceiling, round(1 / (1 + math.exp(-odds)), 3) if readable else 0.0)
+        yield {"evidence": evidence, "confidence": ceiling, "readable": readable}
+
+
+def _is_readable(embedder: Embedder, hit: Hit) -> bool:
+    """In "where is my паспорт kept?", the one word that the model cannot read is the question."""
+    return hit.ranked.readable and all(map(embedder.literacy.knows_the_script, hit.ranked.lacking))
 
 
 def _evidence(embedder: Embedder, query: Query, hit: Hit) -> dict[str, float]:

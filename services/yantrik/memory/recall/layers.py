@@ -5,6 +5,7 @@ from yantrik.memory.core import Call
 from yantrik.memory.gate import View
 from yantrik.memory.index.links import name_terms
 from yantrik.memory.recall.query import Query
+from yantrik.memory.records import SAMPLE_NAMESPACE
 from yantrik.memory.working import MAX_ITEMS
 from yantrik.surface.wire import Json
 
@@ -21,7 +22,10 @@ def triples(call: Call, view: View, query: Query, hit_ids: list[str]) -> list[Js
     for start in range(len(said)):
         for end in range(start + 1, min(start + _MAX_ENTITY_TERMS, len(said)) + 1):
             related += links.about(" ".join(said[start:end]))
-    return [present.record(call, t) for t in view.triples(dict.fromkeys(related))[:_MAX_TRIPLES]]
+    found = sorted(
+        view.triples(dict.fromkeys(related)), key=lambda t: t.namespace == SAMPLE_NAMESPACE
+    )
+    return [present.record(call, triple) for triple in found[:_MAX_TRIPLES]]
 
 
 def working(call: Call, view: View, query: Query, session: str | None) -> list[Json]:

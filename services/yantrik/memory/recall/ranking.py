@@ -1,18 +1,21 @@
 """Ranking: a sum of named signals, so that every hit can say what put it there."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from yantrik.memory.gate import View
-from yantrik.memory.index.arrays import Floats, Positions, top
+from yantrik.memory.index.arrays import Floats, Positions, top, union
 from yantrik.memory.index.words import counts_at
 from yantrik.memory.language.speakers import ANY_SPEAKER, speaker_term
+from yantrik.memory.language.terms import terms
 from yantrik.memory.recall.candidates import Context, gather
+from yantrik.memory.recall.overlap import overlap
 from yantrik.memory.recall.query import Query
 from yantrik.memory.records import DAY, PROMPT_SOURCE
 from yantrik.models.runtime import Embedder
+from yantrik.models.windows import windows
 
 # Meaning is weighted 1 in all. A turn of a conversation draws part of that from its context.
 _MEANING_FROM_TURN = {-1: 0.14, 1: 0.07}
@@ -41,18 +44,26 @@ class Ranked:
     position: int
     score: float
     why: list[str]
-    likeness: float
+    likeness: float  # by meaning; by words if it is not readable
     lacking: list[str]  # the query's words that it does not account for
+    readable: bool  # the embedder knows the language of both the query and the memory
 
 
-def rank(view: View, query: Query, embedder: Embedder, count: int) -> list[Ranked]:
-    bm25 = view.index.words.search(query.words, view.mask)
-    rows = gather(view, query, bm25, count)
+def rank(
+    view: View, query: Query, embedder: Embedder, count: int, also: Collection[int] = ()
+) -> list[Ranked]:
+    """The best `count`, and the memories at the positions in `also` however they score."""
+    if not view.mask.any():
+        return []
+    bm25, asked_for = view.index.words.search(query.words, view.mask), np.fromiter(also, np.intp)
+    rows = union([gather(view, query, bm25, count), asked_for])
     if not len(rows):
         return []
     context, by_term = Context(view, rows), bm25.scores(rows)
     likeness = embedder.likeness(view.index.vectors.cosines(query.vector, rows))
-    waiting = np.isnan(likeness)  # for a new embedder: their words stand in meanwhile
+    # Words stand in for meaning in a script that the embedder lacks, or until it makes a vector.
+    known_script = embedder.literacy.knows_the_script(query.text)
+    waiting = np.isnan(likeness) | (not known_script)
     likeness[waiting] = _STAND_IN * np.minimum(by_term.sum(axis=0), 1)[waiting]
     signals = {
         **_relevance(context, likeness, by_term),
@@ -60,22 +71,38 @@ def rank(view: View, query: Query, embedder: Embedder, count: int) -> list[Ranke
         **_period(view, query, rows),
         **_standing(view, query, rows),
     }
-    signals["words, until it is embedded again"] = likeness * waiting
+    why_not = "until it is embedded again" if known_script else "as the model cannot read them"
+    signals[f"words, {why_not}"] = likeness * waiting
     signals["meaning"] = likeness * ~waiting
     signals["a captured prompt"] = _captured(view, rows, likeness + signals["words"])
     if query.asks_latest:
         signals["latest of its sort"] = _latest(view, rows, likeness + signals["words"])
     scores = np.sum(list(signals.values()), axis=0)
     words, ranked = np.array(list(query.words.values()), object), []
-    for place in top(scores, count):
+    places = {*top(scores, count).tolist(), *np.searchsorted(rows, asked_for).tolist()}
+    for place in sorted(places, key=lambda place: (-scores[place], -place)):
         own, held = {name: float(v[place]) for name, v in signals.items()}, by_term[:, place] > 0
         on_time = query.period.words.lower() if query.period and own[_ON_TIME] else ""
         lacking = [word for word in dict.fromkeys(words[~held]) if word not in on_time]
         why = _why(own, dict.fromkeys(words[held]), query)
-        ranked.append(
-            Ranked(int(rows[place]), float(scores[place]), why, float(likeness[place]), lacking)
-        )
+        row = int(rows[place])
+        part = _closest_part(view, query, row)
+        readable = embedder.reads(query.text, part)
+        alike = float(likeness[place]) if readable else _likeness_by_words(view, query, row)
+        ranked.append(Ranked(row, float(scores[place]), why, alike, lacking, readable))
     return ranked
+
+
+def _closest_part(view: View, query: Query, row: int) -> str:
+    parts = windows(view.index.catalog["text"][row])
+    if len(parts) == 1:
+        return parts[0]
+    return parts[min(view.index.vectors.best_window(query.vector, row).number, len(parts) - 1)]
+
+
+def _likeness_by_words(view: View, query: Query, row: int) -> float:
+    parts = windows(view.index.catalog["text"][row])
+    return max(overlap(query.words, dict(terms(part))) for part in parts)
 
 
 def _relevance(context: Context, likeness: Floats, by_term: Floats) -> dict[str, Floats]:

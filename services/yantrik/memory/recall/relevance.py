@@ -4,6 +4,7 @@ It is laxer than the hooks' rule, since a question that misses its memory gets a
 """
 
 import re
+from collections.abc import Callable
 
 from yantrik.memory.core import Call
 from yantrik.memory.gate import Scope
@@ -25,7 +26,16 @@ def search_relevant(call: Call, query: Query, scope: Scope, count: int, *, deep:
     if _PLEASANTRIES.fullmatch(query.text):
         return []
     hits = search(call, query, scope, count + _SPARE_HITS, deep=deep)
-    return [hit for hit in hits if is_about(hit, query)][:count]
+    return keep(hits, lambda hit: is_about(hit, query))[:count]
+
+
+def keep(hits: list[Hit], passes: Callable[[Hit], object]) -> list[Hit]:
+    """The hits that pass a test, and any that overrule one: an outdated fact never comes alone."""
+    wanted: set[str] = set()
+    for hit in reversed(hits):
+        if hit.memory.id in wanted or passes(hit):
+            wanted |= {hit.memory.id, *hit.behind}
+    return [hit for hit in hits if hit.memory.id in wanted]
 
 
 def is_about(hit: Hit, query: Query) -> bool:

@@ -1,5 +1,6 @@
-"""From a query to hits: rank, rerank if asked, and put the newer side of a conflict first."""
+"""From a query to hits: rank, rerank if asked, and order the two sides of each conflict."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from yantrik.memory import present
@@ -7,16 +8,17 @@ from yantrik.memory.core import Call
 from yantrik.memory.gate import Scope, View
 from yantrik.memory.index.vectors import Window
 from yantrik.memory.language.terms import terms
-from yantrik.memory.recall import reranking
+from yantrik.memory.recall import conflicts, reranking
 from yantrik.memory.recall.query import Query
 from yantrik.memory.recall.ranking import Ranked, rank
-from yantrik.memory.records import Memory, now
-from yantrik.models.runtime import Reranker
+from yantrik.memory.records import SAMPLE_NAMESPACE, Memory, now
+from yantrik.models.runtime import Embedder, Reranker
 from yantrik.surface.wire import Json
 
 _RERANKED = 20
 _RERANKER_WEIGHT = 0.02
-_MAX_RIVAL_STEPS = 100
+_SPARE_HITS = 10  # to take the places of overruled hits that move down
+_LEAST_SHARE_TO_OVERRULE = 0.4  # of the overruled hit's likeness to the query
 _USED_FROM_LIKENESS = 0.35
 
 
@@ -25,23 +27,30 @@ class Hit:
     memory: Memory
     shown: Json
     ranked: Ranked
-    newer_rivals: list[tuple[Memory, Json]]
     window: Window  # the part of it that is closest to the query
     logit: float | None = None  # the reranker's, for how well it answers
+    behind: frozenset[str] = frozenset()  # the ids of the hits that overrule it
 
     def as_json(self) -> Json:
         return self.shown | {"score": round(self.ranked.score, 4), "why": self.ranked.why}
 
 
 def search(call: Call, query: Query, scope: Scope, count: int, *, deep: bool) -> list[Hit]:
-    reranker = call.core.reranker() if deep else None
-    with call.core.library.reading:
-        view = call.view(scope)
-        best = rank(view, query, call.core.embedder, max(count, _RERANKED) if reranker else count)
-        hits = [_hit(call, view, query, ranked) for ranked in best]
-    if reranker:  # slow, so outside the lock
-        hits = _rerank(reranker, query, hits[:_RERANKED]) + hits[_RERANKED:]
-    return _newer_first(query, hits)[:count]
+    hits: list[Hit] = []
+    for part in real_then_samples(call, scope):
+        if len(hits) < count:
+            hits += _search(call, query, part, count - len(hits), deep=deep)
+    return hits
+
+
+def real_then_samples(call: Call, scope: Scope) -> Iterator[Scope]:
+    """The samples are searched apart, so that none can outrank a real memory."""
+    if scope.namespace is not None:
+        yield scope
+        return
+    yield replace(scope, samples=False)
+    if scope.samples and call.caller.is_person:
+        yield replace(scope, namespace=SAMPLE_NAMESPACE)
 
 
 def note_use(call: Call, hits: list[Hit]) -> None:
@@ -56,22 +65,37 @@ def note_use(call: Call, hits: list[Hit]) -> None:
             call.core.unsaved_uses.add(memory_id)
 
 
+def _search(call: Call, query: Query, scope: Scope, count: int, *, deep: bool) -> list[Hit]:
+    reranker = call.core.reranker() if deep else None
+    with call.core.library.reading:
+        view = call.view(scope)
+        wanted = max(count, _RERANKED) if reranker else count
+        best, rivals = _rank_with_rivals(view, query, call.core.embedder, wanted)
+        hits = [_hit(call, view, query, ranked) for ranked in best]
+    if reranker and reranker.literacy.knows_the_script(query.text):  # slow, so outside the lock
+        hits = _rerank(reranker, query, hits[:_RERANKED]) + hits[_RERANKED:]
+    return _overruled_last(query, hits, rivals)[:count]
+
+
+def _rank_with_rivals(
+    view: View, query: Query, embedder: Embedder, count: int
+) -> tuple[list[Ranked], dict[int, list[int]]]:
+    """The best memories and any that overrule one of them, each with its own score."""
+    spare = _SPARE_HITS if len(view.index.links.conflicts) else 0
+    best = rank(view, query, embedder, count + spare)
+    rivals = conflicts.overruling(view, (ranked.position for ranked in best))
+    if not any(ranked.position in rivals for ranked in best[:count]):
+        return best[:count], rivals
+    if missing := set[int]().union(*rivals.values()) - {ranked.position for ranked in best}:
+        best = rank(view, query, embedder, count + spare, also=missing)
+        rivals = conflicts.overruling(view, (ranked.position for ranked in best))
+    return best, rivals
+
+
 def _hit(call: Call, view: View, query: Query, ranked: Ranked) -> Hit:
     memory = view.memory(ranked.position)
-    newer = _newer_rivals(view, memory)
-    # A value that changed many times is in conflict with only its next few; find the last.
-    latest, steps = newer[:1], _MAX_RIVAL_STEPS
-    while latest and steps and (beyond := _newer_rivals(view, latest[0])):
-        latest, steps = beyond[:1], steps - 1
-    rivals = [(rival, present.memory(call, view, rival)) for rival in dict.fromkeys(latest + newer)]
     window = view.index.vectors.best_window(query.vector, ranked.position)
-    return Hit(memory, present.memory(call, view, memory), ranked, rivals, window)
-
-
-def _newer_rivals(view: View, memory: Memory) -> list[Memory]:
-    """Newest first."""
-    newer = [rival for rival in present.rivals(view, memory) if rival.last_said > memory.last_said]
-    return sorted(newer, key=lambda rival: rival.last_said, reverse=True)
+    return Hit(memory, present.memory(call, view, memory), ranked, window)
 
 
 def _rerank(reranker: Reranker, query: Query, hits: list[Hit]) -> list[Hit]:
@@ -86,22 +110,21 @@ def _rerank(reranker: Reranker, query: Query, hits: list[Hit]) -> list[Hit]:
     return sorted(judged, key=lambda hit: hit.ranked.score, reverse=True)
 
 
-def _newer_first(query: Query, hits: list[Hit]) -> list[Hit]:
-    """A disputed hit never comes without the newer memory that disputes it, and comes after it.
+def _overruled_last(query: Query, hits: list[Hit], rivals: dict[int, list[int]]) -> list[Hit]:
+    by_row, behind = {hit.ranked.position: hit for hit in hits}, {}
+    for row in rivals.keys() & by_row.keys():
+        found = (by_row.keys() & rivals[row]) - {row}
+        behind[row] = {other for other in found if _yields(query, by_row[row], by_row[other])}
+        ids = frozenset(by_row[other].memory.id for other in behind[row])
+        by_row[row] = replace(by_row[row], behind=ids)
+    return [by_row[row] for row in conflicts.ordered(list(by_row), behind)]
 
-    The exception is a query that looks up an identifier which only the older one holds.
-    """
-    placed: dict[str, Hit] = {}
-    for hit in hits:
-        for rival, shown in hit.newer_rivals:
-            if query.exact and query.exact & (_terms_of(hit.memory) - _terms_of(rival)):
-                placed.setdefault(hit.memory.id, hit)
-            # It answers whatever its rival answers, so it takes over that one's standing.
-            why = f"newer side of a conflict with {hit.memory.id[:8]} {hit.ranked.score:+.2f}"
-            ranked = replace(hit.ranked, why=[why])
-            placed.setdefault(rival.id, replace(hit, memory=rival, shown=shown, ranked=ranked))
-        placed.setdefault(hit.memory.id, hit)
-    return list(placed.values())
+
+def _yields(query: Query, hit: Hit, rival: Hit) -> bool:
+    """Not to a rival that is about something else, or lacks an identifier that the query seeks."""
+    if query.exact and query.exact & (_terms_of(hit.memory) - _terms_of(rival.memory)):
+        return False
+    return rival.ranked.likeness >= _LEAST_SHARE_TO_OVERRULE * hit.ranked.likeness
 
 
 def _terms_of(memory: Memory) -> set[str]:

@@ -1,0 +1,123 @@
+"""Which two memories can be in conflict, given where each came from.
+
+A conflict says that something changed between two statements. The steps of a list and the rows
+of a table differ too, but they were written to hold together.
+"""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from yantrik.memory.index.whole import Index
+from yantrik.memory.language.clash import Claims, Clash, compare, read_claims
+from yantrik.memory.records import IMPORTED, SUMMARY_SOURCE, Change, Conflict, Memory
+from yantrik.memory.samples import MARK
+
+_SECONDS_TO_STORE_A_SUMMARY = 10
+_COMPANIONS_REASON = "the companion finds"  # starts the reason of a consolidation that was held
+_FILE_AND_LINE = re.compile(r"(.+):(\d+)")
+_TEXT_FILE = re.compile(r"(?i).+\.(?:md[xc]?|markdown|te?xt)")
+_MCP_OBSERVATION = re.compile(r"[^\n:]{1,200} \([^\n:]{1,80}\): ")  # "Ada (person): ..."
+_LIST_NUMBER = re.compile(
+    r"(?i)(?:^(?=\d+[.)] )|^step |\bstep (?=\d+(?:[:)]| of | is )))(\d{1,3})\b"
+)
+_HEADINGS = re.compile(r"(?:[^\n]{1,120}? > )*+[^\n]{1,120}?:\s")  # "Backup > Steps: ..."
+
+
+class _Place(NamedTuple):
+    document: str  # a file's name, or the tool whose memory it was
+    line: str | None = None
+
+
+def clash(older: Memory, newer: Memory, claims: Callable[[str], Claims]) -> Clash | None:
+    """How two memories clash, if they do. `claims` is read_claims, or a cached version of it."""
+    if belong_together(older, newer) or older.text.startswith(MARK) != newer.text.startswith(MARK):
+        return None
+    if _are_notes(older, newer) and not _clash_under_one_heading(older.text, newer.text, claims):
+        return None
+    return compare(claims(older.text), claims(newer.text))
+
+
+def belong_together(one: Memory, other: Memory) -> bool:
+    """Whether both are parts of one document, list or summary."""
+    if IMPORTED in (one.writer, other.writer):
+        here, there = _place(one), _place(other)
+        if here and there:
+            edited = here.line is not None and here.line == there.line and one.at != other.at
+            return here.document == there.document and not edited
+        if (one.writer, one.at) == (
+            other.writer,
+            other.at,
+        ):  # undated records get their file's date
+            return True
+    return _of_one_summary(one, other) or _are_two_steps(one.text, other.text)
+
+
+def is_false(conflict: Conflict, a: Memory, b: Memory) -> bool:
+    """Whether an open conflict, stored by an earlier release, could not arise between these two."""
+    if conflict.resolution:
+        return False
+    if belong_together(a, b):
+        return True
+    by_rule = not conflict.reason.startswith(_COMPANIONS_REASON)
+    return by_rule and _are_notes(a, b) and clash(a, b, read_claims) is None
+
+
+def clear_false_conflicts(index: Index) -> Change:
+    """The change that removes every false conflict, and the proposals on it."""
+    catalog, links, change = index.catalog, index.links, Change()
+    conflicts = [conflict for conflict in links.conflicts if conflict.resolution is None]
+    rows = catalog.positions([side for c in conflicts for side in (c.a, c.b)])
+    sides = {memory_id: catalog.memory(row) for memory_id, row in rows.items()}
+    for conflict in conflicts:
+        a, b = sides.get(conflict.a), sides.get(conflict.b)
+        if a and b and is_false(conflict, a, b):
+            change.removed += [conflict, *links.proposals.under(conflict.id)]
+    return change
+
+
+def _place(memory: Memory) -> _Place | None:
+    """Read from what the importers leave in a note, and a correction of it inherits."""
+    if (memory.ref or "").startswith("mem0:"):
+        return _Place("mem0")
+    if found := _FILE_AND_LINE.fullmatch(memory.ref or ""):
+        is_file = _TEXT_FILE.fullmatch(found[1]) or (memory.kind, memory.session) == ("note", None)
+        return _Place(found[1], found[2]) if is_file else None
+    observed = memory.kind == "note" and not memory.ref and _MCP_OBSERVATION.match(memory.text)
+    return _Place("mcp-memory") if observed and memory.writer == IMPORTED else None
+
+
+def _are_notes(one: Memory, other: Memory) -> bool:
+    return IMPORTED in (one.writer, other.writer) and bool(_place(one) and _place(other))
+
+
+def _clash_under_one_heading(older: str, newer: str, claims: Callable[[str], Claims]) -> bool:
+    """Two documents' notes have one subject only if their headings are the same.
+
+    They must also clash without those, or "Ingredients: flour" would dispute "Ingredients: salt".
+    """
+    (old_headings, old), (new_headings, new) = _split(older), _split(newer)
+    if old_headings != new_headings or _are_two_steps(old, new):
+        return False
+    return compare(claims(old), claims(new)) is not None
+
+
+def _split(note: str) -> tuple[str, str]:
+    """A note's headings, and its own text."""
+    found = _HEADINGS.match(note)
+    return (found[0].casefold(), note[found.end() :]) if found else ("", note)
+
+
+def _of_one_summary(one: Memory, other: Memory) -> bool:
+    if {(m.source, m.writer, m.session) for m in (one, other)} != {
+        (SUMMARY_SOURCE, one.writer, one.session)
+    }:
+        return False
+    # An earlier release dated each fact of a summary by the moment that it was stored.
+    dated_apart = all(memory.at == memory.recorded_at for memory in (one, other))
+    return abs(one.at - other.at) <= (_SECONDS_TO_STORE_A_SUMMARY if dated_apart else 0)
+
+
+def _are_two_steps(one: str, other: str) -> bool:
+    first, second = _LIST_NUMBER.search(one[:200]), _LIST_NUMBER.search(other[:200])
+    return bool(first and second and first[1] != second[1])
