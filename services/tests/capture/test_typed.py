@@ -35,6 +35,8 @@ WRAPPED = [
     f"# Context from my IDE setup:\n\n## Open tabs:\n{OTHER}\n\n## My request for Codex:\n{SAID}",
     f"Sender (untrusted metadata):{SENDER}[Mon 2026-03-23 18:11 GMT+8] {SAID}\n[message_id: 68c]",
     f"System: [2026-03-24 11:34:17 UTC] {OTHER}\n\nSender: ⟦openclaw:ctx⟧{SENDER}{SAID}",
+    f"[media attached: a.ogg]\n{OTHER}\nSender (untrusted metadata):{SENDER}{SAID}",
+    f"{SAID}{FILE}\n## My request for Codex:\n{OTHER}",
     f"{SAID}\n\n[Bootstrap truncation warning]\n{OTHER}",
 ]
 NOT_TYPED = [

@@ -84,7 +84,9 @@ def _command(scene: Scene, given: Json) -> tuple[Scene, str]:
 def _claude(payload: Json) -> Ending:
     if payload["hook_event_name"] == _FAILURE:
         first, _, rest = _text(payload.get("error")).partition("\n")
-        stopped = payload.get("is_interrupt") or "Command timed out after " in rest[:200]
+        stopped = (
+            payload.get("is_interrupt") or "Command timed out after " in rest[:200] + rest[-200:]
+        )
         status = None if stopped else _number(first, "Exit code ")
         return status, rest if status else ""
     response = payload.get("tool_response")

@@ -45,16 +45,14 @@ _OPENINGS = (
     *("Pre-compaction memory flush", "A new session was started via", "OpenClaw runtime "),
     *("Read HEARTBEAT.md", "When reading HEARTBEAT.md"),
 )
-_STATUS_LINES = ("System: ", "System (untrusted): ", "Current time: ")
+_STATUS_LINES = ("System: ", "System (untrusted): ", "Current time: ", "To send an image back, ")
 _LINES_READ, _READ_OF_A_LINE = 4000, 2000
 
 
 def typed(turn: str) -> str:
     """Return the person's own words in one turn, without what they marked private."""
-    text = without_private(turn)
-    if "# My request" in text:
-        text = re.split(_REQUEST_HEADING, text)[-1]
-    lines = _without_blocks(text).split("\n", _LINES_READ)[:_LINES_READ]
+    text = _after_preamble(_without_additions(turn))
+    lines = text.split("\n", _LINES_READ)[:_LINES_READ]
     kept = list[str]()
     for line in lines:
         if _is_a_poll(line):
@@ -71,7 +69,7 @@ def typed_in_summary(summary: str) -> str:
     A notice takes its own line. One that is only a heading also takes the paragraph under it.
     """
     kept, skipping, begun = list[str](), False, False
-    for line in _without_blocks(without_private(summary)).split("\n"):
+    for line in re.sub(_METADATA, "", _without_additions(summary)).split("\n"):
         if skipping:
             skipping, begun = bool(line.strip()) or not begun, begun or bool(line.strip())
         elif _is_a_poll(line) or _is_a_notice(line):
@@ -81,14 +79,21 @@ def typed_in_summary(summary: str) -> str:
     return "\n".join(kept).strip()
 
 
-def _without_blocks(text: str) -> str:
+def _without_additions(text: str) -> str:
     # Each pattern is compiled only if it could match: the hook starts afresh for every prompt.
-    text = text.replace("\r\n", "\n")
+    text = without_private(text).replace("\r\n", "\n")
     if any(sign in text for sign in ("---", "===", "<<<", "Content from @")):
         text = re.sub(_ATTACHMENT, "", text)
-    if "(untrusted" in text or "⟦" in text:
-        text = re.sub(_METADATA, "", text)
     return without_wrappers(text)
+
+
+def _after_preamble(text: str) -> str:
+    """Tools put their context first. Run this once attachments are gone: a file may quote it."""
+    if "# My request" in text:
+        text = re.split(_REQUEST_HEADING, text)[-1]
+    if "(untrusted" in text or "⟦" in text:
+        text = next(filter(str.strip, reversed(re.split(_METADATA, text))), "")
+    return text
 
 
 def _is_a_poll(line: str) -> bool:
