@@ -1,6 +1,6 @@
 """Making text safe to keep. Standard library only: hooks load it."""
 
 from yantrik.redaction.controls import strip_controls
-from yantrik.redaction.scanner import Redacted, redact
+from yantrik.redaction.scanner import Redacted, Secret, redact
 
-__all__ = ["Redacted", "redact", "strip_controls"]
+__all__ = ["Redacted", "Secret", "redact", "strip_controls"]

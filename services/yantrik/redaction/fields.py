@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from yantrik.redaction.names import Name, classify
 from yantrik.redaction.patterns import Finding, Lazy, mentions
-from yantrik.redaction.prose import spoken_secret
+from yantrik.redaction.spoken import spoken_secret
 from yantrik.redaction.values import Value, end_of, is_random, is_unwordlike, read_value
 
 _CUES = ("pass", "pw", "psk", "secret", "token", "key", "auth", "cred", "_pat", "salt", "sig")
@@ -34,11 +34,13 @@ def find(text: str, lowered: str) -> Iterator[Finding]:
     position = 0
     while field := _FIELD().search(lowered, position):
         position = field.end()
-        if field["space"] and field["name"].isalpha():
-            continue  # a word in a sentence, which the prose rules read
         label = text[field.start() : field.end("name")]
+        if field["space"] and (label.isalpha() or label.endswith((".", "wpa_passphrase", "-Pw"))):
+            continue  # a word in a sentence, or a program, which other rules read
         name = classify(label)
         value = read_value(text, position) if name else None
+        if value and _is_metavariable(label, value):
+            continue
         if name and value and (end := _end_of_secret(text, field, label, name, value)):
             yield Finding(value.start, end, name.kind)
             position = end
@@ -59,11 +61,20 @@ def _end_of_secret(text: str, field: re.Match[str], label: str, name: Name, valu
     return 0 if _is_variable(field, label, name, value) else end_of(value, text)
 
 
+def _is_metavariable(label: str, value: Value) -> bool:
+    """A manual's stand-in: --password=PASSWORD, --key=KEY_FILE, refresh_token="refresh_token"."""
+    word = value.text.rstrip("])")
+    if word.lower().replace("-", "_") == label.lower().strip("-").replace("-", "_"):
+        return True
+    is_capitals = bool(re.fullmatch(r"[A-Z]{2,15}+\d?(?:[_-][A-Z]{2,15}+\d?)*+", word))
+    return is_capitals and label.startswith("-") and (classify(word) is not None or "_" in word)
+
+
 def _is_variable(field: re.Match[str], label: str, name: Name, value: Value) -> bool:
     """Code that hands a secret on: connect(password=password), self.token = fresh."""
     if value.quoted or not value.text.replace("_", "").isalpha() or is_random(value.text):
         return False
-    if value.text == label or label.startswith(("self.", "this.")):
+    if label.startswith(("self.", "this.")):
         return True
     return name.kind == "secret" and field["equals"] == " = " and len(value.text) < 16
 

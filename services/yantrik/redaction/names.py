@@ -18,6 +18,7 @@ _HARMLESS_BEFORE = words("""
     cache primary foreign sort partition public pub publishable idempotency object row hash gpg
     host dedup lookup routing issue project page next continuation max min num eos bos pad unk
     sep cls mask stop start end first second last render per has is use show require no
+    ask change disabled prompt forgot match
 """)
 _QUALIFIERS = words("""
     prod production dev staging test live old new value base data b hex plain raw string str v

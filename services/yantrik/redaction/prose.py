@@ -1,167 +1,258 @@
-"""Secrets told in a sentence: "my password is ...", "the API key for staging: ..."."""
+"""Secrets told in a sentence: "my password is ...", "the API key for staging: ...".
+
+A statement is a label, a link and a value. The more the label is somebody's own ("my Netflix
+password") and the firmer the link ("is"), the more ordinary the value may look.
+"""
 
 import re
 from collections.abc import Iterator
 
-from yantrik.redaction.patterns import Finding, Lazy, mentions, words
-from yantrik.redaction.values import Value, end_of, is_random, is_unwordlike, read_value
+from yantrik.redaction.patterns import MASK, Finding, Lazy, mentions, words
+from yantrik.redaction.spoken import describes, is_last, is_marked, spoken_secret
+from yantrik.redaction.values import Value, end_of, is_random, read_value
+from yantrik.redaction.vocabulary import ACCOUNTS, DESCRIBING
 
-_FOREIGN = (
-    *("passwort", "kennwort", "contraseña", "mot de passe", "senha", "wachtwoord", "hasło"),
-    *("lösenord", "пароль", "पासवर्ड", "密码", "密碼", "口令", "パスワード", "비밀번호"),
+FOREIGN = (
+    *("passwort", "kennwort", "contraseña", "contrasena", "mot de passe", "senha", "wachtwoord"),
+    *("palavra-passe", "hasło", "haslo", "lösenord", "passord", "adgangskode", "salasana", "heslo"),
+    *("jelszó", "şifre", "parola", "kata sandi", "mật khẩu", "пароль", "κωδικός πρόσβασης"),
+    *(
+        "كلمة المرور",
+        "كلمة السر",
+        "סיסמה",
+        "पासवर्ड",
+        "密码",
+        "密碼",
+        "口令",
+        "パスワード",
+        "비밀번호",
+    ),
 )
-_CUES = ("pass", "pw", "secret", "token", "key", "cred", "login", *_FOREIGN)
-_TOLD = Lazy(
-    r"(?:(?<![a-z0-9])(?:(?P<password>pass(?:word|wd|phrase| phrase)|pwd?)"
-    r"|(?P<code>pass(?:code)?|(?:wi-?fi|wpa2?|network) key)"
-    r"|(?P<secret>token|(?:api|access|secret|licen[cs]e|private|signing)[ _-]?key|client secret)"
-    r"|(?P<login>credentials?|creds|login)|secret|key)(?![\w-])"
-    rf"|(?P<foreign>{'|'.join(_FOREIGN)}))"
-    r"(?:(?P<link>(?: (?:for|of|to|on|at|in|i|we|für|de|del|du|do|da|от|для)"
-    r"(?: [^\s,;:]{1,40}+){1,5}?)?"
-    r"(?:'s|’s| (?:is|was|are|ist|lautet|es|est|é|[=—–-]|->|(?:should|will|must) be|remains"
-    r"|(?:(?:has been|is|was|got) )?(?:set|changed|reset|updated|rotated) to|to))"
-    r"(?: (?:now|still|just|actually|currently|simply))?[:,]?\s{1,4}+)"
-    r"|(?P<colon>(?: (?:for|of|to|on)(?: [^\s,;:]{1,40}+){1,5}?)? ?[:：]\s{0,4}+)"
-    r"| ?(?:是|为|為|は|는|은)[:：]? ?| (?=[\"'`“‘]|[^ ]{6}))"
+_CUES = ("pass", "pw", "p/w", "psw", "psk", "secret", "token", "key", "code", "mdp", "clave")
+_LABEL = Lazy(
+    r"(?<![a-z0-9])(?<!wpa_)(?:(?P<password>pass ?(?:word|phrase)|pass?w(?:or|r|ro)?d|pwd?|p/w|pswd?|pword)"
+    r"|(?P<wifi>(?:wi-?fi|wlan|wpa[23]?|wep|wireless|hotspot|network)"
+    r"(?: network| security)?[ -](?:key|code|psk)|psk)"
+    r"|(?P<short>pass(?:code)?|mdp|clave)"
+    r"|(?P<secret>(?:auth)?token|(?:api|access|secret|licen[cs]e|private|signing)[ _-]?key"
+    r"|client secret)|secret|key)(?![a-z0-9_-])"
+    rf"|(?P<foreign>{'|'.join(FOREIGN)})(?:(?:et|m|si|ni)?(?![a-z]))"
 )
+# Between the label and the link: "for the staging database", "I use at work", "(Netflix)".
+_OF_WHAT = (
+    r"(?: (?:for|of|to|on|at|in|i|we|that i|für|vom|von|zum|de|del|du|do|da|di|della|per|para"
+    r"|pour|voor|van|till|от|для|к|на)(?: [^\s,;:]{1,40}+(?<![.!?])){1,7}?| \([^()\n]{1,40}+\)"
+    rf"| (?:{'|'.join(sorted(ACCOUNTS))}))?"
+)
+_STATED = Lazy(
+    _OF_WHAT + r"(?:['’]s|[?,:] it(?:['’]?s| is)| ?(?:==?|-?->|=>|→)"
+    r"| (?:is|was|are|ist|lautet|es|est|c['’]est|é|è|är|er|это|jest|je|adalah|là|هي|remains"
+    r"|(?:should|will|must|would) be|(?:(?:has been|is|was|got) )?"
+    r"(?:set|changed|reset|updated|rotated) (?:back )?to))"
+    r"(?: (?:now|still|just|actually|currently|simply|literally|probably|always|jetzt|ahora))?"
+    r"(?: the word)?(?:[:,]|\.{3})?\s{1,4}+"
+)
+_COLON = Lazy(_OF_WHAT + r"(?:\*\*)? ?[:：](?!//)(?:\*\*)?\s{0,4}+")
+_DASH = Lazy(_OF_WHAT + r" (?:[—–]|--?) ")
+_TO = Lazy(_OF_WHAT + r"(?: (?:back|today|yesterday|again))? to ")
+_FROM_TO = Lazy(_OF_WHAT + r" from (?=\S{3,80}+ to \S)")
+_PARTICLE = Lazy(r" ?(?:是|为|為|は|는|은|改成了?|改为)[:：]? ?")
+_SPACE = Lazy(
+    rf"(?: (?:for |to |für |del? |от )?(?:{'|'.join(sorted(ACCOUNTS))}))?[ \t]{{1,4}}+|\n"
+)
+
+_OWNERS = words("my our his her mein meine unser mi mon notre minha meu mia mijn мой наш moje mitt")
+_WORD = Lazy(r"[^\W_]++(?:['’-]\w++)?")
+_AFTER_A_USER = Lazy(r"\b(?:user(?:name)?|login|ssid|e-?mail)\b[ :=]{1,4}+\S|\w@\w++\.")
+_SUPPOSED = Lazy(r"\b(?:if|when|unless|whether|once|until) (?:(?:the|an?|my|your) )?(?:\w++ )?$")
+_CHANGED = Lazy(r"\b(?:re)?set\b|chang|updat|switch|rotat")
 _NAMED_AFTER = Lazy(
-    r"(?<!\S)\S{4,100}+(?= (?:as|is) (?:the|my|our|your|its|a) (?:[\w-]{1,20}+ ){0,2}password\b)"
+    r"(?<!\S)(?P<value>\S{4,100}+)(?=(?P<link> as| is| was|(?:,| [—–-]) (?:that|it)(?:['’]s| is)"
+    r"| [=—–-]| <-| ?\()"
+    r" ?(?P<whose>(?:[\w'’-]{1,20}+ ){0,4}?)(?:pass(?:word|phrase)|pwd?|wi-?fi key)\b"
+    r"(?P<rest>.?.?))"
 )
+_OPENS_CLAUSE = Lazy(r"(?:^|[\n.,;:!]|\b(?:use[sd]?|using|chose|picked|set|btw|fyi|and)) ?$")
 _ASCII_RUN = Lazy(r"[!-~]++")
-_CLAUSE = Lazy(r"(?: [^\W\d_]{2,20}+){0,7}?(?=[.,;!)]?[ \t]*+(?:[\r\n]|$)|[.,;!)]\s| [(#-])")
-_CLAUSE_GOES_ON = Lazy(r" (?:and|but|for|on|so|if|now|with|until|since|btw|please)\b")
-_MEASURE = Lazy(
-    r"(?i)(?:\d{1,4}\+?(?:-\d++)?-?(?:char\w*|digits?|bits?|bytes?|words?|[smhdk]|min\w*|days?)?"
-    r"|(?:sha|md|aes|rsa|base|argon|pbkdf|utf|oauth|wpa|ed|[hre]s|v)-?\d[\d.]*+(?:id)?(?:-[a-z]++)?"
-    r"|1password\S*|\d{4}-\d\d-\d\d|\S+\.(?:txt|md|json|ya?ml|env|kdbx|gpg|py|pem|toml|conf))$"
-)
-_DESCRIBING = words("""
-    a an the this that these those it its my our your his her their in on at by of to for from with
-    without under over inside behind within via per as and or but if so not no never always only
-    also too very still now just same different what whatever where which who how why when is are
-    was be has have had can must should will may one any some all each every there here then
-    see ask use check get set reset change rotate read run keep store enter type contact look
-    need needs expires changes rotates lives goes contains works fails comes starts ends
-    kept sent known unknown written hidden shown given taken forgotten stolen lost gone held made
-    chosen broken put left wrong right correct incorrect invalid valid weak strong long short
-    simple complex easy hard good bad fine ok okay safe unsafe secure insecure secret private public
-    blank old new default random unique common sensitive mandatory necessary unnecessary important
-    available unavailable visible invisible temporary permanent confidential identical due out up
-    elsewhere somewhere something anything nothing plain plaintext cleartext case-sensitive minimum
-    min max maximum ready present absent current stale obsolete manual automatic lowercase numeric
-    uppercase alphanumeric enough less more longer shorter stronger weaker better mine yours like
-    flag flags option options argument parameter switch instead value field prompt policy manager
-    password token vault keychain keyring bitwarden lastpass keepass keepassxc dashlane bcrypt
-    scrypt login log access connect unlock open expire prevent avoid part before after about
-""")
-_DESCRIBING_ENDS = ("ed", "ing", "ly", "able", "ible", "less", "-only", "-specific", "-sensitive")
 
 
 def find(text: str, lowered: str) -> Iterator[Finding]:
     """Values that a sentence calls a password, token or key."""
-    if not mentions(lowered, _CUES):
+    if not mentions(lowered, _CUES) and not mentions(lowered, FOREIGN):
         return
     position = 0
-    while told := _TOLD().search(lowered, position):
-        position = told.start() + 2
-        value = read_value(text, told.end())
-        if value and (end := _end_of_secret(text, told, value)):
-            is_password = told["password"] or told["code"] or told["foreign"] or told["login"]
-            yield Finding(value.start, end, "password" if is_password else "secret")
-            position = end
-    if " password" in lowered:
-        for named in _NAMED_AFTER().finditer(lowered):
-            value = read_value(text, named.start())
-            if value and _is_marked(value.text):
-                yield Finding(value.start, end_of(value, text), "password")
+    while label := _LABEL().search(lowered, position):
+        position = label.end()
+        for finding in _told(text, lowered, label):
+            yield finding
+            position = finding.end
+    if mentions(lowered, ("passw", "passp", "pw", "fi key")):
+        yield from _named_afterwards(text, lowered)
 
 
-def _end_of_secret(text: str, told: re.Match[str], value: Value) -> int:
-    link = told["link"] or told["colon"] or ""
-    if told["foreign"]:
-        return _after_foreign_word(text, value)
-    if told["password"] and link:
-        # "Use the password to decrypt" and "Forgot password - retry" name no password.
-        is_stated = link.strip() not in ("to", "-", "—", "–", "'s", "’s", ":")
-        return spoken_secret(text, value, plain_words=is_stated or _is_a_change(text, told))
-    if told["password"]:
-        found = _is_marked(value.text) or (value.quoted and not _describes(value.text))
-    elif told["login"]:
-        found = bool(link) and mentions(value.text, (":", "/")) and _is_login(value.text)
-    elif link and (told["code"] or told["secret"]):
-        found = _is_marked(value.text) and len(value.text) >= 8
-    else:
-        found = len(value.text) >= 20 and is_random(value.text) and _is_generated(told, value)
-    return end_of(value, text) if found else 0
+def _told(text: str, lowered: str, label: re.Match[str]) -> list[Finding]:
+    """The value after the first kind of link that leads to one."""
+    is_password = label.lastgroup not in (None, "secret")
+    for link in (_STATED, _COLON, _DASH, _FROM_TO, _TO, _PARTICLE, _SPACE):
+        joint = link().match(lowered, label.end())
+        value = read_value(text, joint.end()) if joint else None
+        if joint is None or value is None:
+            continue
+        if is_password:
+            end = _end_of_password(text, label, link, joint, value)
+        else:
+            end = end_of(value, text) if _is_key(label, link, value) else 0
+        if end:
+            found = [Finding(value.start, end, "password" if is_password else "secret")]
+            if link is _FROM_TO and (new := read_value(text, end + value.quoted + len(" to "))):
+                found.append(Finding(new.start, end_of(new, text), "password"))
+            return found
+    return []
 
 
-def _is_a_change(text: str, told: re.Match[str]) -> bool:
-    before = text[max(0, told.start() - 40) : told.start()].lower()
-    return told["link"] == " to " and mentions(before, ("set ", "change", "update"))
+def _end_of_password(
+    text: str, label: re.Match[str], link: Lazy, joint: re.Match[str], value: Value
+) -> int:
+    start = max(0, label.start() - 80)
+    before, owned = label.string[start : label.start()], _is_owned(text, label, joint)
+    if label["foreign"] and not value.quoted and max(value.text) >= "\u2e80":
+        run = _ASCII_RUN().match(value.text)
+        return _end_before_script(value, run[0], link) if run else 0
+    if (label["short"] or label["wifi"]) and not _is_a_password_here(label, before, owned, value):
+        return end_of(value, text) if link is not _TO and _is_key(label, link, value) else 0
+    if link is _SPACE:
+        return _end_without_link(text, label, before, joint, value)
+    if link in (_TO, _FROM_TO):
+        changed = bool(_CHANGED().search(before[-50:]))
+        if link is _FROM_TO:
+            return end_of(value, text) if changed and not describes(value.text, owned=owned) else 0
+        return spoken_secret(text, value, plain_words=changed, owned=owned)
+    # "Forgot password - retry" and "if the password is blank" name no password.
+    stated = owned or (link is _STATED and not joint[0].startswith(("'", "’")))
+    stated |= link is _COLON and joint[0].rstrip(" ") != ":"
+    if label["foreign"] or " è " in joint[0]:
+        owned = owned and _is_mine(before + joint[0])
+        stated = (stated or link in (_COLON, _PARTICLE)) and (owned or _is_lone_word(text, value))
+    plain_words = stated and (link is not _STATED or not _SUPPOSED().search(before))
+    return spoken_secret(text, value, plain_words=plain_words, owned=owned)
 
 
-def _is_login(pair: str) -> bool:
-    return pair.count("/") < 2 and _is_marked(re.split("[:/]", pair, maxsplit=1)[1])
+def _is_owned(text: str, label: re.Match[str], joint: re.Match[str]) -> bool:
+    """Whether the label means one account's password, and not passwords in general."""
+    start = max(0, label.start() - 80)
+    if label["wifi"] or _AFTER_A_USER().search(label.string, start, label.start()):
+        return True
+    sentence = re.split(r"[.!?]\s|\n", text[start : label.start()])[-1]
+    near = [*_WORD().findall(sentence)[-4:], *_WORD().findall(text, *joint.span())]
+    return _is_mine(" ".join(near).lower()) or any(map(_is_a_name, near))
 
 
-def _is_generated(told: re.Match[str], value: Value) -> bool:
-    """After a bare "key", hex is a commit id, a UUID or a fingerprint."""
+def _is_mine(lowered: str) -> bool:
+    return any(word in _OWNERS or word in ACCOUNTS for word in re.split(r"[\s:-]", lowered))
+
+
+def _is_a_name(word: str) -> bool:
+    return word[0].isupper() and not word.isupper() and not describes(word.split("'")[0])
+
+
+def _is_a_password_here(label: re.Match[str], before: str, owned: bool, value: Value) -> bool:
+    """A "pass" may be a bus pass, and a "passcode" or "wifi code" of digits is kept as a PIN."""
+    if label["wifi"]:
+        return not value.text.isdigit() or len(value.text) >= 8
+    if value.text.isdigit() and label[0] == "passcode":
+        return False
+    if label[0] in ("passcode", "mdp"):
+        return owned
+    near = _WORD().findall(before)[-1:] + _WORD().findall(
+        label.string, label.end(), label.end() + 24
+    )
+    is_an_account = not ACCOUNTS.isdisjoint(near[: 1 if label[0] == "pass" else 4])
+    return is_an_account or bool(_AFTER_A_USER().search(before[-50:]))
+
+
+def _end_without_link(
+    text: str, label: re.Match[str], before: str, joint: re.Match[str], value: Value
+) -> int:
+    """A note such as "netflix pw butterfly", which "Netflix password reset" is not."""
+    word = value.text
+    if joint[0] == "\n" and not (label[0].startswith("pass") and is_last(text, value)):
+        return 0
+    if is_marked(word) or (value.quoted and not describes(word) and joint[0] != "\n"):
+        return end_of(value, text)
+    note = _WORD().findall(before.rpartition("\n")[2])
+    is_a_note = len(note) <= 3 and DESCRIBING.isdisjoint(set(note) - _OWNERS - {"new", "the"})
+    is_named = not ACCOUNTS.isdisjoint([*note[-2:], *joint[0].split()]) or bool(label["wifi"])
+    is_named |= bool(note) and label[0] in ("pw", "pwd", "p/w")
+    has_user = re.search(
+        r"\b(?:user(?:name)?|login|ssid|wi-?fi)(?::| is)? (?!and |or )\S++(?: /| and)? $|@\S++ $",
+        before,
+    )
+    if not ((is_a_note and is_named) or has_user) or not is_last(text, value):
+        return 0
+    is_a_topic = word.endswith(("tion", "ment", "ity", "ing", "ance"))
+    return 0 if is_a_topic else spoken_secret(text, value, plain_words=True, owned=True)
+
+
+def _is_lone_word(text: str, value: Value) -> bool:
+    """In another language, only a last word with no ending of a participle or an adjective."""
+    endings = (
+        "ada",
+        "ado",
+        "ida",
+        "ido",
+        "ata",
+        "ita",
+        "iv",
+        "iva",
+        "ne",
+        "é",
+        "ée",
+        "ig",
+        "lich",
+        "ert",
+        "ый",
+        "ен",
+    )
+    return is_last(text, value) and not value.text.endswith(endings)
+
+
+def _end_before_script(value: Value, run: str, link: Lazy) -> int:
+    """Chinese, Japanese and Korean go on with no space: the value is the run of ASCII."""
+    rest = value.text[len(run) :]
+    ends = link is not _SPACE and rest.startswith(
+        ("です", "だ", "입니다", "이다", "예요", "이에요", "야")
+    )
+    found = is_marked(run) or (run.isdigit() and len(run) >= 6) or (ends and not describes(run))
+    return value.start + len(run) if found and MASK not in run else 0
+
+
+def _is_key(label: re.Match[str], link: Lazy, value: Value) -> bool:
+    if link not in (_SPACE, _FROM_TO) and label.lastgroup:
+        return is_marked(value.text) and len(value.text) >= 8
+    if len(value.text) < 20 or not is_random(value.text):
+        return False
     if value.text.startswith(("SHA256:", "AAAA")) or value.text.count("/") > 2:
         return False
-    return bool(told["secret"]) or not set(value.text.lower()) <= set("0123456789abcdef-:")
+    # After a bare "key", hex is a commit id, a UUID or a fingerprint.
+    return bool(label["secret"]) or not set(value.text.lower()) <= set("0123456789abcdef-:")
 
 
-def _after_foreign_word(text: str, value: Value) -> int:
-    """Without the language's word lists, only a value that is no word can be told apart."""
-    run = _ASCII_RUN().match(value.text)
-    if not run or not (_is_marked(run[0]) or (run[0].isdigit() and len(run[0]) >= 6)):
-        return 0
-    return end_of(value, text) if run[0] == value.text else value.start + run.end()
-
-
-def _is_marked(word: str) -> bool:
-    """Letters mixed with digits or signs, and not a measure such as 16-character or SHA-256."""
-    if " " in word or _MEASURE().match(word[:80]) or not any(map(str.isalpha, word)):
-        return False
-    return len(word) >= 6 and is_unwordlike(word)
-
-
-def _describes(word: str) -> bool:
-    word = word.lower().rstrip("!?")
-    if "-" in word and word.count("-") < 2 and word.rpartition("-")[2] in _DESCRIBING:
-        return True
-    return word in _DESCRIBING or (word.endswith(_DESCRIBING_ENDS) and word.count("-") < 2)
-
-
-def spoken_secret(text: str, value: Value, *, plain_words: bool, ends_clause: bool = True) -> int:
-    """Where the secret ends, or 0 if the words only describe it ("is stored in the vault").
-
-    With `plain_words`, dictionary words count too, provided that nothing but them ends the clause.
-    """
-    word = value.text
-    if value.quoted:
-        return end_of(value, text) if plain_words or is_unwordlike(word) else 0
-    if word.isdigit():
-        return end_of(value, text) if len(word) >= (4 if plain_words else 6) else 0
-    if _MEASURE().match(word):
-        return 0
-    if is_unwordlike(word) or is_random(word) or (word.isalpha() and len(word) >= 20):
-        return end_of(value, text)
-    if not plain_words or len(word) < 3:
-        return 0
-    if not ends_clause:
-        return 0 if _describes(word) and word != "secret" else end_of(value, text)
-    return _end_of_phrase(text, value)
-
-
-def _end_of_phrase(text: str, value: Value) -> int:
-    end = value.start + len(value.text)
-    rest = _CLAUSE().match(text, end)
-    phrase = [value.text, *rest[0].split()] if rest else []
-    # "correct" describes a password, unless it opens a passphrase.
-    if rest and len(phrase) >= 3 and not any(map(_describes, phrase[value.text == "correct" :])):
-        return rest.end()
-    if _describes(value.text) or value.text.endswith("?"):
-        return 0
-    return end if len(phrase) == 1 or _CLAUSE_GOES_ON().match(text, end) else 0
+def _named_afterwards(text: str, lowered: str) -> Iterator[Finding]:
+    """The value comes first: "butterfly is my Netflix password"."""
+    for named in _NAMED_AFTER().finditer(lowered):
+        value, whose = read_value(text, named.start()), named["whose"].split()
+        if value is None or value.start + len(value.text) > named.end():
+            continue
+        owned = not (_OWNERS.isdisjoint(whose[:1]) and ACCOUNTS.isdisjoint(whose))
+        is_stated = named["link"].endswith("s")
+        if not (owned or (is_stated and whose[:1] in (["the"], ["your"], ["its"], ["a"]))):
+            continue
+        # "Bitwarden is my password manager" goes on with a noun.
+        ends = not re.match(r" ?\w|-", named["rest"]) or lowered.startswith(
+            (" for ", " on ", " now", " at ", " and ", " btw"), named.start("rest")
+        )
+        opens = _OPENS_CLAUSE().search(lowered[max(0, named.start() - 12) : named.start()])
+        is_word = owned and is_stated and opens and not describes(value.text, owned=True)
+        is_a_name = DESCRIBING.isdisjoint(set(whose[1:]) - {"new", "old", "current"})
+        if ends and is_a_name and (is_marked(value.text) or is_word):
+            yield Finding(value.start, end_of(value, text), "password")

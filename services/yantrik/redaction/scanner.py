@@ -3,13 +3,14 @@
 import re
 from typing import NamedTuple
 
-from yantrik.redaction import commands, fields, prose, shapes, web
+from yantrik.redaction import codes, commands, fields, logins, pipes, prose, shapes, tables, web
 from yantrik.redaction.patterns import MASK, Finding, Lazy
 
 # Of two findings that start together, the earlier finder names the kind.
-_FINDERS = (shapes.find, web.find, commands.find, fields.find, prose.find)
+_FINDERS = (shapes, web, codes, commands, pipes, fields, prose, logins, tables)
 _MARKER = Lazy(
-    r"\[redacted: (?:password|secret|vault|token|cookie|webhook|jwt|[a-z]{3,12}-(?:key|token))\]"
+    r"\[redacted: (?:password|secret|vault|token|cookie|webhook|jwt|card"
+    r"|[a-z]{3,12}-(?:key|token|code|seed|phrase|answer))\]"
 )
 # Replacing one secret can uncover its neighbour. Real text settles in two rounds.
 _MAX_ROUNDS = 6
@@ -22,8 +23,13 @@ class Redacted(NamedTuple):
     kinds: tuple[str, ...]
 
 
-def redact(text: str) -> Redacted:
-    """Replace each secret by `[redacted: KIND]` and keep everything around it.
+class Secret(NamedTuple):
+    kind: str
+    value: str
+
+
+def redact(text: str, taken: list[Secret] | None = None) -> Redacted:
+    """Replace each secret by `[redacted: KIND]`, and add it to `taken` if that is given.
 
     Call `strip_controls` first: an invisible character inside a key hides its shape.
     """
@@ -33,6 +39,8 @@ def redact(text: str) -> Redacted:
         if not findings:
             break
         kinds.update((finding.kind, None) for finding in findings)
+        if taken is not None:
+            taken += (Secret(kind, text[start:end]) for start, end, kind in findings)
         text = _replace(text, findings)
     return Redacted(text, tuple(kinds))
 
@@ -41,7 +49,7 @@ def _scan(text: str) -> list[Finding]:
     if "[redacted: " in text:
         text = _MARKER().sub(_mask, text)
     lowered = text.replace("İ", "i").lower()  # the one letter whose lower case is longer
-    found = [finding for find in _FINDERS for finding in find(text, lowered)]
+    found = [finding for finder in _FINDERS for finding in finder.find(text, lowered)]
     merged: list[Finding] = []
     for finding in sorted(found, key=lambda finding: finding.start):
         if merged and finding.start < merged[-1].end:

@@ -20,14 +20,15 @@ _QUOTED = Lazy(
 )
 _BARE = Lazy(
     r"(?:[^\s\"'`&;,<\\，。；、）]"
-    r"|[\"'`<](?=\w)|\\(?![\"n])"
+    r"|[\"'`<](?=\w)|\\(?![\"n ])"
     # These end a value only where another field or command follows.
     r"|[&;,](?![\w. -]{1,30}+=|[\s&\"']|$))++"
 )
 _REFERENCE = Lazy(
     r"\$(?:[A-Z_][A-Z0-9_]*+|[a-z_]++|[a-z]++(?:[A-Z][a-z]++)++|\d|env:\w++)(?:$|[/:.\[$-])"
     r"|\$[{(]|\{\{|\{[\w.\[\]]*+\}?$|#\{|%\w++%$|%(?:\(\w++\))?s\b|\{\w++\[|<[\w -]*+>?$"
-    r"|\[[A-Za-z _]*+\]?$"
+    r"|\[[A-Za-z _]*+\]?$|\[[^\]]*+\](?:\(|$)|%l?d$|--?[a-z][a-z-]*+(?:=|$)|\\[*fs]|\$[a-z_]++\("
+    r"|[\w.]++\(\)$|[a-z]++(?:/[\w-]++){2}/|/Users/"
     r"|(?:~|\.\.?)/|[A-Z]:\\|/(?:[a-z_.-]++(?:/|$))|(?:https?|op|file|vault)://|arn:|ENC\["
     r"|(?:env|file|vault|keyring):|!(?:vault|secret|Ref|Sub|env)$"
     r"|[\w-]{0,12}?(?:[*•]{3,}+|[xX]{4,}+|\.{3}|…)$|[xX]{3}$"
@@ -35,7 +36,7 @@ _REFERENCE = Lazy(
     r"|[A-Z]++(?:_[A-Z0-9]++)*_(?:TOKEN|KEY|SECRET|PASSWORD|PASS|HERE)$"
 )
 _CODE = Lazy(
-    r"[A-Za-z_]++(?:(?:\.|::|->|\?\.)[A-Za-z_]\w*+)*+!?(?:\((?:[bfr]?[\"']|[$)]"
+    r"(?:[A-Za-z_]++|[a-z0-9]++(?=\.)|[a-z0-9]++_\w++)(?:(?:\.|::|->|\?\.)[A-Za-z_]\w*+)*+!?(?:\((?:[bfr]?[\"']|[$)]"
     r"|[\w.]*+(?:[,()=\[]|$))"
     r"|\[(?:[\"']|\w*+(?:[\]:]|$)))"
     r"|[a-z_]++\)[.\[]"
@@ -43,7 +44,7 @@ _CODE = Lazy(
     r"|var|local|data|req|request|response|resp|ctx|import|params|props|user|creds|form)"
     r"(?:\.[A-Za-z_]\w*+)++!?$"
     r"|(?i:[a-z_.]*[_.](?:token|password|secret|key|pwd))$"
-    r"|[a-z_.]++(?:[A-Z][a-z]++)*(?:Token|Password|Secret|Key)$"
+    r"|[A-Z]?[a-z_.]++(?:[A-Z][a-z]++)*(?:Token|Password|Secret|Key)$"
 )
 _KEYWORDS = words("""
     true false null none nil undefined yes no on off n/a str string int bool boolean bytes any
@@ -91,7 +92,8 @@ def _trim(bare: str) -> str:
     if bare.endswith("..."):
         return bare
     closers = "".join(closer for closer, opener in _CLOSERS.items() if opener not in bare)
-    return bare.rstrip(".,:" + closers)
+    # Two stars close Markdown's bold, as in "**Password Hashing**:".
+    return bare.rstrip(".,:" + closers).removesuffix("**").rstrip(".,:")
 
 
 def is_placeholder(value: str) -> bool:

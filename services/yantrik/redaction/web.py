@@ -45,7 +45,7 @@ def _cookies(jar: re.Pattern[str], text: str) -> Iterator[Finding]:
 
 def _urls(text: str) -> Iterator[Finding]:
     for match in _URL_PASSWORD().finditer(text):
-        if not is_placeholder(match[1]):
+        if not is_placeholder(match[1]) and match[1] not in ("pass", "password"):
             yield Finding(*match.span(1), "password")
     for match in _URL_TOKEN().finditer(text):
         if is_random(match[1]):

@@ -64,23 +64,23 @@ class Keeper:
         self.revision = uuid4().hex
         self.audit = Audit(folder, "vault_")  # by random ids, since names are secret too
         self.idle_seconds = idle_seconds
-        self._file = VaultFile(folder / "vault.enc")
+        self.file = VaultFile(folder / "vault.enc")
         self._flag = flag
         self._throttle = Throttle()
         self._used = since_boot()
         flag.parent.mkdir(parents=True, exist_ok=True)
         self.lock()  # a killed daemon leaves its flag behind
-        self._file.tidy()
+        self.file.tidy()
 
     @property
     def exists(self) -> bool:
-        return self._file.path.exists()
+        return self.file.path.exists()
 
     def create(self, passphrase: str) -> None:
         if self.exists:
             raise Refusal(
                 "There is a vault already. To change its passphrase: yantrik vault passwd. "
-                f"To start afresh, first move {self._file.path} aside."
+                f"To start afresh, first move {self.file.path} aside."
             )
         self._save(Key.new(checked_new_passphrase(passphrase)), {})
 
@@ -112,9 +112,9 @@ class Keeper:
 
     def keep(self, secrets: Mapping[str, Secret]) -> None:
         contents = self.use()
-        if self._file.read() != contents.sealed:
+        if self.file.read() != contents.sealed:
             raise YantrikError(
-                f"{self._file.path} was changed or removed since the vault was unlocked, so it is "
+                f"{self.file.path} was changed or removed since the vault was unlocked, so it is "
                 "left alone. `yantrik vault get` still gives the earlier secrets, and "
                 "`yantrik vault unlock` reads the file afresh."
             )
@@ -122,7 +122,7 @@ class Keeper:
 
     def read(self) -> tuple[sealing.Header, bytes]:
         """All that can be checked without the passphrase."""
-        sealed, path = self._file.read(), self._file.path
+        sealed, path = self.file.read(), self.file.path
         if sealed is None:
             raise NotFound("There is no vault yet. Make one: yantrik vault init")
         try:
@@ -152,12 +152,12 @@ class Keeper:
             )
         sealed = key.seal(content)
         try:
-            self._file.replace(sealed)
+            self.file.replace(sealed)
             self.revision = uuid4().hex
             if hold:
                 self._hold(Contents(key, secrets, sealed))
         finally:
-            self._file.tidy()
+            self.file.tidy()
 
     def _hold(self, contents: Contents) -> None:
         try:

@@ -3,6 +3,7 @@
 from yantrik.errors import YantrikError
 from yantrik.host.settings import LlmSettings
 from yantrik.policy.rights import COMPANION
+from yantrik.redaction.advice import TO_THE_VAULT
 from yantrik.shell import cleaning
 from yantrik.shell.companion import learning, pruning, talking, unaided
 from yantrik.shell.companion.conversations import Conversation, Exchange
@@ -43,8 +44,11 @@ def _set_scene(
     for happened, notice in (
         (standing.dropped and model.configured, _DROPPED),
         (standing.trouble, f"The companion is without memory. {standing.trouble}"),
-        ("[redacted: " in exchange.said, "A secret in that message was left out."),
-        (not shares, f"Memories and files are kept from {model.host}. To allow it: yantrik setup"),
+        ("[redacted: " in exchange.said, f"A secret in that message was left out. {TO_THE_VAULT}"),
+        (
+            not shares,
+            f"Memories and files are kept from {model.destination}. To allow it: yantrik setup",
+        ),
     ):
         if happened:
             turn.notice(notice)

@@ -1,0 +1,136 @@
+"""Passwords that a heading names: a table's column, or a list under "Passwords"."""
+
+import re
+from collections.abc import Iterator
+
+from yantrik.redaction.patterns import Finding, Lazy, mentions, words
+from yantrik.redaction.prose import FOREIGN
+from yantrik.redaction.spoken import describes, is_last, is_marked
+from yantrik.redaction.values import Value, end_of, is_placeholder, is_random, read_value
+
+_COLUMN = Lazy(
+    rf"(?:\w++[ _])?(?:pass(?:word|wd|phrase)|pwd?|{'|'.join(FOREIGN)})|(?P<short>pass)"
+    r"|(?P<key>(?:api|secret|access)[ _]key|token|secret)"
+)
+_OWNER_COLUMNS = words("""
+    user username login email e-mail account site website service name url host app ssid network
+    login_username benutzer usuario device system
+""")
+_CELLS = {
+    "|": Lazy(r"(?:^ ?\||^|\|)((?:[^|\\]|\\.)*+)"),
+    "\t": Lazy(r"(?:^|\t)([^\t]*+)"),
+    ",": Lazy(r"(?:^|,) ?(\"(?:[^\"]|\"\")*+\"|[^,]*+)"),
+    ";": Lazy(r"(?:^|;) ?(\"(?:[^\"]|\"\")*+\"|[^;]*+)"),
+    "  ": Lazy(r"(\S++(?: \S++)*+)"),
+}
+_WRAPPING = " `*\"'"
+_HEADING = Lazy(
+    r"(?m)(?:^|[.>] )[#*\s]{0,8}+(?:[\w'’-]{1,20}+ ){0,3}?"
+    r"(?:passwords|pws|passwörter|contraseñas|mots de passe|senhas|пароли|(?P<logins>logins))"
+    r"(?: (?:for|to|at|and|&)(?: [\w-]{1,20}+){1,3}+)?(?:\*\*)?(?::(?:\*\*)?|$| [—–>-](?= ))"
+)
+_ENTRY = Lazy(
+    r"[\s,;]{1,8}+(?:(?:[*•-]|\d{1,2}[.)]) )?(?:\*\*)?"
+    r"(?P<name>[\w@.'’+&-]{2,40}+(?: [\w@.'’+&-]{2,40}+){0,2}?)(?:\*\*)?"
+    r"(?P<link>:(?:\*\*)? {1,20}+| (?:[=—–-]|->|→|is) |\t| {1,20}+)"
+    r"(?P<user>[\w@.+-]{2,80}+ / )?(?=[^\s,;]{3,160}+(?:[,;]\s| ?(?:\n|$)| \(| and ))"
+)
+
+
+def find(text: str, lowered: str) -> Iterator[Finding]:
+    """Cells and entries that their heading calls passwords."""
+    if not (
+        mentions(lowered, ("pass", "pw", "login", "key", "token", "secret", "парол", *FOREIGN))
+    ):
+        return
+    if "\n" in text:
+        yield from _columns(text, lowered)
+    if mentions(
+        lowered, ("words", "pws", "wörter", "eñas", "mots de", "senhas", "пароли", "logins")
+    ):
+        yield from _lists(text, lowered)
+
+
+def _columns(text: str, lowered: str) -> Iterator[Finding]:
+    separator, width, secret, start = "", 0, dict[int, bool](), 0
+    for line in text.split("\n"):
+        cells = _cells(line, separator) if secret and separator in line else []
+        if len(cells) == width and cells:
+            for number, is_key in secret.items():
+                at, cell = cells[number]
+                if _is_secret_cell(cell, is_key=is_key):
+                    yield Finding(
+                        start + at, start + at + len(cell), ("password", "secret")[is_key]
+                    )
+        else:
+            separator, width, secret = _header(lowered[start : start + len(line)])
+        if line.startswith("|") and (found := _labelled_row(line)):
+            yield Finding(start + found[0], start + found[0] + len(found[1]), "password")
+        start += len(line) + 1
+
+
+def _cells(line: str, separator: str) -> list[tuple[int, str]]:
+    """Each cell's place and text, without its padding and quotes."""
+    cells = _CELLS[separator]().finditer(line.rstrip().removesuffix("|"))
+    return [
+        (cell.end(1) - len(cell[1].lstrip(_WRAPPING)), cell[1].strip(_WRAPPING)) for cell in cells
+    ]
+
+
+def _header(line: str) -> tuple[str, int, dict[int, bool]]:
+    """The separator, the number of columns, and for each secret column whether it holds keys."""
+    if len(line) < 400 and _COLUMN().search(line):
+        for separator in filter(line.__contains__, _CELLS):
+            names = [name for _, name in _cells(line, separator)]
+            columns = {n: c for n, name in enumerate(names) if (c := _COLUMN().fullmatch(name))}
+            has_owner = not _OWNER_COLUMNS.isdisjoint(names)
+            is_table = separator == "|" and not any(c["short"] for c in columns.values())
+            # In a table of options, "password" is the first cell of a row and not a heading.
+            are_names = all(len(name) < 30 and not set(name) & set("(=:") for name in names)
+            if columns and are_names and (has_owner or (is_table and 0 not in columns)):
+                return separator, len(names), {n: bool(c["key"]) for n, c in columns.items()}
+    return "", 0, {}
+
+
+def _is_secret_cell(cell: str, *, is_key: bool) -> bool:
+    if len(cell) < 4 or is_placeholder(cell):
+        return False
+    if is_key:
+        return len(cell) >= 16 and is_random(cell)
+    parts = cell.split()
+    is_remark = any(describes(part, owned=True) for part in parts) or cell.startswith("(")
+    return is_marked(cell) or not (is_remark or "1password" in cell.lower())
+
+
+def _labelled_row(line: str) -> tuple[int, str] | None:
+    """The value in a row such as "| Password | Hunter2! |"."""
+    cells = _cells(line, "|") if line.count("|") <= 3 else []
+    if len(cells) != 2 or not (label := _COLUMN().fullmatch(cells[0][1].lower())) or label["short"]:
+        return None
+    value = cells[1][1]
+    is_one_word = is_marked(value) or (value.isalpha() and value.islower())
+    return cells[1] if is_one_word and _is_secret_cell(value, is_key=bool(label["key"])) else None
+
+
+def _lists(text: str, lowered: str) -> Iterator[Finding]:
+    position = 0
+    while heading := _HEADING().search(lowered, position):
+        position = heading.end()
+        while entry := _ENTRY().match(text, position):
+            value = read_value(text, entry.end())
+            if value and _is_listed(text, heading, entry, value):
+                yield Finding(value.start, end_of(value, text), "password")
+            position = end_of(value, text) + value.quoted if value else entry.end()
+
+
+def _is_listed(text: str, heading: re.Match[str], entry: re.Match[str], value: Value) -> bool:
+    if heading["logins"] and not entry["user"]:
+        return False  # a user name
+    # "Minimum length: twelve" is a rule for passwords, and "Netflix: butterfly" is one.
+    if describes(entry["name"].split()[-1], owned=True) and entry["name"].lower() != "email":
+        return False
+    if is_marked(value.text):
+        return True
+    is_word = value.text.isalnum() and len(value.text) >= 4 and is_last(text, value)
+    is_entry = bool(entry["link"].strip(" ")) or " " not in entry["name"]
+    return is_word and is_entry and not describes(value.text, owned=True)
