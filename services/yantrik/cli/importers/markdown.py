@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
+from yantrik.cli.importers.html import is_decoration
 from yantrik.cli.importers.items import Item, Problem, note
 from yantrik.cli.importers.markdown_blocks import Block, split_blocks
 from yantrik.cli.importers.source import Source
@@ -92,7 +93,8 @@ def _is_a_note(block: Block, context: _Context, leads_on: bool) -> bool:
     """A label lives on in the notes under it. With none under it, it is a note itself."""
     if block.kind == "heading":
         return bool(context.label) and (not leads_on or len(context.label) > _LONGEST_LABEL)
-    return not (leads_on and context.label and _is_only_a_label(block.text))
+    is_a_label = leads_on and context.label and _is_only_a_label(block.text)
+    return not (is_a_label or is_decoration(block.text))
 
 
 def _notes(block: Block, above: list[_Context], file_name: str) -> Iterator[Item]:

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
+from yantrik.cli.importers.html import table_rows
+
 Kind = Literal["heading", "paragraph", "bullet", "row"]
 
 _FRONT_MATTER = re.compile(
@@ -15,7 +17,8 @@ _HEADING = re.compile(r" {0,3}(#{1,6})(?:\s++|$)")
 _UNDERLINE = re.compile(r" {0,3}(?:={2,}+|-{2,}+)$")
 _RULE = re.compile(r"\s*+([-*_])(?: *+\1){2,}+$")
 _BULLET = re.compile(r"\s*+(?:[-*+•–](?:\s++|$)|(?=\d{1,3}[.)]\s))")
-_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*--)[\s|:-]++$")
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]++$")
+_HTML_TABLE = re.compile(r"(?i)\s*+<table[\s>]")
 _CODE_OR_COMMENT = re.compile(r"`[^`]*+`|<!--")
 
 
@@ -39,16 +42,19 @@ def split_blocks(text: str) -> list[Block]:
     skipped = text.count("\n", 0, front.end()) if front else 0
     lines = text[front.end() if front else 0 :].split("\n")
     closers = (number for number, line in enumerate(lines, skipped + 1) if "-->" in line)
-    splitter = _Splitter(last_comment_end=max(closers, default=0))
+    ends = (number for number, line in enumerate(lines, skipped + 1) if _ends_a_table(line))
+    splitter = _Splitter(max(closers, default=0), max(ends, default=0))
     for number, line in enumerate(lines, skipped + 1):
         splitter.feed(number, line.rstrip())
     return [block for block in splitter.blocks if block.text]
 
 
 class _Splitter:
-    def __init__(self, last_comment_end: int) -> None:
+    def __init__(self, last_comment_end: int, last_table_end: int) -> None:
         self.blocks: list[Block] = []
         self._last_comment_end = last_comment_end
+        self._last_table_end = last_table_end
+        self._html: list[str] = []  # the lines so far of a table
         self._in_comment = False
         self._fence = ""
         self._fence_indent = 0
@@ -60,7 +66,9 @@ class _Splitter:
             self._feed_code(line)
             return
         line = _QUOTE.sub("", self._uncommented(number, line), count=1).rstrip()
-        if not line:
+        if self._html or (number <= self._last_table_end and _HTML_TABLE.match(line)):
+            self._feed_html_table(number, line)
+        elif not line:
             self._is_open, self._columns = False, []
         elif fence := _FENCE.match(line.lstrip()):
             self._fence, self._fence_indent = fence[0], _indent(line)
@@ -90,6 +98,21 @@ class _Splitter:
         mark = line.lstrip("> \t")
         if mark.startswith(self._fence) and not mark.strip(self._fence[0]):
             self._fence, self._is_open = "", False
+
+    def _feed_html_table(self, number: int, line: str) -> None:
+        self._html.append(line)
+        if not _ends_a_table(line) and number < self._last_table_end:
+            return
+        first, rows = number + 1 - len(self._html), table_rows("\n".join(self._html))
+        self._html, self._is_open = [], False
+        columns: list[str] = []
+        for row, following in zip(rows, [*rows[1:], None], strict=False):
+            if row.is_header and following and not following.is_header:
+                columns = row.cells
+            else:
+                self.blocks.append(
+                    Block(first + row.line, "row", 0, [_labelled(columns, row.cells)])
+                )
 
     def _attach(self, number: int, line: str) -> None:
         if not self.blocks or self.blocks[-1].kind in ("heading", "row"):
@@ -123,6 +146,10 @@ class _Splitter:
         else:
             self.blocks.append(Block(number, "paragraph", 0, [line.strip()]))
         self._is_open = True
+
+
+def _ends_a_table(line: str) -> bool:
+    return "</table>" in line.lower()
 
 
 def _indent(line: str) -> int:

@@ -12,6 +12,7 @@ from yantrik.memory.index.arrays import Floats
 from yantrik.memory.index.words import among
 from yantrik.memory.language import speakers
 from yantrik.memory.language.terms import terms
+from yantrik.memory.recall import lists
 from yantrik.redaction import strip_controls
 from yantrik.surface.wire import Refusal
 
@@ -41,6 +42,8 @@ class Query:
     period: Period | None
     asks_when: bool
     asks_latest: bool
+    step: int | None  # the step of a list that it names by its place
+    step_words: list[str]
     now: float
 
 
@@ -54,6 +57,7 @@ def read(call: Call, untrusted: str, scope: Scope) -> Query:
         _speakers_named(call, text, scope),
         dict(islice(dict(terms(text)).items(), _MAX_TERMS)),
     )
+    step, step_words = lists.asked_for(text)
     return Query(
         text=text,
         # A speaker's name would swamp the vector and draw every turn that greets them.
@@ -64,6 +68,8 @@ def read(call: Call, untrusted: str, scope: Scope) -> Query:
         period=_period(text, now),
         asks_when=_ASKS_WHEN.match(text) is not None,
         asks_latest=_ASKS_LATEST.search(text) is not None,
+        step=step,
+        step_words=step_words,
         now=now.timestamp(),
     )
 

@@ -10,6 +10,7 @@ from yantrik.memory.index.arrays import Floats, Positions, top, union
 from yantrik.memory.index.words import counts_at
 from yantrik.memory.language.speakers import ANY_SPEAKER, speaker_term
 from yantrik.memory.language.terms import terms
+from yantrik.memory.recall import lists
 from yantrik.memory.recall.candidates import Context, gather
 from yantrik.memory.recall.overlap import overlap
 from yantrik.memory.recall.query import Query
@@ -26,6 +27,7 @@ _WORDS_FROM_SESSION = 0.22
 _STAND_IN = 0.7
 _PERIOD = 0.38
 _PERIOD_FADE_DAYS = 7
+_STEP = 0.25  # of its relevance, for the step that the query names and against the others
 _OTHER_SPEAKER = -0.22
 _UNDATED_TURN = -0.13
 _BRIEF_TURN = -0.08  # for each e-fold that it is shorter than is typical
@@ -37,6 +39,7 @@ _USE = 0.05
 
 _WORTH_NAMING = 0.005
 _ON_TIME, _NEAR_TIME = "time fits", "time is near"
+_RIGHT_STEP, _OTHER_STEP = "the step asked for", "another step"
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,7 @@ class Ranked:
     likeness: float  # by meaning; by words if it is not readable
     lacking: list[str]  # the query's words that it does not account for
     readable: bool  # the embedder knows the language of both the query and the memory
+    other_step: bool  # the query names one step of a list, and this is another
 
 
 def rank(
@@ -77,6 +81,7 @@ def rank(
     signals["a captured prompt"] = _captured(view, rows, likeness + signals["words"])
     if query.asks_latest:
         signals["latest of its sort"] = _latest(view, rows, likeness + signals["words"])
+    signals |= _step(view, query, rows, likeness + signals["words"])
     scores = np.sum(list(signals.values()), axis=0)
     words, ranked = np.array(list(query.words.values()), object), []
     places = {*top(scores, count).tolist(), *np.searchsorted(rows, asked_for).tolist()}
@@ -84,12 +89,15 @@ def rank(
         own, held = {name: float(v[place]) for name, v in signals.items()}, by_term[:, place] > 0
         on_time = query.period.words.lower() if query.period and own[_ON_TIME] else ""
         lacking = [word for word in dict.fromkeys(words[~held]) if word not in on_time]
+        if own.get(_RIGHT_STEP):
+            lacking = [word for word in lacking if word not in query.step_words]
         why = _why(own, dict.fromkeys(words[held]), query)
         row = int(rows[place])
         part = _closest_part(view, query, row)
         readable = embedder.reads(query.text, part)
         alike = float(likeness[place]) if readable else _likeness_by_words(view, query, row)
-        ranked.append(Ranked(row, float(scores[place]), why, alike, lacking, readable))
+        other_step = bool(own.get(_OTHER_STEP))
+        ranked.append(Ranked(row, float(scores[place]), why, alike, lacking, readable, other_step))
     return ranked
 
 
@@ -166,6 +174,14 @@ def _latest(view: View, rows: Positions, relevance: Floats) -> Floats:
     later = np.count_nonzero(relevant) - np.searchsorted(np.sort(when[relevant]), when, "right")
     bonus: Floats = _PERIOD * relevant / (1 + 2 * later)
     return bonus
+
+
+def _step(view: View, query: Query, rows: Positions, relevance: Floats) -> dict[str, Floats]:
+    if query.step is None:
+        return {}
+    fits = np.array(lists.fitting(query.step, view.index.catalog["text"][rows].tolist()))
+    size = _STEP * relevance.clip(0)
+    return {_RIGHT_STEP: size * (fits > 0), _OTHER_STEP: -size * (fits < 0)}
 
 
 def _standing(view: View, query: Query, rows: Positions) -> dict[str, Floats]:
