@@ -14,6 +14,7 @@ from yantrik.capture.marks import rejoined
 _TAG = r"<(/?)([A-Za-z][\w:-]*+)(?:\s[^<>]*+)?+/?>"
 _CODE = r"```(?s:.*?)```|`[^`\n]++`"
 _HOLDS_THE_REQUEST = r"(?i)user[-_]?(?:query|message|request|input|prompt)"
+_OUR_BRIEFING = "yantrik-briefing"  # it stays, so that the service rejects the text as an echo
 _LEAST_WORDS = 4  # fewer are a label, as in <my-button>Save</my-button>
 _HTML = frozenset(
     """a article aside b blockquote body button code dd details dialog div dl dt em figure footer
@@ -31,7 +32,7 @@ def without_wrappers(text: str) -> str:
     kept, kept_from, position = list[str](), 0, 0
     while tag := token.search(text, position):
         position = tag.end()
-        if not tag[2] or tag[2].lower() in _HTML:
+        if not tag[2] or tag[2].lower() in _HTML or tag[2] == _OUR_BRIEFING:
             continue
         leads = _starts_a_line(text, kept_from, tag.start())
         if (end := _end_of_wrapper(tag, closers.get(tag.start()), leads)) is not None:

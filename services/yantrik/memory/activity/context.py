@@ -12,6 +12,7 @@ from yantrik.memory.gate import Scope
 from yantrik.memory.language import wording
 from yantrik.memory.language.terms import normalise
 from yantrik.memory.recall import query as queries
+from yantrik.memory.recall import relevance
 from yantrik.memory.recall.query import Query
 from yantrik.memory.recall.search import Hit, note_use, search
 from yantrik.memory.records import PROMPT_SOURCE, Activity, FixOutcome
@@ -64,7 +65,8 @@ def _memories(call: Call, prompt: Activity) -> str:
     scope = Scope(project=prompt.project, samples=False)
     query = queries.read(call, prompt.text[:_QUERY_CHARACTERS], scope)
     found = search(call, query, scope, 2 * _MAX_MEMORIES, deep=False)
-    sure = [hit for hit in found if _is_news(hit, prompt) and _bears_on(hit, query)][:_MAX_MEMORIES]
+    bearing = relevance.keep(found, lambda hit: _bears_on(hit, query))
+    sure = [hit for hit in bearing if _is_news(hit, prompt)][:_MAX_MEMORIES]
     note_use(call, sure)
     lines = [f"- {briefing.line_of(hit.memory, hit.shown)}" for hit in sure]
     return briefing.wrap(["Memories that bear on this prompt:", *lines]) if lines else ""
