@@ -211,13 +211,10 @@ def test_the_log_of_decisions_is_bounded_and_that_of_changes_is_kept(tmp_path, m
     assert 20 < len(actions) < 60
 
 
-@pytest.mark.parametrize(
-    ("text", "said"), [("{", "is damaged"), ('{"format": 2}', "newer Yantrik")]
-)
-def test_a_baseline_that_cannot_be_read_is_left_alone_and_stops_the_arbiter(stopped, text, said):
+def test_a_newer_baseline_is_left_alone_and_stops_the_arbiter(stopped):
     (file := stopped.home / "state/grants/minds.json").parent.mkdir(parents=True)
-    file.write_text(text)
-    assert said in stopped.run(program="yantrik-grants", code=1).stderr
+    file.write_text(text := '{"format": 2}')
+    assert "newer Yantrik" in stopped.run(program="yantrik-grants", code=1).stderr
     assert file.read_text() == text
 
 

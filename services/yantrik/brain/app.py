@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any
 
-from yantrik.brain.actions import answering, auditing, purging, reminding, sensing
+from yantrik.brain.actions import answering, auditing, purging, reminding, safekeeping, sensing
 from yantrik.brain.call import Call, Parts
 from yantrik.brain.core.records import Status
 from yantrik.brain.keeper import Keeper
@@ -15,13 +15,14 @@ from yantrik.brain.privacy import Privacy
 from yantrik.brain.ticker import Ticker
 from yantrik.erasure.queue import UNPURGED, JobQueue
 from yantrik.errors import YantrikError
-from yantrik.host import dumps
+from yantrik.host import dumps, repairs
 from yantrik.host.auditlog import Audit
 from yantrik.host.files import claim
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings, find_person
 from yantrik.host.zones import local_zone_name
 from yantrik.policy.rights import RECALL
+from yantrik.surface import recovering
 from yantrik.surface.actions import Action, Arguments, Health, declared_in
 from yantrik.surface.arguments import Zoned
 from yantrik.surface.callers import Caller
@@ -38,7 +39,9 @@ _STUCK_SECONDS = 1200
 class BrainApp:
     name = "brain"
     summary = "Notices what matters, and gets quieter when it is ignored"
-    actions = declared_in([sensing, answering, reminding, purging, auditing])
+    actions = declared_in(
+        [sensing, answering, reminding, purging, auditing, safekeeping, recovering]
+    )
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
         dumps.forbid()
@@ -87,8 +90,8 @@ class BrainApp:
             for name, standing in standings.items()
             if standing.state == "failing" and name != "memory"  # which has a status of its own
         ]
-        if aside := parts.keeper.file.set_aside:
-            warnings.append(f"Its file was damaged, and is kept as {aside}. It began afresh.")
+        warnings += repairs.warnings(parts.keeper.file.path.parent)
+        warnings += filter(None, [parts.audit.damage])
         warnings += [UNPURGED] * parts.jobs.overdue()
         waiting = sum(urge.status is Status.OPEN for urge in parts.keeper.state.urges.values())
         notes = [f"{waiting} in the inbox: yantrik brain" if waiting else "the inbox is empty"]

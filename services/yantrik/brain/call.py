@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 
 from yantrik.brain.core import inbox
 from yantrik.brain.core.records import Status
@@ -28,6 +29,7 @@ class Parts:
     jobs: JobQueue
     audit: Audit
     leases: dict[str, float]  # until when each urge is with someone who is showing it
+    upload: bytearray = field(default_factory=bytearray)  # a backup that waits for `restore`
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,10 @@ class Call:
     caller: Caller
     action: str
     zone: str
+
+    @property
+    def folder(self) -> Path:
+        return self.parts.keeper.file.path.parent
 
     @contextmanager
     def viewing(self) -> Iterator[View]:

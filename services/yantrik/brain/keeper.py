@@ -30,12 +30,15 @@ class Keeper:
         self.file = StateFile(folder)
         saved = self.file.load()
         self.clock = Clock(saved.now)
-        self.state = intake.resume(inbox.restarted(saved.state, saved.now), self.clock.now())
+        state = inbox.close_premature(inbox.restarted(saved.state, saved.now), self.clock.now())
+        self.state = intake.resume(state, self.clock.now())
         self.screening = saved.screening
         self.revision = secrets.token_hex(8)
         self.failure: str | None = None  # why the last save failed
         self._doorbell = doorbell
         self._unsaved_since: float | None = None
+        if self.file.needs_saving:
+            self.try_saving()
 
     def change(self, change: Change) -> State:
         """It holds even if it cannot be saved: a full disk is just when notices must come.
@@ -60,6 +63,8 @@ class Keeper:
 
     def note(self, screening: Screening) -> None:
         with self.lock:
+            if screening.mark != self.screening.mark:
+                self.file.erase_replaced()
             if screening != self.screening:
                 self.screening = screening
                 self.try_saving()
@@ -71,6 +76,7 @@ class Keeper:
     def beat(self) -> None:
         """Every second, whatever the ticker is doing."""
         with self.lock:
+            self.change(inbox.close_premature)
             self.change(inbox.open_due)
             self._ring()  # quiet hours may have ended
             if self._unsaved_since and time.monotonic() - self._unsaved_since > _SAVE_SECONDS:

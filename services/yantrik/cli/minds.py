@@ -147,8 +147,11 @@ def remove_mind(name: str) -> Json:
     shown, result = ask("grants", "show_grants"), ask("grants", "remove_mind", name=name)
     if shown["damage"]:
         warn(f"Its entry stays in the file, where it grants nothing. {shown['damage']}")
-    else:
+        return result
+    try:
         editing.set_entry(Path(shown["file"]), name, None)
+    except (YantrikError, OSError) as error:
+        warn(f"Its entry stays in the file, where it grants nothing. {error}")
     return result
 
 

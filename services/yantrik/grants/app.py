@@ -5,15 +5,25 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from yantrik.errors import YantrikError
-from yantrik.grants.actions import admitting, approving, auditing, deciding, enrolling, running
+from yantrik.grants.actions import (
+    admitting,
+    approving,
+    auditing,
+    deciding,
+    enrolling,
+    running,
+    safekeeping,
+)
 from yantrik.grants.arbiter import Arbiter
 from yantrik.grants.call import Call
 from yantrik.grants.decisions import decide
+from yantrik.host import repairs
 from yantrik.host.files import claim
 from yantrik.host.mounts import bound_from
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings, find_person
 from yantrik.policy import reading
+from yantrik.surface import recovering
 from yantrik.surface.actions import Action, Arguments, Health, declared_in
 from yantrik.surface.callers import Caller, Request, trusted_uids
 from yantrik.surface.wire import Json
@@ -25,7 +35,9 @@ _ADVISORY = "Grants are advisory: without systemd there is no password and no sa
 class GrantsApp:
     name = "grants"
     summary = "Who each caller is, and what it may do"
-    actions = declared_in([deciding, approving, enrolling, running, auditing, admitting])
+    actions = declared_in(
+        [deciding, approving, enrolling, running, auditing, admitting, safekeeping, recovering]
+    )
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
         self._enforced = paths.system
@@ -77,6 +89,7 @@ class GrantsApp:
             notes, count = arbiter.policy.warnings[:2], len(arbiter.registry.minds)
             if waiting := sorted(name for name in arbiter.policy.minds if arbiter.waiting(name)):
                 notes.append(f"More for {', '.join(waiting)} waits for: yantrik grants approve.")
+        notes += [*repairs.warnings(arbiter.folder), *arbiter.audit.damage]
         notes += [] if self._enforced else [_ADVISORY]
         return Health(True, f"{count} {'mind' if count == 1 else 'minds'}", "\n".join(notes))
 

@@ -1,5 +1,6 @@
 """The rule: a mind has what the file gives it and the person has approved."""
 
+import hashlib
 import logging
 import secrets
 import threading
@@ -13,6 +14,7 @@ from yantrik.grants import registry as registries
 from yantrik.grants.audit import Audit
 from yantrik.grants.consoles import Consoles
 from yantrik.grants.registry import Registry, new_token
+from yantrik.grants.revocations import Revocations
 from yantrik.policy import reading
 from yantrik.policy.reading import BlankError, DamageError, Policy
 from yantrik.policy.rights import AT_FIRST, NOTHING, Rights
@@ -22,19 +24,26 @@ log = logging.getLogger(__name__)
 # While an editor saves, the file can be missing, empty or half written for a moment.
 _SAVE_SECONDS, _RETRY_SECONDS = 0.3, 0.01
 
+RESTORED_TOKEN = "restored token"
+
 
 class Arbiter:
     """Hold `lock` to use it."""
 
     def __init__(self, folder: Path, file: Path) -> None:
         self.lock = threading.RLock()
-        self.file = file
+        self.folder, self.file = folder, file
         self.audit = Audit(folder)
         self._path = folder / "minds.json"
         self.registry = registries.load(self._path)
+        self.revoked = Revocations(folder)
+        for name, mind in list(self.registry.minds.items()):
+            if mind.token_hash in self.revoked.hashes:  # the disk was too full to save that
+                del self.registry.minds[name]
+                self.registry.approved.pop(name, None)
         self.policy = Policy({})
         self.damage: str | None = None
-        self.unsaved: str | None = None  # why a lowered baseline is not yet on disk
+        self.unsaved: str | None = None  # why what was taken away is not yet on disk
         self.revision = secrets.token_hex(8)
         self.companion_token = new_token()
         self.consoles = Consoles()
@@ -46,10 +55,18 @@ class Arbiter:
         return self.policy.minds.get(name, NOTHING) & self.registry.approved.get(name, NOTHING)
 
     def waiting(self, name: str) -> list[str]:
-        """What the file gives a mind that the person has yet to approve."""
+        """What the file or a backup gives a mind that the person has yet to approve."""
         if name not in self.policy.minds:
             return []
-        return self.policy.minds[name].beyond(self.registry.approved.get(name, NOTHING))
+        gains = self.policy.minds[name].beyond(self.registry.approved.get(name, NOTHING))
+        return gains + [RESTORED_TOKEN] * (name in self._restored())
+
+    @property
+    def fingerprint(self) -> str:
+        """Lets an approval cover exactly the rights and the tokens that the person was shown."""
+        if not (restored := sorted(self._restored().items())):
+            return self.policy.fingerprint
+        return hashlib.sha256(f"{self.policy.fingerprint}{restored}".encode()).hexdigest()
 
     def refresh(self) -> None:
         """Read the file as it is now, and lower the baseline to it."""
@@ -63,6 +80,7 @@ class Arbiter:
             self.revision = secrets.token_hex(8)
         if damage is None:
             self._lower()
+        self.revoked.save()
 
     @contextmanager
     def changing(self) -> Iterator[Registry]:
@@ -71,6 +89,28 @@ class Arbiter:
         yield changed
         registries.save(self._path, changed)
         self.registry, self.unsaved, self.revision = changed, None, secrets.token_hex(8)
+
+    def revoke(self, name: str, successor: registries.Mind | None = None) -> None:
+        """End a mind's tokens; with no successor, its grants too. It holds even if unsaved."""
+        if mind := self.registry.minds.pop(name, None):
+            self.revoked.add([mind.token_hash])
+        if successor:
+            self.registry.minds[name] = successor
+        else:
+            self.registry.approved.pop(name, None)
+        self.revision = secrets.token_hex(8)
+        self._try_saving()
+
+    def _restored(self) -> dict[str, str]:
+        """The token hashes that wait for approval, by mind."""
+        return {name: m.token_hash for name, m in self.registry.minds.items() if not m.approved}
+
+    def _try_saving(self) -> None:
+        try:
+            registries.save(self._path, self.registry)
+            self.unsaved = None
+        except YantrikError as error:
+            self.unsaved = str(error)
 
     def _read_patiently(self) -> Policy:
         deadline = time.monotonic() + (0 if self.damage else _SAVE_SECONDS)
@@ -101,11 +141,7 @@ class Arbiter:
         if (after, existed) == (before, self.registry.file_has_existed) and not self.unsaved:
             return
         self.registry.approved, self.registry.file_has_existed = after, existed
-        try:
-            registries.save(self._path, self.registry)
-            self.unsaved = None
-        except YantrikError as error:
-            self.unsaved = str(error)
+        self._try_saving()
         for name, had in before.items():
             if lost := had.beyond(after.get(name, NOTHING)):
                 self.audit.note_edit(name, f"narrowed: {', '.join(lost)}")

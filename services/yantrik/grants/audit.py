@@ -24,6 +24,10 @@ class Audit:
         self._decisions = AuditLog(self._latest, synced=False)
         self.failure: str | None = None  # why the last entry could not be written
 
+    @property
+    def damage(self) -> list[str]:
+        return [log.damage for log in (self._changes, self._decisions) if log.damage]
+
     def change(self, who: str, action: str, mind: str | None, outcome: str) -> None:
         with self._writing():
             self._changes.record(who, action, [(mind, outcome)])

@@ -1,7 +1,10 @@
 """One caller's handle on the arbiter."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
+from yantrik.errors import YantrikError
 from yantrik.grants.arbiter import Arbiter
 from yantrik.surface.callers import Caller
 from yantrik.surface.wire import Denied
@@ -14,6 +17,10 @@ class Call:
     action: str
     enforced: bool  # under systemd, where the person's programs cannot touch the baseline
 
+    @property
+    def folder(self) -> Path:
+        return self.arbiter.folder
+
     def need_password(self) -> None:
         """Any program of the person's can use this socket. Only their password gives uid 0."""
         if self.enforced and not self.caller.is_root:
@@ -21,3 +28,8 @@ class Call:
 
     def record(self, mind: str | None, outcome: str) -> None:
         self.arbiter.audit.change(self.caller.name, self.action, mind, outcome)
+
+    def record_if_possible(self, mind: str, outcome: str) -> None:
+        """For taking away, which must work on a full disk. The health shows a failure."""
+        with suppress(YantrikError):
+            self.record(mind, outcome)

@@ -63,6 +63,8 @@ def _name(arbiter: Arbiter, uid: int, hashed: str | None, spooled: str | None) -
     if sandboxed is None and hashed == hash_token(arbiter.companion_token):
         return COMPANION
     for name, mind in minds.items():
+        if hashed == mind.token_hash and not mind.approved:
+            raise Denied("this token was restored, and waits for: yantrik grants approve")
         valid = hashed == mind.token_hash or (
             hashed in mind.runs and mind.runs[hashed] == boot_id()
         )

@@ -2,13 +2,15 @@
 
 import hashlib
 import secrets
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
 from yantrik.errors import YantrikError, cannot
-from yantrik.host.files import write_whole
+from yantrik.host import repairs
+from yantrik.host.files import spare_of, write_json_even_if_full
 from yantrik.policy.rights import AT_FIRST, Rights
 
 # systemd assigns no uids from 60706 to 61183.
@@ -20,6 +22,7 @@ class Mind(BaseModel):
     added_at: float
     uid: int | None = None  # given at its first sandboxed run
     runs: dict[str, str] = Field(default_factory=dict)  # a run's token hash, and its boot's id
+    approved: bool = True  # False for a token from a backup, until the person approves it
 
 
 class Registry(BaseModel):
@@ -31,23 +34,51 @@ class Registry(BaseModel):
 
 
 def load(path: Path) -> Registry:
-    try:
-        return Registry.model_validate_json(path.read_bytes())
-    except FileNotFoundError:
+    """A file that is missing or damaged is mended from its spare, or else begun afresh."""
+    found, spare = _read(path), _read(spare_of(path))
+    if found is None and spare is None and not path.exists():
         return Registry()
-    except ValidationError as error:
-        if any(finding["loc"] == ("format",) for finding in error.errors()):
-            raise YantrikError(f"{path} comes from a newer Yantrik. Upgrade to open it.") from None
-        raise YantrikError(
-            f"{path} is damaged. Move it aside, then add the minds again with: yantrik mind add"
-        ) from None
+    if found is None and spare:
+        repairs.note(
+            path.parent, f"{path} was missing or damaged. Its spare copy mended it.", lost=False
+        )
+    elif found is None:
+        repairs.note(
+            path.parent,
+            f"{path} was damaged, and is kept as {repairs.set_aside(path)}. No mind has a token "
+            "or a grant. Add them again, or run: yantrik restore FILE --only minds",
+            lost=True,
+        )
+    registry = found or spare or Registry(approved={})
+    if found is None or found != spare:
+        with suppress(YantrikError):  # on a full disk it is mended again at the next start
+            save(path, registry)
+    return registry
 
 
 def save(path: Path, registry: Registry) -> None:
+    """The spare is written first, so that it never keeps what was taken out of the file."""
+    content = registry.model_dump_json().encode() + b"\n"
     try:
-        write_whole(path, registry.model_dump_json(indent=2).encode() + b"\n")
+        try:
+            spare_of(path).parent.mkdir(exist_ok=True)
+            write_json_even_if_full(spare_of(path), content)
+        except (OSError, YantrikError):
+            spare_of(path).unlink(missing_ok=True)
+        write_json_even_if_full(path, content)
     except OSError as error:
         raise cannot(f"write {path}", error) from error
+
+
+def _read(path: Path) -> Registry | None:
+    try:
+        return Registry.model_validate_json(path.read_bytes())
+    except FileNotFoundError:
+        return None
+    except ValidationError as error:
+        if any(finding["loc"] == ("format",) for finding in error.errors()):
+            raise YantrikError(f"{path} comes from a newer Yantrik. Upgrade to open it.") from None
+        return None
 
 
 def new_token() -> str:

@@ -92,14 +92,6 @@ def sole_use(folder: Path, mode: int = 0o777) -> Iterator[None]:
         os.close(descriptor)
 
 
-def refuse_other_file(path: Path, signature: bytes, what: str) -> None:
-    """Guard against a slip that would write over a file of some other sort."""
-    if path.is_file():
-        with path.open("rb") as file:
-            if (start := file.read(64)) and signature not in start:
-                raise YantrikError(f"{path} exists and is not {what}. Choose another name.")
-
-
 def write_whole(path: Path, content: bytes) -> None:
     with replacing(path) as file:
         file.write(content)

@@ -111,7 +111,8 @@ class ShellApp:
             talks = f"the model {model.name}" if model.configured else "no model: yantrik setup"
         except YantrikError as error:
             return Health(False, str(error))
-        return Health(True, f"{len(parts.shelf.apps)} apps; {talks}", "\n".join(parts.shelf.faults))
+        warnings = filter(None, [*parts.shelf.faults, parts.audit.damage])
+        return Health(True, f"{len(parts.shelf.apps)} apps; {talks}", "\n".join(warnings))
 
     def close(self) -> None:
         self._held.close()

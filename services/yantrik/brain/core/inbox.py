@@ -6,6 +6,7 @@ from datetime import datetime
 
 from yantrik.brain.core import threshold
 from yantrik.brain.core.records import (
+    DAY,
     HOUR,
     MINUTE,
     Now,
@@ -56,13 +57,25 @@ def cancel(state: State, urge_id: str) -> State:
 def open_due(state: State, now: Now) -> State:
     """The same state, if nothing has fallen due."""
     due = [
-        replace(urge, status=Status.OPEN)
+        replace(urge, status=Status.OPEN, opened_wall=now.wall)
         for urge in state.urges.values()
         if urge.due is not None and urge.status in (Status.SCHEDULED, Status.SNOOZED)
         if urge.due <= (now.wall if urge.by_wall else now.at)
         or (urge.latest is not None and urge.latest <= now.wall)
     ]
     return _with(state, due) if due else state
+
+
+def close_premature(state: State, now: Now) -> State:
+    """Schedule again the reminders that a clock opened while it was days ahead."""
+    early = [
+        replace(urge, status=Status.SCHEDULED, due=due, by_wall=True, latest=None, shown_at=None)
+        for urge in state.urges.values()
+        if urge.is_reminder and urge.status is Status.OPEN and urge.opened_wall is not None
+        if (due := urge.due if urge.by_wall else urge.latest) is not None
+        if now.wall < due < urge.opened_wall - DAY
+    ]
+    return _with(state, early) if early else state
 
 
 def restarted(state: State, stopped: Now) -> State:

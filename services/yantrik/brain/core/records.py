@@ -180,6 +180,7 @@ class Urge:
     due: float | None = None  # when it opens, if scheduled or snoozed
     by_wall: bool = False  # `due` is on the wall clock
     latest: float | None = None  # on the wall clock, if it has waited through a restart
+    opened_wall: float | None = None  # when it fell due, by the wall clock of that moment
     shown_at: float | None = None
     attended: float = 0  # seconds that the person has been there since
 

@@ -22,7 +22,7 @@ def show_grants(call: Call, args: Arguments) -> Json:
         "damage": arbiter.damage,
         "warnings": arbiter.policy.warnings,
         "advisory": not call.enforced,
-        "fingerprint": arbiter.policy.fingerprint,
+        "fingerprint": arbiter.fingerprint,
         "minds": [standing(arbiter, name) for name in sorted(all_names(arbiter))],
         "flags": rights.FLAGS,
     }
@@ -30,15 +30,17 @@ def show_grants(call: Call, args: Arguments) -> Json:
 
 @action(Grade.SENSITIVE)
 def approve(call: Call, args: Approval) -> Json:
-    """Make all that the grants file says take effect."""
+    """Make all that the grants file says take effect, and the restored tokens of its minds."""
     call.need_password()
     arbiter = call.arbiter
     need_sound_file(arbiter)
-    if args.seen != arbiter.policy.fingerprint:
+    if args.seen != arbiter.fingerprint:
         raise Refusal("STALE: the grants file has changed meanwhile. Run: yantrik grants approve")
     gained = {name: found for name in arbiter.policy.minds if (found := arbiter.waiting(name))}
     with arbiter.changing() as registry:
         registry.approved = dict(arbiter.policy.minds)
         for name, found in gained.items():
+            if name in registry.minds:
+                registry.minds[name].approved = True
             call.record(name, f"widened: {', '.join(found)}")
     return {"approved": gained}

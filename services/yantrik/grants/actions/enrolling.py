@@ -42,21 +42,18 @@ def add_mind(call: Call, args: NewMind) -> Json:
 def rotate_token(call: Call, args: OneMind) -> Json:
     """Give a mind a new token. Its old one, and those of its runs, stop working."""
     call.need_password()
-    token = new_token()
-    with call.arbiter.changing() as registry:
-        mind = added(registry, args.name)
-        mind.token_hash, mind.runs = hash_token(token), {}
-        call.record(args.name, "new token")
+    token, old = new_token(), added(call.arbiter.registry, args.name)
+    successor = Mind(token_hash=hash_token(token), added_at=old.added_at, uid=old.uid)
+    call.arbiter.revoke(args.name, successor)
+    call.record_if_possible(args.name, "new token")
     return {"name": args.name, "token": token}
 
 
 @action(Grade.SENSITIVE)
 def remove_mind(call: Call, args: OneMind) -> Json:
     """Take away a mind's tokens and all that was approved for it. What it wrote stays."""
-    with call.arbiter.changing() as registry:
-        if args.name not in all_names(call.arbiter):
-            raise NotFound(f"No mind is named {args.name}. See them with: yantrik mind list")
-        registry.minds.pop(args.name, None)
-        registry.approved.pop(args.name, None)
-    call.record(args.name, "removed")
+    if args.name not in all_names(call.arbiter):
+        raise NotFound(f"No mind is named {args.name}. See them with: yantrik mind list")
+    call.arbiter.revoke(args.name)
+    call.record_if_possible(args.name, "removed")
     return {"removed": args.name}

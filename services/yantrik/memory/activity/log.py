@@ -5,15 +5,18 @@ It is in no backup, and whatever leaves it is overwritten, so its time limit hol
 
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from yantrik.erasure.shred import shred
 from yantrik.errors import YantrikError, cannot
-from yantrik.host.appendlog import AppendLog, Entry, encode
+from yantrik.host import repairs
+from yantrik.host.appendlog import AppendLog, DamagedLog, Entry, encode, salvage
 from yantrik.host.files import write_whole
 from yantrik.host.settings import ActivitySettings
+from yantrik.host.steadyclock import BELIEVED_JUMP, SteadyClock
 from yantrik.memory.records import DAY, Activity, now
 from yantrik.memory.store import swapping
 
@@ -32,12 +35,23 @@ class ActivityLog:
         self._kept_for = settings.days * DAY
         self._most_bytes = int(settings.megabytes * (1 << 20))
         folder.mkdir(exist_ok=True)
-        self._open()
-        self._events = {event.id: event for event in map(self._decode, self._log.entries())}
+        swapping.finish(self.path)
+        last_written = self.path.stat().st_mtime if self.path.exists() else now()
+        self._clock = SteadyClock(folder / "clock.json", last_written)
+        try:
+            self._load()
+        except (DamagedLog, TypeError):
+            self._mend()
 
     @property
     def oldest_allowed(self) -> float:
+        """Older events are never shown."""
         return now() - self._kept_for
+
+    @property
+    def oldest_kept(self) -> float:
+        """Older events are deleted. A clock that has jumped does not move this at once."""
+        return min(self._clock.now(), now()) - self._kept_for
 
     def get(self, event_id: str) -> Activity | None:
         return self._events.get(event_id)
@@ -58,7 +72,7 @@ class ActivityLog:
         except YantrikError as error:
             self.failure = str(error)
             raise
-        self.failure, self._events[event.id] = None, self._decode(entry)
+        self.failure, self._events[event.id] = None, _decode(entry)
         if self._log.size > self._most_bytes:
             self._trim()
 
@@ -76,17 +90,36 @@ class ActivityLog:
         self._events = events
 
     def expire(self) -> None:
-        limit = self.oldest_allowed
+        self._clock.save()
+        # An event that a wrong clock dated in the future would outlast its time limit.
+        ahead = [
+            replace(event, at=now()) for event in self.stored() if event.at > now() + BELIEVED_JUMP
+        ]
+        if ahead and not self._clock.in_doubt:
+            self.change(new=ahead)
+        limit = self.oldest_kept
         if self._log.size > self._most_bytes or any(e.at < limit for e in self.stored()):
             self._trim()
 
     def _trim(self) -> None:
-        limit, newest_first = self.oldest_allowed, self.stored()[::-1]
+        limit, newest_first = self.oldest_kept, self.stored()[::-1]
         full = self._log.size > self._most_bytes
         room = self._most_bytes * _ROOM_AFTER_TRIM if full else self._most_bytes
         sizes = accumulate(len(encode([entry_of(e)])) * (e.at >= limit) for e in newest_first)
         pairs = zip(newest_first, sizes, strict=True)
         self.change(gone=[event for event, size in pairs if size > room or event.at < limit])
+
+    def _load(self) -> None:
+        self._open()
+        self._events = {event.id: event for event in map(_decode, self._log.entries())}
+
+    def _mend(self) -> None:
+        """Keep the sound events. The damaged file is overwritten, like every earlier one."""
+        lines, _ = salvage(self.path.read_bytes(), self.path, FORMAT, _is_event)
+        write_whole(swapping.successor_of(self.path), b"".join(lines))
+        self._load()
+        summary = f"{self.path} was damaged. {len(self._events):,} captured events were kept."
+        repairs.note(self.path.parents[1], summary, lost=True)
 
     def _open(self) -> None:
         swapping.finish(self.path)
@@ -95,16 +128,17 @@ class ActivityLog:
             if left_over.name.startswith((f"{self.path.name}.", f".{self.path.name}.")):
                 shred(left_over)
 
-    def _decode(self, entry: Entry) -> Activity:
-        try:
-            shared: dict[str, Any] = {
-                k: sys.intern(entry[k]) for k in _OFTEN_THE_SAME if k in entry
-            }
-            return Activity(**entry | shared)
-        except TypeError:
-            raise YantrikError(
-                f"{self.path} is damaged. Delete it: that loses no memory and no fix."
-            ) from None
+
+def _decode(entry: Entry) -> Activity:
+    shared: dict[str, Any] = {k: sys.intern(entry[k]) for k in _OFTEN_THE_SAME if k in entry}
+    return Activity(**entry | shared)
+
+
+def _is_event(entry: Entry) -> bool:
+    try:
+        return bool(_decode(entry))
+    except TypeError:
+        return False
 
 
 def entry_of(event: Activity) -> Entry:
