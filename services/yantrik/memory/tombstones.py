@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Literal
 
 from yantrik.errors import YantrikError
-from yantrik.host.appendlog import AppendLog, Entry
-from yantrik.host.files import secret_key
+from yantrik.host.appendlog import Entry
+from yantrik.host.guardedlog import GuardedLog
 from yantrik.memory.language import wording
 from yantrik.memory.language.terms import terms
 from yantrik.memory.records import Activity, Fix, Memory, Triple, new_id, now
@@ -120,11 +120,11 @@ class Tombstones:
     """Changed only under the library's writing lock."""
 
     def __init__(self, folder: Path) -> None:
-        self._log = AppendLog(folder / "tombstones.log", FORMAT)
+        self.log = GuardedLog(folder / "tombstones.log", FORMAT)
         self._stones: dict[str, Tombstone] = {}
         self._buried: list[Tombstone] = []  # as they were made, lifted ones too
-        entries = self._log.entries()
-        self._key = secret_key(folder / "tombstones.key", in_use=bool(entries))
+        entries = self.log.entries()
+        self._key = self.log.key()
         self._take(entries)
 
     def all(self) -> list[Tombstone]:
@@ -168,7 +168,7 @@ class Tombstones:
         return Marks(self._key, [stone])
 
     def bury(self, stone: Tombstone) -> None:
-        self._log.append([{"bury": asdict(stone)}])
+        self.log.append([{"bury": asdict(stone)}])
         self._stones[stone.id] = stone
         self.marks.add(stone)
         self._buried.append(stone)
@@ -207,7 +207,7 @@ class Tombstones:
             self._note([{"release": marks, "id": item.id}])
 
     def _note(self, entries: list[Entry]) -> None:
-        self._log.append(entries)
+        self.log.append(entries)
         self._take(entries)
 
     def _take(self, entries: list[Entry]) -> None:
