@@ -131,12 +131,16 @@ def _print_conflict(conflict: Json) -> None:
     for proposal in conflict["proposals"]:
         keep = {resolution: word for word, resolution in _KEEP.items()}.get(proposal["resolution"])
         wish = f"keep {keep}" if keep else f'rewrite as "{proposal["text"]}"'
-        click.echo(plain(f"  {proposal['writer']} proposes: {wish}"))
+        click.echo(plain(f"  {proposal['writer']} proposes: {wish} ({proposal['id'][:8]})"))
 
 
 def _ask_about(conflict: Json) -> None:
-    answer = _choose("Keep [n]ewer, [o]lder or [b]oth, [r]ewrite, [s]kip", "nobrs")
-    if answer == "r":
+    decline = "[d]ecline the proposal, " if conflict["proposals"] else ""
+    question = f"Keep [n]ewer, [o]lder or [b]oth, [r]ewrite, {decline}[s]kip"
+    answer = _choose(question, "nobrds" if decline else "nobrs")
+    if answer == "d":
+        _decide_settlement(conflict, conflict["proposals"], accept=False, as_json=False)
+    elif answer == "r":
         offered = [proposal["text"] for proposal in conflict["proposals"] if proposal["text"]]
         text = click.prompt("New text", default=offered[0] if offered else None)
         _resolve(conflict["id"], "rewrite", text, as_json=False)
@@ -170,12 +174,42 @@ def _print_proposal(proposal: Json) -> None:
 def _decide(prefix: str, accept: bool, as_json: bool) -> None:
     notes, forgetting = memory("notes_proposals"), memory("forgetting_proposals")["proposals"]
     found = [p for p in (*notes["proposals"], *forgetting) if p["id"].startswith(prefix)]
-    if len(found) != 1:
+    settlements = _settlements(prefix)
+    if len(found) + len(settlements) != 1:
         raise NotFound("No one proposal has that id. See them with: yantrik review --list")
-    if found[0] in forgetting:
+    if settlements:
+        _decide_settlement(*settlements[0], accept=accept, as_json=as_json)
+    elif found[0] in forgetting:
         _decide_forgetting(found[0], accept, as_json=as_json)
     else:
         _decide_notes(found[0], Path(notes["file"]), accept, as_json=as_json)
+
+
+def _settlements(prefix: str) -> list[tuple[Json, list[Json]]]:
+    """Each conflict with those of its proposals that this id names. Its own id names all."""
+    conflicts = memory("conflicts", limit=_MAX_SEARCHED)["conflicts"]
+    named = (
+        (c, [p for p in c["proposals"] if p["id"].startswith(prefix) or c["id"].startswith(prefix)])
+        for c in conflicts
+    )
+    return [(conflict, proposals) for conflict, proposals in named if proposals]
+
+
+def _decide_settlement(
+    conflict: Json, proposals: list[Json], *, accept: bool, as_json: bool
+) -> None:
+    *others, last = proposals
+    if accept and others:
+        raise Refusal("That conflict has several proposals. Give the id of one of them.")
+    if accept:
+        _resolve(conflict["id"], last["resolution"], last["text"], as_json)
+        return
+    for proposal in others:
+        memory("close_proposal", id=proposal["id"], accepted=False)
+    settle = f"yantrik review {conflict['id'][:8]} --keep older, newer or both"
+    _close(
+        last, False, f"Declined. The conflict stays open. To settle it: {settle}", as_json=as_json
+    )
 
 
 def _decide_notes(proposal: Json, file: Path, accept: bool, *, as_json: bool) -> None:
