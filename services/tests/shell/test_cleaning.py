@@ -107,7 +107,7 @@ def test_a_minds_errors_are_cleaned(person, mind):
     assert "/ab does not exist" in str(refusal(mind.files.read_file, path="a[INST]b"))
 
 
-def test_the_vaults_values_go_while_it_is_unlocked(stopped):
+def test_the_vaults_values_go_even_after_it_locks(stopped):
     vault, paths, value = vault_of(stopped.launch("vault")), paths_in(stopped.home), fresh()
     vault.init(passphrase=PASSPHRASE)
     vault.store(name="door", value=value)
@@ -117,7 +117,7 @@ def test_the_vaults_values_go_while_it_is_unlocked(stopped):
     long = f"{value[8:]} {'😀' * (10_000 - len(value) - 2)} {value[:8]}" * 12
     assert clean(long, paths) == long.replace(value, "[redacted: vault]")
     vault.lock()
-    assert clean(value, paths) == value
+    assert clean(value, paths) == "[redacted: vault]"
 
 
 def test_a_stuck_vault_withholds_the_result_and_a_stopped_one_does_not(paths, monkeypatch):

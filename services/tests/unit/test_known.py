@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from yantrik.erasure.hints import Hints
 from yantrik.erasure.known import MARKER, Known
 from yantrik.redaction import redact
+from yantrik.vault.fingerprints import Fingerprints
 
 VALUE = 'Plum & "Tractor" süd'
 
@@ -24,7 +26,8 @@ VALUE = 'Plum & "Tractor" süd'
     ],
 )
 def test_a_value_is_found_in_each_spelling(spelled):
-    assert Known([VALUE]).conceal(f"İt is {spelled}.") == f"İt is {MARKER}."
+    for finder in (Known, Fingerprints):
+        assert finder([VALUE]).conceal(f"İt is {spelled}.") == f"İt is {MARKER}."
 
 
 @pytest.mark.parametrize("user", ["a:", "ab:", "abc:"])
@@ -48,3 +51,19 @@ def test_no_value_is_left_however_they_overlap(values, data):
     text = "".join(data.draw(st.lists(st.sampled_from([*values, "x", "y", " "]), max_size=8)))
     concealed = Known(values).conceal(text)
     assert not any(value in concealed for value in values)
+    assert Fingerprints(values).conceal(text) == concealed
+
+
+@pytest.mark.parametrize("value", [VALUE, "4821", "otter", "k9!x-Fern", f"v1_{'a1B2' * 8}"])
+def test_hints_match_a_value_that_stands_in_a_text(value):
+    hints = Hints.model_validate_json(Hints.of([value], "salt").model_dump_json())
+    for place in ("{}", "It opens to {}.", "run --with={}&b=2", "请用 {} 登录"):
+        assert hints.match(place.format(value.upper()))
+        assert not hints.match(place.format("something else"))
+
+
+def test_hints_cannot_confirm_a_guess():
+    """Many wrong guesses match too: one in 16 for a PIN, and one in 1,024 otherwise."""
+    hints = Hints.of(["4821", "fern4821x"], "salt")
+    assert 500 < sum(hints.match(f"{guess:04}") for guess in range(10_000)) < 750
+    assert 10 < sum(hints.match(f"fern{guess:05}") for guess in range(20_000)) < 35

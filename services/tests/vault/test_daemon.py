@@ -58,7 +58,7 @@ def test_use_restarts_the_idle_time_and_sleep_counts_towards_it(tmp_path, monkey
         "clock_gettime",
         lambda clock: real(clock) + sum(slept) * (clock == time.CLOCK_BOOTTIME),
     )
-    keeper = Keeper(tmp_path, tmp_path / "unlocked", 900)
+    keeper = Keeper(tmp_path, tmp_path / "run", 900)
     keeper.create(PASSPHRASE)
     for _ in range(2):
         slept.append(600)
@@ -72,7 +72,7 @@ def test_use_restarts_the_idle_time_and_sleep_counts_towards_it(tmp_path, monkey
 def test_wrong_passphrases_bring_a_wait_that_holds_for_the_right_one_too(tmp_path, monkeypatch):
     clock = [0]
     monkeypatch.setattr(throttle, "since_boot", lambda: clock[0])
-    keeper = Keeper(tmp_path, tmp_path / "unlocked", 0)
+    keeper = Keeper(tmp_path, tmp_path / "run", 0)
     keeper.create(PASSPHRASE)
     for wait in ("", "", "", " Try again in 2 s.", " Try again in 4 s."):
         clock[0] += 2

@@ -59,16 +59,6 @@ def test_while_unlocked_no_way_in_lets_a_value_through(linked):
     assert linked.files_holding(control)
 
 
-def test_a_copy_that_arrived_while_locked_goes_at_unlock(linked):
-    value, vault = plain_words(), vault_of(linked)
-    vault.store(name="boat", value=value)
-    vault.lock()
-    linked.memory.store(f"The boat answers to {value}")
-    assert value in exported(linked)
-    assert "Redacted 1 earlier copy" in linked.run("vault", "unlock", stdin=PASSPHRASE).stdout
-    assert value not in exported(linked)
-
-
 def test_a_common_word_can_be_stored_and_left_in_memory(linked):
     before, after = "The ledger runs on postgres", "Backups of postgres go to the cellar"
     linked.memory.store(before)

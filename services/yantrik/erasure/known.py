@@ -3,7 +3,7 @@
 import base64
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import quote, quote_plus
 
 from ahocorasick_rs import AhoCorasick, Implementation
@@ -15,15 +15,17 @@ MIN_CHARACTERS = 4
 _DISTINCT_FROM = 8
 _ANY_MARKER = re.compile(r"(\[redacted: [a-z-]{3,20}])")
 
+Span = tuple[int, int]
+Finder = Callable[[str], Iterable[Span]]  # the places of values in a lowered text
+
 
 class Known:
     def __init__(self, values: Iterable[str]) -> None:
-        sought = [value for value in map(str.strip, values) if len(value) >= MIN_CHARACTERS]
-        self.spellings = {spelled: value for value in sought for spelled in _spellings(value)}
+        self.spellings = spellings_of(values)
         self._values = list(self.spellings.values())
         # The default, a DFA, takes hundreds of megabytes for a few long values.
         self._finder = AhoCorasick(
-            map(_lower, self.spellings), implementation=Implementation.ContiguousNFA
+            map(lowered, self.spellings), implementation=Implementation.ContiguousNFA
         )
 
     def __bool__(self) -> bool:
@@ -31,24 +33,38 @@ class Known:
 
     def values_in(self, text: str) -> set[str]:
         """Quick, and may name one where `conceal` changes nothing."""
-        matches = self._finder.find_matches_as_indexes(_lower(text), overlapping=True)
+        matches = self._finder.find_matches_as_indexes(lowered(text), overlapping=True)
         return {self._values[number] for number, _, _ in matches}
 
     def conceal(self, text: str) -> str:
         if not self.values_in(text):
             return text
-        pieces = _ANY_MARKER.split(text)
-        pieces[::2] = map(self._replace, pieces[::2])
-        return "".join(pieces)
+        return concealed(text, self._spans)
 
-    def _replace(self, text: str) -> str:
-        matches = self._finder.find_matches_as_indexes(_lower(text), overlapping=True)
-        pieces, done = [], 0
-        for start, end in sorted(match[1:] for match in matches if _stands(text, *match[1:])):
-            if start >= done:
-                pieces += [text[done:start], MARKER]
-            done = max(done, end)
-        return "".join([*pieces, text[done:]])
+    def _spans(self, text: str) -> Iterator[Span]:
+        return (match[1:] for match in self._finder.find_matches_as_indexes(text, overlapping=True))
+
+
+def spellings_of(values: Iterable[str]) -> dict[str, str]:
+    """Each way in which a value may be written, with that value."""
+    sought = [value for value in map(str.strip, values) if len(value) >= MIN_CHARACTERS]
+    return {spelled: value for value in sought for spelled in _spellings(value)}
+
+
+def concealed(text: str, find: Finder) -> str:
+    """The text with a marker for each span that `find` gives. Earlier markers are left alone."""
+    pieces = _ANY_MARKER.split(text)
+    pieces[::2] = (_replace(piece, find) for piece in pieces[::2])
+    return "".join(pieces)
+
+
+def _replace(text: str, find: Finder) -> str:
+    pieces, done = [], 0
+    for start, end in sorted(span for span in find(lowered(text)) if _stands(text, *span)):
+        if start >= done:
+            pieces += [text[done:start], MARKER]
+        done = max(done, end)
+    return "".join([*pieces, text[done:]])
 
 
 def _stands(text: str, start: int, end: int) -> bool:
@@ -56,7 +72,7 @@ def _stands(text: str, start: int, end: int) -> bool:
     return end - start >= _DISTINCT_FROM or not any(c.isascii() and c.isalnum() for c in beside)
 
 
-def _lower(text: str) -> str:
+def lowered(text: str) -> str:
     """Of the same length, so that a match's place holds in the original."""
     return text.replace("İ", "i").lower().replace("ς", "σ").encode(errors="replace").decode()
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from yantrik.redaction import redact, strip_controls
+from yantrik.redaction import Secret, redact, strip_controls
 from yantrik.surface.wire import Json, Refusal
 
 MAX_BYTES = 4 << 10
@@ -24,8 +24,8 @@ def unpack(packed: str | None) -> Json | None:
     return json.loads(packed) if packed else None
 
 
-def redacted(packed: str) -> str:
-    return _dump(_clean(json.loads(packed), ""))
+def redacted(packed: str, taken: list[Secret] | None = None) -> str:
+    return _dump(_clean(json.loads(packed), "", taken))
 
 
 def reworded(packed: str, change: Callable[[str], str]) -> str:
@@ -68,14 +68,14 @@ def _check_depth(value: Any, room: int) -> None:
             _check_depth(inner, room - 1)
 
 
-def _clean(value: Any, key: str) -> Any:
+def _clean(value: Any, key: str, taken: list[Secret] | None = None) -> Any:
     if isinstance(value, dict):
-        return {_clean(name, ""): _clean(inner, name) for name, inner in value.items()}
+        return {_clean(name, ""): _clean(inner, name, taken) for name, inner in value.items()}
     if isinstance(value, list):
-        return [_clean(inner, key) for inner in value]
+        return [_clean(inner, key, taken) for inner in value]
     if value is None or isinstance(value, bool):
         return value
     # With its key, since only that shows that the value of "password" is a secret.
     label, text = f"{redact(strip_controls(key)).text}: " * bool(key), strip_controls(str(value))
-    cleaned = redact(label + text).text.removeprefix(label)
+    cleaned = redact(label + text, taken).text.removeprefix(label)
     return value if cleaned == str(value) else cleaned

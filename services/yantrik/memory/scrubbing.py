@@ -17,7 +17,7 @@ from yantrik.memory.records import (
     Triple,
 )
 from yantrik.policy.rights import DEFAULT_NAMESPACE, HOUSEHOLD
-from yantrik.redaction import redact
+from yantrik.redaction import Secret, redact
 
 Record = Memory | Link
 Item = TypeVar("Item", bound=Record | Activity)
@@ -78,13 +78,13 @@ def reworded(item: Item, change: Callable[[str], str]) -> Item:
     return replace(item, **changed) if changed else item
 
 
-def by_rules(item: Item) -> Item:
-    """As the present secret rules would have stored it."""
-    clean: Any = reworded(item, lambda text: redact(text).text)
+def by_rules(item: Item, taken: list[Secret] | None = None) -> Item:
+    """As the present secret rules would have stored it. What they take out is added to `taken`."""
+    clean: Any = reworded(item, lambda text: redact(text, taken).text)
     if isinstance(clean, Triple):
-        clean = replace(clean, object=redact_object(clean.predicate, clean.object))
+        clean = replace(clean, object=redact_object(clean.predicate, clean.object, taken))
     elif isinstance(clean, Memory) and clean.metadata:
-        clean = replace(clean, metadata=metadata.redacted(clean.metadata))
+        clean = replace(clean, metadata=metadata.redacted(clean.metadata, taken))
     return item if clean == item else clean
 
 
@@ -97,10 +97,10 @@ def like_live(item: Item, live: Item | None) -> Item:
     return item if clean == item else clean
 
 
-def redact_object(predicate: str, object_: str) -> str:
+def redact_object(predicate: str, object_: str, taken: list[Secret] | None = None) -> str:
     """Only the predicate shows that the object of "nas password ..." is a secret."""
     label = f"{predicate.removesuffix(' is')}: "
-    return redact(label + object_).text.removeprefix(label)
+    return redact(label + object_, taken).text.removeprefix(label)
 
 
 def kinds_redacted(text: str) -> tuple[str, ...]:

@@ -10,27 +10,12 @@ from collections.abc import Iterator
 from yantrik.redaction.patterns import MASK, Finding, Lazy, mentions, words
 from yantrik.redaction.spoken import describes, is_last, is_marked, spoken_secret
 from yantrik.redaction.values import Value, end_of, is_random, read_value
-from yantrik.redaction.vocabulary import ACCOUNTS, DESCRIBING
+from yantrik.redaction.vocabulary import ACCOUNTS, DESCRIBING, FOREIGN
 
-FOREIGN = (
-    *("passwort", "kennwort", "contraseña", "contrasena", "mot de passe", "senha", "wachtwoord"),
-    *("palavra-passe", "hasło", "haslo", "lösenord", "passord", "adgangskode", "salasana", "heslo"),
-    *("jelszó", "şifre", "parola", "kata sandi", "mật khẩu", "пароль", "κωδικός πρόσβασης"),
-    *(
-        "كلمة المرور",
-        "كلمة السر",
-        "סיסמה",
-        "पासवर्ड",
-        "密码",
-        "密碼",
-        "口令",
-        "パスワード",
-        "비밀번호",
-    ),
-)
 _CUES = ("pass", "pw", "p/w", "psw", "psk", "secret", "token", "key", "code", "mdp", "clave")
 _LABEL = Lazy(
-    r"(?<![a-z0-9])(?<!wpa_)(?:(?P<password>pass ?(?:word|phrase)|pass?w(?:or|r|ro)?d|pwd?|p/w|pswd?|pword)"
+    r"(?<![a-z0-9])(?<!wpa_)"
+    r"(?:(?P<password>pass ?(?:word|phrase)|pass?w(?:or|r|ro)?d|pwd?|p/w|pswd?|pword)"
     r"|(?P<wifi>(?:wi-?fi|wlan|wpa[23]?|wep|wireless|hotspot|network)"
     r"(?: network| security)?[ -](?:key|code|psk)|psk)"
     r"|(?P<short>pass(?:code)?|mdp|clave)"

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from yantrik.redaction.patterns import Finding, Lazy, mentions, words
-from yantrik.redaction.prose import FOREIGN
 from yantrik.redaction.spoken import describes, is_last, is_marked
 from yantrik.redaction.values import Value, end_of, is_placeholder, is_random, read_value
+from yantrik.redaction.vocabulary import FOREIGN
 
 _COLUMN = Lazy(
     rf"(?:\w++[ _])?(?:pass(?:word|wd|phrase)|pwd?|{'|'.join(FOREIGN)})|(?P<short>pass)"

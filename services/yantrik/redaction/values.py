@@ -113,6 +113,10 @@ def is_random(value: str) -> bool:
     return len(pieces) > 3 and worded < 0.6 * sum(map(len, pieces))
 
 
+def is_pronounceable(word: str) -> bool:
+    return word.isalpha() and (not word.isascii() or not re.search("(?i)[^aeiouy]{5}|.{16}", word))
+
+
 def is_unwordlike(value: str) -> bool:
     """Whether no sentence would hold this as a word: hunter2, p@ssword, xKqTzW."""
     if len(value) < 4:

@@ -88,3 +88,11 @@ ACCOUNTS = words("""
     twitter tiktok snapchat reddit linkedin discord slack zoom github gitlab dropbox paypal ebay
     steam xbox playstation psn nintendo disney hulu hbo youtube twitch microsoft windows uber airbnb
 """)
+
+_PASSWORD_ABROAD = """
+    passwort kennwort contraseña contrasena mot_de_passe senha wachtwoord palavra-passe hasło haslo
+    lösenord passord adgangskode salasana heslo jelszó şifre parola kata_sandi mật_khẩu пароль
+    κωδικός_πρόσβασης كلمة_المرور كلمة_السر סיסמה पासवर्ड
+    密码 密碼 口令 パスワード 비밀번호
+"""
+FOREIGN = tuple(sorted(word.replace("_", " ") for word in words(_PASSWORD_ABROAD)))

@@ -1,6 +1,8 @@
 """Taking the vault's values out of a text. Only the vault knows them, so it is shown the text."""
 
 from collections.abc import Iterator
+from enum import StrEnum
+from pathlib import Path
 
 from yantrik.errors import YantrikError
 from yantrik.host.paths import Paths
@@ -11,21 +13,40 @@ _REQUEST_TEXTS = 1000
 _OVERLAP = 20_000  # the longest value that is found where two parts of a long text meet
 
 
-def is_unlocked(paths: Paths) -> bool:
-    return (paths.run / "vault" / "unlocked").exists()
+class Flag(StrEnum):
+    """The empty file by which a running vault shows its state. With no vault there is none."""
+
+    UNLOCKED = "unlocked"
+    LOCKED = "locked"  # again, so it has fingerprints of its values
+    SEALED = "sealed"  # not unlocked since the service started
+
+
+def flag_path(paths: Paths, flag: Flag) -> Path:
+    return paths.run / "vault" / flag
+
+
+def knows_its_values(paths: Paths) -> bool:
+    # The first is looked at twice, since the vault may change from the second between the looks.
+    flags = Flag.UNLOCKED, Flag.LOCKED, Flag.UNLOCKED
+    return any(flag_path(paths, flag).exists() for flag in flags)
 
 
 def conceal(texts: list[str], paths: Paths, patience: float, otherwise: str) -> list[str]:
-    """`otherwise` starts the error, if an unlocked vault does not answer."""
-    if not is_unlocked(paths):
-        return texts
+    """`otherwise` starts the error, if a vault that knows its values does not answer."""
+    return ask_vault(texts, paths, patience, otherwise) or texts
+
+
+def ask_vault(texts: list[str], paths: Paths, patience: float, otherwise: str) -> list[str] | None:
+    """As `conceal`, but None if the vault does not know its values now."""
+    if not knows_its_values(paths):
+        return None
     try:
         with Client(paths.socket("vault"), timeout=patience) as vault:
             return [text for batch in _batches(texts) for text in _ask(vault, batch)]
     except Unavailable as error:
-        # A vault that is not running is locked. One that is stuck is not.
+        # A vault that is not running knows nothing. One that is stuck does.
         if isinstance(error.__cause__, FileNotFoundError | ConnectionRefusedError):
-            return texts
+            return None
         raise YantrikError(f"{otherwise}, as it might hold a secret. {error}") from None
 
 

@@ -31,9 +31,9 @@ class VaultApp:
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
         dumps.forbid()
-        folder, flag = paths.state / "vault", paths.run / "vault" / "unlocked"
+        folder, flags = paths.state / "vault", paths.run / "vault"
         self._claim = claim(folder, self.name)
-        self._keeper = Keeper(folder, flag, settings.vault.idle_minutes * 60)
+        self._keeper = Keeper(folder, flags, settings.vault.idle_minutes * 60)
         self._copies = Copies(self._keeper, paths)
         self._health, self._checked = self._check(), time.monotonic()
         self._purges = Schedule(paths)
@@ -82,7 +82,7 @@ class VaultApp:
         self._stop.set()
         self._purges.close()
         with self._keeper.mutex:
-            self._keeper.lock()
+            self._keeper.close()
             self._claim.close()
 
     def _check(self) -> Health:
@@ -90,8 +90,10 @@ class VaultApp:
         if trouble := self._fault() or keeper.audit.failure:
             return Health(False, trouble)
         if keeper.contents:
-            return Health(True, "unlocked", _OWED if self._copies.owed else "")
-        return Health(True, "locked" if keeper.exists else "not set up: yantrik vault init")
+            warnings = _OWED if self._copies.owed else "", keeper.audit.damage
+            return Health(True, "unlocked", "\n".join(filter(None, warnings)))
+        summary = "locked" if keeper.exists else "not set up: yantrik vault init"
+        return Health(True, summary, keeper.audit.damage)
 
     def _fault(self) -> str | None:
         try:

@@ -1,6 +1,7 @@
 """Having the stores redact their copies of the vault's values."""
 
 import json
+import threading
 from collections.abc import Iterable, Iterator
 
 from yantrik.erasure.known import MIN_CHARACTERS
@@ -21,8 +22,11 @@ class Copies:
         self._keeper = keeper
         self._paths = paths
         self.owed: set[str] = set()  # the stores that missed a request
+        self._hints_owed = False
+        self._sending = threading.Lock()
 
-    def purge(self, values: list[str], only: Iterable[str] = ()) -> Json:
+    def purge(self, values: list[str], only: Iterable[str] = (), *, whole: bool = False) -> Json:
+        """`whole` says that these are all the values, so memory may release what it held."""
         sought = [value for value in values if len(value) >= MIN_CHARACTERS]
         result: Json = {"sought": len(sought), "redacted": 0, "pending": False, "problem": None}
         for store in only or stores(self._paths):
@@ -32,17 +36,35 @@ class Copies:
                         answer = client.act("purge_secrets", values=batch)
                         result["redacted"] += answer["redacted"]
                         result["pending"] |= answer["pending"]
+                if store == "memory":
+                    self.send_hints(searched=whole)
             except (RemoteError, Unavailable) as error:
                 self.owed.add(store)
+                self._hints_owed |= store == "memory"
                 result["problem"] = result["problem"] or str(error)
         if result["redacted"]:
             self._keeper.audit.record("service", "redact", None, f"{result['redacted']} in memory")
         return result
 
+    def send_hints(self, *, searched: bool = False) -> None:
+        """Memory keeps them, to know which writes to hold back after the next restart."""
+        with self._sending:  # or older hints could arrive after newer ones
+            if (hints := self._keeper.hints) is None:
+                return
+            try:
+                with Client(self._paths.socket("memory"), timeout=_PATIENCE_SECONDS) as memory:
+                    memory.act("note_vault", hints=hints.model_dump_json(), searched=searched)
+                self._hints_owed = False
+            except (RemoteError, Unavailable):
+                self._hints_owed = True
+                self.owed |= {"memory"} if searched else set()
+
     def catch_up(self) -> None:
         if self.owed and (contents := self._keeper.contents):
             owed, self.owed = self.owed, set()
-            self.purge(contents.sought, owed)
+            self.purge(contents.sought, owed, whole=True)
+        elif self._hints_owed:
+            self.send_hints()
 
 
 def _batches(values: list[str]) -> Iterator[list[str]]:

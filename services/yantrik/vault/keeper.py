@@ -1,5 +1,6 @@
 """The vault's state: absent, locked, or unlocked with its key and secrets in RAM."""
 
+import hashlib
 import json
 import threading
 from collections.abc import Mapping
@@ -8,10 +9,12 @@ from functools import cached_property
 from pathlib import Path
 from uuid import uuid4
 
+from yantrik.erasure.hints import Hints
 from yantrik.erasure.known import Known
 from yantrik.errors import Exit, YantrikError, cannot
 from yantrik.host.auditlog import Audit
 from yantrik.host.uptime import since_boot
+from yantrik.surface.concealing import Flag
 from yantrik.surface.secret_limits import (
     MAX_CONTENT_BYTES,
     MAX_SECRETS,
@@ -20,6 +23,7 @@ from yantrik.surface.secret_limits import (
 )
 from yantrik.surface.wire import NotFound, Refusal
 from yantrik.vault import sealing
+from yantrik.vault.fingerprints import Fingerprints
 from yantrik.vault.sealing import Key
 from yantrik.vault.storage import VaultFile
 from yantrik.vault.throttle import Throttle
@@ -54,21 +58,27 @@ class Contents:
     def known(self) -> Known:
         return Known(self.sought)
 
+    @cached_property
+    def hints(self) -> Hints:
+        return Hints.of(self.sought, hashlib.sha256(self.key.header.salt.encode()).hexdigest()[:16])
+
 
 class Keeper:
-    """Hold `mutex` for every method. `contents` alone may be read without it."""
+    """Hold `mutex` for every method. The attributes may be read without it."""
 
-    def __init__(self, folder: Path, flag: Path, idle_seconds: float) -> None:
+    def __init__(self, folder: Path, flags: Path, idle_seconds: float) -> None:
         self.mutex = threading.RLock()
         self.contents: Contents | None = None
+        self.fingerprints: Fingerprints | None = None  # of the values that it had when it locked
+        self.hints: Hints | None = None  # at the values that it last had
         self.revision = uuid4().hex
         self.audit = Audit(folder, "vault_")  # by random ids, since names are secret too
         self.idle_seconds = idle_seconds
         self.file = VaultFile(folder / "vault.enc")
-        self._flag = flag
+        self._flags = flags
         self._throttle = Throttle()
         self._used = since_boot()
-        flag.parent.mkdir(parents=True, exist_ok=True)
+        flags.mkdir(parents=True, exist_ok=True)
         self.lock()  # a killed daemon leaves its flag behind
         self.file.tidy()
 
@@ -90,8 +100,14 @@ class Keeper:
         return contents
 
     def lock(self) -> None:
+        if self.contents:
+            self.fingerprints = Fingerprints(self.contents.sought)
         self.contents, self.revision = None, uuid4().hex
-        self._flag.unlink(missing_ok=True)
+        self._show(Flag.LOCKED if self.fingerprints else Flag.SEALED if self.exists else None)
+
+    def close(self) -> None:
+        self.contents = self.fingerprints = None
+        self._show(None)
 
     def lock_if_idle(self) -> None:
         if self.contents and self.idle_seconds and since_boot() - self._used >= self.idle_seconds:
@@ -160,9 +176,17 @@ class Keeper:
             self.file.tidy()
 
     def _hold(self, contents: Contents) -> None:
-        try:
-            self._flag.parent.mkdir(exist_ok=True)
-            self._flag.touch()
-        except OSError as error:
-            raise cannot(f"write {self._flag}", error) from error
+        self.hints = contents.hints
+        self._show(Flag.UNLOCKED)
         self.contents, self.revision, self._used = contents, uuid4().hex, since_boot()
+
+    def _show(self, state: Flag | None) -> None:
+        """The new flag comes first, so that a reader never finds none in between."""
+        try:
+            if state:
+                self._flags.mkdir(exist_ok=True)
+                (self._flags / state).touch()
+            for other in set(Flag) - {state}:
+                (self._flags / other).unlink(missing_ok=True)
+        except OSError as error:
+            raise cannot(f"write in {self._flags}", error) from error

@@ -103,14 +103,16 @@ def delete(call: Call, args: Named) -> Json:
         name, secret = _find(contents, args.name)
         keeper.keep({other: kept for other, kept in contents.secrets.items() if other != name})
         call.record("deleted", secret)
+    call.copies.send_hints()
     return {"name": name, "id": secret.id, "outcome": "deleted"}
 
 
 @action(Grade.SAFE, CONCEAL)
 def conceal(call: Call, args: Texts) -> Json:
-    """The texts with the vault's values redacted; unchanged while it is locked."""
+    """The texts with the vault's values redacted; unchanged until its first unlock after a start."""
     contents = call.keeper.contents  # no turn: memory's writes must never wait for the vault
-    return {"texts": [contents.known.conceal(t) for t in args.texts] if contents else args.texts}
+    finder = contents.known if contents else call.keeper.fingerprints
+    return {"texts": list(map(finder.conceal, args.texts)) if finder else args.texts}
 
 
 def _put(call: Call, slot: Slot, value: str, *, redact: bool) -> Json:

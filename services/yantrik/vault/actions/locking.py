@@ -20,12 +20,13 @@ def init(call: Call, args: Passphrase) -> Json:
     with call.turn() as keeper:
         keeper.create(args.passphrase)
         call.record("created")
+    call.copies.send_hints()
     return {"unlocked": True, "secrets": 0, "idle_minutes": keeper.idle_seconds / 60}
 
 
 @action(Grade.SENSITIVE)
 def unlock(call: Call, args: Passphrase) -> Json:
-    """Unlock the vault, and redact the copies that reached memory while it was locked."""
+    """Unlock the vault, and redact the copies that reached memory since the service started."""
     with call.turn() as keeper:
         contents = keeper.unlock(args.passphrase)
         call.record("unlocked")
@@ -33,7 +34,7 @@ def unlock(call: Call, args: Passphrase) -> Json:
         "unlocked": True,
         "secrets": len(contents.secrets),
         "idle_minutes": keeper.idle_seconds / 60,
-        "memory": call.copies.purge(contents.sought),
+        "memory": call.copies.purge(contents.sought, whole=True),
     }
 
 
