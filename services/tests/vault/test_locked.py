@@ -33,8 +33,8 @@ def write_everywhere(machine, tool, place, value):
     memory.store(f"The {place} is painted in {value}")
     memory.store(f"The {place} has a manual", metadata={"shade": value})
     memory.relate_entities(subject=place, predicate="is painted in", object=value)
-    memory.record_fix(error=f"{place} error: no paint", fix=f"mix {value}", outcome="worked")
-    machine.run("remind", "tomorrow", "at", "9", "to", "order", value)
+    memory.add_fix(error=f"{place} error: no paint", fix=f"mix {value}", outcome="worked")
+    machine.run("remind", "in", "2", "hours", "to", "order", value)
     tool.report(f"paint {place} {value}")
 
 
@@ -44,12 +44,13 @@ def seen_by(machine, place):
     commands = (
         ("recall", f"{place} painted"),
         ("recall", f"{place} manual"),
-        ("graph", place),
-        ("fixes", f"{place} error: no paint"),
+        ("triples",),
+        ("fix", f"{place} error: no paint"),
         ("activity",),
-        ("remind", "--list"),
     )
-    return [json.dumps(machine.json(*command, YANTRIK_TOKEN=token)) for command in commands]
+    seen = [machine.json(*command, YANTRIK_TOKEN=token) for command in commands]
+    seen.append(machine.json("briefing", YANTRIK_TOKEN=token)["text"])
+    return list(map(json.dumps, seen))
 
 
 def test_after_a_lock_a_value_is_still_redacted(machine):
@@ -78,19 +79,19 @@ def test_after_a_restart_it_is_held_until_the_unlock_settles_it(machine, tmp_pat
     alike = next(guess for guess in guesses if hints.match(guess) and guess != value)
     innocent, chosen = (memory.store(f"The {place} is {alike}") for place in ("barn", "hut"))
     memory.set_sensitivity(id=chosen, sensitivity="private")
-    assert memory.show(id=innocent)["sensitivity"] == "private"
+    assert memory.get_memory(id=innocent)["sensitivity"] == "private"
     assert memory.remember(text=f"The barn is {alike} too")["redacted"] == []
 
     assert vault.unlock(passphrase=PASSPHRASE)["memory"]["redacted"] >= 6
     after = seen_by(machine, "shed")
     assert [(value in seen, MARKER in seen) for seen in after[:5]] == [(False, True)] * 5
-    assert [memory.show(id=i)["sensitivity"] for i in (innocent, chosen)] == ["ordinary", "private"]
+    assert [memory.get_memory(id=i)["sensitivity"] for i in (innocent, chosen)] == ["ordinary", "private"]
 
     vault.delete(name="shed")
     machine.restart()
     write_everywhere(machine, tool, "loft", f"{control} {value}")
     assert [value in seen for seen in seen_by(machine, "loft")] == [True] * 6
-    assert memory.show(id=innocent)["sensitivity"] == "ordinary"
+    assert memory.get_memory(id=innocent)["sensitivity"] == "ordinary"
 
 
 def test_a_vault_that_has_left_no_hints_holds_what_looks_generated(machine):
@@ -98,6 +99,6 @@ def test_a_vault_that_has_left_no_hints_holds_what_looks_generated(machine):
     machine.restart()
     shades = ("Qx7Lp2Zk9Vb4Nw8Rt3Hj", "teal")
     ids = [machine.memory.store(f"The fence is painted in {shade}") for shade in shades]
-    assert [machine.memory.show(id=i)["sensitivity"] for i in ids] == ["private", "ordinary"]
+    assert [machine.memory.get_memory(id=i)["sensitivity"] for i in ids] == ["private", "ordinary"]
     vault_of(machine).unlock(passphrase=PASSPHRASE)
-    assert machine.memory.show(id=ids[0])["sensitivity"] == "ordinary"
+    assert machine.memory.get_memory(id=ids[0])["sensitivity"] == "ordinary"

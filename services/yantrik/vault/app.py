@@ -13,7 +13,7 @@ from yantrik.host.settings import Settings
 from yantrik.surface.actions import Action, Arguments, Health, declared_in
 from yantrik.surface.callers import Caller
 from yantrik.surface.wire import Json, NotFound
-from yantrik.vault.actions import auditing, keeping, locking
+from yantrik.vault.actions import auditing, keeping, locking, safekeeping
 from yantrik.vault.call import Call
 from yantrik.vault.copies import Copies
 from yantrik.vault.keeper import Keeper
@@ -27,7 +27,7 @@ _OWED = "A store has not been searched for the latest secrets yet. It will be on
 class VaultApp:
     name = "vault"
     summary = "Secrets, encrypted under a passphrase"
-    actions = declared_in([locking, keeping, auditing])
+    actions = declared_in([locking, keeping, safekeeping, auditing])
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
         dumps.forbid()

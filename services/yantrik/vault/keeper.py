@@ -105,6 +105,11 @@ class Keeper:
         self.contents, self.revision = None, uuid4().hex
         self._show(Flag.LOCKED if self.fingerprints else Flag.SEALED if self.exists else None)
 
+    def start_afresh(self) -> None:
+        """For when another file was put in place, whose values it has never seen."""
+        self.contents = self.fingerprints = None
+        self.lock()
+
     def close(self) -> None:
         self.contents = self.fingerprints = None
         self._show(None)

@@ -109,7 +109,7 @@ def delete(call: Call, args: Named) -> Json:
 
 @action(Grade.SAFE, CONCEAL)
 def conceal(call: Call, args: Texts) -> Json:
-    """The texts with the vault's values redacted; unchanged until its first unlock after a start."""
+    """The texts with the vault's values redacted; unchanged from a start to an unlock."""
     contents = call.keeper.contents  # no turn: memory's writes must never wait for the vault
     finder = contents.known if contents else call.keeper.fingerprints
     return {"texts": list(map(finder.conceal, args.texts)) if finder else args.texts}
