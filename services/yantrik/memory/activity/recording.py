@@ -54,7 +54,7 @@ def record(call: Call, report: Report) -> bool:
     if not (call.caller.may(REMEMBER) and event.namespace):
         return False
     with intake(call) as batch:
-        if core.incognito or core.activity.get(event.id) or event.at < core.activity.oldest_allowed:
+        if core.incognito or core.activity.get(event.id) or event.at < core.activity.oldest_kept:
             return False
         if event.kind in ("command_start", "session_start"):
             core.sessions.note_start(event)

@@ -7,7 +7,7 @@ import os
 import stat
 import threading
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -38,7 +38,7 @@ def catch_up(core: Core) -> str | None:
     try:
         obstacle = drain(core)
         for path in _held(core, readable=False):
-            with suppress(FileNotFoundError):  # another call emptied it
+            with suppress(FileNotFoundError), _only_if_a_hooks(path):  # another call may empty it
                 leftovers.screen(core, path)
     except YantrikError as error:  # upkeep meets the same fault, and shows it in the status
         return str(error)
@@ -127,10 +127,17 @@ def _take_in(core: Core, path: Path, stop: threading.Event | None) -> None:
         leftovers.note_loss(core, found.st_mtime, lines.count(spool.DROPPED))
     events = [line for line in lines if line != spool.DROPPED and line not in newer]
     if _record(core, found.st_uid, events, stop):
-        try:
+        with _only_if_a_hooks(path):
             leftovers.hold(path, min(newer.values())) if newer else shred(path)
-        except PermissionError:  # not a hook's file, which would let the service's group write
-            path.unlink()
+
+
+@contextmanager
+def _only_if_a_hooks(path: Path) -> Iterator[None]:
+    """A hook lets the service's group write its file. Any other file is simply removed."""
+    try:
+        yield
+    except PermissionError:
+        path.unlink()
 
 
 def _record(core: Core, uid: int, lines: list[bytes], stop: threading.Event | None) -> bool:
