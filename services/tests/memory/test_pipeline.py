@@ -180,3 +180,10 @@ def test_what_is_marked_private_is_left_out_and_the_writer_is_told(machine):
     assert "marked <private> was left out" in result["reason"]
     assert texts(machine.memory.list_memories()["memories"]) == ["The gig is on Friday"]
     assert "nothing was kept" in machine.run("remember", "<private>all of it", code=2).stderr
+
+
+def test_saying_a_stale_fact_again_renews_it(memory):
+    old = memory.store("The boiler is in the loft", at="2020-01-10")
+    assert memory.get_memory(id=old)["flags"] == ["stale"]
+    assert memory.remember(text="The boiler is in the loft")["id"] == old
+    assert memory.get_memory(id=old)["flags"] == []

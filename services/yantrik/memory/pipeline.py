@@ -21,7 +21,7 @@ from yantrik.memory.language import terms
 from yantrik.memory.language.duplicates import are_duplicates
 from yantrik.memory.language.speakers import speaker_terms
 from yantrik.memory.language.worth import judge
-from yantrik.memory.records import Change, Derived, Memory, Triple, highest
+from yantrik.memory.records import DAY, KINDS, Change, Derived, Memory, Triple, highest
 from yantrik.memory.scrubbing import Item, asides, texts_of
 from yantrik.redaction.advice import TO_THE_VAULT
 from yantrik.redaction.echo import is_echo
@@ -226,13 +226,18 @@ class Intake:
         return Outcome("duplicate", _SAME_TEXT, twin.id)
 
     def _said_again(self, twin: Memory, draft: Draft) -> Memory:
-        """With no project, it now holds in all of them. In a dispute, it is now the newer side."""
+        """With no project, it now holds in all of them. In a dispute, it is now the newer side.
+
+        When the person says a stale fact again, it is no longer stale.
+        """
         memory, disputes = draft.memory, self._core.library.index.links.conflicts.under(twin.id)
         twin = replace(twin, provisional=twin.provisional and memory.provisional)
         if memory.project is None:
             twin = replace(twin, project=None)
         afresh = not draft.imported and memory.at > twin.at
-        if afresh and self._call.view().open_conflicts(disputes):
+        stale = memory.at - twin.last_said[0] > KINDS[twin.kind].stale_days * DAY
+        renewed = stale and self._call.caller.is_person
+        if afresh and (renewed or self._call.view().open_conflicts(disputes)):
             twin = replace(twin, restated_at=memory.at)
         return twin
 

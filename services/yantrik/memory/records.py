@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, cast
 
 from yantrik.policy.rights import CLASSES
+from yantrik.surface.callers import SAMPLE_NAMESPACE as SAMPLE_NAMESPACE
 
 Kind = Literal["user", "note", "decision", "insight", "preference", "identity", "file_edit"]
 Type = Literal["semantic", "episodic", "procedural"]
@@ -30,7 +31,6 @@ MAX_TEXT_BYTES = 64 << 10
 PROMPT_SOURCE = "prompt"  # of a memory that a hook made of a prompt
 SUMMARY_SOURCE = "session_summary"
 MERGE_SOURCE = "consolidation"  # of a memory that was written to replace two
-SAMPLE_NAMESPACE = "yantrik-demo"
 DAY = 86400.0
 
 
@@ -99,7 +99,7 @@ class Memory:
     valid_until: float | None = None  # when it stopped being true
     superseded_by: str | None = None
     superseded_at: float | None = None  # when that was recorded
-    restated_at: float | None = None  # when it was last said again while in dispute
+    restated_at: float | None = None  # when it was last said again while disputed or stale
     confirmed_at: float | None = None
     salt: str | None = None  # ties the text to its entry in the witness log
     used_at: float | None = None

@@ -22,7 +22,7 @@ from yantrik.memory.language.statements import Statement, statements
 from yantrik.memory.language.terms import normalise, terms
 from yantrik.memory.language.worth import judge
 from yantrik.memory.pipeline import Outcome, intake
-from yantrik.memory.records import KINDS, Memory
+from yantrik.memory.records import KINDS, Memory, now
 from yantrik.surface.wire import Json, Refusal
 
 MAX_SENTENCES = 4000
@@ -62,6 +62,7 @@ def keep(call: Call, summary: str, filing: Json) -> Report:
     found, report = statements(summary), Report()
     if sum(len(statement.sentences) for statement in found) > MAX_SENTENCES:
         raise Refusal(f"The summary has over {MAX_SENTENCES:,} sentences. Send it in parts.")
+    filing = filing | {"at": call.iso(now())}  # one time for all, which marks them as one summary
     with intake(call) as batch:
         known = _Known(call, summary, filing)
         for statement in found:
@@ -122,8 +123,8 @@ class _Known:
         """Not so "renewed the cert yesterday", said in March and again in May."""
         zone = self._call.zone
         then = event_span(text, datetime.fromtimestamp(memory.at, zone))
-        now = event_span(text, datetime.now(zone))
-        return not (then and now) or then == now or (now.start < then.end and then.start < now.end)
+        new = event_span(text, datetime.now(zone))
+        return not (then and new) or then == new or (new.start < then.end and then.start < new.end)
 
 
 def _parts(text: str) -> dict[str, str]:

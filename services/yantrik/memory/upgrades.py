@@ -14,7 +14,7 @@ import numpy as np
 
 from yantrik import redaction
 from yantrik.host.files import write_whole
-from yantrik.memory import classing
+from yantrik.memory import classing, origins
 from yantrik.memory.audit import events_of
 from yantrik.memory.class_log import Classed
 from yantrik.memory.classing import PRIVATE
@@ -66,8 +66,8 @@ def _rules() -> str:
     """A hash of the rules' own files, so that no change to a rule can forget to raise a version."""
     folders = (Path(package.__file__ or "").parent for package in (redaction, sensitivity))
     files = [path for folder in folders for path in (*folder.glob("*.py"), *folder.glob("data/*"))]
-    sources = map(Path.read_bytes, sorted([*files, Path(terms.__file__), Path(__file__)]))
-    return hashlib.sha256(b"".join(sources)).hexdigest()
+    files += map(Path, (terms.__file__, origins.__file__, __file__))
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(files)))).hexdigest()
 
 
 def _recall_choices(core: Core) -> None:
@@ -87,6 +87,7 @@ def _apply_class_log(core: Core, library: Library) -> None:
 def _apply_rules(core: Core, library: Library, after: int, done: Callable[[int], None]) -> None:
     """Goes through the memories whose seq is above `after`, and tells `done` how far it is."""
     _renew_terms(core, library)
+    _commit(core, library, origins.clear_false_conflicts(library.index))
     index = library.index
     catalog = index.catalog
     rows = np.flatnonzero(catalog["present"] & (catalog["seq"] > after))

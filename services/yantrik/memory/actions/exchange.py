@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 import numpy as np
 from pydantic import Field
 
-from yantrik.memory import disputes, drafts, present, revisions, scrubbing
+from yantrik.memory import disputes, drafts, origins, present, revisions, scrubbing
 from yantrik.memory.actions import proposing
 from yantrik.memory.actions.arguments import AnyCaseSensitivity, FilePath, NewMemory, Sha256
 from yantrik.memory.actions.graph import NewTriple, draft_triple
@@ -297,6 +297,9 @@ def _import_conflict(call: Call, batch: Intake, view: View, args: ExportedConfli
         resolution=args.resolution,
         **_times(call, args),
     )
+    if origins.is_false(conflict, view.find(args.a), view.find(args.b)):
+        reason = "Both memories are here. They are parts of one document, and so do not conflict."
+        return Outcome("duplicate", reason, conflict.id)
     # The import may just have flagged the pair afresh; a decision made here is never undone.
     known = view.index.links.conflicts.get(conflict.id)
     if known and (known.resolution or known == conflict):

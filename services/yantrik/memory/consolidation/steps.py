@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from yantrik.memory import drafts, present, revisions
+from yantrik.memory import drafts, precedence, present, revisions
 from yantrik.memory.consolidation import merges
 from yantrik.memory.consolidation.pairs import Pair
 from yantrik.memory.core import Call
@@ -12,7 +12,6 @@ from yantrik.memory.language.duplicates import are_duplicates
 from yantrik.memory.language.worth import judge
 from yantrik.memory.pipeline import Intake, intake
 from yantrik.memory.records import (
-    IMPORTED,
     MERGE_SOURCE,
     Conflict,
     Consolidation,
@@ -25,12 +24,11 @@ from yantrik.memory.records import (
     now,
 )
 from yantrik.policy.rights import HOUSEHOLD, RECALL
-from yantrik.surface.callers import PERSON, Caller
+from yantrik.surface.callers import Caller
 from yantrik.surface.wire import Refusal
 
 # The person calls, but a model chose the verdict and the words, so both count as a mind's.
 COMPANION = Caller("companion", grants=frozenset({*RECALL, HOUSEHOLD}))
-_HEARD_FROM_THE_PERSON = ("user", "learned")  # sources of what the companion stored
 REASONS = {
     "update": "the companion finds that the newer replaces the older",
     "merge": "the companion finds that they tell of the same thing",
@@ -71,12 +69,9 @@ def _is_the_persons(view: View, memory: Memory) -> bool:
     pending = [memory]
     while pending:
         one = pending.pop()
-        by_companion = one.writer == COMPANION.name
-        if one.confirmed_at or one.writer in (PERSON.name, IMPORTED):
+        if precedence.is_the_persons(one):
             return True
-        if by_companion and one.source in _HEARD_FROM_THE_PERSON:
-            return True
-        if by_companion and one.source == MERGE_SOURCE:
+        if (one.writer, one.source) == (COMPANION.name, MERGE_SOURCE):
             pending += merges.replaced_by(view, one.id)
     return False
 
