@@ -115,7 +115,7 @@ def test_a_write_that_a_crash_tore_is_no_damage(crashed):
     harm(crashed, "memory.duckdb.wal", lambda log, _: log + log[-60:-50])
     crashed.start().memory.store("Tea is at four")
     crashed.restart(signal.SIGKILL)
-    assert crashed.memory.damage() == {"loss": None, "set_aside": []}
+    assert crashed.memory.damage() == {"loss": None, "repairs": [], "set_aside": []}
     assert listed(crashed) == {BACKED_UP, *LATER, "Tea is at four"}
 
 

@@ -59,7 +59,7 @@ def test_nothing_acknowledged_is_lost_and_nothing_forgotten_returns(
                 purger = kill_once(machine, crowd, chance, purger)
         machine.launch("memory")
         crowd.check()
-        assert machine.memory.damage() == {"loss": None, "set_aside": []}
+        assert machine.memory.damage() == {"loss": None, "repairs": [], "set_aside": []}
         machine.memory.backup()
 
     purger.wait(120)

@@ -84,10 +84,11 @@ def test_a_restore_tells_a_forgotten_memory_from_the_same_words_elsewhere(memory
     assert memory.memory_stats()["namespaces"] == {"home": 1}
 
 
-def test_a_lost_tombstone_key_stops_the_service_rather_than_unforgetting(machine):
+def test_a_tombstone_key_lost_with_its_spare_stops_the_service_rather_than_unforgetting(machine):
     machine.memory.forget_memory(id=machine.memory.store(CAT))
     machine.stop()
-    (machine.state / "tombstones.key").unlink()
+    for key in ("tombstones.key", "spare/tombstones.key"):
+        (machine.state / key).unlink()
     assert "tombstones.key is missing" in machine.run(program="yantrik-memory", code=1).stderr
 
 

@@ -4,34 +4,39 @@ import os
 import shutil
 import sys
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 import click
 
-from yantrik.cli.connection import LONG_WAIT, memory
+from yantrik.cli.connection import LONG_WAIT, ask, memory
 from yantrik.cli.health import Finding, print_findings, service_health
 from yantrik.cli.output import counted, json_option, minute, print_json
 from yantrik.errors import Exit, YantrikError
-from yantrik.host import persistence
+from yantrik.host import persistence, repairs
 from yantrik.host.files import read_edited
 from yantrik.host.paths import Paths, locate
 from yantrik.host.settings import Settings, find_person, load, unknown_variables
 from yantrik.models import library
+from yantrik.surface.client import Unavailable
+from yantrik.surface.wire import Json
 
 _LEAST_FREE_BYTES = 100 << 20
+_RECOVERING = ("memory", "grants", "brain")  # the services that keep notes of damage
 
 
 @click.command()
 @click.option("--accept-loss", is_flag=True, help="After damage, go on without a backup.")
-@click.option("--erase-damaged", is_flag=True, help="Overwrite the stores that were set aside.")
+@click.option("--erase-damaged", is_flag=True, help="Overwrite the files that were set aside.")
 @json_option
 def doctor(accept_loss: bool, erase_damaged: bool, as_json: bool) -> None:
     """Check settings, models, disk and services, and name each fix."""
     if accept_loss:
-        accepted = memory("accept_loss")["accepted"]
+        accepted = any(answer["accepted"] for answer in _ask_running("accept_loss"))
         click.echo("Going on with what is left." if accepted else "Nothing was lost.", err=True)
     if erase_damaged:
-        erased = memory("erase_damaged", LONG_WAIT)["erased"]
+        erased = sum(answer["erased"] for answer in _ask_running("erase_damaged"))
         click.echo(f"Erased {counted(erased, 'damaged file')}.", err=True)
     findings = _examine(locate())
     ok = all(finding.ok for finding in findings)
@@ -53,10 +58,31 @@ def _examine(paths: Paths) -> list[Finding]:
         findings.append(_check("reranker", partial(_reranker, paths, settings)))
     findings.append(_check("disk", partial(_disk, paths)))
     findings.append(_check("your files", partial(_own_files, paths)))
-    services = service_health()
-    if any(service.name == "memory" and service.answers for service in services):
+    services = [one if one.answers else _with_cause(paths, one) for one in service_health()]
+    running = [one.name for one in services if one.answers and one.name in _RECOVERING]
+    if "memory" in running:
         services += [_check("store", _store), _check("backups", _backups)]
+    if running:
+        services.append(_check("repairs", partial(_repairs, running)))
     return findings + services
+
+
+def _ask_running(action: str) -> list[Json]:
+    """The answers of the memory, and of those others that run."""
+    answers = [memory(action, LONG_WAIT)]
+    for service in _RECOVERING[1:]:
+        with suppress(Unavailable):  # the findings that follow name it
+            answers.append(ask(service, action))
+    return answers
+
+
+def _with_cause(paths: Paths, service: Finding) -> Finding:
+    """Under `yantrik up`, a service that could not start has said why at the end of its log."""
+    with suppress(OSError, IndexError):
+        last = (paths.run / f"{service.name}.log").read_text(errors="replace").splitlines()[-1]
+        if cause := last.partition(" ERROR ")[2]:
+            return replace(service, summary=f"{service.summary}\nIt last said: {cause}")
+    return service
 
 
 def _check(name: str, look: Callable[[], str]) -> Finding:
@@ -121,19 +147,39 @@ def _store() -> str:
     return "sound"
 
 
+def _repairs(services: list[str]) -> str:
+    """It fails only if something could not be recovered."""
+    answers = {name: ask(name, "damage") for name in services}
+    found = [repair for answer in answers.values() for repair in answer["repairs"]]
+    lines = [repair["summary"] for repair in found] + [repairs.TO_ACCEPT] * bool(found)
+    if aside := [
+        path for name in services if name != "memory" for path in answers[name]["set_aside"]
+    ]:
+        lines.append(f"Set aside: {', '.join(aside)}. To erase: yantrik doctor --erase-damaged")
+    if any(repair["lost"] for repair in found):
+        raise YantrikError("\n".join(lines))
+    return "\n".join(lines) or "none were needed"
+
+
 def _ways_on(*, total: bool) -> list[str]:
     rest = "start with an empty memory" if total else "keep what is left"
     ways = [f"To {rest}: yantrik doctor --accept-loss"]
-    listed = memory("list_backups")["backups"]
-    if latest := next((b for b in listed if not b["name"].endswith("before-restore")), None):
+    if latest := memory("check_backups", LONG_WAIT)["sound"]:
         return [
             f"To go back to the backup of {minute(latest['at'])}: yantrik restore latest",
             *ways,
         ]
-    return ["There is no backup here. If you keep one elsewhere: yantrik restore FILE", *ways]
+    return ["There is no sound backup here. If you keep one elsewhere: yantrik restore FILE", *ways]
 
 
 def _backups() -> str:
-    if backups := memory("list_backups")["backups"]:
-        return f"{len(backups)}, the latest from {minute(backups[0]['at'])}"
-    return "none yet; make one with: yantrik backup"
+    checked, count = memory("check_backups", LONG_WAIT), len(memory("list_backups")["backups"])
+    sound = checked["sound"] and minute(checked["sound"]["at"])
+    if checked["damaged"]:
+        rest = f"The latest sound one is from {sound}" if sound else "None is sound"
+        raise YantrikError(
+            f"Damaged: {', '.join(checked['damaged'])}. {rest}. Make a new one: yantrik backup"
+        )
+    if not sound:
+        return "none yet; make one with: yantrik backup"
+    return f"{count}, the latest from {sound}, which reads whole"

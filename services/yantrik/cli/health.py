@@ -1,5 +1,6 @@
 """status: whether each service works."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 import click
 
 from yantrik import __version__
+from yantrik.capture import spool
 from yantrik.cli.connection import SERVICES, connect
 from yantrik.cli.output import counted, json_option, paint, plain, print_json
 from yantrik.errors import Exit, YantrikError
@@ -100,6 +102,11 @@ def _gateway_sleeps() -> bool:
     return states.stdout.split() == [b"active", b"inactive"]
 
 
+def _spool_warning() -> str:
+    is_full = spool.is_full(locate().spool / f"{os.getuid()}{spool.SUFFIX}")
+    return "The spool is full, so hooks' events are being dropped." if is_full else ""
+
+
 def _ask(name: str, patience: float) -> Finding:
     if waiting_for := _resting(name):
         return Finding(name, True, waiting_for)
@@ -107,7 +114,8 @@ def _ask(name: str, patience: float) -> Finding:
         with connect(name, patience) as client:
             state = client.call("app.describe")["state"]
     except YantrikError as error:
-        return Finding(name, False, str(error), answers=False)
+        warning = _spool_warning() if name == "memory" else ""
+        return Finding(name, False, str(error), warning, answers=False)
     health = state.get("health", {"ok": True, "summary": "running"})  # a mind is told no more
     waiting = state.get("open_conflicts")
     review = f"; {counted(waiting, 'conflict')} to settle with `yantrik review`" if waiting else ""

@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from yantrik.erasure.queue import UNPURGED
+from yantrik.host import repairs
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings
 from yantrik.memory import actions as topics
 from yantrik.memory import backups, forgetting, samples, upgrades
 from yantrik.memory.actions import browsing
 from yantrik.memory.actions.arguments import Scoped
+from yantrik.memory.activity import spools
 from yantrik.memory.core import SERVICE, Call, Core
 from yantrik.memory.damage import Lost
 from yantrik.memory.upkeep import Upkeep
@@ -26,7 +28,7 @@ ACTIONS = declared_in(
 )
 _WITHOUT_A_STORE = {
     *("damage", "accept_loss", "erase_damaged", "audit", "incognito"),
-    *("list_backups", "download_backup", "upload_backup", "restore"),
+    *("list_backups", "download_backup", "upload_backup", "restore", "check_backups"),
 }
 _SEE_DOCTOR = "For the ways on, run: yantrik doctor"
 
@@ -99,6 +101,9 @@ class MemoryApp:
             notes.append("incognito is on")
         warnings = (
             f"{loss.summary} {_SEE_DOCTOR}" if loss else None,
+            *repairs.warnings(self._core.folder),
+            self._core.audit.damage,
+            spools.warning(self._core),
             self._core.backup_failure,
             UNPURGED if self._core.erasures.overdue() else None,
         )

@@ -11,8 +11,10 @@ from pathlib import Path
 import numpy as np
 
 from yantrik.dates import Span, parse_time
+from yantrik.erasure.queue import JobQueue
 from yantrik.errors import YantrikError
 from yantrik.host import folders
+from yantrik.host.blocklist import Blocklist
 from yantrik.host.files import claim, read_edited, sync
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings, find_person
@@ -24,9 +26,7 @@ from yantrik.memory.class_log import ClassLog
 from yantrik.memory.commitments import Commitments
 from yantrik.memory.concealing import Concealer
 from yantrik.memory.damage import Damage
-from yantrik.memory.erasures import Erasures
 from yantrik.memory.gate import CURRENT, Scope, View
-from yantrik.memory.language.blocklist import Blocklist
 from yantrik.memory.reads import Reads
 from yantrik.memory.records import Change, new_id
 from yantrik.memory.tombstones import Tombstones
@@ -55,7 +55,7 @@ class Core:
         self.damage = Damage(self.folder / "memory.duckdb")
         self.library = self.damage.open_library(self.embedder.card)
         self.backup_failure: str | None = None  # why the last backup could not be made
-        self.erasures = Erasures(self.folder)
+        self.erasures = JobQueue(self.folder)
         self.concealer = Concealer(paths, settings.surface.stall_seconds)
         self._keeping = threading.RLock()
         self.working = WorkingMemory()

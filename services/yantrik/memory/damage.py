@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from yantrik.erasure.shred import shred
 from yantrik.errors import Exit, YantrikError
+from yantrik.host import repairs
 from yantrik.host.files import sync, write_whole
 from yantrik.memory.library import Library
 from yantrik.memory.records import now
@@ -44,7 +45,7 @@ class Damage:
     def __init__(self, store: Path) -> None:
         self._store, self._note = store, store.with_name("loss.json")
         self._watermark = Watermark(store)
-        self.aside = store.with_name("set-aside")
+        self.aside = store.with_name(repairs.SET_ASIDE)
         self._kept_in: Path | None = None
         self.loss = self._read_note()
 
@@ -78,7 +79,7 @@ class Damage:
         self.loss = None
 
     def files(self) -> list[Path]:
-        return sorted(path for path in self.aside.rglob("*") if path.is_file())
+        return repairs.files_aside(self.aside.parent)
 
     def erase_files(self) -> int:
         for path in (found := self.files()):

@@ -1,25 +1,30 @@
 """After damage to the store: what was lost, and the person's ways on."""
 
+from yantrik.host import repairs
+from yantrik.memory import backup_logs
 from yantrik.memory.actions.safekeeping import on_disk
 from yantrik.memory.core import Call
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Zoned
+from yantrik.surface.recovering import damage_in
 from yantrik.surface.wire import Json, Refusal
 
 
 @action(Grade.SAFE)
 def damage(call: Call, args: Zoned) -> Json:
-    """A `loss` that the person has yet to settle, and the damaged files that were set aside."""
-    loss, files = call.core.damage.loss, call.core.damage.files()
+    """A `loss` and the `repairs` that the person has yet to settle, and the files set aside."""
+    with on_disk("check the logs"):
+        backup_logs.check(call.core)
+    loss = call.core.damage.loss
     shown = loss and {"at": call.iso(loss.at), "total": loss.total, "summary": loss.summary}
-    return {"loss": shown, "set_aside": list(map(str, files))}
+    return {"loss": shown} | damage_in(call.core.folder)
 
 
 @action(Grade.DANGEROUS)
 def accept_loss(call: Call, args: Zoned) -> Json:
-    """Go on with what is left of a damaged store, and restore no backup."""
+    """Go on with what is left of a damaged store or log, and restore no backup."""
     with call.core.keeping(), on_disk("accept the loss"):
-        if accepted := call.core.damage.loss is not None:
+        if accepted := repairs.accept(call.core.folder) or call.core.damage.loss is not None:
             call.core.damage.settle()
             call.record((None, "loss accepted"))
     return {"accepted": accepted}

@@ -1,23 +1,24 @@
 """Backup and restore. A system service cannot reach the person's files, so copies go by socket."""
 
 import base64
-import binascii
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
 from pydantic import Field
 
 from yantrik.erasure.shred import shred
 from yantrik.errors import YantrikError
 from yantrik.memory import backups
+from yantrik.memory.backup_logs import Logs
 from yantrik.memory.core import Call
-from yantrik.surface.actions import Grade, action
+from yantrik.surface.actions import Arguments, Grade, action
 from yantrik.surface.arguments import Label, Zoned
+from yantrik.surface.callers import PERSON, WATCH
+from yantrik.surface.uploads import OUT_OF_ORDER, PART_BYTES, decoded
 from yantrik.surface.wire import Json, Refusal
-
-_PART_BYTES = 512 << 10
 
 
 class Occasion(Zoned):
@@ -32,10 +33,23 @@ class Download(Zoned):
 class Upload(Zoned):
     data: str = Field(description="Base64")
     offset: int = Field(0, ge=0)
+    file: Literal["store", "logs"] = Field("store", description="`logs`: what backup_logs gave")
 
 
 class Restoring(Zoned):
     name: Label | None = Field(None, description="A backup's name, or latest. Default: the upload")
+    with_logs: bool = Field(False, description="Also merge in the logs that were uploaded")
+
+
+class Saved(Arguments):
+    parts: list[str] = Field(description="Texts that stand or go together")
+    writer: str
+    at: float = Field(description="When they were written, in seconds since 1970")
+
+
+class Screening(Zoned):
+    texts: list[Saved] = Field(max_length=1000)
+    after: str = Field("", description="The `mark` of the last screening before the backup")
 
 
 @action(Grade.STANDARD)
@@ -53,6 +67,22 @@ def list_backups(call: Call, args: Zoned) -> Json:
         return {"backups": [_describe(call, path) for path in backups.existing(call.core)]}
 
 
+@action(Grade.SAFE)
+def check_backups(call: Call, args: Zoned) -> Json:
+    """Read the daily and manual backups, newest first, up to the first that is sound."""
+    with call.core.keeping():
+        sound, damaged = backups.latest_sound(call.core)
+        return {"sound": sound and _describe(call, sound), "damaged": [p.stem for p in damaged]}
+
+
+@action(Grade.SENSITIVE)
+def backup_logs(call: Call, args: Zoned) -> Json:
+    """For a backup file: the tombstones, the witness log and the log of classes, with keys."""
+    call.refuse_in_incognito()
+    with on_disk("read the logs"):
+        return Logs.of(call.core).model_dump(mode="json")
+
+
 @action(Grade.SENSITIVE)
 def download_backup(call: Call, args: Download) -> Json:
     """A part of a backup file, in Base64. It is empty past the end. A purge changes `version`."""
@@ -64,40 +94,82 @@ def download_backup(call: Call, args: Download) -> Json:
     ):
         file.seek(args.offset)
         version = str(os.fstat(file.fileno()).st_mtime_ns)
-        return {"data": base64.b64encode(file.read(_PART_BYTES)).decode(), "version": version}
+        return {"data": base64.b64encode(file.read(PART_BYTES)).decode(), "version": version}
 
 
 @action(Grade.SENSITIVE)
 def upload_backup(call: Call, args: Upload) -> Json:
     """Send a backup file for `restore`, in parts and in order."""
     call.refuse_in_incognito()
-    try:
-        part = base64.b64decode(args.data, validate=True)
-    except (binascii.Error, ValueError):
-        raise Refusal("Bad argument 'data': it is not Base64.") from None
-    path = backups.upload_path(call.core)
+    part, path = decoded(args.data), backups.upload_path(call.core, args.file)
     with on_disk("take the upload"), path.open("ab" if args.offset else "wb") as file:
         if file.tell() != args.offset:
-            raise Refusal("That part does not follow the last one. Start again at offset 0.")
+            raise Refusal(OUT_OF_ORDER)
         file.write(part)
         return {"received": file.tell()}
 
 
 @action(Grade.DANGEROUS)
 def restore(call: Call, args: Restoring) -> Json:
-    """Replace the store with a backup, after backing it up. What was forgotten stays forgotten."""
+    """Replace the store with a backup, after backing it up. What was forgotten stays forgotten.
+
+    `latest` passes over damaged backups, and names them in `skipped`.
+    """
     call.refuse_in_incognito()
-    core, upload = call.core, backups.upload_path(call.core)
-    if args.name is None and not upload.exists():
-        raise Refusal("Give a backup's 'name', or send a file with upload_backup first.")
-    source = upload if args.name is None else backups.find(core, args.name)
+    core = call.core
+    upload, uploaded_logs = backups.upload_path(core), backups.upload_path(core, "logs")
     try:
-        with on_disk("restore"):
-            previous, left_out = backups.restore(core, source)
+        with core.keeping(), on_disk("restore"):
+            source, skipped = _source(call, args.name)
+            if args.with_logs and not uploaded_logs.exists():
+                raise Refusal("Send the logs with upload_backup first.")
+            logs = Logs.parse(uploaded_logs.read_bytes()) if args.with_logs else None
+            done = backups.restore(core, source, logs)
     finally:
         shred(upload)
+        shred(uploaded_logs)
     call.record((source.stem, "restored"))
-    return {"restored": source.stem, "previous": previous.stem, "left_out": left_out}
+    return {
+        "restored": source.stem,
+        "previous": done.previous.stem,
+        "left_out": done.left_out,
+        "replaced": done.replaced,
+        "skipped": [path.stem for path in skipped],
+    }
+
+
+@action(Grade.SAFE, WATCH)
+def screen_backup(call: Call, args: Screening) -> Json:
+    """For another store's backup: which of its texts have been forgotten."""
+    tombstones = call.core.tombstones
+    newer = tombstones.after(args.after)
+
+    def is_forgotten(text: str, saved: Saved) -> bool:
+        """What the person said after a forgetting was meant to be kept."""
+        stones = [
+            stone
+            for stone in tombstones.covering(text, saved.writer)
+            if saved.writer != PERSON.name or saved.at <= stone.at
+        ]
+        return any(s.binds(saved.writer) for s in [*stones, *newer.covering(text, saved.writer)])
+
+    return {"forgotten": [any(is_forgotten(text, s) for text in s.parts) for s in args.texts]}
+
+
+def _source(call: Call, name: str | None) -> tuple[Path, list[Path]]:
+    """The file to restore, and the damaged backups that were passed over."""
+    if name is None:
+        if not (upload := backups.upload_path(call.core)).exists():
+            raise Refusal("Give a backup's 'name', or send a file with upload_backup first.")
+        return upload, []
+    named = backups.find(call.core, name)
+    sound, damaged = backups.latest_sound(call.core) if name == "latest" else (named, [])
+    if sound is None:
+        raise Refusal(
+            "Every daily and manual backup here is damaged. Nothing was changed. "
+            "If you keep one elsewhere: yantrik restore FILE"
+        )
+    return sound, damaged
 
 
 def _describe(call: Call, path: Path) -> Json:

@@ -1,0 +1,1 @@
+"""The backup file: its layout, its encryption, and what goes into it."""
