@@ -29,7 +29,8 @@ def test_everything_comes_back_and_grants_wait_for_the_password(machine, passwor
 
     machine.succeed(
         "systemctl stop yantrik.target yantrik-{memory,grants,vault,brain}.{socket,service}\n"
-        f"find {STATE}/{{memory,grants,vault,brain}} ~{PERSON}/.config/yantrik -mindepth 1 -delete\n"
+        f"find {STATE}/{{memory,grants,vault,brain}} -mindepth 1 -delete\n"
+        f"find ~{PERSON}/.config/yantrik -mindepth 1 -delete\n"
         "systemctl start yantrik.target"
     )
     assert best_hit(machine) is None

@@ -13,7 +13,6 @@ from typing import BinaryIO
 from yantrik.errors import YantrikError, cannot
 
 MAX_EDITED_BYTES = 1 << 20
-_KEY_BYTES = 32
 
 
 def read_edited(path: Path) -> str:
@@ -49,18 +48,6 @@ def decode(raw: bytes) -> str:
         return raw.decode("utf-8-sig")
     except UnicodeDecodeError:
         return raw.decode("cp1252", errors="replace")
-
-
-def secret_key(path: Path, *, in_use: bool) -> bytes:
-    """The key of the log beside it, made if that is still empty. A lost key is never replaced."""
-    if not path.exists() and not in_use:
-        write_whole(path, os.urandom(_KEY_BYTES))
-    if not path.exists() or len(key := path.read_bytes()) != _KEY_BYTES:
-        raise YantrikError(
-            f"{path} is missing or damaged. Put it back, or move it and {path.stem}.log aside "
-            "to start that log afresh."
-        )
-    return key
 
 
 def spare_of(path: Path) -> Path:

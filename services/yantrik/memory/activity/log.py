@@ -38,6 +38,7 @@ class ActivityLog:
         swapping.finish(self.path)
         last_written = self.path.stat().st_mtime if self.path.exists() else now()
         self._clock = SteadyClock(folder / "clock.json", last_written)
+        self._events: dict[str, Activity] = {}
         try:
             self._load()
         except (DamagedLog, TypeError):

@@ -61,6 +61,7 @@ def _put_in_place(keeper: Keeper, sealed: bytes) -> str | None:
         keeper.file.replace(sealed)
     finally:
         keeper.file.tidy()
+        keeper.start_afresh()
     return aside
 
 
