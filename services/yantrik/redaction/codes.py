@@ -23,6 +23,10 @@ _CODE = Lazy(
 )
 _APP_PASSWORD = Lazy(r"(?<=[:=s] )[a-z]{4}(?:[ -][a-z]{4}){3}(?![ -]?\w)")
 _NO_CODE = Lazy(r"(?i)(?:19|20)\d\d[ -](?:19|20)\d\d$|[a-z]++-?\d{1,4}$|\d++-?[a-z]++$|1password")
+_LEADS_TO_CODE = Lazy(
+    r"\w*+(?: (?:for|of|from|to|on|für|de)(?: \S++){1,5}?| \([^()]*+\))?"
+    r"(?: is| are| was)?(?:[\W_]|\b\d\d?[.)])*+"
+)
 _GAP = Lazy(_BETWEEN)
 
 _TOTP = Lazy(r"\b(?:[th]?otp|2fa|mfa|two[ -](?:factor|step)|authenticator|authy|oathtool)(?![a-z])")
@@ -38,7 +42,7 @@ _WALLET_CUES = (
 )
 _WALLET = Lazy(
     r"\b(?P<phrase>(?:seed|recovery|backup|secret|wallet|mnemonic) (?:phrase|words)|mnemonic)"
-    r"|\b(?:seed|wallet|metamask|ledger|trezor|electrum|bip-?39|(?:12|24|twelve)[ -]words?)\b"
+    r"|\b(?:seed(?=:| is| for| -)|wallet|metamask|ledger|trezor|electrum|bip-?39|(?:12|24|twelve)[ -]words?)\b"
     r"|frase semilla|phrase de récupération|сид-фраза|助记词"
 )
 _SEED_WORDS = Lazy(rf"(?<![\w'’-])[A-Za-z]{{3,8}}+(?:{_BETWEEN}(?:\d\d? )?[A-Za-z]{{3,8}}+\b)*+")
@@ -46,16 +50,18 @@ _ONE_SEED_WORD = Lazy(r"[^:\n]{0,30}+: (?:\d\d?[.)] )?([a-z]{3,8})$")
 # No wallet's word list has these, and a sentence of twelve words seldom does without them.
 _SENTENCE_WORDS = words("""
     the and for with are was were from not but our your his her its has had which been their these
-    those would should could than who how why does did get new may out words phrase seed wallet
-""") - {"phrase", "seed"}
+    those would should could than who how why does did get new may out words wallet backup
+    recovery
+""")
 
 _CARD = Lazy(r"(?<![\w.-])[2-6]\d{3}(?:\d{9,15}+|(?:[ -]\d{4,6}+){2,3})(?![\w-])")
 _CVV = Lazy(
     r"\b(?:(?P<sure>cv[vc]2?|ccv|cv2|card (?:security|verification) (?:code|value|number)"
-    r"|prüfnummer|cryptogramme)|security (?:code|number)|sec code|csc|cid|code"
+    r"|prüfnummer|cryptogramme)|security (?:code|number)|sec code|csc|cid"
+    r"|(?<=\d\d/\d\d )code|(?<=\d\d/\d\d, )code"
     r"|(?:on|from) the back)(?![a-z])(?<!cv2(?=\d))"
     r"(?:(?: (?:for|of|on)(?: [\w'’]{1,20}+){1,6}?)?"
-    r"(?: is| was|[\"'*]{0,2} ?[:=#-]))?[ \"'*]{0,4}+(\d{3,4})\b(?![/-])"
+    r"(?: is| are| was|[\"'*]{0,2} ?[:=#-]))?[ \"'*]{0,4}+(\d{3,4})\b(?![/-])"
 )
 _AFTER_CARD = Lazy(
     r"[\s,|;/-]{1,4}+(?:(?:exp\w{0,7}+\.?:? ?)?\d\d ?[/|-] ?\d\d(?:\d\d)?[\s,|;/-]{1,4}+(\d{3,4})\b"
@@ -73,7 +79,7 @@ _ANSWERED = Lazy(
     rf"[^\n]{{0,100}}?(?:\n[^\n]{{0,100}}?)??\b{_ANSWER_WORD}(?: is| was|:| [=—–-]|(?<=ed)):? "
 )
 _ASKED = Lazy(
-    r"[^\n?]{0,100}+\?[\"”')]?:?(?: [=—–-]| ->| →| is)?\s|[^\n]{0,100}?(?: [=—–-]| ->| →) "
+    r"[^\n?]{0,100}+\?[\"”')]?:?(?: [=—–-]| ->| →| is)?\s|:[^\n]{0,100}?(?: [=—–-]| ->| →) "
 )
 _SAID = Lazy(r"[^\n:.]{0,80}?(?: is| was| are|:):? ")
 _TOPIC = Lazy(
@@ -115,7 +121,8 @@ def _recovery_codes(text: str, lowered: str) -> Iterator[Finding]:
         ):
             continue  # in the next sentence
         codes = _listed_from(text, first.start())
-        if len(codes) > 1 or (codes and len(first[0]) >= 8):
+        is_named = _LEADS_TO_CODE().fullmatch(lowered, position, first.start())
+        if len(codes) > 1 or (codes and is_named and (len(first[0]) >= 8 or not first[0].isdigit())):
             yield from (Finding(*code.span(), "recovery-code") for code in codes)
             position = codes[-1].end()
 

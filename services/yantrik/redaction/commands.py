@@ -59,6 +59,8 @@ _OPTIONS = (
     _option("nmcli|wpa_cli", r"(?:password|[\w.-]{0,30}?psk) (?:'(?=\"))?"),
     _option("rclone config", r"pass(?:word)? "),
     _option("mysqladmin|mariadb-admin", r"password "),
+    _option("uci set", r"wireless\.\S{1,60}?\.key="),
+    _option("doctl", r"-t "),
     _option("pdftk", r"(?:user|owner|input)_pw "),
     _option("bundle config", rf"[\w-]{{1,60}}+\.[\w./-]{{2,80}}+ {_USER}"),
     _syntax("sshpass", r"\bsshpass (?:-v )?(?-i:-p) ?"),
@@ -102,6 +104,7 @@ _SETTER = Lazy(
 # A name and its value, after options and at most two other arguments.
 _ARGUMENT = Lazy(r""" ++(?:--?\w\S{0,100}+ ++){0,6}+(["']?)([^\s"'=|;&]{1,200}+)\1(?= )""")
 _BEFORE_VALUE = Lazy(r" ++(?:(?:--value|-value|-string|--secret|--|to) ++)?")
+_CALL = Lazy(r"""(?i)(?:setEnvironmentVariable|setenv|putenv|setProperty)\(["']([\w.]++)["'], ?""")
 _USER_THEN_P = Lazy(
     rf" (?:-[uU]|--user(?:name)?)[ =]{_WORD}(?: ++-[a-oq-zA-OQ-Z] {_WORD}){{0,3}}+ -[pP] "
     rf"|\blogin{_ARGUMENTS}-p "
@@ -116,6 +119,8 @@ def find(text: str, lowered: str) -> Iterator[Finding]:
                 yield from _passwords_after(pattern(), text, by_position)
     if mentions(lowered, ("set", "config", "write ", "export ", "define ", " put ", " add ")):
         yield from _settings(text)
+    if mentions(lowered, ("env(", "variable(", "property(")):
+        yield from _set_by_calls(text)
     if " -p " in lowered:  # in any program, once a user is named
         for option in _USER_THEN_P().finditer(text):
             value = read_value(text, option.end())
@@ -155,6 +160,13 @@ def _is_argument(text: str, value: Value, *, plain_words: bool) -> bool:
         return value.text.endswith("=")
     ends = _COMMAND_ENDS().match(text, end_of(value, text)) is not None
     return spoken_secret(text, value, plain_words=plain_words and ends, ends_clause=False) > 0
+
+
+def _set_by_calls(text: str) -> Iterator[Finding]:
+    for call in _CALL().finditer(text):
+        name, value = classify(call[1]), read_value(text, call.end())
+        if name and name.sure and value and value.quoted:
+            yield Finding(value.start, end_of(value, text), name.kind)
 
 
 def _settings(text: str) -> Iterator[Finding]:

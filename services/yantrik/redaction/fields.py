@@ -24,6 +24,9 @@ _FIELD = Lazy(
     re.ASCII,
 )
 _IDENTIFIER = Lazy(r"(?:[0-9a-f]{40}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$", re.IGNORECASE)
+_EXPRESSION = Lazy(
+    r"(?:[A-Z]?[a-z_]{2,}+\.)++[A-Z]?[a-z_]++$|[\w.]*[a-z]Key(?:Types?)?\(?$|[\w.]*+[(\[]"
+)
 _REST_OF_BLOCK = Lazy(r"(?:\r?\n[ \t]++[A-Za-z0-9+/=_-]++(?![^\r\n]))*+")
 
 
@@ -39,7 +42,7 @@ def find(text: str, lowered: str) -> Iterator[Finding]:
             continue  # a word in a sentence, or a program, which other rules read
         name = classify(label)
         value = read_value(text, position) if name else None
-        if value and _is_metavariable(label, value):
+        if name and value and (_is_metavariable(label, value) or _is_code(field, name, value)):
             continue
         if name and value and (end := _end_of_secret(text, field, label, name, value)):
             yield Finding(value.start, end, name.kind)
@@ -68,6 +71,12 @@ def _is_metavariable(label: str, value: Value) -> bool:
         return True
     is_capitals = bool(re.fullmatch(r"[A-Z]{2,15}+\d?(?:[_-][A-Z]{2,15}+\d?)*+", word))
     return is_capitals and label.startswith("-") and (classify(word) is not None or "_" in word)
+
+
+def _is_code(field: re.Match[str], name: Name, value: Value) -> bool:
+    """An expression or a type: token = Comment.Single, private_key: RSAPrivateKey."""
+    is_spaced = (field["equals"] or field["colon"] or "").endswith(" ") and not value.quoted
+    return is_spaced and name.kind == "secret" and bool(_EXPRESSION().match(value.text))
 
 
 def _is_variable(field: re.Match[str], label: str, name: Name, value: Value) -> bool:

@@ -8,16 +8,17 @@ from yantrik.redaction.spoken import describes, is_last, is_marked
 from yantrik.redaction.values import Value, end_of, read_value
 from yantrik.redaction.vocabulary import ACCOUNTS
 
-_CUES = ("log", "cred", "sign", "account", "user", "u/p", "wi", "wlan", "ssid", "zugang", "логин")
+_CUES = ("log", "cred", "sign", "acc", "network", "user", "u/p", "wi", "wlan", "ssid", "zugang", "логин")
+_SIGNS = tuple("!$%*")
 _USER = r"[\"'`]?(?P<user>[\w.+\\-]{2,64}+(?:@[\w.-]{3,80}+)?)[\"'`]?"
 _LABELLED = Lazy(
     r"\b(?:(?P<sure>log-?[io]ns?|sign-?in|credentials?|creds|zugangsdaten|логин|u/p"
     r"|(?:user(?:name)?|login|e-?mail) ?(?:/|and|&|\+) ?(?:pass(?:word)?|pwd?))"
-    r"(?: details| info)?|(?P<wifi>wi-?fi|wlan|ssid)|account)"
+    r"(?: details| info)?|(?P<wifi>wi-?fi|wlan|ssid)|account|acct)"
     r"(?: (?:for|to|at|on|für)(?: [^\s,;:]{1,40}+){1,4}?"
     r"(?=[:=]| [=—–-] | is | are | was )| \([^()\n]{1,40}+\))?"
     r"(?P<link>(?:\*\*)? ?[:=](?:\*\*)?|(?: (?:is|are|was|[—–-]))?:?)\s{1,4}+"
-    rf"{_USER}(?P<gap> ?[/|] ?|:|,? and |, | [—–-] |[ \n])"
+    rf"{_USER}(?P<gap> ?[/|] ?|:|,? and | with |, | [—–-] |[ \n])"
 )
 _LOGGING_IN = Lazy(
     r"\b(?:log(?:s|ged)?|sign(?:s|ed)?) ?(?:in|on)(?:to)?(?: [^\s,;:]{1,40}+){0,4}? "
@@ -28,7 +29,10 @@ _ADDRESS = Lazy(
     r"(?P<gap> ?/ ?| \| |: ?| [—–-] |,? )"
 )
 _KNOWN_USER = Lazy(r"(?<![\w/.-])(?:admin|root|administrator) / |\bu: ?\S{2,64}+,? p: ?")
-_WIFI_KEY = Lazy(r"\b(?:wi-?fi|wlan|ssid)\b[^\n]{1,60}?[\s,(]key(?: is|:| =)? |\bwifi:\S{0,99}?;p:")
+_AFTER_ACCOUNT = Lazy(r"(?m)^[-* ]{0,4}+([\w-]{2,12}+)[:-]? (?:[\w.]{2,40}+(?::| ?/ ?))?(?=\S++$)")
+_WIFI_KEY = Lazy(r"\b(?:wi-?fi|wlan|ssid)\b[^\n]{1,60}?[\s,(]key(?: is|:| =)? "
+    r"|\bnetwork(?: name)?: [^\n]{1,40}?[\s,]key: |\bkey (?:for|to)(?: \w++){0,3}? wi-?fi(?: is|:) "
+    r"|\bwifi:\S{0,99}?;p:")
 _NOT_A_PASSWORD = Lazy(
     r"[\w.+:-]++@[\w-]++\.\w|\S*://|\S*/|[\w.-]+\.[a-z]{2,4}$|[@#<(\[]|[\w-]++=.|[\d:.+-]++\w{0,3}$"
 )
@@ -46,6 +50,10 @@ def find(text: str, lowered: str) -> Iterator[Finding]:
     if " / " in text or "p:" in lowered:
         after = (_candidate(text, user.end()) for user in _KNOWN_USER().finditer(lowered))
         values += (value for value in after if value and is_marked(value.text))
+    if mentions(text, _SIGNS) and mentions(lowered, (":", "/")):
+        lines = (line for line in _AFTER_ACCOUNT().finditer(lowered) if line[1] in ACCOUNTS)
+        after = (_candidate(text, line.end()) for line in lines)  # "Netflix: ada / Hunter2!"
+        values += (one for one in after if one and _is_strong(one.text) and mentions(one.text, _SIGNS))
     for value in filter(None, values):
         yield Finding(value.start, end_of(value, text), "password")
 
@@ -71,7 +79,7 @@ def _labelled(text: str, pair: re.Match[str]) -> Value | None:
     user, gap = pair["user"], pair["gap"].strip()
     is_user = "@" in user or user in ("admin", "root", "user")
     value = _candidate(text, pair.end())
-    if value is None or (describes(user, owned=True) and not is_user):
+    if value is None or user.isdigit() or (describes(user, owned=True) and not is_user):
         return None
     if not (pair["link"] or is_user or pair["gap"] == " / "):
         return None
@@ -90,7 +98,7 @@ def _logged_in_with(text: str, said: re.Match[str]) -> Value | None:
     if (value := _candidate(text, said.end())) is None:
         return None
     if not said["user"]:
-        return value if " as " not in said[0][-4:] and _is_strong(value.text) else None
+        return value if not said[0].endswith(" as ") and "-" not in value.text and _is_strong(value.text) else None
     is_user = "@" in said["user"] or said["user"] in ("admin", "root")
     if is_user and "/" in said["gap"] and _is_word(text, value):
         return value

@@ -64,6 +64,7 @@ def _reads_a_secret(command: str) -> bool:
 
 def _here_text(text: str, here: re.Match[str]) -> Iterator[Finding]:
     command = re.split(r"[\n;|&]", text[max(0, here.start() - 300) : here.start()])[-1]
+    command = here[0].partition("|")[2] if here["end"] and "|" in here[0] else command  # cat <<A |
     is_a_script = here["end"] and re.search(r"\bsu\b|\bsudo -S", command)
     if is_a_script or not _reads_a_secret(command):
         return

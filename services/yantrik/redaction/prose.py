@@ -25,7 +25,7 @@ _LABEL = Lazy(
 )
 # Between the label and the link: "for the staging database", "I use at work", "(Netflix)".
 _OF_WHAT = (
-    r"(?: (?:for|of|to|on|at|in|i|we|that i|für|vom|von|zum|de|del|du|do|da|di|della|per|para"
+    r"(?: (?:for|of|to|on|at|in|as of|i|we|that i|fürs?|vom|von|zum|de|del|du|do|da|di|della|per|para"
     r"|pour|voor|van|till|от|для|к|на)(?: [^\s,;:]{1,40}+(?<![.!?])){1,7}?| \([^()\n]{1,40}+\)"
     rf"| (?:{'|'.join(sorted(ACCOUNTS))}))?"
 )
@@ -38,8 +38,9 @@ _STATED = Lazy(
     r"(?: the word)?(?:[:,]|\.{3})?\s{1,4}+"
 )
 _COLON = Lazy(_OF_WHAT + r"(?:\*\*)? ?[:：](?!//)(?:\*\*)?\s{0,4}+")
+_FAR_COLON = Lazy(r" (?:is|was|has|that|which|as|after|since|i|we)(?: [\w'’]{1,20}+){1,8}+: ")
 _DASH = Lazy(_OF_WHAT + r" (?:[—–]|--?) ")
-_TO = Lazy(_OF_WHAT + r"(?: (?:back|today|yesterday|again))? to ")
+_TO = Lazy(_OF_WHAT + r"(?: (?:back|today|yesterday|again))? (?:to|as) ")
 _FROM_TO = Lazy(_OF_WHAT + r" from (?=\S{3,80}+ to \S)")
 _PARTICLE = Lazy(r" ?(?:是|为|為|は|는|은|改成了?|改为)[:：]? ?")
 _SPACE = Lazy(
@@ -51,6 +52,10 @@ _WORD = Lazy(r"[^\W_]++(?:['’-]\w++)?")
 _AFTER_A_USER = Lazy(r"\b(?:user(?:name)?|login|ssid|e-?mail)\b[ :=]{1,4}+\S|\w@\w++\.")
 _SUPPOSED = Lazy(r"\b(?:if|when|unless|whether|once|until) (?:(?:the|an?|my|your) )?(?:\w++ )?$")
 _CHANGED = Lazy(r"\b(?:re)?set\b|chang|updat|switch|rotat")
+_JUST_AFTER_A_USER = Lazy(
+    r"\b(?:user(?:name)?|login|ssid|wi-?fi)(?::| is)? (?!and |or )\S++(?: /| and)?\s$|@\S++\s$"
+)
+_USED = Lazy(r"\b(?:(?:with|using|uses) the|use|(?:locked|protected|encrypted|zipped)(?:,| with)) $")
 _NAMED_AFTER = Lazy(
     r"(?<!\S)(?P<value>\S{4,100}+)(?=(?P<link> as| is| was|(?:,| [—–-]) (?:that|it)(?:['’]s| is)"
     r"| [=—–-]| <-| ?\()"
@@ -78,7 +83,7 @@ def find(text: str, lowered: str) -> Iterator[Finding]:
 def _told(text: str, lowered: str, label: re.Match[str]) -> list[Finding]:
     """The value after the first kind of link that leads to one."""
     is_password = label.lastgroup not in (None, "secret")
-    for link in (_STATED, _COLON, _DASH, _FROM_TO, _TO, _PARTICLE, _SPACE):
+    for link in (_STATED, _COLON, _FAR_COLON, _DASH, _FROM_TO, _TO, _PARTICLE, _SPACE):
         joint = link().match(lowered, label.end())
         value = read_value(text, joint.end()) if joint else None
         if joint is None or value is None:
@@ -107,8 +112,11 @@ def _end_of_password(
         return end_of(value, text) if link is not _TO and _is_key(label, link, value) else 0
     if link is _SPACE:
         return _end_without_link(text, label, before, joint, value)
+    if link is _FAR_COLON:
+        is_word = owned and value.text.islower() and not mentions(joint[0], (" in ", " on ", " at "))
+        return spoken_secret(text, value, plain_words=is_word) if is_last(text, value) else 0
     if link in (_TO, _FROM_TO):
-        changed = bool(_CHANGED().search(before[-50:]))
+        changed = bool(_CHANGED().search(before[-50:])) or label[0] == "hasło"  # "to" is "is"
         if link is _FROM_TO:
             return end_of(value, text) if changed and not describes(value.text, owned=owned) else 0
         return spoken_secret(text, value, plain_words=changed, owned=owned)
@@ -160,19 +168,20 @@ def _end_without_link(
 ) -> int:
     """A note such as "netflix pw butterfly", which "Netflix password reset" is not."""
     word = value.text
-    if joint[0] == "\n" and not (label[0].startswith("pass") and is_last(text, value)):
+    line = before.rpartition("\n")[2]
+    is_heading = label[0].startswith("pass") and not set(line) & set("|,;\t") and "  " not in line
+    if joint[0] == "\n" and not (is_heading and is_last(text, value)):
         return 0
     if is_marked(word) or (value.quoted and not describes(word) and joint[0] != "\n"):
         return end_of(value, text)
-    note = _WORD().findall(before.rpartition("\n")[2])
+    note = _WORD().findall(line)
     is_a_note = len(note) <= 3 and DESCRIBING.isdisjoint(set(note) - _OWNERS - {"new", "the"})
     is_named = not ACCOUNTS.isdisjoint([*note[-2:], *joint[0].split()]) or bool(label["wifi"])
     is_named |= bool(note) and label[0] in ("pw", "pwd", "p/w")
-    has_user = re.search(
-        r"\b(?:user(?:name)?|login|ssid|wi-?fi)(?::| is)? (?!and |or )\S++(?: /| and)? $|@\S++ $",
-        before,
-    )
-    if not ((is_a_note and is_named) or has_user) or not is_last(text, value):
+    is_given = (is_a_note and is_named) or _JUST_AFTER_A_USER().search(before)
+    is_used = label["password"] and _USED().search(before)
+    ends = is_last(text, value) or (is_used and text.startswith(" for ", end_of(value, text)))
+    if not ((is_given or is_used) and ends):
         return 0
     is_a_topic = word.endswith(("tion", "ment", "ity", "ing", "ance"))
     return 0 if is_a_topic else spoken_secret(text, value, plain_words=True, owned=True)
