@@ -68,7 +68,8 @@ def rank(
     # Words stand in for meaning in a script that the embedder lacks, or until it makes a vector.
     known_script = embedder.literacy.knows_the_script(query.text)
     waiting = np.isnan(likeness) | (not known_script)
-    likeness[waiting] = _STAND_IN * np.minimum(by_term.sum(axis=0), 1)[waiting]
+    by_words = _STAND_IN * np.minimum(by_term.sum(axis=0), 1)
+    likeness[waiting] = by_words[waiting]
     signals = {
         **_relevance(context, likeness, by_term),
         **_conversation(view, query, context, rows, bm25.typical_length),
@@ -92,10 +93,9 @@ def rank(
         if own.get(_RIGHT_STEP):
             lacking = [word for word in lacking if word not in query.step_words]
         why = _why(own, dict.fromkeys(words[held]), query)
-        row = int(rows[place])
-        part = _closest_part(view, query, row)
-        readable = embedder.reads(query.text, part)
-        alike = float(likeness[place]) if readable else _likeness_by_words(view, query, row)
+        text = view.index.catalog["text"][row := int(rows[place])]
+        readable = embedder.reads(query.text, _closest_part(view, query, row))
+        alike = float(likeness[place] if readable else max(by_words[place], _overlap(query, text)))
         other_step = bool(own.get(_OTHER_STEP))
         ranked.append(Ranked(row, float(scores[place]), why, alike, lacking, readable, other_step))
     return ranked
@@ -108,9 +108,8 @@ def _closest_part(view: View, query: Query, row: int) -> str:
     return parts[min(view.index.vectors.best_window(query.vector, row).number, len(parts) - 1)]
 
 
-def _likeness_by_words(view: View, query: Query, row: int) -> float:
-    parts = windows(view.index.catalog["text"][row])
-    return max(overlap(query.words, dict(terms(part))) for part in parts)
+def _overlap(query: Query, text: str) -> float:
+    return max(overlap(query.words, dict(terms(part))) for part in windows(text))
 
 
 def _relevance(context: Context, likeness: Floats, by_term: Floats) -> dict[str, Floats]:

@@ -41,7 +41,8 @@ def keep(hits: list[Hit], passes: Callable[[Hit], object]) -> list[Hit]:
 def is_about(hit: Hit, query: Query) -> bool:
     telling = set(filter(_is_telling, query.words.values()))
     shared = telling.difference(hit.ranked.lacking)
-    names = {name.lower() for name in _NAME.findall(query.text)}
+    # In another language, a capital letter may mark any noun.
+    names = {name.lower() for name in _NAME.findall(query.text) if hit.ranked.readable}
     # One word weighs little in a long memory's meaning, and a name has none to speak of.
     if shared and (shared == telling or shared & (names | query.exact)):
         return True
