@@ -2,12 +2,13 @@
 
 import json
 import shutil
+import subprocess
 
 import duckdb
 import pytest
 
 from tests.support.apps import refusal
-from tests.support.machine import Memory, texts
+from tests.support.machine import BIN, Memory, texts
 from tests.support.vault import PASSPHRASE, fresh, vault_of
 
 STORING = ("grants", "memory", "vault", "brain")
@@ -171,3 +172,6 @@ def test_backup_replaces_only_a_backup_and_leaves_it_private(machine):
         (home / "bare.duckdb").chmod(0o644)
         machine.run("backup", "bare.duckdb")
         assert (home / "bare.duckdb").stat().st_mode & 0o777 == 0o600
+    piped = subprocess.check_output([BIN / "yantrik", "backup", "/dev/stdout"], env=machine.env)
+    (home / "piped").write_bytes(piped)
+    machine.run("restore", "piped")

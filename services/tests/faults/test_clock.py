@@ -36,6 +36,8 @@ def test_backups_activity_and_reminders_are_unharmed(stopped, days):
     run_command(machine, "make nest")
     for text, at in (("Feed the hens", "in 3 days"), ("Ring the vet", "in 2 weeks at 9am")):
         machine.brain.set_reminder(text=text, at=at)
+    machine.brain.observe(source="garden", entity="pond", metric="depth", value=3)
+    machine.run("brain", "mute", "garden", "in 1 week")
 
     restart_at(machine, days)
     [wrong] = eventually(lambda: names(machine))
@@ -56,6 +58,7 @@ def test_backups_activity_and_reminders_are_unharmed(stopped, days):
         "%F", time.gmtime(time.time() + 3 * DAY)
     )
     assert machine.brain.urges()["urges"] == []
+    assert "muted" in machine.run("brain", "status").stdout
     assert len(machine.brain.reminders()["reminders"]) == 2
 
 

@@ -37,7 +37,7 @@ def harm(machine, harms):
 
 def test_every_service_starts_and_names_its_damaged_files(stopped):
     machine, coder = stopped.launch(*STORING), fill(stopped)
-    assert checks(machine)["repairs"]["summary"] == "none were needed"
+    assert checks(machine)["repairs"]["summary"] == "nothing to settle"
     machine.stop()
     harms = dict.fromkeys(AUDITS, lambda _: b"") | {
         "memory/tombstones.log": lambda log: log[:-1],
@@ -63,7 +63,7 @@ def test_every_service_starts_and_names_its_damaged_files(stopped):
     assert len(machine.brain.reminders()["reminders"]) == 2
     assert machine.memory.audit()["entries"][-1]["action"] == "mend_log"
     machine.run("doctor", "--accept-loss", "--erase-damaged", code=1)
-    assert checks(machine)["repairs"]["summary"] == "none were needed"
+    assert checks(machine)["repairs"]["summary"] == "nothing to settle"
 
     (machine.state / "tombstones.log").unlink()  # under the running service
     assert "tombstones.log" in checks(machine)["repairs"]["summary"]
@@ -112,3 +112,12 @@ def test_a_damaged_backup_fails_the_doctor_and_is_passed_over(machine):
     assert (done["restored"], done["skipped"]) == (sound["name"], damaged)
     Path(sound["path"]).unlink()
     assert "Nothing was changed" in machine.run("restore", "latest", code=2).stderr
+
+
+def test_a_blocklist_that_cannot_be_read_does_not_pass_for_an_empty_one(shared):
+    coder = shared.mind("coder", *ALL_GRANTS)
+    (shared.config / "blocklist.txt").symlink_to(target := shared.home / "dotfiles")
+    assert "symlink" in str(refusal(coder.remember, text=LEASE))
+    assert "symlink" in checks(shared)["memory"]["summary"]
+    target.write_text("lease\n")
+    assert [coder.remember(text=t)["outcome"] for t in (LEASE, KEY)] == ["rejected", "stored"]

@@ -80,7 +80,7 @@ def test_a_lost_key_is_mended_and_never_replaced(path):
 def test_with_no_spare_the_sound_lines_are_kept_and_the_loss_is_named(path):
     whole = path.read_bytes()
     for harmed, kept, notes in (
-        (whole[:-1], ENTRIES, []),
+        (whole[:-1], ENTRIES, [False]),
         (whole.replace(b'"n":1', b"\0\0\0"), ENTRIES[::2], [True]),
         (b"", [], [True]),
         (None, [], [True]),

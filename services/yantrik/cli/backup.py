@@ -1,6 +1,7 @@
 """backup and restore."""
 
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import click
@@ -50,13 +51,12 @@ def backup(
         result = _write_file(file, without, encrypt=encrypt, scheduled=scheduled)
     else:
         result = memory("backup", LONG_WAIT, scheduled=scheduled)
-    if as_json:
-        print_json(result)
-        return
-    click.echo(f"Made backup {result['name']} ({_size(result['bytes'])}).")
-    if file:
-        how = "encrypted" if encrypt else "not encrypted"
-        click.echo(plain(f"Wrote {file} ({how}), which holds: {', '.join(result['holds'])}."))
+    # FILE may be /dev/stdout, and a word after the backup would spoil it.
+    with redirect_stdout(sys.stderr if file and file.is_fifo() else sys.stdout):
+        if as_json:
+            print_json(result)
+        else:
+            _print_made(result)
 
 
 @click.command()
@@ -96,6 +96,13 @@ def restore(source: str, only: tuple[str, ...], replace: bool, yes: bool, as_jso
     waiting = result.get("minds", {}).get("waiting")
     if waiting and asking and click.confirm("Look at them now?", default=True, err=True):
         click.get_current_context().invoke(grants.approve)
+
+
+def _print_made(result: Json) -> None:
+    click.echo(f"Made backup {result['name']} ({_size(result['bytes'])}).")
+    if file := result.get("copy"):
+        how = "encrypted" if result["encrypted"] else "not encrypted"
+        click.echo(plain(f"Wrote {file} ({how}), which holds: {', '.join(result['holds'])}."))
 
 
 def _list(as_json: bool) -> None:

@@ -158,7 +158,7 @@ def _repairs(services: list[str]) -> str:
         lines.append(f"Set aside: {', '.join(aside)}. To erase: yantrik doctor --erase-damaged")
     if any(repair["lost"] for repair in found):
         raise YantrikError("\n".join(lines))
-    return "\n".join(lines) or "none were needed"
+    return "\n".join(lines) or "nothing to settle"
 
 
 def _ways_on(*, total: bool) -> list[str]:

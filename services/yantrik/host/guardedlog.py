@@ -81,7 +81,7 @@ class GuardedLog(AppendLog):
         elif not (key := spare or own):
             raise YantrikError(
                 f"{self._key_path} is missing or damaged, and has no spare. Put it back, or move "
-                f"it and {self._path.name} aside to start that log afresh."
+                f"{self._path} and {spare_of(self._path)} aside to start that log afresh."
             )
         if key != own:
             write_whole(self._key_path, key)
@@ -137,6 +137,8 @@ class GuardedLog(AppendLog):
                 "If you have a backup file, it brings back the rest: yantrik restore FILE",
                 lost=True,
             )
+        elif not spare:
+            self._note(f"{self._path} lacked the end of its last line, and was mended.")
 
     def _was_replaced(self, lines: list[bytes], spare: list[bytes]) -> bool:
         """Whether somebody copied in another installation's log together with its key."""

@@ -88,6 +88,7 @@ class MemoryApp:
             trouble := self._core.audit.failure
             or self._core.activity.failure
             or self._upkeep.failure
+            or self._core.check_blocklist()
         ):
             return Health(False, trouble)
         with library.reading:

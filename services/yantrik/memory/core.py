@@ -12,10 +12,11 @@ import numpy as np
 
 from yantrik.dates import Span, parse_time
 from yantrik.erasure.queue import JobQueue
-from yantrik.errors import YantrikError
+from yantrik.errors import YantrikError, cannot
 from yantrik.host import folders
 from yantrik.host.blocklist import Blocklist
 from yantrik.host.files import claim, read_edited, sync
+from yantrik.host.mounts import bound_from
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings, find_person
 from yantrik.host.zones import find_zone, local_zone_name
@@ -45,6 +46,8 @@ class Core:
         self.paths = paths
         self.settings = settings
         self.person_config = find_person(paths, settings)[1]
+        self._bound = bound_from(self.person_config) if paths.system else None
+        self._config_moved = False
         self.folder: Path = paths.state / "memory"
         self.claim = claim(self.folder, "memory")
         self.embedder = Embedder(models.need(settings.memory.embedder, "embedder", paths))
@@ -115,10 +118,29 @@ class Core:
 
     def blocklist(self) -> Blocklist:
         """Read at every write, so that an edit applies at once."""
+        if fault := self._unseen_blocklist():
+            raise YantrikError(fault)
         text = read_edited(self.person_config / "blocklist.txt")
         if text != self._blocklist[0]:
             self._blocklist = text, Blocklist.parse(text)
         return self._blocklist[1]
+
+    def check_blocklist(self) -> str | None:
+        """For the health, which is asked every second: why writes are refused, if they are."""
+        self._config_moved = bool(self._bound) and bound_from(self.person_config) != self._bound
+        try:
+            return self._unseen_blocklist()
+        except OSError as error:
+            return str(cannot(f"read {self.person_config}", error))
+
+    def _unseen_blocklist(self) -> str | None:
+        """A blocklist that the sandbox hides must not pass for an empty one."""
+        path = self.person_config / "blocklist.txt"
+        if self._config_moved:
+            return f"{path.parent} was moved or replaced. Run: systemctl restart yantrik.target"
+        if path.is_symlink() and not path.exists():
+            return f"{path} is a symlink that cannot be followed. Replace it with the file itself."
+        return None
 
 
 @dataclass(frozen=True)

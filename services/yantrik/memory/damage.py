@@ -143,8 +143,10 @@ class Damage:
             return Loss.model_validate_json(self._note.read_bytes())
         except FileNotFoundError:
             return None
-        except ValidationError:
-            raise YantrikError(
-                f"{self._note} is damaged, or from a newer Yantrik. Upgrade, or delete it and "
-                "run: yantrik restore latest"
-            ) from None
+        except ValidationError as error:
+            if any(finding["loc"] == ("format",) for finding in error.errors()):
+                raise YantrikError(
+                    f"{self._note} was written by a newer Yantrik. Upgrade to open it."
+                ) from None
+            summary = f"The store was damaged, and so is {self._note}, which said how badly."
+            return Loss(at=now(), total=True, summary=summary)

@@ -84,8 +84,10 @@ def _add_entries(shown: Json, approved: Json, outcomes: Json) -> None:
     """
     path = Path(shown["file"])
     with editing.locked(path):
-        here = {m["name"]: Rights.from_json(m["approved"]) for m in shown["minds"]}
-        text = reading.read_text(path) if path.exists() else editing.fresh_text(here)
+        text = reading.read_text(path) if path.exists() else ""
+        if not text.strip():
+            held = (mind for mind in shown["minds"] if mind["approved"]["grants"])
+            text = editing.fresh_text({m["name"]: Rights.from_json(m["approved"]) for m in held})
         before, listed = text, reading.parse(text).minds
         names = [n for n, outcome in outcomes.items() if outcome == "restored" and n not in listed]
         names += [COMPANION] * (listed.get(COMPANION) == AT_FIRST[COMPANION])

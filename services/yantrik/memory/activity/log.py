@@ -132,7 +132,9 @@ class ActivityLog:
 
 def _decode(entry: Entry) -> Activity:
     shared: dict[str, Any] = {k: sys.intern(entry[k]) for k in _OFTEN_THE_SAME if k in entry}
-    return Activity(**entry | shared)
+    if not isinstance((event := Activity(**entry | shared)).at, int | float):
+        raise TypeError
+    return event
 
 
 def _is_event(entry: Entry) -> bool:
