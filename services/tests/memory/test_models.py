@@ -4,8 +4,11 @@ import socket
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.machine import eventually
 from yantrik.host.settings import DEFAULT_EMBEDDER, DEFAULT_RERANKER
+from yantrik.models import library
 
 KEY = "The spare key is under the blue flowerpot"
 
@@ -76,3 +79,14 @@ def test_the_runtime_is_loaded_with_its_telemetry_off(tmp_path):
 
     assert "deviceid" in files_left_by("onnxruntime")
     assert files_left_by("yantrik.models.runtime") == []
+
+
+def test_a_folder_that_is_no_model_is_never_replaced(tmp_path):
+    (own := tmp_path / "mine" / "weights.bin").parent.mkdir()
+    own.write_text("years of work")
+    with (
+        pytest.raises(library.ModelError, match="not a Yantrik model"),
+        library.staged(tmp_path, "mine"),
+    ):
+        pass
+    assert own.read_text() == "years of work"

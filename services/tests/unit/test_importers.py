@@ -305,3 +305,30 @@ PIECES = ["{", "}", "[", "]", ",", ":", "\n", " ", '"results"', '"memory"', '"a"
 @given(st.lists(st.sampled_from(PIECES), max_size=16).map("".join), st.sampled_from(FORMATS))
 def test_broken_json_gives_only_items_and_problems_on_real_lines(load, content, format):
     assert all(1 <= entry.line <= content.count("\n") + 1 for entry in load("a", content, format))
+
+
+def test_html_tables_are_read_by_rows_and_badges_are_left_out(load):
+    content = """# Signals
+[![Build](https://ci.example/badge.svg)](https://ci.example)
+
+<a id="top"></a>
+
+<table>
+  <caption>On Linux</caption>
+  <tr><th>Constant</th><th>Meaning</th></tr>
+
+  <tr>
+    <td><code>SIGHUP</code></td>
+    <td>The terminal
+    closed &amp; hung up</td>
+  </tr>
+</table>
+
+<table> is never closed here
+"""
+    entries = load("signals.md", content)
+    assert [(entry.line, entry.record["text"]) for entry in entries] == [
+        (6, "Signals: On Linux"),
+        (10, "Signals: Constant: SIGHUP; Meaning: The terminal closed & hung up"),
+        (17, "Signals: <table> is never closed here"),
+    ]

@@ -5,6 +5,7 @@ from yantrik.host.paths import locate
 from yantrik.host.settings import DEFAULT_EMBEDDER
 from yantrik.models import library
 from yantrik.models.literacy import Literacy
+from yantrik.models.runtime import Embedder
 
 FOREIGN = [
     "Где мой паспорт?",
@@ -20,10 +21,15 @@ FOREIGN = [
     "Où est mon passeport ?",
     "Gdzie jest mój paszport?",
     "Waar ligt mijn paspoort?",
+    "Die Verteidigung der Mannschaft gab nur 308 Punkte ab und belegte damit den sechsten Platz",
 ]
 ENGLISH = [
     "Where is my passport?",
     "pnpm lockfile",
+    "ssh nas via vpn",
+    "npm run dev",
+    "gym mon wed fri",
+    "I don't eat pork",
     "OPS-4471",
     "src/yantrik/memory/gate.py",
     "Siobhán Ní Mhurchú lives in Dún Laoghaire",
@@ -37,19 +43,16 @@ ENGLISH = [
 
 @pytest.fixture(scope="module")
 def english():
-    folder = library.need(DEFAULT_EMBEDDER, "embedder", locate()).folder
-    return Literacy(Tokenizer.from_file(str(folder / library.TOKENIZER)))
+    return Embedder(library.need(DEFAULT_EMBEDDER, "embedder", locate()))
 
 
 def test_an_english_model_reads_english_with_any_names_and_nothing_else(english):
     assert [text for text in FOREIGN + ENGLISH if english.reads(text)] == ENGLISH
 
 
-def test_two_texts_are_read_only_if_each_is_and_small_doubts_add_up(english):
+def test_several_texts_are_read_only_if_each_is(english):
+    assert english.reads(*ENGLISH)
     assert not english.reads("Where is my passport?", "Ёлка стоит в гараже")
-    short = "Wann kommt Oma?", "Der Hund schnarcht"
-    assert all(map(english.reads, short))
-    assert not english.reads(*short)
 
 
 def test_a_model_with_words_in_several_scripts_reads_those_and_any_latin_language():
@@ -61,6 +64,7 @@ def test_a_model_with_words_in_several_scripts_reads_those_and_any_latin_languag
     words = [a + b for letters in alphabets for a in letters for b in letters]
     tokenizer = Tokenizer(models.WordLevel({word: n for n, word in enumerate(words)}, "aa"))
     tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
-    reads = Literacy(tokenizer).reads
-    assert reads("Где мой паспорт?", "Πού είναι;", "¿Dónde está mi pasaporte?")
-    assert not reads("我的护照在哪里？")
+    literacy, known = Literacy(tokenizer), ("Где мой паспорт?", "Πού είναι;", "¿Dónde está?")
+    assert all(map(literacy.knows_the_script, known))
+    assert not any(map(literacy.doubt, known))
+    assert not literacy.knows_the_script("我的护照在哪里？")

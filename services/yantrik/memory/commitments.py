@@ -9,7 +9,8 @@ import numpy as np
 from yantrik.dates import Span, commitment_span
 from yantrik.memory.index.whole import Index
 from yantrik.memory.library import Library
-from yantrik.memory.records import DAY, SAMPLE_NAMESPACE, now
+from yantrik.memory.records import DAY, now
+from yantrik.surface.callers import SAMPLE_NAMESPACE
 
 _ROWS_A_CALL, _ROWS_A_TURN = 5000, 100
 _OLDEST = 3 * 365 * DAY

@@ -9,7 +9,6 @@ import numpy as np
 from yantrik.memory.index.arrays import Mask, Positions
 from yantrik.memory.index.whole import Index
 from yantrik.memory.records import (
-    SAMPLE_NAMESPACE,
     Activity,
     Conflict,
     Consolidation,
@@ -18,7 +17,7 @@ from yantrik.memory.records import (
     Triple,
 )
 from yantrik.policy.rights import HOUSEHOLD, RECALL, spell_namespace
-from yantrik.surface.callers import Caller
+from yantrik.surface.callers import SAMPLE_NAMESPACE, Caller
 from yantrik.surface.wire import NotFound, Refusal
 
 _ID_PREFIX = re.compile(r"[0-9a-f]{4,16}")

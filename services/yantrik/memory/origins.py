@@ -6,6 +6,7 @@ of a table differ too, but they were written to hold together.
 
 import re
 from collections.abc import Callable
+from itertools import product
 from typing import NamedTuple
 
 from yantrik.memory.index.whole import Index
@@ -14,6 +15,7 @@ from yantrik.memory.records import IMPORTED, SUMMARY_SOURCE, Change, Conflict, M
 from yantrik.memory.samples import MARK
 
 _SECONDS_TO_STORE_A_SUMMARY = 10
+_MAX_CELLS = 8
 _COMPANIONS_REASON = "the companion finds"  # starts the reason of a consolidation that was held
 _FILE_AND_LINE = re.compile(r"(.+):(\d+)")
 _TEXT_FILE = re.compile(r"(?i).+\.(?:md[xc]?|markdown|te?xt)")
@@ -35,7 +37,13 @@ def clash(older: Memory, newer: Memory, claims: Callable[[str], Claims]) -> Clas
         return None
     if _are_notes(older, newer) and not _clash_under_one_heading(older.text, newer.text, claims):
         return None
-    return compare(claims(older.text), claims(newer.text))
+    found = compare(claims(older.text), claims(newer.text))
+    if found or bool(_place(older)) == bool(_place(newer)):
+        return found
+    # A note against a statement, which does not repeat the note's headings.
+    pairs = product(map(claims, _readings(older)), map(claims, _readings(newer)))
+    clashes = (compare(old, new) for old, new in pairs if _subjects(old) & _subjects(new))
+    return next(filter(None, clashes), None)
 
 
 def belong_together(one: Memory, other: Memory) -> bool:
@@ -97,15 +105,30 @@ def _clash_under_one_heading(older: str, newer: str, claims: Callable[[str], Cla
     They must also clash without those, or "Ingredients: flour" would dispute "Ingredients: salt".
     """
     (old_headings, old), (new_headings, new) = _split(older), _split(newer)
-    if old_headings != new_headings or _are_two_steps(old, new):
+    if old_headings.casefold() != new_headings.casefold() or _are_two_steps(old, new):
         return False
     return compare(claims(old), claims(new)) is not None
+
+
+def _readings(memory: Memory) -> list[str]:
+    """A note as someone might say it: "Ada (person): Works at Acme" as "Ada Works at Acme"."""
+    if not _place(memory):
+        return [memory.text]
+    headings, own = _split(memory.text)
+    subject = headings.rpartition(" > ")[2].partition(" (")[0].rstrip(": \n")
+    first, *cells = memory.text.split("; ")  # of a table's row: "Service: Loki; Port: 3100"
+    by_cell = [f"{first.rpartition(': ')[2]} {cell}" for cell in cells if ": " in cell]
+    return [own, f"{subject} {own}", *by_cell[:_MAX_CELLS]]
+
+
+def _subjects(text: Claims) -> set[frozenset[str]]:
+    return {claim.subject for claim in text.claims if claim.subject}
 
 
 def _split(note: str) -> tuple[str, str]:
     """A note's headings, and its own text."""
     found = _HEADINGS.match(note)
-    return (found[0].casefold(), note[found.end() :]) if found else ("", note)
+    return (found[0], note[found.end() :]) if found else ("", note)
 
 
 def _of_one_summary(one: Memory, other: Memory) -> bool:

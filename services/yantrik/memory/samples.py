@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from yantrik.memory.gate import View
-from yantrik.memory.records import SAMPLE_NAMESPACE, FixOutcome, Kind, Memory
+from yantrik.memory.records import FixOutcome, Kind, Memory
+from yantrik.surface.callers import SAMPLE_NAMESPACE
 
 SOURCE = "sample"
 MARK = "[sample]"  # in the text itself, so that no agent can take one for a fact

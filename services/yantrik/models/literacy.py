@@ -1,4 +1,4 @@
-"""Whether a model can read a text, judged from its vocabulary.
+"""What a model's vocabulary says about whether it can read a text.
 
 An English model spells "паспорт" out letter by letter, and "Wo ist mein Reisepass" in scraps.
 All such texts get similar vectors, so their likeness and a reranker's verdict mean nothing.
@@ -13,13 +13,29 @@ from tokenizers import Tokenizer
 _TOKENS_OF_A_KNOWN_SCRIPT = 500  # English BERT has fewer in every script but Latin
 _SCRIPTS_OF_A_MULTILINGUAL_MODEL = 3
 _READ_CHARACTERS = 600
-_LEAST_EVIDENCE = -3.5  # a text counts as the model's language until its words say otherwise
+_COMMONEST = 100  # words
 # A language's short words are its common ones. "el" and "ist" are English tokens, but rare ones.
-_WORST_RANK_BY_LENGTH = {2: 100, 3: 1000, 4: 5000}
+_WORST_RANK_BY_LENGTH = {2: _COMMONEST, 3: 1000, 4: 5000}
 
 _CODE = re.compile(r"```.*?(?:```|$)|`[^`]*`", re.DOTALL)
 # Leaves out identifiers, paths, options, tags and contractions.
 _PLAIN_WORD = re.compile(r"(?<![\w/.@$=<-])(?<!\w\w['’])[^\W\d_]{2,}(?![\w/@=(]|[.-]\w|['’]t\b)")
+
+# A bland sentence in eleven languages. To a model that only spells a language out, any text in it
+# is like this one. To a model that reads it, the sentence is as unrelated as any other.
+FOREIGN_SENTENCES = (
+    "Das ist nicht das, was wir uns von ihnen gewünscht haben",
+    "Ce n'est pas ce que nous attendions de leur part",
+    "No es lo que esperábamos de ellos en el fondo",
+    "Non è quello che ci aspettavamo da loro",
+    "Não é o que nós esperávamos deles",
+    "Dat is niet wat wij van hen hadden verwacht",
+    "Det är inte vad vi hade väntat oss av dem",
+    "To nie jest to, czego się po nich spodziewaliśmy",
+    "Onlardan beklediğimiz şey bu değildi",
+    "Se ei ole sitä, mitä me heiltä odotimme",
+    "Itu bukan yang kami harapkan dari mereka",
+)
 
 
 class Literacy:
@@ -35,35 +51,33 @@ class Literacy:
                 if second and len(first) > 1 and first.isalpha():
                     self._ranks.setdefault(first.lower(), len(self._ranks))
 
-    def reads(self, *texts: str) -> bool:
-        """Whether it can read each of these. Doubts that are small in each text add up."""
-        starts = [unicodedata.normalize("NFKC", text[:_READ_CHARACTERS]) for text in texts]
-        if not all(map(self.knows_the_script, starts)):
-            return False
-        if not self._ranks:  # a multilingual model spells out words in all its languages
-            return True
-        words = [set(_PLAIN_WORD.findall(_CODE.sub(" ", start))) for start in starts]
-        each_and_all = (*words, set[str]().union(*words))
-        return all(sum(map(self._evidence, some)) >= _LEAST_EVIDENCE for some in each_and_all)
-
     def knows_the_script(self, text: str) -> bool:
         """Whether most of the text, by its bytes, is in scripts that the model has words in."""
         sizes = Counter[bool]()
-        for character, count in Counter(text).items():
+        for character, count in Counter(_start(text)).items():
             if script := _script(character):
                 sizes[script in self._scripts] += count * len(character.encode())
         return sizes[True] >= sizes[False]
+
+    def doubt(self, text: str) -> float:
+        """By how much its strange words outweigh the model's common ones. About 2 for a word."""
+        if not self._ranks:  # a multilingual model spells out words in all its languages
+            return 0
+        words = set(_PLAIN_WORD.findall(_CODE.sub(" ", _start(text))))
+        return max(-sum(map(self._evidence, words)), 0)
 
     def _evidence(self, word: str) -> float:
         """Roughly the log odds that a text with this word is in the model's language."""
         rank = self._ranks.get(word.lower())
         if rank is not None and rank < _WORST_RANK_BY_LENGTH.get(len(word), len(self._ranks)):
-            return 3 if rank < 1000 else 1.5
+            return 2 if rank < _COMMONEST else 1
         if not word.islower():  # it may be a name
-            return -0.75
-        if not word.isascii():
-            return -3.5
-        return -3 if len(word) == 2 else -1.75
+            return -0.5
+        return -3 if len(word) < 4 or not word.isascii() else -1.5
+
+
+def _start(text: str) -> str:
+    return unicodedata.normalize("NFKC", text[:_READ_CHARACTERS])
 
 
 def _script(character: str) -> str:

@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from yantrik.models.library import GRAPH, TOKENIZER, Model, ModelError
-from yantrik.models.literacy import Literacy
+from yantrik.models.literacy import FOREIGN_SENTENCES, Literacy
 from yantrik.models.windows import windows
 
 Floats = NDArray[np.float32]
 
 _MAX_TOKENS = 256
+_FOREIGN_FROM, _DOUBT_WEIGHT = 0.3, 0.008
 _POOL = ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), 4), "model")
 _UNRELATED = [
     "The ferry leaves at noon.",
@@ -54,10 +55,6 @@ class _Network:
         self._inputs = [given.name for given in self._session.get_inputs()]
         self.literacy = Literacy(self._tokenizer)
 
-    def reads(self, *texts: str) -> bool:
-        """Whether the model knows the language of each. If not, its output for them is noise."""
-        return self.literacy.reads(*texts)
-
     def _encode(self, *texts: str) -> Any:
         return self._tokenizer.encode(*(unicodedata.normalize("NFKC", text) for text in texts))
 
@@ -78,6 +75,24 @@ class Embedder(_Network):
         self._unknown = {self._tokenizer.token_to_id(token) for token in ("[UNK]", "<unk>")}
         vectors = np.concatenate([self.passages(text) for text in _UNRELATED])
         self._unrelated = float((vectors @ vectors.T)[np.triu_indices(len(vectors), 1)].mean())
+        self._foreign = np.concatenate([self.passages(text) for text in FOREIGN_SENTENCES])
+
+    def reads(self, *texts: str) -> bool:
+        """Whether the model knows the language of each. If not, their likeness is noise."""
+        return all(self.reads_as(text, None) for text in texts)
+
+    def reads_as(self, text: str, vector: Floats | None) -> bool:
+        """Like `reads`, for a text whose vector may be at hand.
+
+        To the vocabulary, "ssh nas via vpn" is as strange as German. The vector tells them apart.
+        """
+        if not self.literacy.knows_the_script(text):
+            return False
+        if not (doubt := self.literacy.doubt(text)):
+            return True
+        vector = self.query(text) if vector is None else vector
+        foreignness = float(self.likeness(self._foreign @ vector).max()) + _DOUBT_WEIGHT * doubt
+        return foreignness < _FOREIGN_FROM
 
     def likeness(self, cosines: Floats) -> Floats:
         """Cosines on a scale that models share: about 0 for unrelated texts, 1 for equal ones."""

@@ -80,7 +80,8 @@ def answer(call: Call, args: Question) -> Json:
         for hit, verdict in zip(hits, judge(call.core.embedder, query, hits), strict=True)
     ]
     confident = bool(shown) and shown[0]["confident"]
-    if confident:
+    # A hit that the model cannot judge, but that has the question's words, leaves no known gap.
+    if confident or (hits and not hits[0].ranked.readable and relevance.is_about(hits[0], query)):
         note_use(call, hits)
     elif not call.core.incognito:
         asked = call.core.concealer.text(clean(query.text)[0])[: working.MAX_CHARACTERS]

@@ -1,8 +1,8 @@
-"""Ordering the two sides of a conflict among the hits.
+"""Ordering the two sides of a conflict among the hits. Every hit keeps its own score.
 
-The side that is overruled moves down to just behind the other. Nothing moves up, and every hit
-keeps its own score. With scores of 0.9 for "I live in Leeds", 0.6 for "My sister lives in Hull"
-and 0.7 for the newer "I moved to York", the order is York, Leeds, Hull.
+The overruled side goes behind the other. For "where do I live?" the scores may give "I live in
+Leeds", "My sister lives in Hull", then the newer "I moved to York". York is closer in meaning than
+Hull, so the order becomes York, Leeds, Hull. If it were not, it would be Hull, York, Leeds.
 """
 
 from collections.abc import Iterable
@@ -42,13 +42,17 @@ def overruling(view: View, positions: Iterable[int]) -> dict[int, list[int]]:
     return {row: [latest(row), *directly(row)] for row in positions if directly(row)}
 
 
-def ordered(positions: list[int], behind: dict[int, set[int]]) -> list[int]:
-    """The same order, except that each comes after all that `behind` names for it."""
+def ordered(likeness: dict[int, float], behind: dict[int, set[int]]) -> list[int]:
+    """The positions in `likeness`, which are best first, each after those that it is `behind`."""
     placed: dict[int, None] = {}
     waiting: list[int] = []
-    for position in positions:
-        waiting.append(position)
-        while ready := [p for p in waiting if behind.get(p, set()) <= placed.keys()]:
-            placed |= dict.fromkeys(ready)
-            waiting = [p for p in waiting if p not in placed]
+    for position, own in likeness.items():
+        awaited = {rival for row in waiting for rival in behind.get(row, ())}
+        waiting += sorted(
+            (row for row in awaited if likeness[row] > own), key=lambda r: -likeness[r]
+        )
+        waiting = [row for row in dict.fromkeys([*waiting, position]) if row not in placed]
+        while ready := [row for row in waiting if behind.get(row, set()) <= placed.keys()]:
+            placed[ready[0]] = None
+            waiting.remove(ready[0])
     return [*placed, *waiting]  # those still waiting overrule one another in a ring

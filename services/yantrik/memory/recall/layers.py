@@ -5,8 +5,8 @@ from yantrik.memory.core import Call
 from yantrik.memory.gate import View
 from yantrik.memory.index.links import name_terms
 from yantrik.memory.recall.query import Query
-from yantrik.memory.records import SAMPLE_NAMESPACE
 from yantrik.memory.working import MAX_ITEMS
+from yantrik.surface.callers import SAMPLE_NAMESPACE
 from yantrik.surface.wire import Json
 
 _MAX_TRIPLES = 20

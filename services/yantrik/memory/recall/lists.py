@@ -13,22 +13,26 @@ _NUMBERS = {
 } | {"last": LAST, "final": LAST}
 _SHIFTS = {"after": 1, "follows": 1, "before": -1}
 _ASKED = re.compile(
-    rf"(?i)\b(?:({_ORDINALS.replace(' ', '|')}|last|final|\d{{1,3}}(?=st|nd|rd|th))(?:st|nd|rd|th)?"
-    rf" (?:\w+ )?step|step (?:number |#)?({_CARDINALS.replace(' ', '|')}|\d{{1,3}}))\b"
+    r"(?i)\b(?:(?P<shift>after|follows|before) (?:the )?)?"
+    rf"(?:(?P<nth>{_ORDINALS.replace(' ', '|')}|last|final|\d{{1,3}}(?:st|nd|rd|th)) step"
+    rf"|step (?:number |#)?(?P<n>{_CARDINALS.replace(' ', '|')}|\d{{1,3}}))\b"
 )
 _NUMBERED = re.compile(r"(?i)([^\n]{0,400}?: |)(?:step )?(\d{1,3})[.):] ")  # "Backup: 2. Copy it"
 
 
-def asked_for(query: str) -> tuple[int | None, list[str]]:
-    """The number of the step that a query names, and the words that name it."""
+def asked_for(query: str) -> tuple[int | None, str]:
+    """The step that a query names, and the query with "after the first step" as "step 2"."""
     if not (found := _ASKED.search(query)):
-        return None, []
-    word = (found[1] or found[2]).lower()
-    number, before = _NUMBERS.get(word) or int(word), query[: found.start()].lower().split()[-2:]
-    shift = sum(_SHIFTS.get(one, 0) for one in before)
-    if shift and number == LAST:
-        return None, []
-    return max(number + shift, 0) if shift else number, [*found[0].lower().split(), *_SHIFTS]
+        return None, query
+    word, shift = (
+        (found["nth"] or found["n"]).lower(),
+        _SHIFTS.get((found["shift"] or "").lower(), 0),
+    )
+    number = _NUMBERS.get(word) or int(word.rstrip("stndrh"))
+    if number == LAST:
+        return (None, query) if shift else (LAST, query.replace(found[0], "step"))
+    number = max(number + shift, 0)
+    return number, query.replace(found[0], f"step {number}")
 
 
 def fitting(wanted: int, texts: list[str]) -> list[int]:

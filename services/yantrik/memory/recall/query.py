@@ -36,6 +36,7 @@ class Period:
 class Query:
     text: str
     vector: Floats
+    readable: bool  # the embedder knows its language
     words: dict[str, str]  # each term, and the word it came from
     exact: set[str]  # the terms that are identifiers or paths
     speakers: set[str]  # those of the visible conversations that it names
@@ -43,7 +44,6 @@ class Query:
     asks_when: bool
     asks_latest: bool
     step: int | None  # the step of a list that it names by its place
-    step_words: list[str]
     now: float
 
 
@@ -53,15 +53,14 @@ def read(call: Call, untrusted: str, scope: Scope) -> Query:
         raise Refusal("The query is empty. Say what to look for, or use: yantrik list")
     zone = call.zone
     now = datetime.now(zone) if scope.as_of is None else datetime.fromtimestamp(scope.as_of, zone)
-    named, words = (
-        _speakers_named(call, text, scope),
-        dict(islice(dict(terms(text)).items(), _MAX_TERMS)),
-    )
-    step, step_words = lists.asked_for(text)
+    named, (step, sought) = _speakers_named(call, text, scope), lists.asked_for(text)
+    words = dict(islice(dict(terms(sought)).items(), _MAX_TERMS))
+    # A speaker's name would swamp the vector and draw every turn that greets them.
+    vector = call.core.embedder.query(speakers.without(named, sought))
     return Query(
         text=text,
-        # A speaker's name would swamp the vector and draw every turn that greets them.
-        vector=call.core.embedder.query(speakers.without(named, text)),
+        vector=vector,
+        readable=call.core.embedder.reads_as(text, vector),
         words=words,
         exact={term for term in words if _IDENTIFIER.search(term)},
         speakers=named,
@@ -69,7 +68,6 @@ def read(call: Call, untrusted: str, scope: Scope) -> Query:
         asks_when=_ASKS_WHEN.match(text) is not None,
         asks_latest=_ASKS_LATEST.search(text) is not None,
         step=step,
-        step_words=step_words,
         now=now.timestamp(),
     )
 

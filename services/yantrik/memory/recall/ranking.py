@@ -68,7 +68,8 @@ def rank(
     # Words stand in for meaning in a script that the embedder lacks, or until it makes a vector.
     known_script = embedder.literacy.knows_the_script(query.text)
     waiting = np.isnan(likeness) | (not known_script)
-    by_words = _STAND_IN * np.minimum(by_term.sum(axis=0), 1)
+    lengths = np.array([len(term) for term in query.words], np.float32)  # short words tell least
+    by_words = _STAND_IN * np.minimum(lengths @ by_term / (lengths @ bm25.shares or 1), 1)
     likeness[waiting] = by_words[waiting]
     signals = {
         **_relevance(context, likeness, by_term),
@@ -91,21 +92,21 @@ def rank(
         on_time = query.period.words.lower() if query.period and own[_ON_TIME] else ""
         lacking = [word for word in dict.fromkeys(words[~held]) if word not in on_time]
         if own.get(_RIGHT_STEP):
-            lacking = [word for word in lacking if word not in query.step_words]
+            lacking = [word for word in lacking if word != "step"]
         why = _why(own, dict.fromkeys(words[held]), query)
         text = view.index.catalog["text"][row := int(rows[place])]
-        readable = embedder.reads(query.text, _closest_part(view, query, row))
+        readable = query.readable and _is_readable(view, query, embedder, row)
         alike = float(likeness[place] if readable else max(by_words[place], _overlap(query, text)))
         other_step = bool(own.get(_OTHER_STEP))
         ranked.append(Ranked(row, float(scores[place]), why, alike, lacking, readable, other_step))
     return ranked
 
 
-def _closest_part(view: View, query: Query, row: int) -> str:
+def _is_readable(view: View, query: Query, embedder: Embedder, row: int) -> bool:
+    """Of a long text, only the part that is closest to the query counts."""
     parts = windows(view.index.catalog["text"][row])
-    if len(parts) == 1:
-        return parts[0]
-    return parts[min(view.index.vectors.best_window(query.vector, row).number, len(parts) - 1)]
+    closest = view.index.vectors.best_window(query.vector, row)
+    return embedder.reads_as(parts[min(closest.number, len(parts) - 1)], closest.vector)
 
 
 def _overlap(query: Query, text: str) -> float:
@@ -179,7 +180,7 @@ def _step(view: View, query: Query, rows: Positions, relevance: Floats) -> dict[
     if query.step is None:
         return {}
     fits = np.array(lists.fitting(query.step, view.index.catalog["text"][rows].tolist()))
-    size = _STEP * relevance.clip(0)
+    size = _STEP * relevance.clip(0.2)
     return {_RIGHT_STEP: size * (fits > 0), _OTHER_STEP: -size * (fits < 0)}
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from yantrik.memory import present
 from yantrik.memory.core import Call
 from yantrik.memory.gate import Scope, View
@@ -11,14 +13,17 @@ from yantrik.memory.language.terms import terms
 from yantrik.memory.recall import conflicts, reranking
 from yantrik.memory.recall.query import Query
 from yantrik.memory.recall.ranking import Ranked, rank
-from yantrik.memory.records import SAMPLE_NAMESPACE, Memory, now
+from yantrik.memory.records import Memory, now
 from yantrik.models.runtime import Embedder, Reranker
+from yantrik.surface.callers import SAMPLE_NAMESPACE
 from yantrik.surface.wire import Json
 
 _RERANKED = 20
 _RERANKER_WEIGHT = 0.02
 _SPARE_HITS = 10  # to take the places of overruled hits that move down
-_LEAST_SHARE_TO_OVERRULE = 0.4  # of the overruled hit's likeness to the query
+# A rival is about the query if its likeness is this share of the overruled hit's. Less will do when
+# the two sides are alike themselves, as the query may quote the old value.
+_LEAST_SHARE, _LEAST_SHARE_IF_ALIKE, _SIDES_ALIKE = 0.75, 0.35, 0.4
 _USED_FROM_LIKENESS = 0.35
 
 
@@ -74,7 +79,7 @@ def _search(call: Call, query: Query, scope: Scope, count: int, *, deep: bool) -
         hits = [_hit(call, view, query, ranked) for ranked in best]
     if reranker and reranker.literacy.knows_the_script(query.text):  # slow, so outside the lock
         hits = _rerank(reranker, query, hits[:_RERANKED]) + hits[_RERANKED:]
-    return _overruled_last(query, hits, rivals)[:count]
+    return _overruled_last(call.core.embedder, query, hits, rivals)[:count]
 
 
 def _rank_with_rivals(
@@ -110,21 +115,30 @@ def _rerank(reranker: Reranker, query: Query, hits: list[Hit]) -> list[Hit]:
     return sorted(judged, key=lambda hit: hit.ranked.score, reverse=True)
 
 
-def _overruled_last(query: Query, hits: list[Hit], rivals: dict[int, list[int]]) -> list[Hit]:
+def _overruled_last(
+    embedder: Embedder, query: Query, hits: list[Hit], rivals: dict[int, list[int]]
+) -> list[Hit]:
     by_row, behind = {hit.ranked.position: hit for hit in hits}, {}
     for row in rivals.keys() & by_row.keys():
         found = (by_row.keys() & rivals[row]) - {row}
-        behind[row] = {other for other in found if _yields(query, by_row[row], by_row[other])}
+        behind[row] = {
+            other for other in found if _yields(embedder, query, by_row[row], by_row[other])
+        }
         ids = frozenset(by_row[other].memory.id for other in behind[row])
         by_row[row] = replace(by_row[row], behind=ids)
-    return [by_row[row] for row in conflicts.ordered(list(by_row), behind)]
+    likeness = {row: hit.ranked.likeness for row, hit in by_row.items()}
+    return [by_row[row] for row in conflicts.ordered(likeness, behind)]
 
 
-def _yields(query: Query, hit: Hit, rival: Hit) -> bool:
+def _yields(embedder: Embedder, query: Query, hit: Hit, rival: Hit) -> bool:
     """Not to a rival that is about something else, or lacks an identifier that the query seeks."""
     if query.exact and query.exact & (_terms_of(hit.memory) - _terms_of(rival.memory)):
         return False
-    return rival.ranked.likeness >= _LEAST_SHARE_TO_OVERRULE * hit.ranked.likeness
+    alike = (
+        embedder.likeness(np.array([hit.window.vector @ rival.window.vector]))[0] >= _SIDES_ALIKE
+    )
+    share = _LEAST_SHARE_IF_ALIKE if alike else _LEAST_SHARE
+    return rival.ranked.likeness >= share * hit.ranked.likeness
 
 
 def _terms_of(memory: Memory) -> set[str]:

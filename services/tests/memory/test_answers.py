@@ -1,0 +1,245 @@
+"""Lists, conflicts, other languages and samples must not spoil an answer."""
+
+import json
+import os
+import time
+
+import pytest
+
+from tests.support.machine import ALL_GRANTS, texts
+from yantrik.surface.client import RemoteError
+
+NOTES = """# Backup
+1. Stop the worker
+2. Copy the data folder to the NAS
+3. Check the archive
+
+# Services
+| Service | Port |
+|-|-|
+| Grafana | 3000 |
+| Loki | 3100 |
+
+# Packing
+- [x] Tent
+- [ ] Stove
+
+# Infra
+- The staging database runs on port 5432
+"""
+ADA = {
+    "type": "entity",
+    "name": "Ada",
+    "entityType": "person",
+    "observations": ["Room is 12", "Room is 14", "Works at Acme"],
+}
+MEM0 = [
+    {"id": f"m{day}", "memory": f"The gym class is on {day} May", "created_at": f"2025-04-0{day}"}
+    for day in (1, 2)
+]
+RECORDS = [{"text": f"The oven is set to {heat} degrees"} for heat in (180, 220)]
+
+
+@pytest.fixture
+def memory(reused):
+    return reused.memory
+
+
+def lines(records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def bring(machine, name, content, days_ago=1):
+    (file := machine.home / name).write_text(content)
+    os.utime(file, (saved := time.time() - days_ago * 86400, saved))
+    return machine.json("import", file)
+
+
+def disputes(memory):
+    found = memory.conflicts()["conflicts"]
+    return {(c["memories"]["a"]["text"], c["memories"]["b"]["text"]) for c in found}
+
+
+def first(memory, question):
+    return memory.answer(query=question)["hits"][0]
+
+
+def test_parts_of_a_file_never_conflict_but_a_later_statement_does(reused, memory):
+    files = {"notes.md": NOTES, "graph.jsonl": lines([ADA]), "mem0.json": json.dumps(MEM0)}
+    for name, content in (files | {"plain.jsonl": lines(RECORDS)}).items():
+        assert bring(reused, name, content, days_ago=9)["stored"] >= 2
+    grown = ADA | {"observations": [*ADA["observations"], "Room is 16"]}
+    assert bring(reused, "graph.jsonl", lines([grown]))["stored"] == 1
+    assert bring(reused, "notes.md", NOTES + "- The staging database runs on port 1")["stored"] == 1
+    memory.correct(id=first(memory, "stop the worker")["id"], text="Backup: 1. Stop the queue")
+    assert disputes(memory) == set()
+
+    for question, part in {
+        "where do I copy the data folder?": "2. Copy",
+        "what is the first step of the backup?": "1. Stop",
+        "what is step 2 of the backup?": "2. Copy",
+        "what is the last step of the backup?": "3. Check",
+        "which port is Loki on?": "Service: Loki; Port: 3100",
+    }.items():
+        best = first(memory, question)
+        assert (part in best["text"], best["confident"]) == (True, True), question
+    assert "2. Copy" in first(memory, "what comes after the first step of the backup?")["text"]
+    assert not first(memory, "what is step 7 of the backup?")["confident"]
+    offered = [texts(pair.values()) for pair in memory.related_pairs()["pairs"]]
+    assert [pair for pair in offered if all("Backup" in text for text in pair)] == []
+
+    changes = {
+        ("Services: Service: Grafana; Port: 3000", "Grafana's port is 3001"),
+        ("Ada (person): Works at Acme", "Ada works at Initech"),
+    }
+    for _, statement in changes:
+        memory.store(statement)
+    memory.store("I work at Calloway")
+    assert disputes(memory) == changes
+
+
+def test_two_files_conflict_only_over_one_subject_and_a_dated_history_does(reused, memory):
+    bring(reused, "soup.md", "# Soup\n- Simmer for 10 minutes\n# Home\n- I live in Leeds", 9)
+    bring(reused, "stew.md", "# Stew\n- Simmer for 40 minutes\n# Home\n- I live in York", 5)
+    bring(reused, "stew.md", "# Stew\n- Simmer for 50 minutes\n# Home\n- I live in York")
+    rent = [{"text": f"The audit is on {n} March", "at": f"2025-01-{n}"} for n in (12, 13)]
+    bring(reused, "history.jsonl", lines(rent))
+    assert disputes(memory) == {
+        ("Home: I live in Leeds", "Home: I live in York"),
+        ("Stew: Simmer for 40 minutes", "Stew: Simmer for 50 minutes"),
+        tuple(texts(rent)),
+    }
+
+
+def test_a_summary_or_a_numbered_list_does_not_dispute_itself(memory):
+    summary = "- The API listens on port 8001\n- The API listens on port 8002"
+    assert len(memory.end_session(summary=summary)["stored"]) == 2
+    for step in ("Step 1: set the dial to 40", "Step 2: set the dial to 60"):
+        memory.store(step, force=True)
+    assert disputes(memory) == set()
+    memory.end_session(summary="The API listens on port 9000")
+    assert len(disputes(memory)) == 2
+
+
+def test_an_old_export_brings_its_decisions_and_not_its_false_conflicts(reused, memory):
+    at = "2025-01-01T00:00:00+00:00"
+    same = dict.fromkeys(("at", "event_start", "event_end", "recorded_at"), at)
+    same |= {"record": "memory", "writer": "import", "kind": "note"}
+    a, b, c = ids = [digit * 16 for digit in "abc"]
+    notes = [
+        same | {"id": key, "text": f"Backup: {n}. Run job {key[0]}", "ref": f"backup.md:{n}"}
+        for n, key in enumerate(ids, start=1)
+    ]
+    found = {"record": "conflict", "id": a, "reason": '"1" against "2"', "detected_at": at}
+    settled = {"resolution": "keep_both", "resolved_at": at}
+    records = [*notes, found | {"a": a, "b": b}, found | {"a": a, "b": c} | settled]
+    memory.import_records(records=records)
+    kept = memory.conflicts(status="all")["conflicts"]
+    assert [(one["b"], one["resolution"]) for one in kept] == [(c, "keep_both")]
+
+
+def test_a_conflict_orders_its_sides_and_lends_nothing(memory):
+    old, new = "We live at 12 Elm Street", "We live at 4 Oak Road"
+    evening = "They've moved parents' evening to next Monday"
+    for text in (old, new, evening):
+        memory.store(text)
+    assert (new, evening) in disputes(memory)  # the rules' mistake, which must do no harm
+    assert memory.found("do we still live at Elm Street?") == [new, old, evening]
+    assert memory.found("where do I live?", relevant=True) == [new, old]
+    hits = memory.answer(query="where do I live?", threshold=1)["hits"]
+    assert texts(hits) == [new, old, evening]
+    assert hits[0]["confidence"] > 0.5 > hits[2]["confidence"]
+
+    for conflict in memory.conflicts()["conflicts"]:
+        memory.resolve_conflict(id=conflict["id"], resolution="keep_both")
+    alone = {h["text"]: h for h in memory.answer(query="where do I live?", threshold=1)["hits"]}
+    for hit in hits:
+        assert hit["evidence"] == alone[hit["text"]]["evidence"]
+        assert hit["score"] == pytest.approx(alone[hit["text"]]["score"], abs=0.03)  # one use
+
+
+def test_the_newer_value_leads_even_when_it_shares_no_word_with_the_question(memory):
+    for text in ("I live in Leeds", "I moved to York", "My sister lives in Hull"):
+        memory.store(text)
+    assert memory.found("where do I live?", top_k=2) == ["I moved to York", "I live in Leeds"]
+
+
+def test_what_the_model_cannot_read_is_found_by_words_and_never_confidently(memory):
+    asked = {
+        "Где мой паспорт?": "Паспорт лежит в сейфе",
+        "我的护照在哪里？": "护照在保险柜里",
+        "Wo ist mein Reisepass?": "Der Reisepass liegt im Tresor",
+    }
+    for text in ("Ёлка стоит в гараже", "Мой кот спит весь день", "Mein Fahrrad steht im Keller"):
+        memory.store(text, force=True)
+    memory.store("The car is kept in the garage")
+    for question in asked:
+        assert not memory.answer(query=question)["confident"]
+        assert memory.found(question, relevant=True) == []
+    assert not memory.answer(query="Where in the house is the old паспорт kept?")["confident"]
+    assert memory.answer(query="Where is the car kept?")["confident"]
+    assert memory.related_pairs()["pairs"] == []
+
+    for question, text in asked.items():
+        memory.store(text, force=True)
+        best = first(memory, question)
+        assert (best["text"], best["confident"], best["readable"]) == (text, False, False)
+        assert memory.found(question, relevant=True) == [text]
+    memory.store("Паспорт теперь лежит в столе", force=True)
+    assert len(memory.related_pairs()["pairs"]) == 1
+
+
+def test_samples_come_after_real_memories_and_reach_no_mind(reused, memory):
+    agent, real = reused.mind("agent", *ALL_GRANTS), "Our staging DB listens on 7000"
+    memory.load_samples()
+    memory.store(real)
+    question = "The staging database runs on which port?"
+    for hits in (memory.answer(query=question)["hits"], memory.recall(query=question)["hits"]):
+        assert (hits[0]["text"], hits[0]["flags"]) == (real, [])
+        assert hits[1]["text"].startswith("[sample] The staging database")
+
+    def reads(reader, **scope):
+        return [
+            reader.recall(query="Tidepool's staging database", **scope),
+            reader.answer(query=question, **scope),
+            reader.list_memories(**scope),
+            reader.conflicts(**scope),
+            reader.list_fixes(**scope),
+            reader.list_triples(**scope),
+        ]
+
+    assert all("[sample]" in str(read) for read in reads(memory))
+    assert "[sample]" not in str(reads(agent) + reads(agent, namespace="yantrik-demo"))
+    assert "[sample]" not in str(memory.related_pairs())
+    assert agent.memory_stats()["namespaces"] == {"default": 1}
+    with pytest.raises(RemoteError, match="No memory has that id"):
+        agent.get_memory(id=hits[1]["id"])
+
+
+def test_being_read_does_not_make_a_stale_fact_fresh(memory):
+    key = memory.store("The spare key is under the blue flowerpot", at="2020-01-01")
+    assert first(memory, "where is the spare key?")["confident"]
+    shown = memory.get_memory(id=key)
+    assert (shown["uses"], shown["flags"]) == (1, ["stale"])
+    assert [item["id"] for item in memory.digest()["stale"]] == [key]
+    memory.confirm(id=key)
+    assert memory.digest()["stale"] == []
+
+
+@pytest.mark.parametrize(
+    "wish", [{"resolution": "keep_b"}, {"resolution": "rewrite", "text": "Audit is in April"}, None]
+)
+def test_the_persons_version_leads_once_they_decline_a_correction_or_confirm(reused, memory, wish):
+    agent = reused.mind("agent", *ALL_GRANTS)
+    mine, theirs = "Audit is on 12 March", "Audit is on 13 March"
+    key = memory.store(mine)
+    agent.store(theirs)
+    (conflict,) = memory.conflicts()["conflicts"]
+    assert memory.found("when is the audit?") == [theirs, mine]
+    if wish:
+        proposal = agent.propose_resolution(id=conflict["id"], **wish)
+        memory.close_proposal(id=proposal["id"], accepted=False)
+    else:
+        memory.confirm(id=key)
+    assert agent.remember(text=theirs)["outcome"] == "duplicate"  # insisting changes nothing
+    assert memory.found("when is the audit?") == agent.found("audit") == [mine, theirs]
