@@ -6,6 +6,7 @@ Losing a fact is worse than keeping junk, so each rule names a kind of junk and 
 from dataclasses import dataclass
 from typing import Literal
 
+from yantrik.erasure.requests import is_only_a_request
 from yantrik.memory.language.chatter import chatter_in
 from yantrik.memory.language.machine_output import machine_output_in
 
@@ -27,6 +28,8 @@ def judge(text: str) -> Verdict:
         return Verdict("rejected", "The text is empty.")
     if output := machine_output_in(text):
         return Verdict("rejected", f"This looks like {output}. Say what it showed instead.")
+    if is_only_a_request(text):
+        return Verdict("rejected", "This asks to forget something. See: yantrik forget --help")
     if chatter := chatter_in(text):
         return Verdict("session_only", f"This looks like {chatter}, not a lasting fact.")
     return Verdict("stored", "This looks worth keeping.")

@@ -2,6 +2,8 @@
 
 import re
 
+from yantrik.erasure.requests import is_only_a_request
+
 _STEM = 4
 _SHARE = 2 / 3
 _WORD = re.compile(r"[^\W_]+(?:['’]\w+)?")
@@ -35,6 +37,11 @@ def is_grounded(fact: str, said: str) -> bool:
 
 def is_off_the_record(said: str) -> bool:
     return bool(_OFF_THE_RECORD.search(said))
+
+
+def is_not_to_keep(said: str) -> bool:
+    """Nor is a request to forget, which names the very thing that is to go."""
+    return is_off_the_record(said) or is_only_a_request(said)
 
 
 def is_grounded_change(old: str, new: str, said: str) -> bool:

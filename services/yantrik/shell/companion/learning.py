@@ -8,7 +8,7 @@ import re
 
 from yantrik.errors import YantrikError
 from yantrik.policy.rights import COMPANION, REMEMBER
-from yantrik.shell.companion.grounding import is_grounded, is_off_the_record
+from yantrik.shell.companion.grounding import is_grounded, is_not_to_keep
 from yantrik.shell.companion.scene import Scene
 from yantrik.shell.model.answers import json_in
 from yantrik.shell.model.client import message
@@ -51,7 +51,7 @@ def learn(scene: Scene) -> None:
     # What a tool has stored would only be stored again in other words.
     if not allowed or scene.exchange.written or len(said) < _MIN_CHARACTERS:
         return
-    if is_off_the_record(said) or _HINTS_AT_PRIVACY.search(said):
+    if is_not_to_keep(said) or _HINTS_AT_PRIVACY.search(said):
         return
     try:
         if (facts := _extract(scene)) is None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import datetime
 
 from yantrik.dates import split_due
+from yantrik.erasure.requests import topic_in
 from yantrik.errors import YantrikError
 from yantrik.host.zones import find_zone
 from yantrik.policy.rights import COMPANION
@@ -30,7 +31,10 @@ _ASKS = re.compile(
 _SMALL_TALK = re.compile(
     r"(?i)(?:hello|there|help|thanks?(?: you)?|good \w+|(?:how|who) are you|what can you do)?\W*"
 )
-_COMMAND = re.compile(r"(?i)(?:open|launch|start|run|execute|delete|install|write|make)\s")
+_COMMAND = re.compile(
+    r"(?i)(?:open|launch|start|run|execute|install|write|make"
+    r"|forget|delete|erase|remove|wipe|purge)\s"
+)
 _NEAREST, _LISTED = 3, 10
 
 
@@ -43,7 +47,7 @@ def answer(scene: Scene) -> str:
         return _open(scene, opening[1])
     if not scene.remembers:
         return _OFF
-    if grounding.is_off_the_record(request):
+    if grounding.is_off_the_record(request) and not topic_in(request):
         return "I will not keep that."
     reply = _act_on(scene, request)
     # A conversation at a terminal opens with this advice.
@@ -53,6 +57,8 @@ def answer(scene: Scene) -> str:
 
 
 def _act_on(scene: Scene, request: str) -> str:
+    if topic := topic_in(request):
+        return _forget(scene, topic)
     for pattern, handle in _REQUESTS:
         if found := pattern.fullmatch(request):
             return handle(scene, found[1].strip())
@@ -188,5 +194,4 @@ _REQUESTS: tuple[tuple[re.Pattern[str], Callable[[Scene, str], str]], ...] = (
         ),
         _remember,
     ),
-    (re.compile(r"(?is)forget (?:(?:everything|all) )?(?:about )?(.*?\w)\W*"), _forget),
 )

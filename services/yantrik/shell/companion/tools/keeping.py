@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from yantrik.policy.rights import REMEMBER
-from yantrik.shell.companion.grounding import is_grounded, is_off_the_record
+from yantrik.shell.companion.grounding import is_grounded, is_not_to_keep
 from yantrik.shell.companion.lines import FROM_THE_PERSON
 from yantrik.shell.companion.scene import Scene
 from yantrik.shell.companion.tools.base import BELIEVE, ToolArguments
@@ -64,9 +64,9 @@ def set_reminder(scene: Scene, args: Reminder) -> Json:
 
 def _respect_privacy(scene: Scene, text: str) -> None:
     """Nothing from this message if it is off the record, nor later what such a message said."""
-    private = [e.said for e in scene.earlier if is_off_the_record(e.said)]
+    private = [e.said for e in scene.earlier if is_not_to_keep(e.said)]
     restated = is_grounded(text, scene.exchange.said)
-    if is_off_the_record(scene.exchange.said) or (
+    if is_not_to_keep(scene.exchange.said) or (
         not restated and any(is_grounded(text, said) for said in private)
     ):
         raise Refusal("The person said that this is not to be kept.")
