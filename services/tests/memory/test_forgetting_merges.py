@@ -23,14 +23,6 @@ def memory(reused):
     return reused.memory
 
 
-def test_forgetting_a_loser_spares_the_winner_and_forgetting_a_winner_takes_its_past(memory):
-    update = memory.consolidate_pair(**jobs(memory), verdict="update")
-    assert memory.forget_memory(id=update["a"])["ids"] == [update["a"]]
-    assert memory.consolidations()["steps"] == []
-    assert memory.forget_memory(id=merge(memory)["kept"][0])["forgotten"] == 3
-    assert current(memory) == [NEW_JOB]
-
-
 def test_a_merge_goes_with_either_side_from_every_copy_and_the_other_side_returns(reused):
     memory, outside = reused.memory, reused.home.parent / "outside.duckdb"
     step, exported = merge(memory), everything(memory)
@@ -83,11 +75,12 @@ def test_a_confirmed_merge_stays_with_a_warning_unless_it_repeats_the_forgotten_
     repeating = merge(memory, f"{DOG}. It is a beagle of four years", namespace="two")
     for step in (reworded, repeating):
         memory.confirm(id=step["kept"][0])
-    (warning,) = memory.forget_memory(id=reworded["a"])["warnings"]
+    (warning,) = memory.forget_memory(id=reworded["a"], keep=[repeating["a"]])["warnings"]
     assert reworded["kept"][0][:8] in warning
     assert memory.forget_memory(id=repeating["a"])["warnings"] == []
     assert current(memory) == [MERGED, AGE]
-    assert memory.forget_memory(id=reworded["b"])["ids"] == [reworded["b"]]
+    last = memory.forget_memory(id=reworded["b"], keep=[repeating["b"]])
+    assert last["ids"] == [reworded["b"]]
 
 
 def test_what_replaced_a_merge_outlasts_both_of_its_sides(memory):
@@ -117,3 +110,11 @@ def test_classing_a_side_as_private_hides_its_merge(reused):
     assert agent.found("dog") == [MERGED]
     reused.memory.set_sensitivity(id=step["a"], sensitivity="health")
     assert agent.found("dog") == []
+
+
+def test_forgetting_a_loser_spares_the_winner_and_forgetting_a_merge_takes_its_sides(memory):
+    update = memory.consolidate_pair(**jobs(memory), verdict="update")
+    assert memory.forget_memory(id=update["a"])["ids"] == [update["a"]]
+    assert memory.consolidations()["steps"] == []
+    assert memory.forget_memory(id=merge(memory)["kept"][0])["forgotten"] == 3
+    assert current(memory) == [NEW_JOB]

@@ -24,7 +24,9 @@ def waiting(machine):
     return [proposal["id"] for proposal in machine.memory.forgetting_proposals()["proposals"]]
 
 
-def test_a_proposal_changes_nothing_until_the_person_accepts_it(reused, agent):
+def test_a_proposal_changes_nothing_until_it_is_accepted_and_a_correction_outdates_it(
+    reused, agent
+):
     key = reused.memory.store(KEY)
     proposal = agent.propose_forgetting(id=key[:6])["id"]
     assert agent.propose_forgetting(id=key)["id"] == proposal
@@ -35,7 +37,11 @@ def test_a_proposal_changes_nothing_until_the_person_accepts_it(reused, agent):
     assert reused.memory.found("spare key")
     with pytest.raises(RemoteError, match=r"^GRANT:"):
         agent.forgetting_proposals()
-    reused.run("review", proposal[:8], "--accept")
+    assert "outdated" in reused.run("review", proposal[:8], "--accept", code=2).stderr
+    assert reused.memory.found("spare key") == ["The spare key is with Ilse"]
+    again = agent.propose_forgetting(id=key)["id"]
+    assert waiting(reused) == [again] != [proposal]
+    reused.run("review", again[:8], "--accept")
     assert reused.memory.found("spare key") == waiting(reused) == []
 
 

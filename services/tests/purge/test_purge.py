@@ -29,7 +29,7 @@ def listed(machine):
 
 
 def test_what_is_forgotten_is_in_the_bytes_until_the_purge_and_in_no_file_after(shared):
-    memory, agent = shared.memory, shared.mind("agent", *ALL_GRANTS)
+    memory, agent = shared.memory, shared.mind("agent", *ALL_GRANTS, "recall_private")
     filing = {"ref": MARKER, "session": MARKER, "metadata": {"note": MARKER}, "kind": "decision"}
     first = memory.store(f"The locker {MARKER} is on floor 2", **filing)
     planted = memory.correct(id=first, text=f"The locker {MARKER} is on floor 3")["id"]
@@ -89,20 +89,28 @@ def test_a_copy_that_is_left_fails_the_purge_until_it_is_removed_or_accepted(mac
             (home := machine.home / "state/minds/60800").mkdir(parents=True)
             (home / "transcript").write_text(text)
             stray.rename(aside / "damaged")
-            assert str(aside) in machine.run("purge").stdout
+            shown = machine.run("purge").stdout
+            assert f"{aside}/damaged holds the text" in shown
+            assert "none holds" not in shown
+            (aside / "damaged").unlink()
         else:
             machine.run("purge", "--accept-hits")
         assert jobs(machine) == []
 
 
-def test_text_that_a_live_memory_also_holds_is_no_hit(machine):
+def test_text_that_a_live_memory_also_holds_is_no_hit_and_not_clean_either(machine):
     text = f"The locker {MARKER} is on floor 2"
-    machine.memory.store(f"Noted: {text}, by the pool", namespace="kept")
+    longer = machine.memory.store(f"Noted: {text}, by the pool", namespace="kept")
     gone = machine.memory.store(text)
     machine.memory.backup()
     machine.memory.forget_memory(id=gone)
     receipt = machine.json("purge")
-    assert (receipt["outcome"], receipt["still_held"], len(receipt["rewritten"])) == ("clean", 1, 2)
+    assert (receipt["outcome"], receipt["still_held"], len(receipt["rewritten"])) == ("held", 1, 2)
+    assert [(stay["id"], stay["remove"]) for stay in receipt["stays"]] == [
+        (longer, f"yantrik forget {longer[:8]}")
+    ]
+    assert MARKER not in json.dumps(receipt)
+    assert longer[:8] in machine.run("purge").stdout
     machine.memory.restore(name="latest")
     assert listed(machine) == [f"Noted: {text}, by the pool"]
 
@@ -273,3 +281,35 @@ def test_searching_its_own_file_for_secrets_keeps_the_stores_lock(machine):
     machine.memory.purge_secrets(values=["plum tractor velvet"])
     with pytest.raises(StoreError, match="another program has it open"):
         Store(machine.state / "memory.duckdb")
+
+
+def test_short_texts_are_sought_and_are_no_hits_by_chance(machine):
+    memory, stray = machine.memory, machine.state / "stray.txt"
+    memory.store(CAT)
+    memory.backup()
+    for text in ("stored", "format", "backed up", "NOT NULL", "1798", "PIN 482193", "Zanzibar"):
+        memory.forget_memory(id=memory.store(text, force=True))
+    for left in ("my PIN 482193", "We flew to Zanzibar."):
+        stray.write_text(left)
+        assert [hit["path"] for hit in machine.json("purge", code=1)["hits"]] == [str(stray)]
+    stray.write_text("Zanzibaris restored 21798 formats")
+    receipt = machine.json("purge")
+    assert (receipt["outcome"], receipt["too_short"]) == ("clean", 0)
+
+
+def test_backups_lose_earlier_metadata_and_their_own_records_are_named(machine):
+    memory, text = machine.memory, f"The locker {MARKER} is on floor 2"
+    kept = memory.store(CAT, metadata={"note": text})
+    memory.backup()
+    memory.correct(id=kept, metadata={"note": "nothing"})
+    memory.forget_memory(id=memory.store(text))
+    assert machine.json("purge")["outcome"] == "clean"
+    assert machine.files_holding(MARKER) == []
+
+    memory.forget_memory(id=memory.store(text))
+    earlier = memory.backup()["name"]
+    memory.store(f"On purpose: {text}")
+    only_there = memory.restore(name=earlier)["previous"]
+    receipt = machine.json("purge")
+    assert receipt["outcome"] == "held"
+    assert [only_there in stay["id"] for stay in receipt["stays"]] == [True]

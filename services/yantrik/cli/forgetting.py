@@ -1,28 +1,29 @@
 """forget and forgotten."""
 
-import os
 import sys
+from collections.abc import Callable
 
 import click
 
-from yantrik.cli.cards import triple_line
-from yantrik.cli.connection import LONG_WAIT, ask, memory
-from yantrik.cli.output import counted, json_option, minute, paint, plain, print_json, warn
-from yantrik.cli.purge import tally
+from yantrik.cli import plans
+from yantrik.cli.connection import memory
+from yantrik.cli.output import counted, json_option, minute, paint, print_json, warn
+from yantrik.cli.purge import excerpt, tally
 from yantrik.cli.tables import print_table
-from yantrik.errors import Exit, YantrikError
-from yantrik.host.paths import locate
+from yantrik.errors import Exit
 from yantrik.surface.wire import Json
 
-_PREVIEW_CHARACTERS = 160
 _PURGE_FOLLOWS = "It leaves the files' bytes within a minute, or now with: yantrik purge"
+_MOST_OFFERED = 10
 
 
 @click.command()
 @click.argument("memory_id", metavar="[ID]", required=False)
 @click.option("--topic", help="Forget all that is about this, after a preview.")
-@click.option("-y", "--confirm", "--yes", is_flag=True, help="With --topic: do not ask.")
-@click.option("--keep", metavar="ID", multiple=True, help="With --topic: spare this match.")
+@click.option("-y", "--confirm", "--yes", is_flag=True, help="Do not ask.")
+@click.option("--dry-run", is_flag=True, help="Only show what would go, and what would stay.")
+@click.option("--keep", metavar="ID", multiple=True, help="Spare this match or copy.")
+@click.option("--also", metavar="ID", multiple=True, help="Forget this memory too.")
 @click.option(
     "--closeness",
     type=click.FloatRange(0.2, 1),
@@ -36,29 +37,37 @@ def forget(
     memory_id: str | None,
     topic: str | None,
     confirm: bool,
+    dry_run: bool,
     keep: tuple[str, ...],
+    also: tuple[str, ...],
     closeness: float | None,
     as_json: bool,
     **parts: str | None,
 ) -> None:
-    """Delete a memory with its revisions, a topic, or some triples."""
+    """Delete a memory with its revisions and copies, a topic, or some triples."""
     if [memory_id is not None, topic is not None, any(parts.values())].count(True) != 1:
         raise click.UsageError(
             "Give a memory's id, or --topic, or --subject, --predicate or --object."
         )
-    if topic is not None:
-        args = {"topic": topic, "keep": list(keep), "closeness": closeness}
-        _forget_topic(args, confirm=confirm, as_json=as_json)
+    if closeness and topic is None:
+        raise click.UsageError("--closeness goes with --topic.")
+    if any(parts.values()):
+        if keep or also or dry_run:
+            raise click.UsageError("--keep, --also and --dry-run go with an id or --topic.")
+        _forget_triples(parts, as_json=as_json)
         return
-    if keep or closeness:
-        raise click.UsageError("--keep and --closeness go with --topic.")
-    if memory_id is not None:
-        drop_memory(memory_id, as_json=as_json)
-        return
-    result = memory("forget_triples", **parts)
-    _report(result, counted(result["forgotten"], "triple"), as_json=as_json)
-    if not result["forgotten"]:
-        sys.exit(Exit.NOT_FOUND)
+    args: Json = {"id": memory_id} if topic is None else {"topic": topic, "closeness": closeness}
+    args |= {"keep": list(keep), "also": list(also)}
+    at_terminal = sys.stdin.isatty() and (topic is not None or sys.stdout.isatty()) and not as_json
+    if at_terminal and not (confirm or dry_run):
+        forget_after_asking(args, _insist, only_if_more=topic is None)
+    elif not dry_run and (confirm or topic is None):
+        drop(args, as_json=as_json)
+    elif as_json:
+        print_json(plans.preview(args))
+    else:
+        plans.show(plans.preview(args))
+        warn("Nothing was forgotten." + " To go ahead, add --confirm." * (not dry_run))
 
 
 @click.command()
@@ -88,87 +97,70 @@ def forgotten(text: tuple[str, ...], lift: str | None, as_json: bool) -> None:
         warn("No tombstone stops that." if text else "Nothing is forgotten.")
 
 
-def drop_memory(memory_id: str, *, as_json: bool) -> None:
-    result = memory("forget_memory", id=memory_id)
-    what = counted(result["forgotten"], "memory", "memories and revisions")
-    _report(result, what, as_json=as_json)
+def forget_after_asking(
+    args: Json, agrees: Callable[[str], bool], *, only_if_more: bool = False
+) -> None:
+    """With `only_if_more`, a memory that takes only its own revisions goes without a question."""
+    plan = plans.preview(args)
+    if _touches_more(plan) or not only_if_more:
+        plans.show(plan)
+        if also := _offer(plan):
+            args = args | {"also": [*args.get("also", ()), *also]}
+            plans.show(plan := plans.preview(args))
+        what = (
+            "this topic for good, and keep it out from now on" if "topic" in args else "it for good"
+        )
+        if not agrees(f"Forget {what}?"):
+            return
+    drop(args | {"seen": plan["fingerprint"]}, as_json=False)
 
 
-def _report(result: Json, what: str, *, as_json: bool) -> None:
+def drop(args: Json, *, as_json: bool) -> None:
+    """`args` has an `id` or a `topic`."""
+    result = plans.carry_out(args)
+    if as_json:
+        print_json(result)
+        for warning in result["warnings"]:
+            warn(warning)
+        return
+    if "topic" in args:
+        kept_out = "The topic is kept out from now on; see: yantrik forgotten"
+        click.echo(f"Forgot {plans.extent(result)}. {kept_out}")
+    else:
+        what = counted(result["forgotten"], "memory", "memories and revisions")
+        copies = f", with {counted(result['copies'], 'copy', 'copies')} filed elsewhere"
+        click.echo(f"Forgot {what}{copies * bool(result['copies'])}.")
+        if more := plans.others(result):
+            click.echo(f"With that went {more}.")
+    if result["brain"]:
+        click.echo(f"The brain forgot {tally(result['brain'])}.")
+    click.echo(_PURGE_FOLLOWS)
+    plans.show_what_stays(result)
+
+
+def _touches_more(plan: Json) -> bool:
+    own = all(match["why"].split()[0] in ("chosen", "revision") for match in plan["matches"])
+    return not own or any(plan[part] for part in ("others", "reminders", "returns", "stays"))
+
+
+def _offer(plan: Json) -> list[str]:
+    """Ask about each memory that would come back, or stay although it holds the text."""
+    offered = [*plan["returns"], *(stay for stay in plan["stays"] if stay["kind"] == "memory")]
+    questions = {one["id"]: f'Also forget "{excerpt(one["text"])}"?' for one in offered}
+    asking = sys.stdin.isatty() and len(questions) <= _MOST_OFFERED
+    return [name for name, question in questions.items() if asking and click.confirm(question)]
+
+
+def _insist(question: str) -> bool:
+    return click.confirm(question, abort=True)
+
+
+def _forget_triples(parts: Json, *, as_json: bool) -> None:
+    result = memory("forget_triples", **parts)
     if as_json:
         print_json(result)
     else:
-        click.echo(f"Forgot {what}. {_PURGE_FOLLOWS * bool(result['forgotten'])}".strip())
-    for warning in result.get("warnings", ()):
-        warn(warning)
-
-
-def _forget_topic(args: Json, *, confirm: bool, as_json: bool) -> None:
-    if not confirm:
-        if as_json:
-            print_json(memory("forget_topic", **args))
-            return
-        seen = preview_topic(args)
-        if not sys.stdin.isatty():
-            warn("Nothing was forgotten. To go ahead, add --confirm.")
-            return
-        click.confirm("Forget this topic for good, and keep it out from now on?", abort=True)
-        args = args | {"seen": seen}
-    drop_topic(args, as_json=as_json)
-
-
-def preview_topic(args: Json) -> str:
-    """Show what would go. Returns its fingerprint, which as `seen` forgets only that."""
-    preview = memory("forget_topic", **args)
-    _print_preview(preview)
-    if also := _brains_part(args["topic"]):
-        click.echo(paint(f"\nThe brain would forget {also}.", bold=True))
-    return str(preview["fingerprint"])
-
-
-def drop_topic(args: Json, *, as_json: bool) -> None:
-    also = "" if as_json else _brains_part(args["topic"])
-    result = memory("forget_topic", LONG_WAIT, confirm=True, **args)
-    if as_json:
-        print_json(result)
-    else:
-        gone = _tally(result)
-        click.echo(f"Forgot {gone}. The topic is kept out from now on; see: yantrik forgotten")
-        click.echo(f"The brain forgot {also}.\n" * bool(also) + _PURGE_FOLLOWS)
-    for warning in result["warnings"]:
-        warn(warning)
-
-
-def _print_preview(preview: Json) -> None:
-    click.echo(paint(f"This would forget {_tally(preview)}.", bold=True))
-    if preview["matches"]:
-        print_table(["Id", "Said", "Match", "Text"], map(_row, preview["matches"]))
-    if more := preview["total"] - len(preview["matches"]):
-        click.echo(f"... and {more:,} more.")
-    for triple in preview["matching_triples"]:
-        click.echo(triple_line(triple))
-    if preview["near"]:
-        click.echo(paint("\nThese would stay. To take them in, lower --closeness.", bold=True))
-        print_table([""] * 4, map(_row, preview["near"]))
-
-
-def _brains_part(topic: str) -> str:
-    if "YANTRIK_TOKEN" in os.environ or not locate().has_run("brain"):
-        return ""
-    try:
-        return tally(ask("brain", "about_topic", topic=topic)["counts"])
-    except YantrikError as error:  # which must not stand in the way of forgetting
-        warn(f"Reminders and notices with these words go too, uncounted. {error}")
-        return ""
-
-
-def _row(match: Json) -> tuple[str, ...]:
-    text = " ".join(plain(match["text"] or "(not this mind's to recall)").split())
-    text = text if len(text) <= _PREVIEW_CHARACTERS else f"{text[:_PREVIEW_CHARACTERS]}…"
-    return match["id"][:8], match["at"][:10], match["why"], text
-
-
-def _tally(result: Json) -> str:
-    return " and ".join(
-        filter(None, [counted(result["total"], "memory", "memories"), tally(result)])
-    )
+        follows = _PURGE_FOLLOWS * bool(result["forgotten"])
+        click.echo(f"Forgot {counted(result['forgotten'], 'triple')}. {follows}".strip())
+    if not result["forgotten"]:
+        sys.exit(Exit.NOT_FOUND)

@@ -12,14 +12,16 @@ import click
 from yantrik.cli.connection import LONG_WAIT, ask, memory
 from yantrik.cli.output import counted, json_option, paint, plain, print_json, warn
 from yantrik.cli.tables import print_table
-from yantrik.erasure import receipts
+from yantrik.erasure import notes, receipts
 from yantrik.erasure.receipts import Receipt
 from yantrik.errors import Exit, YantrikError
 from yantrik.host.paths import Paths, locate
 from yantrik.surface.wire import Denied, Json
 
 _UNIT = "yantrik-vault-purge.service"
+_EXCERPT_CHARACTERS = 160
 _RECEIPT_BYTES = 16 << 10
+_COLOURS = {"clean": "green", "held": "yellow", "hits": "red"}
 _NOUNS = {
     "memories": ("memory", "memories"),
     "triples": ("triple", "triples"),
@@ -52,7 +54,10 @@ def purge(dry_run: bool, listing: bool, accept_hits: bool, as_json: bool) -> Non
     elif dry_run:
         _preview(_dry_run(), as_json)
     else:
-        receipt = _run(locate())
+        paths = locate()
+        # Under systemd the purger cannot read the person's home.
+        in_notes = notes.holding(paths, _still_said) if paths.system else []
+        receipt = receipts.with_stays(_run(paths), in_notes)
         accepted = accept_hits and receipt["outcome"] == "hits"
         for store, jobs in receipt["jobs"].items() if accepted else ():
             ask(store, "end_erasure", jobs=jobs)
@@ -70,12 +75,35 @@ def tally(counts: Json) -> str:
     )
 
 
+def print_stays(stays: list[Json], total: int) -> None:
+    for stay in stays:
+        name = stay["id"] if "/" in stay["id"] else stay["id"][:8]
+        click.echo(plain(f"  The {stay['kind']} {name} {stay['why']}."))
+        if stay.get("text"):
+            click.echo(f"      {excerpt(stay['text'])}")
+        click.echo(paint(f"      To remove it: {stay['remove']}", "dim"))
+    if total > len(stays):
+        click.echo(f"  ... and {total - len(stays):,} more.")
+
+
+def excerpt(text: str) -> str:
+    line = " ".join(plain(text).split())
+    return line if len(line) <= _EXCERPT_CHARACTERS else f"{line[:_EXCERPT_CHARACTERS]}…"
+
+
+def _still_said(texts: list[str]) -> list[bool]:
+    try:
+        return list(memory("still_said", LONG_WAIT, texts=texts)["repeats"])
+    except YantrikError:  # the purge then fails too, and says why
+        return [False] * len(texts)
+
+
 def _dry_run() -> Json:
     result = memory("erase", LONG_WAIT, dry_run=True)
     if locate().has_run("brain"):
         more = ask("brain", "erase", dry_run=True)
         result["erased"] = dict(Counter(result["erased"]) + Counter(more.pop("erased")))
-        result |= {key: result[key] + more[key] for key in more}
+        result |= {key: result[key] + more[key] for key in ("jobs", "rewritten", "unreadable")}
     return result
 
 
@@ -100,18 +128,18 @@ def _show(receipt: Receipt, *, accepted: bool) -> None:
         raise YantrikError(receipt["summary"])
     if receipt["outcome"] == "idle":
         click.echo(receipt["summary"])
+        for earlier in receipts.newest_first(locate(), 1):
+            if earlier["outcome"] == "held":
+                click.echo(f"At the last purge, on {_when(earlier)}: {earlier['summary']}")
+                print_stays(earlier["stays"], earlier["stays_total"])
         return
     click.echo(
         f"Erased {_erased(receipt)}, and rewrote {counted(len(receipt['rewritten']), 'file')}."
     )
-    click.echo(paint(receipt["summary"], "green" if receipt["ok"] else "red"))
+    click.echo(paint(receipt["summary"], _COLOURS[receipt["outcome"]]))
+    print_stays(receipt["stays"], receipt["stays_total"])
     if accepted:
         warn("The job is ended all the same, so nothing will search for that text again.")
-    if receipt["still_held"]:
-        warn(
-            "Some of that text is also in another memory, fix or captured event, which was not "
-            "forgotten. To take them all: yantrik forget --topic"
-        )
     if short := receipt["too_short"]:
         click.echo(f"Erased but too short to search for: {counted(short, 'text')}.")
     for path in receipt["unreadable"]:
@@ -136,18 +164,14 @@ def _list(found: list[Receipt], as_json: bool) -> None:
     if as_json:
         print_json({"receipts": found})
     elif found:
-        rows = [
-            (
-                f"{datetime.fromisoformat(r['started_at']).astimezone():%F %T}",
-                r["outcome"],
-                len(r["checked"]),
-                _erased(r),
-            )
-            for r in found
-        ]
+        rows = [(_when(r), r["outcome"], len(r["checked"]), _erased(r)) for r in found]
         print_table(["When", "Outcome", "Files searched", "Erased"], rows)
     else:
         warn("No purge has had anything to erase yet.")
+
+
+def _when(receipt: Receipt) -> str:
+    return f"{datetime.fromisoformat(receipt['started_at']).astimezone():%F %T}"
 
 
 def _erased(result: Json) -> str:

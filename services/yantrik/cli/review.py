@@ -6,15 +6,17 @@ from pathlib import Path
 
 import click
 
+from yantrik.cli import credentials, plans
 from yantrik.cli.cards import INCOGNITO, print_card
 from yantrik.cli.connection import memory
-from yantrik.cli.forgetting import drop_memory, drop_topic, preview_topic
+from yantrik.cli.forgetting import drop
 from yantrik.cli.output import json_option, paint, plain, print_json, warn
 from yantrik.host.files import write_whole
 from yantrik.surface.wire import Json, NotFound, Refusal
 
 _MAX_SEARCHED = 10_000  # conflicts, for one that carries a given proposal
 _KEEP = {"older": "keep_a", "newer": "keep_b", "both": "keep_both"}
+_FORGET_IT = "Forget it for good? [a]ccept, [d]ecline, [s]kip"
 _DONE = {
     "keep_a": "Kept the older one. The other is in its history.",
     "keep_b": "Kept the newer one. The other is in its history.",
@@ -28,7 +30,7 @@ _DONE = {
 @click.option("--list", "only_list", is_flag=True, help="Show what is waiting, and ask nothing.")
 @click.option("--keep", type=click.Choice(list(_KEEP)), help="Settle conflict ID this way.")
 @click.option("--rewrite", metavar="TEXT", help="Replace both sides of conflict ID with this.")
-@click.option("--accept/--decline", default=None, help="Decide on proposal ID.")
+@click.option("--accept/--decline", default=None, help="Decide on proposal or credential ID.")
 @json_option
 def review(
     item_id: str | None,
@@ -38,7 +40,7 @@ def review(
     accept: bool | None,
     as_json: bool,
 ) -> None:
-    """Settle conflicts, and decide on what agents propose.
+    """Settle conflicts, decide on proposals, and move stored secrets to the vault.
 
     In a terminal it asks about each in turn. In a script, give an ID and one decision.
     """
@@ -80,6 +82,7 @@ def _waiting(only: Collection[str] | None = None) -> Json:
     found = memory("conflicts", limit=_MAX_SEARCHED if only else None) | {
         "proposals": memory("notes_proposals")["proposals"],
         "forgetting": memory("forgetting_proposals")["proposals"],
+        "credentials": [] if only else credentials.waiting(),
     }
     if only is None:
         return found
@@ -106,21 +109,29 @@ def _take_up_forgetting(proposal: Json, ask: bool) -> None:
     what = "this memory" if proposal["memory"] else f'the topic "{proposal["topic"]}"'
     title = f"\nProposal {proposal['id'][:8]}: {proposal['writer']} would forget {what}"
     click.echo(paint(plain(title), "yellow"))
-    seen = None
-    if proposal["memory"]:
-        print_card(proposal["memory"])
-        for other in proposal["also"]:
-            print_card(other, "goes with it")
-    else:
-        seen = preview_topic({"topic": proposal["topic"]})
-    if ask and (answer := _choose("Forget it for good? [a]ccept, [d]ecline, [s]kip", "ads")) != "s":
-        _decide_forgetting(proposal, answer == "a", as_json=False, seen=seen)
+    plans.show(plan := plans.preview(_target(proposal)))
+    if proposal["outdated"]:
+        warn("The memory was corrected since, so this can only be declined.")
+    question = "[d]ecline, [s]kip" if proposal["outdated"] else _FORGET_IT
+    if ask and (answer := _choose(question, "ds" if proposal["outdated"] else "ads")) != "s":
+        _decide_forgetting(proposal, answer == "a", as_json=False, seen=plan["fingerprint"])
+
+
+def _target(proposal: Json) -> Json:
+    return {"id": proposal["memory"]["id"]} if proposal["memory"] else {"topic": proposal["topic"]}
+
+
+def _take_up_credential(offer: Json, ask: bool) -> None:
+    credentials.show(offer)
+    if ask and (answer := _choose("[a]ccept, [d]ecline, [s]kip", "ads")) != "s":
+        credentials.decide(offer["id"], answer == "a", as_json=False)
 
 
 _SORTS = {
     "conflicts": _take_up_conflict,
     "proposals": _take_up_notes,
     "forgetting": _take_up_forgetting,
+    "credentials": _take_up_credential,
 }
 
 
@@ -175,9 +186,11 @@ def _decide(prefix: str, accept: bool, as_json: bool) -> None:
     notes, forgetting = memory("notes_proposals"), memory("forgetting_proposals")["proposals"]
     found = [p for p in (*notes["proposals"], *forgetting) if p["id"].startswith(prefix)]
     settlements = _settlements(prefix)
-    if len(found) + len(settlements) != 1:
+    if len(found) + len(settlements) > 1:
         raise NotFound("No one proposal has that id. See them with: yantrik review --list")
-    if settlements:
+    if not (found or settlements):
+        credentials.decide(prefix, accept, as_json=as_json)
+    elif settlements:
         _decide_settlement(*settlements[0], accept=accept, as_json=as_json)
     elif found[0] in forgetting:
         _decide_forgetting(found[0], accept, as_json=as_json)
@@ -227,10 +240,13 @@ def _decide_forgetting(
     """An accepted one needs no closing: it goes with what it named."""
     if not accept:
         _close(proposal, False, "Declined. Nothing was forgotten.", as_json=as_json)
-    elif proposal["memory"]:
-        drop_memory(proposal["memory"]["id"], as_json=as_json)
+    elif proposal["outdated"]:
+        raise Refusal(
+            "This proposal is outdated: the memory was corrected since. Decline it. To forget "
+            f"the correction too: yantrik forget {proposal['memory']['id'][:8]}"
+        )
     else:
-        drop_topic({"topic": proposal["topic"], "seen": seen}, as_json=as_json)
+        drop(_target(proposal) | {"seen": seen}, as_json=as_json)
 
 
 def _close(proposal: Json, accepted: bool, done: str, *, as_json: bool) -> None:

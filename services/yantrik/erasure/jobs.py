@@ -34,6 +34,8 @@ class Note:
     ids: list[str] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     secrets: list[str] = field(default_factory=list)
+    said: list[str] = field(default_factory=list)  # the texts of forgotten memories
+    topics: dict[str, str] = field(default_factory=dict)  # by the id of their tombstone
 
     def absorb(self, other: "Note") -> None:
         for name, count in other.counts.items():
@@ -41,6 +43,8 @@ class Note:
         self.ids += other.ids
         self.texts += other.texts
         self.secrets += other.secrets
+        self.said += other.said
+        self.topics |= other.topics
 
 
 class Job:
@@ -62,6 +66,17 @@ class Job:
         nonce, plain = os.urandom(_NONCE_BYTES), json.dumps(asdict(note)).encode()
         sealed = nonce + AESGCM(self._key.read_bytes()).encrypt(nonce, plain, self.id.encode())
         AppendLog(self._log, FORMAT).append([{"sealed": base64.b64encode(sealed).decode()}])
+
+    @property
+    def size(self) -> int:
+        return self._log.stat().st_size if self._log.exists() else 0
+
+    def cut_back(self, size: int) -> None:
+        """Take back the notes since it had this size. This needs no free space."""
+        if size:
+            os.truncate(self._log, size)
+        else:
+            self.destroy()
 
     def read(self) -> Note:
         """All of its notes as one."""

@@ -1,5 +1,6 @@
 """Searching bytes for many texts in one pass."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
@@ -8,6 +9,9 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 # Anything shorter turns up by chance, in a column's name or a timestamp.
 MIN_BYTES = 12
+# Unless it is a whole memory. Then two words are distinct enough, and one is sought as a word.
+_SHORT_PHRASE = re.compile(r"(?=.{6})\S+( \S+)+")
+_LEAST_WORD_BYTES = 4
 # A store cuts a long text across blocks, and a leftover may be only a part of one.
 _PIECE_CHARACTERS = 48
 _MAX_PIECES = 32
@@ -28,6 +32,26 @@ def pieces(text: str) -> list[str]:
         text[start : start + _PIECE_CHARACTERS]
         for start in (last * n // steps for n in range(steps + 1))
     ]
+
+
+def short_phrases(texts: Iterable[str]) -> set[str]:
+    return {text for text in texts if not is_searchable(text) and _SHORT_PHRASE.fullmatch(text)}
+
+
+def short_words(texts: Iterable[str]) -> set[str]:
+    short = {text for text in texts if _LEAST_WORD_BYTES <= len(_raw(text)) < MIN_BYTES}
+    return short - short_phrases(short)
+
+
+def words_in_prose(words: Iterable[str], path: Path) -> set[str]:
+    """Those that stand by themselves in a text file. A store or a JSON file has them by chance."""
+    with path.open("rb") as file:
+        start = file.read(_WINDOW)
+        if not start or start.startswith(b"{") or b"\0" in start:
+            return set()
+        content = start + file.read()
+    alone = {word: rb"(?<![\w./-])%s(?![\w/-]|\.\w)" % re.escape(_raw(word)) for word in words}
+    return {word for word, pattern in alone.items() if re.search(pattern, content)}
 
 
 class Needles:

@@ -2,6 +2,8 @@
 
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from yantrik.erasure import jobs
@@ -30,13 +32,31 @@ class JobQueue:
 
     def add(self, note: Note) -> None:
         """Before the store changes, so that no deletion is ever without its job."""
+        with self.adding(note):
+            pass
+
+    @contextmanager
+    def adding(self, note: Note) -> Iterator[None]:
+        """The note is on disk within the block, and is taken back if the block raises."""
         with self._lock:
+            size = self._open.size if self._open else 0
             try:
-                self._open = self._open or Job.open(self.folder)
-                self._open.add(note)
-            except OSError as error:
-                raise cannot(f"write in {self.folder}", error) from error
+                self._append(note)
+                yield
+            except Exception:
+                if self._open:
+                    with suppress(OSError):
+                        self._open.cut_back(size)
+                self._open = self._open if size else None
+                raise
         self.want_purge()
+
+    def _append(self, note: Note) -> None:
+        try:
+            self._open = self._open or Job.open(self.folder)
+            self._open.add(note)
+        except OSError as error:
+            raise cannot(f"write in {self.folder}", error) from error
 
     def add_apart(self, note: Note) -> Job:
         """For what a purge finds along the way, while newer forgets gather in the open job."""

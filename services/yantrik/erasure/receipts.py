@@ -10,12 +10,33 @@ from yantrik.host.paths import Paths
 
 FORMAT = 1
 KEPT = 1000
+_MOST_NAMED = 200
 
 Receipt = dict[str, Any]
 
 
 def folder(paths: Paths) -> Path:
     return paths.state / "purge"
+
+
+def stay(kind: str, name: str, remove: str) -> dict[str, str]:
+    """Something that was kept and still holds a forgotten text, and the way to remove it."""
+    return {"kind": kind, "id": name, "why": "holds the text", "remove": remove}
+
+
+def reminder(reminder_id: str) -> dict[str, str]:
+    return stay("reminder", reminder_id, f"yantrik remind --cancel {reminder_id[:8]}")
+
+
+def with_stays(receipt: Receipt, stays: list[dict[str, str]]) -> Receipt:
+    """A purge is not clean while the text is there. It has done its job, though, so it is ok."""
+    total = receipt.get("stays_total", 0) + len(stays)
+    named = [*receipt.get("stays", ()), *stays][:_MOST_NAMED]
+    receipt = receipt | {"stays": named, "stays_total": total}
+    if not (total and receipt["outcome"] in ("clean", "held")):
+        return receipt
+    places = "1 place that was kept" if total == 1 else f"{total:,} places that were kept"
+    return receipt | {"outcome": "held", "summary": f"Forgotten text is still in {places}."}
 
 
 def save(paths: Paths, receipt: Receipt) -> None:

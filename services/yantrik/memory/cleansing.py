@@ -1,18 +1,22 @@
-"""Going through a store, live or not, for what must not be in it."""
+"""Going through a backup for what was forgotten or is secret."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
+
+import numpy as np
 
 from yantrik.erasure.jobs import Note
-from yantrik.memory import revisions
-from yantrik.memory.consolidation import merges
+from yantrik.memory import metadata
 from yantrik.memory.core import Core
 from yantrik.memory.erasures import note_of_redaction, note_of_removal
+from yantrik.memory.forgetting import plan as plans
+from yantrik.memory.forgetting.plan import Plan, Records, Request
 from yantrik.memory.index.links import Links
 from yantrik.memory.library import Library
+from yantrik.memory.marks import Marks
 from yantrik.memory.pipeline import derive
-from yantrik.memory.records import MERGE_SOURCE, Change, Fix, Memory, Proposal, Triple
+from yantrik.memory.records import Change, Fix, Memory, Proposal, Triple
 from yantrik.memory.scrubbing import Record
 from yantrik.memory.store.database import Store
 from yantrik.memory.tombstones import Tombstones
@@ -27,16 +31,21 @@ class Wanted:
     """Which records of a backup may stay. One that is live always does."""
 
     live: set[str]
+    live_metadata: dict[str, str]
     tombstones: Tombstones
+    marks: tuple[Marks, ...]
     ids: set[str]
 
     @classmethod
     def now(cls, core: Core, erased: Note | None = None) -> "Wanted":
-        erased = erased or Note()
+        erased, tombstones = erased or Note(), core.tombstones
         with core.library.reading:
-            index = core.library.index
-            live = index.catalog.ids() | {link.id for link in index.links.all()}
-        return cls(live, core.tombstones, set(erased.ids))
+            catalog, links = core.library.index.catalog, core.library.index.links
+            live = catalog.ids() | {link.id for link in links.all()}
+            rows = np.flatnonzero(catalog.matching("metadata", bool)).tolist()
+            packed = {catalog.id(row): catalog["metadata"][row] for row in rows}
+        marks = tombstones.marks, tombstones.with_topics(erased.topics)
+        return cls(live, packed, tombstones, marks, set(erased.ids))
 
     def refuses(self, item: Record) -> bool:
         if item.id in self.live:
@@ -44,19 +53,37 @@ class Wanted:
         if item.id in self.ids:
             return True
         if isinstance(item, Proposal):
-            stones = self.tombstones.covering(item.text or "", item.writer)
-            return any(stone.binds(item.writer) for stone in stones)
-        return isinstance(item, Memory | Triple | Fix) and self.tombstones.covers(item)
+            return self._rules_out(item.text or "", item.writer)
+        if not isinstance(item, Memory | Triple | Fix):
+            return False
+        return any(self.tombstones.covers(item, marks) for marks in self.marks)
+
+    def without_old_metadata(self, item: Record) -> Record:
+        """A live memory's earlier metadata may repeat something forgotten."""
+        if not (isinstance(item, Memory) and item.metadata and item.id in self.live):
+            return item
+        if (current := self.live_metadata.get(item.id)) == item.metadata:
+            return item
+        dropped = {*metadata.strings(item.metadata)} - {*metadata.strings(current)}
+        repeats = any(self._rules_out(text, item.writer) for text in dropped)
+        return replace(item, metadata=current) if repeats else item
+
+    def _rules_out(self, text: str, writer: str) -> bool:
+        return any(s.binds(writer) for marks in self.marks for s in marks.covering(text, writer))
 
 
 @dataclass
 class Findings:
-    removed: list[Record] = field(default_factory=list)
+    plan: Plan = field(default_factory=Plan)
     redacted: list[tuple[Record, Record]] = field(default_factory=list)  # before, and after
-    unmerged: list[Memory] = field(default_factory=list)  # current again, as their merge goes
+    only_here: list[Record] = field(default_factory=list)  # they stay, and are not live
 
     def __bool__(self) -> bool:
         return bool(self.removed or self.redacted)
+
+    @property
+    def removed(self) -> list[Record]:
+        return [*self.plan.memories, *self.plan.links]
 
     def note(self) -> Note:
         note = note_of_removal(self.removed)
@@ -65,7 +92,7 @@ class Findings:
 
     def change(self, core: Core) -> Change:
         """A redacted memory is put in afresh: its terms and vectors must not tell of the secret."""
-        change = Change(removed=list(self.removed))
+        change = self.plan.change()
         for old, new in self.redacted:
             if isinstance(new, Memory):
                 new = new if new.text == vars(old)["text"] else replace(new, salt=None)
@@ -75,7 +102,7 @@ class Findings:
                 change.saved.append(new)
         # As redacted, since an update writes some of a memory's words again.
         clean = {memory.id: memory for memory, _ in change.added}
-        change.updated += [revisions.reinstate(clean.get(m.id, m)) for m in self.unmerged]
+        change.updated = [_placed_like(clean.get(m.id, m), m) for m in change.updated]
         return change
 
     def take_redactions(self, items: Sequence[Record], redact: Redact) -> None:
@@ -98,65 +125,49 @@ def cleanse(core: Core, incoming: Library) -> int:
 
 def examine(store: Store, wanted: Wanted, redact: Redact | None) -> Findings:
     """For a store that is not the live one."""
-    found, links = Findings(), Links()
-    memories = store.memories(lambda memory_id: bool(redact) or memory_id not in wanted.live)
-    while batch := list(islice(memories, _BATCH)):
-        _sift(found, batch, wanted.refuses, redact)
-    for link in (stored := list(store.links())):
-        links.save(link)
-    _follow_corrections(store, links, wanted, found)
-    _unmerge(store, links, wanted, found)
-    resting = {link for memory in found.removed for link in links.resting_on(memory.id)}
-    _sift(found, stored, lambda link: link in resting or wanted.refuses(link), redact)
+    found, links, refused = Findings(), Links(), dict[Record, str]()
+    superseded: list[Memory] = []
+    records = chain(store.memories(lambda _: True), store.links())
+    while batch := list(islice(records, _BATCH)):
+        for item in batch:
+            if not isinstance(item, Memory):
+                links.save(item)
+            elif item.superseded_by:
+                superseded.append(item)
+        refused |= dict.fromkeys(filter(wanted.refuses, batch), "forgotten")
+        found.only_here += [item for item in batch if item.id not in wanted.live]
+        clean: Sequence[Record] = list(map(wanted.without_old_metadata, batch))
+        pairs = zip(batch, redact(clean) if redact else clean, strict=True)
+        found.redacted += [(old, new) for old, new in pairs if new is not old]
+    if refused:
+        found.plan = plans.make(_records(store, superseded, links), _request(wanted, refused))
+    gone = {item.id for item in found.removed}
+    found.only_here = [item for item in found.only_here if item.id not in gone]
+    found.redacted = [(old, new) for old, new in found.redacted if old.id not in gone]
     return found
 
 
-def _follow_corrections(store: Store, links: Links, wanted: Wanted, found: Findings) -> None:
-    """The person forgets a memory with all its revisions, also those that a restore had undone."""
-    stones = (s for s in wanted.tombstones.all() if s.subject == "memory" and not s.only_from)
-    whole = {memory_id for stone in stones for memory_id in stone.ids}
-    gone = [item for item in found.removed if isinstance(item, Memory) and item.id in whole]
-    taken = {item.id for item in found.removed}
-    while successors := {
-        memory.superseded_by
-        for memory in gone
-        if memory.superseded_by
-        and memory.superseded_by not in taken
-        and memory.superseded_by not in wanted.live
-        and not revisions.outvoted(links, memory)
-    }:
-        gone = [m for m in store.memories(successors.__contains__) if m.source != MERGE_SOURCE]
-        taken.update(memory.id for memory in gone)
-        found.removed += gone
-    found.redacted = [(old, new) for old, new in found.redacted if old.id not in taken]
+def _records(store: Store, superseded: list[Memory], links: Links) -> Records:
+    earlier: dict[str | None, list[Memory]] = {}
+    for memory in superseded:
+        earlier.setdefault(memory.superseded_by, []).append(memory)
+    successors = {memory.id: memory for memory in store.memories(earlier.__contains__)}
+    return Records(successors.get, lambda memory_id: earlier.get(memory_id, ()), links)
 
 
-def _unmerge(store: Store, links: Links, wanted: Wanted, found: Findings) -> None:
-    """A merge goes with its side, also one that was undone before the side was forgotten."""
-    gone = [item for item in found.removed if isinstance(item, Memory)]
-    if not any(memory.superseded_by or memory.source == MERGE_SOURCE for memory in gone):
-        return
-    linked = {
-        memory.id: memory
-        for memory in store.memories(lambda _: True)
-        if memory.superseded_by or memory.source == MERGE_SOURCE
+def _request(wanted: Wanted, refused: dict[Record, str]) -> Request:
+    """The person forgets a memory with all its corrections, also those that a restore undid."""
+    stones = wanted.tombstones.all()
+    whole = {
+        i
+        for stone in stones
+        if stone.subject == "memory" and not stone.only_from
+        for i in stone.ids
     }
-    going = [m for m in merges.made_from(gone, linked.get, links) if m.id not in wanted.live]
-    gone += going
-    ids, ended = {memory.id for memory in gone}, merges.ended(gone)
-    found.removed += going
-    found.redacted = [(old, new) for old, new in found.redacted if old.id not in ids]
-    found.unmerged = [m for m in linked.values() if m.superseded_by in ended and m.id not in ids]
+    staying = wanted.live.union(*(stone.spared for stone in stones))
+    return Request(chosen=refused, whole=whole, keeps=staying.__contains__)
 
 
-def _sift(
-    found: Findings,
-    items: Sequence[Record],
-    refuses: Callable[[Record], bool],
-    redact: Redact | None,
-) -> None:
-    kept: list[Record] = []
-    for item in items:
-        (found.removed if refuses(item) else kept).append(item)
-    if redact:
-        found.take_redactions(kept, redact)
+def _placed_like(memory: Memory, other: Memory) -> Memory:
+    place = ("superseded_by", "superseded_at", "valid_until")
+    return replace(memory, **{name: vars(other)[name] for name in place})

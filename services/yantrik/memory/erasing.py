@@ -1,40 +1,31 @@
 """The memory's part of a purge: rewrite every file that it keeps, without what was erased."""
 
 import re
-import shutil
 from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
-from yantrik.erasure.jobs import Job, Note
+from yantrik.erasure.jobs import Note
 from yantrik.erasure.known import Known
 from yantrik.erasure.needles import Needles
 from yantrik.errors import YantrikError
-from yantrik.memory import backups, cleansing, scrubbing
+from yantrik.memory import backup_erasing, backups, scrubbing
 from yantrik.memory.activity import erasing as traces
 from yantrik.memory.activity import spools
-from yantrik.memory.cleansing import Findings, Redact, Wanted
+from yantrik.memory.backup_erasing import Report, check_room
+from yantrik.memory.cleansing import Findings, Redact
 from yantrik.memory.core import Call, Core
+from yantrik.memory.forgetting import finish_interrupted, live, showing
+from yantrik.memory.forgetting.search import Search
 from yantrik.memory.index.whole import Index
 from yantrik.memory.records import Memory
 from yantrik.memory.scrubbing import Record
 from yantrik.memory.store import schema, swapping
-from yantrik.memory.store.database import Store
-from yantrik.memory.store.errors import StoreError
+from yantrik.surface.wire import Json
 
-_SPARE_BYTES = 8 << 20
 _ID = re.compile("[0-9a-f]{16}")
-
-
-@dataclass
-class Report:
-    jobs: list[Job] = field(default_factory=list)
-    erased: Note = field(default_factory=Note)
-    rewritten: list[Path] = field(default_factory=list)
-    unreadable: list[Path] = field(default_factory=list)
 
 
 def preview(core: Core) -> Report:
@@ -54,11 +45,14 @@ def erase(call: Call) -> Report:
         core.erasures.purger_came()
         # This lets in nothing forgotten, and overwrites the files.
         obstacle = spools.catch_up(core)
+        finish_interrupted(call)
         if core.erasures.pending():
             backups.tidy(core)
-            _check_room([core.library.store.path, *backups.existing(core)])
+            check_room([core.library.store.path, *backups.existing(core)])
             _rewrite_live(core, report)
-            _rewrite_backups(core, report)
+            search = search_for(core, report.erased)
+            report.stays += _holders(core, search)
+            backup_erasing.rewrite_all(core, report, search)
         if obstacle and report.jobs:
             raise YantrikError(
                 f"The purge is not complete: hooks' events wait in {core.paths.spool}, and may "
@@ -81,7 +75,7 @@ def redact_values(call: Call, values: list[str]) -> tuple[int, bool]:
         found = {
             v for item in holders for t in scrubbing.texts_of(item) for v in known.values_in(t)
         }
-        count = _redact_live(call, holders, _concealing(known), sorted(found))
+        count = _redact_live(call, holders, backup_erasing.concealing(known), sorted(found))
     logged = (text for event in core.activity.stored() for text in scrubbing.texts_of(event))
     if in_activity := sorted(known.values_in("\0".join(logged))):
         count += traces.redact(call, lambda e: scrubbing.reworded(e, known.conceal), in_activity)
@@ -106,23 +100,37 @@ def still_held(core: Core, texts: list[str], purged: list[str]) -> set[str]:
         held.update(*map(needles.in_text, (*writers, schema.CREATE)))
         held.update(text for text in texts if _ID.fullmatch(text) and index.records([text]))
     held |= traces.still_held(core, needles)
-    return held | _held_by_backups(core, Needles(set(texts) - held))
+    return held | backup_erasing.still_held(core, Needles(set(texts) - held))
 
 
-def _held_by_backups(core: Core, needles: Needles) -> set[str]:
-    held = set[str]()
+def still_said(core: Core, texts: list[str]) -> list[bool]:
+    """For each text, whether it repeats what the pending jobs have forgotten."""
+    erased = Note()
     with core.keeping():
-        wanted = Wanted.now(core)
-        for path in (path for path in backups.existing(core) if needles.in_file(path)):
-            with suppress(StoreError), closing(Store(path)) as store:  # if damaged, it is a hit
-                store.hold_checkpoints()
-                gone: list[Record] = [
-                    *store.memories(lambda i: i not in wanted.live),
-                    *store.links(),
-                ]
-                for item in (i for i in gone if i.id not in wanted.live and not wanted.refuses(i)):
-                    held.update(*map(needles.in_text, scrubbing.texts_of(item)))
-    return held
+        for job in core.erasures.pending():
+            erased.absorb(job.read())
+    search = search_for(core, erased)
+    return [bool(search.in_document(text)) for text in texts]
+
+
+def search_for(core: Core, erased: Note) -> Search:
+    """A mind's topic is left out: it says nothing about what others may keep."""
+    own = (stone.id for stone in core.tombstones.all() if not stone.only_from)
+    topics = [erased.topics[name] for name in own if name in erased.topics]
+    return Search(erased.said, topics, rewordings=False)
+
+
+def _holders(core: Core, search: Search) -> list[Json]:
+    """What stays in the live store or in MACHINE.md, and still holds a forgotten text."""
+    if not (search.texts or search.topics):
+        return []
+    with core.library.reading:
+        index = core.library.index
+        memories = live.suspects(index, index.catalog["present"], search)
+        worded = [*memories, *index.links.triples, *index.links.proposals, *index.links.fixes]
+    found = ((item, search.in_record(item)) for item in (*worded, *core.activity.stored()))
+    stays = [showing.holder(item, showing.reason(hows)) for item, hows in found if hows]
+    return stays + showing.in_machine_notes(core, search)
 
 
 def _rewrite_live(core: Core, report: Report) -> None:
@@ -148,53 +156,6 @@ def _redact_live(call: Call, items: Sequence[Record], redact: Redact, secrets: l
     return len(found.redacted)
 
 
-def _rewrite_backups(core: Core, report: Report) -> None:
-    wanted, redact = Wanted.now(core, report.erased), _as_redacted(core, report.erased)
-    for path in backups.existing(core):
-        try:
-            store = Store(path)
-        except StoreError:  # if it holds any of the text, the search will say so
-            report.unreadable.append(path)
-            continue
-        with closing(store):
-            store.hold_checkpoints()
-            if not (found := cleansing.examine(store, wanted, redact)):
-                continue
-            _check_room([path])
-            only_here = {item.id for item in found.removed}.difference(report.erased.ids)
-            report.erased.absorb(
-                Note({"only_in_backups": len(only_here)} if only_here else {}, sorted(only_here))
-            )
-            if unknown := sorted({*found.note().texts}.difference(report.erased.texts)):
-                report.jobs.append(core.erasures.add_apart(Note(texts=unknown)))
-                report.erased.texts += unknown
-            store.apply(found.change(core))
-            store.copy_to(swapping.successor_of(path))
-        swapping.finish(path)
-        swapping.shred_retired(path.parent)
-        report.rewritten.append(path)
-
-
-def _concealing(known: Known) -> Redact:
-    return lambda items: [scrubbing.reworded(item, known.conceal) for item in items]
-
-
-def _as_redacted(core: Core, erased: Note) -> Redact | None:
-    """Repeat in a backup what these jobs redacted in the live store, and nothing else."""
-    if not (erased.secrets or "redacted" in erased.counts):
-        return None
-    conceal, old_texts = _concealing(Known(erased.secrets)), set(erased.texts)
-
-    def redact(items: Sequence[Record]) -> list[Record]:
-        items = conceal(items)
-        stale = {item.id for item in items if old_texts.intersection(scrubbing.texts_of(item))}
-        with core.library.reading:
-            live = {item.id: item for item in core.library.index.records(list(stale))}
-        return [scrubbing.like_live(i, live.get(i.id)) if i.id in stale else i for i in items]
-
-    return redact
-
-
 def _holding(index: Index, test: Callable[[str], object]) -> list[Record]:
     columns = [index.catalog.matching(column, test) for column in scrubbing.WORDED[Memory]]
     rows = np.flatnonzero(np.logical_or.reduce(columns)).tolist()
@@ -211,15 +172,3 @@ def _in_files(core: Core, known: Known) -> set[str]:
                 found |= needles.in_file(path)
         found |= needles.in_stream(store.bytes)
     return {known.spellings[spelling] for spelling in found}
-
-
-def _check_room(files: list[Path]) -> None:
-    """One copy exists at a time, and is never larger than its original and that one's log."""
-    parts = ((path, swapping.log_of(path)) for path in files)
-    need = max(sum(p.stat().st_size for p in pair if p.exists()) for pair in parts) + _SPARE_BYTES
-    free = shutil.disk_usage(files[0].parent).free
-    if free < need:
-        raise YantrikError(
-            f"Too little disk space to purge: a fresh copy needs {need >> 20} MiB in "
-            f"{files[0].parent}, and {free >> 20} MiB is free. Free some, then run: yantrik purge"
-        )

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 
 from yantrik.erasure.jobs import Note
-from yantrik.erasure.queue import JobQueue
 from yantrik.memory.records import Fix, Memory, Proposal, Triple
 from yantrik.memory.scrubbing import Record, texts_of
 
@@ -34,7 +33,3 @@ def note_of_redaction(pairs: Iterable[tuple[Record, Record]]) -> Note:
     for old, new in pairs:
         note.absorb(Note({"redacted": 1}, texts=sorted({*texts_of(old)} - {*texts_of(new)})))
     return note
-
-
-class Erasures(JobQueue):
-    """The memory's queue."""

@@ -1,26 +1,15 @@
 """Noise: what was captured in passing long ago, and has been of no use since."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from yantrik.memory.activity import erasing as traces
 from yantrik.memory.activity.recording import PROMPT_IMPORTANCE
 from yantrik.memory.core import Call
-from yantrik.memory.erasures import note_of_removal
+from yantrik.memory.forgetting.applying import discard
+from yantrik.memory.forgetting.live import plan_removal
 from yantrik.memory.gate import View
 from yantrik.memory.index.arrays import Mask, Positions
 from yantrik.memory.index.catalog import Catalog
-from yantrik.memory.records import (
-    DAY,
-    KINDS,
-    PROMPT_SOURCE,
-    SUMMARY_SOURCE,
-    Change,
-    Link,
-    Memory,
-    now,
-)
+from yantrik.memory.records import DAY, KINDS, PROMPT_SOURCE, SUMMARY_SOURCE, Memory, now
 
 
 def find(view: View, days: int) -> Positions:
@@ -36,18 +25,13 @@ def find(view: View, days: int) -> Positions:
     return rows[np.argsort(catalog["at"][rows], kind="stable")]
 
 
-def drop(call: Call, view: View, captures: list[Memory]) -> None:
-    """Needs the writing lock. The tombstone holds only ids: it stops a restore, and no writer."""
-    core, links = call.core, view.index.links
-    resting = (link for memory in captures for link in links.resting_on(memory.id))
-    gone: list[Memory | Link] = list(dict.fromkeys([*captures, *resting]))
-    stone = core.tombstones.carve(call.caller.name, "memory", [])
-    core.tombstones.bury(replace(stone, ids=[memory.id for memory in captures]))
-    core.erasures.add(note_of_removal(gone))
+def drop(call: Call, captures: list[Memory]) -> None:
+    """Needs the writing lock. Their words may be remembered again."""
+    plan = plan_removal(call.core, captures)
     said = {(memory.writer, memory.text) for memory in captures}
-    prompts = (event for event in core.activity.stored() if event.kind == "prompt")
-    traces.remove(call, [event for event in prompts if (event.writer, event.text) in said])
-    call.commit(Change(removed=gone))
+    prompts = (event for event in call.core.activity.stored() if event.kind == "prompt")
+    plan.traces += [event for event in prompts if (event.writer, event.text) in said]
+    discard(call, plan)
 
 
 def _captured(catalog: Catalog) -> Mask:

@@ -1,6 +1,5 @@
 """Chains of revisions: each superseded memory points to what replaced it."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -33,7 +32,7 @@ def leads_to(view: View, start: str | None, goal: str) -> bool:
 
 
 def versions(view: View, memory: Memory) -> list[Memory]:
-    """Its chain; but the loser of a conflict or a consolidation is apart from the winner."""
+    """Return its chain, oldest first. The chain of a loser does not include the winner."""
     members = chain(view, memory)
     for member in members:  # oldest first, so the nearest such loser
         if _lost(view, member) and leads_to(view, memory.id, member.id):
@@ -42,16 +41,19 @@ def versions(view: View, memory: Memory) -> list[Memory]:
 
 
 def _lost(view: View, memory: Memory) -> bool:
-    links, successor = view.index.links, memory.superseded_by
-    if successor is None:
+    if memory.superseded_by is None:
         return False
-    if outvoted(links, memory) or any(
-        step.merged == successor for step in links.consolidations.under(memory.id)
-    ):
+    links, successor = view.index.links, view.get(memory.superseded_by)
+    return outvoted(links, memory) or was_merged(links, memory, successor)
+
+
+def was_merged(links: Links, memory: Memory, successor: Memory | None) -> bool:
+    """Whether its successor is a merge of it with another memory."""
+    steps = links.consolidations.under(memory.id)
+    if memory.superseded_by and any(step.merged == memory.superseded_by for step in steps):
         return True
-    # The step of a merge goes when either side is forgotten. The other side is still a loser.
-    winner = view.get(successor)
-    return winner is not None and winner.source == MERGE_SOURCE != memory.source
+    # The step goes when either side is forgotten, so the source must tell too.
+    return successor is not None and successor.source == MERGE_SOURCE != memory.source
 
 
 def outvoted(links: Links, memory: Memory) -> bool:
@@ -61,13 +63,6 @@ def outvoted(links: Links, memory: Memory) -> bool:
     return any(memory.superseded_by in (pair.a, pair.b) for pair in settled) or any(
         memory.superseded_by in (pair.a, pair.b) for pair in applied
     )
-
-
-def survivor(gone: Mapping[str, str | None], start: str | None) -> str | None:
-    """The first id from `start` on that stays. `gone` gives the successor of each that does not."""
-    while start is not None and start in gone:
-        start = gone[start]
-    return start
 
 
 def reinstate(memory: Memory) -> Memory:

@@ -1,131 +1,34 @@
-"""What was forgotten, as keyed hashes, so that no import, agent or restore brings it back."""
+"""The log of what was forgotten, so that no import, agent or restore brings it back."""
 
-import hashlib
 import json
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Literal
 
 from yantrik.errors import YantrikError
 from yantrik.host.appendlog import Entry
 from yantrik.host.guardedlog import GuardedLog
 from yantrik.memory.language import wording
-from yantrik.memory.language.terms import terms
-from yantrik.memory.records import Activity, Fix, Memory, Triple, new_id, now
-from yantrik.memory.scrubbing import sayings
+from yantrik.memory.marks import SWEEPING, Hasher, Marks, Subject, Tombstone, hasher_of
+from yantrik.memory.records import Fix, Memory, Triple, new_id, now
 from yantrik.surface.callers import PERSON
 
+__all__ = ["Marks", "Tombstones"]
+
 FORMAT = 1
-
-Subject = Literal["memory", "triples", "topic", "fix"]
-
-# A text of fewer words is stopped only whole, and not inside another.
-_LEAST_PHRASE = 3
-# So short that it fits many openings, and confirms no guess.
-_OPENING_DIGITS = 3
-
-
-@dataclass(frozen=True, kw_only=True, slots=True)
-class Tombstone:
-    """One act of forgetting."""
-
-    id: str
-    at: float
-    who: str
-    subject: Subject
-    ids: list[str]  # of the records, which no restore brings back
-    wholes: list[str]  # the mark of each text, and of each of its sentences
-    phrases: list[str]  # of memories' texts and sentences: the opening's mark, length, and mark
-    topic: list[str] = field(default_factory=list)  # the marks of the topic's terms
-    spared: list[str] = field(default_factory=list)  # the ids of records that fit, yet were kept
-    # A mind must not silence others, so of its tombstone only `wholes` stops their writes.
-    only_from: str | None = None
-    key: str = ""  # in hex, if it was adopted from a log with another key
-
-    def binds(self, writer: str) -> bool:
-        return self.only_from in (None, writer)
-
-
-class Marks:
-    """Answers whether a text repeats what some tombstones stand for."""
-
-    def __init__(self, key: bytes, stones: Iterable[Tombstone] = ()) -> None:
-        self._key = key
-        self.ids: set[str] = set()
-        self._wholes: dict[str, list[Tombstone]] = {}
-        self._phrases: dict[str, list[tuple[int, str, Tombstone]]] = {}
-        self._topics: list[Tombstone] = []
-        self._adopted: dict[str, Marks] = {}
-        for stone in stones:
-            self.add(stone)
-
-    def __bool__(self) -> bool:
-        return bool(self._wholes or self._topics or self._adopted)
-
-    def add(self, stone: Tombstone) -> None:
-        self.ids.update(stone.ids)
-        if stone.key not in ("", self._key.hex()):
-            self._adopted.setdefault(stone.key, Marks(bytes.fromhex(stone.key))).add(stone)
-            return
-        for mark in stone.wholes:
-            self._wholes.setdefault(mark, []).append(stone)
-        for opening, length, mark in map(str.split, stone.phrases):
-            self._phrases.setdefault(opening, []).append((int(length), mark, stone))
-        self._topics += [stone] * bool(stone.topic)
-
-    def covering(self, text: str, writer: str) -> list[Tombstone]:
-        if not self:
-            return []
-        said = wording.words(text)
-        found = list(self._wholes.get(self.mark(said), ()))
-        for start in range(len(said) - _LEAST_PHRASE + 1):
-            for length, mark, stone in self._phrases.get(self._opening(said, start), ()):
-                if start + length <= len(said) and self.mark(said[start : start + length]) == mark:
-                    found += [stone] * stone.binds(writer)
-        if topics := [stone for stone in self._topics if stone.binds(writer)]:
-            held = set(self.topic(text))
-            found += [stone for stone in topics if held.issuperset(stone.topic)]
-        return found + [s for marks in self._adopted.values() for s in marks.covering(text, writer)]
-
-    def covering_record(self, item: Memory | Triple | Fix | Activity) -> list[Tombstone]:
-        texts = sayings(item) if self else ()
-        found = (stone for text in texts for stone in self.covering(text, item.writer))
-        return [
-            stone for stone in found if stone.binds(item.writer) and item.id not in stone.spared
-        ]
-
-    def wholes(self, text: str) -> set[str]:
-        return {self.mark(wording.words(part)) for part in (text, *wording.sentences(text))}
-
-    def phrases(self, text: str) -> list[str]:
-        """A sentence counts by itself only if it is telling: "It is over there" is not."""
-        telling = (part for part in wording.sentences(text) if len(terms(part)) >= _LEAST_PHRASE)
-        long = (said for said in map(wording.words, (text, *telling)) if len(said) >= _LEAST_PHRASE)
-        return [f"{self._opening(said, 0)} {len(said)} {self.mark(said)}" for said in long]
-
-    def topic(self, text: str) -> list[str]:
-        return sorted({self.mark(["\0term", term]) for term, _ in terms(text)})
-
-    def mark(self, words: Sequence[str]) -> str:
-        spelled = " ".join(words).encode(errors="replace")
-        return hashlib.blake2b(spelled, key=self._key, digest_size=16).hexdigest()
-
-    def _opening(self, words: list[str], start: int) -> str:
-        return self.mark(words[start : start + _LEAST_PHRASE])[:_OPENING_DIGITS]
 
 
 class Tombstones:
     """Changed only under the library's writing lock."""
 
     def __init__(self, folder: Path) -> None:
-        self.log = GuardedLog(folder / "tombstones.log", FORMAT)
+        self.log = GuardedLog(folder / "tombstones.log", FORMAT, _is_sound)
+        self._key = self.log.key()
+        self.hasher = Hasher(self._key)
         self._stones: dict[str, Tombstone] = {}
         self._buried: list[Tombstone] = []  # as they were made, lifted ones too
-        entries = self.log.entries()
-        self._key = self.log.key()
-        self._take(entries)
+        self._take(self.log.entries())
 
     def all(self) -> list[Tombstone]:
         return list(self._stones.values())
@@ -141,40 +44,68 @@ class Tombstones:
     def after(self, stone_id: str) -> Marks:
         """For another store, which must drop what it held before these were made."""
         ids = [stone.id for stone in self._buried]
-        return Marks(self._key, self._buried[ids.index(stone_id) + 1 if stone_id in ids else 0 :])
+        return self.marks_of(*self._buried[ids.index(stone_id) + 1 if stone_id in ids else 0 :])
 
-    def covers(self, item: Memory | Triple | Fix) -> bool:
+    def marks_of(self, *stones: Tombstone) -> Marks:
+        return Marks(self._key, stones, SWEEPING)
+
+    def with_topics(self, topics: Mapping[str, str]) -> Marks:
+        """These tombstones' topics by id, word by word. Such marks must never be stored."""
+        stones = (self._stones[name] for name in topics if name in self._stones)
+        return self.marks_of(*(replace(s, topic=self.hasher.topic(topics[s.id])) for s in stones))
+
+    def covers(self, item: Memory | Triple | Fix, marks: Marks | None = None) -> bool:
         """For a record from a backup. One written since the forgetting was meant to be kept."""
-        stones = self.marks.covering_record(item)
-        return item.id in self.marks.ids or any(item.recorded_at <= stone.at for stone in stones)
+        stones = (marks or self.marks).covering_record(item)
+        # A time in the future comes from a wrong clock, and proves nothing.
+        return item.id in self.marks.ids or any(
+            not s.at < item.recorded_at <= now() for s in stones
+        )
 
     def carve(
         self, who: str, subject: Subject, items: Sequence[Memory | Triple], topic: str = ""
     ) -> Tombstone:
-        marks, memories = self.marks, [item for item in items if isinstance(item, Memory)]
+        hasher, said = self.hasher, {item.text for item in items if isinstance(item, Memory)}
+        topic_set = hasher.topic_set(topic)
         return Tombstone(
             id=new_id(),
             at=now(),
             who=who,
             subject=subject,
             ids=[item.id for item in items],
-            wholes=sorted({mark for item in items for mark in marks.wholes(item.text)}),
-            phrases=sorted({phrase for item in memories for phrase in marks.phrases(item.text)}),
-            topic=marks.topic(topic),
+            wholes=sorted({mark for item in items for mark in hasher.wholes(item.text)}),
+            phrases=sorted({phrase for text in said for phrase in hasher.phrases(text)}),
+            gists=sorted({gist for text in said for gist in hasher.gists(text)}),
+            topic=[] if topic_set else hasher.topic(topic),
+            topic_set=topic_set,
             only_from=None if who == PERSON.name else who,
+            scheme=wording.SCHEME,
         )
 
-    def marks_of(self, stone: Tombstone) -> Marks:
-        return Marks(self._key, [stone])
-
-    def bury(self, stone: Tombstone) -> None:
-        self.log.append([{"bury": asdict(stone)}])
+    @contextmanager
+    def burying(self, stone: Tombstone) -> Iterator[None]:
+        """The tombstone is on disk within the block, and is taken back if the block raises."""
+        with self.log.appending([{"bury": asdict(stone)}]):
+            yield
         self._stones[stone.id] = stone
         self.marks.add(stone)
         self._buried.append(stone)
 
     def lift(self, stone: Tombstone) -> None:
         self._note([{"lift": stone.id}])
+
+    def release(self, item: Memory | Triple | Fix) -> None:
+        """The item is being kept, so its text and id are no longer forgotten. A topic stays so."""
+        stones = [s for s in self.marks.covering_record(item) if item.id not in s.spared]
+        own = set[str]()
+        for stone in self.covering(item.text, item.writer):
+            hasher = hasher_of(stone, self._key)
+            if item.id not in stone.spared and (same := hasher.wholes(item.text) & {*stone.wholes}):
+                own |= same | hasher.gists(item.text).intersection(stone.gists)
+        if own or item.id in self.marks.ids:
+            self._note([{"release": sorted(own), "id": item.id}])
+        if stones:  # so that a restore keeps it, whatever the clock said
+            self._note([{"spare": item.id, "stones": sorted({stone.id for stone in stones})}])
 
     def adopt(self, key: bytes, log: bytes) -> None:
         """Merge in another tombstones.log, given with its key. Doing so twice changes nothing.
@@ -190,25 +121,16 @@ class Tombstones:
                 its_key = first.key or key.hex()
                 ours = replace(theirs or first, key="" if its_key == self._key.hex() else its_key)
                 entries.append({"bury": asdict(ours)})
-            if ours and not theirs:
-                entries.append({"lift": ours.id})
-            elif ours and theirs:
-                marks, ids = {*ours.wholes} - {*theirs.wholes}, {*ours.ids} - {*theirs.ids}
-                scope = {"release": sorted(marks), "stone": ours.id}
-                entries += [scope | {"id": i} for i in sorted(ids) or [""] * bool(marks)]
+            if ours:
+                entries += _catching_up(ours, theirs)
         self._note(entries)
-
-    def release(self, item: Memory | Triple | Fix) -> None:
-        """The item is being kept, so its text and id are no longer forgotten. A topic stays so."""
-        stones = [s for s in self.covering(item.text, item.writer) if item.id not in s.spared]
-        own = self.marks.wholes(item.text) if stones else set()
-        marks = sorted(own.intersection(mark for stone in stones for mark in stone.wholes))
-        if marks or item.id in self.marks.ids:
-            self._note([{"release": marks, "id": item.id}])
 
     def _note(self, entries: list[Entry]) -> None:
         self.log.append(entries)
-        self._take(entries)
+        if all("spare" in entry for entry in entries):  # which changes no mark
+            _replay(entries, self._stones)
+        else:
+            self._take(entries)
 
     def _take(self, entries: list[Entry]) -> None:
         made, self._stones = _replay(entries, self._stones)
@@ -227,26 +149,13 @@ def _replay(
             stones[stone.id] = stone
         elif "lift" in entry:
             stones.pop(entry["lift"], None)
+        elif "spare" in entry:
+            for name in stones.keys() & entry["stones"]:
+                stones[name].spared.append(entry["spare"])
         else:
             names = [name for name in stones if entry.get("stone", name) == name]
             stones |= {name: _without(stones[name], entry) for name in names}
     return made, stones
-
-
-def _sound_entries(log: bytes) -> list[Entry]:
-    entries: list[Entry] = []
-    for line in log.splitlines():
-        with suppress(ValueError, TypeError):
-            entry = dict(json.loads(line))
-            if entry.get("format", FORMAT) != FORMAT:
-                raise YantrikError("A newer Yantrik wrote those tombstones. Upgrade to read them.")
-            if (
-                "lift" in entry
-                or {"release", "id"} <= {*entry}
-                or Tombstone(**entry.get("bury", {}))
-            ):
-                entries.append(entry)
-    return entries
 
 
 def _without(stone: Tombstone, entry: Entry) -> Tombstone:
@@ -258,4 +167,34 @@ def _without(stone: Tombstone, entry: Entry) -> Tombstone:
         ids=[item_id for item_id in stone.ids if item_id != entry["id"]],
         wholes=[mark for mark in stone.wholes if mark not in marks],
         phrases=[phrase for phrase in stone.phrases if phrase.split()[2] not in marks],
+        gists=[gist for gist in stone.gists if gist not in marks],
     )
+
+
+def _catching_up(ours: Tombstone, theirs: Tombstone | None) -> list[Entry]:
+    """The entries that do to our tombstone what another log has done to its copy."""
+    if theirs is None:
+        return [{"lift": ours.id}]
+    marks = sorted({*ours.wholes, *ours.gists} - {*theirs.wholes, *theirs.gists})
+    ids = sorted({*ours.ids} - {*theirs.ids}) or [""] * bool(marks)
+    spared = sorted({*theirs.spared} - {*ours.spared})
+    return [
+        *({"release": marks, "id": item_id, "stone": ours.id} for item_id in ids),
+        *({"spare": item_id, "stones": [ours.id]} for item_id in spared),
+    ]
+
+
+def _is_sound(entry: Entry) -> bool:
+    with suppress(TypeError):
+        return bool(Tombstone(**entry.get("bury", {})))
+    return any(keys <= entry.keys() for keys in ({"lift"}, {"release", "id"}, {"spare", "stones"}))
+
+
+def _sound_entries(log: bytes) -> list[Entry]:
+    entries: list[Entry] = []
+    for line in log.splitlines():
+        with suppress(ValueError, TypeError):
+            entries.append(dict(json.loads(line)))
+    if entries and entries[0].get("format", FORMAT) != FORMAT:
+        raise YantrikError("A newer Yantrik wrote those tombstones. Upgrade to read them.")
+    return list(filter(_is_sound, entries))

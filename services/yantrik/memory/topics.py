@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
-from yantrik.memory import revisions
+from yantrik.erasure import requests
 from yantrik.memory.core import Call
-from yantrik.memory.forgetting import going_with, holding, may_forget
+from yantrik.memory.forgetting import may_forget
 from yantrik.memory.gate import View
 from yantrik.memory.index.arrays import Mask
 from yantrik.memory.language.terms import STOP_WORDS, fold, terms
@@ -19,7 +20,6 @@ from yantrik.surface.wire import Refusal
 CLOSENESS = 0.45
 
 _NEAR_FROM = 0.3
-_MAX_NEAR = 5
 _MAX_BY_MEANING = 10_000
 _EVERYTHING = STOP_WORDS | {"all", "every", "everything", "anything", "memory", "memories"}
 
@@ -32,7 +32,8 @@ class Matches:
 
 
 def check(untrusted: str) -> str:
-    topic = " ".join(strip_controls(untrusted).split())
+    """Return the thing that is named: "all that you know about Chen Wei" names Chen Wei."""
+    topic = requests.subject(" ".join(strip_controls(untrusted).split()))
     if "*" in topic or _EVERYTHING.issuperset(word.lower() for _, word in terms(topic)):
         raise Refusal("Name a topic, such as 'dentist'. An empty one or a wildcard is refused.")
     return topic
@@ -53,24 +54,17 @@ def find(call: Call, view: View, topic: str, closeness: float) -> Matches:
     for memory, likeness in _by_meaning(call, view, mask, topic, min(closeness, _NEAR_FROM)):
         if memory not in why:
             (why if likeness >= closeness else near)[memory] = f"meaning {likeness:.2f}"
-    for memory in [memory for memory in why if memory.superseded_by is None]:
-        for earlier in revisions.versions(view, memory):
-            if may_forget(call, earlier):
-                why.setdefault(earlier, f"revision of {memory.id[:8]}")
-    why |= going_with(call, view, list(why))
     triples = [
         triple for triple in view.triples() if may_forget(call, triple) and mentions(triple.text)
     ]
-    return Matches(
-        why, triples, {m: near[m] for m in [m for m in near if m not in why][:_MAX_NEAR]}
-    )
+    return Matches(why, triples, near)
 
 
 def _by_words(
     view: View, mask: Mask, wanted: set[str], mentions: Callable[[str], bool]
 ) -> list[Memory]:
     """In its text, or in the fields where a writer's own words may be."""
-    rows = holding(view.index, wanted)
+    rows = reduce(np.intersect1d, map(view.index.words.holding, wanted))
     found = [memory for memory in view.memories(rows[mask[rows]]) if mentions(memory.text)]
     hint = max(wanted, key=len)[:3]  # a stem starts as its word does, which spares most the stemmer
     hinted = [view.index.catalog.matching(name, lambda text: hint in fold(text)) for name in ASIDES]
@@ -82,8 +76,11 @@ def _by_meaning(
     call: Call, view: View, mask: Mask, topic: str, least: float
 ) -> list[tuple[Memory, float]]:
     embedder, vectors = call.core.embedder, view.index.vectors
+    if not embedder.reads(topic):  # its likeness to anything would be noise
+        return []
     query = embedder.query(topic)
     rows = vectors.nearest(query, mask, _MAX_BY_MEANING)
     likeness = embedder.likeness(vectors.cosines(query, rows))
     close = likeness >= least
-    return list(zip(view.memories(rows[close]), likeness[close].tolist(), strict=True))
+    found = zip(view.memories(rows[close]), likeness[close].tolist(), strict=True)
+    return [(memory, how_alike) for memory, how_alike in found if embedder.reads(memory.text)]

@@ -45,11 +45,13 @@ def erase(call: Call, args: Erasing) -> Json:
             if jobs or parts.keeper.failure:
                 parts.keeper.commit(lambda state, now: state)
             parts.jobs.erased = {job.id for job in jobs}
+    urges = parts.keeper.state.urges.values()  # the purger looks for forgotten text in them
     return {
         "jobs": [job.id for job in jobs],
         "erased": erased.counts,
         "rewritten": [str(parts.keeper.file.path)] * bool(jobs),
         "unreadable": [],
+        "reminders": {} if args.dry_run else {u.id: u.wording.what for u in urges if u.is_reminder},
     }
 
 

@@ -9,10 +9,9 @@ import click
 
 from yantrik.cli import approve as approvals
 from yantrik.cli.brain.notices import brain, print_inbox
-from yantrik.cli.cards import print_card
 from yantrik.cli.companion.why import print_prompt, print_why
 from yantrik.cli.connection import ask, memory
-from yantrik.cli.forgetting import drop_memory, drop_topic, preview_topic
+from yantrik.cli.forgetting import forget_after_asking
 from yantrik.cli.output import paint
 from yantrik.errors import Exit
 from yantrik.surface.client import RemoteError
@@ -72,9 +71,7 @@ def _forget(session: str, words: str) -> None:
     elif _ID.fullmatch(words) and _exists(words):
         _forget_memories([words])
     else:
-        seen = preview_topic({"topic": words})
-        if _agrees("Forget this topic for good, and keep it out from now on?"):
-            drop_topic({"topic": words, "seen": seen}, as_json=False)
+        forget_after_asking({"topic": words}, _agrees)
 
 
 def _last_stored(session: str) -> list[str]:
@@ -100,11 +97,7 @@ def _exists(memory_id: str) -> bool:
 
 
 def _forget_memories(ids: list[str]) -> None:
-    for memory_id in ids:
-        print_card(memory("get_memory", id=memory_id))
-    if _agrees("Forget this for good?"):
-        for memory_id in ids:
-            drop_memory(memory_id, as_json=False)
+    forget_after_asking({"id": ids[0], "also": ids[1:]}, _agrees)
 
 
 def _agrees(question: str) -> bool:

@@ -1,33 +1,51 @@
 """Forgetting memories and topics, and lifting a tombstone."""
 
+from collections.abc import Collection, Mapping
+
 from pydantic import Field
 
-from yantrik.memory import present, revisions, topics
+from yantrik.memory import topics
 from yantrik.memory.actions.arguments import FORGET, OneMemory
 from yantrik.memory.core import Call
-from yantrik.memory.forgetting import forget, going_with, may_forget, traces_of
-from yantrik.memory.gate import TO_CHANGE, WITH_REVISIONS
-from yantrik.memory.records import MAX_TEXT_BYTES, Memory, derived_id
-from yantrik.memory.tombstones import Tombstone
-from yantrik.surface.actions import Grade, action
+from yantrik.memory.forgetting import showing
+from yantrik.memory.forgetting.applying import carry_out
+from yantrik.memory.forgetting.live import may_forget, plan_forgetting
+from yantrik.memory.forgetting.plan import Plan
+from yantrik.memory.gate import TO_CHANGE
+from yantrik.memory.marks import SWEEPING, Tombstone
+from yantrik.memory.records import MAX_TEXT_BYTES, Link, Memory
+from yantrik.surface.actions import Arguments, Grade, action
 from yantrik.surface.arguments import Id, Zoned
 from yantrik.surface.wire import Denied, Json, NotFound, Refusal
 
-_MAX_SHOWN = 500
+_MAX_NAMED = 500
+_MAX_NEAR = 5
+_ONLY_IN_PREVIEW = ("matches", "matching_triples", "others", "fingerprint")
 
 
-class Forgetting(OneMemory):
+class Choices(Arguments):
+    keep: list[Id] = Field([], max_length=_MAX_NAMED, description="Memories to spare")
+    also: list[Id] = Field(
+        [], max_length=_MAX_NAMED, description="Memories to take too, from `stays` or `returns`"
+    )
+    seen: str | None = Field(None, description="The preview's `fingerprint`, to forget only that")
+    limit: int = Field(500, ge=1, le=1_000_000, description="Of each list in the result")
+    elsewhere: list[str] = Field(
+        [], description="Notes or reminders; the result says which repeat it. Only for the person"
+    )
+
+
+class Forgetting(Choices, OneMemory):
     reason: str | None = Field(None, description="Never stored: it could repeat what is forgotten")
+    dry_run: bool = Field(False, description="Only show what would go")
 
 
-class Topic(Zoned):
+class Topic(Choices, Zoned):
     topic: str = Field(max_length=500)
     confirm: bool = Field(False, description="Without it, nothing is forgotten")
     closeness: float = Field(
         topics.CLOSENESS, ge=0.2, le=1, description="How close in meaning counts; 1: words only"
     )
-    keep: list[Id] = Field([], max_length=_MAX_SHOWN, description="Matches to spare")
-    seen: str | None = Field(None, description="The preview's `fingerprint`, to forget only that")
 
 
 class Sought(Zoned):
@@ -42,17 +60,11 @@ class OneTombstone(Zoned):
 
 @action(Grade.SENSITIVE, FORGET)
 def forget_memory(call: Call, args: Forgetting) -> Json:
-    """Delete a memory with its revisions, triples and conflicts. An agent: only its own."""
+    """Delete a memory with its revisions, copies, triples and conflicts. An agent: only its own."""
     call.refuse_in_incognito()
-    with call.core.library.writing:
-        view = call.view(TO_CHANGE)
-        chain = revisions.versions(view, view.find(args.id))
-        if not all(may_forget(call, memory) for memory in chain):
-            raise Denied(
-                "an agent may forget only what it wrote, and the person has not confirmed."
-            )
-        gone = [*chain, *going_with(call, view, chain)]
-        return _done(gone, forget(call, "memory", gone))
+    with call.core.library.reading if args.dry_run else call.core.library.writing:
+        plan, result = _planned(call, args, {}, named=args.id)
+        return result if args.dry_run else _done(call, plan, result)
 
 
 @action(Grade.DANGEROUS, FORGET)
@@ -61,28 +73,16 @@ def forget_topic(call: Call, args: Topic) -> Json:
     call.refuse_in_incognito()
     topic, library = topics.check(args.topic), call.core.library
     with library.writing if args.confirm else library.reading:
-        view = call.view(TO_CHANGE)
-        found, kept = topics.find(call, view, topic, args.closeness), set(map(view.find, args.keep))
-        chosen = [memory for memory in found.why if memory not in kept]
-        fingerprint = derived_id(*sorted([m.id for m in found.why] + [t.id for t in found.triples]))
-        if args.seen not in (None, fingerprint):
-            raise Refusal("STALE: what matches has changed since the preview. Look again.")
-        result = {"confirmed": args.confirm, "total": len(chosen), "triples": len(found.triples)}
-        fixes, events = traces_of(call, [*chosen, *found.triples], topic)
-        result |= {"fixes": len(fixes), "activity": len(events)}
+        found = topics.find(call, call.view(TO_CHANGE), topic, args.closeness)
+        matches = dict[Memory | Link, str](found.why.items())
+        matches.update(dict.fromkeys(found.triples, "words"))
+        plan, result = _planned(call, args, matches, topic=topic)
         if args.confirm:
-            return result | _done(
-                chosen, forget(call, "topic", [*chosen, *found.triples], topic, kept)
-            )
-        triples = call.view(WITH_REVISIONS).triples(found.triples[:_MAX_SHOWN])
+            return _done(call, plan, result, topic)
+        near = [memory for memory in found.near if memory not in plan.memories][:_MAX_NEAR]
         return result | {
-            "forgotten": 0,
-            "matches": _preview(
-                call, {memory: found.why[memory] for memory in chosen[:_MAX_SHOWN]}
-            ),
-            "matching_triples": [present.record(call, triple) for triple in triples],
-            "near": _preview(call, found.near),
-            "fingerprint": fingerprint,
+            "topic": topic,
+            "near": showing.rows(call, {m: found.near[m] for m in near}),
         }
 
 
@@ -90,7 +90,7 @@ def forget_topic(call: Call, args: Topic) -> Json:
 def list_forgotten(call: Call, args: Sought) -> Json:
     """The tombstones, newest first. They hold no text, so give one to see which stop it."""
     tombstones = call.core.tombstones
-    stones = [stone for stone in tombstones.all() if stone.wholes or stone.topic]
+    stones = [stone for stone in tombstones.all() if stone.wholes or stone.topic or stone.topic_set]
     if args.text is not None:
         writers = {stone.who for stone in stones}
         stopping = {s.id for writer in writers for s in tombstones.covering(args.text, writer)}
@@ -111,22 +111,63 @@ def lift_tombstone(call: Call, args: OneTombstone) -> Json:
     return {"lifted": found[0].id}
 
 
-def _done(gone: list[Memory], warnings: list[str]) -> Json:
-    return {"forgotten": len(gone), "ids": [memory.id for memory in gone], "warnings": warnings}
+def _planned(
+    call: Call,
+    args: Choices,
+    matches: Mapping[Memory | Link, str],
+    named: str = "",
+    topic: str = "",
+) -> tuple[Plan, Json]:
+    """The plan, and its preview. The fingerprint is of the plan before `keep` and `also`."""
+    view = call.view(TO_CHANGE)
+    if args.elsewhere and not call.caller.is_person:
+        raise Denied("`elsewhere` is for the person.")
+    first = [view.find(named)] if not topic else []
+    keep, also = {view.find(one).id for one in args.keep}, list(map(view.find, args.also))
+    if keep.intersection(memory.id for memory in (*first, *also)):
+        raise Refusal("A memory cannot be both forgotten and kept. Leave it out of one of the two.")
+    plan = plain = plan_for(call, first, matches, topic=topic)
+    if keep or also:
+        plan = plan_for(call, [*first, *also], matches, keep, topic)
+    fingerprint = showing.fingerprint(call, plain)
+    if args.seen not in (None, fingerprint):
+        raise Refusal("STALE: what matches has changed since the preview. Look again.")
+    found = (plan.search.in_document(text) for text in args.elsewhere)
+    return plan, {
+        "confirmed": False,
+        "forgotten": 0,
+        **showing.counts(call, plan),
+        **showing.going(call, plan, args.limit),
+        **showing.staying(call, plan, args.limit),
+        "elsewhere": [("repeats" if h & SWEEPING else "mentions") if h else None for h in found],
+        "warnings": showing.warnings(call, plan),
+        "fingerprint": fingerprint,
+    }
 
 
-def _preview(call: Call, why: dict[Memory, str]) -> list[Json]:
-    """A mind may forget what it wrote and may not recall, but is not shown its text."""
-    visible = call.view(WITH_REVISIONS)
-    return [
-        {
-            "id": memory.id,
-            "text": memory.text if visible.get(memory.id) else None,
-            "at": call.iso(memory.at),
-            "why": reason,
-        }
-        for memory, reason in why.items()
-    ]
+def plan_for(
+    call: Call,
+    named: list[Memory],
+    matches: Mapping[Memory | Link, str],
+    keep: Collection[str] = (),
+    topic: str = "",
+) -> Plan:
+    """A named memory goes with all its revisions, and a match with only its earlier ones."""
+    chosen = {item: why for item, why in matches.items() if item.id not in keep}
+    chosen |= dict.fromkeys(named, "chosen")
+    plan = plan_forgetting(call, chosen, whole={m.id for m in named}, keep=keep, topic=topic)
+    refused = call.view(TO_CHANGE).seen([memory.id for memory in plan.refused])
+    if refused or not all(may_forget(call, memory) for memory in named):
+        raise Denied("an agent may forget only what it wrote, and the person has not confirmed.")
+    return plan
+
+
+def _done(call: Call, plan: Plan, preview: Json, topic: str = "") -> Json:
+    """The texts that went are left out, so that no log or transcript gets them once more."""
+    ids = showing.ids(call, plan)
+    carry_out(call, "topic" if topic else "memory", plan, topic)
+    result = {name: part for name, part in preview.items() if name not in _ONLY_IN_PREVIEW}
+    return result | {"confirmed": True, "forgotten": len(ids), "ids": ids}
 
 
 def _shown(call: Call, stone: Tombstone) -> Json:

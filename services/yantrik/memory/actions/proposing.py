@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from yantrik.memory import drafts, present, revisions, topics
 from yantrik.memory.actions.arguments import FORGET
 from yantrik.memory.core import Call
-from yantrik.memory.forgetting import going_with
+from yantrik.memory.forgetting.live import plan_forgetting
 from yantrik.memory.gate import WITH_REVISIONS, View
 from yantrik.memory.language.terms import terms
 from yantrik.memory.pipeline import Intake, Outcome, intake
@@ -51,13 +51,15 @@ def admit(
         text=None if args.topic is None else _topic(call, batch, args.topic, imported=imported),
     )
     waiting = [p for p in view.index.links.proposals if p.is_to_forget and p.writer == blank.writer]
-    if same := [p for p in waiting if _subject(p) == _subject(proposal)]:
+    same = [p for p in waiting if _subject(p) == _subject(proposal)]
+    if same and (imported or not _is_outdated(view, same[0])):
         return Outcome("duplicate", "This is proposed already.", same[0].id)
-    if len(waiting) >= _MAX_WAITING:
+    if len(waiting) - len(same) >= _MAX_WAITING:
         raise Refusal(
             f"{_MAX_WAITING} proposals to forget are waiting already. Ask the person to run: "
             "yantrik review"
         )
+    batch.change.removed += same
     batch.change.saved.append(proposal)
     return Outcome("stored", "Stored as asked.", proposal.id)
 
@@ -99,11 +101,25 @@ def _shown(call: Call, view: View, proposal: Proposal) -> Json:
         "topic": proposal.text,
     }
     if proposal.memory_id is None:
-        return shown | {"memory": None, "also": []}
+        return shown | {"memory": None, "also": [], "outdated": False}
     memory, current = view.find(proposal.memory_id), call.view()
-    versions = revisions.versions(view, memory)
-    others = [*versions, *going_with(call, view, versions)]
+    plan = plan_forgetting(call, {memory: "chosen"}, whole={memory.id})
     return shown | {
         "memory": present.memory(call, current, memory),
-        "also": [present.memory(call, current, other) for other in others if other != memory],
+        "also": [present.memory(call, current, one) for one in plan.memories if one != memory],
+        "outdated": _is_outdated(view, proposal),
     }
+
+
+def _is_outdated(view: View, proposal: Proposal) -> bool:
+    """Whether its memory was corrected afterwards. The correction would go too, unproposed."""
+    if not (memory := view.get(proposal.memory_id) if proposal.memory_id else None):
+        return False
+    versions = revisions.versions(view, memory)
+    ids = {version.id for version in versions}
+    revised = (one for one in versions if one.superseded_by in ids)
+    return any(
+        (one.superseded_at or 0) > proposal.recorded_at
+        for one in revised
+        if not revisions.outvoted(view.index.links, one)
+    )

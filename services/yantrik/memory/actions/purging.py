@@ -4,9 +4,13 @@ from yantrik.memory import erasing
 from yantrik.memory.actions.safekeeping import on_disk
 from yantrik.memory.core import Call
 from yantrik.surface.actions import Grade, action
-from yantrik.surface.arguments import Erasing, Jobs, Texts, Values
+from yantrik.surface.arguments import Erasing, Jobs, Texts, Values, Zoned
 from yantrik.surface.callers import ERASE, PURGE_SECRETS
 from yantrik.surface.wire import Json
+
+
+class Documents(Zoned):
+    texts: list[str]
 
 
 @action(Grade.SENSITIVE, ERASE)
@@ -22,6 +26,7 @@ def erase(call: Call, args: Erasing) -> Json:
         "erased": report.erased.counts,
         "rewritten": list(map(str, report.rewritten)),
         "unreadable": list(map(str, report.unreadable)),
+        "stays": report.stays,
     }
 
 
@@ -29,6 +34,12 @@ def erase(call: Call, args: Erasing) -> Json:
 def still_held(call: Call, args: Texts) -> Json:
     """Which of these texts may be in the files, because a record outside these jobs has them."""
     return {"held": sorted(erasing.still_held(call.core, args.texts, args.jobs))}
+
+
+@action(Grade.SAFE, ERASE)
+def still_said(call: Call, args: Documents) -> Json:
+    """Which of these texts, such as notes, repeat something that waits for the purge."""
+    return {"repeats": erasing.still_said(call.core, args.texts)}
 
 
 @action(Grade.SENSITIVE, ERASE)

@@ -2,21 +2,22 @@
 
 from dataclasses import replace
 
-from yantrik.memory import disputes, drafts, mending, samples
+from yantrik.memory import disputes, drafts, samples
 from yantrik.memory.actions.arguments import NewMemory
 from yantrik.memory.actions.graph import NewTriple, draft_triple
 from yantrik.memory.consolidation import merges
 from yantrik.memory.core import Call
 from yantrik.memory.erasures import note_of_removal
 from yantrik.memory.fixes import keeping
+from yantrik.memory.forgetting import plan_removal
 from yantrik.memory.gate import Scope
 from yantrik.memory.pipeline import intake
-from yantrik.memory.records import DAY, Link, Memory, now
-from yantrik.memory.records import SAMPLE_NAMESPACE as NAMESPACE
+from yantrik.memory.records import DAY, Memory, now
 from yantrik.memory.samples import MARK, Sample
 from yantrik.policy.rights import RECALL
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Zoned
+from yantrik.surface.callers import SAMPLE_NAMESPACE as NAMESPACE
 from yantrik.surface.callers import SAMPLES, Caller
 from yantrik.surface.wire import Json
 
@@ -44,12 +45,11 @@ def remove_samples(call: Call, args: Zoned) -> Json:
     call.refuse_in_incognito()
     with call.core.library.writing:
         view, memories = call.view(_ALL_OF_IT), _memories(call)
-        gone: list[Memory | Link] = [*memories]
-        gone += [link for memory in memories for link in view.index.links.resting_on(memory.id)]
-        gone += [fix for fix in view.fixes() if fix.attempt.startswith(MARK)]
-        if gone := list(dict.fromkeys(gone)):
-            call.core.erasures.add(note_of_removal(gone))  # a correction may hold real words too
-            call.commit(replace(mending.mended(view, memories), removed=gone))
+        fixes = [fix for fix in view.fixes() if fix.attempt.startswith(MARK)]
+        if change := plan_removal(call.core, [*memories, *fixes]).change():
+            # A correction may hold real words too.
+            call.core.erasures.add(note_of_removal(change.removed))
+            call.commit(change)
         kept = int(call.view(Scope(namespace=NAMESPACE)).mask.sum())
     removed = sum(memory.superseded_by is None for memory in memories)
     return {"namespace": NAMESPACE, "removed": removed, "kept": kept}

@@ -44,5 +44,5 @@ def drop_noise(call: Call, args: Dropping) -> Json:
         rows = noises.find(view, args.days).tolist()
         captures = [view.memory(row) for row in rows if view.index.catalog.id(row) in wanted]
         if captures:
-            noises.drop(call, view, captures)
+            noises.drop(call, captures)
     return {"dropped": len(captures)}

@@ -1,13 +1,13 @@
 """What forgetting does to a merge, which says in other words what each of its sides said."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from yantrik.memory import revisions
 from yantrik.memory.gate import View
 from yantrik.memory.index.links import Links
-from yantrik.memory.records import MERGE_SOURCE, Link, Memory
+from yantrik.memory.records import MERGE_SOURCE, Memory
 
 
 def made_from(
@@ -22,24 +22,6 @@ def made_from(
                 break
             found[merge.id] = memory = merge
     return list(found.values())
-
-
-def ended(gone: Iterable[Memory | Link]) -> set[str]:
-    """The ids of the merges among these that leave no successor. What they replaced returns."""
-    memories = [item for item in gone if isinstance(item, Memory)]
-    successors = {memory.id: memory.superseded_by for memory in memories}
-    return {
-        memory.id
-        for memory in memories
-        if memory.source == MERGE_SOURCE and revisions.survivor(successors, memory.id) is None
-    }
-
-
-def stranded(view: View, gone: Sequence[Memory]) -> list[Memory]:
-    """The sides that stay when their merge goes. They must not vanish with it."""
-    ids = {memory.id for memory in gone}
-    sides = (side for merge in ended(gone) for side in replaced_by(view, merge))
-    return [side for side in sides if side.id not in ids]
 
 
 def replaced_by(view: View, memory_id: str) -> list[Memory]:

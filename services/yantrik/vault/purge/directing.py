@@ -3,13 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
-from yantrik.erasure import jobs
+from yantrik.erasure import jobs, notes, receipts
 from yantrik.erasure.jobs import Job, Note
 from yantrik.erasure.known import Known
-from yantrik.erasure.needles import Needles, is_searchable, pieces
+from yantrik.erasure.needles import (
+    Needles,
+    is_searchable,
+    pieces,
+    short_phrases,
+    short_words,
+    words_in_prose,
+)
 from yantrik.erasure.receipts import Receipt
 from yantrik.errors import YantrikError, cause_and_fix
 from yantrik.host.paths import Paths
@@ -42,6 +50,7 @@ class Purge:
         self._checked: dict[Path, int] = {}
         self._held: set[str] = set()
         self._hits: dict[Path, set[str]] = {}
+        self._stays: list[Json] = []  # what was kept, and still holds a forgotten text
         self._error: str | None = None
 
     def erase_and_search(self) -> None:
@@ -55,6 +64,7 @@ class Purge:
                 self._erased.absorb(Note(done["erased"]))  # which counts its jobs, and more
             if self._all("jobs"):
                 self._search()
+                self._find_what_stays()
         except YantrikError as error:
             self._error = str(error)
         except OSError as error:
@@ -74,7 +84,8 @@ class Purge:
     def receipt(self) -> Receipt:
         outcome, summary = self._verdict()
         texts = {*self._erased.texts, *self._erased.secrets}
-        return {
+        sought = set[str]().union(*self._sought.values())
+        receipt = {
             "id": f"{self._started:%Y%m%dT%H%M%S.%f}Z",
             "started_at": self._started.isoformat(),
             "finished_at": datetime.now(UTC).isoformat(),
@@ -86,25 +97,54 @@ class Purge:
             "rewritten": self._all("rewritten"),
             "unreadable": self._all("unreadable"),
             "checked": [{"path": str(p), "bytes": size} for p, size in self._checked.items()],
-            "sought": len(set[str]().union(*self._sought.values())),
-            "too_short": sum(not is_searchable(text) for text in texts),
+            "sought": len(sought),
+            "too_short": sum(not is_searchable(text) for text in texts - sought),
             "still_held": len(self._held),
             "hits": [{"path": str(path), "pieces": len(seen)} for path, seen in self._hits.items()],
             "out_of_reach": reach.beyond(self._paths),
         }
+        return receipts.with_stays(receipt, self._stays)
 
     def _search(self) -> None:
-        needles = Needles(set[str]().union(*self._sought.values()))
+        words = short_words(self._erased.said)
+        needles = Needles(set[str]().union(*self._sought.values()) - words)
         found: dict[Path, set[str]] = {}
         for path in reach.files(self._paths):
             try:
                 seen, self._checked[path] = needles.in_file(path), path.stat().st_size
+                seen |= words_in_prose(words, path) if words else set()
                 found[path] = {text for text in seen if not reach.belongs(text, path)}
             except FileNotFoundError:  # such as a write-ahead log, which comes and goes
                 continue
         # Asked afterwards, so that what was written during the search counts too.
         self._held = set(self._still_held(sorted(set[str]().union(*found.values()))))
         self._hits = {path: seen - self._held for path, seen in found.items() if seen - self._held}
+
+    def _find_what_stays(self) -> None:
+        self._stays = [*self._done["memory"]["stays"], *self._in_reminders(), *self._set_aside()]
+        if not self._paths.system:  # under systemd only `yantrik purge` can read the person's home
+            self._stays += notes.holding(
+                self._paths, lambda texts: self._ask("memory", "still_said", texts=texts)["repeats"]
+            )
+
+    def _in_reminders(self) -> Iterator[Json]:
+        kept = self._done.get("brain", {}).get("reminders", {})
+        for batch in notes.batches(kept.items()):
+            repeats = self._ask("memory", "still_said", texts=[text for _, text in batch])[
+                "repeats"
+            ]
+            yield from (receipts.reminder(name) for name, _ in compress(batch, repeats))
+
+    def _set_aside(self) -> Iterator[Json]:
+        said = self._erased.said
+        needles = Needles(
+            [*(piece for text in said for piece in pieces(text)), *short_phrases(said)]
+        )
+        for folder in reach.set_aside(self._paths):
+            for path in sorted(filter(Path.is_file, folder.rglob("*"))):
+                if needles.in_file(path):
+                    remove = "yantrik doctor --erase-damaged"
+                    yield receipts.stay("damaged file", str(path), remove)
 
     def _still_held(self, texts: list[str]) -> Iterator[str]:
         for store, done in self._done.items():
@@ -132,6 +172,6 @@ class Purge:
 
 
 def _pieces_of(note: Note) -> set[str]:
-    return {
-        piece for text in (*note.texts, *Known(note.secrets).spellings) for piece in pieces(text)
-    }
+    texts = (*note.texts, *Known(note.secrets).spellings)
+    short = short_phrases(note.said) | short_words(note.said)
+    return short | {piece for text in texts for piece in pieces(text)}

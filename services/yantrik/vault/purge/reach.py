@@ -6,15 +6,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from yantrik.erasure import receipts
+from yantrik.erasure.needles import is_searchable
 from yantrik.host.paths import Paths
 
 SET_ASIDE = "set-aside"  # a folder of damaged stores, kept for their recovery
 
-_LEDGERS = ("audit.log", "decisions.log", "decisions.log.old", "tombstones.log", "minds.json")
+_LEDGERS = (
+    *("audit.log", "decisions.log", "decisions.log.old", "tombstones.log", "witness.log"),
+    *("classes.log", "minds.json", "repairs.json", "backups.order"),
+)
 _NAME = re.compile(r"[a-z0-9_.-]{1,32}")
 _BEYOND = (
     "exports, and backups that were copied elsewhere",
-    "MACHINE.md and the blocklist, which only you edit",
+    "MACHINE.md, the blocklist and your notes, which only you edit",
     "damaged stores that were set aside",
     "shell history, and what other programs logged",
     "the agents' own transcripts, also those in sandboxed minds' homes",
@@ -33,14 +37,18 @@ def files(paths: Paths) -> Iterator[Path]:
             yield from (path for path in found if path.is_file() and not path.is_symlink())
 
 
+def set_aside(paths: Paths) -> list[Path]:
+    """The folders of damaged stores."""
+    return [*paths.state.glob(SET_ASIDE), *paths.state.glob(f"*/{SET_ASIDE}")]
+
+
 def belongs(text: str, path: Path) -> bool:
-    """Whether it is there in its own right: the logs are made of names and ids."""
-    return path.name in _LEDGERS and _NAME.fullmatch(text) is not None
+    """Whether it is there in its own right: the logs are made of names, ids and short outcomes."""
+    return path.name in _LEDGERS and bool(_NAME.fullmatch(text) or not is_searchable(text))
 
 
 def beyond(paths: Paths) -> list[str]:
-    aside = (*paths.state.glob(SET_ASIDE), *paths.state.glob(f"*/{SET_ASIDE}"))
-    return [*_BEYOND, *(f"the files in {folder}" for folder in aside)]
+    return [*_BEYOND, *(f"the files in {folder}" for folder in set_aside(paths))]
 
 
 def _fail_unless_gone(error: OSError) -> None:

@@ -6,6 +6,7 @@ import { counted, day, kind, lastPart, moment, writer } from "../format.js";
 import { live } from "../live.js";
 import { button, plainButton, tag, toast } from "./controls.js";
 import { ask, askForText, dialog } from "./dialogs.js";
+import { carryOut, planFor, planView } from "./forgetting.js";
 
 const PREVIEW = 600;
 const FLAGS = {
@@ -66,7 +67,7 @@ export function memoryCard(memory, when) {
       plainButton("Correct", () => correct(memory), keyed("correct")),
       !memory.flags.includes("signed") &&
         button("Confirm", () => confirm(memory), keyed("confirm")),
-      plainButton("Forget", () => forget(memory), keyed("forget", { class: "quiet danger" })),
+      button("Forget", () => forget(memory), keyed("forget", { class: "quiet danger" })),
     ),
   );
 }
@@ -94,21 +95,21 @@ function correct(memory) {
   );
 }
 
-function forget(memory) {
-  const warning =
-    "It goes with its history and its triples, from every agent and every backup here. This cannot be undone.";
-  ask(
-    "Forget this memory?",
-    [h("blockquote", quote(memory.text)), h("p.muted", warning)],
-    "Forget for good",
-    async () => forgotten(await act("memory", "forget_memory", { id: memory.id })),
-    "danger",
-  );
-}
-
-export function forgotten(result) {
-  for (const warning of result.warnings ?? []) toast(warning, "warn");
-  return `Forgot ${counted(result.forgotten, "memory", "memories and revisions")}. A purge erases the bytes within a minute.`;
+async function forget({ id }) {
+  let plan = await planFor({ id });
+  const view = h("div.plan");
+  const draw = () => view.replaceChildren(h("div", planView(plan, take)));
+  async function take(other) {
+    try {
+      plan = await planFor({ id }, [...plan.also, other]);
+      draw();
+    } catch (error) {
+      toast(error.message, "bad");
+    }
+  }
+  draw();
+  const isThere = () => historyOf(id).catch(() => true);
+  ask("Forget this memory?", view, "Forget for good", () => carryOut(plan), "danger", isThere);
 }
 
 function revision(memory) {

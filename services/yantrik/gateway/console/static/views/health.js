@@ -67,6 +67,7 @@ function receipt({
   erased,
   checked,
   hits,
+  stays = [],
   out_of_reach: beyond,
 }) {
   const tally = Object.entries(erased)
@@ -79,7 +80,7 @@ function receipt({
     h(
       "summary",
       { "data-key": `summary-${id}` },
-      tag(outcome, ok ? "good" : "bad"),
+      tag(outcome, outcome === "held" ? "warn" : ok ? "good" : "bad"),
       " ",
       h("b", moment(at)),
       " ",
@@ -90,6 +91,11 @@ function receipt({
       h("h4", "Still found in"),
       h("pre", hits.map((hit) => hit.path).join("\n")),
     ],
+    stays.length > 0 &&
+      h(
+        "ul.read",
+        stays.map((one) => h("li", `The ${one.kind} ${one.id} ${one.why}: ${one.remove}`)),
+      ),
     checked.length > 0 && [h("h4", `${counted(checked.length, "file")} searched`), h("pre", files)],
     h("h4", "Out of reach"),
     h(

@@ -2,12 +2,13 @@
 
 import { act, deed } from "../api.js";
 import { h } from "../dom.js";
-import { counted, number } from "../format.js";
+import { number } from "../format.js";
 import { live } from "../live.js";
 import { approvalCard } from "../parts/approval.js";
 import { button, empty, heading, plainButton, section, whileIncognito } from "../parts/controls.js";
 import { askForText } from "../parts/dialogs.js";
-import { facts, forgotten, quote } from "../parts/memory.js";
+import { carryOut, planFor, planView } from "../parts/forgetting.js";
+import { facts, quote } from "../parts/memory.js";
 import { stateOf } from "../pulse.js";
 
 const CONFLICTS = 30;
@@ -40,7 +41,7 @@ async function load() {
   ]);
   const previewed = async (proposal) => ({
     ...proposal,
-    preview: proposal.topic && (await act("memory", "forget_topic", { topic: proposal.topic })),
+    plan: await planFor(proposal.topic ? { topic: proposal.topic } : { id: proposal.memory.id }),
   });
   const forgetting = await Promise.all(unwanted.proposals.map(previewed));
   return {
@@ -159,14 +160,7 @@ function notesCard(proposal) {
 }
 
 function forgettingCard(proposal) {
-  const { memory, also, topic, preview } = proposal;
-  const forget = async () =>
-    forgotten(
-      await (memory
-        ? act("memory", "forget_memory", { id: memory.id })
-        : act("memory", "forget_topic", { topic, confirm: true, seen: preview.fingerprint })),
-    );
-  const going = memory ? [memory, ...also] : preview.matches;
+  const { memory, topic, plan, outdated } = proposal;
   return card(
     proposal.id,
     h(
@@ -174,26 +168,17 @@ function forgettingCard(proposal) {
       `${proposal.writer} would forget `,
       memory ? "this memory" : ["the topic “", h("bdi", topic), "”"],
     ),
-    h(
-      "div.going",
-      { tabindex: 0 },
-      going.map((one) => h("blockquote", quote(one.text))),
-    ),
-    preview && h("p.muted", extent(preview)),
+    planView(plan),
+    outdated &&
+      h("p.notice.warn", "The memory was corrected since, so this can only be declined."),
     h(
       "div.row",
-      button("Forget for good", forget, { class: "danger", "data-key": `accept-${proposal.id}` }),
+      button("Forget for good", () => carryOut(plan), {
+        class: "danger",
+        disabled: outdated,
+        "data-key": `accept-${proposal.id}`,
+      }),
       declineButton(proposal),
     ),
   );
-}
-
-function extent({ total, triples, fixes, activity }) {
-  const parts = [
-    counted(total, "memory", "memories"),
-    counted(triples, "triple"),
-    counted(fixes, "fix", "fixes"),
-    counted(activity, "captured event"),
-  ];
-  return `That is ${parts.join(", ")}, and any reminder that names it. Agents cannot store the topic again.`;
 }

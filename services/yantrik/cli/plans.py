@@ -1,0 +1,120 @@
+"""Asking the memory for a plan to forget, with the person's notes and reminders, and showing it."""
+
+import os
+from collections.abc import Iterator
+
+import click
+
+from yantrik.cli.cards import triple_line
+from yantrik.cli.connection import LONG_WAIT, ask, memory
+from yantrik.cli.output import counted, paint, plain, warn
+from yantrik.cli.purge import excerpt, print_stays, tally
+from yantrik.cli.tables import print_table
+from yantrik.erasure import notes, receipts
+from yantrik.errors import YantrikError
+from yantrik.host.paths import locate
+from yantrik.surface.wire import Json
+
+_ALL = 1_000_000
+
+
+def preview(args: Json) -> Json:
+    """`args` has an `id` or a `topic`."""
+    return _asked(args | {"limit": _ALL}, for_good=False)
+
+
+def carry_out(args: Json) -> Json:
+    return _asked(args, for_good=True)
+
+
+def show(plan: Json) -> None:
+    _heading(f"This would forget {extent(plan)}.", first=True)
+    if plan["matches"]:
+        print_table(["Id", "Said", "Match", "Text"], map(_row, plan["matches"]))
+    for triple in plan["matching_triples"]:
+        click.echo(triple_line(triple))
+    for other in plan["others"]:
+        click.echo(f"{other['kind']}: {excerpt(other['text'])}")
+    if plan["brain"]:
+        _heading(f"The brain would forget {tally(plan['brain'])}.")
+    for reminder in plan["reminders"]:
+        click.echo(f"reminder: {excerpt(reminder['text'])}")
+    show_what_stays(plan)
+    if plan.get("near"):
+        _heading("These would stay. To take them in, lower --closeness.")
+        print_table([""] * 4, map(_row, plan["near"]))
+
+
+def show_what_stays(plan: Json) -> None:
+    if plan["returns"]:
+        _heading("With it gone, these are current again. To forget one too: yantrik forget ID")
+        print_table([""] * 3, [(*_row(one)[:2], _row(one)[3]) for one in plan["returns"]])
+    if plan["stays"]:
+        _heading("These are not forgotten with it:")
+        print_stays(plan["stays"], plan["stays_total"])
+    for warning in plan["warnings"]:
+        warn(warning)
+
+
+def extent(plan: Json) -> str:
+    return " and ".join(filter(None, [counted(plan["total"], "memory", "memories"), others(plan)]))
+
+
+def others(plan: Json) -> str:
+    return tally({name: plan[name] for name in ("triples", "fixes", "activity")})
+
+
+def _asked(args: Json, *, for_good: bool) -> Json:
+    """The memory cannot read notes or reminders, so it is given their texts, a batch a call."""
+    reminders, brain = _brains_part(args.get("topic"))
+    texts = [] if "YANTRIK_TOKEN" in os.environ else [*reminders.items(), *notes.read(locate())]
+    batches, found = list(notes.batches(texts)) or [[]], dict[str, str]()
+    for batch in batches:
+        now = for_good and batch is batches[-1]
+        mode = {"confirm": now} if "topic" in args else {"dry_run": not now}
+        action = "forget_topic" if "topic" in args else "forget_memory"
+        plan = memory(action, LONG_WAIT, **args, **mode, elsewhere=[text for _, text in batch])
+        verdicts = zip(batch, plan.pop("elsewhere"), strict=True)
+        found |= {name: verdict for (name, _), verdict in verdicts if verdict}
+    going = [name for name in reminders if found.get(name) == "repeats"]
+    stays = list(_staying(found, reminders, going))
+    return plan | {
+        "reminders": [
+            {"id": name} | ({} if for_good else {"text": reminders[name]}) for name in going
+        ],
+        "brain": brain | ({"reminders": len(going)} if going else {}),
+        "stays": plan["stays"] + stays,
+        "stays_total": plan["stays_total"] + len(stays),
+    }
+
+
+def _staying(found: Json, reminders: dict[str, str], going: list[str]) -> Iterator[Json]:
+    for name in found:
+        if name not in reminders:
+            yield notes.stay(name)
+        elif name not in going:
+            yield receipts.reminder(name) | {"text": reminders[name]}
+
+
+def _brains_part(topic: str | None) -> tuple[dict[str, str], Json]:
+    """Its reminders by id, and the counts of what it has about a topic."""
+    if "YANTRIK_TOKEN" in os.environ or not locate().has_run("brain"):
+        return {}, {}
+    try:
+        reminders = {one["id"]: one["text"] for one in ask("brain", "reminders")["reminders"]}
+        return reminders, ask("brain", "about_topic", topic=topic)["counts"] if topic else {}
+    except YantrikError as error:  # which must not stand in the way of forgetting
+        warn(f"Reminders and notices with these words go too, uncounted. {error}")
+        return {}, {}
+
+
+def _heading(text: str, *, first: bool = False) -> None:
+    click.echo(("" if first else "\n") + paint(text, bold=True))
+
+
+def _row(match: Json) -> tuple[str, ...]:
+    why = match["why"]
+    if why == "copy":
+        why = f"copy by {match['writer']} in {plain(match['project'] or match['namespace'])}"
+    text = excerpt(match["text"] or "(not this mind's to recall)")
+    return match["id"][:8], match["at"][:10], why, text

@@ -1,0 +1,105 @@
+"""Telling which texts repeat some forgotten ones, while those are still at hand."""
+
+import os
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator
+
+from yantrik.erasure.needles import Needles
+from yantrik.memory import working
+from yantrik.memory.language import wording
+from yantrik.memory.language.terms import fold, terms
+from yantrik.memory.marks import Hasher, How, Marks, Tombstone
+from yantrik.memory.records import Activity, Fix, Memory, Proposal, Triple
+from yantrik.memory.scrubbing import sayings
+
+Worded = Memory | Triple | Proposal | Fix | Activity | working.Item
+
+_KEY = os.urandom(32)  # these marks are never stored
+_CUES_A_SENTENCE = 3  # a rewording lacks only a detail, so it has one of them
+_CUT = "…"  # ends a long command where capture cut it
+_LEAST_OPENING = 12  # characters
+
+
+class Search:
+    """It matches as a tombstone would, and also finds a text whose end was cut off."""
+
+    def __init__(
+        self, texts: Collection[str], topics: Collection[str] = (), *, rewordings: bool = True
+    ) -> None:
+        hasher, self.topics = Hasher(_KEY), topics
+        self.texts = set(texts)
+        self.parts = {part for text in self.texts for part in (text, *wording.sentences(text))}
+        stones = [_stone(topic=hasher.topic(topic)) for topic in topics]
+        stones.append(
+            _stone(
+                wholes=set(map(hasher.whole, self.parts)),
+                phrases={phrase for text in self.texts for phrase in hasher.phrases(text)},
+                gists={gist for text in self.texts if rewordings for gist in hasher.gists(text)},
+            )
+        )
+        self._marks = Marks(_KEY, stones)
+        self._cues = Needles(cue for text in (*self.parts, *topics) for cue in _cues(text))
+        self._openings: dict[str, list[str]] = {}
+        for said in map(_spaced, self.parts):
+            self._openings.setdefault(said[:_LEAST_OPENING], []).append(said)
+
+    def is_cued(self, text: str) -> bool:
+        """A quick test that spares most texts the slow comparison."""
+        plain = fold(unicodedata.normalize("NFKC", text))
+        return _CUT in text or bool(self._cues.in_text(plain))
+
+    def in_text(self, text: str) -> set[How]:
+        if not self.is_cued(text):
+            return set()
+        found = {how for _, how in self._marks.matches(text)}
+        return found | {How.PHRASE} if any(map(self._is_cut_short, text.split("\n"))) else found
+
+    def in_document(self, text: str) -> set[How]:
+        """By paragraphs, since a sentence may be wrapped, and by lines, which may be a list."""
+        parts = {part for block in text.split("\n\n") for part in (block, *block.splitlines())}
+        return {how for part in parts for how in self.in_text(part)}
+
+    def in_record(self, item: Worded) -> set[How]:
+        texts = [item.text or ""] if isinstance(item, Proposal | working.Item) else sayings(item)
+        return {how for text in texts for how in self.in_text(text)}
+
+    def _is_cut_short(self, line: str) -> bool:
+        """Whether it ends with the opening of a forgotten text, and then the sign of a cut."""
+        said = _spaced(line) if line.endswith(_CUT) else ""
+        starts = (place for place in range(len(said)) if not place or said[place - 1] == " ")
+        return any(
+            whole.startswith(said[start:])
+            for start in starts
+            for whole in self._openings.get(said[start : start + _LEAST_OPENING], ())
+        )
+
+
+def _stone(
+    wholes: Iterable[str] = (),
+    phrases: Iterable[str] = (),
+    gists: Iterable[str] = (),
+    topic: Iterable[str] = (),
+) -> Tombstone:
+    return Tombstone(
+        id="",
+        at=0,
+        who="",
+        subject="topic",
+        ids=[],
+        wholes=list(wholes),
+        phrases=list(phrases),
+        gists=list(gists),
+        topic=list(topic),
+        scheme=wording.SCHEME,
+    )
+
+
+def _cues(text: str) -> Iterator[str]:
+    """The starts of its longest stems, since a stem may end otherwise than its word."""
+    stems = {fold(term) for term, _ in terms(text) if term.isalnum()} or set(wording.words(text))
+    for stem in sorted(stems, key=lambda stem: (len(stem), stem))[-_CUES_A_SENTENCE:]:
+        yield stem[: max(len(stem) - 2, 3)] if stem.isalpha() else stem
+
+
+def _spaced(text: str) -> str:
+    return " ".join(wording.words(text))
