@@ -85,7 +85,10 @@ def test_after_a_restart_it_is_held_until_the_unlock_settles_it(machine, tmp_pat
     assert vault.unlock(passphrase=PASSPHRASE)["memory"]["redacted"] >= 6
     after = seen_by(machine, "shed")
     assert [(value in seen, MARKER in seen) for seen in after[:5]] == [(False, True)] * 5
-    assert [memory.get_memory(id=i)["sensitivity"] for i in (innocent, chosen)] == ["ordinary", "private"]
+    assert [memory.get_memory(id=i)["sensitivity"] for i in (innocent, chosen)] == [
+        "ordinary",
+        "private",
+    ]
 
     vault.delete(name="shed")
     machine.restart()

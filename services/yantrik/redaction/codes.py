@@ -122,7 +122,9 @@ def _recovery_codes(text: str, lowered: str) -> Iterator[Finding]:
             continue  # in the next sentence
         codes = _listed_from(text, first.start())
         is_named = _LEADS_TO_CODE().fullmatch(lowered, position, first.start())
-        if len(codes) > 1 or (codes and is_named and (len(first[0]) >= 8 or not first[0].isdigit())):
+        if len(codes) > 1 or (
+            codes and is_named and (len(first[0]) >= 8 or not first[0].isdigit())
+        ):
             yield from (Finding(*code.span(), "recovery-code") for code in codes)
             position = codes[-1].end()
 

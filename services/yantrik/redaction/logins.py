@@ -5,10 +5,23 @@ from collections.abc import Iterator
 
 from yantrik.redaction.patterns import Finding, Lazy, mentions
 from yantrik.redaction.spoken import describes, is_last, is_marked
-from yantrik.redaction.values import Value, end_of, read_value
+from yantrik.redaction.values import Value, end_of, is_placeholder, read_value
 from yantrik.redaction.vocabulary import ACCOUNTS
 
-_CUES = ("log", "cred", "sign", "acc", "network", "user", "u/p", "wi", "wlan", "ssid", "zugang", "логин")
+_CUES = (
+    "log",
+    "cred",
+    "sign",
+    "acc",
+    "network",
+    "user",
+    "u/p",
+    "wi",
+    "wlan",
+    "ssid",
+    "zugang",
+    "логин",
+)
 _SIGNS = tuple("!$%*")
 _USER = r"[\"'`]?(?P<user>[\w.+\\-]{2,64}+(?:@[\w.-]{3,80}+)?)[\"'`]?"
 _LABELLED = Lazy(
@@ -30,9 +43,15 @@ _ADDRESS = Lazy(
 )
 _KNOWN_USER = Lazy(r"(?<![\w/.-])(?:admin|root|administrator) / |\bu: ?\S{2,64}+,? p: ?")
 _AFTER_ACCOUNT = Lazy(r"(?m)^[-* ]{0,4}+([\w-]{2,12}+)[:-]? (?:[\w.]{2,40}+(?::| ?/ ?))?(?=\S++$)")
-_WIFI_KEY = Lazy(r"\b(?:wi-?fi|wlan|ssid)\b[^\n]{1,60}?[\s,(]key(?: is|:| =)? "
+_WIFI_KEY = Lazy(
+    r"\b(?:wi-?fi|wlan|ssid)\b[^\n]{1,60}?[\s,(]key(?: is|:| =)? "
     r"|\bnetwork(?: name)?: [^\n]{1,40}?[\s,]key: |\bkey (?:for|to)(?: \w++){0,3}? wi-?fi(?: is|:) "
-    r"|\bwifi:\S{0,99}?;p:")
+    r"|\bwifi:\S{0,99}?;p:"
+)
+_PASSWORD_LIKE = Lazy(
+    r"(?<= )(?=\S{0,40}?[a-z])(?=\S{0,40}?\d)(?=\S{1,40}?[!$%*])[A-Z][A-Za-z0-9!$%*#@&]{7,40}+(?!\w)"
+)
+_LOGIN_TALK = Lazy(r"\b(?:(?:log|sign)[ -]?(?:in|on)|password|account|portal|creds)\b[^\n]*+$")
 _NOT_A_PASSWORD = Lazy(
     r"[\w.+:-]++@[\w-]++\.\w|\S*://|\S*/|[\w.-]+\.[a-z]{2,4}$|[@#<(\[]|[\w-]++=.|[\d:.+-]++\w{0,3}$"
 )
@@ -53,7 +72,11 @@ def find(text: str, lowered: str) -> Iterator[Finding]:
     if mentions(text, _SIGNS) and mentions(lowered, (":", "/")):
         lines = (line for line in _AFTER_ACCOUNT().finditer(lowered) if line[1] in ACCOUNTS)
         after = (_candidate(text, line.end()) for line in lines)  # "Netflix: ada / Hunter2!"
-        values += (one for one in after if one and _is_strong(one.text) and mentions(one.text, _SIGNS))
+        values += (
+            one for one in after if one and _is_strong(one.text) and mentions(one.text, _SIGNS)
+        )
+    if mentions(text, _SIGNS) and mentions(lowered, _CUES + ("pass", "portal")):
+        values += _unmistakable(text, lowered)
     for value in filter(None, values):
         yield Finding(value.start, end_of(value, text), "password")
 
@@ -79,7 +102,11 @@ def _labelled(text: str, pair: re.Match[str]) -> Value | None:
     user, gap = pair["user"], pair["gap"].strip()
     is_user = "@" in user or user in ("admin", "root", "user")
     value = _candidate(text, pair.end())
-    if value is None or user.isdigit() or (describes(user, owned=True) and not is_user):
+    if (
+        value is None
+        or (user.isdigit() and not pair["sure"])
+        or (describes(user, owned=True) and not is_user)
+    ):
         return None
     if not (pair["link"] or is_user or pair["gap"] == " / "):
         return None
@@ -98,7 +125,11 @@ def _logged_in_with(text: str, said: re.Match[str]) -> Value | None:
     if (value := _candidate(text, said.end())) is None:
         return None
     if not said["user"]:
-        return value if not said[0].endswith(" as ") and "-" not in value.text and _is_strong(value.text) else None
+        return (
+            value
+            if not said[0].endswith(" as ") and "-" not in value.text and _is_strong(value.text)
+            else None
+        )
     is_user = "@" in said["user"] or said["user"] in ("admin", "root")
     if is_user and "/" in said["gap"] and _is_word(text, value):
         return value
@@ -108,10 +139,20 @@ def _logged_in_with(text: str, said: re.Match[str]) -> Value | None:
 
 def _wifi_key(text: str, label: re.Match[str]) -> Value | None:
     if label[0].endswith(";p:"):  # the text of a QR code
-        return Value(label.end(), text[label.end() : label.end() + 64].split(";")[0], quoted=True)
+        key = text[label.end() : label.end() + 64].split(";")[0]
+        return None if is_placeholder(key) else Value(label.end(), key, quoted=True)
     value = _candidate(text, label.end())
     is_key = value and len(value.text) >= 8 and (is_marked(value.text) or _is_word(text, value))
     return value if is_key else None
+
+
+def _unmistakable(text: str, lowered: str) -> Iterator[Value]:
+    """After talk of logging in, a last word such as "Tr0mb0ne!" can be nothing else."""
+    for word in _PASSWORD_LIKE().finditer(text):
+        if _LOGIN_TALK().search(lowered, max(0, word.start() - 80), word.start()):
+            value = _candidate(text, word.start())
+            if value and _is_strong(value.text) and is_last(text, value):
+                yield value
 
 
 def _after_address(text: str, address: re.Match[str]) -> Value | None:

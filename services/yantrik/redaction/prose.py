@@ -44,7 +44,7 @@ _TO = Lazy(_OF_WHAT + r"(?: (?:back|today|yesterday|again))? (?:to|as) ")
 _FROM_TO = Lazy(_OF_WHAT + r" from (?=\S{3,80}+ to \S)")
 _PARTICLE = Lazy(r" ?(?:是|为|為|は|는|은|改成了?|改为)[:：]? ?")
 _SPACE = Lazy(
-    rf"(?: (?:for |to |für |del? |от )?(?:{'|'.join(sorted(ACCOUNTS))}))?[ \t]{{1,4}}+|\n"
+    rf"(?: (?:for |to |für |del? |от )?(?:{'|'.join(sorted(ACCOUNTS))})| от \w++)?[ \t]{{1,4}}+|\n"
 )
 
 _OWNERS = words("my our his her mein meine unser mi mon notre minha meu mia mijn мой наш moje mitt")
@@ -53,11 +53,14 @@ _AFTER_A_USER = Lazy(r"\b(?:user(?:name)?|login|ssid|e-?mail)\b[ :=]{1,4}+\S|\w@
 _SUPPOSED = Lazy(r"\b(?:if|when|unless|whether|once|until) (?:(?:the|an?|my|your) )?(?:\w++ )?$")
 _CHANGED = Lazy(r"\b(?:re)?set\b|chang|updat|switch|rotat")
 _JUST_AFTER_A_USER = Lazy(
-    r"\b(?:user(?:name)?|login|ssid|wi-?fi)(?::| is)? (?!and |or )\S++(?: /| and)?\s$|@\S++\s$"
+    r"\b(?:user(?:name)?|login|ssid|wi-?fi|id|network|account|card)(?::| is)? (\S++)(?: /| and)?\s$"
+    r"|@\S++\s$"
 )
-_USED = Lazy(r"\b(?:(?:with|using|uses) the|use|(?:locked|protected|encrypted|zipped)(?:,| with)) $")
+_USED = Lazy(
+    r"\b(?:(?:with|using|uses) the|use|(?:locked|protected|encrypted|zipped)(?:,| with)) $"
+)
 _NAMED_AFTER = Lazy(
-    r"(?<!\S)(?P<value>\S{4,100}+)(?=(?P<link> as| is| was|(?:,| [—–-]) (?:that|it)(?:['’]s| is)"
+    r"(?<!\S)(?P<value>\S{4,100}+)(?=(?P<link> as| is| was| for|(?:,| [—–-]) (?:that|it)(?:['’]s| is)"
     r"| [=—–-]| <-| ?\()"
     r" ?(?P<whose>(?:[\w'’-]{1,20}+ ){0,4}?)(?:pass(?:word|phrase)|pwd?|wi-?fi key)\b"
     r"(?P<rest>.?.?))"
@@ -113,7 +116,9 @@ def _end_of_password(
     if link is _SPACE:
         return _end_without_link(text, label, before, joint, value)
     if link is _FAR_COLON:
-        is_word = owned and value.text.islower() and not mentions(joint[0], (" in ", " on ", " at "))
+        is_word = (
+            owned and value.text.islower() and not mentions(joint[0], (" in ", " on ", " at "))
+        )
         return spoken_secret(text, value, plain_words=is_word) if is_last(text, value) else 0
     if link in (_TO, _FROM_TO):
         changed = bool(_CHANGED().search(before[-50:])) or label[0] == "hasło"  # "to" is "is"
@@ -178,7 +183,9 @@ def _end_without_link(
     is_a_note = len(note) <= 3 and DESCRIBING.isdisjoint(set(note) - _OWNERS - {"new", "the"})
     is_named = not ACCOUNTS.isdisjoint([*note[-2:], *joint[0].split()]) or bool(label["wifi"])
     is_named |= bool(note) and label[0] in ("pw", "pwd", "p/w")
-    is_given = (is_a_note and is_named) or _JUST_AFTER_A_USER().search(before)
+    user = _JUST_AFTER_A_USER().search(before)
+    name = (user[1] or "").rstrip(",") if user else ""
+    is_given = (is_a_note and is_named) or (user and (name == "user" or not describes(name)))
     is_used = label["password"] and _USED().search(before)
     ends = is_last(text, value) or (is_used and text.startswith(" for ", end_of(value, text)))
     if not ((is_given or is_used) and ends):
@@ -238,7 +245,9 @@ def _named_afterwards(text: str, lowered: str) -> Iterator[Finding]:
         if value is None or value.start + len(value.text) > named.end():
             continue
         owned = not (_OWNERS.isdisjoint(whose[:1]) and ACCOUNTS.isdisjoint(whose))
-        is_stated = named["link"].endswith("s")
+        is_stated = named["link"].endswith("s") or lowered.endswith("use ", 0, named.start())
+        if named["link"] == " for" and not is_stated:
+            continue
         if not (owned or (is_stated and whose[:1] in (["the"], ["your"], ["its"], ["a"]))):
             continue
         # "Bitwarden is my password manager" goes on with a noun.

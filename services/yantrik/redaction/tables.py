@@ -128,7 +128,7 @@ def _is_listed(text: str, heading: re.Match[str], entry: re.Match[str], value: V
         return False  # a user name
     # "Minimum length: twelve" is a rule for passwords, and "Netflix: butterfly" is one.
     if describes(entry["name"].split()[-1], owned=True) and entry["name"].lower() != "email":
-        return False
+        return is_marked(value.text) and mentions(value.text, tuple("!$%*"))
     if is_marked(value.text):
         return True
     is_word = value.text.isalnum() and len(value.text) >= 4 and is_last(text, value)

@@ -59,6 +59,7 @@ _TOPICS = """
     setup settings characters chars letters digits numbers symbols words sticker card notebook
     drawer fridge note notes info details data variable example format method sso oauth ldap saml
     kerberos passkey passkeys credentials changeit placeholder flow feature stuff thing trouble
+    provider helper handler checker meter toggle
     property properties grant callback attribute column varchar char boolean integer enum
 """
 _ABROAD = """
