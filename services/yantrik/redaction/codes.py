@@ -42,7 +42,8 @@ _WALLET_CUES = (
 )
 _WALLET = Lazy(
     r"\b(?P<phrase>(?:seed|recovery|backup|secret|wallet|mnemonic) (?:phrase|words)|mnemonic)"
-    r"|\b(?:seed(?=:| is| for| -)|wallet|metamask|ledger|trezor|electrum|bip-?39|(?:12|24|twelve)[ -]words?)\b"
+    r"|\b(?:seed(?=:| is| for| -)|wallet|metamask|ledger|trezor|electrum|bip-?39"
+    r"|(?:12|24|twelve)[ -]words?)\b"
     r"|frase semilla|phrase de récupération|сид-фраза|助记词"
 )
 _SEED_WORDS = Lazy(rf"(?<![\w'’-])[A-Za-z]{{3,8}}+(?:{_BETWEEN}(?:\d\d? )?[A-Za-z]{{3,8}}+\b)*+")

@@ -49,7 +49,8 @@ _WIFI_KEY = Lazy(
     r"|\bwifi:\S{0,99}?;p:"
 )
 _PASSWORD_LIKE = Lazy(
-    r"(?<= )(?=\S{0,40}?[a-z])(?=\S{0,40}?\d)(?=\S{1,40}?[!$%*])[A-Z][A-Za-z0-9!$%*#@&]{7,40}+(?!\w)"
+    r"(?<= )(?=\S{0,40}?[a-z])(?=\S{0,40}?\d)(?=\S{1,40}?[!$%*])"
+    r"[A-Z][A-Za-z0-9!$%*#@&]{7,40}+(?!\w)"
 )
 _LOGIN_TALK = Lazy(r"\b(?:(?:log|sign)[ -]?(?:in|on)|password|account|portal|creds)\b[^\n]*+$")
 _NOT_A_PASSWORD = Lazy(
@@ -75,7 +76,7 @@ def find(text: str, lowered: str) -> Iterator[Finding]:
         values += (
             one for one in after if one and _is_strong(one.text) and mentions(one.text, _SIGNS)
         )
-    if mentions(text, _SIGNS) and mentions(lowered, _CUES + ("pass", "portal")):
+    if mentions(text, _SIGNS) and mentions(lowered, (*_CUES, "pass", "portal")):
         values += _unmistakable(text, lowered)
     for value in filter(None, values):
         yield Finding(value.start, end_of(value, text), "password")

@@ -25,8 +25,9 @@ _LABEL = Lazy(
 )
 # Between the label and the link: "for the staging database", "I use at work", "(Netflix)".
 _OF_WHAT = (
-    r"(?: (?:for|of|to|on|at|in|as of|i|we|that i|fürs?|vom|von|zum|de|del|du|do|da|di|della|per|para"
-    r"|pour|voor|van|till|от|для|к|на)(?: [^\s,;:]{1,40}+(?<![.!?])){1,7}?| \([^()\n]{1,40}+\)"
+    r"(?: (?:for|of|to|on|at|in|as of|i|we|that i|fürs?|vom|von|zum|de|del|du|do|da|di|della"
+    r"|per|para|pour|voor|van|till|от|для|к|на)"
+    r"(?: [^\s,;:]{1,40}+(?<![.!?])){1,7}?| \([^()\n]{1,40}+\)"
     rf"| (?:{'|'.join(sorted(ACCOUNTS))}))?"
 )
 _STATED = Lazy(
@@ -60,7 +61,8 @@ _USED = Lazy(
     r"\b(?:(?:with|using|uses) the|use|(?:locked|protected|encrypted|zipped)(?:,| with)) $"
 )
 _NAMED_AFTER = Lazy(
-    r"(?<!\S)(?P<value>\S{4,100}+)(?=(?P<link> as| is| was| for|(?:,| [—–-]) (?:that|it)(?:['’]s| is)"
+    r"(?<!\S)(?P<value>\S{4,100}+)(?=(?P<link> as| is| was| for"
+    r"|(?:,| [—–-]) (?:that|it)(?:['’]s| is)"
     r"| [=—–-]| <-| ?\()"
     r" ?(?P<whose>(?:[\w'’-]{1,20}+ ){0,4}?)(?:pass(?:word|phrase)|pwd?|wi-?fi key)\b"
     r"(?P<rest>.?.?))"
