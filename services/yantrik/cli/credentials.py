@@ -24,7 +24,9 @@ def show(offer: Json) -> None:
             paint(f"  So {'do' if more > 1 else 'does'} {counted(more, 'other record')}.", "dim")
         )
     names = ", ".join(dict.fromkeys(secret["name"] for secret in offer["secrets"]))
-    click.echo(plain(f"  It is private now. Accept to move the secret to the vault, as {names}."))
+    click.echo(
+        plain(f"  It is private now. Accept to put it in the vault as {names}, and redact it.")
+    )
 
 
 def decide(offer_id: str, accept: bool, *, as_json: bool) -> None:

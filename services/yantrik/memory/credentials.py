@@ -8,7 +8,6 @@ import numpy as np
 from yantrik.memory import scrubbing
 from yantrik.memory.classing import PRIVATE
 from yantrik.memory.core import Core
-from yantrik.memory.index.catalog import Catalog
 from yantrik.memory.records import Activity, Fix, Memory, Triple
 from yantrik.redaction import Secret
 from yantrik.redaction.values import is_pronounceable
@@ -16,8 +15,10 @@ from yantrik.redaction.vocabulary import ACCOUNTS, DESCRIBING
 
 Holder = Memory | Triple | Fix | Activity
 
+_SAY_NOTHING = DESCRIBING | {"cvv", "cvc", "exp", "code", "codes", "seed", "phrase", "answer"}
 _NAME_WORD = re.compile(r"(?<![\w@.-])[^\W\d_]{2,30}(?![@.]?[^\W_])")
 _VARIABLE = re.compile(r"([A-Za-z]+(?:_[A-Za-z]+){1,4})[ =:\"']+$")
+_clean: set[int] = set()
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Offer:
         if variable := _VARIABLE.search(before[-100:]):
             return variable[1].lower().replace("_", "-")
         near = [*_NAME_WORD.findall(before[-200:])[::-1], *_NAME_WORD.findall(after[:60])]
-        names = [word for word in near if word.lower() not in DESCRIBING]
+        names = [word for word in near if word.lower() not in _SAY_NOTHING]
         best = min(names, key=lambda w: (w.lower() not in ACCOUNTS, w.islower()), default="stored")
         kind = "cvv" if secret.kind == "card" and len(secret.value) <= 4 else secret.kind
         return f"{best.lower()}-{kind}"
@@ -58,7 +59,8 @@ def offers(core: Core) -> list[Offer]:
     """Such records were made private when the rules changed, so no other row is looked at."""
     with core.library.reading:
         index = core.library.index
-        rows = np.flatnonzero(_private_rows(index.catalog)).tolist()
+        private = index.catalog.matching("sensitivity", lambda name: PRIVATE in name)
+        rows = np.flatnonzero(private).tolist()
         memories = list(map(index.catalog.memory, rows))
         others: list[Holder] = [*index.links.triples, *index.links.fixes, *core.activity.stored()]
     memories.sort(key=lambda memory: (memory.superseded_by is not None, -memory.at))
@@ -78,12 +80,12 @@ def offers(core: Core) -> list[Offer]:
 
 def secrets_in(item: Holder) -> list[Secret]:
     taken: list[Secret] = []
-    scrubbing.by_rules(item, taken)
+    # A review asks again after every answer, so the clean ones are remembered, by a hash alone.
+    if (key := hash((item.id, *scrubbing.texts_of(item)))) not in _clean:
+        scrubbing.by_rules(item, taken)
+    if not taken:
+        _clean.add(key)
     return list({secret.value: secret for secret in taken}.values())
-
-
-def _private_rows(catalog: Catalog) -> np.ndarray:
-    return catalog.matching("sensitivity", lambda name: PRIVATE in name)
 
 
 def _family(item: Holder, successors: dict[str, str | None]) -> str:

@@ -219,7 +219,9 @@ def _security_answers(text: str, lowered: str) -> Iterator[Finding]:
     position = 0
     while label := _QUESTION().search(lowered, position):
         position = label.end()
-        is_answer = label["answer"] or "answer" in lowered[max(0, label.start() - 40) : position]
+        is_answer = label["answer"] or mentions(
+            lowered[max(0, label.start() - 50) : position], ("answer", "name for ", "word for ")
+        )
         said = _SAID().match(lowered, position)
         # Several may follow: "first pet: Rex, first school: Oakfield".
         start = position + lowered.startswith(":", position)

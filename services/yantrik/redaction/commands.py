@@ -96,6 +96,7 @@ _POSITIONS = (
     _position(r"poetry|composer config (?:pypi-token|github-oauth|gitlab-token|bearer)\.\S++"),
     _position("yantrik vault store", 1),
 )
+_CUES = {cue for cues, _ in (*_OPTIONS, *_POSITIONS) for cue in cues}
 _SETTER = Lazy(
     r"(?i)(?<![\w-])(?:(?P<shell>set(?: ++-\w++){1,3}+|setenv|setx(?: /m)?|set-env(?:ironment)?"
     r"|(?:config|configure|secrets?|env|settings|variables?)[ :](?:set|put|add))"
@@ -105,6 +106,7 @@ _SETTER = Lazy(
 _ARGUMENT = Lazy(r""" ++(?:--?\w\S{0,100}+ ++){0,6}+(["']?)([^\s"'=|;&]{1,200}+)\1(?= )""")
 _BEFORE_VALUE = Lazy(r" ++(?:(?:--value|-value|-string|--secret|--|to) ++)?")
 _CALL = Lazy(r"""(?i)(?:setEnvironmentVariable|setenv|putenv|setProperty)\(["']([\w.]++)["'], ?""")
+_PROPERTY = Lazy(r"[:/.]|=.|^[a-z]++[_-]\w++$")  # a port, path, setting or project's name
 _USER_THEN_P = Lazy(
     rf" (?:-[uU]|--user(?:name)?)[ =]{_WORD}(?: ++-[a-oq-zA-OQ-Z] {_WORD}){{0,3}}+ -[pP] "
     rf"|\blogin{_ARGUMENTS}-p "
@@ -113,9 +115,12 @@ _USER_THEN_P = Lazy(
 
 def find(text: str, lowered: str) -> Iterator[Finding]:
     """Secrets in the options and arguments of commands."""
-    for rules, by_position in ((_OPTIONS, False), (_POSITIONS, True)):
+    if " " not in text:
+        return
+    named = set(filter(lowered.__contains__, _CUES))
+    for rules, by_position in ((_OPTIONS, False), (_POSITIONS, True)) if named else ():
         for cues, pattern in rules:
-            if mentions(lowered, cues):
+            if not named.isdisjoint(cues):
                 yield from _passwords_after(pattern(), text, by_position)
     if mentions(lowered, ("set", "config", "write ", "export ", "define ", " put ", " add ")):
         yield from _settings(text)
@@ -124,7 +129,7 @@ def find(text: str, lowered: str) -> Iterator[Finding]:
     if " -p " in lowered:  # in any program, once a user is named
         for option in _USER_THEN_P().finditer(text):
             value = read_value(text, option.end())
-            if value and is_marked(value.text) and not mentions(value.text, (":", "/", ".")):
+            if value and is_marked(value.text) and not _PROPERTY().search(value.text):
                 yield Finding(value.start, end_of(value, text), "password")
 
 

@@ -12,12 +12,25 @@ from yantrik.redaction.spoken import describes, is_last, is_marked, spoken_secre
 from yantrik.redaction.values import Value, end_of, is_random, read_value
 from yantrik.redaction.vocabulary import ACCOUNTS, DESCRIBING, FOREIGN
 
-_CUES = ("pass", "pw", "p/w", "psw", "psk", "secret", "token", "key", "code", "mdp", "clave")
+_CUES = (
+    "pass",
+    "pw",
+    "p/w",
+    "psw",
+    "psk",
+    "secret",
+    "token",
+    "key",
+    "code",
+    "mdp",
+    "clave",
+    "wlan",
+)
 _LABEL = Lazy(
     r"(?<![a-z0-9])(?<!wpa_)"
     r"(?:(?P<password>pass ?(?:word|phrase)|pass?w(?:or|r|ro)?d|pwd?|p/w|pswd?|pword)"
     r"|(?P<wifi>(?:wi-?fi|wlan|wpa[23]?|wep|wireless|hotspot|network)"
-    r"(?: network| security)?[ -](?:key|code|psk)|psk)"
+    r"(?: network| security)?[ -](?:key|code|psk|schlüssel)|psk)"
     r"|(?P<short>pass(?:code)?|mdp|clave)"
     r"|(?P<secret>(?:auth)?token|(?:api|access|secret|licen[cs]e|private|signing)[ _-]?key"
     r"|client secret)|secret|key)(?![a-z0-9_-])"
@@ -58,7 +71,7 @@ _JUST_AFTER_A_USER = Lazy(
     r"|@\S++\s$"
 )
 _USED = Lazy(
-    r"\b(?:(?:with|using|uses) the|use|(?:locked|protected|encrypted|zipped)(?:,| with)) $"
+    r"\b(?:(?:with|using|uses?) the|use|as \S++ with|(?:locked|protected|encrypted|zipped)(?:,| with)) $"
 )
 _NAMED_AFTER = Lazy(
     r"(?<!\S)(?P<value>\S{4,100}+)(?=(?P<link> as| is| was| for"
@@ -250,7 +263,10 @@ def _named_afterwards(text: str, lowered: str) -> Iterator[Finding]:
         is_stated = named["link"].endswith("s") or lowered.endswith("use ", 0, named.start())
         if named["link"] == " for" and not is_stated:
             continue
-        if not (owned or (is_stated and whose[:1] in (["the"], ["your"], ["its"], ["a"]))):
+        is_aside = named["link"].endswith("(") and named["rest"].startswith(")")
+        if not (
+            owned or is_aside or (is_stated and whose[:1] in (["the"], ["your"], ["its"], ["a"]))
+        ):
             continue
         # "Bitwarden is my password manager" goes on with a noun.
         ends = not re.match(r" ?\w|-", named["rest"]) or lowered.startswith(

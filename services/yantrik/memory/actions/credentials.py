@@ -3,12 +3,13 @@
 from pydantic import Field
 
 from yantrik.erasure.known import Known
-from yantrik.memory import credentials, scrubbing
+from yantrik.memory import credentials, revisions, scrubbing
 from yantrik.memory.actions.safekeeping import on_disk
 from yantrik.memory.activity import erasing as traces
 from yantrik.memory.cleansing import Findings
 from yantrik.memory.core import Call
 from yantrik.memory.credentials import Offer
+from yantrik.memory.gate import TO_CHANGE
 from yantrik.memory.language import wording
 from yantrik.memory.records import Activity, Memory
 from yantrik.memory.scrubbing import Item, Record
@@ -50,13 +51,16 @@ def redact_credential(call: Call, args: Stored) -> Json:
     ids, known = {item.id for item in offer.records}, Known(values)
 
     def redacted(item: Item) -> Item:
-        """Within these records, a value goes wherever it stands."""
-        return scrubbing.reworded(scrubbing.by_rules(item), known.conceal)
+        """Within these records and their relatives, a value goes wherever it stands."""
+        by_rules = scrubbing.by_rules(item) if item.id in ids else item
+        return scrubbing.reworded(by_rules, known.conceal)
 
     with on_disk("redact the credential"):
         with core.library.writing:
             found = Findings()
-            found.take_redactions(_with_links(call, ids), lambda items: list(map(redacted, items)))
+            found.take_redactions(
+                _with_relatives(call, ids), lambda items: list(map(redacted, items))
+            )
             if found:
                 change = found.change(core)
                 core.erasures.add(found.note())
@@ -86,13 +90,14 @@ def _find(call: Call, prefix: str) -> Offer:
     return found[0]
 
 
-def _with_links(call: Call, ids: set[str]) -> list[Record]:
-    """The records as they are now. A conflict's reason or a triple may quote a memory's value."""
-    index = call.core.library.index
-    records = index.records(list(ids))
-    memories = (item for item in records if isinstance(item, Memory))
-    resting = (link for memory in memories for link in index.links.resting_on(memory.id))
-    return list({item.id: item for item in (*records, *resting)}.values())
+def _with_relatives(call: Call, ids: set[str]) -> list[Record]:
+    """The records as they are now. A revision, triple or conflict may quote a memory's value."""
+    view = call.view(TO_CHANGE)
+    records = view.index.records(list(ids))
+    memories = [item for item in records if isinstance(item, Memory)]
+    versions = [version for memory in memories for version in revisions.versions(view, memory)]
+    resting = (link for memory in versions for link in view.index.links.resting_on(memory.id))
+    return list({item.id: item for item in (*records, *versions, *resting)}.values())
 
 
 def _shown(offer: Offer, *, with_values: bool = False) -> Json:
