@@ -178,7 +178,7 @@ def _wallet_phrases(text: str, lowered: str) -> Iterator[Finding]:
     if one and label[0] != "mnemonic" and not describes(one[1], owned=True):
         yield Finding(*one.span(1), "wallet-phrase")
     for run in _SEED_WORDS().finditer(text):
-        if len(run[0]) >= 47:
+        if len(run[0]) >= 47 and not re.search(r"\w-\w", run[0]):
             for start, end in _phrases_in(text, run):
                 if _WALLET().search(lowered, max(0, start - _REACH), end + _REACH):
                     yield Finding(start, end, "wallet-phrase")

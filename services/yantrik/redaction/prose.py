@@ -27,7 +27,7 @@ _CUES = (
     "wlan",
 )
 _LABEL = Lazy(
-    r"(?<![a-z0-9])(?<!wpa_)"
+    r"(?<![a-z0-9])(?<!wpa_)(?<!etc/)"
     r"(?:(?P<password>pass ?(?:word|phrase)|pass?w(?:or|r|ro)?d|pwd?|p/w|pswd?|pword)"
     r"|(?P<wifi>(?:wi-?fi|wlan|wpa[23]?|wep|wireless|hotspot|network)"
     r"(?: network| security)?[ -](?:key|code|psk|schlüssel)|psk)"
@@ -71,7 +71,8 @@ _JUST_AFTER_A_USER = Lazy(
     r"|@\S++\s$"
 )
 _USED = Lazy(
-    r"\b(?:(?:with|using|uses?) the|use|as \S++ with|(?:locked|protected|encrypted|zipped)(?:,| with)) $"
+    r"\b(?:(?:with|using|uses?) the|use|as \S++ with|(?:locked|protected|encrypted|zipped)"
+    r"(?:,| with)) $"
 )
 _NAMED_AFTER = Lazy(
     r"(?<!\S)(?P<value>\S{4,100}+)(?=(?P<link> as| is| was| for"
@@ -191,6 +192,8 @@ def _end_without_link(
     line = before.rpartition("\n")[2]
     is_heading = label[0].startswith("pass") and not set(line) & set("|,;\t") and "  " not in line
     if joint[0] == "\n" and not (is_heading and is_last(text, value)):
+        return 0
+    if word.startswith(("(", " ")) or (joint[0] == "\n" and "=" in word[:-2]):
         return 0
     if is_marked(word) or (value.quoted and not describes(word) and joint[0] != "\n"):
         return end_of(value, text)

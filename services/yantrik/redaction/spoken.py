@@ -99,6 +99,7 @@ def _end_of_phrase(text: str, value: Value, owned: bool) -> int:
             return rest.end()
     if describes(word, owned=owned) or word.endswith("?"):
         return 0
-    if len(phrase) == 1 or goes_on:
+    is_wrapped = text[end : end + 1] == "\n" and text[end + 1 : end + 2].islower() and not owned
+    if (len(phrase) == 1 and not (is_wrapped and _modifies(word))) or goes_on:
         return end
     return end if _PREPOSITION().match(text, end) and not _modifies(word) else 0

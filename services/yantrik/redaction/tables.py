@@ -12,10 +12,8 @@ _COLUMN = Lazy(
     rf"(?:\w++[ _])?(?:pass(?:word|wd|phrase)|pwd?|{'|'.join(FOREIGN)})|(?P<short>pass)"
     r"|(?P<key>(?:api|secret|access)[ _]key|token|secret)"
 )
-_OWNER_COLUMNS = words("""
-    user username login email e-mail account site website service name url host app ssid network
-    login_username benutzer usuario device system
-""")
+_USER_COLUMNS = words("user username login email e-mail account login_username benutzer usuario")
+_OWNER_COLUMNS = _USER_COLUMNS | words("site website service name url host app ssid network device")
 _CELLS = {
     "|": Lazy(r"(?:^ ?\||^|\|)((?:[^|\\]|\\.)*+)"),
     "\t": Lazy(r"(?:^|\t)([^\t]*+)"),
@@ -63,7 +61,9 @@ def _columns(text: str, lowered: str) -> Iterator[Finding]:
                         start + at, start + at + len(cell), ("password", "secret")[is_key]
                     )
         else:
-            separator, width, secret = _header(lowered[start : start + len(line)])
+            end = start + len(line)
+            is_ruled = "--" in text[end : end + 8]
+            separator, width, secret = _header(lowered[start:end], is_ruled=is_ruled)
         if line.startswith("|") and (found := _labelled_row(line)):
             yield Finding(start + found[0], start + found[0] + len(found[1]), "password")
         start += len(line) + 1
@@ -77,14 +77,15 @@ def _cells(line: str, separator: str) -> list[tuple[int, str]]:
     ]
 
 
-def _header(line: str) -> tuple[str, int, dict[int, bool]]:
+def _header(line: str, *, is_ruled: bool) -> tuple[str, int, dict[int, bool]]:
     """The separator, the number of columns, and for each secret column whether it holds keys."""
     if len(line) < 400 and _COLUMN().search(line):
         for separator in filter(line.__contains__, _CELLS):
             names = [name for _, name in _cells(line, separator)]
             columns = {n: c for n, name in enumerate(names) if (c := _COLUMN().fullmatch(name))}
-            has_owner = not _OWNER_COLUMNS.isdisjoint(names)
-            is_table = separator == "|" and not any(c["short"] for c in columns.values())
+            is_short = any(column["short"] for column in columns.values())  # fstab has a "pass"
+            has_owner = not (_USER_COLUMNS if is_short else _OWNER_COLUMNS).isdisjoint(names)
+            is_table = separator == "|" and is_ruled and not is_short
             # In a table of options, "password" is the first cell of a row and not a heading.
             are_names = all(len(name) < 30 and not set(name) & set("(=:") for name in names)
             if columns and are_names and (has_owner or (is_table and 0 not in columns)):
