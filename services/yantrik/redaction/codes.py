@@ -163,7 +163,7 @@ def _totp_seeds(text: str, lowered: str) -> Iterator[Finding]:
         yield Finding(*uri.span(1), "totp-seed")
     position = 0
     while label := _TOTP().search(lowered, position):
-        position = label.end()
+        position = label.end() + _REACH // 2  # a label so near would find the same
         for seed in _BASE32().finditer(text, max(0, label.start() - _REACH), position + 2 * _REACH):
             is_no_word = re.search(r"(?i)\d.*[a-z]|[a-z].*\d|[qxzj].*[qxzj]", seed[0])
             if is_no_word and not is_placeholder(seed[0]):

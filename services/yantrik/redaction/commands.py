@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 from yantrik.redaction.names import classify
 from yantrik.redaction.patterns import Finding, Lazy, mentions
-from yantrik.redaction.spoken import is_marked, spoken_secret
+from yantrik.redaction.spoken import describes, is_marked, spoken_secret
 from yantrik.redaction.values import Value, end_of, is_random, read_value
 
 # Up to 24 more words of the same command.
 _ARGUMENTS = r"(?:(?:[ \t]|\\\r?\n){1,40}+[^\s|;&][^\s;]{0,300}+){0,24}?(?:[ \t]|\\\r?\n){1,40}+"
 _USER = r"[\"']?[^\s:\"']{0,100}+:"
 _WORD = r"""(?:"[^"\n]{0,200}+"|'[^'\n]{0,200}+'|[^\s|;&<>"'-](?:\\ |[^\s|;&]){0,200}+)"""
-_FLAGS = r"(?: ++--?\w[\w=.,:/-]{0,100}+){0,8}+"
+_WITH_A_VALUE = "m|n|H|R|S|salt|method|path|address|registry|host"
+_FLAGS = rf"(?: ++--?(?:(?:{_WITH_A_VALUE}) {_WORD}|\w[\w=.,:/-]{{0,100}}+)){{0,8}}+"
 _COMMAND_ENDS = Lazy(r"""["'`]?(?:[ \t]*+(?:$|[\n|;&>)#]|\d>)| ++-|`)""")
 
 
@@ -144,10 +145,7 @@ def _passwords_after(lead_in: re.Pattern[str], text: str, by_position: bool) -> 
         if by_position:
             found = _is_argument(text, value, plain_words=_starts_command(text, match.start()))
         else:
-            is_attached = not match[0].endswith(" ")
-            found = (
-                is_attached or spoken_secret(text, value, plain_words=True, ends_clause=False) > 0
-            )
+            found = not match[0].endswith(" ") or _is_no_remark(text, value)
         if found:
             position = end_of(value, text)
             yield Finding(value.start, position, "password")
@@ -160,12 +158,18 @@ def _starts_command(text: str, position: int) -> bool:
 
 def _is_argument(text: str, value: Value, *, plain_words: bool) -> bool:
     """A plain word must end the command, or it may be a sentence that names the program."""
-    if re.match(r"[\w-]++=|@|[A-Z_]++$", value.text) and not is_random(
-        value.text.partition("=")[2] or value.text
-    ):
-        return value.text.endswith("=")
-    ends = _COMMAND_ENDS().match(text, end_of(value, text)) is not None
-    return spoken_secret(text, value, plain_words=plain_words and ends, ends_clause=False) > 0
+    word = value.text
+    if re.match(r"[\w-]++=[^=]|@", word) or (word.isupper() and classify(word)):
+        return False  # a setting, a file, or a manual's stand-in
+    if plain_words and _COMMAND_ENDS().match(text, end_of(value, text)):
+        return _is_no_remark(text, value)
+    return spoken_secret(text, value, plain_words=False) > 0
+
+
+def _is_no_remark(text: str, value: Value) -> bool:
+    if value.text.isalpha() and value.text.isascii() and not value.quoted:
+        return value.text == "secret" or not describes(value.text, owned=True)
+    return spoken_secret(text, value, plain_words=True, ends_clause=False) > 0
 
 
 def _set_by_calls(text: str) -> Iterator[Finding]:

@@ -12,20 +12,7 @@ from yantrik.redaction.spoken import describes, is_last, is_marked, spoken_secre
 from yantrik.redaction.values import Value, end_of, is_random, read_value
 from yantrik.redaction.vocabulary import ACCOUNTS, DESCRIBING, FOREIGN
 
-_CUES = (
-    "pass",
-    "pw",
-    "p/w",
-    "psw",
-    "psk",
-    "secret",
-    "token",
-    "key",
-    "code",
-    "mdp",
-    "clave",
-    "wlan",
-)
+_CUES = (*words("pass pw p/w psw psk secret token key code mdp clave wlan"), *FOREIGN)
 _LABEL = Lazy(
     r"(?<![a-z0-9])(?<!wpa_)(?<!etc/)"
     r"(?:(?P<password>pass ?(?:word|phrase)|pass?w(?:or|r|ro)?d|pwd?|p/w|pswd?|pword)"
@@ -79,15 +66,20 @@ _NAMED_AFTER = Lazy(
     r"|(?:,| [—–-]) (?:that|it)(?:['’]s| is)"
     r"| [=—–-]| <-| ?\()"
     r" ?(?P<whose>(?:[\w'’-]{1,20}+ ){0,4}?)(?:pass(?:word|phrase)|pwd?|wi-?fi key)\b"
-    r"(?P<rest>.?.?))"
+    # "Bitwarden is my password manager" goes on with a noun.
+    r"(?:(?! ?\w|-)| (?:for|on|now|at|and|btw)\b))"
 )
 _OPENS_CLAUSE = Lazy(r"(?:^|[\n.,;:!]|\b(?:use[sd]?|using|chose|picked|set|btw|fyi|and)) ?$")
+_FOREIGN_ENDINGS = tuple(
+    words("ada ado ida ido ata ita iv iva ivt if ne ade erd é ée ig lich ый ен")
+)
+_COPULAS_AFTER = tuple(words("です だ 입니다 이다 예요 이에요 야"))
 _ASCII_RUN = Lazy(r"[!-~]++")
 
 
 def find(text: str, lowered: str) -> Iterator[Finding]:
     """Values that a sentence calls a password, token or key."""
-    if not mentions(lowered, _CUES) and not mentions(lowered, FOREIGN):
+    if not mentions(lowered, _CUES):
         return
     position = 0
     while label := _LABEL().search(lowered, position):
@@ -132,9 +124,8 @@ def _end_of_password(
     if link is _SPACE:
         return _end_without_link(text, label, before, joint, value)
     if link is _FAR_COLON:
-        is_word = (
-            owned and value.text.islower() and not mentions(joint[0], (" in ", " on ", " at "))
-        )
+        is_a_place = mentions(joint[0], (" in ", " on ", " at "))
+        is_word = owned and value.text.islower() and not is_a_place
         return spoken_secret(text, value, plain_words=is_word) if is_last(text, value) else 0
     if link in (_TO, _FROM_TO):
         changed = bool(_CHANGED().search(before[-50:])) or label[0] == "hasło"  # "to" is "is"
@@ -177,10 +168,9 @@ def _is_a_password_here(label: re.Match[str], before: str, owned: bool, value: V
         return False
     if label[0] in ("passcode", "mdp"):
         return owned
-    near = _WORD().findall(before)[-1:] + _WORD().findall(
-        label.string, label.end(), label.end() + 24
-    )
-    is_an_account = not ACCOUNTS.isdisjoint(near[: 1 if label[0] == "pass" else 4])
+    after = _WORD().findall(label.string, label.end(), label.end() + 24)
+    near = _WORD().findall(before)[-1:] + (after if label[0] == "clave" else [])
+    is_an_account = not ACCOUNTS.isdisjoint(near)
     return is_an_account or bool(_AFTER_A_USER().search(before[-50:]))
 
 
@@ -197,50 +187,39 @@ def _end_without_link(
         return 0
     if is_marked(word) or (value.quoted and not describes(word) and joint[0] != "\n"):
         return end_of(value, text)
-    note = _WORD().findall(line)
-    is_a_note = len(note) <= 3 and DESCRIBING.isdisjoint(set(note) - _OWNERS - {"new", "the"})
-    is_named = not ACCOUNTS.isdisjoint([*note[-2:], *joint[0].split()]) or bool(label["wifi"])
-    is_named |= bool(note) and label[0] in ("pw", "pwd", "p/w")
-    user = _JUST_AFTER_A_USER().search(before)
-    name = (user[1] or "").rstrip(",") if user else ""
-    is_given = (is_a_note and is_named) or (user and (name == "user" or not describes(name)))
     is_used = label["password"] and _USED().search(before)
     ends = is_last(text, value) or (is_used and text.startswith(" for ", end_of(value, text)))
-    if not ((is_given or is_used) and ends):
-        return 0
     is_a_topic = word.endswith(("tion", "ment", "ity", "ing", "ance"))
-    return 0 if is_a_topic else spoken_secret(text, value, plain_words=True, owned=True)
+    if ends and not is_a_topic and (is_used or _is_a_note(label, joint, line) or _has_user(before)):
+        return spoken_secret(text, value, plain_words=True, owned=True)
+    return 0
+
+
+def _is_a_note(label: re.Match[str], joint: re.Match[str], line: str) -> bool:
+    """Whether the line holds nothing but an account's name before the label."""
+    note = _WORD().findall(line)
+    if len(note) > 3 or not DESCRIBING.isdisjoint(set(note) - _OWNERS - {"new", "the"}):
+        return False
+    is_named = not ACCOUNTS.isdisjoint([*note[-2:], *joint[0].split()]) or bool(label["wifi"])
+    return is_named or (bool(note) and label[0] in ("pw", "pwd", "p/w"))
+
+
+def _has_user(before: str) -> bool:
+    """As in "user ada, password butterfly", but not in "login form, password field"."""
+    user = _JUST_AFTER_A_USER().search(before)
+    name = (user[1] or "").rstrip(",") if user else ""
+    return user is not None and (name == "user" or not describes(name))
 
 
 def _is_lone_word(text: str, value: Value) -> bool:
     """In another language, only a last word with no ending of a participle or an adjective."""
-    endings = (
-        "ada",
-        "ado",
-        "ida",
-        "ido",
-        "ata",
-        "ita",
-        "iv",
-        "iva",
-        "ne",
-        "é",
-        "ée",
-        "ig",
-        "lich",
-        "ert",
-        "ый",
-        "ен",
-    )
-    return is_last(text, value) and not value.text.endswith(endings)
+    return is_last(text, value) and not value.text.endswith(_FOREIGN_ENDINGS)
 
 
 def _end_before_script(value: Value, run: str, link: Lazy) -> int:
     """Chinese, Japanese and Korean go on with no space: the value is the run of ASCII."""
     rest = value.text[len(run) :]
-    ends = link is not _SPACE and rest.startswith(
-        ("です", "だ", "입니다", "이다", "예요", "이에요", "야")
-    )
+    ends = link is not _SPACE and rest.startswith(_COPULAS_AFTER)
     found = is_marked(run) or (run.isdigit() and len(run) >= 6) or (ends and not describes(run))
     return value.start + len(run) if found and MASK not in run else 0
 
@@ -259,24 +238,20 @@ def _is_key(label: re.Match[str], link: Lazy, value: Value) -> bool:
 def _named_afterwards(text: str, lowered: str) -> Iterator[Finding]:
     """The value comes first: "butterfly is my Netflix password"."""
     for named in _NAMED_AFTER().finditer(lowered):
-        value, whose = read_value(text, named.start()), named["whose"].split()
-        if value is None or value.start + len(value.text) > named.end():
-            continue
-        owned = not (_OWNERS.isdisjoint(whose[:1]) and ACCOUNTS.isdisjoint(whose))
-        is_stated = named["link"].endswith("s") or lowered.endswith("use ", 0, named.start())
-        if named["link"] == " for" and not is_stated:
-            continue
-        is_aside = named["link"].endswith("(") and named["rest"].startswith(")")
-        if not (
-            owned or is_aside or (is_stated and whose[:1] in (["the"], ["your"], ["its"], ["a"]))
-        ):
-            continue
-        # "Bitwarden is my password manager" goes on with a noun.
-        ends = not re.match(r" ?\w|-", named["rest"]) or lowered.startswith(
-            (" for ", " on ", " now", " at ", " and ", " btw"), named.start("rest")
-        )
-        opens = _OPENS_CLAUSE().search(lowered[max(0, named.start() - 12) : named.start()])
-        is_word = owned and is_stated and opens and not describes(value.text, owned=True)
-        is_a_name = DESCRIBING.isdisjoint(set(whose[1:]) - {"new", "old", "current"})
-        if ends and is_a_name and (is_marked(value.text) or is_word):
+        value = read_value(text, named.start())
+        if value and value.start + len(value.text) <= named.end() and _is_named(named, value):
             yield Finding(value.start, end_of(value, text), "password")
+
+
+def _is_named(named: re.Match[str], value: Value) -> bool:
+    link, whose = named["link"], named["whose"].split()
+    before = named.string[max(0, named.start() - 12) : named.start()]
+    is_stated = link.endswith("s") or before.endswith("use ")
+    is_a_name = DESCRIBING.isdisjoint(set(whose[1:]) - {"new", "old", "current"})
+    if not is_a_name or (link == " for" and not is_stated):
+        return False
+    if not (_OWNERS.isdisjoint(whose[:1]) and ACCOUNTS.isdisjoint(whose)):
+        is_word = is_stated and _OPENS_CLAUSE().search(before)
+        return is_marked(value.text) or bool(is_word and not describes(value.text, owned=True))
+    is_the_password = is_stated and whose[:1] in (["the"], ["your"], ["its"], ["a"])
+    return is_marked(value.text) and (is_the_password or (link.endswith("(") and not whose))
