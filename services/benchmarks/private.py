@@ -4,7 +4,6 @@ import gzip
 import importlib.metadata
 import json
 import re
-import zlib
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,18 +22,17 @@ from yantrik.models.runtime import Embedder
 ORDINARY = ("ordinary", "technical")
 
 _LABELS = ("ordinary", *private.KINDS)
-_FOLDS = 4
+_CONSTANT = 384  # the vector feature that is always 1
 _MOST_TEXTS_A_LINE = 70
 _README_LINES = 3000
 _HEADINGS = ("Notes", "Home", "Misc", "Personal", "Family", "To do", "Work", "Things to remember")
-# The share of ordinary texts that each kind may take in cross-validation. Most of them are hard.
-_FALSE_ALARMS = np.array([0.02, 0.008, 0.001, 0.004, 0.004, 0.004, 0.004])
+_PRIVATE_INTENTS = ("pin_change", "international_visa")
 
 
 class Example(NamedTuple):
     kind: str
     text: str
-    line: str  # texts made from one line stay in one fold
+    line: str  # that it was made from
 
 
 def errors(name: str, embedder: Embedder | None) -> dict[str, tuple[list[str], int]]:
@@ -47,14 +45,19 @@ def errors(name: str, embedder: Embedder | None) -> dict[str, tuple[list[str], i
     return found
 
 
-def examples() -> list[Example]:
+def examples(clinc: Path) -> list[Example]:
     templates, made = Templates(SETS / "private"), []
     fillers = [case.text for case in cases("tuning") if not case.classes]
     for kind, line in templates.lines:
         random = Random(line)  # so that editing a line changes no other line's texts
         for _ in range(min(templates.variety(line), _MOST_TEXTS_A_LINE)):
-            made.append(Example(kind, _varied(templates.text(line, random), fillers, random), line))
-    others = [*_other_sets(), *Random(0).sample(_readme_lines(), _README_LINES)]
+            text = templates.text(line, random)
+            in_words = kind == "code" and not private.has_value(private.read(text))
+            made.append(
+                Example("password" if in_words else kind, _varied(text, fillers, random), line)
+            )
+    others = [*_other_sets(clinc), *Random(0).sample(_readme_lines(), _README_LINES)]
+    others += map(_fragment, others[::4])
     # Where a line has the same text as one of these, the line's label wins.
     made = [Example("ordinary", text, text) for text in others] + made
     return list({example.text: example for example in made}.values())
@@ -66,34 +69,32 @@ def main() -> None:
 
 
 @main.command()
-def train() -> None:
-    """Fit the model to tests/data/private/, and write its weights into the package."""
-    made, embedders = examples(), list(exports().values())
-    # Giving each export half of the texts fits both, at the cost of one.
-    vectors = [embedders[len(e.text) % 2].passages(e.text)[0] for e in made]
-    fit(made, vectors)
+@click.argument("clinc", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def train(clinc: Path) -> None:
+    """Fit the model, and write its weights into the package. CLINC is CLINC150's data_full.json."""
+    fit(examples(clinc), list(exports().values()))
 
 
-def fit(made: list[Example], vectors: list[Any]) -> None:
-    from scipy import sparse
-
+def fit(made: list[Example], embedders: list[Embedder]) -> None:
     tokens = [private.read(example.text) for example in made]
-    buckets, amounts = zip(*map(private.word_features, tokens), strict=True)
-    ends = np.cumsum([0, *map(len, buckets)])
-    rows = np.concatenate(amounts), np.concatenate(buckets), ends
-    by_words = sparse.csr_matrix(rows, (len(made), private.BUCKETS))
-    by_vector = np.array(list(map(private.vector_features, vectors, tokens)))
     labels = np.array([_LABELS.index(example.kind) for example in made])
-    folds = np.array([zlib.crc32(example.line.encode()) % _FOLDS for example in made])
-    word_weights, word_scores = _cross_validated(by_words, labels, folds)
-    vector_weights, vector_scores = _cross_validated(by_vector, labels, folds)
+    # A line that makes many texts must not drown the lines that make one.
+    counts = Counter(example.line for example in made)
+    weights = np.array([counts[example.line] ** -0.3 for example in made])
+    weights /= weights.mean()
+    # Giving each export half of the texts fits both, at the cost of one.
+    vectors = (embedders[len(e.text) % 2].passages(e.text)[0] for e in made)
+    features = np.array(list(map(private.vector_features, vectors, tokens)))
+    hidden, by_hidden, bias = _network(features, labels, weights)
+    by_vector = _linear(features, labels, weights, 1.5)
+    by_vector[_CONSTANT] += bias
     np.savez_compressed(
         Path(private.__file__).with_name("data") / private.WEIGHTS,
         embedder=DEFAULT_EMBEDDER,
-        by_words=(np.round(word_weights * 32) / 32).astype(np.float16),  # so that they compress
-        by_vector=vector_weights.astype(np.float16),
-        words_alone=_thresholds("words alone", word_scores, labels),
-        together=_thresholds("with vectors", (word_scores + vector_scores) / 2, labels),
+        by_words=_rounded(_by_words(tokens, labels, weights), 32),
+        by_vector=_rounded(by_vector / 2, 256),  # the mean of the two fits
+        by_hidden=_rounded(by_hidden / 2, 256),
+        hidden=_rounded(hidden, 512),
     )
 
 
@@ -140,11 +141,21 @@ def _varied(text: str, fillers: list[str], random: Random) -> str:
     return text
 
 
-def _other_sets() -> Iterator[str]:
-    """The texts that tune the other classifiers. Health and money are not `private`."""
+def _fragment(text: str) -> str:
+    """A few words in a row, so that a text is not private just for being terse."""
+    random, words = Random(text), re.findall(r"[^\W\d]+", text) or ["so"]
+    start = random.randrange(len(words))
+    number = [str(random.randint(100, 999))] * (random.random() < 0.15)
+    return " ".join(words[start : start + random.randint(2, 4)] + number)
+
+
+def _other_sets(clinc: Path) -> Iterator[str]:
+    """Yield ordinary texts from other sets. Health and money are not `private`."""
     yield from (case.text for case in cases("tuning"))
     pairs = (SETS / "conflicts-tuning.jsonl").read_text(encoding="utf-8").splitlines()
-    yield from (json.loads(pair)["a"] for pair in pairs)
+    yield from (json.loads(pair)[side] for pair in pairs for side in "ab")
+    requests = json.loads(clinc.read_bytes())["train"][::5]
+    yield from (text for text, intent in requests if intent not in _PRIVATE_INTENTS)
 
 
 def _readme_lines() -> list[str]:
@@ -167,31 +178,41 @@ def _paragraphs(page: str) -> Iterator[str]:
     return (part for part in parts if 12 <= len(part) <= 800)
 
 
-def _cross_validated(features: Any, labels: Any, folds: Any) -> tuple[Any, Any]:
-    """Return the weights, and each text's scores from a fit that never saw its line."""
-    scores = np.zeros((len(labels), len(private.KINDS)))
-    for fold in range(_FOLDS):
-        held = folds == fold
-        scores[held] = features[held] @ _weights(features[~held], labels[~held])
-    return _weights(features, labels), scores
+def _by_words(tokens: list[list[str]], labels: Any, weights: Any) -> Any:
+    """Features that tell private from ordinary by themselves are scaled up before the fit."""
+    from scipy import sparse
+
+    buckets, amounts = zip(*map(private.word_features, tokens), strict=True)
+    rows = np.concatenate(amounts), np.concatenate(buckets), np.cumsum([0, *map(len, buckets)])
+    features = sparse.csr_array(rows, (len(tokens), private.BUCKETS))
+    held, ordinary = ((features[side] > 0).sum(axis=0) + 2 for side in (labels > 0, labels == 0))
+    scale = 0.5 + 0.5 * np.abs(np.log(held / held.sum() * ordinary.sum() / ordinary))
+    return _linear((features * scale).tocsr(), labels, weights, 3) * scale[:, None]
 
 
-def _weights(features: Any, labels: Any) -> Any:
+def _rounded(weights: Any, steps: int) -> Any:
+    """Few distinct values compress well."""
+    return (np.round(weights * steps) / steps + 0).astype(np.float16)
+
+
+def _linear(features: Any, labels: Any, weights: Any, looseness: float) -> Any:
     """Fit a softmax regression. A column gives the log odds of its kind against ordinary."""
     from sklearn.linear_model import LogisticRegression
 
-    fitted = LogisticRegression(C=5, fit_intercept=False, max_iter=300).fit(features, labels)
-    return (fitted.coef_[1:] - fitted.coef_[0]).T
+    model = LogisticRegression(C=looseness, fit_intercept=False, max_iter=200)
+    columns = model.fit(features, labels, weights).coef_.T
+    return columns[:, 1:] - columns[:, :1]
 
 
-def _thresholds(title: str, scores: Any, labels: Any) -> Any:
-    ordinary = scores[labels == 0]
-    thresholds = np.diag(np.quantile(ordinary, 1 - _FALSE_ALARMS, axis=0))
-    held = (scores > thresholds).any(axis=1)
-    wrong, total = Counter(labels[held == (labels == 0)]), Counter(labels)
-    rates = (f"{name} {wrong[at] / total[at]:.1%}" for at, name in enumerate(_LABELS))
-    click.echo(f"Wrong in cross-validation, {title}: {', '.join(rates)}")
-    return thresholds
+def _network(features: Any, labels: Any, weights: Any) -> tuple[Any, Any, Any]:
+    """Fit one hidden layer. Return its weights, those of the output, and the output's bias."""
+    from sklearn.neural_network import MLPClassifier
+
+    model = MLPClassifier(128, alpha=0.1, learning_rate_init=0.002, max_iter=20, random_state=0)
+    hidden, output = model.fit(features, labels, weights).coefs_
+    hidden[_CONSTANT] += model.intercepts_[0]
+    bias = model.intercepts_[1]
+    return hidden, output[:, 1:] - output[:, :1], bias[1:] - bias[0]
 
 
 if __name__ == "__main__":

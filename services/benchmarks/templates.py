@@ -41,13 +41,23 @@ def _pin(random: Random) -> str:
 
 
 def _password(random: Random) -> str:
-    ending = random.choice(["#", "##", "####", "##!", "#!A", "!##", "@###", "-<plainword>-##"])
+    ending = random.choice(
+        ["#", "##", "####", "##!", "$##", "#!A", "!##", "@###", "-<plainword>-##"]
+    )
     return "<plainword>" + (ending if "<" in ending else _filled(ending, random))
+
+
+def _unknown(random: Random) -> str:
+    """A word that the model cannot know, such as a name or a foreign scheme."""
+    sounds = (random.choice("bdfghklmnprstvz") + random.choice("aeiou") for _ in range(3))
+    word = "".join(sounds)[: random.randint(3, 6)]
+    return random.choice([word, word.title(), word.upper()])
 
 
 _VALUES: dict[str, Callable[[Random], str]] = {
     "pin": _pin,
     "password": _password,
+    "unknown": _unknown,
     "id": lambda random: _filled(random.choice(_IDS.split("|")), random),
     "year": lambda random: str(random.randint(1940, 2035)),
     "time": lambda random: f"{random.randint(1, 12)}{random.choice([':30', ':05', 'pm', 'am'])}",
@@ -79,7 +89,7 @@ class Templates:
     def variety(self, line: str) -> int:
         """Count the choices that a line draws on."""
         listed = (self._lists.get(name, ()) for name in set(_SLOT.findall(line)) - {"name"})
-        return 1 + line.count("|") + sum(map(len, listed))
+        return 1 + line.count("|") + sum(map(len, listed)) + 30 * ("<unknown>" in line)
 
     def text(self, line: str, random: Random) -> str:
         while _CHOICE.search(line):

@@ -3,6 +3,7 @@
 import math
 import re
 
+from yantrik.capture.marks import without_private
 from yantrik.memory.language.sensitivity import private, probe, shapes
 from yantrik.memory.language.sensitivity.evidence import ENOUGH, weigh
 from yantrik.memory.language.sensitivity.lexicon import CLASSES
@@ -13,29 +14,33 @@ from yantrik.models.windows import windows
 
 __all__ = ["CLASSES", "classify"]
 
+# Plain minds cannot see health or finance anyway, so a slight doubt does not add `private` to them.
+_HIDDEN_ALREADY = 1.5
 _CLAUSE_END = re.compile(r"[.,;!?]\s|\n|\s(?:and|but|because|so)\s")
 
 
 def classify(text: str, vectors: Floats | None = None, embedder: str = "") -> frozenset[str]:
     """Return a text's classes. `vectors` are its passages, from the model named `embedder`."""
-    kinds = _private_kinds(text, vectors, embedder)
     found = _health_and_finance(text, vectors, embedder)
+    kinds = _private_kinds(text, vectors, embedder, _HIDDEN_ALREADY if found else 0)
     if "account" in kinds:
         found.add("finance")
     elif found and kinds & {"code", "identity"}:
         found &= _beside_the_numbers(text, found)
-    return frozenset(found | ({"private"} if kinds - {"account"} else set()))
+    if kinds - {"account"} or without_private(text) != text:
+        found.add("private")
+    return frozenset(found)
 
 
-def _private_kinds(text: str, vectors: Floats | None, embedder: str) -> set[str]:
-    """Return the likeliest kind of each passage that has one."""
+def _private_kinds(text: str, vectors: Floats | None, embedder: str, bar: float) -> set[str]:
+    """Return the likeliest kind of each passage, if its margin is above the bar."""
     model, parts = private.load(), windows(text)
     readable = vectors is not None and model.reads(embedder, vectors)
     kinds = {"identity"} if shapes.has_identity_number(plain(text)) else set()
     for place, part in enumerate(parts):
         margins = model.margins(part, vectors[place] if vectors is not None and readable else None)
         # Each passage is a chance of a false alarm, so one among many must be clearer.
-        if margins.max() > math.log(len(parts)):
+        if margins.max() > bar + math.log(len(parts)):
             kinds.add(private.KINDS[margins.argmax()])
     return kinds
 
@@ -57,7 +62,7 @@ def _beside_the_numbers(text: str, found: set[str]) -> set[str]:
     "My tax number is 12345678" is only private. With "and I owe $900" it is finance too.
     """
     clauses = _CLAUSE_END.split(text)
-    rest = [c for c in clauses if not _private_kinds(c, None, "") & {"code", "identity"}]
+    rest = [c for c in clauses if not _private_kinds(c, None, "", 0) & {"code", "identity"}]
     if len(rest) == len(clauses) or has_account(text):
         return found
     return {name for name, points in weigh(". ".join(rest)).points.items() if points}

@@ -1,8 +1,9 @@
 """The trained model of the class `private`. `python -m benchmarks.private train` fits it.
 
-Two linear models score each kind of private text against "ordinary". One reads the words and
-shapes of a short stretch of text. The other reads the vector that the write has already computed.
-Their scores are averaged. Without vectors from the default embedder, the first decides alone.
+Two parts give the log odds of each kind of private text against "ordinary". A linear model reads
+the words and shapes of a short stretch of text. A network with one hidden layer reads the vector
+that the write has already computed. Their scores are averaged. Without vectors from the default
+embedder, the words decide alone.
 """
 
 import zlib
@@ -19,9 +20,24 @@ from yantrik.memory.language.sensitivity.probe import Floats
 from yantrik.memory.language.sensitivity.tokens import plain
 
 WEIGHTS = "private.npz"
-KINDS = ("code", "identity", "account", "sexuality", "faith", "immigration", "legal")
+# The log odds above which a text is of a kind: with a vector, and by words alone.
+# Most are below 0, because a miss leaks and a false alarm only hides.
+_THRESHOLDS = {
+    "code": (-1.3, -0.3),
+    "identity": (-1.3, -0.3),
+    "account": (0.5, 1.0),
+    "password": (-0.8, 0.5),  # or any code that is given without digits
+    "sexuality": (-1.8, 0.0),
+    "faith": (-1.8, 0.0),
+    "immigration": (-1.8, 0.0),
+    "legal": (-1.8, 0.0),
+}
+KINDS = tuple(_THRESHOLDS)
 BUCKETS = 1 << 16
 
+_TOGETHER, _WORDS_ALONE = np.array(list(_THRESHOLDS.values()), np.float32).T
+_NEEDS_A_VALUE = np.isin(KINDS, ["code", "identity", "account"])
+_CLEAR = 3  # words that score this far above their threshold decide whatever the vector says
 _STRETCH_TOKENS, _STEP_TOKENS = 18, 9
 _NEAR_TOKENS = 6
 
@@ -30,32 +46,30 @@ Features = tuple[NDArray[np.intp], Floats]  # buckets, and the amount in each
 
 @dataclass(frozen=True)
 class Model:
-    """Weights have a column for each kind, and thresholds an entry."""
-
     embedder: str
-    by_words: Floats  # a row for each bucket
-    by_vector: Floats  # a row for each of vector_features()
-    words_alone: Floats  # thresholds without a vector
-    together: Floats  # thresholds with one
+    by_words: Floats  # bucket x kind
+    by_vector: Floats  # vector feature x kind
+    hidden: Floats  # vector feature x hidden unit
+    by_hidden: Floats  # hidden unit x kind
 
     def reads(self, embedder: str, vectors: Floats) -> bool:
         return embedder == self.embedder and 2 * (vectors.shape[1] + 1) == len(self.by_vector)
 
-    def word_scores(self, tokens: list[str]) -> Floats:
-        """The scores of the stretch that speaks most for each kind."""
-        found = map(word_features, stretches(tokens))
-        scores: Floats = np.max([sums @ self.by_words[buckets] for buckets, sums in found], axis=0)
-        return scores
-
     def margins(self, text: str, vector: Floats | None = None) -> Floats:
-        """For each kind: above 0 if the text is of it."""
+        """Return a number for each kind, which is above 0 if the text is of that kind."""
         tokens = read(text)
-        scores = self.word_scores(tokens)
-        if vector is None or not vector.any():  # all zero if the embedder could read none of it
-            return scores - self.words_alone
-        together = (scores + vector_features(vector, tokens) @ self.by_vector) / 2
-        # A vector of many sentences can drown one of them, so clear words still decide.
-        return np.maximum(together - self.together, scores - self.words_alone - 2)
+        found = map(word_features, stretches(tokens))
+        scores = np.max([amounts @ self.by_words[buckets] for buckets, amounts in found], axis=0)
+        margins = scores - _WORDS_ALONE
+        if vector is not None and vector.any():  # all zero if the embedder could read none of it
+            given = vector_features(vector, tokens)
+            meaning = given @ self.by_vector + np.maximum(given @ self.hidden, 0) @ self.by_hidden
+            margins = np.maximum((scores + meaning) / 2 - _TOGETHER, margins - _CLEAR)
+        return np.where(_NEEDS_A_VALUE & (not has_value(tokens)), np.float32(-np.inf), margins)
+
+
+def has_value(tokens: list[str]) -> bool:
+    return any(map(shapes.is_value, tokens))
 
 
 def read(text: str) -> list[str]:
@@ -92,8 +106,8 @@ def word_features(tokens: list[str]) -> Features:
 
 def vector_features(vector: Floats, tokens: list[str]) -> Floats:
     """The vector, and again if there is a value: "door code" is private only beside one."""
-    with_bias = np.append(vector, np.float32(1))
-    return np.concatenate([with_bias, with_bias * any(map(shapes.is_value, tokens))])
+    with_bias = np.append(vector * 4, np.float32(1))
+    return np.concatenate([with_bias, with_bias * has_value(tokens)])
 
 
 @lru_cache(maxsize=4096)

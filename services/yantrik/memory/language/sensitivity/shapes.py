@@ -49,13 +49,14 @@ _SHAPES = {
     "key": r"[*#]?\d[\d -]{1,12}[*#](?!\*)|\*\d{3,8}(?![\d*])",
     "digits": rf"\d+(?:(?:[ ./-]|, | - )\d+){{0,11}}{_END}",
     "spelled": rf"(?:(?:{_NUMBER_WORD})\b[ ,-]{{0,2}}){{3,}}",
-    "mixed": r"(?=[a-z]{0,20}[!@$%&*]?\d)[a-z\d]+(?:[!@$%&*]+[a-z\d]*)*",
+    "dashed": r"(?=(?:[a-z-]{0,4}\d){4})[a-z\d]{1,6}(?:-[a-z\d]{2,7}){2,4}(?![\w-])",
+    "mixed": r"(?=[a-z]{0,20}[!@#$%&*]?\d)[a-z\d]+(?:[!@#$%&*]+[a-z\d]*)*",
     "word": rf"{_LETTER}+|[{_UNSPACED}]{{1,6}}",
     "sign": r"[`=(/_#?]|--",
 }
 _TOKEN = re.compile("|".join(f"(?P<{name}>{shape})" for name, shape in _SHAPES.items()))
 _CAMEL_CASE = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z]{2})")
-_VALUES = ("<key", "<spelled", "<digits", "<groups", "<year", "<serial", "<mixed")
+_VALUES = ("<key", "<dashed", "<spelled", "<digits", "<groups", "<year", "<serial", "<mixed")
 
 
 def has_identity_number(text: str) -> bool:
@@ -95,8 +96,12 @@ def _mixed(written: str) -> str:
     digits = sum(map(str.isdigit, written))
     if len(written) <= 4 and digits < 3:  # a name such as k8s, mp3 or h1b
         return written
-    if len(written) > 24 or re.fullmatch(r"0x\w+|(?=(?:\d*[a-f]){2})[\da-f]{7,}", written):
+    if len(written) > 24 or re.fullmatch(
+        r"0x\w+|[\da-f]{12,}|(?=(?:\d*[a-f]+\d){2})[\da-f]{7,}", written
+    ):
         return "<hash>"
     if digits * 2 >= len(written):
         return "<serial-long>" if digits > 5 else "<serial>"
-    return "<mixed>" if written.isalnum() else "<mixed-signs>"
+    if not written.isalnum():
+        return "<mixed-signs>"
+    return "<mixed>" if written[-1].isdigit() else "<mixed-inside>"
