@@ -30,6 +30,7 @@ _LONG_SECONDS = 30  # for a memory that has just answered, and has real work to 
 _TEXTS_A_CALL = 50  # within a request's 1 MiB
 _CLASSED_A_CALL = 10
 _NAMELESS = "A file system"
+_CLASS_RULES = 1  # raise it when the classifier finds more, and stored texts are classed again
 
 
 class Verdict(NamedTuple):
@@ -63,6 +64,9 @@ class Privacy:
         asked_at = time.monotonic()
         with self.lock:
             self._reached = False
+            if self._keeper.screening.classes < _CLASS_RULES:
+                self._keeper.change(lambda state, now: wiping.to_class_again(state))
+                self._keeper.note(replace(self._keeper.screening, classes=_CLASS_RULES))
             if self._missed_at < asked_at:  # or it has just waited through another's try
                 try:
                     self.catch_up()

@@ -16,6 +16,7 @@ from yantrik.brain.core.records import (
     Wording,
 )
 from yantrik.brain.core.tidying import without
+from yantrik.policy.rights import CLASSES
 
 # Their names are our own words, or ids.
 _UNNAMED = (
@@ -89,24 +90,40 @@ def unquoted(state: State, gone: set[str]) -> State:
 
 
 def unclassed(state: State) -> list[Words]:
-    subjects = (e.subject for e in state.entities.values() if e.subject.sensitivity == UNCLASSED)
-    reminders = (u for u in state.urges.values() if u.is_reminder and u.sensitivity == UNCLASSED)
+    subjects = (e.subject for e in state.entities.values() if UNCLASSED in e.subject.sensitivity)
+    reminders = (u for u in state.urges.values() if u.is_reminder and UNCLASSED in u.sensitivity)
     return [*map(_of_reminder, reminders), *filter(None, map(words_of, subjects))]
 
 
+def to_class_again(state: State) -> State:
+    """Hide from minds all that the person or a mind wrote, until the memory has classed it."""
+    written = (words for words in all_words(state) if words.writer != MACHINE)
+    return classed(state, dict.fromkeys(written, UNCLASSED))
+
+
 def classed(state: State, classes: dict[Words, str]) -> State:
+    """Add these classes to the ones that the texts have."""
     state = state.copy()
     for key, entity in state.entities.items():
         if (words := words_of(entity.subject)) and words in classes:
-            about = replace(entity.subject, sensitivity=classes[words])
-            state.entities[key] = replace(entity, subject=about)
+            found = _joined(entity.subject.sensitivity, classes[words])
+            state.entities[key] = replace(
+                entity, subject=replace(entity.subject, sensitivity=found)
+            )
     for key, urge in state.urges.items():
         if urge.entity:
             found = state.entities[urge.entity].subject.sensitivity
+        elif (words := _of_reminder(urge)) in classes:
+            found = _joined(urge.sensitivity, classes[words])
         else:
-            found = classes.get(_of_reminder(urge), urge.sensitivity)
+            continue
         state.urges[key] = replace(urge, sensitivity=found)
     return state
+
+
+def _joined(old: str, new: str) -> str:
+    names = {*old.split("+")} - {UNCLASSED} | {*new.split("+")}
+    return "+".join(name for name in (*CLASSES, UNCLASSED) if name in names) or "ordinary"
 
 
 def reworded(state: State, change: Callable[[str], str]) -> State:

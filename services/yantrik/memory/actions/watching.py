@@ -11,7 +11,7 @@ from yantrik.memory.actions.searching import answer_to
 from yantrik.memory.activity import commands, failures
 from yantrik.memory.core import SERVICE, Call
 from yantrik.memory.fixes import finding
-from yantrik.memory.gate import CURRENT, Scope
+from yantrik.memory.gate import Scope
 from yantrik.memory.language import wording
 from yantrik.memory.language.sensitivity import classify
 from yantrik.memory.language.terms import terms
@@ -24,6 +24,7 @@ from yantrik.surface.arguments import Zoned
 from yantrik.surface.callers import PERSON, WATCH
 from yantrik.surface.wire import Json
 
+_REAL = Scope(samples=False)  # the demo's samples raise no notice
 _MAX_CONCERNS = 100
 _QUOTED_CHARACTERS = 200
 _MENDS = re.compile(r"(?i)\b(?:fix(?:e[sd])?|solved?|solution|resolved|workaround|remedy|cured?)\b")
@@ -90,7 +91,9 @@ def concerns(call: Call, args: Known) -> Json:
     disputes.settle(core)
     coming = core.commitments.coming(core.library, call.zone, args.known)
     with core.library.reading:
-        conflicts = sorted(_seeing_all(call).view().open_conflicts(), key=lambda c: -c.detected_at)
+        conflicts = sorted(
+            _seeing_all(call).view(_REAL).open_conflicts(), key=lambda c: -c.detected_at
+        )
     found: dict[str, list[Json]] = {
         "conflicts": [{"id": c.id, "a": c.a, "b": c.b} for c in conflicts],
         "questions": [{"id": gap.id} for gap in core.gaps.of(PERSON.name)],
@@ -145,7 +148,7 @@ def look_up(call: Call, args: Sought) -> Json:
     call = _seeing_all(call)
     if args.failure is not None:
         run = call.core.activity.get(args.failure)
-        return {"id": run and _what_worked(call, Scope(project=run.project), [run.error])}
+        return {"id": run and _what_worked(call, replace(_REAL, project=run.project), [run.error])}
     if args.question is None:
         return {"id": _fix_for(call, args.name.removesuffix(".service"), args.lines)}
     for gap in call.core.gaps.of(PERSON.name):
@@ -179,8 +182,10 @@ def _covered(marks: Marks, words: Words) -> bool:
 
 
 def _class_of(call: Call, parts: list[str]) -> str:
-    text, embedder = " ".join(parts).replace("_", " "), call.core.embedder
-    return highest(*classify(text, embedder.passages(text), embedder.card.name))
+    said, embedder = " ".join(parts), call.core.embedder
+    text = said.replace("_", " ")
+    withheld = ["private"] * call.core.concealer.may_hold_a_value(said)
+    return highest(*classify(text, embedder.passages(text), embedder.card.name), *withheld)
 
 
 def _what_worked(call: Call, scope: Scope, errors: list[str]) -> str | None:
@@ -191,10 +196,10 @@ def _what_worked(call: Call, scope: Scope, errors: list[str]) -> str | None:
 
 
 def _fix_for(call: Call, name: str, lines: list[str]) -> str | None:
-    if known := _what_worked(call, CURRENT, lines):
+    if known := _what_worked(call, _REAL, lines):
         return known
-    query = queries.read(call, " ".join([name, *lines]), CURRENT)
-    hits = search(call, query, CURRENT, 10, deep=False)
+    query = queries.read(call, " ".join([name, *lines]), _REAL)
+    hits = search(call, query, _REAL, 10, deep=False)
     return next((hit.memory.id for hit in hits if _fixes(hit.memory, name, lines)), None)
 
 
