@@ -17,7 +17,7 @@ SEVENTEEN = {
 def test_the_tools_that_keep_and_look_act_on_the_real_stores(start):
     companion = start("brain")
     memory, use = companion.memory, companion.use
-    told = use("remember", "Remember that the boiler code is 4417", text="The boiler code is 4417")
+    told = use("remember", "Remember that the boiler model is 4417", text="The boiler model is 4417")
     assert companion.offered == SEVENTEEN | {"os_apps", "open_app", "os_describe", "os_act"}
     assert len(json.dumps(companion.last["tools"])) < 7000
     stored = memory.get_memory(id=told["id"])
@@ -29,7 +29,7 @@ def test_the_tools_that_keep_and_look_act_on_the_real_stores(start):
 
     use("relate_entities", subject="Marta", predicate="manages", object="the allotment")
     assert memory.list_triples(subject="Marta")["triples"][0]["writer"] == "companion"
-    found = use("recall", query="Marta and the boiler code")
+    found = use("recall", query="Marta and the boiler model")
     assert "4417" in found["memories"][0]
     assert "Marta manages" in found["relations"][0]
     assert "aisle" in use("review_memories", limit="1")["memories"][0]
@@ -77,7 +77,7 @@ def test_opinions_and_jokes_are_its_own_notes_and_the_bond_is_counted(start):
 def test_forgetting_and_settling_wait_for_the_person(companion):
     machine, memory, use = companion.machine, companion.memory, companion.use
     theirs = memory.store("The old lease ends in March")
-    dictated = use("remember", "The boiler code is 4417", text="The boiler code is 4417")["id"]
+    dictated = use("remember", "The boiler model is 4417", text="The boiler model is 4417")["id"]
     memory.store("My zeppelin is moored at the pier")
     for memory_id in (theirs, dictated):
         assert use("forget_memory", id=memory_id)["outcome"] == "proposed"
@@ -102,22 +102,22 @@ def test_forgetting_and_settling_wait_for_the_person(companion):
 def test_update_memory_corrects_but_cannot_hide_or_declassify(companion):
     memory, use = companion.memory, companion.use
     companion.grant("recall_ordinary", "recall_health", "remember", "forget")
-    code = use("remember", "The boiler code is 4417", text="The boiler code is 4417")["id"]
+    code = use("remember", "The boiler model is 4417", text="The boiler model is 4417")["id"]
     for wish in (
         {"text": "Nothing to see here"},
-        {"text": "The boiler code is 0000"},  # which the person never said
+        {"text": "The boiler model is 0000"},  # which the person never said
         {"importance": 0},
         {"namespace": "attic"},
         {"status": "deleted"},
     ):
         assert "error" in use("update_memory", id=code, **wish)
-    assert memory.found("boiler code") == ["The boiler code is 4417"]
-    use("update_memory", "It is 4418 now", id=code, text="The boiler code is 4418")
-    assert memory.found("boiler code") == ["The boiler code is 4418"]
+    assert memory.found("boiler model") == ["The boiler model is 4417"]
+    use("update_memory", "It is 4418 now", id=code, text="The boiler model is 4418")
+    assert memory.found("boiler model") == ["The boiler model is 4418"]
     [current] = memory.list_memories()["memories"]
-    asked = {"id": current["id"], "text": "The boiler code is 4419"}
-    assert "stated nothing" in use("update_memory", "Is the boiler code 4419?", **asked)["error"]
-    sick = "The boiler code is 4418 and I take insulin for my diabetes"
+    asked = {"id": current["id"], "text": "The boiler model is 4419"}
+    assert "stated nothing" in use("update_memory", "Is the boiler model 4419?", **asked)["error"]
+    sick = "The boiler model is 4418 and I take insulin for my diabetes"
     assert "class" in use("update_memory", sick, id=current["id"], text=sick)["error"]
 
     said = "I take insulin for my diabetes at breakfast"
@@ -128,8 +128,8 @@ def test_update_memory_corrects_but_cannot_hide_or_declassify(companion):
     revised = use("update_memory", "It is at dinner", id=private, text="I take it at dinner")
     assert memory.get_memory(id=revised["id"])["sensitivity"] == "health"
 
-    theirs = memory.store("The gate code is 9000")
-    told = use("update_memory", "It is 9001", id=theirs, text="The gate code is 9001")
+    theirs = memory.store("The proxy port is 9000")
+    told = use("update_memory", "It is 9001", id=theirs, text="The proxy port is 9001")
     assert told["error"].startswith("GRANT:")
 
 

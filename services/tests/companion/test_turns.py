@@ -10,7 +10,7 @@ from yantrik.shell.companion.grounding import is_grounded
 from yantrik.shell.companion.talking import MAX_ROUNDS
 from yantrik.surface.client import RemoteError
 
-KEEP = ("remember", {"text": "The boiler code is 4417"})
+KEEP = ("remember", {"text": "The boiler model is 4417"})
 
 
 def facts(*sentences, kind="note"):
@@ -64,7 +64,7 @@ def test_bad_tool_calls_are_answered_and_a_loop_is_ended(companion):
 
     result = companion.say("Tell me a story", too_long("Once upon"))
     assert (result["text"], "cut short" in result["notices"][0]) == ("Once upon", True)
-    other = ("remember", {"text": "The shed code is 1200"})
+    other = ("remember", {"text": "The shed is painted green"})
     cut = raw(b"".join([*calls(other).parts[:-2], event({}, "length"), DONE]))
     assert companion.say("Keep this too", cut)["tools"] == []
 

@@ -22,6 +22,7 @@ class Exchange:
     written: set[str] = field(default_factory=set)  # or found to be known already
     stored: list[str] = field(default_factory=list)  # those of them that this turn made
     quoted: list[str] = field(default_factory=list)  # what it was shown that has no such id
+    personal: bool = False  # it was answered with the person's rights, so no model may see it
 
 
 @dataclass
@@ -52,7 +53,7 @@ class Conversation:
         sizes = [len(e.said) + len(e.answer or "") + 100 for e in self.exchanges]
         while len(sizes) > 1 and sum(sizes) > characters:
             oldest, successor = self.exchanges.pop(0), self.exchanges[0]
-            successor.read |= oldest.read
+            successor.read |= set() if oldest.personal else oldest.read
             successor.written |= oldest.written
             sizes.pop(0)
 

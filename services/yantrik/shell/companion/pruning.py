@@ -67,8 +67,8 @@ def _ids(exchange: Exchange) -> set[str]:
 
 def _lost(exchanges: list[Exchange], reach: Reach) -> set[str]:
     """What the companion wrote may be in a class that it cannot read, and is not lost for that."""
-    read = sorted(set().union(*(exchange.read for exchange in exchanges)))
-    written = sorted(set().union(*(exchange.written for exchange in exchanges)))
+    read = sorted(set().union(*(e.read for e in exchanges if not e.personal)))
+    written = sorted(set().union(*(_ids(e) if e.personal else e.written for e in exchanges)))
     lost: set[str] = set()
     for ids, as_mind in ((read, True), (written, False)):
         for start in range(0, len(ids), _IDS_AT_ONCE):

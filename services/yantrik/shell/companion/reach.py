@@ -37,21 +37,21 @@ class Reach:
             self.caller, self.trouble = as_caller(known), known["trouble"]
 
     def memory(self, action: str, /, **args: Any) -> Json:
-        return self._service("memory", action, args)
+        return self.as_companion("memory", action, **args)
 
     def brain(self, action: str, /, **args: Any) -> Json:
-        return self._service("brain", action, args)
+        return self.as_companion("brain", action, **args)
 
     def app(self, name: str, method: str, /, **params: Any) -> Json:
         with self._client(apps.socket_of(self._paths, name), _APP_SECONDS) as client:
             return client.call(method, **params)
 
     def as_person(self, service: str, action: str, /, **args: Any) -> Json:
-        """For the shell's own bookkeeping. No text from it may reach the model."""
+        """No text from this call may reach the model."""
         with Client(self._paths.socket(service), timeout=_SERVICE_SECONDS, hint=_HINT) as client:
             return client.act(action, zone=self.zone, **args)
 
-    def _service(self, service: str, action: str, args: Json) -> Json:
+    def as_companion(self, service: str, action: str, /, **args: Any) -> Json:
         with self._client(self._paths.socket(service), _SERVICE_SECONDS) as client:
             return client.act(action, zone=self.zone, **args)
 

@@ -90,17 +90,15 @@ def _kept(outcome: Json) -> str | None:
 
 
 def _look_up(scene: Scene, question: str) -> str:
-    hits = [h for h in scene.reach.memory("answer", query=question)["hits"] if h["confident"]]
+    hits = [h for h in scene.read_own("memory", "answer", query=question)["hits"] if h["confident"]]
     lead = "From memory:"
     if not hits:
-        found = scene.reach.memory("recall", query=question, top_k=_NEAREST, relevant=True)
+        found = scene.read_own("memory", "recall", query=question, top_k=_NEAREST, relevant=True)
         hits, lead = found["hits"], "I am not sure. This is the nearest that I remember:"
     _explain(scene, hits)
     if not hits:
-        return (
-            "I remember nothing about that. `yantrik ask` also searches what I may not see, such "
-            "as health and money."
-        )
+        more = " `yantrik ask` also searches what I may not see." * (not scene.exchange.personal)
+        return f"I remember nothing about that.{more}"
     return "\n".join([lead, *map(_quoted, hits)])
 
 
@@ -108,7 +106,9 @@ def _about_the_person(scene: Scene, words: str) -> str:
     facts = [
         memory | {"why": [f"among the latest of kind {kind}"]}
         for kind in ("identity", "preference", "user")
-        for memory in scene.reach.memory("list_memories", kind=kind, limit=_LISTED)["memories"]
+        for memory in scene.read_own("memory", "list_memories", kind=kind, limit=_LISTED)[
+            "memories"
+        ]
     ][:_LISTED]
     _explain(scene, facts)
     if not facts:
@@ -117,7 +117,7 @@ def _about_the_person(scene: Scene, words: str) -> str:
 
 
 def _reminders(scene: Scene, words: str) -> str:
-    waiting = scene.reach.brain("reminders")["reminders"][:_LISTED]
+    waiting = scene.read_own("brain", "reminders")["reminders"][:_LISTED]
     scene.exchange.quoted += [reminder["text"] for reminder in waiting]
     listed = [f"  {_due(reminder)}: {reminder['text']}" for reminder in waiting]
     return "\n".join(["Your reminders:", *listed]) if listed else "I see no reminder waiting."
