@@ -147,11 +147,11 @@ def test_conflicts_proposals_and_approvals_are_each_settled_in_one_click(house, 
     coder, terminal = (
         App(machine.home / f"run/{n}.sock", token) for n in ("memory", "app-terminal")
     )
-    for text in ("Audit is on 12 March", "Audit is on 13 March", "The gate code is 4417"):
+    for text in ("Audit is on 12 March", "Audit is on 13 March", "The proxy port is 4417"):
         memory.store(text)
-    coder.store("The gate code is 9000")
-    [gate] = (c["id"] for c in memory.conflicts()["conflicts"] if "9000" in c["reason"])
-    coder.propose_resolution(id=gate, resolution="rewrite", text="The gate code is 9001")
+    coder.store("The proxy port is 9000")
+    [port] = (c["id"] for c in memory.conflicts()["conflicts"] if "9000" in c["reason"])
+    coder.propose_resolution(id=port, resolution="rewrite", text="The proxy port is 9001")
     coder.propose_machine_notes(text="Always use uv")
     coder.propose_forgetting(id=memory.store(KEY))
     memory.store("The lease of the old flat ended in May")
@@ -171,7 +171,7 @@ def test_conflicts_proposals_and_approvals_are_each_settled_in_one_click(house, 
     ]:
         press(card(page, text), choice)
         expect(card(page, text)).to_have_count(0)
-    kept = {"Audit is on 12 March", "The gate code is 9001", KEY}
+    kept = {"Audit is on 12 March", "The proxy port is 9001", KEY}
     assert set(texts(memory.list_memories()["memories"])) == kept
     assert (machine.config / "MACHINE.md").read_text() == "Always use uv\n"
 

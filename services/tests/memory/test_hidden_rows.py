@@ -22,6 +22,11 @@ PLAIN = {"grants": ALL_GRANTS, "namespaces": ["default"]}
 KINDS = {
     "health": (PLAIN, {"sensitivity": "health"}, "recall_health"),
     "finance": (PLAIN, {"sensitivity": "finance"}, "recall_finance"),
+    "private": (
+        PLAIN | {"grants": (*ALL_GRANTS, "recall_health", "recall_finance")},
+        {"sensitivity": "private"},
+        "recall_private",
+    ),
     "both classes, one granted": (
         PLAIN | {"grants": (*ALL_GRANTS, "recall_health")},
         {"sensitivity": "health+finance"},
@@ -29,10 +34,10 @@ KINDS = {
     ),
     "ordinary": (PLAIN | {"grants": ("recall_health", *ALL_GRANTS[1:])}, {}, "recall_ordinary"),
     "household": (PLAIN | {"namespaces": None}, {"namespace": "Household"}, "household"),
-    "health in the household": (
+    "private in the household": (
         PLAIN | {"grants": ("household", *ALL_GRANTS[1:])},
-        {"namespace": "household", "sensitivity": "health"},
-        "recall_health",
+        {"namespace": "household", "sensitivity": "private"},
+        "recall_private",
     ),
     "another namespace": (PLAIN, {"namespace": "private"}, "private"),
 }
