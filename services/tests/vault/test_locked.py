@@ -40,7 +40,7 @@ def write_everywhere(machine, tool, place, value):
 
 def seen_by(machine, place):
     """How a plain mind sees each of the things that were written."""
-    token = machine.token("plain", "recall_ordinary")
+    token = machine.token("claude", "recall_ordinary", "remember")  # it sees only its own activity
     commands = (
         ("recall", f"{place} painted"),
         ("recall", f"{place} manual"),
@@ -63,6 +63,9 @@ def test_after_a_lock_a_value_is_still_redacted(machine):
     assert "yantrik vault store" in written["reason"]
     assert machine.memory.found("boat")[0] == f"The boat is painted in {MARKER} and {control}"
     assert machine.files_holding(value.upper()) == []
+    assert machine.files_holding(control)
+    vault.unlock(passphrase=PASSPHRASE)
+    vault.delete(name="boat")
 
 
 def test_after_a_restart_it_is_held_until_the_unlock_settles_it(machine, tmp_path):

@@ -47,7 +47,7 @@ _WALLET = Lazy(
     r"|frase semilla|phrase de récupération|сид-фраза|助记词"
 )
 _SEED_WORDS = Lazy(rf"(?<![\w'’-])[A-Za-z]{{3,8}}+(?:{_BETWEEN}(?:\d\d? )?[A-Za-z]{{3,8}}+\b)*+")
-_ONE_SEED_WORD = Lazy(r"[^:\n]{0,30}+: (?:\d\d?[.)] )?([a-z]{3,8})$")
+_ONE_SEED_WORD = Lazy(r"[^:\n]{0,30}+: \d\d?[.)] ([a-z]{3,8})$")
 # No wallet's word list has these, and a sentence of twelve words seldom does without them.
 _SENTENCE_WORDS = words("""
     the and for with are was were from not but our your his her its has had which been their these
@@ -171,11 +171,12 @@ def _totp_seeds(text: str, lowered: str) -> Iterator[Finding]:
 
 
 def _wallet_phrases(text: str, lowered: str) -> Iterator[Finding]:
-    if not (label := _WALLET().search(lowered)):
+    if not (labels := list(_WALLET().finditer(lowered))):
         return
-    # An import makes a note of each item of a list: "Seed phrase: abandon".
-    one = _ONE_SEED_WORD().match(text, label.end()) if label["phrase"] else None
-    if one and label[0] != "mnemonic" and not describes(one[1], owned=True):
+    # An import makes a note of each item of a list: "Seed phrase: 3. marble".
+    named = [label for label in labels if label["phrase"] and label[0] != "mnemonic"]
+    one = _ONE_SEED_WORD().match(text, named[-1].end()) if named else None
+    if one:
         yield Finding(*one.span(1), "wallet-phrase")
     for run in _SEED_WORDS().finditer(text):
         if len(run[0]) >= 47 and not re.search(r"\w-\w", run[0]):
