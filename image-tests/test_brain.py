@@ -237,7 +237,9 @@ def test_a_mind_is_briefed_within_its_grants_and_a_forgotten_topic_leaves_the_by
     assert name in briefing
     assert "insulin" not in briefing
 
-    assert files_holding(machine, name) == ["/var/lib/yantrik/brain/state.json"]
+    assert sorted(files_holding(machine, name)) == [
+        f"/var/lib/yantrik/brain/{file}" for file in ("spare/state.json", "state.json")
+    ]
     machine.yantrik("forget", "--topic", name, "--confirm")
     receipt = machine.yantrik("purge")
     assert (receipt["outcome"], receipt["erased"]) == ("clean", {"reminders": 1})

@@ -89,7 +89,9 @@ def test_a_forgotten_reminder_leaves_the_screen_and_no_file_of_the_desktops(desk
     wait_for_button(desktop)
     assert notifications(desktop) == 1
     holders = files_holding(desktop, "Okonkwo", "/dev/shm /home /run/user /tmp /var/lib/yantrik")
-    assert holders == ["/var/lib/yantrik/brain/state.json"]
+    assert sorted(holders) == [
+        f"/var/lib/yantrik/brain/{file}" for file in ("spare/state.json", "state.json")
+    ]
     desktop.succeed("yos act memory forget_topic topic=Okonkwo confirm=true", PERSON)
     desktop.wait_until(lambda: notifications(desktop) == 0, "the notification to go")
     desktop.wait_until(lambda: len(desktop.where(FIRST_BUTTON)) < 100, "its button to go")

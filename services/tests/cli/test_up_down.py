@@ -47,10 +47,11 @@ def test_up_in_the_foreground_stops_its_services_on_ctrl_c(own):
 
 def test_up_says_why_a_service_did_not_start(own):
     own.state.mkdir(parents=True)
-    (own.state / "tombstones.key").write_text("no key")
+    (own.state / "tombstones.log").write_text('{"format": 99}\n')
     said = own.run("up", "--detach", code=1).stderr
     assert "did not start" in said
-    assert "tombstones.key is missing or damaged" in said
+    assert "tombstones.log was written by a newer" in said
+    assert "tombstones.log was written by a newer" in own.run("doctor", code=1).stdout
     assert own.json("down") == {"stopped": []}
 
 
