@@ -8,6 +8,7 @@ from tests.support.machine import texts
 
 CODE, SHARED_CODE = "The alarm code is 7719", "The gate code is 4402"
 KETTLE, VOWELLED = "The kettle is in the pantry", "مُحَمَّد يعمل في المكتبة"
+EXPANDED = "Follow @plan.md\n--- Content from referenced files ---\nShip it in May"
 
 
 def age(machine):
@@ -32,13 +33,14 @@ def test_codes_and_credentials_become_private_and_the_persons_choice_stands(shar
         memory.store(text)
     record = shared.json("export")["records"][1]
     memory.load([record | {"id": "a" * 16, "text": credential}])
+    memory.load([record | {"id": "b" * 16, "text": EXPANDED, "source": "prompt"}])
     memory.relate_entities(subject="safe", predicate="has the code", object="90417")
     memory.set_sensitivity(id=memory.store(SHARED_CODE), sensitivity="ordinary")
 
     def check():
         assert set(texts(plain.list_memories()["memories"])) == {KETTLE, VOWELLED, SHARED_CODE}
         private = memory.list_memories(sensitivity="private")["memories"]
-        assert set(texts(private)) == {CODE, credential}
+        assert set(texts(private)) == {CODE, credential, EXPANDED}
         assert (plain.list_triples()["total"], memory.list_triples()["total"]) == (0, 1)
         assert texts(memory.forget_topic(topic="محمد", closeness=1)["matches"]) == [VOWELLED]
 

@@ -3,15 +3,18 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from yantrik.capture.turns import typed
 from yantrik.memory import scrubbing
 from yantrik.memory.class_log import Classed
 from yantrik.memory.core import Core
 from yantrik.memory.index.arrays import Floats
 from yantrik.memory.index.whole import Index
 from yantrik.memory.language.sensitivity import classify
-from yantrik.memory.records import Activity, Change, Fix, Memory, highest
+from yantrik.memory.records import PROMPT_SOURCE, Activity, Change, Fix, Memory, highest
 
 PRIVATE = "private"
+
+_CAPTURED = (PROMPT_SOURCE, "inference")  # by a hook, or by a plugin over HTTP
 
 
 def classes_of(core: Core, item: Classed | Activity, passages: Floats | None = None) -> set[str]:
@@ -29,7 +32,17 @@ def must_be_private(core: Core, item: Classed | Activity, passages: Floats | Non
     """For a record that was stored under older rules. A credential in it is hidden, not erased."""
     if item.id in core.classes.chosen:
         return False
-    return scrubbing.by_rules(item) is not item or PRIVATE in classes_of(core, item, passages)
+    return (
+        scrubbing.by_rules(item) is not item
+        or _holds_more_than_was_typed(item)
+        or PRIVATE in classes_of(core, item, passages)
+    )
+
+
+def _holds_more_than_was_typed(item: Classed | Activity) -> bool:
+    """A captured prompt may hold a file or a notice that the agent's tool had added to it."""
+    captured = isinstance(item, Memory) and item.source in _CAPTURED and not item.confirmed_at
+    return captured and typed(item.text) != item.text
 
 
 def with_classes(core: Core, index: Index, wanted: Iterable[tuple[Classed, str]]) -> list[Classed]:
