@@ -98,7 +98,7 @@ def test_a_short_text_leaves_reminders_and_activity_and_what_stays_is_named(whol
 
     result = whole.json("forget", pin)
     assert (result["activity"], len(result["reminders"])) == (1, 1)
-    assert "delete_note" in json.dumps(result["stays"])
+    assert "Notes app" in json.dumps(result["stays"])
     assert texts(whole.brain.reminders()["reminders"]) == ["Call the bank"]
     receipt = whole.json("purge")
     assert receipt["outcome"] == "held"

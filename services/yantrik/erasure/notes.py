@@ -53,7 +53,5 @@ def holding(paths: Paths, repeats: Callable[[list[str]], Sequence[bool]]) -> lis
 
 
 def stay(path: str) -> dict[str, str]:
-    name = shlex.quote(f"name={Path(path).stem}")
-    return receipts.stay(
-        "note", path, f"edit it in the Notes app, or: yos act notes delete_note {name}"
-    )
+    """The Notes app would only move it to the trash."""
+    return receipts.stay("note", path, f"edit it in the Notes app, or: shred -u {shlex.quote(path)}")

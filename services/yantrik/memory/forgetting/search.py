@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 
 from yantrik.erasure.needles import Needles
 from yantrik.memory import working
@@ -15,7 +15,6 @@ from yantrik.memory.scrubbing import sayings
 Worded = Memory | Triple | Proposal | Fix | Activity | working.Item
 
 _KEY = os.urandom(32)  # these marks are never stored
-_CUES_A_SENTENCE = 3  # a rewording lacks only a detail, so it has one of them
 _CUT = "…"  # ends a long command where capture cut it
 _LEAST_OPENING = 12  # characters
 
@@ -38,7 +37,9 @@ class Search:
             )
         )
         self._marks = Marks(_KEY, stones)
-        self._cues = Needles(cue for text in (*self.parts, *topics) for cue in _cues(text))
+        cues = [_cues(text) for text in (*self.parts, *topics)]
+        self._cues = Needles(cue for some in cues for cue in some)
+        self._least_cues = min([2, *map(len, cues)])  # even a rewording keeps that many
         self._openings: dict[str, list[str]] = {}
         for said in map(_spaced, self.parts):
             self._openings.setdefault(said[:_LEAST_OPENING], []).append(said)
@@ -46,7 +47,7 @@ class Search:
     def is_cued(self, text: str) -> bool:
         """A quick test that spares most texts the slow comparison."""
         plain = fold(unicodedata.normalize("NFKC", text))
-        return _CUT in text or bool(self._cues.in_text(plain))
+        return _CUT in text or len(self._cues.in_text(plain)) >= self._least_cues
 
     def in_text(self, text: str) -> set[How]:
         if not self.is_cued(text):
@@ -94,11 +95,10 @@ def _stone(
     )
 
 
-def _cues(text: str) -> Iterator[str]:
-    """The starts of its longest stems, since a stem may end otherwise than its word."""
+def _cues(text: str) -> set[str]:
+    """The starts of its stems, since a stem may end otherwise than its word."""
     stems = {fold(term) for term, _ in terms(text) if term.isalnum()} or set(wording.words(text))
-    for stem in sorted(stems, key=lambda stem: (len(stem), stem))[-_CUES_A_SENTENCE:]:
-        yield stem[: max(len(stem) - 2, 3)] if stem.isalpha() else stem
+    return {stem[: max(len(stem) - 2, 3)] if stem.isalpha() else stem for stem in stems}
 
 
 def _spaced(text: str) -> str:

@@ -11,7 +11,9 @@ puts another value in place of the detail: "... with Jordan Pike in Porto".
 import re
 from collections.abc import Iterator, Sequence
 from enum import IntFlag
+from functools import reduce
 from itertools import combinations, groupby
+from operator import or_
 from typing import NamedTuple
 
 from yantrik.memory.language import grammar_words as grammar
@@ -20,6 +22,8 @@ from yantrik.memory.language.wording import Word
 
 _LEAST_STEMS, _MOST_STEMS = 3, 12
 _LONGEST_SHORT = 5  # words in the gist of a sentence that has too few stems
+_LINKING = grammar.PERSON | grammar.LINKS | grammar.PREPOSITIONS
+_GRAMMAR = _LINKING | grammar.SKIPPED | grammar.NEGATIONS
 _CLITIC = re.compile(r"'(s|m|re|ve|ll|d)$")
 _CLITIC_VERBS = {"m": "be", "re": "be", "ve": "have"}
 
@@ -92,9 +96,12 @@ class Sentence:
         if self._polarity(chosen) != traits & Trait.NEGATED or self._is_about_another(chosen[0]):
             return False
         clauses = self._clauses(chosen)
-        others = (stem for stem in self._stems if stem not in chosen)
-        rivals = [s for s in others if s.kind != Trait.WORD or self._clauses([s]) <= clauses]
-        dropped, added = traits & _KINDS, _kinds(rivals)
+        others = [stem for stem in self._stems if stem not in chosen]
+        beside = [stem for stem in others if self._clauses([stem]) <= clauses]
+        if len(beside) > len(self._stems) - len(others):  # it is mostly about something else
+            return False
+        values = [stem for stem in others if stem.kind != Trait.WORD]
+        dropped, added = traits & _KINDS, _kinds([*beside, *values])
         return not (dropped and added and (dropped & added or (dropped | added) & Trait.WORD))
 
     def _details(self, *, any_stem: bool) -> Iterator[Sequence[Token]]:
@@ -157,35 +164,40 @@ def is_secret(word: str, around: Sequence[Word]) -> bool:
 def _tokens(words: Sequence[Word]) -> Iterator[Token]:
     phrase, preposition = 0, ""
     for place, word in enumerate(words):
-        if place and word.clause != words[place - 1].clause:
+        opens = not place or word.clause != words[place - 1].clause
+        if opens:
             phrase, preposition = phrase + 1, ""
-        clitic = _CLITIC.search(word.text)
-        text = word.text[: clitic.start()] if clitic else word.text
-        text = grammar.BASE_FORMS.get(text, text)
-        if text in grammar.SKIPPED or text in grammar.NEGATIONS or text.endswith("n't"):
-            continue
-        if text in grammar.PERSON or text in grammar.LINKS or text in grammar.PREPOSITIONS:
+        text, verb = _without_clitic(word.text)
+        # "written in Go" names a language, but "NOT" and "User" are only emphasis and habit.
+        is_name = word.capital and not (opens or text in grammar.PERSON or negates(text))
+        text = text if is_name else grammar.BASE_FORMS.get(text, text)
+        if is_name or not (text in _GRAMMAR or text.endswith("n't")):
+            stem = terms(text)[0][0] if text.isalpha() and len(text) > 2 else text
+            role = f"{preposition}:" if preposition in grammar.ROLES else ""
+            yield Token(role + stem, _kind(text, word), place, phrase, bool(preposition))
+        elif text in _LINKING:
             phrase += 1
-            if text not in grammar.PERSON:
+            if text not in grammar.PERSON and (preposition, text) != ("instead", "of"):
                 preposition = text if text in grammar.PREPOSITIONS else ""
-            spelled = ["i" if text in grammar.PERSON else text]
-            spelled += [_CLITIC_VERBS[clitic[1]]] if clitic and clitic[1] in _CLITIC_VERBS else []
+            spelled = filter(None, ("i" if text in grammar.PERSON else text, verb))
             yield from (Token(part, Trait.NONE, place, phrase, detail=False) for part in spelled)
-            continue
-        stem = terms(text)[0][0] if text.isalpha() and len(text) > 2 else text
-        role = f"{preposition}:" if preposition in grammar.ROLES else ""
-        yield Token(role + stem, _kind(text, word), place, phrase, bool(preposition))
+
+
+def _without_clitic(word: str) -> tuple[str, str]:
+    """Split "i'm" into "i" and "be". The "'s" of "user's" stands for no verb."""
+    clitic = _CLITIC.search(word)
+    return (word[: clitic.start()], _CLITIC_VERBS.get(clitic[1], "")) if clitic else (word, "")
 
 
 def _kind(text: str, word: Word) -> Trait:
     if text.removesuffix("s") in grammar.TIMES or any(map(str.isdigit, text)):
-        return Trait.VALUE
+        return Trait.VALUE | Trait.NAME if word.capital and not text.isalpha() else Trait.VALUE
     is_name = text in grammar.RELATIVES or (word.capital and not text.endswith(("ly", "ing")))
     return Trait.NAME if is_name else Trait.WORD
 
 
 def _kinds(stems: Sequence[Token]) -> Trait:
-    return Trait(sum({stem.kind for stem in stems}))
+    return reduce(or_, (stem.kind for stem in stems), Trait.NONE)
 
 
 def _spans(count: int, longest: int) -> Iterator[tuple[int, int]]:

@@ -20,8 +20,8 @@ PERSON = _listed("""
 """)
 PREPOSITIONS = _listed("""
     about across after against around as at before behind between by during every for from in
-    inside into near of on onto over per since than through to under until via with within without
-    в во на с со у к о по из для mit im bei von zu fur avec dans en con para
+    inside instead into near of on onto over per since than through to under until via with within
+    without в во на с со у к о по из для mit im bei von zu fur avec dans en con para
 """)
 # What follows one of these has a role: "tea over coffee" is not "coffee over tea".
 ROLES = _listed("after before from over than until without instead")
@@ -30,7 +30,7 @@ LINKS = _listed("be have do get take use keep go call name")
 SKIPPED = _listed("""
     and but or so because that which who while although though this these those it its there here
     will would can could should shall must might also too very really just still already now
-    currently actually apparently always ever once any more longer anymore some own please
+    currently actually apparently always ever any more longer anymore some please
     say tell mention note remember и der die das ein eine einen habe hat ist bin le la les un une
     est el una es 的 了 是
 """)
@@ -42,7 +42,7 @@ NEGATIONS = _listed("""
 # They undo a statement as a negation does.
 REVERSALS = _listed("""
     stop stops stopped quit cancelled canceled avoid avoids banned forbidden disabled false untrue
-    wrong incorrect
+    wrong incorrect off replaced switched
 """)
 RELATIVES = _listed("""
     mother father mum mom dad parent sister brother son daughter child wife husband partner friend
@@ -52,7 +52,7 @@ TIMES = _listed("""
     monday tuesday wednesday thursday friday saturday sunday january february march april may june
     july august september october november december today tomorrow yesterday tonight morning
     afternoon evening night noon midnight day week month year weekend spring summer autumn winter
-    last next ago one two three four five six seven eight nine ten twice
+    last next ago one two three four five six seven eight nine ten once twice christmas easter
 """)
 # Beside one of these, even three digits are a secret.
 CODES = _listed("""

@@ -31,6 +31,7 @@ _JOINT = re.compile(r"[-/:_]+")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]")
 _LOOKALIKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _FILLERS = frozenset(("a", "an", "the", "my", "our"))
+_MORE_WORDS = re.compile(r"\s+\S")
 
 # These look at the gap before a word.
 _SIGN = re.compile(r"[\s(\[=:~`\"'$€£][-−–][$€£]?$")
@@ -64,8 +65,9 @@ def read(text: str, scheme: int = SCHEME) -> list[Word]:
                 parts[0] = "-" + (token if len(parts) == 1 else parts[0])
         # "It is not true that ..." denies what follows, so it stays one clause.
         clause += parts[0] in _CONJUNCTIONS and not (found and found[-1].text in ("true", "case"))
-        capital = token[0].isupper()
-        found += [Word(part, sentence, clause, capital) for part in parts if part not in _FILLERS]
+        is_letter = scheme > 1 and token == "A" and not _MORE_WORDS.match(plain, end)  # "Room A"
+        kept = (part for part in parts if is_letter or part not in _FILLERS)
+        found += [Word(part, sentence, clause, token[0].isupper()) for part in kept]
     return found or [Word(_bare(text), 0, 0, capital=False)]
 
 

@@ -88,7 +88,7 @@ function correct(memory) {
       if (result.outcome === "rejected") throw new Error(result.reason);
       if (result.outcome === "duplicate") return result.reason;
       return result.redacted.length
-        ? `Corrected. A secret was left out: ${result.redacted.join(", ")}.`
+        ? `Corrected. A secret was left out: ${result.redacted.join(", ")}. To keep the secret itself, put it in the vault: yantrik vault store NAME`
         : "Corrected.";
     },
     () => historyOf(memory.id).catch(() => true),
