@@ -106,6 +106,8 @@ def test_a_short_text_leaves_reminders_and_activity_and_what_stays_is_named(whol
         str(note),
         str(whole.config / "MACHINE.md"),
     }
+    [stored] = whole.json("purge", "--receipts")["receipts"]
+    assert [stay["id"] for stay in stored["stays"]][:1] == ["Notes"]
     assert whole.files_holding("482193") == ["Bank things.md", "MACHINE.md"]
 
     memory.store("Deploy on Fridays", force=True)

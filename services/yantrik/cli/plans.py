@@ -68,14 +68,14 @@ def _asked(args: Json, *, for_good: bool) -> Json:
     """The memory cannot read notes or reminders, so it is given their texts, a batch a call."""
     reminders, brain = _brains_part(args.get("topic"))
     texts = [] if "YANTRIK_TOKEN" in os.environ else [*reminders.items(), *notes.read(locate())]
-    batches, found = list(notes.batches(texts)) or [[]], dict[str, str]()
-    for batch in batches:
-        now = for_good and batch is batches[-1]
-        mode = {"confirm": now} if "topic" in args else {"dry_run": not now}
-        action = "forget_topic" if "topic" in args else "forget_memory"
-        plan = memory(action, LONG_WAIT, **args, **mode, elsewhere=[text for _, text in batch])
-        verdicts = zip(batch, plan.pop("elsewhere"), strict=True)
+    plan, found = Json(), dict[str, str]()
+    for batch in notes.batches(texts):
+        plan = _call(args, for_good=False, elsewhere=[text for _, text in batch])
+        verdicts = zip(batch, plan["elsewhere"], strict=True)
         found |= {name: verdict for (name, _), verdict in verdicts if verdict}
+    if for_good or not plan:
+        plan = _call(args, for_good=for_good, in_notes=bool(found.keys() - reminders.keys()))
+    del plan["elsewhere"]
     going = [name for name in reminders if found.get(name) == "repeats"]
     stays = list(_staying(found, reminders, going))
     return plan | {
@@ -86,6 +86,12 @@ def _asked(args: Json, *, for_good: bool) -> Json:
         "stays": plan["stays"] + stays,
         "stays_total": plan["stays_total"] + len(stays),
     }
+
+
+def _call(args: Json, *, for_good: bool, **more: object) -> Json:
+    if "topic" in args:
+        return memory("forget_topic", LONG_WAIT, confirm=for_good, **args, **more)
+    return memory("forget_memory", LONG_WAIT, dry_run=not for_good, **args, **more)
 
 
 def _staying(found: Json, reminders: dict[str, str], going: list[str]) -> Iterator[Json]:

@@ -54,10 +54,7 @@ def purge(dry_run: bool, listing: bool, accept_hits: bool, as_json: bool) -> Non
     elif dry_run:
         _preview(_dry_run(), as_json)
     else:
-        paths = locate()
-        # Under systemd the purger cannot read the person's home.
-        in_notes = notes.holding(paths, _still_said) if paths.system else []
-        receipt = receipts.with_stays(_run(paths), in_notes)
+        receipt = _run_with_notes(locate())
         accepted = accept_hits and receipt["outcome"] == "hits"
         for store, jobs in receipt["jobs"].items() if accepted else ():
             ask(store, "end_erasure", jobs=jobs)
@@ -89,6 +86,15 @@ def print_stays(stays: list[Json], total: int) -> None:
 def excerpt(text: str) -> str:
     line = " ".join(plain(text).split())
     return line if len(line) <= _EXCERPT_CHARACTERS else f"{line[:_EXCERPT_CHARACTERS]}…"
+
+
+def _run_with_notes(paths: Paths) -> Receipt:
+    """The stored receipt says only that some note held the text. This looks now, and names it."""
+    in_notes = notes.holding(paths, _still_said)
+    receipt = _run(paths)
+    others = [stay for stay in receipt["stays"] if stay != notes.IN_A_NOTE]
+    unnamed = receipt["stays_total"] - len(receipt["stays"])
+    return receipts.with_stays(receipt, [*in_notes, *others], unnamed)
 
 
 def _still_said(texts: list[str]) -> list[bool]:

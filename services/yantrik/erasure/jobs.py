@@ -36,6 +36,7 @@ class Note:
     secrets: list[str] = field(default_factory=list)
     said: list[str] = field(default_factory=list)  # the texts of forgotten memories
     topics: dict[str, str] = field(default_factory=dict)  # by the id of their tombstone
+    in_notes: bool = False  # a note of the Notes app held one of them at the time
 
     def absorb(self, other: "Note") -> None:
         for name, count in other.counts.items():
@@ -45,6 +46,7 @@ class Note:
         self.secrets += other.secrets
         self.said += other.said
         self.topics |= other.topics
+        self.in_notes |= other.in_notes
 
 
 class Job:

@@ -14,6 +14,14 @@ from yantrik.host.paths import Paths
 _BATCH_CHARACTERS = 60_000  # within a request's 1 MiB however they are escaped
 _OVERLAP = 2000
 
+IN_A_NOTE = {
+    "kind": "app",
+    "id": "Notes",
+    "why": "had the text in a note",
+    "remove": "edit or delete that note",
+}
+"""For a stored receipt, which must not name the note: its title may be the forgotten text."""
+
 Named = tuple[str, str]
 """A name, and its text or a part of that."""
 
@@ -54,4 +62,6 @@ def holding(paths: Paths, repeats: Callable[[list[str]], Sequence[bool]]) -> lis
 
 def stay(path: str) -> dict[str, str]:
     """The Notes app would only move it to the trash."""
-    return receipts.stay("note", path, f"edit it in the Notes app, or: shred -u {shlex.quote(path)}")
+    return receipts.stay(
+        "note", path, f"edit it in the Notes app, or: shred -u {shlex.quote(path)}"
+    )

@@ -28,13 +28,15 @@ def reminder(reminder_id: str) -> dict[str, str]:
     return stay("reminder", reminder_id, f"yantrik remind --cancel {reminder_id[:8]}")
 
 
-def with_stays(receipt: Receipt, stays: list[dict[str, str]]) -> Receipt:
+def with_stays(receipt: Receipt, stays: list[dict[str, str]], unnamed: int = 0) -> Receipt:
     """A purge is not clean while the text is there. It has done its job, though, so it is ok."""
-    total = receipt.get("stays_total", 0) + len(stays)
-    named = [*receipt.get("stays", ()), *stays][:_MOST_NAMED]
-    receipt = receipt | {"stays": named, "stays_total": total}
-    if not (total and receipt["outcome"] in ("clean", "held")):
+    total = len(stays) + unnamed
+    receipt = receipt | {"stays": stays[:_MOST_NAMED], "stays_total": total}
+    if receipt["outcome"] not in ("clean", "held"):
         return receipt
+    if not total:
+        summary = f"Searched {len(receipt['checked'])} files, and none holds what was erased."
+        return receipt | {"outcome": "clean", "summary": summary}
     places = "1 place that was kept" if total == 1 else f"{total:,} places that were kept"
     return receipt | {"outcome": "held", "summary": f"Forgotten text is still in {places}."}
 

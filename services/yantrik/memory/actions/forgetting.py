@@ -33,6 +33,7 @@ class Choices(Arguments):
     elsewhere: list[str] = Field(
         [], description="Notes or reminders; the result says which repeat it. Only for the person"
     )
+    in_notes: bool = Field(False, description="A note holds it too, which the receipt is to say")
 
 
 class Forgetting(Choices, OneMemory):
@@ -64,7 +65,7 @@ def forget_memory(call: Call, args: Forgetting) -> Json:
     call.refuse_in_incognito()
     with call.core.library.reading if args.dry_run else call.core.library.writing:
         plan, result = _planned(call, args, {}, named=args.id)
-        return result if args.dry_run else _done(call, plan, result)
+        return result if args.dry_run else _done(call, args, plan, result)
 
 
 @action(Grade.DANGEROUS, FORGET)
@@ -78,7 +79,7 @@ def forget_topic(call: Call, args: Topic) -> Json:
         matches.update(dict.fromkeys(found.triples, "words"))
         plan, result = _planned(call, args, matches, topic=topic)
         if args.confirm:
-            return _done(call, plan, result, topic)
+            return _done(call, args, plan, result, topic)
         near = [memory for memory in found.near if memory not in plan.memories][:_MAX_NEAR]
         return result | {
             "topic": topic,
@@ -120,15 +121,15 @@ def _planned(
 ) -> tuple[Plan, Json]:
     """The plan, and its preview. The fingerprint is of the plan before `keep` and `also`."""
     view = call.view(TO_CHANGE)
-    if args.elsewhere and not call.caller.is_person:
-        raise Denied("`elsewhere` is for the person.")
+    if (args.elsewhere or args.in_notes) and not call.caller.is_person:
+        raise Denied("`elsewhere` and `in_notes` are for the person.")
     first = [view.find(named)] if not topic else []
     keep, also = {view.find(one).id for one in args.keep}, list(map(view.find, args.also))
     if keep.intersection(memory.id for memory in (*first, *also)):
         raise Refusal("A memory cannot be both forgotten and kept. Leave it out of one of the two.")
-    plan = plain = plan_for(call, first, matches, topic=topic)
+    plan = plain = _plan_for(call, first, matches, topic=topic)
     if keep or also:
-        plan = plan_for(call, [*first, *also], matches, keep, topic)
+        plan = _plan_for(call, [*first, *also], matches, keep, topic)
     fingerprint = showing.fingerprint(call, plain)
     if args.seen not in (None, fingerprint):
         raise Refusal("STALE: what matches has changed since the preview. Look again.")
@@ -145,7 +146,7 @@ def _planned(
     }
 
 
-def plan_for(
+def _plan_for(
     call: Call,
     named: list[Memory],
     matches: Mapping[Memory | Link, str],
@@ -162,10 +163,10 @@ def plan_for(
     return plan
 
 
-def _done(call: Call, plan: Plan, preview: Json, topic: str = "") -> Json:
+def _done(call: Call, args: Choices, plan: Plan, preview: Json, topic: str = "") -> Json:
     """The texts that went are left out, so that no log or transcript gets them once more."""
     ids = showing.ids(call, plan)
-    carry_out(call, "topic" if topic else "memory", plan, topic)
+    carry_out(call, "topic" if topic else "memory", plan, topic, in_notes=args.in_notes)
     result = {name: part for name, part in preview.items() if name not in _ONLY_IN_PREVIEW}
     return result | {"confirmed": True, "forgotten": len(ids), "ids": ids}
 

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from yantrik.erasure.jobs import Note
 from yantrik.errors import YantrikError
 from yantrik.memory import working
 from yantrik.memory.activity import erasing as activity
@@ -21,7 +22,9 @@ def forget(call: Call, subject: Subject, triples: list[Triple]) -> None:
     carry_out(call, subject, plan_forgetting(call, dict.fromkeys(triples, "chosen")))
 
 
-def carry_out(call: Call, subject: Subject, plan: Plan, topic: str = "") -> None:
+def carry_out(
+    call: Call, subject: Subject, plan: Plan, topic: str = "", *, in_notes: bool = False
+) -> None:
     """Take out what the plan names, and leave a tombstone for its texts."""
     tombstones = call.core.tombstones
     triples = [link for link in plan.links if isinstance(link, Triple)]
@@ -30,7 +33,9 @@ def carry_out(call: Call, subject: Subject, plan: Plan, topic: str = "") -> None
     wholes = {*stone.wholes, *(tombstones.hasher.whole(merge.text) for merge in plan.mixed)}
     staying = (*plan.holders, *plan.vouched)
     spared = plan.left | {i.id for i in staying if not isinstance(i, Activity | working.Item)}
-    _remove(call, plan, replace(stone, wholes=sorted(wholes), spared=sorted(spared)), topic)
+    note = Note(said=[memory.text for memory in plan.said], in_notes=in_notes)
+    note.topics = {stone.id: topic} if topic else {}
+    _remove(call, plan, replace(stone, wholes=sorted(wholes), spared=sorted(spared)), note)
 
 
 def forget_one_fix(call: Call, fix: Fix) -> None:
@@ -58,7 +63,7 @@ def finish_interrupted(call: Call) -> None:
             call.record(*events_of(change))
 
 
-def _remove(call: Call, plan: Plan, stone: Tombstone, topic: str = "") -> None:
+def _remove(call: Call, plan: Plan, stone: Tombstone, sought: Note | None = None) -> None:
     """On a full disk it raises with nothing changed. After a kill, the tombstone finishes it."""
     core, change = call.core, plan.change()
     events = [trace for trace in plan.traces if isinstance(trace, Activity)]
@@ -67,8 +72,7 @@ def _remove(call: Call, plan: Plan, stone: Tombstone, topic: str = "") -> None:
     )
     note = note_of_removal(change.removed)
     note.absorb(activity.note_of(events))
-    note.said = [memory.text for memory in plan.said] if stone.wholes else []
-    note.topics = {stone.id: topic} if topic else {}
+    note.absorb(sought or Note())
     if events:
         core.activity.change()  # the same again: it fails now if there is no room for the new file
     fatal = None
@@ -82,7 +86,7 @@ def _remove(call: Call, plan: Plan, stone: Tombstone, topic: str = "") -> None:
     if fatal:
         raise fatal
     _tidy_up(call, plan, events)
-    audited = [*events_of(change), *[(stone.id, "topic forgotten")] * bool(topic)]
+    audited = [*events_of(change), *[(stone.id, "topic forgotten")] * bool(note.topics)]
     with suppress(YantrikError):  # it is done, and the service's health tells of the audit log
         call.record(*audited, *activity.audited(events))
 

@@ -24,7 +24,7 @@ _KINDS = {
     Triple: ("triple", "yantrik forget --subject S --predicate P --object O"),
     Proposal: ("proposal", "yantrik review {id} --decline"),
     Fix: ("fix", "yantrik fix forget {id}"),
-    Activity: ("captured event", "yantrik activity --forget"),
+    Activity: ("captured event", "yantrik activity --forget WORDS"),
     working.Item: ("working memory", "wait 12 hours, or restart the memory"),
 }
 

@@ -121,18 +121,19 @@ class Purge:
         self._hits = {path: seen - self._held for path, seen in found.items() if seen - self._held}
 
     def _find_what_stays(self) -> None:
-        self._stays = [*self._done["memory"]["stays"], *self._in_reminders(), *self._set_aside()]
-        if not self._paths.system:  # under systemd only `yantrik purge` can read the person's home
-            self._stays += notes.holding(
-                self._paths, lambda texts: self._ask("memory", "still_said", texts=texts)["repeats"]
-            )
+        # Under systemd the purger cannot read the person's home, so `yantrik forget` has looked.
+        system = self._paths.system
+        in_notes = self._erased.in_notes if system else notes.holding(self._paths, self._still_said)
+        self._stays = [notes.IN_A_NOTE] if in_notes else []
+        self._stays += [*self._done["memory"]["stays"], *self._in_reminders(), *self._set_aside()]
+
+    def _still_said(self, texts: list[str]) -> list[bool]:
+        return list(self._ask("memory", "still_said", texts=texts)["repeats"])
 
     def _in_reminders(self) -> Iterator[Json]:
         kept = self._done.get("brain", {}).get("reminders", {})
         for batch in notes.batches(kept.items()):
-            repeats = self._ask("memory", "still_said", texts=[text for _, text in batch])[
-                "repeats"
-            ]
+            repeats = self._still_said([text for _, text in batch])
             yield from (receipts.reminder(name) for name, _ in compress(batch, repeats))
 
     def _set_aside(self) -> Iterator[Json]:
@@ -160,7 +161,7 @@ class Purge:
             return "hits", f"Erased text is still in {files}. {_IF_HIT}"
         if not self._all("jobs"):
             return "idle", "Nothing waits to be erased."
-        return "clean", f"Searched {len(self._checked)} files, and none holds what was erased."
+        return "clean", ""  # receipts.with_stays has the last word
 
     def _all(self, key: str) -> list[str]:
         return [value for done in self._done.values() for value in done[key]]
