@@ -4,6 +4,7 @@ import gzip
 import importlib.metadata
 import json
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -72,6 +73,7 @@ def main() -> None:
 @click.argument("clinc", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def train(clinc: Path) -> None:
     """Fit the model, and write its weights into the package. CLINC is CLINC150's data_full.json."""
+    warnings.filterwarnings("ignore", ".*onverge")  # the fits are stopped early on purpose
     fit(examples(clinc), list(exports().values()))
 
 
@@ -123,7 +125,7 @@ def documents(folder: Path) -> None:
 
 
 def _is_private(text: str, embedder: Embedder | None) -> bool:
-    given = (embedder.passages(text), embedder.card.name) if embedder else ()
+    given = (embedder.passages(text), embedder.card.name, embedder.passages) if embedder else ()
     return "private" in classify(text, *given)
 
 

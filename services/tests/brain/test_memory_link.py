@@ -219,7 +219,7 @@ def test_what_was_forgotten_while_it_was_down_is_gone_when_it_returns(linked):
     linked.halt("brain")
     linked.memory.forget_memory(id=linked.memory.store(code))
     assert "brain service is not running" in linked.run("purge", code=1).stderr
-    assert linked.files_holding(code) == ["state.json"]
+    assert linked.files_holding(code) == ["state.json"] * 2
     assert linked.launch("brain").brain.reminders()["reminders"] == []
     assert linked.json("purge")["outcome"] == "clean"
     assert linked.files_holding(code) == []
@@ -262,7 +262,7 @@ def test_secrets_are_kept_out_by_their_shape_and_by_the_vault(linked):
     vault.init(passphrase=PASSPHRASE)
     brain.set_reminder(text=f"Rotate {shaped}", at=SOON)
     brain.set_reminder(text=f"Open the shed with {earlier}", at=SOON)
-    assert linked.files_holding(earlier) == ["state.json"]
+    assert linked.files_holding(earlier) == ["state.json"] * 2
     assert vault.store(name="shed", value=earlier)["memory"]["redacted"] == 1
     vault.store(name="gate", value=later)
     assert spike(brain, entity=f"gate {later}") == []
@@ -279,7 +279,7 @@ def test_the_audit_log_has_who_set_and_answered_what_and_no_text(linked):
         ("person", "dismissed"),
         ("coder", "reminder set"),
     ]
-    assert linked.files_holding("Water the fern") == ["state.json"]
+    assert linked.files_holding("Water the fern") == ["state.json"] * 2
 
 
 def test_a_mind_reads_its_own_reminder_only_with_the_grant_for_its_class(linked):

@@ -114,7 +114,7 @@ def clear(memory):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_hidden_row_changes_nothing_that_a_mind_can_read_or_try(house, kind):
-    (rights, filing, key), marker = KINDS[kind], f"zq{list(KINDS).index(kind)}417"
+    (rights, filing, key), marker = KINDS[kind], "zq" + "x" * list(KINDS).index(kind) + "j"
     clear(house.memory)
     house.memory.store("The cat sleeps in the porch")
     reader = house.mind(marker, *rights["grants"], namespaces=rights["namespaces"])

@@ -185,7 +185,8 @@ def _class_of(call: Call, parts: list[str]) -> str:
     said, embedder = " ".join(parts), call.core.embedder
     text = said.replace("_", " ")
     withheld = ["private"] * call.core.concealer.may_hold_a_value(said)
-    return highest(*classify(text, embedder.passages(text), embedder.card.name), *withheld)
+    found = classify(text, embedder.passages(text), embedder.card.name, embedder.passages)
+    return highest(*found, *withheld)
 
 
 def _what_worked(call: Call, scope: Scope, errors: list[str]) -> str | None:

@@ -23,21 +23,20 @@ WEIGHTS = "private.npz"
 # The log odds above which a text is of a kind: with a vector, and by words alone.
 # Most are below 0, because a miss leaks and a false alarm only hides.
 _THRESHOLDS = {
-    "code": (-1.3, -0.3),
-    "identity": (-1.3, -0.3),
+    "code": (-1.3, -1.5),
+    "identity": (-1.3, -1.5),
     "account": (0.5, 1.0),
-    "password": (-0.8, 0.5),  # or any code that is given without digits
-    "sexuality": (-1.8, 0.0),
-    "faith": (-1.8, 0.0),
-    "immigration": (-1.8, 0.0),
-    "legal": (-1.8, 0.0),
+    "password": (-0.6, -0.5),  # or any code that is given without digits
+    "sexuality": (-1.8, -1.0),
+    "faith": (-1.8, -1.0),
+    "immigration": (-1.8, -1.0),
+    "legal": (-1.8, -1.0),
 }
 KINDS = tuple(_THRESHOLDS)
 BUCKETS = 1 << 16
 
 _TOGETHER, _WORDS_ALONE = np.array(list(_THRESHOLDS.values()), np.float32).T
 _NEEDS_A_VALUE = np.isin(KINDS, ["code", "identity", "account"])
-_CLEAR = 3  # words that score this far above their threshold decide whatever the vector says
 _STRETCH_TOKENS, _STEP_TOKENS = 18, 9
 _NEAR_TOKENS = 6
 
@@ -52,8 +51,9 @@ class Model:
     hidden: Floats  # vector feature x hidden unit
     by_hidden: Floats  # hidden unit x kind
 
-    def reads(self, embedder: str, vectors: Floats) -> bool:
-        return embedder == self.embedder and 2 * (vectors.shape[1] + 1) == len(self.by_vector)
+    def reads(self, embedder: str, vectors: Floats | None) -> bool:
+        fits = vectors is None or 2 * (vectors.shape[1] + 1) == len(self.by_vector)
+        return embedder == self.embedder and fits
 
     def margins(self, text: str, vector: Floats | None = None) -> Floats:
         """Return a number for each kind, which is above 0 if the text is of that kind."""
@@ -64,7 +64,7 @@ class Model:
         if vector is not None and vector.any():  # all zero if the embedder could read none of it
             given = vector_features(vector, tokens)
             meaning = given @ self.by_vector + np.maximum(given @ self.hidden, 0) @ self.by_hidden
-            margins = np.maximum((scores + meaning) / 2 - _TOGETHER, margins - _CLEAR)
+            margins = (scores + meaning) / 2 - _TOGETHER
         return np.where(_NEEDS_A_VALUE & (not has_value(tokens)), np.float32(-np.inf), margins)
 
 

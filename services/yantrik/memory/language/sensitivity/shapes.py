@@ -89,12 +89,13 @@ def _digits(written: str) -> str:
         return "<small>"
     if re.fullmatch(r"19[3-9]\d|20[0-3]\d", written):
         return "<year>"
-    return f"<{'digits' if written.isdigit() else 'groups'}{min(count, 12)}>"
+    dialled = "-0" * (count in (10, 11) and written[0] == "0")  # as most phone numbers are
+    return f"<{'digits' if written.isdigit() else 'groups'}{min(count, 12)}{dialled}>"
 
 
 def _mixed(written: str) -> str:
     digits = sum(map(str.isdigit, written))
-    if len(written) <= 4 and digits < 3:  # a name such as k8s, mp3 or h1b
+    if len(written) + digits <= 5:  # a name such as k8s, mp3 or h1b
         return written
     if len(written) > 24 or re.fullmatch(
         r"0x\w+|[\da-f]{12,}|(?=(?:\d*[a-f]+\d){2})[\da-f]{7,}", written
