@@ -71,6 +71,8 @@ def test_parts_of_a_file_never_conflict_but_a_later_statement_does(reused, memor
     grown = ADA | {"observations": [*ADA["observations"], "Room is 16"]}
     assert bring(reused, "graph.jsonl", lines([grown]))["stored"] == 1
     assert bring(reused, "notes.md", NOTES + "- The staging database runs on port 1")["stored"] == 1
+    inserted = NOTES.replace("| Loki", "| Tempo | 3200 |\n| Loki")
+    assert bring(reused, "notes.md", inserted, days_ago=0.5)["stored"] == 1
     memory.correct(id=first(memory, "stop the worker")["id"], text="Backup: 1. Stop the queue")
     assert disputes(memory) == set()
 

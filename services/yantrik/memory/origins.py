@@ -23,7 +23,8 @@ _MCP_OBSERVATION = re.compile(r"[^\n:]{1,200} \([^\n:]{1,80}\): ")  # "Ada (pers
 _LIST_NUMBER = re.compile(
     r"(?i)(?:^(?=\d+[.)] )|^step |\bstep (?=\d+(?:[:)]| of | is )))(\d{1,3})\b"
 )
-_HEADINGS = re.compile(r"(?:[^\n]{1,120}? > )*+[^\n]{1,120}?:\s")  # "Backup > Steps: ..."
+_HEADINGS = re.compile(r"(?:.{1,120}? > )*+.{1,120}?:\s|.{1,600}?:\s")  # "Backup > Steps: ..."
+_FIRST_CELL = re.compile(r"([^;\n]{1,200}); [^;\n]{1,120}: ")  # "Service: Loki; Port: 3100"
 
 
 class _Place(NamedTuple):
@@ -53,10 +54,8 @@ def belong_together(one: Memory, other: Memory) -> bool:
         if here and there:
             edited = here.line is not None and here.line == there.line and one.at != other.at
             return here.document == there.document and not edited
-        if (one.writer, one.at) == (
-            other.writer,
-            other.at,
-        ):  # undated records get their file's date
+        # Undated records all get their file's date.
+        if (one.writer, one.at) == (other.writer, other.at):
             return True
     return _of_one_summary(one, other) or _are_two_steps(one.text, other.text)
 
@@ -107,6 +106,9 @@ def _clash_under_one_heading(older: str, newer: str, claims: Callable[[str], Cla
     (old_headings, old), (new_headings, new) = _split(older), _split(newer)
     if old_headings.casefold() != new_headings.casefold() or _are_two_steps(old, new):
         return False
+    cells = _FIRST_CELL.match(old), _FIRST_CELL.match(new)
+    if cells[0] and cells[1] and cells[0][1] != cells[1][1]:  # a row is about its first cell
+        return False
     return compare(claims(old), claims(new)) is not None
 
 
@@ -132,9 +134,8 @@ def _split(note: str) -> tuple[str, str]:
 
 
 def _of_one_summary(one: Memory, other: Memory) -> bool:
-    if {(m.source, m.writer, m.session) for m in (one, other)} != {
-        (SUMMARY_SOURCE, one.writer, one.session)
-    }:
+    same_session = (one.writer, one.session) == (other.writer, other.session)
+    if not (same_session and one.source == other.source == SUMMARY_SOURCE):
         return False
     # An earlier release dated each fact of a summary by the moment that it was stored.
     dated_apart = all(memory.at == memory.recorded_at for memory in (one, other))

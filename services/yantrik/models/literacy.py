@@ -53,6 +53,8 @@ class Literacy:
 
     def knows_the_script(self, text: str) -> bool:
         """Whether most of the text, by its bytes, is in scripts that the model has words in."""
+        if text.isascii() and "LATIN" in self._scripts:
+            return True
         sizes = Counter[bool]()
         for character, count in Counter(_start(text)).items():
             if script := _script(character):

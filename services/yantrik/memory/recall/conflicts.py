@@ -48,9 +48,8 @@ def ordered(likeness: dict[int, float], behind: dict[int, set[int]]) -> list[int
     waiting: list[int] = []
     for position, own in likeness.items():
         awaited = {rival for row in waiting for rival in behind.get(row, ())}
-        waiting += sorted(
-            (row for row in awaited if likeness[row] > own), key=lambda r: -likeness[r]
-        )
+        closer = [row for row in awaited if likeness[row] > own]
+        waiting += sorted(closer, key=lambda row: -likeness[row])
         waiting = [row for row in dict.fromkeys([*waiting, position]) if row not in placed]
         while ready := [row for row in waiting if behind.get(row, set()) <= placed.keys()]:
             placed[ready[0]] = None

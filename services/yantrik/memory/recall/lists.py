@@ -13,7 +13,7 @@ _NUMBERS = {
 } | {"last": LAST, "final": LAST}
 _SHIFTS = {"after": 1, "follows": 1, "before": -1}
 _ASKED = re.compile(
-    r"(?i)\b(?:(?P<shift>after|follows|before) (?:the )?)?"
+    r"(?ai)\b(?:(?P<shift>after|follows|before) (?:the )?)?"
     rf"(?:(?P<nth>{_ORDINALS.replace(' ', '|')}|last|final|\d{{1,3}}(?:st|nd|rd|th)) step"
     rf"|step (?:number |#)?(?P<n>{_CARDINALS.replace(' ', '|')}|\d{{1,3}}))\b"
 )
@@ -24,10 +24,8 @@ def asked_for(query: str) -> tuple[int | None, str]:
     """The step that a query names, and the query with "after the first step" as "step 2"."""
     if not (found := _ASKED.search(query)):
         return None, query
-    word, shift = (
-        (found["nth"] or found["n"]).lower(),
-        _SHIFTS.get((found["shift"] or "").lower(), 0),
-    )
+    word = (found["nth"] or found["n"]).lower()
+    shift = _SHIFTS.get((found["shift"] or "").lower(), 0)
     number = _NUMBERS.get(word) or int(word.rstrip("stndrh"))
     if number == LAST:
         return (None, query) if shift else (LAST, query.replace(found[0], "step"))
