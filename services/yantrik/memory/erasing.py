@@ -23,6 +23,7 @@ from yantrik.memory.index.whole import Index
 from yantrik.memory.records import Memory
 from yantrik.memory.scrubbing import Record
 from yantrik.memory.store import schema, swapping
+from yantrik.surface.callers import PERSON
 from yantrik.surface.wire import Json
 
 _ID = re.compile("[0-9a-f]{16}")
@@ -114,10 +115,11 @@ def still_said(core: Core, texts: list[str]) -> list[bool]:
 
 
 def search_for(core: Core, erased: Note) -> Search:
-    """A mind's topic is left out: it says nothing about what others may keep."""
+    """Less what was lifted or remembered again since, and a mind's topics, which bind only it."""
     own = (stone.id for stone in core.tombstones.all() if not stone.only_from)
     topics = [erased.topics[name] for name in own if name in erased.topics]
-    return Search(erased.said, topics, rewordings=False)
+    said = [text for text in erased.said if core.tombstones.covering(text, PERSON.name)]
+    return Search(said, topics, rewordings=False)
 
 
 def _holders(core: Core, search: Search) -> list[Json]:

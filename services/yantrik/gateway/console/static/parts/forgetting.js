@@ -44,7 +44,7 @@ function reason({ why, writer, project, namespace }) {
 /** With `take`, each memory that would stay or come back has a button that adds it to the plan. */
 export function planView(plan, take) {
   const offer = ({ id }) =>
-    take && h("button.quiet", { type: "button", onclick: () => take(id) }, "Forget this too");
+    take && h("button", { type: "button", onclick: () => take(id) }, "Forget this too");
   const stay = (one) =>
     entry(one.text, [
       h("bdi", `This ${one.kind} ${one.why}.`),

@@ -97,8 +97,9 @@ function correct(memory) {
 
 async function forget({ id }) {
   let plan = await planFor({ id });
-  const view = h("div.plan");
-  const draw = () => view.replaceChildren(h("div", planView(plan, take)));
+  const view = h("div");
+  const style = { display: "grid", gap: "0.7rem" };
+  const draw = () => view.replaceChildren(h("div", { style }, planView(plan, take)));
   async function take(other) {
     try {
       plan = await planFor({ id }, [...plan.also, other]);
