@@ -102,7 +102,7 @@ def test_a_damaged_log_keeps_its_sound_part_and_undoes_no_forgetting(crashed, ho
     assert lost in finding(machine, "memory")["warning"]
     assert lost in finding(machine, "store")["summary"]
 
-    assert machine.json("purge")["outcome"] == "clean"
+    assert machine.json("purge")["outcome"] == "held"
     assert machine.files_holding(SECRET) == ["memory.duckdb"]  # the one set aside
     [warning] = machine.memory.forget_memory(id=machine.memory.store("Tea is at four"))["warnings"]
     assert "--erase-damaged" in warning

@@ -17,15 +17,21 @@ PRIVATE = "private"
 _CAPTURED = (PROMPT_SOURCE, "inference")  # by a hook, or by a plugin over HTTP
 
 
+def classes_in(core: Core, text: str, passages: Floats | None = None) -> set[str]:
+    return set(classify(text, passages, core.embedder.card.name, core.embedder.passages))
+
+
 def classes_of(core: Core, item: Classed | Activity, passages: Floats | None = None) -> set[str]:
     """What the classifier finds in a record. `passages` are its vectors, if they are at hand."""
     if isinstance(item, Activity):
-        return set(classify("\n".join(scrubbing.sayings(item))))
+        return classes_in(core, "\n".join(scrubbing.sayings(item)))
     if isinstance(item, Fix):
-        return set(classify(item.text))
+        return classes_in(core, item.text)
     passages = core.embedder.passages(item.text) if passages is None else passages
-    found = set(classify(item.text, passages, core.embedder.card.name))
-    return found | classify(item.metadata) if isinstance(item, Memory) and item.metadata else found
+    found = classes_in(core, item.text, passages)
+    if isinstance(item, Memory) and item.metadata:
+        found |= classes_in(core, item.metadata)
+    return found
 
 
 def must_be_private(core: Core, item: Classed | Activity, passages: Floats | None = None) -> bool:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, cast
 
 from yantrik.policy.rights import CLASSES
-from yantrik.surface.callers import SAMPLE_NAMESPACE as SAMPLE_NAMESPACE
 
 Kind = Literal["user", "note", "decision", "insight", "preference", "identity", "file_edit"]
 Type = Literal["semantic", "episodic", "procedural"]

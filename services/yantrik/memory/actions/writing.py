@@ -10,7 +10,6 @@ from yantrik.memory.class_log import Classed
 from yantrik.memory.consolidation import merges
 from yantrik.memory.core import Call
 from yantrik.memory.gate import TO_CHANGE
-from yantrik.memory.language.sensitivity import classify
 from yantrik.memory.pipeline import Intake, Outcome, intake
 from yantrik.memory.records import Memory, highest
 from yantrik.policy.rights import REMEMBER
@@ -49,7 +48,7 @@ def correct(call: Call, args: Correction) -> Json:
         current = revisions.chain(view, named := view.find(args.id))[-1]
         if args.only_current and named.superseded_by:
             raise Refusal("STALE: this memory has been revised meanwhile. Look at it again.")
-        refiled = _refiled(current, args)
+        refiled = _refiled(call, current, args)
         if args.text is None or (args.text.strip() == current.text and refiled != current):
             return _refile(call, batch, refiled).as_json()
         outcome = batch.admit(drafts.revision_of(call, refiled, args.text, args.at))
@@ -78,14 +77,14 @@ def set_sensitivity(call: Call, args: Classing) -> Json:
     return {"id": chain[-1].id, "sensitivity": chosen}
 
 
-def _refiled(memory: Memory, args: Correction) -> Memory:
+def _refiled(call: Call, memory: Memory, args: Correction) -> Memory:
     if (args.text, args.importance, args.metadata) == (None, None, None):
         raise Refusal("Give the new 'text', 'importance' or 'metadata'.")
     if args.importance is not None:
         memory = replace(memory, importance=args.importance)
     if args.metadata:
         packed = metadata.pack((metadata.unpack(memory.metadata) or {}) | args.metadata)
-        sensitivity = highest(memory.sensitivity, *classify(packed or ""))
+        sensitivity = highest(memory.sensitivity, *classing.classes_in(call.core, packed or ""))
         memory = replace(memory, metadata=packed, sensitivity=sensitivity)
     return memory
 

@@ -3,14 +3,13 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from yantrik.memory import drafts
+from yantrik.memory import classing, drafts
 from yantrik.memory.actions.arguments import NewMemory
 from yantrik.memory.activity import commands, learning, steps
 from yantrik.memory.activity.reports import Report
 from yantrik.memory.core import Call
 from yantrik.memory.fixes import keeping
 from yantrik.memory.gate import Scope
-from yantrik.memory.language.sensitivity import classify
 from yantrik.memory.pipeline import Intake, intake
 from yantrik.memory.records import DAY, KINDS, PROMPT_SOURCE, Activity, derived_id, highest, now
 from yantrik.memory.scrubbing import sayings
@@ -93,7 +92,7 @@ def _admitted(call: Call, batch: Intake, event: Activity) -> Activity | None:
     event = batch.conceal(event)
     if any(map(batch.screen, sayings(event))):
         return None
-    found = classify("\n".join(sayings(event)))
+    found = classing.classes_of(call.core, event)
     return replace(event, sensitivity=highest(event.sensitivity, *found))
 
 
