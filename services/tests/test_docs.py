@@ -7,7 +7,7 @@ import pytest
 
 from reference import COMMAND, ROOT, pages
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 @cache
