@@ -22,7 +22,7 @@ from yantrik.models.runtime import Embedder
 
 ORDINARY = ("ordinary", "technical")
 
-_LABELS = ("ordinary", *private.KINDS)
+_TECHNICAL_WEIGHT = 2.5  # agents need technical notes more than everyday facts
 _CONSTANT = 384  # the vector feature that is always 1
 _MOST_TEXTS_A_LINE = 70
 _README_LINES = 3000
@@ -79,10 +79,11 @@ def train(clinc: Path) -> None:
 
 def fit(made: list[Example], embedders: list[Embedder]) -> None:
     tokens = [private.read(example.text) for example in made]
-    labels = np.array([_LABELS.index(example.kind) for example in made])
+    labels = np.array([0 if e.kind in ORDINARY else 1 + private.KINDS.index(e.kind) for e in made])
     # A line that makes many texts must not drown the lines that make one.
     counts = Counter(example.line for example in made)
     weights = np.array([counts[example.line] ** -0.3 for example in made])
+    weights[[example.kind == "technical" for example in made]] *= _TECHNICAL_WEIGHT
     weights /= weights.mean()
     # Giving each export half of the texts fits both, at the cost of one.
     vectors = (embedders[len(e.text) % 2].passages(e.text)[0] for e in made)

@@ -23,14 +23,14 @@ WEIGHTS = "private.npz"
 # The log odds above which a text is of a kind: with a vector, and by words alone.
 # Most are below 0, because a miss leaks and a false alarm only hides.
 _THRESHOLDS = {
-    "code": (-1.3, -1.5),
-    "identity": (-1.3, -1.5),
+    "code": (-1.9, -1.8),
+    "identity": (-1.9, -1.8),
     "account": (0.5, 1.0),
     "password": (-0.6, -0.5),  # or any code that is given without digits
-    "sexuality": (-1.8, -1.0),
-    "faith": (-1.8, -1.0),
-    "immigration": (-1.8, -1.0),
-    "legal": (-1.8, -1.0),
+    "sexuality": (-1.6, -1.0),
+    "faith": (-1.6, -1.0),
+    "immigration": (-1.6, -1.0),
+    "legal": (-1.6, -1.0),
 }
 KINDS = tuple(_THRESHOLDS)
 BUCKETS = 1 << 16
