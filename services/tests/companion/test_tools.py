@@ -17,7 +17,9 @@ SEVENTEEN = {
 def test_the_tools_that_keep_and_look_act_on_the_real_stores(start):
     companion = start("brain")
     memory, use = companion.memory, companion.use
-    told = use("remember", "Remember that the boiler model is 4417", text="The boiler model is 4417")
+    told = use(
+        "remember", "Remember that the boiler model is 4417", text="The boiler model is 4417"
+    )
     assert companion.offered == SEVENTEEN | {"os_apps", "open_app", "os_describe", "os_act"}
     assert len(json.dumps(companion.last["tools"])) < 7000
     stored = memory.get_memory(id=told["id"])
