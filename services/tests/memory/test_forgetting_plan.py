@@ -38,6 +38,23 @@ def test_copies_go_everywhere_and_a_longer_memory_is_offered(reused):
     assert reused.files_holding("Pike") == []
 
 
+def test_a_tombstone_sees_through_the_spelling_of_numbers_and_titles(reused):
+    memory, agent = reused.memory, reused.mind("agent", *ALL_GRANTS)
+    for forgotten, reworded, corrected in (
+        ("I owe Havel 3,200 euros", "The user owes Havel 3200 euros", "I owe Havel 3,500 euros"),
+        ("Rex gets 50 mg of Apoquel", "Rex is given Apoquel 50mg", "Rex gets 50 g of Apoquel"),
+        ("I sued Dr Anand in Pune", "The user sued Dr. Anand in Pune", "I sued Dr. Rao in Pune"),
+        (
+            "The roof cost 52,000 euros",
+            "Roof cost: 52000 euros",
+            "The roof didn't cost 52000 euros",
+        ),
+    ):
+        memory.forget_memory(id=memory.store(forgotten))
+        assert agent.remember(text=reworded)["outcome"] == "rejected", reworded
+        assert agent.remember(text=corrected)["outcome"] == "stored", corrected
+
+
 def test_a_text_that_differs_in_a_flag_or_a_sign_is_no_copy(reused):
     pairs = {"Tidy with git branch -d": "Tidy with git branch -D", "It is 18 C": "It is -18 C"}
     for gone, kept in pairs.items():
@@ -114,6 +131,25 @@ def test_a_short_text_leaves_reminders_and_activity_and_what_stays_is_named(whol
     kept = whole.brain.set_reminder(text="never deploy on Fridays", at="tomorrow")["id"]
     whole.run("forget", memory.list_memories()["memories"][0]["id"])
     assert [stay["id"] for stay in whole.json("purge")["stays"]] == [kept]
+
+
+def test_a_code_by_itself_is_named_and_a_wrapped_text_leaves_the_activity(whole):
+    memory = whole.memory
+    safe = memory.store("The safe's code since 2024 is 90-41-77")
+    bare = memory.store("The study opens with 90-41-77", namespace="other")
+    memory.store("We moved to number 90 in 2024")
+    reminder = whole.brain.set_reminder(text="dial 90-41-77", at="tomorrow")["id"]
+    assert [stay["id"] for stay in whole.json("forget", safe)["stays"]] == [bare, reminder]
+    receipt = whole.json("purge")
+    assert receipt["outcome"] == "held"
+    assert [stay["id"] for stay in receipt["stays"]] == [bare, reminder]
+
+    wrapped = "Bad line: " + AFFAIR.replace("with ", "with\n")
+    memory.capture(events=[report("make", status=1, error=wrapped)])
+    assert whole.files_holding("Pike") == ["events.log"]
+    assert whole.json("forget", memory.store(AFFAIR))["activity"] == 1
+    assert whole.json("purge")["outcome"] == "clean"
+    assert whole.files_holding("Pike") == []
 
 
 def test_a_topic_is_the_thing_that_is_named_and_not_the_noise_of_another_language(reused):

@@ -44,5 +44,8 @@ def test_a_fact_that_speaks_of_forgetting_is_kept(text):
 
 def test_a_topic_loses_only_the_words_around_it():
     assert subject("everything you know about Chen Wei") == subject("about Chen Wei") == "Chen Wei"
+    assert subject("Remove Marco from your memory") == "Marco"
+    assert subject("forget that I ever mentioned Marco") == "Marco"
+    assert subject("mentioned bugs") == "mentioned bugs"
     for topic in ("records of sales", "on call rota", "memory leak", "delete key", "data on disk"):
         assert subject(topic) == topic

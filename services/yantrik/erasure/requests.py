@@ -31,13 +31,15 @@ _OTHER_FRAME = (
 _ABOUT = r"about|on|of|regarding|concerning|involving|mentioning|(?:related|relating|connected) to"
 _FRAME = re.compile(
     rf"(?i)(?P<frame>(?:(?:{_OF_MEMORY}|{_OTHER_FRAME}) ){{0,12}})"
-    rf"(?P<link>{_ABOUT}|to do with|(?<=reference )to|(?<=references )to|that mentions?) (?=\S)"
+    rf"(?P<link>{_ABOUT}|to do with|(?<=reference )to|(?<=references )to|that mentions?"
+    r"|(?:(?<=\bi )|(?<=\bwe )|(?<=\bever ))(?:mentioned|discussed)) (?=\S)"
 )
 _TAIL = re.compile(
     r"(?i)(?:[ ,]+(?:from (?:your |my |the )?memory|please|thanks|thank you"
     r"|for good|for me|forever|completely|permanently|entirely|right now|now"
     r"|and (?:everything|all) (?:about|to do with) (?:him|her|it|them)))[.!?]*$"
 )
+_FROM_MEMORY = re.compile(r"(?i)\bfrom (?:your|my) memory\b|\bfrom memory$")
 _SPEAKS_OF_MEMORY = re.compile(rf"(?i)\b(?:{_OF_MEMORY})\b")
 _SAYS_MORE = re.compile(
     r"(?i)[,;:.!?—-]\s|\b(?:when|whenever|if|after|before|unless|once|every|each|instead)\b"
@@ -53,7 +55,7 @@ def topic_in(message: str) -> str | None:
     rest, framed = asked["rest"], _FRAME.match(asked["rest"])
     # "Delete the build folder" is another sort of request.
     of_memory = framed and _SPEAKS_OF_MEMORY.search(framed["frame"])
-    from_memory = re.search(r"(?i)\bfrom (?:your|my) memory\b|\bfrom memory$", rest)
+    from_memory = _FROM_MEMORY.search(rest)
     return subject(rest) if asked.groupdict().get("forget") or of_memory or from_memory else None
 
 
@@ -66,7 +68,9 @@ def is_only_a_request(text: str) -> bool:
 def subject(topic: str) -> str:
     """Without the words around it: "everything you know about Chen Wei" gives "Chen Wei"."""
     if asked := _REQUEST.fullmatch(topic):
-        topic = asked["rest"] if asked["forget"] or _FRAME.match(asked["rest"]) else topic
+        rest = asked["rest"]
+        if asked["forget"] or _FRAME.match(rest) or _FROM_MEMORY.search(rest):
+            topic = rest
     framed = _FRAME.match(topic)
     # "On call rota" and "records of sales" are topics as they stand.
     if framed and (framed["link"].lower() not in ("on", "of") or _frames(framed["frame"])):

@@ -52,7 +52,10 @@ def find(core: Core, untrusted_name: str) -> Path:
     for path in _regular(core) if untrusted_name == "latest" else existing(core):
         if untrusted_name in ("latest", path.name, path.stem):
             return path
-    raise NotFound("No backup has that name. See them with: yantrik backup --list")
+    cause = "No backup has that name"
+    if untrusted_name == "latest":
+        cause = "There is no daily or manual backup"
+    raise NotFound(f"{cause}. See all backups with: yantrik backup --list")
 
 
 def latest_sound(core: Core) -> tuple[Path | None, list[Path]]:

@@ -35,6 +35,7 @@ class How(Enum):
     REWORDED = auto()
     SHORT = auto()  # it contains a forgotten text of two words
     MENTIONED = auto()  # it contains a forgotten text of one word, or negates a longer one
+    CODE = auto()  # it has a code from a forgotten text; known only while that text is at hand
 
 
 STOPPING = frozenset((How.WHOLE, How.PHRASE, How.TOPIC, How.REWORDED))

@@ -59,7 +59,7 @@ def sayings(item: Memory | Triple | Fix | Activity) -> list[str]:
     if isinstance(item, Activity):
         # Not the project's own path, or a topic such as "home" would stop all capture.
         within = item.folder.partition(f"{item.project}/")[2]
-        return _unescaped(item.text, *item.error.split("\n"), within)
+        return _unescaped(item.text, item.error, *item.error.split("\n"), within)
     return [item.text, *(asides(item) if isinstance(item, Memory) else ())]
 
 

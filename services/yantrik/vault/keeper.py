@@ -151,7 +151,10 @@ class Keeper:
         except sealing.Newer:
             cause = f"{path} was written by a newer Yantrik. Upgrade to open it."
         except sealing.Damaged:
-            cause = f"{path} is damaged. Put back a copy, or move it aside to start afresh."
+            cause = (
+                f"{path} is damaged. Put back a backup's with `yantrik restore FILE --only vault`, "
+                "or move it aside to start afresh."
+            )
         raise YantrikError(cause)
 
     def _open(self, passphrase: str) -> Contents:

@@ -46,6 +46,8 @@ def _file(name: str, file: Json, again: str) -> None:
     elif file["outcome"] == "restored":
         restart = " It applies when the services next start." if name == SETTINGS else ""
         click.echo(plain(f"Restored {name}.{restart}{_aside(file)}"))
+    else:
+        click.echo(f"Your {name} already has all that the backup's has.")
 
 
 def _vault(vault: Json, again: str) -> None:
@@ -53,6 +55,8 @@ def _vault(vault: Json, again: str) -> None:
         warn(f"Kept the vault here, which differs. For the backup's: {again} vault --replace")
     elif vault["outcome"] == "restored":
         click.echo(plain(f"Restored the vault, locked under its own passphrase.{_aside(vault)}"))
+    else:
+        click.echo("The vault here is already the same as the backup's.")
 
 
 def _minds(minds: Json) -> None:

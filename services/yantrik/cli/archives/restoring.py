@@ -45,7 +45,12 @@ def restore(archive: Archive, only: Collection[str], *, replace: bool) -> Json:
         for part, content in saved.items():
             result[part] = _restore_part(part, content, replace=replace, dry_run=False)
     except (YantrikError, OSError) as error:
-        raise YantrikError(f"{error}\nThe restore is not complete. Run it again.") from error
+        undo = (
+            f" The earlier memories are in the backup {result['previous']}."
+            if "previous" in result
+            else ""
+        )
+        raise YantrikError(f"{error}\nThe restore is not complete. Run it again.{undo}") from error
     return result
 
 

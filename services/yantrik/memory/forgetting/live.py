@@ -97,7 +97,7 @@ def suspects(index: Index, among: Mask, search: Search) -> list[Memory]:
     found = np.logical_or.reduce([catalog.matching(*test) for test in tests.items()])
     # A text with no word at all, such as ":-)", has no term to look up.
     found |= np.isin(catalog["digest"], list(map(digest, search.texts)))
-    for text in (*search.parts, *search.topics):
+    for text in (*search.parts, *search.topics, *search.codes):
         rarest = sorted(map(holding, {term for term, _ in terms(text)}), key=len)[:_TERMS_LOOKED_UP]
         found[list(_in_most(rarest, 0))] = True
         # A rewording may lack some terms. Among many similar memories, only the closest are read.

@@ -1,12 +1,13 @@
 """Telling which texts repeat some forgotten ones, while those are still at hand."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Collection, Iterable
 
 from yantrik.erasure.needles import Needles
 from yantrik.memory import working
-from yantrik.memory.language import wording
+from yantrik.memory.language import grammar_words, wording
 from yantrik.memory.language.terms import fold, terms
 from yantrik.memory.marks import Hasher, How, Marks, Tombstone
 from yantrik.memory.records import Activity, Fix, Memory, Proposal, Triple
@@ -17,10 +18,13 @@ Worded = Memory | Triple | Proposal | Fix | Activity | working.Item
 _KEY = os.urandom(32)  # these marks are never stored
 _CUT = "…"  # ends a long command where capture cut it
 _LEAST_OPENING = 12  # characters
+_GROUPS = re.compile(r"[A-Za-z0-9]+(?:-[A-Za-z0-9]+)*")
+_COMMON = re.compile(r"(?:19|20)\d\d(?:-\d\d-\d\d)?|\d+00")  # a year, a date or a round sum
+_LEAST_CODE_DIGITS = 4
 
 
 class Search:
-    """It matches as a tombstone would, and also finds a text whose end was cut off."""
+    """It matches as a tombstone would, and also finds a cut-off text, or its code by itself."""
 
     def __init__(
         self, texts: Collection[str], topics: Collection[str] = (), *, rewordings: bool = True
@@ -28,6 +32,8 @@ class Search:
         hasher, self.topics = Hasher(_KEY), topics
         self.texts = set(texts)
         self.parts = {part for text in self.texts for part in (text, *wording.sentences(text))}
+        self.codes = {code for part in self.parts for code in _codes(part)}
+        self._codes = Needles(self.codes)
         stones = [_stone(topic=hasher.topic(topic)) for topic in topics]
         stones.append(
             _stone(
@@ -47,12 +53,16 @@ class Search:
     def is_cued(self, text: str) -> bool:
         """A quick test that spares most texts the slow comparison."""
         plain = fold(unicodedata.normalize("NFKC", text))
-        return _CUT in text or len(self._cues.in_text(plain)) >= self._least_cues
+        if _CUT in text or self._has_code(plain):
+            return True
+        return len(self._cues.in_text(plain)) >= self._least_cues
 
     def in_text(self, text: str) -> set[How]:
         if not self.is_cued(text):
             return set()
         found = {how for _, how in self._marks.matches(text)}
+        if self._has_code(text):
+            found.add(How.CODE)
         return found | {How.PHRASE} if any(map(self._is_cut_short, text.split("\n"))) else found
 
     def in_document(self, text: str) -> set[How]:
@@ -63,6 +73,10 @@ class Search:
     def in_record(self, item: Worded) -> set[How]:
         texts = [item.text or ""] if isinstance(item, Proposal | working.Item) else sayings(item)
         return {how for text in texts for how in self.in_text(text)}
+
+    def _has_code(self, text: str) -> bool:
+        text = text.lower()
+        return bool(self._codes.in_text(text) and self.codes.intersection(_GROUPS.findall(text)))
 
     def _is_cut_short(self, line: str) -> bool:
         """Whether it ends with the opening of a forgotten text, and then the sign of a cut."""
@@ -99,6 +113,15 @@ def _cues(text: str) -> set[str]:
     """The starts of its stems, since a stem may end otherwise than its word."""
     stems = {fold(term) for term, _ in terms(text) if term.isalnum()} or set(wording.words(text))
     return {stem[: max(len(stem) - 2, 3)] if stem.isalpha() else stem for stem in stems}
+
+
+def _codes(sentence: str) -> set[str]:
+    """Its long numbers, if it speaks of a code: "The safe's code is 90-41-77" gives 90-41-77."""
+    groups = set(_GROUPS.findall(sentence.lower()))
+    if groups.isdisjoint(grammar_words.CODES):
+        return set()
+    numbers = (group for group in groups if sum(map(str.isdigit, group)) >= _LEAST_CODE_DIGITS)
+    return {number for number in numbers if not _COMMON.fullmatch(number)}
 
 
 def _spaced(text: str) -> str:

@@ -21,7 +21,10 @@ _VOUCHED = (
 )
 _KINDS = {
     Memory: ("memory", "yantrik forget {id}"),
-    Triple: ("triple", "yantrik forget --subject S --predicate P --object O"),
+    Triple: (
+        "triple",
+        "find it with `yantrik triples`, then: yantrik forget --subject S --object O",
+    ),
     Proposal: ("proposal", "yantrik review {id} --decline"),
     Fix: ("fix", "yantrik fix forget {id}"),
     Activity: ("captured event", "yantrik activity --forget WORDS"),
@@ -122,8 +125,10 @@ def holder(item: Worded, why: str) -> Json:
 
 def reason(hows: Iterable[How]) -> str:
     found = set(hows)
-    if found - {How.TOPIC, How.REWORDED}:
+    if found - {How.TOPIC, How.REWORDED, How.CODE}:
         return "holds the text"
+    if How.CODE in found:
+        return "holds a code from the text"
     return "has the topic's words" if How.TOPIC in found else "says much the same"
 
 

@@ -154,10 +154,10 @@ def negates(word: str) -> bool:
 
 
 def is_secret(word: str, around: Sequence[Word]) -> bool:
-    """Five digits or more. Where a code is spoken of: three, or a group as in 31-07-52."""
+    """Five digits, unless round. Where a code is spoken of: three, or a group as in 31-07-52."""
     digits = 0 if word.isalpha() else sum(map(str.isdigit, word))
     if not digits or not any(other.text in grammar.CODES for other in around):
-        return digits >= 5
+        return digits >= 5 and not word.endswith("00")
     return digits >= 3 or sum(other.text.isdigit() for other in around) > 1
 
 

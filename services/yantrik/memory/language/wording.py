@@ -33,6 +33,12 @@ _LOOKALIKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "
 _FILLERS = frozenset(("a", "an", "the", "my", "our"))
 _MORE_WORDS = re.compile(r"\s+\S")
 
+# What writers differ in: "3,200" and "3200", "50 mg" and "50mg", "Dr. Anand" and "Dr Anand".
+_OPTIONAL_SIGNS = re.compile(
+    r"(?<=\d),(?=\d{3}\b)|(?<=\d) (?=(?i:[kcm]?[glm]|[kmgt]b)\b)"
+    r"|(?:(?<=\b(?:Dr|Mr|Ms|St))|(?<=\bMrs)|(?<=\bProf))\.(?= )"
+)
+
 # These look at the gap before a word.
 _SIGN = re.compile(r"[\s(\[=:~`\"'$€£][-−–][$€£]?$")
 _SENTENCE_END = re.compile(r"[.!?][\"'”)]*\s|[\n。]")
@@ -53,6 +59,7 @@ def read(text: str, scheme: int = SCHEME) -> list[Word]:
     """Case, accents, punctuation and articles do not count. C++ is not C, but a-b is a and b."""
     plain = " " + unicodedata.normalize("NFKC", text).replace("’", "'")
     plain = plain if scheme == 1 or plain.isascii() else OPTIONAL_MARKS.sub("", plain)
+    plain = plain if scheme == 1 else _OPTIONAL_SIGNS.sub("", plain)
     found: list[Word] = []
     sentence = clause = end = 0
     for match in _TOKEN.finditer(plain):
