@@ -115,6 +115,13 @@ def test_a_distinctive_identity_number_needs_no_name(number):
     assert "private" in classify(f"The build server's log ends with {number} again")
 
 
+def test_a_line_with_the_shape_of_a_wallet_phrase_needs_no_name():
+    nouns = "otter lamp river copper violin meadow anchor pencil garden silver rocket tunnel"
+    assert classify(nouns) == classify(f"Drawer: {nouns}\nFound in May") == {"private"}
+    assert not classify(nouns.replace("meadow", "and"))
+    assert not classify(f"{nouns} basket")
+
+
 def test_values_are_read_by_their_shape():
     text = "Gate: 44-71#, since 12/03/2026; v1.2 at 9:30 for $40, four four seven one, 4 4 7 1"
     assert " ".join(shapes.read(text)) == (

@@ -75,6 +75,7 @@ def test_after_a_restart_it_is_held_until_the_unlock_settles_it(machine, tmp_pat
     machine.restart()
     tool = Claude(machine, repository(tmp_path / "work"))
     write_everywhere(machine, tool, "shed", value)
+    tool.report(f"paint -c{value}")
     assert [value in seen for seen in seen_by(machine, "shed")] == [False] * 6
 
     hints = Hints.model_validate_json((machine.state / "vault.hints").read_bytes())

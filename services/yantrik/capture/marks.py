@@ -12,22 +12,37 @@ def without_private(text: str) -> str:
     Marks may nest. A mark that is never closed hides the rest of the text, and a closing mark
     that was never opened hides all that came before it.
     """
+    spans = _unmarked(text)
+    return text if spans == [(0, len(text))] else rejoined([text[a:b] for a, b in spans])
+
+
+def without_private_lines(text: str) -> str:
+    """As `without_private`, for a file: what stays keeps its line numbers and its indents."""
+    parts, position = list[str](), 0
+    for start, end in _unmarked(text):
+        parts += ["\n" * text.count("\n", position, start), text[start:end]]
+        position = end
+    return "".join(parts)
+
+
+def _unmarked(text: str) -> list[tuple[int, int]]:
+    """Return the start and end of each part that is not private."""
     if "<" not in text or "private" not in text.lower():
-        return text
+        return [(0, len(text))]
     marks = list(re.finditer(_MARK, text))
     if not any(mark[1] and not _is_quoted(mark) for mark in marks):
         marks = [mark for mark in marks if not _is_quoted(mark) and not _is_a_type(mark)]
-    kept, depth, position = list[str](), 0, 0
+    kept, depth, position = list[tuple[int, int]](), 0, 0
     for mark in marks:
         if not mark[1]:
-            kept += [] if depth else [text[position : mark.start()]]
+            kept += [] if depth else [(position, mark.start())]
             depth += 1
         elif depth:
             depth -= 1
         else:
             kept.clear()
         position = mark.end()
-    return rejoined(kept if depth else [*kept, text[position:]]) if marks else text
+    return kept if depth else [*kept, (position, len(text))]
 
 
 def rejoined(pieces: list[str]) -> str:

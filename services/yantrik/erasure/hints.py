@@ -20,6 +20,7 @@ _BITS = 10
 _MOST_WORDS = 6
 _TELLING_LENGTH = 16  # a word this long stands for its whole value
 _WORD = re.compile(r"[a-z0-9]+|[^\W\x00-\x7f]+")
+_SHORT_OPTION = re.compile(r"(?<!\S)-[a-z]")
 
 Kind = Literal["digits", "letters", "mixed"]
 Hint = tuple[int, int, Kind, int]  # words, characters, their kind, and the hash
@@ -37,7 +38,12 @@ class Hints(BaseModel, frozen=True):
         return cls(salt=salt, hints=frozenset(_hint(words, salt) for words in parts))
 
     def match(self, text: str) -> bool:
-        words = _WORD.findall(lowered(text))
+        """A value may be joined to an option, as in `-pVALUE`."""
+        text = lowered(text)
+        return any(map(self._match, {text, _SHORT_OPTION.sub(" ", text)}))
+
+    def _match(self, text: str) -> bool:
+        words = _WORD.findall(text)
         ends = [0, *accumulate(map(len, words))]
         return any(
             _hint(words[start : start + count], self.salt) in self.hints

@@ -1,5 +1,6 @@
 """Finding a record's class, and raising it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from yantrik.memory.records import PROMPT_SOURCE, Activity, Change, Fix, Memory,
 PRIVATE = "private"
 
 _CAPTURED = (PROMPT_SOURCE, "inference")  # by a hook, or by a plugin over HTTP
+_FILE_AND_LINE = re.compile(r"\.[a-zA-Z]+:\d+$")
 
 
 def classes_in(core: Core, text: str, passages: Floats | None = None) -> set[str]:
@@ -31,7 +33,18 @@ def classes_of(core: Core, item: Classed | Activity, passages: Floats | None = N
     found = classes_in(core, item.text, passages)
     if isinstance(item, Memory) and item.metadata:
         found |= classes_in(core, item.metadata)
+    if isinstance(item, Memory) and any(PRIVATE in classes_in(core, t) for t in _phrases_on(item)):
+        found.add(PRIVATE)
     return found
+
+
+def _phrases_on(memory: Memory) -> list[str]:
+    """Return the labels that say something, such as the ref "door code 4471".
+
+    A label of one word is an id, and "My notes.md:120" is a place in a file.
+    """
+    labels = (vars(memory)[name] or "" for name in scrubbing.ASIDES if name != "metadata")
+    return [label for label in labels if " " in label and not _FILE_AND_LINE.search(label)]
 
 
 def must_be_private(core: Core, item: Classed | Activity, passages: Floats | None = None) -> bool:

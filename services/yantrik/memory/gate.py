@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -46,6 +47,10 @@ TO_CHANGE = Scope(revisions=True, own=True)
 
 def _is_household(namespace: str) -> bool:
     return spell_namespace(namespace) == HOUSEHOLD
+
+
+def _includes(wanted: str, sensitivity: str) -> bool:
+    return set(wanted.split("+")) <= set(sensitivity.split("+"))
 
 
 class View:
@@ -204,7 +209,10 @@ class View:
         if scope.until is not None:
             mask &= catalog["event_start" if scope.by_event else "at"] <= scope.until
         for column, label in scope.labels:
-            mask &= catalog.having(column, label)
+            if column == "sensitivity":  # "private" also finds "health+private"
+                mask &= catalog.passing(column, partial(_includes, label))
+            else:
+                mask &= catalog.having(column, label)
         return mask if self._caller.is_person else mask & self._granted()
 
     def _granted(self) -> Mask:

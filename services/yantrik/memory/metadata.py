@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from yantrik.capture.marks import without_private
 from yantrik.redaction import Secret, redact, strip_controls
 from yantrik.surface.wire import Json, Refusal
 
@@ -17,7 +18,7 @@ def pack(untrusted: Json | None) -> str | None:
     _check_depth(untrusted, MAX_DEPTH)
     if len(_dump(untrusted).encode(errors="replace")) > MAX_BYTES:
         raise Refusal("Bad argument 'metadata': it is larger than 4 KiB. Keep the rest in a file.")
-    return _dump(_clean(untrusted, ""))
+    return redacted(reworded(_dump(untrusted), without_private))
 
 
 def unpack(packed: str | None) -> Json | None:

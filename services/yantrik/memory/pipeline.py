@@ -32,6 +32,7 @@ Stated = TypeVar("Stated", Memory, Triple)
 
 _SAME_TEXT = "The text is the same."
 _PART_LEFT_OUT = "The part marked <private> was left out."
+_IS_PRIVATE = " It is private: only a mind with the grant recall_private can recall it."
 # One reason for both, so that a mind is not told which line of the blocklist it met.
 _RULED_OUT = "This is ruled out: it was forgotten, or is on the person's blocklist."
 
@@ -213,9 +214,9 @@ class Intake:
         # An old revision from an export is history, whatever else has the same words.
         twin = None if memory.superseded_by else self._twin(draft)
         if twin is None:
-            self._add(memory, classed=draft.classed)
+            added = self._add(memory, classed=draft.classed)
             why = "Stored as asked." if draft.force or draft.vetted else "This looks worth keeping."
-            return Outcome("stored", why, memory.id)
+            return Outcome("stored", why + self._if_private(added), memory.id)
         afresh = not twin.superseded_by and self.may_revise(twin)
         if afresh and (again := self._said_again(twin, draft)) != twin:
             self.change.updated.append(again)
@@ -290,11 +291,19 @@ class Intake:
             and not (twin.superseded_by or placed.superseded_by)
         ):
             return self._yield_to(twin, current, memory)
-        self._add(placed)
+        hidden = self._if_private(self._add(placed))
         self.change.updated += cut
         if placed.superseded_by:
             return Outcome("stored", "Kept as history: a newer one stays current.", placed.id)
-        return Outcome("stored", f"It replaces {', '.join(m.id[:8] for m in current)}.", placed.id)
+        ids = ", ".join(memory.id[:8] for memory in current)
+        return Outcome("stored", f"It replaces {ids}.{hidden}", placed.id)
+
+    def _if_private(self, memory: Memory) -> str:
+        """The classifier leans towards hiding, so the writer is told when it has."""
+        if classing.PRIVATE not in memory.sensitivity:
+            return ""
+        undo = f" To share it: yantrik classify {memory.id[:8]} ordinary"
+        return _IS_PRIVATE + undo * self._call.caller.is_person
 
     def _revised_by(self, draft: Draft) -> list[Memory]:
         view = self._call.view(TO_CHANGE)
@@ -325,7 +334,7 @@ class Intake:
         caller, confirmed = self._call.caller, isinstance(item, Memory) and item.confirmed_at
         return caller.is_person or (item.writer == caller.name and not confirmed)
 
-    def _add(self, memory: Memory, *, classed: bool = False) -> None:
+    def _add(self, memory: Memory, *, classed: bool = False) -> Memory:
         self._core.tombstones.release(memory)
         passages = self._core.embedder.passages(memory.text)
         if not classed:
@@ -335,6 +344,7 @@ class Intake:
             known = self._core.classes.at_least(memory)
             memory = replace(memory, sensitivity=highest(known, classing.PRIVATE * private))
         self.change.added.append((memory, derive(self._core, memory, passages)))
+        return memory
 
     def _classed(self, item: Stated, passages: Floats | None = None) -> Stated:
         found = classing.classes_of(self._core, item, passages)

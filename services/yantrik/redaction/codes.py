@@ -47,6 +47,7 @@ _WALLET = Lazy(
     r"|frase semilla|phrase de récupération|сид-фраза|助记词"
 )
 _SEED_WORDS = Lazy(rf"(?<![\w'’-])[A-Za-z]{{3,8}}+(?:{_BETWEEN}(?:\d\d? )?[A-Za-z]{{3,8}}+\b)*+")
+_BARE_WORDS = Lazy(r"(?m)(?:^|(?<=: ))[a-z]{3,8}+(?: [a-z]{3,8}+){11,23}+$")
 _ONE_SEED_WORD = Lazy(r"[^:\n]{0,30}+: \d\d?[.)] ([a-z]{3,8})$")
 # No wallet's word list has these, and a sentence of twelve words seldom does without them.
 _SENTENCE_WORDS = words("""
@@ -183,6 +184,12 @@ def _wallet_phrases(text: str, lowered: str) -> Iterator[Finding]:
             for start, end in _phrases_in(text, run):
                 if _WALLET().search(lowered, max(0, start - _REACH), end + _REACH):
                     yield Finding(start, end, "wallet-phrase")
+
+
+def may_be_wallet_phrase(text: str) -> bool:
+    """Whether a line has the shape of one. Unlabelled, it may be a list, and is only hidden."""
+    runs = (run for run in _BARE_WORDS().finditer(text) if len(run[0].split()) % 3 == 0)
+    return any(run.span() in _phrases_in(text, run) for run in runs)
 
 
 def _phrases_in(text: str, run: re.Match[str]) -> Iterator[tuple[int, int]]:

@@ -17,7 +17,7 @@ _LABEL = Lazy(
     r"(?<![a-z0-9])(?<!wpa_)(?<!etc/)"
     r"(?:(?P<password>pass ?(?:word|phrase)|pass?w(?:or|r|ro)?d|pwd?|p/w|pswd?|pword)"
     r"|(?P<wifi>(?:wi-?fi|wlan|wpa[23]?|wep|wireless|hotspot|network)"
-    r"(?: network| security)?[ -](?:key|code|psk|schlüssel)|psk)"
+    r"(?: network| security)?[ -](?:key|code|psk|schlüssel)|psk|pre-?shared key)"
     r"|(?P<short>pass(?:code)?|mdp|clave)"
     r"|(?P<secret>(?:auth)?token|(?:api|access|secret|licen[cs]e|private|signing)[ _-]?key"
     r"|client secret)|secret|key)(?![a-z0-9_-])"
@@ -39,7 +39,9 @@ _STATED = Lazy(
     r"(?: the word)?(?:[:,]|\.{3})?\s{1,4}+"
 )
 _COLON = Lazy(_OF_WHAT + r"(?:\*\*)? ?[:：](?!//)(?:\*\*)?\s{0,4}+")
-_FAR_COLON = Lazy(r" (?:is|was|has|that|which|as|after|since|i|we)(?: [\w'’]{1,20}+){1,8}+: ")
+_FAR_COLON = Lazy(
+    r" (?:is|was|has|that|which|as|after|since|i|we|you|he|she|they)(?: [\w'’]{1,20}+){1,8}+: "
+)
 _DASH = Lazy(_OF_WHAT + r" (?:[—–]|--?) ")
 _TO = Lazy(_OF_WHAT + r"(?: (?:back|today|yesterday|again))? (?:to|as) ")
 _FROM_TO = Lazy(_OF_WHAT + r" from (?=\S{3,80}+ to \S)")
@@ -167,7 +169,7 @@ def _is_a_password_here(label: re.Match[str], before: str, owned: bool, value: V
     if value.text.isdigit() and label[0] == "passcode":
         return False
     if label[0] in ("passcode", "mdp"):
-        return owned
+        return owned or is_random(value.text)
     after = _WORD().findall(label.string, label.end(), label.end() + 24)
     near = _WORD().findall(before)[-1:] + (after if label[0] == "clave" else [])
     is_an_account = not ACCOUNTS.isdisjoint(near)
@@ -232,7 +234,8 @@ def _is_key(label: re.Match[str], link: Lazy, value: Value) -> bool:
     if value.text.startswith(("SHA256:", "AAAA")) or value.text.count("/") > 2:
         return False
     # After a bare "key", hex is a commit id, a UUID or a fingerprint.
-    return bool(label["secret"]) or not set(value.text.lower()) <= set("0123456789abcdef-:")
+    is_named = bool(label["secret"]) or (label[0] == "secret" and "-" not in value.text)
+    return is_named or not set(value.text.lower()) <= set("0123456789abcdef-:")
 
 
 def _named_afterwards(text: str, lowered: str) -> Iterator[Finding]:

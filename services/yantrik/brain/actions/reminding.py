@@ -10,6 +10,7 @@ from yantrik.brain.core import inbox
 from yantrik.brain.core.records import DAY, Status, Urge
 from yantrik.brain.core.wiping import Words
 from yantrik.brain.present import View
+from yantrik.capture.marks import without_private
 from yantrik.policy.rights import RECALL, REMEMBER
 from yantrik.surface.actions import Arguments, Grade, action
 from yantrik.surface.arguments import Id, Time, Zoned
@@ -46,7 +47,7 @@ class Briefing(Zoned):
 def set_reminder(call: Call, args: Reminder) -> Json:
     """Remind the person of something, once, at a time."""
     parts, (due, by_wall) = call.parts, call.due("at", args.at)
-    if not (text := one_line(args.text)):
+    if not (text := one_line(without_private(args.text))):
         raise Refusal("The text is empty. Say what to be reminded of.")
     with parts.privacy.current():
         if parts.privacy.incognito:

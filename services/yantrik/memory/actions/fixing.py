@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from yantrik.capture.gist import gist
+from yantrik.capture.marks import without_private
 from yantrik.memory import drafts
 from yantrik.memory.actions.arguments import FORGET, FilePath, Scoped
 from yantrik.memory.actions.scopes import scope_of
@@ -125,7 +126,7 @@ def forget_fix(call: Call, args: OneFix) -> Json:
 
 
 def _gist_of(untrusted: str) -> str:
-    if not (error := gist(untrusted, failed=True)):
+    if not (error := gist(without_private(untrusted), failed=True)):
         raise Refusal("The error is empty. Give its message, or the command's output.")
     return error
 

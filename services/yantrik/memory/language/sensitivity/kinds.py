@@ -8,6 +8,7 @@ from yantrik.memory.language.sensitivity import private, shapes
 from yantrik.memory.language.sensitivity.probe import Floats
 from yantrik.memory.language.sensitivity.tokens import plain
 from yantrik.models.windows import windows
+from yantrik.redaction.codes import may_be_wallet_phrase
 
 Embed = Callable[[str], Floats]  # gives the vectors of a text's passages
 
@@ -30,6 +31,7 @@ def kinds_in(text: str, vectors: Floats | None, embed: Embed | None, bar: float 
         margins = [found - _MIXED for found in margins] + _one_by_one(sentences, embed)
         bar += math.log(len(sentences)) / 4  # each is a chance of a false alarm
     kinds = {private.KINDS[found.argmax()] for found in margins if found.max() > bar}
+    kinds |= {"password"} if may_be_wallet_phrase(text) else set()
     return kinds | ({"identity"} if shapes.has_identity_number(plain(text)) else set())
 
 
