@@ -27,10 +27,10 @@ _THRESHOLDS = {
     "identity": (-1.9, -1.8),
     "account": (0.5, 1.0),
     "password": (-0.6, -0.5),  # or any code that is given without digits
-    "sexuality": (-1.6, -1.0),
-    "faith": (-1.6, -1.0),
-    "immigration": (-1.6, -1.0),
-    "legal": (-1.6, -1.0),
+    "sexuality": (-2.0, -1.0),
+    "faith": (-2.0, -1.0),
+    "immigration": (-2.0, -1.0),
+    "legal": (-2.0, -1.0),
 }
 KINDS = tuple(_THRESHOLDS)
 BUCKETS = 1 << 16
