@@ -7,6 +7,7 @@ import subprocess
 import duckdb
 import pytest
 
+from tests.capture.test_keeping import report
 from tests.support.apps import refusal
 from tests.support.machine import BIN, Memory, texts
 from tests.support.vault import PASSPHRASE, fresh, vault_of
@@ -121,6 +122,35 @@ def test_a_machine_with_data_of_its_own_loses_none_of_it(old, new_machine):
     assert (secret_in(new), listed(memory).keys()) == (old.secret, {own})
     assert (new.home / done["vault"]["set_aside"]).read_bytes() == sealed
     assert (new.home / done["files"]["MACHINE.md"]["set_aside"]).read_text() == "Be brief.\n"
+
+
+def test_two_machines_share_what_they_forgot_and_keep_what_the_person_said_since(old, new_machine):
+    new, silver, vineyard = new_machine().launch(*STORING), "Bo pawned the silver", "Leo sold vines"
+    old.memory.forget_topic(topic="dentist", confirm=True)
+    old.memory.lift_tombstone(id=old.memory.list_forgotten()["tombstones"][0]["id"])
+    for text in ("See the dentist", LEASE, silver):
+        new.brain.set_reminder(text=text, at="tomorrow")
+    new.memory.capture(events=[report(f"echo {silver}"), report("ls")])
+    old.memory.forget_memory(id=old.memory.store(silver))
+    new.memory.forget_memory(id=new.memory.store(vineyard))
+    old.mind("agent", "remember").store(vineyard)
+    old.run("backup", file := old.home / "all")
+    assert {"events.log", "state.json"} <= {*new.files_holding(silver)}
+
+    done = new.json("restore", file)
+    assert (done["left_out"], done["brain"]["left_out"]) == (1, 1)
+    assert listed(new.memory).keys() == {KEY, PILLS}
+    assert reminders(new).keys() == {"See the dentist", LEASE, "Renew the passport"}
+    new.run("purge")
+    assert new.files_holding(silver) == new.files_holding(vineyard) == []
+    assert len(new.memory.activity()["events"]) == 1
+
+    (new.home / "state/vault/vault.enc").write_text("cut")
+    assert (
+        "restore FILE --only vault" in new.run("vault", "unlock", stdin=PASSPHRASE, code=1).stderr
+    )
+    assert "Restored the vault" in new.run("restore", file, "--only", "vault").stdout
+    assert "already the same" in new.run("restore", file, "--only", "vault").stdout
 
 
 def test_what_was_taken_away_since_the_backup_stays_away(old):

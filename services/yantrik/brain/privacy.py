@@ -136,11 +136,15 @@ class Privacy:
                 self._keeper.commit(lambda state, now: wiping.reworded(state, conceal))
             return len(changed)
 
+    def forget(self, gone: set[Words]) -> None:
+        """Drop these words, and queue a search for their bytes. Hold the lock."""
+        if gone:
+            self._keeper.change(lambda state, now: self._wipe(state, gone))
+
     def _screen_again(self) -> None:
         verdicts = self._verdicts(list({*wiping.all_words(self._keeper.state)}), _LONG_SECONDS)
         kept = {words: verdict for words, verdict in verdicts.items() if verdict}
-        if gone := verdicts.keys() - kept.keys():
-            self._keeper.change(lambda state, now: self._wipe(state, gone))
+        self.forget(verdicts.keys() - kept.keys())
         pairs = [pair for w, v in kept.items() for pair in zip(w.parts, v.parts, strict=True)]
         self.redact(_swapping(pairs))
 

@@ -62,7 +62,7 @@ class Tombstone:
     # A mind must not silence others, so of its tombstone only `wholes` stops their writes.
     only_from: str | None = None
     scheme: int = 1  # see language/wording.py
-    key: str = ""  # in hex, if it was adopted from a log with another key
+    key: str = ""  # in hex, if it was adopted from a backup's log
 
     def binds(self, writer: str) -> bool:
         return self.only_from in (None, writer)

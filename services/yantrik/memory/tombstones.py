@@ -42,9 +42,13 @@ class Tombstones:
         return self._buried[-1].id if self._buried else ""
 
     def after(self, stone_id: str) -> Marks:
-        """For another store, which must drop what it held before these were made."""
+        """For another store, which must drop what it held before these were made.
+
+        Adopted tombstones are left out: their place in the log does not say when they were made.
+        """
         ids = [stone.id for stone in self._buried]
-        return self.marks_of(*self._buried[ids.index(stone_id) + 1 if stone_id in ids else 0 :])
+        later = self._buried[ids.index(stone_id) + 1 if stone_id in ids else 0 :]
+        return self.marks_of(*(stone for stone in later if not stone.key))
 
     def marks_of(self, *stones: Tombstone) -> Marks:
         return Marks(self._key, stones, SWEEPING)
@@ -55,8 +59,17 @@ class Tombstones:
         return self.marks_of(*(replace(s, topic=self.hasher.topic(topics[s.id])) for s in stones))
 
     def covers(self, item: Memory | Triple | Fix, marks: Marks | None = None) -> bool:
-        """For a record from a backup. One written since the forgetting was meant to be kept."""
+        """For a record from a backup. What the person wrote since the forgetting is to be kept."""
         stones = (marks or self.marks).covering_record(item)
+        confirmed = isinstance(item, Memory) and item.confirmed_at is not None
+        # An agent can have written it later on a machine that lacked the tombstone.
+        if (
+            stones
+            and item.writer != PERSON.name
+            and not confirmed
+            and self.marks.covering_record(item)
+        ):
+            return True
         # A time in the future comes from a wrong clock, and proves nothing.
         return item.id in self.marks.ids or any(
             not s.at < item.recorded_at <= now() for s in stones
@@ -118,8 +131,7 @@ class Tombstones:
             theirs, ours = standing.get(first.id), self._stones.get(first.id)
             if first.id not in known:
                 known.add(first.id)
-                its_key = first.key or key.hex()
-                ours = replace(theirs or first, key="" if its_key == self._key.hex() else its_key)
+                ours = replace(theirs or first, key=first.key or key.hex())
                 entries.append({"bury": asdict(ours)})
             if ours:
                 entries += _catching_up(ours, theirs)

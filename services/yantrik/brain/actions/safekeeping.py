@@ -32,10 +32,9 @@ class Restoring(Arguments):
 @action(Grade.SENSITIVE)
 def backup(call: Call, args: Arguments) -> Json:
     """The reminders and all that the brain has learned, less what the memory has forgotten."""
-    keeper = call.parts.keeper
     with call.parts.privacy.lock:
         _catch_up(call)
-        saved = Saved(storage.FORMAT, keeper.clock.now(), keeper.screening, keeper.state)
+        saved = _present(call)
     call.record(None, "backed up")
     return {"state": storage.spell(saved).decode()}
 
@@ -67,6 +66,9 @@ def restore(call: Call, args: Restoring) -> Json:
             return {"reminders": _reminders(saved.state), "left_out": 0}
         parts.upload.clear()
         _catch_up(call)
+        # The backup's tombstones are new here, and may cover what this brain has.
+        held = _reminders(parts.keeper.state)
+        parts.privacy.forget(_forgotten(call, _present(call)))
         kept, before = wiping.wiped(saved.state, _forgotten(call, saved)), parts.keeper.state
         # The next screening applies the blocklist, and redacts the vault's values.
         classes = min(parts.keeper.screening.classes, saved.screening.classes)
@@ -75,7 +77,13 @@ def restore(call: Call, args: Restoring) -> Json:
         parts.privacy.catch_up(_PATIENCE_SECONDS)
         added = _reminders(parts.keeper.state) - _reminders(before)
     call.record(None, "restored")
-    return {"reminders": added, "left_out": _reminders(saved.state) - _reminders(kept)}
+    left_out = _reminders(saved.state) - _reminders(kept) + held - _reminders(before)
+    return {"reminders": added, "left_out": left_out}
+
+
+def _present(call: Call) -> Saved:
+    keeper = call.parts.keeper
+    return Saved(storage.FORMAT, keeper.clock.now(), keeper.screening, keeper.state)
 
 
 def _catch_up(call: Call) -> None:

@@ -12,6 +12,7 @@ from pydantic import Field
 from yantrik.erasure.shred import shred
 from yantrik.errors import YantrikError
 from yantrik.memory import backups
+from yantrik.memory.activity import erasing as activity
 from yantrik.memory.backup_logs import Logs
 from yantrik.memory.core import Call
 from yantrik.surface.actions import Arguments, Grade, action
@@ -129,6 +130,8 @@ def restore(call: Call, args: Restoring) -> Json:
         shred(upload)
         shred(uploaded_logs)
     call.record((source.stem, "restored"))
+    if logs:
+        _forget_traces(call)
     return {
         "restored": source.stem,
         "previous": done.previous.stem,
@@ -142,7 +145,7 @@ def restore(call: Call, args: Restoring) -> Json:
 def screen_backup(call: Call, args: Screening) -> Json:
     """For another store's backup: which of its texts have been forgotten."""
     tombstones = call.core.tombstones
-    newer = tombstones.after(args.after)
+    newer, standing = tombstones.after(args.after), {stone.id for stone in tombstones.all()}
 
     def is_forgotten(text: str, saved: Saved) -> bool:
         """What the person said after a forgetting was meant to be kept."""
@@ -151,9 +154,19 @@ def screen_backup(call: Call, args: Screening) -> Json:
             for stone in tombstones.covering(text, saved.writer)
             if saved.writer != PERSON.name or saved.at <= stone.at
         ]
-        return any(s.binds(saved.writer) for s in [*stones, *newer.covering(text, saved.writer)])
+        stones += [stone for stone in newer.covering(text, saved.writer) if stone.id in standing]
+        return any(stone.binds(saved.writer) for stone in stones)
 
     return {"forgotten": [any(is_forgotten(text, s) for text in s.parts) for s in args.texts]}
+
+
+def _forget_traces(call: Call) -> None:
+    """The activity and working memory here may repeat what the backup's machine has forgotten."""
+    core, marks = call.core, call.core.tombstones.marks
+    found = [event.id for event in core.activity.stored() if marks.covering_record(event)]
+    with core.library.writing:
+        activity.remove(call, list(filter(None, map(core.activity.get, found))))
+    core.working.drop(lambda item: bool(marks.covering(item.text, item.writer)))
 
 
 def _source(call: Call, name: str | None) -> tuple[Path, list[Path]]:
