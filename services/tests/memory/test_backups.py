@@ -75,9 +75,9 @@ def test_writes_during_backups_are_all_kept(machine):
 
 def test_a_restore_tells_a_forgotten_memory_from_the_same_words_elsewhere(memory):
     at_work = memory.store(CAT, namespace="work")
-    memory.store(CAT, namespace="home")
+    at_home = memory.store(CAT, namespace="home")
     both = memory.backup()["name"]
-    memory.forget_memory(id=at_work)
+    memory.forget_memory(id=at_work, keep=[at_home])
     memory.store(CAT, namespace="shed")
     memory.restore(name=both)
     memory.restore(name="latest")
