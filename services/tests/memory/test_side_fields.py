@@ -57,3 +57,24 @@ def test_a_marked_part_is_kept_in_no_field(stopped):
     assert kept[0]["memories"][0]["metadata"] == {"notes": ["kestrel"], "beds": 4}
     assert machine.files_holding("kestrel")
     assert machine.files_holding("ptarmigan") == []
+
+
+def test_a_triple_that_names_a_password_in_any_way_is_redacted(shared):
+    secret = [
+        ("router", "has_password", "dragonfly"),
+        ("wifi password", "is", "foxglove"),
+        ("nas", "password is", "larkspur"),
+    ]
+    harmless = [
+        ("Ada", "has_password", "true"),
+        ("password", "is", "required"),
+        ("admin password", "uses", "Keycloak"),
+        ("password manager", "is", "Enpass"),
+        ("login form", "has_password_field", "masked"),
+        ("session token", "is", "short-lived"),
+        ("primary key", "is", "order_id"),
+    ]
+    for subject, predicate, value in secret + harmless:
+        shared.memory.relate_entities(subject=subject, predicate=predicate, object=value)
+    kept = sorted(triple["object"] for triple in shared.memory.list_triples()["triples"])
+    assert kept == sorted(["[redacted: password]"] * 3 + [value for _, _, value in harmless])
