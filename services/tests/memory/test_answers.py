@@ -49,10 +49,11 @@ def lines(records):
     return "".join(json.dumps(record) + "\n" for record in records)
 
 
-def bring(machine, name, content, days_ago=1):
-    (file := machine.home / name).write_text(content)
+def bring(machine, name, content, days_ago=1, *options):
+    (file := machine.home / name).parent.mkdir(exist_ok=True)
+    file.write_text(content)
     os.utime(file, (saved := time.time() - days_ago * 86400, saved))
-    return machine.json("import", file)
+    return machine.json("import", file, *options)
 
 
 def disputes(memory):
@@ -110,6 +111,85 @@ def test_two_files_conflict_only_over_one_subject_and_a_dated_history_does(reuse
         ("Home: I live in Leeds", "Home: I live in York"),
         ("Stew: Simmer for 40 minutes", "Stew: Simmer for 50 minutes"),
         tuple(texts(rent)),
+    }
+
+
+def test_the_files_of_two_projects_or_recipes_do_not_dispute_each_other(reused, memory):
+    setup = "# Setup\n- The dev server runs on port {}"
+    bring(reused, "heron/CLAUDE.md", setup.format(3000), 9)
+    bring(reused, "egret/CLAUDE.md", setup.format(4000), 8)
+    bring(reused, "crane/AGENTS.md", setup.format(5000), 7, "--project", reused.home / "crane")
+    recipe = "# Method\n1. The oven is set to {} degrees\n# Notes on timing\n- Bake for {} minutes"
+    bring(reused, "scones.md", recipe.format(220, 12), 6)
+    bring(reused, "brownies.md", recipe.format(180, 25), 5)
+    assert disputes(memory) == set()
+
+    bring(reused, "spring.md", "# Ada\n- Lives in Leeds", 4)
+    bring(reused, "autumn.md", "# Ada\n- Lives in York", 3)
+    bring(reused, "egret/CLAUDE.md", setup.format(4001))
+    assert disputes(memory) == {
+        ("Ada: Lives in Leeds", "Ada: Lives in York"),
+        tuple(f"Setup: The dev server runs on port {port}" for port in (4000, 4001)),
+    }
+
+
+def test_a_list_that_is_given_item_by_item_does_not_dispute_itself(memory):
+    for pair in (
+        ("Shopping list: milk", "Shopping list: eggs"),
+        ("a) Copy the logs to the NAS", "b) Copy the logs to S3"),
+        ("Kiln: 1. Set the dial to 40", "Kiln: 2. Set the dial to 60"),
+        ("- The cache port is 6379", "- The cache port is 6380"),
+        change := ("Team meeting: Tuesday", "Team meeting: Thursday"),
+    ):
+        for text in pair:
+            memory.store(text, force=True)
+    assert disputes(memory) == {change}
+
+
+def test_a_step_is_found_by_its_neighbour_and_in_the_right_list(reused, memory):
+    guide = """# Deploy guide
+## Step 1: Build
+Run docker build in the repository root.
+## Step 2: Push
+Push the image to the registry.
+## Step 3: Roll out
+Restart the pods.
+# Restore
+1. Unmount the volume
+2. Before mounting, fetch the snapshot
+3. Verify the restore with fsck
+# Controlled failover
+1. Pause the traffic
+2. Promote the standby
+# Emergency failover
+1. Fence the primary
+2. Follow the controlled failover steps once service is restored
+"""
+    filler = "".join(f"- After lunch on day {n}, do stop the worker bees\n" for n in range(60))
+    bring(reused, "guide.md", guide + NOTES)
+    assert reused.run("import", "-", stdin=f"# Hive\n{filler}").stdout.startswith("Stored 60,")
+    for question, part in {
+        "what is the last step of the deploy guide?": "Restart the pods",
+        "what do I do after pushing the image?": "Restart the pods",
+        "what comes before checking the archive?": "2. Copy",
+        "what do I do before mounting?": "fetch the snapshot",
+        "what is the last step of the restore?": "fsck",
+        "what is the last step of the controlled failover?": "Promote",
+        "what do I do first for a backup?": "1. Stop",
+        "what is the final thing to do in the backup?": "3. Check",
+    }.items():
+        assert part in first(memory, question)["text"], question
+    assert not first(memory, "what comes after promoting the standby?")["confident"]
+
+
+def test_a_heading_or_a_line_of_text_ends_a_table(reused, memory):
+    tables = "|Who|Desk|\n|-|-|\n|Ana|4|\n{}\n|Service|Port|\n|-|-|\n|{}|3100|\n\n"
+    bring(reused, "a.md", tables.format("Our ports", "Tempo") + tables.format("# Logs", "Loki"))
+    assert set(texts(memory.list_memories()["memories"])) == {
+        "Who: Ana; Desk: 4",
+        "Our ports",
+        "Service: Tempo; Port: 3100",
+        "Logs: Service: Loki; Port: 3100",
     }
 
 

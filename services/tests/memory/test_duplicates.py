@@ -18,6 +18,8 @@ DIFFERENT = [
     ("Set HTTP_PROXY for the build", "Set http_proxy for the build"),
     ("Run `git switch Main` first", "Run `git switch main` first"),
     ("The date format is %M", "The date format is %m"),
+    ("Go there with cd Documents", "Go there with cd documents"),
+    ("Set DEBUG to 1", "Set debug to 1"),
     ("Die Maße stehen im Plan", "Die Masse stehen im Plan"),
 ]
 SAME = [

@@ -93,7 +93,9 @@ class Importer:
 
 
 @click.command("import")
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument(
+    "file", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
+)
 @click.option("--format", "format_", type=click.Choice(importers.FORMATS), help="Default: detect.")
 @scope_options
 @json_option
@@ -101,8 +103,9 @@ def import_(file: Path, format_: str | None, as_json: bool, **defaults: Any) -> 
     """Bring in notes or another memory's export. Safe to run again.
 
     It reads Yantrik's JSONL, Markdown notes, a mem0 export, and the reference MCP memory
-    server's file. Bad lines are named and the rest goes in.
+    server's file. Bad lines are named and the rest goes in. Give - to read standard input.
     """
+    file = Path("/dev/stdin") if file == Path("-") else file
     with connect("memory", LONG_WAIT) as client, progress() as bar:
         # What gives no date was said by the time the file was saved, and must not pass for new.
         saved = datetime.fromtimestamp(min(file.stat().st_mtime, time.time()), UTC)

@@ -11,18 +11,26 @@ from typing import NamedTuple
 
 from yantrik.memory.index.whole import Index
 from yantrik.memory.language.clash import Claims, Clash, compare, read_claims
+from yantrik.memory.language.clash.dictionary import PERSONAL
 from yantrik.memory.records import IMPORTED, SUMMARY_SOURCE, Change, Conflict, Memory
 from yantrik.memory.samples import MARK
 
 _SECONDS_TO_STORE_A_SUMMARY = 10
+_SECONDS_TO_GIVE_A_LIST = 600
 _MAX_CELLS = 8
 _COMPANIONS_REASON = "the companion finds"  # starts the reason of a consolidation that was held
 _FILE_AND_LINE = re.compile(r"(.+):(\d+)")
 _TEXT_FILE = re.compile(r"(?i).+\.(?:md[xc]?|markdown|te?xt)")
 _MCP_OBSERVATION = re.compile(r"[^\n:]{1,200} \([^\n:]{1,80}\): ")  # "Ada (person): ..."
 _LIST_NUMBER = re.compile(
-    r"(?i)(?:^(?=\d+[.)] )|^step |\bstep (?=\d+(?:[:)]| of | is )))(\d{1,3})\b"
+    r"(?i)(?:(?:^|: )\(?(?=\d+[.)] \w|[a-z]\) )|^step |\bstep (?=\d+(?:[:)]| of | is )))"
+    r"(\d{1,3}|[a-z])\b"
 )
+_STEP = re.compile(r"(?i)\d{1,3}[.)] |step \d")
+_LIST_LABEL = re.compile(
+    r"(?i)[^:\n]{0,80}\b(?:(?:check|wish)?list|to[- ]?do)(?: for [^:\n]{1,40})?: "
+)
+_BULLET = re.compile(r"[-*•] |\[[ xX]\] ")
 _HEADINGS = re.compile(r"(?:.{1,120}? > )*+.{1,120}?:\s|.{1,600}?:\s")  # "Backup > Steps: ..."
 _FIRST_CELL = re.compile(r"([^;\n]{1,200}); [^;\n]{1,120}: ")  # "Service: Loki; Port: 3100"
 
@@ -36,7 +44,7 @@ def clash(older: Memory, newer: Memory, claims: Callable[[str], Claims]) -> Clas
     """How two memories clash, if they do. `claims` is read_claims, or a cached version of it."""
     if belong_together(older, newer) or older.text.startswith(MARK) != newer.text.startswith(MARK):
         return None
-    if _are_notes(older, newer) and not _clash_under_one_heading(older.text, newer.text, claims):
+    if _are_notes(older, newer) and not _clash_under_one_heading(older, newer, claims):
         return None
     found = compare(claims(older.text), claims(newer.text))
     if found or bool(_place(older)) == bool(_place(newer)):
@@ -48,16 +56,21 @@ def clash(older: Memory, newer: Memory, claims: Callable[[str], Claims]) -> Clas
 
 
 def belong_together(one: Memory, other: Memory) -> bool:
-    """Whether both are parts of one document, list or summary."""
+    """Whether both are parts of one document, list or summary, or of two projects' documents."""
     if IMPORTED in (one.writer, other.writer):
         here, there = _place(one), _place(other)
         if here and there:
-            edited = here.line is not None and here.line == there.line and one.at != other.at
-            return here.document == there.document and not edited
+            same_line = here.line is not None and here.line == there.line
+            edited = same_line and one.at != other.at and not _are_of_two_files(one, other)
+            return one.project != other.project or (here.document == there.document and not edited)
         # Undated records all get their file's date.
         if (one.writer, one.at) == (other.writer, other.at):
             return True
-    return _of_one_summary(one, other) or _are_two_steps(one.text, other.text)
+    return (
+        _of_one_summary(one, other)
+        or _are_two_steps(one.text, other.text)
+        or _are_two_items(one, other)
+    )
 
 
 def is_false(conflict: Conflict, a: Memory, b: Memory) -> bool:
@@ -98,18 +111,35 @@ def _are_notes(one: Memory, other: Memory) -> bool:
     return IMPORTED in (one.writer, other.writer) and bool(_place(one) and _place(other))
 
 
-def _clash_under_one_heading(older: str, newer: str, claims: Callable[[str], Claims]) -> bool:
+def _are_of_two_files(one: Memory, other: Memory) -> bool:
+    """A note's source is a hash of its file's path. An earlier release left none."""
+    return bool(one.source and other.source and one.source != other.source)
+
+
+def _clash_under_one_heading(older: Memory, newer: Memory, claims: Callable[[str], Claims]) -> bool:
     """Two documents' notes have one subject only if their headings are the same.
 
     They must also clash without those, or "Ingredients: flour" would dispute "Ingredients: salt".
     """
-    (old_headings, old), (new_headings, new) = _split(older), _split(newer)
+    (old_headings, old), (new_headings, new) = _split(older.text), _split(newer.text)
     if old_headings.casefold() != new_headings.casefold() or _are_two_steps(old, new):
         return False
     cells = _FIRST_CELL.match(old), _FIRST_CELL.match(new)
     if cells[0] and cells[1] and cells[0][1] != cells[1][1]:  # a row is about its first cell
         return False
+    files = {place.document for place in map(_place, (older, newer)) if place and place.line}
+    if len(files) == 2 and _is_about_its_file(old_headings, old, claims(old)):
+        return False
     return compare(claims(old), claims(new)) is not None
+
+
+def _is_about_its_file(headings: str, own: str, said: Claims) -> bool:
+    """A step, or a line with no subject: "Bake for 12 minutes" holds for one recipe only.
+
+    "Lives in Leeds" is about whoever its heading names.
+    """
+    about_a_person = headings and any(claim.verb in PERSONAL for claim in said.claims)
+    return bool(_STEP.match(own)) or not (_subjects(said) or about_a_person)
 
 
 def _readings(memory: Memory) -> list[str]:
@@ -145,3 +175,12 @@ def _of_one_summary(one: Memory, other: Memory) -> bool:
 def _are_two_steps(one: str, other: str) -> bool:
     first, second = _LIST_NUMBER.search(one[:200]), _LIST_NUMBER.search(other[:200])
     return bool(first and second and first[1] != second[1])
+
+
+def _are_two_items(one: Memory, other: Memory) -> bool:
+    """Of a list that was given item by item: under its name, or as bullets at one sitting."""
+    first, second = _LIST_LABEL.match(one.text), _LIST_LABEL.match(other.text)
+    if first and second:
+        return first[0].casefold() == second[0].casefold()
+    one_sitting = one.writer == other.writer and abs(one.at - other.at) <= _SECONDS_TO_GIVE_A_LIST
+    return one_sitting and bool(_BULLET.match(one.text) and _BULLET.match(other.text))

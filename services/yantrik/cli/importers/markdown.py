@@ -1,5 +1,6 @@
 """Markdown notes such as CLAUDE.md: one memory for each bullet, paragraph or table row."""
 
+import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -54,6 +55,8 @@ class _Context:
 def read_notes(source: Source) -> Iterator[Item | Problem]:
     """Each note starts with the headings and outer bullets that it needs to stand alone."""
     blocks = split_blocks(source.whole())
+    # Tells one project's CLAUDE.md from another's, without showing agents where either is.
+    which = hashlib.sha256(bytes(source.path.resolve())).hexdigest()[:12]
     above = [_Context(0, "", _take_date(source.path.stem)[0])]
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         rank = _rank(block)
@@ -62,7 +65,7 @@ def read_notes(source: Source) -> Iterator[Item | Problem]:
         context = _as_context(block)
         leads_on = following is not None and _rank(following) > rank
         if _is_a_note(block, context, leads_on):
-            yield from _notes(block, above, source.path.name)
+            yield from _notes(block, above, source.path.name, which)
         above.append(context)
         if following and {block.kind, following.kind} == {"bullet", "row"}:
             # A lead-in serves one list or one table, not the next as well.
@@ -97,7 +100,7 @@ def _is_a_note(block: Block, context: _Context, leads_on: bool) -> bool:
     return not (is_a_label or is_decoration(block.text))
 
 
-def _notes(block: Block, above: list[_Context], file_name: str) -> Iterator[Item]:
+def _notes(block: Block, above: list[_Context], file_name: str, which: str) -> Iterator[Item]:
     text = block.text
     labels = [context.label for context in above if 0 < len(context.label) <= _LONGEST_LABEL]
     prefix = " > ".join(label for label in labels if not _names(text, label))
@@ -105,7 +108,7 @@ def _notes(block: Block, above: list[_Context], file_name: str) -> Iterator[Item
     for piece in _pieces(text):
         gap = "\n" if piece.startswith(("```", "~~~")) else " "
         whole = f"{prefix}:{gap}{piece}" if prefix else piece
-        yield note(block.line, whole, at=at, ref=f"{file_name}:{block.line}")
+        yield note(block.line, whole, at=at, ref=f"{file_name}:{block.line}", source=which)
 
 
 def _names(text: str, label: str) -> bool:

@@ -126,10 +126,13 @@ class _Splitter:
         if heading := _HEADING.match(line):
             title = re.sub(r" #++$", "", line[heading.end() :])
             self.blocks.append(Block(number, "heading", len(heading[1]), [title]))
+            self._columns = []
         elif last and is_title and _UNDERLINE.match(line):
             last.kind, last.depth = "heading", 1 if "=" in line else 2
         elif last and "|" in last.lines[-1] and _TABLE_RULE.match(line):
             self._columns = _cells(last.lines.pop())
+        elif self._columns and _TABLE_RULE.match(line):
+            pass  # a rule between rows
         elif self._columns and "|" in line:
             self.blocks.append(Block(number, "row", 0, [_labelled(self._columns, _cells(line))]))
         elif not _RULE.match(line):
@@ -138,6 +141,7 @@ class _Splitter:
         return True
 
     def _feed_text(self, number: int, line: str) -> None:
+        self._columns = []  # a line with no bar ends a table
         follows_bullet = bool(self.blocks) and self.blocks[-1].kind == "bullet"
         if bullet := _BULLET.match(line):
             self.blocks.append(Block(number, "bullet", _indent(line), [line[bullet.end() :]]))

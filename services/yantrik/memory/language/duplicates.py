@@ -1,7 +1,8 @@
 """Whether two texts say the same, letter for letter.
 
 Case and a final stop do not count in prose. They do in anything that a machine reads: `-d` is
-not `-D`, 5 mW is not 5 MW, and `docker build .` is not `docker build`.
+not `-D`, 5 mW is not 5 MW, and `docker build .` is not `docker build`. They also do in a
+word whose case is the only difference: `cd Documents` is not `cd documents`.
 """
 
 import re
@@ -22,6 +23,9 @@ def are_duplicates(one: str, other: str) -> bool:
     ours, theirs = _tokens(one), _tokens(other)
     if len(ours) != len(theirs):
         return False
+    differing = [place for place, word in enumerate(ours) if word != theirs[place]]
+    if len(differing) == 1 and _may_be_a_name(ours, differing[0]):
+        return False
     befores = ["", *ours][: len(ours)]
     return all(map(_agree, ours, theirs, befores))
 
@@ -33,6 +37,12 @@ def _tokens(text: str) -> list[str]:
         # After a word or a number "!" is punctuation. In ":q!" it is part of a command.
         tokens.append(last.rstrip("!") if last[:1].isalnum() else last)
     return tokens
+
+
+def _may_be_a_name(tokens: list[str], place: int) -> bool:
+    """Not a small word, nor one that has a capital because it starts a sentence."""
+    starts_a_sentence = place == 0 or tokens[place - 1].endswith((".", "!", "?"))
+    return not starts_a_sentence and tokens[place].lower() not in STOP_WORDS
 
 
 def _agree(one: str, other: str, before: str) -> bool:

@@ -10,12 +10,16 @@ from yantrik.memory.recall.query import Query
 
 _SEEDS = 50  # from each way of searching
 _REACH = 2  # turns either side of a seed
+_LIST_SEEDS, _LIST_REACH = 3, 20  # a list's steps are stored one after another
 
 
 def gather(view: View, query: Query, bm25: Bm25, count: int) -> Positions:
     """The best by meaning and by words, overall and in the period asked about, in context."""
     catalog, seeds = view.index.catalog, max(_SEEDS, count)
     found = [bm25.best(seeds), view.index.vectors.nearest(query.vector, view.mask, seeds)]
+    if query.step is not None or query.beside:
+        best = [bm25.best(_LIST_SEEDS), view.index.vectors.nearest(query.vector, view.mask, 1)]
+        found += [_stored_around(view, row) for row in union(best).tolist()]
     if period := query.period:
         said = (catalog["at"] >= period.start) & (catalog["at"] <= period.end)
         happened = (catalog["event_end"] >= period.start) & (catalog["event_start"] <= period.end)
@@ -29,6 +33,12 @@ def gather(view: View, query: Query, bm25: Bm25, count: int) -> Positions:
             edge = edge[(edge != NOWHERE) & view.mask[edge]]
             found.append(edge)
     return union(found)
+
+
+def _stored_around(view: View, row: int) -> Positions:
+    """Counted among the visible memories, so that hidden ones change nothing."""
+    before, after = np.flatnonzero(view.mask[:row]), row + np.flatnonzero(view.mask[row:])
+    return np.concatenate([before[-_LIST_REACH:], after[:_LIST_REACH]])
 
 
 class Context:

@@ -44,6 +44,7 @@ class Query:
     asks_when: bool
     asks_latest: bool
     step: int | None  # the step of a list that it names by its place
+    beside: int  # 1 if it asks what comes after something, -1 if before, else 0
     now: float
 
 
@@ -68,6 +69,7 @@ def read(call: Call, untrusted: str, scope: Scope) -> Query:
         asks_when=_ASKS_WHEN.match(text) is not None,
         asks_latest=_ASKS_LATEST.search(text) is not None,
         step=step,
+        beside=lists.side_asked_for(text) if step is None else 0,
         now=now.timestamp(),
     )
 

@@ -28,6 +28,7 @@ _STAND_IN = 0.7
 _PERIOD = 0.38
 _PERIOD_FADE_DAYS = 7
 _STEP = 0.25  # of its relevance, for the step that the query names and against the others
+_NAMES_A_STEP = 0.6  # the relevance from which a step is the X of "what comes after X?"
 _OTHER_SPEAKER = -0.22
 _UNDATED_TURN = -0.13
 _BRIEF_TURN = -0.08  # for each e-fold that it is shorter than is typical
@@ -177,10 +178,17 @@ def _latest(view: View, rows: Positions, relevance: Floats) -> Floats:
 
 
 def _step(view: View, query: Query, rows: Positions, relevance: Floats) -> dict[str, Floats]:
-    if query.step is None:
+    if query.step is None and not query.beside:
         return {}
-    fits = np.array(lists.fitting(query.step, view.index.catalog["text"][rows].tolist()))
-    size = _STEP * relevance.clip(0.2)
+    texts, size = view.index.catalog["text"][rows].tolist(), _STEP * relevance.clip(0.2)
+    if query.step is not None:
+        fits = np.array(lists.fitting(query.step, texts, query.words.keys()))
+    elif relevance.max() >= _NAMES_A_STEP:
+        fits = np.array(lists.beside(int(relevance.argmax()), query.beside, texts))
+        # The step that follows shares no word with the query, so it takes the named step's place.
+        size = 2 * _STEP * relevance.max() + (relevance.max() - relevance) * (fits > 0)
+    else:
+        return {}
     return {_RIGHT_STEP: size * (fits > 0), _OTHER_STEP: -size * (fits < 0)}
 
 
