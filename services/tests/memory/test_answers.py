@@ -193,6 +193,22 @@ def test_a_heading_or_a_line_of_text_ends_a_table(reused, memory):
     }
 
 
+def test_an_import_keeps_out_private_blocks_and_secrets_that_the_files_name_reveals(reused, memory):
+    marked = (
+        "First fact.\n\n<private>\n\n- one\n- two\n\n</private>\n\nLast fact.\n<private>\n\nEnd"
+    )
+    (problem,) = bring(reused, "a.md", marked)["problems"]
+    assert (problem["line"], "never closed" in problem["reason"]) == (11, True)
+    for name in ("my-passwords.md", "flowers.md"):
+        bring(reused, name, "- Netflix: dandelion")
+    assert {(m["text"], m["ref"]) for m in memory.list_memories()["memories"]} == {
+        ("First fact.", "a.md:1"),
+        ("Last fact.", "a.md:10"),
+        ("my passwords: Netflix: [redacted: password]", "my-passwords.md:1"),
+        ("Netflix: dandelion", "flowers.md:1"),
+    }
+
+
 def test_a_summary_or_a_numbered_list_does_not_dispute_itself(memory):
     summary = "- The API listens on port 8001\n- The API listens on port 8002"
     assert len(memory.end_session(summary=summary)["stored"]) == 2

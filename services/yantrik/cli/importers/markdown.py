@@ -5,15 +5,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
 
+from yantrik.capture.marks import without_private_lines
 from yantrik.cli.importers.html import is_decoration
 from yantrik.cli.importers.items import Item, Problem, note
 from yantrik.cli.importers.markdown_blocks import Block, split_blocks
 from yantrik.cli.importers.source import Source
+from yantrik.redaction import redact
 
 # At four bytes a character this still fits the 64 KiB that one memory may hold.
 _LONGEST_NOTE = 15_000
 _LONGEST_LABEL = 120
+_END = "\n\0"  # added to a file's text, to see whether a <private> mark hides its end
+_NEVER_CLOSED = "A <private> mark is never closed, so the rest of the file was left out."
 _RANKS = {"heading": 0, "paragraph": 10, "row": 20, "bullet": 20}
 
 # Headings that would add nothing to the notes under them.
@@ -54,7 +59,10 @@ class _Context:
 
 def read_notes(source: Source) -> Iterator[Item | Problem]:
     """Each note starts with the headings and outer bullets that it needs to stand alone."""
-    blocks = split_blocks(source.whole())
+    kept = without_private_lines(source.whole() + _END)
+    if not kept.endswith(_END):
+        yield Problem(kept.count("\n") + 1, _NEVER_CLOSED, on_purpose=True)
+    blocks = split_blocks(kept.removesuffix(_END))
     # Tells one project's CLAUDE.md from another's, without showing agents where either is.
     which = hashlib.sha256(bytes(source.path.resolve())).hexdigest()[:12]
     above = [_Context(0, "", _take_date(source.path.stem)[0])]
@@ -108,6 +116,10 @@ def _notes(block: Block, above: list[_Context], file_name: str, which: str) -> I
     for piece in _pieces(text):
         gap = "\n" if piece.startswith(("```", "~~~")) else " "
         whole = f"{prefix}:{gap}{piece}" if prefix else piece
+        # "Netflix: dandelion" is known for a secret only by its file's name, passwords.md.
+        named = f"{re.sub('[-_]', ' ', Path(file_name).stem)}: {whole}"
+        if redact(named).kinds and not redact(whole).kinds:
+            whole = named
         yield note(block.line, whole, at=at, ref=f"{file_name}:{block.line}", source=which)
 
 

@@ -59,6 +59,7 @@ class _Splitter:
         self._fence = ""
         self._fence_indent = 0
         self._columns: list[str] = []
+        self._header = Block(0, "row", 0)  # a note itself, unless a row follows it
         self._is_open = False  # whether the next line of text continues the last block
 
     def feed(self, number: int, line: str) -> None:
@@ -131,9 +132,12 @@ class _Splitter:
             last.kind, last.depth = "heading", 1 if "=" in line else 2
         elif last and "|" in last.lines[-1] and _TABLE_RULE.match(line):
             self._columns = _cells(last.lines.pop())
+            self._header = Block(number - 1, "row", 0, [_labelled([], self._columns)])
+            self.blocks.append(self._header)
         elif self._columns and _TABLE_RULE.match(line):
             pass  # a rule between rows
         elif self._columns and "|" in line:
+            self._header.lines.clear()
             self.blocks.append(Block(number, "row", 0, [_labelled(self._columns, _cells(line))]))
         elif not _RULE.match(line):
             return False
