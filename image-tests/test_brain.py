@@ -1,7 +1,6 @@
 """The brain on the image: real units, file systems, journal, terminals and session bus."""
 
 import json
-import secrets
 
 from machine.base import PERSON
 from steps import (
@@ -228,7 +227,7 @@ def test_it_cannot_read_the_persons_home_or_another_store(machine):
 def test_a_mind_is_briefed_within_its_grants_and_a_forgotten_topic_leaves_the_bytes(
     machine, password
 ):
-    name = f"zq{secrets.token_hex(6)}"
+    name = "quillfeather"
     machine.yantrik("remind", f"Return the ladder to {name}", "--at", "tomorrow")
     machine.yantrik("remind", "Take the insulin for my diabetes", "--at", "tomorrow")
     set_password(machine, password)

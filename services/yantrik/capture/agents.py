@@ -91,9 +91,9 @@ def _claude(payload: Json) -> Ending:
         return status, rest if status else ""
     response = payload.get("tool_response")
     output = _text([_field(response, "stdout"), _field(response, "stderr")])
-    if not isinstance(response, dict) or output.startswith(_CLAUDE_STILL_RUNNING):
+    if isinstance(response, str) or output.startswith(_CLAUDE_STILL_RUNNING):
         return None, ""
-    return None if any(map(response.get, _CLAUDE_DOUBTS)) else 0, output
+    return None if any(_field(response, name) for name in _CLAUDE_DOUBTS) else 0, output
 
 
 def _gemini(payload: Json) -> Ending:
