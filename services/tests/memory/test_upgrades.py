@@ -35,13 +35,16 @@ def test_codes_and_credentials_become_private_and_the_persons_choice_stands(shar
     memory.load([record | {"id": "a" * 16, "text": credential}])
     memory.load([record | {"id": "b" * 16, "text": EXPANDED, "source": "prompt"}])
     memory.relate_entities(subject="safe", predicate="has the code", object="90417")
+    login = {"subject": "router", "predicate": "has_password", "object": "dragonfly"}
+    memory.load([{"record": "triple", "id": "c" * 16} | login])
     memory.set_sensitivity(id=memory.store(SHARED_CODE), sensitivity="ordinary")
 
     def check():
         assert set(texts(plain.list_memories()["memories"])) == {KETTLE, VOWELLED, SHARED_CODE}
         private = memory.list_memories(sensitivity="private")["memories"]
         assert set(texts(private)) == {CODE, credential, EXPANDED}
-        assert (plain.list_triples()["total"], memory.list_triples()["total"]) == (0, 1)
+        assert (plain.list_triples()["total"], memory.list_triples()["total"]) == (0, 2)
+        assert memory.list_triples(**login)["total"] == 1
         assert texts(memory.forget_topic(topic="محمد", closeness=1)["matches"]) == [VOWELLED]
 
     old = age(shared)

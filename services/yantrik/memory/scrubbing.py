@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from yantrik.memory import metadata
+from yantrik.memory.language.predicates import name_of_object
 from yantrik.memory.records import (
     Activity,
     Conflict,
@@ -82,7 +83,9 @@ def by_rules(item: Item, taken: list[Secret] | None = None) -> Item:
     """As the present secret rules would have stored it. What they take out is added to `taken`."""
     clean: Any = reworded(item, lambda text: redact(text, taken).text)
     if isinstance(clean, Triple):
-        clean = replace(clean, object=redact_object(clean.predicate, clean.object, taken))
+        clean = replace(
+            clean, object=redact_object(clean.subject, clean.predicate, clean.object, taken)
+        )
     elif isinstance(clean, Memory) and clean.metadata:
         clean = replace(clean, metadata=metadata.redacted(clean.metadata, taken))
     return item if clean == item else clean
@@ -97,9 +100,11 @@ def like_live(item: Item, live: Item | None) -> Item:
     return item if clean == item else clean
 
 
-def redact_object(predicate: str, object_: str, taken: list[Secret] | None = None) -> str:
+def redact_object(
+    subject: str, predicate: str, object_: str, taken: list[Secret] | None = None
+) -> str:
     """Only the predicate shows that the object of "nas password ..." is a secret."""
-    label = f"{predicate.removesuffix(' is')}: "
+    label = f"{name_of_object(subject, predicate)}: "
     return redact(label + object_, taken).text.removeprefix(label)
 
 

@@ -11,7 +11,6 @@ from yantrik.memory.core import Call
 from yantrik.memory.drafts import clean_label, namespace_for
 from yantrik.memory.forgetting import forget, may_forget
 from yantrik.memory.gate import TO_CHANGE, Scope
-from yantrik.memory.language.predicates import name_of_object
 from yantrik.memory.language.terms import normalise
 from yantrik.memory.pipeline import intake
 from yantrik.memory.records import Triple, new_id, now
@@ -47,7 +46,7 @@ def draft_triple(call: Call, args: NewTriple, writer: str) -> tuple[Triple, tupl
     subject, predicate, object_ = (clean_label(getattr(args, part)) for part in _PARTS)
     if not (subject and predicate and object_):
         raise Refusal("A triple needs a subject, a predicate and an object. One is empty.")
-    object_ = scrubbing.redact_object(name_of_object(subject, predicate), object_)
+    object_ = scrubbing.redact_object(subject, predicate, object_)
     redacted = scrubbing.kinds_redacted(f"{subject} {predicate} {object_}")
     source = call.view(TO_CHANGE).find(args.memory_id) if args.memory_id else None
     namespace = source.namespace if source else namespace_for(call, args.namespace)
