@@ -74,7 +74,7 @@ def test_only_the_person_on_purpose_brings_back_what_was_forgotten(shared):
 
 def test_a_mind_that_may_not_recall_learns_nothing(shared):
     planted = plant(shared.memory)
-    assert showing_marker(shared.mind("reader", "recall_ordinary"), planted)
+    assert showing_marker(shared.mind("reader", "recall_ordinary", "recall_private"), planted)
     writer = shared.mind("writer", "remember", "forget")
     assert all(said.startswith("GRANT:") for said in every_read(writer, planted).values())
     assert writer.remember(text=f"The locker {MARKER} is on floor 3")["outcome"] == "stored"
@@ -160,8 +160,12 @@ def test_the_audit_log_shows_each_change_and_who_made_it_but_no_text(shared):
         ("agent", "remember", stored, "stored"),
         ("person", "correct", revised, "stored"),
         ("person", "correct", stored, "superseded"),
-        ("person", "forget_memory", stored, "forgotten"),
         ("person", "forget_memory", revised, "forgotten"),
+        ("person", "forget_memory", stored, "forgotten"),
     ]
-    assert shared.files_holding(stored) == ["audit.log", "memory.duckdb.wal", "tombstones.log"]
+    assert shared.files_holding(stored) == [
+        "audit.log",
+        "memory.duckdb.wal",
+        *["tombstones.log"] * 2,
+    ]
     assert shared.files_holding(MARKER) == ["memory.duckdb.wal"]

@@ -55,7 +55,7 @@ def test_yesterday_in_an_import_is_the_day_before_its_date(memory):
     assert memory.list_memories()["memories"][0]["id"] == newer
 
 
-def test_a_memory_goes_stale_past_its_kinds_age_unless_used_or_confirmed(machine):
+def test_a_memory_goes_stale_past_its_kinds_age_unless_confirmed(machine):
     memory, long_ago = machine.memory, days_ago(200)
     memory.store("The van needs new tyres", kind="note", at=long_ago)
     memory.store("The attic hatch sticks", kind="note", at=long_ago)
@@ -64,7 +64,8 @@ def test_a_memory_goes_stale_past_its_kinds_age_unless_used_or_confirmed(machine
     assert "stale" in memory.recall(query="van tyres")["hits"][0]["flags"]
     machine.restart()
     listed = memory.list_memories()["memories"]
-    assert texts(m for m in listed if "stale" in m["flags"]) == ["The attic hatch sticks"]
+    stale = texts(m for m in listed if "stale" in m["flags"])
+    assert stale == ["The attic hatch sticks", "The van needs new tyres"]
 
 
 def test_last_week_prefers_the_calendar_week_before_to_the_last_few_days(memory):

@@ -65,6 +65,7 @@ class Core:
         self.gaps = WorkingMemory()  # questions that found no confident answer
         self.reads = Reads()
         self.unchecked: dict[str, int] = {}  # id to seq, of memories not yet checked for conflicts
+        self.upkeep_thread: int | None = None  # its ident, once it runs
         self.unsaved_uses: set[str] = set()
         self.incognito = (self.folder / "incognito").exists()
         self.incognito_at: float | None = None  # when it was last switched, if in this run

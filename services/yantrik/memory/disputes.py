@@ -44,13 +44,18 @@ def check_some(core: Core) -> None:
 
 
 def settle(core: Core) -> None:
-    """Let a read see the conflicts of the writes just before it, unless that means waiting."""
-    library, few = core.library, 0 < len(core.unchecked) <= _SETTLED_BY_A_READ
-    if few and not library.failure and library.writing.acquire(blocking=False):
+    """Let a read see the conflicts of the writes just before it. It waits for no other caller.
+
+    It does wait for the upkeep thread, which may be making this very check.
+    """
+    lock = core.library.writing
+    if not 0 < len(core.unchecked) <= _SETTLED_BY_A_READ or core.library.failure:
+        return
+    if lock.acquire(blocking=False) or lock.acquire(blocking=lock.held_by(core.upkeep_thread)):
         try:
             check_some(core)
         finally:
-            library.writing.release()
+            lock.release()
 
 
 def await_checks(core: Core) -> None:

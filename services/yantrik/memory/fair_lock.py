@@ -26,7 +26,10 @@ class FairLock:
     @property
     def held(self) -> bool:
         """By this thread."""
-        return threading.get_ident() in self._held
+        return self.held_by(threading.get_ident())
+
+    def held_by(self, thread: int | None) -> bool:
+        return thread in self._held
 
     @contextmanager
     def alone(self) -> Iterator[None]:

@@ -40,7 +40,7 @@ class Upkeep:
             self._save()
 
     def _run(self) -> None:
-        pause = 0.0
+        self._core.upkeep_thread, pause = threading.get_ident(), 0.0
         while not self._stop.wait(pause):
             try:
                 pause = 0 if self._step() else _IDLE_SECONDS

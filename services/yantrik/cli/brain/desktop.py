@@ -2,6 +2,7 @@
 
 import html
 import os
+import signal as signals
 from collections import deque
 from contextlib import suppress
 from typing import Any
@@ -59,9 +60,14 @@ class Desktop:
         actions = [word for button in buttons.items() for word in button]
         lasts = _STAYING_MILLISECONDS if stays else -1
         fields = "Yantrik", replaces, "", title, body, actions, hints, lasts
-        [number] = self._call("Notify", "susssasa{sv}i", *fields)
-        self.showing.pop(replaces, None)
-        self.showing[number] = urge
+        # Stopping waits until its number is noted, or the notification could not be taken back.
+        before = signals.pthread_sigmask(signals.SIG_BLOCK, {signals.SIGINT, signals.SIGTERM})
+        try:
+            [number] = self._call("Notify", "susssasa{sv}i", *fields)
+            self.showing.pop(replaces, None)
+            self.showing[number] = urge
+        finally:
+            signals.pthread_sigmask(signals.SIG_SETMASK, before)
 
     def follow(self, still_open: list[Json]) -> None:
         """Take back what the brain no longer says: it was answered, hidden or forgotten."""
