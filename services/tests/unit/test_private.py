@@ -127,3 +127,13 @@ def test_values_are_read_by_their_shape():
     assert " ".join(shapes.read(text)) == (
         "gate <key> since <date> <version> at <time> for <amount> <spelled> <groups4>"
     )
+
+
+def test_a_dials_small_numbers_are_a_code_and_versions_and_advisories_are_not(classes):
+    assert classes("wall safe: 3x right to 51, 2x left to 8, right to 66") == {"private"}
+    for text in (
+        "Do 3 sets of 12 reps, then rest for 2 minutes",
+        "Changes since polkit 0.119: memory management fixes",
+        "Fixed a padding oracle in the MAC check (CVE-2016-2107)",
+    ):
+        assert classes(text) == set()

@@ -37,6 +37,10 @@ BUCKETS = 1 << 16
 
 _TOGETHER, _WORDS_ALONE = np.array(list(_THRESHOLDS.values()), np.float32).T
 _NEEDS_A_VALUE = np.isin(KINDS, ["code", "identity", "account"])
+# A dial's combination is several small numbers among words. The model takes it for a password,
+# since it has no long number, but it gets the lower threshold of a code.
+_DIAL_NUMBERS, _PASSWORD = 3, KINDS.index("password")
+_AS_FOR_A_CODE = _THRESHOLDS["password"][0] - _THRESHOLDS["code"][0]
 _STRETCH_TOKENS, _STEP_TOKENS = 18, 9
 _NEAR_TOKENS = 6
 
@@ -65,6 +69,8 @@ class Model:
             given = vector_features(vector, tokens)
             meaning = given @ self.by_vector + np.maximum(given @ self.hidden, 0) @ self.by_hidden
             margins = (scores + meaning) / 2 - _TOGETHER
+        if tokens.count("<small>") >= _DIAL_NUMBERS:
+            margins[_PASSWORD] += _AS_FOR_A_CODE
         return np.where(_NEEDS_A_VALUE & (not has_value(tokens)), np.float32(-np.inf), margins)
 
 
