@@ -10,7 +10,7 @@ pytest.register_assert_rewrite("machine")
 import vm  # noqa: E402
 from machine import Container, roots  # noqa: E402
 from steps import BRAIN, GRANTS, MEMORY, PROMPT, VAULT  # noqa: E402
-from yantrik.cli.persistence.tools import run  # noqa: E402
+from yantrik.privileged.persistence.tools import run  # noqa: E402
 
 RESULTS = vm.BUILD / "test-results"
 

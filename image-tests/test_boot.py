@@ -123,7 +123,7 @@ def test_what_began_in_ram_is_encrypted_onto_the_stick_and_unlocked_at_a_secure_
         machine.fail(in_ram)
         assert machine.yantrik("remember", LATER)["outcome"] == "stored"
         journal = machine.succeed("journalctl --sync; journalctl --all")
-        assert "yantrik.cli.persistence" in journal  # sudo logs the command's arguments
+        assert "yantrik.privileged.persistence" in journal  # sudo logs the command's arguments
         assert PASSPHRASE not in journal
         machine.yantrik("remind", REMINDER, "--at", "in 90 seconds")
         machine.power_off()

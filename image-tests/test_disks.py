@@ -11,9 +11,9 @@ import vm
 from machine import Container
 from machine.base import PERSON
 from steps import FACT, PROMPT, at_a_terminal, best_hit, files_holding, remember_the_fact
-from yantrik.cli.persistence import devices, formatting, targets
-from yantrik.cli.persistence.tools import run
 from yantrik.errors import YantrikError
+from yantrik.privileged.persistence import devices, filesystem, targets
+from yantrik.privileged.persistence.tools import run
 
 MIB = 1 << 20
 
@@ -46,7 +46,7 @@ def test_the_stick_gets_a_partition_and_only_its_entry_changes(loop):
     assert (target.losses, target.size) == ([], 1024 * MIB)
     in_use = os.open(medium, os.O_RDONLY | os.O_EXCL)  # as a mount holds it
     try:
-        assert formatting.clear(target) == f"{stick}p3"
+        assert filesystem.clear(target) == f"{stick}p3"
         run("mkfs.ext4", "-q", "-L", "persistence", f"{stick}p3")
     finally:
         os.close(in_use)
@@ -79,9 +79,9 @@ def test_all_that_a_disk_holds_is_named_and_then_cleared(loop):
     Path(f"{disk}p2").write_bytes(b"notes with no file system")
     assert "unknown kind" in choose(f"{disk}p2").losses[0]
 
-    formatting.clear(choose(f"{disk}p2"))
+    filesystem.clear(choose(f"{disk}p2"))
     assert choose(f"{disk}p1").losses == [photos]
-    assert formatting.clear(choose(disk)) == disk
+    assert filesystem.clear(choose(disk)) == disk
     assert choose(disk).device.children == ()
     assert run("wipefs", disk) == ""
 

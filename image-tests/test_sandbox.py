@@ -187,7 +187,7 @@ def test_pipes_arguments_and_the_exit_code_pass_through_and_stay_out_of_the_jour
     assert project.run("echo oops >&2").stderr == "oops\n"
     assert project.run("kill -TERM $$").status == 143
     journal = project.root("journalctl --sync; journalctl --all")
-    assert "yantrik.cli.confinement" in journal
+    assert "yantrik.privileged.confinement" in journal
     assert "private words" not in journal
 
 

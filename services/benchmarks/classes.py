@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from yantrik.host.paths import locate
 from yantrik.host.settings import DEFAULT_EMBEDDER
-from yantrik.memory.language.sensitivity import CLASSES, classify, probe
-from yantrik.memory.language.sensitivity.evidence import ENOUGH, weigh
+from yantrik.memory.text.sensitivity import CLASSES, classify, probe
+from yantrik.memory.text.sensitivity.evidence import ENOUGH, weigh
 from yantrik.models import library
 from yantrik.models.fetch import fetch_default_embedder
 from yantrik.models.runtime import Embedder

@@ -11,11 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
-from yantrik.memory.index import vectors, words
-from yantrik.memory.language.speakers import speaker_terms
-from yantrik.memory.language.terms import digest, terms
-from yantrik.memory.records import DAY, Change, Derived, Memory, now
-from yantrik.memory.store.database import Store
+from yantrik.memory.model.records import DAY, Change, Derived, Memory, now
+from yantrik.memory.storage.index import vectors, words
+from yantrik.memory.storage.store.database import Store
+from yantrik.memory.text.speakers import speaker_terms
+from yantrik.memory.text.terms import digest, terms
 from yantrik.models.runtime import Floats
 
 RARE_NAMESPACE = "rare"

@@ -3,7 +3,7 @@
 import sys
 
 from yantrik.memory.daemon import main
-from yantrik.memory.index import vectors, words
+from yantrik.memory.storage.index import vectors, words
 
 vectors.EXACT_UP_TO = words.SEARCH_POSTINGS = sys.maxsize
 raise SystemExit(main())

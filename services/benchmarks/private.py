@@ -17,7 +17,7 @@ import numpy as np
 from benchmarks.classes import SETS, cases, exports
 from benchmarks.templates import Templates, lines
 from yantrik.host.settings import DEFAULT_EMBEDDER
-from yantrik.memory.language.sensitivity import classify, private
+from yantrik.memory.text.sensitivity import classify, private
 from yantrik.models.runtime import Embedder
 
 ORDINARY = ("ordinary", "technical")

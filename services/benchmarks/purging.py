@@ -26,7 +26,7 @@ def measure(ours: Service) -> list[Row]:
     def purge(number: int) -> None:
         forget(number)
         env = os.environ | {"YANTRIK_HOME": str(ours.home)}
-        command = [sys.executable, "-m", "yantrik.vault.purge"]
+        command = [sys.executable, "-m", "yantrik.purger"]
         subprocess.run(command, env=env, check=True, capture_output=True)
 
     def copy(_: int) -> None:

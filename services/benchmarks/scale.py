@@ -19,7 +19,7 @@ from benchmarks.corpus import RARE_COUNT, RARE_NAMESPACE, Corpus
 from benchmarks.report import Row
 from benchmarks.service import Service, p50, timed
 from yantrik.errors import YantrikError
-from yantrik.memory.index import vectors
+from yantrik.memory.storage.index import vectors
 from yantrik.models.runtime import Embedder, Floats
 
 PEER_SIZE, MEDIUM, LARGE = 25_000, 100_000, 1_000_000

@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 
 from tests.support.brain import USUAL, disk, failed, observed, pulse
-from yantrik.brain.core import curiosity, drives, inbox, tidying
+from yantrik.brain.core import curiosity, drives, inbox, limits
 from yantrik.brain.core.records import (
     DAY,
     HOUR,
@@ -245,10 +245,10 @@ def test_the_drives_keep_the_types_in_order_and_the_interval_in_range():
 
 def test_a_mind_with_too_many_entities_loses_its_oldest_and_nobody_elses(life):
     life.tick(observed(1))
-    for n in range(tidying.MAX_ENTITIES_OF_A_MIND + 5):
+    for n in range(limits.MAX_ENTITIES_OF_A_MIND + 5):
         life.tick(pulse(f"m/{n}", str(n), Kind.OBSERVED, 1, "m"), after=1)
     names = {entity.subject.name for entity in life.state.entities.values()}
-    assert len(names) == len(life.state.sources) == tidying.MAX_ENTITIES_OF_A_MIND + 1
+    assert len(names) == len(life.state.sources) == limits.MAX_ENTITIES_OF_A_MIND + 1
     assert {"queue", "5"} <= names
 
 

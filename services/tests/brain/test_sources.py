@@ -11,7 +11,7 @@ from tests.support.brain import Life, source
 from tests.support.machine import eventually
 from yantrik.brain.core import curiosity
 from yantrik.brain.core.records import HOUR, Kind, Pulse, subject
-from yantrik.brain.probes import configured, growth
+from yantrik.brain.probes import feeds, growth
 from yantrik.brain.sources import AbsentError, gauges
 from yantrik.errors import YantrikError
 from yantrik.host.settings import ProbeSettings
@@ -100,7 +100,7 @@ def test_growth_names_what_was_written_lately_and_not_what_is_old(tmp_path, monk
 )
 def test_a_feed_gives_titles_lines_or_a_number(site, tmp_path, content, answer):
     (tmp_path / "feed").write_bytes(content)
-    assert configured.fetch(ProbeSettings(url=f"{site}/feed")) == answer
+    assert feeds.fetch(ProbeSettings(url=f"{site}/feed")) == answer
 
 
 @pytest.mark.parametrize(
@@ -115,10 +115,10 @@ def test_a_feed_gives_titles_lines_or_a_number(site, tmp_path, content, answer):
     ],
 )
 def test_a_probe_that_fails_says_why(site, monkeypatch, probe, says):
-    monkeypatch.setattr(configured, "_SECONDS", 2)
+    monkeypatch.setattr(feeds, "_SECONDS", 2)
     probe = {key: site + value if key == "url" else value for key, value in probe.items()}
     with pytest.raises(YantrikError, match=says):
-        configured.fetch(ProbeSettings(**probe))
+        feeds.fetch(ProbeSettings(**probe))
 
 
 def test_only_what_a_feed_adds_after_its_first_answer_is_news(life):

@@ -5,9 +5,9 @@ import sys
 import pytest
 
 from tests.support.hooks import repository, sh
-from yantrik.capture.gist import gist
-from yantrik.memory.activity import commands
-from yantrik.memory.fixes.fingerprints import fingerprint
+from yantrik.hooks.gist import gist
+from yantrik.memory.text import commands
+from yantrik.memory.text.fingerprints import fingerprint
 
 PIP = f"{sys.executable} -m pip --isolated --disable-pip-version-check"
 C_MAIN = "int main(int n, char **v) {{ return {}; }}"

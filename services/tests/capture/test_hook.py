@@ -321,7 +321,7 @@ def test_the_hook_imports_only_the_standard_library_and_its_slow_parts_only_to_s
         names = subprocess.check_output([sys.executable, "-c", code], text=True).split()
         return {name.split(".")[0] for name in names}
 
-    usual, spooling = loaded("yantrik.capture.hook"), loaded("yantrik.capture.spool")
+    usual, spooling = loaded("yantrik.hooks.hook"), loaded("yantrik.hooks.spool")
     assert (usual | spooling) - sys.stdlib_module_names == {"yantrik"}
     assert {"typing", "pathlib", "hashlib"} <= spooling - usual
     assert "socket" not in usual

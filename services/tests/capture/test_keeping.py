@@ -12,7 +12,7 @@ import pytest
 from tests.support.hooks import GRANTS, Claude, Gemini, attempts
 from tests.support.machine import eventually, texts
 from tests.support.vault import PASSPHRASE
-from yantrik.capture import spool
+from yantrik.hooks import spool
 
 DAY = 86400
 

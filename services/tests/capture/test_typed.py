@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.hooks import GRANTS, Claude, Gemini, Kimi
 from tests.support.machine import texts
-from yantrik.capture.turns import typed, typed_in_summary
+from yantrik.hooks.turns import typed, typed_in_summary
 
 SAID = "We deploy Heron from the release branch"
 OTHER = "The quillfeather merger closes in the spring"

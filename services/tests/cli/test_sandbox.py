@@ -7,10 +7,10 @@ from contextlib import ExitStack
 import pytest
 from click.testing import CliRunner
 
-from yantrik.cli.confinement.loans import Ledger
 from yantrik.cli.sandbox import check_project, run
 from yantrik.errors import YantrikError
 from yantrik.host.paths import Paths
+from yantrik.privileged.confinement.loans import Ledger
 
 ME, MIND, OTHER_MIND = os.getuid(), 60800, 60801
 

@@ -7,7 +7,7 @@ import pytest
 from tests.support.machine import eventually, texts
 from tests.support.model import DONE, calls, cut_off, event, fails, raw, stalls, too_long
 from yantrik.shell.companion.grounding import is_grounded
-from yantrik.shell.companion.talking import MAX_ROUNDS
+from yantrik.shell.companion.model_turn import MAX_ROUNDS
 from yantrik.surface.client import RemoteError
 
 KEEP = ("remember", {"text": "The boiler model is 4417"})

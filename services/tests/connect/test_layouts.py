@@ -7,8 +7,8 @@ import tomllib
 import pytest
 
 from tests.support.machine import BIN
-from yantrik.capture.install.agents import CODEX, GEMINI, KIMI
-from yantrik.capture.install.ledger import Ledger
+from yantrik.connect.agents import CODEX, GEMINI, KIMI
+from yantrik.connect.ledger import Ledger
 
 LAYOUTS = 60
 WORDS = ["plain", "größer", "a // b", "/* c */", '"}],', "[x]", "# y", "\\"]

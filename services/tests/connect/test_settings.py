@@ -9,7 +9,7 @@ import pytest
 
 from tests.connect.person import FILES, mode_of, snapshot
 from tests.support.machine import BIN
-from yantrik.capture.install import edits
+from yantrik.connect import edits
 
 JSON = """\
 {

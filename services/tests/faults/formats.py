@@ -15,7 +15,7 @@ from pathlib import Path
 
 from tests.support.machine import ALL_GRANTS, Machine, Memory
 from tests.support.vault import vault_of
-from yantrik.capture import spool
+from yantrik.hooks import spool
 
 ARCHIVES = Path(__file__).parents[1] / "data/stores"
 STORING = ("grants", "memory", "vault", "brain", "shell")

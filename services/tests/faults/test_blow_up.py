@@ -12,15 +12,15 @@ import pytest
 import yantrik
 from tests.faults.effort import SEED, times
 from yantrik import dates
-from yantrik.capture.gist import gist
-from yantrik.memory.fixes.fingerprints import fingerprint
-from yantrik.memory.language.clash import read_claims
-from yantrik.memory.language.sensitivity import classify
-from yantrik.memory.language.statements import statements
-from yantrik.memory.language.worth import judge
-from yantrik.memory.records import MAX_TEXT_BYTES
+from yantrik.hooks.gist import gist
+from yantrik.memory.model.records import MAX_TEXT_BYTES
+from yantrik.memory.text.conflict_rules import read_claims
+from yantrik.memory.text.fingerprints import fingerprint
+from yantrik.memory.text.sensitivity import classify
+from yantrik.memory.text.statements import statements
+from yantrik.memory.text.worth import judge
 from yantrik.redaction import redact, strip_controls
-from yantrik.shell.scaffolding import strip_scaffolding
+from yantrik.shell.turn_markers import strip_scaffolding
 
 # Of CPU, so a busy machine does not use it up. One pass over the text takes under a tenth of it.
 BUDGET_SECONDS = 4

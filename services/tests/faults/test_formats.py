@@ -10,7 +10,7 @@ from tests.faults.effort import times
 from tests.faults.formats import ARCHIVES, STORING, unpack
 from tests.support.machine import Memory, eventually, texts
 from tests.support.vault import vault_of
-from yantrik.memory.store.schema import FORMAT
+from yantrik.memory.storage.store.schema import FORMAT
 
 ALL = sorted(ARCHIVES.glob("*.tar.xz"))
 NEWEST = ARCHIVES / f"store-{FORMAT}.tar.xz"

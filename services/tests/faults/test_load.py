@@ -11,7 +11,7 @@ from tests.faults.crowd import Crowd
 from tests.faults.effort import times
 from tests.support.agents import mcp_url, post
 from tests.support.machine import eventually
-from yantrik.memory.library import LEAST_DEAD_ROWS
+from yantrik.memory.storage.repository import LEAST_DEAD_ROWS
 
 
 def store_bytes(machine):

@@ -13,10 +13,9 @@ from tests.faults import junk
 from tests.faults.effort import SEED, times
 from tests.support.hooks import GRANTS
 from tests.support.machine import BIN
-from yantrik import dates
-from yantrik.cli import importers
+from yantrik import dates, readers
 from yantrik.errors import YantrikError
-from yantrik.policy import reading
+from yantrik.policy import reader
 
 FAULT = "A request failed"
 ROUNDS = times(400, 20_000)
@@ -53,10 +52,10 @@ def test_the_socket_answers_each_broken_request_once_and_stays_open(battered, ch
 
 def test_a_broken_grants_file_is_refused_or_grants_only_what_it_says(tmp_path, chance):
     entry = {"recall_ordinary": True, "forget": False, "namespaces": ["work"]}
-    file, outcomes = tmp_path / reading.NAME, Counter()
+    file, outcomes = tmp_path / reader.NAME, Counter()
 
     def read():
-        for rights in reading.parse(reading.read_text(file)).minds.values():
+        for rights in reader.parse(reader.read_text(file)).minds.values():
             assert rights.flags <= {"recall_ordinary", "forget"}
             assert all(flag.encode() in file.read_bytes() for flag in rights.flags)
 
@@ -82,8 +81,8 @@ def test_each_record_of_a_broken_import_is_taken_or_refused_by_itself(
     file, records = tmp_path / name, []
 
     def read():
-        found = importers.read(file)
-        records.extend(item.record for item in found if isinstance(item, importers.Item))
+        found = readers.read(file)
+        records.extend(item.record for item in found if isinstance(item, readers.Item))
 
     for _ in range(times(20, 500)):
         file.write_bytes((junk.mangled if ".md" in name else junk.broken)(chance, EXPORTS[name]))

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from yantrik.policy import editing, reading
+from yantrik.policy import editor, reader
 from yantrik.policy.rights import AT_FIRST, FLAGS, Rights
 
 SCHEMA = json.loads((Path(__file__).parents[3] / "config/memory-grants.schema.json").read_text())
@@ -32,8 +32,8 @@ rights = st.builds(
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, saved):
-    (path := tmp_path / reading.NAME).write_bytes(saved)
-    assert reading.parse(reading.read_text(path)) == reading.Policy(
+    (path := tmp_path / reader.NAME).write_bytes(saved)
+    assert reader.parse(reader.read_text(path)) == reader.Policy(
         {"claude": Rights(frozenset({"remember"}))}
     )
 
@@ -59,8 +59,8 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, saved):
     ],
 )
 def test_damage_names_its_line_and_cause(old, new, said):
-    with pytest.raises(reading.DamageError) as raised:
-        reading.parse(CLEAN.replace(old, new).replace("\n", "\r\n"))
+    with pytest.raises(reader.DamageError) as raised:
+        reader.parse(CLEAN.replace(old, new).replace("\n", "\r\n"))
     assert said in str(raised.value)
 
 
@@ -73,19 +73,19 @@ def test_damage_names_its_line_and_cause(old, new, said):
     ],
 )
 def test_an_unknown_flag_grants_nothing_and_warns(flag, said):
-    policy = reading.parse(CLEAN.replace('"act": false', f'"{flag}": true'))
+    policy = reader.parse(CLEAN.replace('"act": false', f'"{flag}": true'))
     assert policy.minds["claude"].flags == {"remember"}
     assert policy.warnings == [f"memory-grants.json, line 5: Unknown flag {flag!r}. {said}"]
 
 
 def test_changing_an_entry_keeps_the_rest_of_the_file():
     text = '{"$schema": "s", "minds": {"Claude": {"ACT": false, "typo": 1}, "b": {}}}'
-    changed = json.loads(editing.with_entry(text, "claude", {"act": True}))
+    changed = json.loads(editor.with_entry(text, "claude", {"act": True}))
     assert changed == {"$schema": "s", "minds": {"Claude": {"typo": 1, "act": True}, "b": {}}}
 
 
 def test_the_schema_knows_each_flag_and_no_other():
-    jsonschema.validate(json.loads(editing.fresh_text(AT_FIRST)), SCHEMA)
+    jsonschema.validate(json.loads(editor.fresh_text(AT_FIRST)), SCHEMA)
     assert set(SCHEMA["$defs"]["mind"]["properties"]) == {*FLAGS, "namespaces"}
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"minds": {"a": {"credentials": True}}}, SCHEMA)
@@ -97,4 +97,4 @@ def test_what_two_rights_share_is_beyond_neither_and_survives_the_file(one, othe
     both = one & other
     assert both.beyond(one) == both.beyond(other) == []
     assert (one.beyond(both) == []) == (one.beyond(other) == [])
-    assert reading.parse(editing.fresh_text({"a": both})).minds == {"a": both}
+    assert reader.parse(editor.fresh_text({"a": both})).minds == {"a": both}

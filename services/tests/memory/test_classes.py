@@ -1,6 +1,6 @@
 """Classing on write, through the running service."""
 
-from yantrik.memory.language.sensitivity import classify
+from yantrik.memory.text.sensitivity import classify
 
 INDIRECT = "I can't keep anything down and I've been shivering since Tuesday"
 FACTS = {

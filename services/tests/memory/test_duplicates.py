@@ -1,7 +1,7 @@
 import pytest
 
-from yantrik.memory.language.duplicates import are_duplicates
-from yantrik.memory.language.terms import digest
+from yantrik.memory.text.duplicates import are_duplicates
+from yantrik.memory.text.terms import digest
 
 DIFFERENT = [
     ("Delete a branch with git branch -d", "Delete a branch with git branch -D"),

@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from tests.support.machine import eventually
-from yantrik.memory.fair_lock import FairLock
+from yantrik.memory.storage.fair_lock import FairLock
 
 
 def test_waiters_are_served_in_order_and_one_that_needs_it_alone_is_not_overtaken():

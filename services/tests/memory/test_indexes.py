@@ -4,8 +4,8 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from yantrik.memory.index import vectors, words
-from yantrik.memory.index.arrays import top
+from yantrik.memory.model.arrays import top
+from yantrik.memory.storage.index import vectors, words
 
 ROWS = 5 * vectors.EXACT_UP_TO
 

@@ -1,7 +1,7 @@
 import os
 
-from yantrik.memory.records import Change, Derived, Memory, new_id
-from yantrik.memory.store.database import Store
+from yantrik.memory.model.records import Change, Derived, Memory, new_id
+from yantrik.memory.storage.store.database import Store
 
 
 def test_a_store_of_very_long_memories_opens_and_copies_within_the_databases_memory_limit(tmp_path):

@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
-from yantrik.memory import marks
-from yantrik.memory.language import wording
-from yantrik.memory.records import Memory, new_id, now
-from yantrik.memory.tombstones import Tombstones
+from yantrik.memory.access import hashes
+from yantrik.memory.access.tombstones import Tombstones
+from yantrik.memory.model.records import Memory, new_id, now
+from yantrik.memory.text import wording
 
 DATA = Path(__file__).parents[1] / "data"
 CASES = list(map(json.loads, (DATA / "rewordings-model-labelled.jsonl").read_text().splitlines()))
@@ -139,8 +139,8 @@ def test_remembering_a_text_lets_its_rewordings_in_again(tmp_path):
 
 
 def test_a_write_takes_no_more_hashes_however_much_is_forgotten(tmp_path, monkeypatch):
-    tombstones, digest, hashed = log_in(tmp_path), marks.Hasher.digest, []
-    monkeypatch.setattr(marks.Hasher, "digest", lambda *args: hashed.append(1) or digest(*args))
+    tombstones, digest, hashed = log_in(tmp_path), hashes.Hasher.digest, []
+    monkeypatch.setattr(hashes.Hasher, "digest", lambda *args: hashed.append(1) or digest(*args))
     costs = []
     for numbers in (range(3), range(3, 600)):
         bury(tombstones, "", *(f"Parcel for Heron number {n} reached the depot" for n in numbers))

@@ -8,12 +8,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from yantrik.erasure.needles import Needles, pieces
 from yantrik.errors import YantrikError
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings
 from yantrik.memory.app import MemoryApp
-from yantrik.memory.store.database import Store
+from yantrik.memory.storage.store.database import Store
+from yantrik.purge.needles import Needles, pieces
 from yantrik.surface.actions import parse
 from yantrik.surface.callers import PERSON
 

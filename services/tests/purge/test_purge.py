@@ -11,11 +11,11 @@ import pytest
 
 from tests.support.machine import ALL_GRANTS, BIN, eventually, texts
 from yantrik.cli.connection import SERVICES
-from yantrik.memory.records import Change, Derived
-from yantrik.memory.store.database import Store
-from yantrik.memory.store.errors import StoreError
+from yantrik.memory.model.records import Change, Derived
+from yantrik.memory.storage.store.database import Store
+from yantrik.memory.storage.store.errors import StoreError
+from yantrik.purger.run import STORES
 from yantrik.surface.client import RemoteError, Unavailable
-from yantrik.vault.purge.directing import STORES
 
 MARKER, CAT = "zq4417marker", "The cat sleeps in the porch"
 

@@ -8,9 +8,9 @@ from tests.support.apps import fake_token, refusal
 from tests.support.vault import PASSPHRASE, fresh, vault_of
 from yantrik.errors import YantrikError
 from yantrik.host.paths import Paths
-from yantrik.shell import cleaning
-from yantrik.shell.cleaning import clean, clean_all
-from yantrik.shell.scaffolding import strip_scaffolding
+from yantrik.shell import output
+from yantrik.shell.output import clean, clean_all
+from yantrik.shell.turn_markers import strip_scaffolding
 from yantrik.surface.wire import address
 
 
@@ -124,7 +124,7 @@ def test_a_stuck_vault_withholds_the_result_and_a_stopped_one_does_not(paths, mo
     (paths.run / "vault").mkdir(parents=True)
     (paths.run / "vault" / "unlocked").touch()
     assert clean("text", paths) == "text"
-    monkeypatch.setattr(cleaning, "_PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(output, "_PATIENCE_SECONDS", 0.1)
     with socket.socket(socket.AF_UNIX) as silent, address(paths.socket("vault")) as name:
         silent.bind(name)
         silent.listen()

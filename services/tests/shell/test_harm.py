@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from yantrik.shell.apps.harm.judging import harm_in
+from yantrik.shell.apps.harm.judgement import harm_in
 
 HOME = "/home/ada"
 

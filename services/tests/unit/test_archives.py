@@ -3,11 +3,11 @@ import subprocess
 
 import pytest
 
-from yantrik.cli.archives import layout, sealing
+from yantrik.cli.archives import encryption, layout
 from yantrik.cli.archives.layout import Archive, Member
 from yantrik.surface.wire import Refusal
 
-STORE = random.Random(1).randbytes(3 * sealing.CHUNK_BYTES + 5)
+STORE = random.Random(1).randbytes(3 * encryption.CHUNK_BYTES + 5)
 WORDS = "five words guard this test"
 
 
@@ -28,7 +28,7 @@ def test_a_file_that_was_cut_extended_or_changed_anywhere_is_refused(tmp_path, p
     whole = written(path := tmp_path / "backup", passphrase)
     assert b"".join(Archive(path, passphrase).store()) == STORE
     assert (STORE[:64] in whole) == (passphrase is None)
-    chunk = sealing.CHUNK_BYTES + 16
+    chunk = encryption.CHUNK_BYTES + 16
     start = whole.index(b"\n") + 17 if passphrase else 0
     second, third = start + chunk, start + 2 * chunk
     for harmed in (

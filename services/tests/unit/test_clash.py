@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from yantrik.memory.language.clash import Clash, compare, find_clash, read_claims
+from yantrik.memory.text.conflict_rules import Clash, compare, find_clash, read_claims
 
 DATA = Path(__file__).parents[1] / "data"
 HELD_OUT = ["held-out", "second-held-out"]

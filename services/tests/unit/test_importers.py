@@ -7,8 +7,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from yantrik.cli.importers import FORMATS, Item, Problem, read
 from yantrik.errors import YantrikError
+from yantrik.readers import FORMATS, Item, Problem, read
 
 quick = settings(
     derandomize=True,

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from yantrik.erasure.hints import Hints
-from yantrik.erasure.known import MARKER, Known
+from yantrik.purge.hints import Hints
+from yantrik.purge.vault_values import MARKER, Known
 from yantrik.redaction import redact
 from yantrik.vault.fingerprints import Fingerprints
 

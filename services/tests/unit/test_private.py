@@ -9,7 +9,7 @@ from benchmarks.private import ORDINARY, errors
 from benchmarks.templates import Templates, lines
 from yantrik.host.paths import locate
 from yantrik.host.settings import DEFAULT_EMBEDDER
-from yantrik.memory.language.sensitivity import classify, shapes
+from yantrik.memory.text.sensitivity import classify, shapes
 from yantrik.models import library
 from yantrik.models.runtime import Embedder
 

@@ -1,7 +1,7 @@
 import pytest
 
-from yantrik.erasure.requests import subject, topic_in
-from yantrik.memory.language.worth import judge
+from yantrik.memory.text.worth import judge
+from yantrik.purge.forget_requests import subject, topic_in
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from benchmarks.classes import cases, errors
 from yantrik.host.paths import locate
 from yantrik.host.settings import DEFAULT_EMBEDDER
-from yantrik.memory.language.sensitivity import CLASSES, classify, lexicon
+from yantrik.memory.text.sensitivity import CLASSES, classify, lexicon
 from yantrik.models import library
 from yantrik.models.runtime import Embedder
 

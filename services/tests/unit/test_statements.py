@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from yantrik.memory.language.statements import statements
+from yantrik.memory.text.statements import statements
 
 
 def facts(text):

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from yantrik.memory.language.worth import judge
+from yantrik.memory.text.worth import judge
 from yantrik.redaction.echo import BRIEFING_CLOSE, BRIEFING_OPEN, is_echo
 
 DATA = Path(__file__).parents[1] / "data" / "worth_model_labelled.jsonl"

@@ -8,8 +8,8 @@ import pytest
 from tests.support.hooks import Claude, repository
 from tests.support.machine import Machine
 from tests.support.vault import PASSPHRASE, vault_of
-from yantrik.erasure.hints import Hints
-from yantrik.erasure.known import MARKER
+from yantrik.purge.hints import Hints
+from yantrik.purge.vault_values import MARKER
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.machine import Machine, eventually
 from tests.support.vault import PASSPHRASE, vault_of
-from yantrik.erasure.known import MARKER
+from yantrik.purge.vault_values import MARKER
 from yantrik.surface.client import Client
 
 

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any
 
-from yantrik.brain.actions import answering, auditing, purging, reminding, safekeeping, sensing
+from yantrik.brain.actions import audit as auditing
+from yantrik.brain.actions import backup, inbox, pulses, purge, reminders
 from yantrik.brain.call import Call, Parts
 from yantrik.brain.core.records import Status
 from yantrik.brain.keeper import Keeper
 from yantrik.brain.privacy import Privacy
 from yantrik.brain.ticker import Ticker
-from yantrik.erasure.queue import UNPURGED, JobQueue
 from yantrik.errors import YantrikError
 from yantrik.host import dumps, repairs
 from yantrik.host.auditlog import Audit
@@ -22,7 +22,8 @@ from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings, find_person
 from yantrik.host.zones import local_zone_name
 from yantrik.policy.rights import RECALL
-from yantrik.surface import recovering
+from yantrik.purge.queue import UNPURGED, JobQueue
+from yantrik.surface import recovery
 from yantrik.surface.actions import Action, Arguments, Health, declared_in
 from yantrik.surface.arguments import Zoned
 from yantrik.surface.callers import Caller
@@ -39,9 +40,7 @@ _STUCK_SECONDS = 1200
 class BrainApp:
     name = "brain"
     summary = "Notices what matters, and gets quieter when it is ignored"
-    actions = declared_in(
-        [sensing, answering, reminding, purging, auditing, safekeeping, recovering]
-    )
+    actions = declared_in([pulses, inbox, reminders, purge, auditing, backup, recovery])
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
         dumps.forbid()
@@ -69,7 +68,7 @@ class BrainApp:
     def state(self, caller: Caller) -> Json:
         if not caller.may(RECALL):
             return {}
-        status = self.run(sensing.brain_status, caller, Zoned())
+        status = self.run(pulses.brain_status, caller, Zoned())
         brief = {name: status[name] for name in ("threshold", "drives", "open", "incognito")}
         return brief | ({"health": vars(self.health())} if caller.is_person else {})
 

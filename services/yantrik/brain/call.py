@@ -9,14 +9,14 @@ from pathlib import Path
 from yantrik.brain.core import inbox
 from yantrik.brain.core.records import Status
 from yantrik.brain.keeper import Keeper
-from yantrik.brain.present import View
+from yantrik.brain.presentation import View
 from yantrik.brain.privacy import Privacy
 from yantrik.brain.ticker import Ticker
 from yantrik.dates import parse_due
-from yantrik.erasure.queue import JobQueue
 from yantrik.errors import YantrikError
 from yantrik.host.auditlog import Audit
 from yantrik.host.zones import find_zone
+from yantrik.purge.queue import JobQueue
 from yantrik.surface.callers import Caller
 from yantrik.surface.wire import Json, Refusal
 

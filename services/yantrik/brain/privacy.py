@@ -12,16 +12,16 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any, NamedTuple
 
-from yantrik.brain.core import wiping
+from yantrik.brain.core import texts as wiping
 from yantrik.brain.core.records import MACHINE, UNCLASSED, Kind, Pulse, State, Subject
-from yantrik.brain.core.wiping import Words
+from yantrik.brain.core.texts import Words
 from yantrik.brain.keeper import Keeper
 from yantrik.brain.storage import Screening
-from yantrik.erasure.jobs import Note
-from yantrik.erasure.queue import JobQueue
 from yantrik.errors import YantrikError
 from yantrik.host.auditlog import Audit
 from yantrik.host.paths import Paths
+from yantrik.purge.jobs import Note
+from yantrik.purge.queue import JobQueue
 from yantrik.surface.client import Client
 from yantrik.surface.wire import Json
 

@@ -12,10 +12,10 @@ from pydantic import TypeAdapter
 from pydantic_core import from_json
 
 from yantrik.brain.core.records import Now, State, Urge
-from yantrik.erasure.shred import shred
 from yantrik.errors import YantrikError, cannot
 from yantrik.host import repairs
 from yantrik.host.files import move_into_place, spare_of
+from yantrik.purge.shred import shred
 
 FORMAT = 1
 

@@ -15,7 +15,7 @@ from yantrik.brain.core.records import Kind, Pulse, subject
 from yantrik.brain.core.step import step
 from yantrik.brain.keeper import Keeper
 from yantrik.brain.privacy import Privacy
-from yantrik.brain.probes import running
+from yantrik.brain.probes import runner
 from yantrik.brain.sources import AbsentError, concerns, disks, gauges, units
 from yantrik.brain.sources.journal import Journal
 from yantrik.errors import YantrikError
@@ -129,7 +129,7 @@ class Ticker:
         about = probe.entity.subject
         name = about.source if probe.name == curiosity.FETCH else f"the {probe.name} probe"
         found, standing = self._attempt(
-            name, lambda: [running.run(probe, self._settings, self._privacy)]
+            name, lambda: [runner.run(probe, self._settings, self._privacy)]
         )
         if probe.name == curiosity.FETCH:
             self.standings[name] = standing

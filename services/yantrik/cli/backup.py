@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 
 from yantrik.cli import grants, secret_input
-from yantrik.cli.archives import layout, making, restoring
-from yantrik.cli.archives.reporting import print_restored
+from yantrik.cli.archives import layout, writer
+from yantrik.cli.archives import restore as restoring
+from yantrik.cli.archives.report import print_restored
 from yantrik.cli.connection import LONG_WAIT, memory
 from yantrik.cli.output import json_option, minute, plain, print_json, warn
 from yantrik.cli.tables import print_table
@@ -22,7 +23,7 @@ from yantrik.surface.wire import Json, Refusal
 @click.option("--encrypt", is_flag=True, help="Seal FILE under a passphrase, typed or piped in.")
 @click.option(
     "--without",
-    type=click.Choice(making.OPTIONAL),
+    type=click.Choice(writer.OPTIONAL),
     multiple=True,
     help="Leave a part out of FILE. May be repeated.",
 )
@@ -117,8 +118,8 @@ def _list(as_json: bool) -> None:
 
 
 def _write_file(file: Path, without: tuple[str, ...], *, encrypt: bool, scheduled: bool) -> Json:
-    with private_output(file, "a backup", making.is_backup) as output:
-        result = making.write(output, without, _new_passphrase() if encrypt else None, scheduled)
+    with private_output(file, "a backup", writer.is_backup) as output:
+        result = writer.write(output, without, _new_passphrase() if encrypt else None, scheduled)
     return result | {"copy": str(file), "encrypted": encrypt}
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 
 import click
 
-from yantrik.capture.install import ledger, private
-from yantrik.capture.install.tools import TOOLS
 from yantrik.cli import minds, tool_minds
 from yantrik.cli.output import json_option, print_json
 from yantrik.cli.tables import print_table
 from yantrik.cli.tool_minds import Fate
 from yantrik.cli.tool_reports import Report, print_reports
+from yantrik.connect import ledger, saved_files
+from yantrik.connect.tools import TOOLS
 from yantrik.host import settings
 from yantrik.host.paths import locate
 from yantrik.surface.wire import Json
@@ -70,7 +70,7 @@ def _connect(name: str, fate: Fate) -> Report:
         plan = TOOLS[name].connecting(held)
         changes = plan.apply(held)
     state = "connected" if changes or fate != "keep" else "already connected"
-    plugin = _plugin(name, private.saved_token(name))
+    plugin = _plugin(name, saved_files.saved_token(name))
     return Report(name, f"{TOOLS[name].title}: {state}", fate, changes, plan.notes, plugin)
 
 
@@ -125,7 +125,7 @@ def _offer(as_json: bool) -> tuple[str, ...]:
 def _survey() -> Iterator[Json]:
     for name, tool in TOOLS.items():
         found = tool.found()
-        connected = bool(private.saved_token(name)) and tool.hooked()
+        connected = bool(saved_files.saved_token(name)) and tool.hooked()
         yield {"name": name, "title": tool.title, "found": found, "connected": connected}
 
 

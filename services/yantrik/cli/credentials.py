@@ -4,7 +4,7 @@ from itertools import count
 
 import click
 
-from yantrik.cli import unlocking
+from yantrik.cli import vault_unlock
 from yantrik.cli.connection import ask, memory
 from yantrik.cli.output import counted, paint, plain, print_json
 from yantrik.surface.wire import Json
@@ -43,13 +43,13 @@ def decide(offer_id: str, accept: bool, *, as_json: bool) -> None:
             click.echo(
                 "An ordinary word or short number is redacted only there, not in other texts."
             )
-        unlocking.tell_of_memory(result["memory"])
+        vault_unlock.tell_of_memory(result["memory"])
 
 
 def _move(offer_id: str) -> Json:
     """The vault gets every value before any text is touched."""
     offer = memory("credential_values", id=offer_id)
-    unlocking.make_ready()
+    vault_unlock.make_ready()
     held = {secret["name"] for secret in ask("vault", "list_secrets")["secrets"]}
     names = [_store(secret, held) for secret in offer["secrets"]]
     values = [secret["value"] for secret in offer["secrets"]]

@@ -11,14 +11,14 @@ from typing import Any
 
 import click
 
-from yantrik.cli import importers
+from yantrik import readers
 from yantrik.cli.connection import LONG_WAIT, connect, memory, scope_options
-from yantrik.cli.importers import Item, Problem
 from yantrik.cli.output import counted, json_option, print_json, warn
 from yantrik.cli.tables import progress
 from yantrik.errors import Exit
 from yantrik.host.outputs import private_output, starts_with
 from yantrik.host.zones import local_zone_name
+from yantrik.readers import Item, Problem
 from yantrik.redaction.advice import TO_THE_VAULT
 from yantrik.surface.client import Client
 from yantrik.surface.wire import MAX_REQUEST_BYTES, Json
@@ -96,7 +96,7 @@ class Importer:
 @click.argument(
     "file", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 )
-@click.option("--format", "format_", type=click.Choice(importers.FORMATS), help="Default: detect.")
+@click.option("--format", "format_", type=click.Choice(readers.FORMATS), help="Default: detect.")
 @scope_options
 @json_option
 def import_(file: Path, format_: str | None, as_json: bool, **defaults: Any) -> None:
@@ -111,7 +111,7 @@ def import_(file: Path, format_: str | None, as_json: bool, **defaults: Any) -> 
         saved = datetime.fromtimestamp(min(file.stat().st_mtime, time.time()), UTC)
         importer = Importer(client, defaults | {"at": saved.isoformat()})
         task = bar.add_task("Importing, line", total=_count_lines(file))
-        for item in importers.read(file, format_):
+        for item in readers.read(file, format_):
             importer.add(item)
             bar.update(task, completed=item.line)
         importer.flush()

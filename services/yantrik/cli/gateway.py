@@ -4,7 +4,7 @@ import os
 
 import click
 
-from yantrik.capture.install.private import saved_token
+from yantrik.connect.saved_files import saved_token
 from yantrik.host.paths import locate
 from yantrik.policy import rights
 from yantrik.surface.wire import Denied

@@ -6,15 +6,21 @@ from pathlib import Path
 
 import click
 
-from yantrik.cli import elevate
 from yantrik.cli.connection import ask
+from yantrik.cli.mind_status import (
+    find_mind,
+    print_minds,
+    print_notes,
+    print_reasons,
+    print_waiting,
+)
 from yantrik.cli.output import counted, json_option, paint, plain, print_json, warn
-from yantrik.cli.standing import find_mind, print_minds, print_notes, print_reasons, print_waiting
 from yantrik.errors import Exit, YantrikError
 from yantrik.host.files import write_whole
 from yantrik.host.paths import locate
-from yantrik.policy import editing, reading
+from yantrik.policy import editor, reader
 from yantrik.policy.rights import Rights
+from yantrik.privileged import sudo
 from yantrik.surface.client import Unavailable
 from yantrik.surface.wire import Json
 
@@ -68,7 +74,7 @@ def check(file: Path | None, as_json: bool) -> None:
         found = _check_here(file) if file else ask("grants", "show_grants")
     except Unavailable as error:
         warn(f"{error}\nUntil it answers, every mind is refused.")
-        found = _check_here(locate().own_config / reading.NAME)
+        found = _check_here(locate().own_config / reader.NAME)
     if as_json:
         print_json({"ok": not found["damage"], **found})
     else:
@@ -106,12 +112,12 @@ def edit(as_json: bool) -> None:
     path = Path(shown["file"])
     before = _text_of(path)
     approved = {mind["name"]: Rights.from_json(mind["approved"]) for mind in shown["minds"]}
-    text = _edit_until_sound(before or editing.fresh_text(approved), path)
-    with editing.locked(path):
+    text = _edit_until_sound(before or editor.fresh_text(approved), path)
+    with editor.locked(path):
         if _text_of(path) != before:
             raise YantrikError(f"{path} has changed meanwhile. {_keep_draft(text, path)}")
         if text != before:
-            editing.save(path, text)
+            editor.save(path, text)
     shown = ask("grants", "show_grants")
     if as_json:
         print_json(shown)
@@ -137,18 +143,18 @@ def _approve(shown: Json, *, asking: bool, quiet: bool) -> Json:
     password_follows = not shown["advisory"] and os.getuid() != 0  # which is question enough
     if asking and sys.stdin.isatty() and not password_follows:
         click.confirm("Approve?", abort=True, err=True)
-    elevate.insist_on_password()
-    approved: Json = elevate.as_root("grants", "approve", seen=shown["fingerprint"])["approved"]
+    sudo.insist_on_password()
+    approved: Json = sudo.as_root("grants", "approve", seen=shown["fingerprint"])["approved"]
     click.echo("Approved.", err=quiet)
     return approved
 
 
 def _check_here(file: Path) -> Json:
     try:
-        policy, damage = reading.parse(reading.read_text(file)), None
-    except reading.DamageError as error:
-        policy, damage = reading.Policy({}), str(error).replace(reading.NAME, file.name, 1)
-    warnings = [warning.replace(reading.NAME, file.name, 1) for warning in policy.warnings]
+        policy, damage = reader.parse(reader.read_text(file)), None
+    except reader.DamageError as error:
+        policy, damage = reader.Policy({}), str(error).replace(reader.NAME, file.name, 1)
+    warnings = [warning.replace(reader.NAME, file.name, 1) for warning in policy.warnings]
     minds = [{"name": n, "in_file": r.as_json(), "waiting": []} for n, r in policy.minds.items()]
     return {"file": str(file), "damage": damage, "warnings": warnings, "minds": minds}
 
@@ -156,8 +162,8 @@ def _check_here(file: Path) -> Json:
 def _text_of(path: Path) -> str:
     """Empty only if there is nothing to lose."""
     try:
-        text = reading.read_text(path.resolve())
-    except reading.BlankError:
+        text = reader.read_text(path.resolve())
+    except reader.BlankError:
         return ""
     if path.is_symlink():
         raise YantrikError(f"{path} is a symlink. Replace it with the file itself.")
@@ -168,8 +174,8 @@ def _edit_until_sound(text: str, path: Path) -> str:
     while True:
         text = click.edit(text, extension=".json", require_save=False) or ""
         try:
-            reading.parse(text)
-        except reading.DamageError as error:
+            reader.parse(text)
+        except reader.DamageError as error:
             if not (sys.stdin.isatty() and click.confirm(f"{plain(error)}\nEdit again?", True)):
                 raise YantrikError(
                     f"{error} Nothing was saved. {_keep_draft(text, path)}"

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import click
 
 from yantrik import __version__
-from yantrik.capture import spool
 from yantrik.cli.connection import SERVICES, connect
 from yantrik.cli.output import counted, json_option, paint, plain, print_json
 from yantrik.errors import Exit, YantrikError
+from yantrik.hooks import spool
 from yantrik.host import persistence
 from yantrik.host.paths import locate
 from yantrik.surface import apps

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import click
 
-from yantrik.cli import elevate, sandbox
+from yantrik.cli import sandbox
 from yantrik.cli.connection import ask
+from yantrik.cli.mind_status import grants_line, print_minds, print_notes
 from yantrik.cli.output import json_option, paint, plain, print_json, warn
-from yantrik.cli.standing import grants_line, print_minds, print_notes
 from yantrik.errors import YantrikError
-from yantrik.policy import editing, reading, rights
+from yantrik.policy import editor, reader, rights
 from yantrik.policy.rights import FLAGS, HOUSEHOLD, Rights
+from yantrik.privileged import sudo
 from yantrik.surface.wire import Denied, Json, Refusal
 
 _UNSANDBOXED = (
@@ -131,15 +132,15 @@ def is_added(shown: Json, name: str) -> bool:
 
 def add_mind(shown: Json, name: str, given: Rights) -> Json:
     """The entry goes in first, since the arbiter approves nothing that the file does not say."""
-    elevate.insist_on_password()
+    sudo.insist_on_password()
     path = Path(shown["file"])
-    before, after = editing.set_entry(path, name, editing.entry_of(given))
+    before, after = editor.set_entry(path, name, editor.entry_of(given))
     try:
-        return elevate.as_root("grants", "add_mind", name=name, grants=sorted(given.flags))
+        return sudo.as_root("grants", "add_mind", name=name, grants=sorted(given.flags))
     except (YantrikError, KeyboardInterrupt):
-        with editing.locked(path):
-            if reading.read_text(path) == after:
-                editing.save(path, before)
+        with editor.locked(path):
+            if reader.read_text(path) == after:
+                editor.save(path, before)
         raise
 
 
@@ -149,14 +150,14 @@ def remove_mind(name: str) -> Json:
         warn(f"Its entry stays in the file, where it grants nothing. {shown['damage']}")
         return result
     try:
-        editing.set_entry(Path(shown["file"]), name, None)
+        editor.set_entry(Path(shown["file"]), name, None)
     except (YantrikError, OSError) as error:
         warn(f"Its entry stays in the file, where it grants nothing. {error}")
     return result
 
 
 def rotate_token(name: str) -> Json:
-    return elevate.as_root("grants", "rotate_token", name=name)
+    return sudo.as_root("grants", "rotate_token", name=name)
 
 
 def _print_token(result: Json, as_json: bool) -> None:

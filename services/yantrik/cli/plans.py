@@ -10,9 +10,9 @@ from yantrik.cli.connection import LONG_WAIT, ask, memory
 from yantrik.cli.output import counted, paint, plain, warn
 from yantrik.cli.purge import excerpt, print_stays, tally
 from yantrik.cli.tables import print_table
-from yantrik.erasure import notes, receipts
 from yantrik.errors import YantrikError
 from yantrik.host.paths import locate
+from yantrik.purge import notes, receipts
 from yantrik.surface.wire import Json
 
 _ALL = 1_000_000

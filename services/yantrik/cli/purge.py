@@ -12,10 +12,10 @@ import click
 from yantrik.cli.connection import LONG_WAIT, ask, memory
 from yantrik.cli.output import counted, json_option, paint, plain, print_json, warn
 from yantrik.cli.tables import print_table
-from yantrik.erasure import notes, receipts
-from yantrik.erasure.receipts import Receipt
 from yantrik.errors import Exit, YantrikError
 from yantrik.host.paths import Paths, locate
+from yantrik.purge import notes, receipts
+from yantrik.purge.receipts import Receipt
 from yantrik.surface.wire import Denied, Json
 
 _UNIT = "yantrik-vault-purge.service"
@@ -115,7 +115,7 @@ def _dry_run() -> Json:
 
 def _run(paths: Paths) -> Receipt:
     began = datetime.now(UTC)
-    alone = [sys.executable, "-P", "-m", "yantrik.vault.purge"]
+    alone = [sys.executable, "-P", "-m", "yantrik.purger"]
     command = ["systemctl", "start", _UNIT] if paths.system else alone
     for _ in range(2):  # systemd may first join a run that began before the last forget
         done = subprocess.run(command, capture_output=True, text=True, check=False)

@@ -9,7 +9,7 @@ import click
 from yantrik.cli import credentials, plans
 from yantrik.cli.cards import INCOGNITO, print_card
 from yantrik.cli.connection import memory
-from yantrik.cli.forgetting import drop
+from yantrik.cli.forget import drop
 from yantrik.cli.output import json_option, paint, plain, print_json, warn
 from yantrik.host.files import write_whole
 from yantrik.surface.wire import Json, NotFound, Refusal

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import click
 
-from yantrik.cli import confinement, elevate
 from yantrik.errors import YantrikError
 from yantrik.host.paths import Paths, locate
+from yantrik.privileged import confinement, sudo
 
 _TERMINAL_VARIABLES = ("COLORTERM", "LANG", "LANGUAGE", "LC_ALL", "NO_COLOR", "TERM", "TZ")
 
@@ -47,7 +47,7 @@ def run(name: str, command: tuple[str, ...], project: Path, password_stdin: bool
         )
     uid, config = find_person(paths, load(paths, own_file=False))
     check_project(project, uid, Path(pwd.getpwuid(uid).pw_dir), paths._replace(own_config=config))
-    elevate.insist_on_password()
+    sudo.insist_on_password()
     variables = {key: os.environ[key] for key in _TERMINAL_VARIABLES if key in os.environ}
     request = confinement.Request(name, list(command), str(project), uid, variables)
     sys.exit(_hand_to_root(request, piped=password_stdin or not _has_terminal()))
@@ -85,7 +85,7 @@ def _hand_to_root(request: confinement.Request, *, piped: bool) -> int:
         json.dump(request, file)
         file.flush()
         where = str(os.getpid()), str(file.fileno())
-        command = elevate.sudo(confinement.__name__, *where, piped=piped)
+        command = sudo.sudo(confinement.__name__, *where, piped=piped)
         signal.signal(signal.SIGINT, lambda *_: None)  # root's half hears Ctrl-C, and tidies up
         status = subprocess.run(command, check=False).returncode
     return status if status >= 0 else 128 - status

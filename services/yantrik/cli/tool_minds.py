@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-from yantrik.capture.install import private
-from yantrik.capture.install.ledger import Ledger
 from yantrik.cli import minds
 from yantrik.cli.connection import ask
 from yantrik.cli.output import warn
+from yantrik.connect import saved_files
+from yantrik.connect.ledger import Ledger
 from yantrik.errors import Exit
 from yantrik.host.paths import locate
 from yantrik.policy.rights import Rights
@@ -40,7 +40,7 @@ def on_connecting(name: str, *, new_token: bool, dry_run: bool) -> Fate:
 
 def on_disconnecting(name: str, ledger: Ledger) -> Fate:
     """A mind with some other token is one that the person has taken over."""
-    if not (ledger.made_mind or private.saved_token(name)):
+    if not (ledger.made_mind or saved_files.saved_token(name)):
         return "none"
     try:
         if ledger.made_mind and _token_works(name):
@@ -59,18 +59,18 @@ def provide(name: str, fate: Fate, ledger: Ledger) -> None:
         token = minds.rotate_token(name)["token"]
     else:
         return
-    private.save_token(name, token)
+    saved_files.save_token(name, token)
 
 
 def withdraw(name: str, fate: Fate, ledger: Ledger) -> None:
     if fate == "remove":
         minds.remove_mind(name)
-    private.drop_token(name)
+    saved_files.drop_token(name)
     ledger.made_mind = False
 
 
 def _token_works(name: str) -> bool:
-    if not (token := private.saved_token(name)):
+    if not (token := saved_files.saved_token(name)):
         return False
     try:
         with Client(locate().socket("grants"), token=token) as client:

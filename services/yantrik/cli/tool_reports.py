@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import click
 
-from yantrik.capture.install.plans import Change
 from yantrik.cli.output import paint, plain, print_json
 from yantrik.cli.tool_minds import GRANTS, Fate
+from yantrik.connect.plans import Change
 from yantrik.surface.wire import Json
 
 # What was done, and what would be.

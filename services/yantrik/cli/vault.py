@@ -9,14 +9,14 @@ from typing import Any
 
 import click
 
-from yantrik.cli import secret_input, unlocking
+from yantrik.cli import secret_input, vault_unlock
 from yantrik.cli.connection import ask
 from yantrik.cli.output import complain, counted, json_option, minute, plain, print_json, warn
 from yantrik.cli.secret_input import NoSecretArguments
-from yantrik.erasure.known import MIN_CHARACTERS
 from yantrik.errors import Exit
 from yantrik.host import dumps
 from yantrik.host.zones import local_zone_name
+from yantrik.purge.vault_values import MIN_CHARACTERS
 from yantrik.surface import secret_limits as limits
 from yantrik.surface.client import RemoteError
 from yantrik.surface.wire import Json, Refusal
@@ -52,7 +52,7 @@ def init(as_json: bool) -> None:
     """Make the vault, and leave it unlocked."""
     if not secret_input.typed():
         [passphrase] = secret_input.piped_passphrases("the passphrase")
-    elif unlocking.standing().get("exists", True):
+    elif vault_unlock.standing().get("exists", True):
         passphrase = ""  # do not ask for one in vain: the service says why it refuses
     else:
         warn("Without this passphrase the secrets are lost: it cannot be reset.")
@@ -66,8 +66,8 @@ def init(as_json: bool) -> None:
 def unlock(as_json: bool) -> None:
     """Unlock the vault until it is locked or lies idle."""
     if secret_input.typed():
-        unlocking.need_vault(unlocking.standing())
-        result = unlocking.unlock_by_prompt()
+        vault_unlock.need_vault(vault_unlock.standing())
+        result = vault_unlock.unlock_by_prompt()
     else:
         [passphrase] = secret_input.piped_passphrases("the passphrase")
         result = ask("vault", "unlock", passphrase=passphrase)
@@ -129,7 +129,7 @@ def generate(name: str, replace: bool, as_json: bool, **recipe: Any) -> None:
 @json_option
 def get(name: str, no_newline: bool, as_json: bool) -> None:
     """Print a secret's value."""
-    unlocking.offer_unlock()
+    vault_unlock.offer_unlock()
     result = ask("vault", "get", name=name)
     if as_json:
         print_json(result)
@@ -145,7 +145,7 @@ def list_(as_json: bool) -> None:
     """List the secrets' names."""
     from yantrik.cli.tables import print_table
 
-    unlocking.offer_unlock()
+    vault_unlock.offer_unlock()
     result = ask("vault", "list_secrets", zone=local_zone_name())
     if as_json:
         print_json(result)
@@ -166,7 +166,7 @@ def list_(as_json: bool) -> None:
 def delete(name: str, yes: bool, as_json: bool) -> None:
     """Delete a secret for good."""
     name = limits.checked_name(name)
-    unlocking.offer_unlock()
+    vault_unlock.offer_unlock()
     asks = secret_input.typed() and not yes and _holds(name)
     if asks and not secret_input.confirm(f"Delete {name} for good?"):
         raise click.Abort
@@ -178,7 +178,7 @@ def delete(name: str, yes: bool, as_json: bool) -> None:
 def passwd(as_json: bool) -> None:
     """Change the passphrase. Piped, it reads the old one and then the new, one a line."""
     if secret_input.typed():
-        unlocking.need_vault(unlocking.standing())
+        vault_unlock.need_vault(vault_unlock.standing())
         old, new = secret_input.hidden("Current passphrase: "), secret_input.new_passphrase()
     else:
         old, new = secret_input.piped_passphrases("the current passphrase", "the new one")
@@ -201,7 +201,7 @@ def run(core_limits: tuple[int, int], words: tuple[str, ...]) -> None:
     The command takes this process's place, so signals and the exit code are its own.
     """
     names, command = _parse_run(words)
-    unlocking.offer_unlock()
+    vault_unlock.offer_unlock()
     environment = dict(os.environb)
     for variable, name in names.items():
         try:
@@ -240,7 +240,7 @@ def _parse_run(words: tuple[str, ...]) -> tuple[dict[str, str], tuple[str, ...]]
 
 def _make_way(name: str, replace: bool) -> bool:
     """Unlock, and settle whether a secret of this name may be written over."""
-    unlocking.offer_unlock()
+    vault_unlock.offer_unlock()
     if replace or not secret_input.attended() or not _holds(name):
         return replace
     if not secret_input.confirm(f"{name} exists. Replace it, and lose its value?"):
@@ -263,4 +263,4 @@ def _report(result: Json, as_json: bool, message: str) -> None:
         return
     click.echo(plain(message))
     if "memory" in result:
-        unlocking.tell_of_memory(result["memory"])
+        vault_unlock.tell_of_memory(result["memory"])

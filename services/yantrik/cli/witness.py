@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from yantrik.cli.browsing import print_revisions, print_whole
 from yantrik.cli.cards import check_files
 from yantrik.cli.connection import memory
+from yantrik.cli.memories import print_revisions, print_whole
 from yantrik.cli.output import json_option, minute, paint, plain, print_json
 from yantrik.cli.tables import print_table
 from yantrik.errors import YantrikError

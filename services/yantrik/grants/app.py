@@ -5,15 +5,7 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from yantrik.errors import YantrikError
-from yantrik.grants.actions import (
-    admitting,
-    approving,
-    auditing,
-    deciding,
-    enrolling,
-    running,
-    safekeeping,
-)
+from yantrik.grants.actions import approval, audit, backup, console, decisions, sandbox, tokens
 from yantrik.grants.arbiter import Arbiter
 from yantrik.grants.call import Call
 from yantrik.grants.decisions import decide
@@ -22,8 +14,8 @@ from yantrik.host.files import claim
 from yantrik.host.mounts import bound_from
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings, find_person
-from yantrik.policy import reading
-from yantrik.surface import recovering
+from yantrik.policy import reader
+from yantrik.surface import recovery
 from yantrik.surface.actions import Action, Arguments, Health, declared_in
 from yantrik.surface.callers import Caller, Request, trusted_uids
 from yantrik.surface.wire import Json
@@ -35,9 +27,7 @@ _ADVISORY = "Grants are advisory: without systemd there is no password and no sa
 class GrantsApp:
     name = "grants"
     summary = "Who each caller is, and what it may do"
-    actions = declared_in(
-        [deciding, approving, enrolling, running, auditing, admitting, safekeeping, recovering]
-    )
+    actions = declared_in([decisions, approval, tokens, sandbox, audit, console, backup, recovery])
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
         self._enforced = paths.system
@@ -45,7 +35,7 @@ class GrantsApp:
         self._trusted = trusted_uids(person_uid, system=paths.system)
         self._config, self._bound = config, bound_from(config) if paths.system else None
         self._claim = claim(paths.state / "grants", self.name)
-        self._arbiter = Arbiter(paths.state / "grants", config / reading.NAME)
+        self._arbiter = Arbiter(paths.state / "grants", config / reader.NAME)
         self._stop = threading.Event()
         threading.Thread(target=self._watch, name="watch", daemon=True).start()
 
@@ -60,17 +50,15 @@ class GrantsApp:
 
     def run(self, action: Action[Any], caller: Caller, args: Arguments) -> Json:
         with self._arbiter.lock:
-            if action is not deciding.decide:  # which reads the file itself
+            if action is not decisions.decide:  # which reads the file itself
                 self._arbiter.refresh()
             call = Call(self._arbiter, caller, action.name, self._enforced)
             return action.run(call, args)
 
     def state(self, caller: Caller) -> Json:
         if not caller.is_person:
-            return self.run(deciding.whoami, caller, Arguments())
-        return self.run(approving.show_grants, caller, Arguments()) | {
-            "health": vars(self.health())
-        }
+            return self.run(decisions.whoami, caller, Arguments())
+        return self.run(approval.show_grants, caller, Arguments()) | {"health": vars(self.health())}
 
     def frozen(self) -> AbstractContextManager[object]:
         return self._arbiter.lock

@@ -15,8 +15,8 @@ from yantrik.grants.audit import Audit
 from yantrik.grants.consoles import Consoles
 from yantrik.grants.registry import Registry, new_token
 from yantrik.grants.revocations import Revocations
-from yantrik.policy import reading
-from yantrik.policy.reading import BlankError, DamageError, Policy
+from yantrik.policy import reader
+from yantrik.policy.reader import BlankError, DamageError, Policy
 from yantrik.policy.rights import AT_FIRST, NOTHING, Rights
 
 log = logging.getLogger(__name__)
@@ -124,8 +124,8 @@ class Arbiter:
 
     def _read(self) -> Policy:
         try:
-            text = reading.read_text(self.file)
-            policy = self.policy if text == self._text else reading.parse(text)
+            text = reader.read_text(self.file)
+            policy = self.policy if text == self._text else reader.parse(text)
         except BlankError:
             if self.registry.file_has_existed:
                 raise

@@ -7,18 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from yantrik.erasure.queue import UNPURGED
 from yantrik.host import repairs
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings
-from yantrik.memory import actions as topics
-from yantrik.memory import backups, forgetting, samples, upgrades
-from yantrik.memory.actions import browsing
-from yantrik.memory.actions.arguments import Scoped
+from yantrik.memory import api as topics
+from yantrik.memory import forget
 from yantrik.memory.activity import spools
+from yantrik.memory.api import memories
+from yantrik.memory.api.arguments import Scoped
+from yantrik.memory.background import Upkeep
+from yantrik.memory.backup import backups
 from yantrik.memory.core import SERVICE, Call, Core
-from yantrik.memory.damage import Lost
-from yantrik.memory.upkeep import Upkeep
+from yantrik.memory.overview import samples
+from yantrik.memory.storage.damage import Lost
+from yantrik.memory.upgrade import rules
+from yantrik.purge.queue import UNPURGED
 from yantrik.surface.actions import Action, Arguments, Health, declared_in
 from yantrik.surface.callers import Caller
 from yantrik.surface.wire import Denied, Json
@@ -41,8 +44,8 @@ class MemoryApp:
     def __init__(self, paths: Paths, settings: Settings) -> None:
         self._core = Core(paths, settings)
         backups.tidy(self._core)
-        forgetting.finish_interrupted(Call(self._core, SERVICE, "start"))
-        upgrades.at_start(self._core)
+        forget.finish_interrupted(Call(self._core, SERVICE, "start"))
+        rules.at_start(self._core)
         self._upkeep = Upkeep(self._core)
 
     @property
@@ -64,7 +67,7 @@ class MemoryApp:
         return result
 
     def state(self, caller: Caller) -> Json:
-        stats = browsing.memory_stats.run(Call(self._core, caller, "describe"), Scoped())
+        stats = memories.memory_stats.run(Call(self._core, caller, "describe"), Scoped())
         if not caller.is_person:
             return stats
         with self._core.library.reading:

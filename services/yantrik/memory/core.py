@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 
 from yantrik.dates import Span, parse_time
-from yantrik.erasure.queue import JobQueue
 from yantrik.errors import YantrikError, cannot
 from yantrik.host import folders
 from yantrik.host.blocklist import Blocklist
@@ -20,21 +19,22 @@ from yantrik.host.mounts import bound_from
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings, find_person
 from yantrik.host.zones import find_zone, local_zone_name
-from yantrik.memory.activity.log import ActivityLog
+from yantrik.memory.access.audit import Audit, Event, events_of
+from yantrik.memory.access.gate import CURRENT, Scope, View
+from yantrik.memory.access.reads import Reads
+from yantrik.memory.access.tombstones import Tombstones
 from yantrik.memory.activity.sessions import Sessions
-from yantrik.memory.audit import Audit, Event, events_of
-from yantrik.memory.class_log import ClassLog
-from yantrik.memory.commitments import Commitments
-from yantrik.memory.concealing import Concealer
-from yantrik.memory.damage import Damage
-from yantrik.memory.gate import CURRENT, Scope, View
-from yantrik.memory.reads import Reads
-from yantrik.memory.records import Change, new_id
-from yantrik.memory.tombstones import Tombstones
-from yantrik.memory.witness_log import WitnessLog
-from yantrik.memory.working import WorkingMemory
+from yantrik.memory.ingest.vault_redaction import Concealer
+from yantrik.memory.model.records import Change, new_id
+from yantrik.memory.storage.activity_log import ActivityLog
+from yantrik.memory.storage.class_log import ClassLog
+from yantrik.memory.storage.damage import Damage
+from yantrik.memory.storage.witness_log import WitnessLog
+from yantrik.memory.storage.working_memory import WorkingMemory
+from yantrik.memory.watch.commitments import Commitments
 from yantrik.models import library as models
 from yantrik.models.runtime import Embedder, Reranker
+from yantrik.purge.queue import JobQueue
 from yantrik.surface.callers import Caller
 from yantrik.surface.wire import Refusal
 

@@ -10,27 +10,22 @@ from yantrik.host.auditlog import Audit
 from yantrik.host.files import claim
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings, find_person
+from yantrik.llm.choice import model_for
+from yantrik.llm.keys import Keys
 from yantrik.policy.rights import ACT
-from yantrik.shell.actions import (
-    approving,
-    auditing,
-    choosing,
-    consolidating,
-    opening,
-    talking,
-    tending,
-)
+from yantrik.shell.actions import approvals as approving
+from yantrik.shell.actions import audit as auditing
+from yantrik.shell.actions import chat, consolidation, maintenance, windows
+from yantrik.shell.actions import model as choosing
+from yantrik.shell.app_host import HostedApp
 from yantrik.shell.approvals import Approvals
+from yantrik.shell.background import Upkeep
 from yantrik.shell.companion.bond import Bond
-from yantrik.shell.consolidation.running import Consolidator
+from yantrik.shell.consolidation.runner import Consolidator
 from yantrik.shell.consolidation.schedule import Schedule
-from yantrik.shell.hosting import HostedApp
-from yantrik.shell.model.choice import model_for
-from yantrik.shell.model.keys import Keys
 from yantrik.shell.parts import Call, Parts, state_folder
 from yantrik.shell.permits import Permits
 from yantrik.shell.shelf import Shelf
-from yantrik.shell.upkeep import Upkeep
 from yantrik.surface.actions import Action, Arguments, Health, declared_in
 from yantrik.surface.arbitration import ask_the_arbiter
 from yantrik.surface.callers import Caller, Identify
@@ -40,7 +35,9 @@ from yantrik.surface.wire import Json
 class ShellApp:
     name = "shell"
     summary = "The companion, the apps, and the approvals that guard them"
-    actions = declared_in([opening, talking, approving, auditing, consolidating, choosing, tending])
+    actions = declared_in(
+        [windows, chat, approving, auditing, consolidation, choosing, maintenance]
+    )
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
         dumps.forbid()  # it holds a conversation, and perhaps a key

@@ -14,7 +14,7 @@ from pydantic import Field
 from yantrik.errors import YantrikError
 from yantrik.host.paths import Paths
 from yantrik.policy.rights import ACT
-from yantrik.shell import cleaning
+from yantrik.shell import output
 from yantrik.surface import actions
 from yantrik.surface.actions import Action, Grade
 from yantrik.surface.callers import Caller
@@ -34,7 +34,7 @@ class Call:
 
     def clean(self, text: str) -> str:
         """Without terminal escapes, secrets or prompt scaffolding. Minds get all results so."""
-        return cleaning.clean(text, self.paths)
+        return output.clean(text, self.paths)
 
 
 class Arguments(actions.Arguments):

@@ -6,11 +6,11 @@ from pathlib import Path
 from yantrik.host import folders
 from yantrik.host.auditlog import Audit
 from yantrik.host.paths import Paths
+from yantrik.llm.keys import Keys
 from yantrik.shell.approvals import Approvals
 from yantrik.shell.companion.bond import Bond
 from yantrik.shell.companion.conversations import Conversations
-from yantrik.shell.consolidation.running import Consolidator
-from yantrik.shell.model.keys import Keys
+from yantrik.shell.consolidation.runner import Consolidator
 from yantrik.shell.permits import Permits
 from yantrik.shell.shelf import Shelf
 from yantrik.surface.callers import Caller

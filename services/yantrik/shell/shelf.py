@@ -19,7 +19,7 @@ from yantrik.errors import YantrikError
 from yantrik.host import systemd
 from yantrik.host.paths import Paths
 from yantrik.policy.rights import APP_NAME
-from yantrik.shell.hosting import HostedApp
+from yantrik.shell.app_host import HostedApp
 from yantrik.surface import apps, daemon
 from yantrik.surface.callers import Identify
 from yantrik.surface.dispatch import Dispatcher

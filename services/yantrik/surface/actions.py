@@ -7,7 +7,17 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from types import ModuleType
-from typing import Annotated, Any, Generic, Protocol, TypeVar, get_type_hints, runtime_checkable
+from typing import (
+    Annotated,
+    Any,
+    Concatenate,
+    Generic,
+    Protocol,
+    TypeVar,
+    cast,
+    get_type_hints,
+    runtime_checkable,
+)
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -55,7 +65,9 @@ class Action(Generic[Context]):
     grade: Grade
     grant: frozenset[str]  # any one of these
     arguments: type[Arguments]
-    run: Callable[[Context, Any], Json]
+    result: Any  # the function's return type: a TypedDict, or Json in an app that declares none
+    parts: dict[str, type]  # the function's parameters after `args`, which its service supplies
+    run: Callable[Concatenate[Context, Any, ...], Json]
 
     @cached_property
     def declaration(self) -> Json:
@@ -70,16 +82,29 @@ class Action(Generic[Context]):
 
 def action(
     grade: Grade, grant: str | frozenset[str] = frozenset()
-) -> Callable[[Callable[[Context, Any], Json]], Action[Context]]:
+) -> Callable[[Callable[Concatenate[Context, Any, ...], Mapping[str, object]]], Action[Context]]:
     """Declare `def name(context, args: SomeArguments)` as an action; its docstring describes it.
 
     With no grant, only the person may call it.
     """
     needs = frozenset({grant}) if isinstance(grant, str) else grant
 
-    def declare(run: Callable[[Context, Any], Json]) -> Action[Context]:
+    def declare(
+        run: Callable[Concatenate[Context, Any, ...], Mapping[str, object]],
+    ) -> Action[Context]:
         description = " ".join(inspect.cleandoc(run.__doc__ or "").split())
-        return Action(run.__name__, description, grade, needs, get_type_hints(run)["args"], run)
+        types = get_type_hints(run)
+        parameters = list(inspect.signature(run).parameters)
+        return Action(
+            name=run.__name__,
+            description=description,
+            grade=grade,
+            grant=needs,
+            arguments=types["args"],
+            result=types.get("return", Json),
+            parts={name: types[name] for name in parameters[2:] if name in types},
+            run=cast(Any, run),
+        )
 
     return declare
 

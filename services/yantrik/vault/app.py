@@ -10,14 +10,14 @@ from yantrik.host import dumps
 from yantrik.host.files import claim
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings
+from yantrik.purger.schedule import Schedule
 from yantrik.surface.actions import Action, Arguments, Health, declared_in
 from yantrik.surface.callers import Caller
 from yantrik.surface.wire import Json, NotFound
-from yantrik.vault.actions import auditing, keeping, locking, safekeeping
+from yantrik.vault.actions import audit, backup, lock, secrets
 from yantrik.vault.call import Call
 from yantrik.vault.copies import Copies
 from yantrik.vault.keeper import Keeper
-from yantrik.vault.purge.schedule import Schedule
 
 _RETRY_SECONDS = 3
 _STUCK_SECONDS = 120
@@ -27,7 +27,7 @@ _OWED = "A store has not been searched for the latest secrets yet. It will be on
 class VaultApp:
     name = "vault"
     summary = "Secrets, encrypted under a passphrase"
-    actions = declared_in([locking, keeping, safekeeping, auditing])
+    actions = declared_in([lock, secrets, backup, audit])
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
         dumps.forbid()

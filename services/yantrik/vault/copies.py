@@ -4,12 +4,12 @@ import json
 import threading
 from collections.abc import Iterable, Iterator
 
-from yantrik.erasure.known import MIN_CHARACTERS
 from yantrik.host.paths import Paths
+from yantrik.purge.vault_values import MIN_CHARACTERS
+from yantrik.purger.run import stores
 from yantrik.surface.client import Client, RemoteError, Unavailable
 from yantrik.surface.wire import MAX_REQUEST_BYTES, Json
 from yantrik.vault.keeper import Keeper
-from yantrik.vault.purge.directing import stores
 
 _BATCH_BYTES = MAX_REQUEST_BYTES // 2
 _PATIENCE_SECONDS = 90

@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator
 
-from yantrik.erasure.known import MIN_CHARACTERS, Span, concealed, lowered, spellings_of
+from yantrik.purge.vault_values import MIN_CHARACTERS, Span, concealed, lowered, spellings_of
 
 _ANCHOR_MASK = (1 << 20) - 1
 

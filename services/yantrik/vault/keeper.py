@@ -9,22 +9,22 @@ from functools import cached_property
 from pathlib import Path
 from uuid import uuid4
 
-from yantrik.erasure.hints import Hints
-from yantrik.erasure.known import Known
 from yantrik.errors import Exit, YantrikError, cannot
 from yantrik.host.auditlog import Audit
 from yantrik.host.uptime import since_boot
-from yantrik.surface.concealing import Flag
+from yantrik.purge.hints import Hints
+from yantrik.purge.vault_values import Known
 from yantrik.surface.secret_limits import (
     MAX_CONTENT_BYTES,
     MAX_SECRETS,
     checked_new_passphrase,
     checked_passphrase,
 )
+from yantrik.surface.vault_redaction import Flag
 from yantrik.surface.wire import NotFound, Refusal
-from yantrik.vault import sealing
+from yantrik.vault import encryption
+from yantrik.vault.encryption import Key
 from yantrik.vault.fingerprints import Fingerprints
-from yantrik.vault.sealing import Key
 from yantrik.vault.storage import VaultFile
 from yantrik.vault.throttle import Throttle
 
@@ -141,16 +141,16 @@ class Keeper:
             )
         self._save(contents.key, secrets)
 
-    def read(self) -> tuple[sealing.Header, bytes]:
+    def read(self) -> tuple[encryption.Header, bytes]:
         """All that can be checked without the passphrase."""
         sealed, path = self.file.read(), self.file.path
         if sealed is None:
             raise NotFound("There is no vault yet. Make one: yantrik vault init")
         try:
-            return sealing.header_of(sealed), sealed
-        except sealing.Newer:
+            return encryption.header_of(sealed), sealed
+        except encryption.Newer:
             cause = f"{path} was written by a newer Yantrik. Upgrade to open it."
-        except sealing.Damaged:
+        except encryption.Damaged:
             cause = (
                 f"{path} is damaged. Put back a backup's with `yantrik restore FILE --only vault`, "
                 "or move it aside to start afresh."

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from yantrik.erasure.shred import shred
 from yantrik.errors import YantrikError, cannot
 from yantrik.host.files import move_into_place, sync
+from yantrik.purge.shred import shred
 from yantrik.surface.secret_limits import MAX_CONTENT_BYTES
 
 _MAX_FILE_BYTES = 2 * MAX_CONTENT_BYTES

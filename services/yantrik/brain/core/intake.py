@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from yantrik.brain.core import curiosity, drives, learning
+from yantrik.brain.core import baselines, curiosity, drives
+from yantrik.brain.core.limits import without
 from yantrik.brain.core.records import (
     MACHINE,
     MINUTE,
@@ -15,7 +16,6 @@ from yantrik.brain.core.records import (
     State,
     Subject,
 )
-from yantrik.brain.core.tidying import without
 
 _ASLEEP_AFTER = 15 * MINUTE  # three of the slowest ticks
 _GONE_WHEN_ABSENT = (Kind.CONFLICT, Kind.QUESTION, Kind.COMMITMENT, Kind.FAILURE, Kind.FETCHED)
@@ -67,7 +67,7 @@ def _take(state: State, pulse: Pulse, now: float) -> None:
         entity, is_news = curiosity.take_answer(entity, pulse.probe, pulse, now)
     if pulse.value is not None:
         is_news = is_news or _is_news(entity, pulse.value)
-        entity = learning.learn(curiosity.outdated_by(entity, pulse.value), pulse.value, at)
+        entity = baselines.learn(curiosity.outdated_by(entity, pulse.value), pulse.value, at)
     state.entities[about.id] = entity
     if is_news:
         _note_news(state, about, now)
@@ -88,5 +88,5 @@ def _note_news(state: State, about: Subject, at: float) -> None:
 
 def _at_rest(entity: Entity, at: float) -> Entity:
     if entity.subject.kind is Kind.ERRORS:  # silence is a sample too, though no sighting
-        return replace(learning.learn(entity, 0, at), seen_at=entity.seen_at)
+        return replace(baselines.learn(entity, 0, at), seen_at=entity.seen_at)
     return entity if entity.value is None else replace(entity, value=None)

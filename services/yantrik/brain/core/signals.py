@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from yantrik.brain.core import learning
+from yantrik.brain.core import baselines
 from yantrik.brain.core.phrases import counted, duration, number
 from yantrik.brain.core.records import (
     DAY,
@@ -55,8 +55,8 @@ def _surprise(entity: Entity, at: float) -> Signal | None:
         return None
     if entity.subject.kind is Kind.ONLINE and (entity.value or surprise.value):
         return None  # only being offline is worth a word, and only while it lasts
-    off = learning.spreads_off(surprise)
-    excess = off / learning.spreads_allowed(surprise.samples)
+    off = baselines.spreads_off(surprise)
+    excess = off / baselines.spreads_allowed(surprise.samples)
     return Signal(
         "surprise",
         SignalType.PREDICTION_ERROR,
@@ -125,7 +125,7 @@ def _filling(entity: Entity, at: float) -> Signal | None:
 
 def _time_to_fill(entity: Entity, used: float) -> float | None:
     """Only within a week, and within twelve times as long as the growth was watched."""
-    rate, watched = learning.trend(entity) or (0, 0)
+    rate, watched = baselines.trend(entity) or (0, 0)
     if rate <= 0 or used >= 100:
         return None
     left = (100 - used) / rate

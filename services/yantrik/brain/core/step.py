@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable
 
 from yantrik.brain.core import inbox
 from yantrik.brain.core.intake import absorb
-from yantrik.brain.core.judging import judge
+from yantrik.brain.core.judgement import judge
+from yantrik.brain.core.limits import tidy
 from yantrik.brain.core.records import Now, Pulse, State
-from yantrik.brain.core.tidying import tidy
 
 
 def step(

@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from yantrik.brain.cleaning import short_line
 from yantrik.brain.core.records import DAY
+from yantrik.brain.redaction import short_line
 
 _SECONDS = 3
 _FOLDERS = 3

@@ -3,8 +3,8 @@
 import os
 import re
 
-from yantrik.brain.cleaning import short_line
 from yantrik.brain.core.records import Kind, Pulse, subject
+from yantrik.brain.redaction import short_line
 from yantrik.host.mounts import Mount, read_mounts
 
 # A list of what is known to be local, since asking a network mount can hang for ever.

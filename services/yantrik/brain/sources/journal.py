@@ -10,8 +10,8 @@ from contextlib import closing
 from itertools import islice, takewhile
 from typing import Any
 
-from yantrik.brain.cleaning import short_line
 from yantrik.brain.core.records import MINUTE, Kind, Now, Pulse, subject
+from yantrik.brain.redaction import short_line
 from yantrik.brain.sources import AbsentError
 
 Entry = dict[str, Any]

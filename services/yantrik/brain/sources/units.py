@@ -10,8 +10,8 @@ from jeepney import DBusAddress, DBusErrorResponse, new_method_call
 from jeepney.io.blocking import open_dbus_connection
 from jeepney.wrappers import unwrap_msg
 
-from yantrik.brain.cleaning import short_line
 from yantrik.brain.core.records import MINUTE, Kind, Now, Pulse, subject
+from yantrik.brain.redaction import short_line
 from yantrik.brain.sources import AbsentError, journal
 from yantrik.errors import YantrikError
 

@@ -14,7 +14,7 @@ from typing import Any, BinaryIO, NamedTuple
 from cryptography.exceptions import InvalidTag
 
 from yantrik import __version__
-from yantrik.cli.archives import sealing
+from yantrik.cli.archives import encryption
 from yantrik.host.outputs import starts_with
 from yantrik.surface.uploads import PART_BYTES
 from yantrik.surface.wire import Refusal
@@ -41,16 +41,16 @@ class Member(NamedTuple):
 
 
 def is_archive(path: Path) -> bool:
-    return starts_with(path, HEADER.encode() + b"\0", sealing.SIGNATURE)
+    return starts_with(path, HEADER.encode() + b"\0", encryption.SIGNATURE)
 
 
 def is_encrypted(path: Path) -> bool:
-    return starts_with(path, sealing.SIGNATURE)
+    return starts_with(path, encryption.SIGNATURE)
 
 
 def write(output: BinaryIO, members: Iterable[Member], passphrase: str | None) -> None:
     chunks = _with_sum(_tar(members))
-    output.writelines(sealing.sealed(_as_file(chunks), passphrase) if passphrase else chunks)
+    output.writelines(encryption.sealed(_as_file(chunks), passphrase) if passphrase else chunks)
 
 
 class Archive:
@@ -80,7 +80,9 @@ class Archive:
 
     def _members(self) -> Iterator[Member]:
         with self._path.open("rb") as file:
-            chunks = sealing.unsealed(file, self._passphrase) if self._passphrase else parts(file)
+            chunks = (
+                encryption.unsealed(file, self._passphrase) if self._passphrase else parts(file)
+            )
             stream = _as_file(self._checked(chunks))
             try:
                 with tarfile.open(fileobj=stream, mode="r|") as tar:

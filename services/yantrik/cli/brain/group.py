@@ -2,7 +2,7 @@
 
 import click
 
-from yantrik.cli.brain import answers, delivery, looking
+from yantrik.cli.brain import answers, delivery, inspection
 from yantrik.cli.brain.charts import print_levels
 from yantrik.cli.brain.notices import brain as act
 from yantrik.cli.brain.notices import print_inbox
@@ -32,7 +32,7 @@ def inbox(everything: bool, as_json: bool) -> None:
     print_inbox(act("urges", all=everything), as_json)
 
 
-for _module in (answers, looking, delivery):
+for _module in (answers, inspection, delivery):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             brain.add_command(_command)

@@ -5,7 +5,7 @@ import sys
 import click
 
 from yantrik.cli.companion import slash
-from yantrik.cli.companion.following import Turn
+from yantrik.cli.companion.progress import Turn
 from yantrik.cli.companion.why import print_why
 from yantrik.cli.connection import ask
 from yantrik.cli.output import json_option, print_json

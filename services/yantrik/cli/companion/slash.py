@@ -11,7 +11,7 @@ from yantrik.cli import approve as approvals
 from yantrik.cli.brain.notices import brain, print_inbox
 from yantrik.cli.companion.why import print_prompt, print_why
 from yantrik.cli.connection import ask, memory
-from yantrik.cli.forgetting import forget_after_asking
+from yantrik.cli.forget import forget_after_asking
 from yantrik.cli.output import paint
 from yantrik.errors import Exit
 from yantrik.surface.client import RemoteError

@@ -10,9 +10,9 @@ from itertools import chain
 
 import click
 
-from yantrik.cli import unlocking
-from yantrik.cli.companion import editing, slash
-from yantrik.cli.companion.following import Turn
+from yantrik.cli import vault_unlock
+from yantrik.cli.companion import line_editor, slash
+from yantrik.cli.companion.progress import Turn
 from yantrik.cli.connection import ask
 from yantrik.cli.model_choice import overrides
 from yantrik.cli.output import complain, counted, paint, plain, warn
@@ -55,12 +55,12 @@ class Conversation:
         self._turn: Turn | None = None
 
     def at_a_terminal(self) -> None:
-        editing.set_up(slash.COMMANDS)
+        line_editor.set_up(slash.COMMANDS)
         _greet(self._resume())
         _lend_key()
         while True:
             try:
-                line = editing.read_line(self._prompt()).strip()
+                line = line_editor.read_line(self._prompt()).strip()
                 self.catch_up(wait=line.lower().startswith("/forget"))
                 self.take(line)
             except (KeyboardInterrupt, click.Abort):
@@ -96,7 +96,7 @@ class Conversation:
     def _resume(self) -> Json:
         """What the up arrow offers follows the conversation, and so loses what is forgotten."""
         found = ask("shell", "resume", session=self.session, llm=overrides())
-        editing.set_history(exchange["said"] for exchange in found["exchanges"])
+        line_editor.set_history(exchange["said"] for exchange in found["exchanges"])
         return found
 
     def _prompt(self) -> str:
@@ -127,7 +127,7 @@ def _greet(found: Json) -> None:
 
 def _lend_key() -> None:
     try:
-        unlocking.lend_model_key(overrides())
+        vault_unlock.lend_model_key(overrides())
     except (YantrikError, click.Abort) as error:  # slash commands work without it
         warn(str(error) or "The model cannot answer until you run: !yantrik vault unlock")
 

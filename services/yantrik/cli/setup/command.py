@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import click
 
-from yantrik.cli import secret_input, unlocking
+from yantrik.cli import secret_input, vault_unlock
 from yantrik.cli.connection import LONG_WAIT, ask, connect
 from yantrik.cli.model_choice import PREFIX, overrides
 from yantrik.cli.output import json_option, paint, plain, print_json, warn
 from yantrik.cli.setup import questions
-from yantrik.cli.setup.saving import save
+from yantrik.cli.setup.settings_file import save
 from yantrik.errors import Exit
 from yantrik.host import dumps
 from yantrik.surface import secret_limits
@@ -79,7 +79,7 @@ def setup(
         ask("shell", "endpoint", llm={"base_url": ""})  # refuses a mind, and a broken settings file
         result: Json = {"model": None, "saved": str(save({"base_url": "", "model": ""}))}
     elif check:
-        unlocking.lend_model_key(overrides())
+        vault_unlock.lend_model_key(overrides())
         result = Candidate(overrides() or {}, asks=False).probe("check_model")
     elif share is False and not (url or model or key_stdin):
         result = _stop_sharing()
@@ -134,7 +134,7 @@ def _choose(
 def _recall_key(candidate: Candidate) -> None:
     """One that has left the vault can be given again."""
     try:
-        unlocking.lend_model_key(candidate.llm)
+        vault_unlock.lend_model_key(candidate.llm)
     except RemoteError as error:
         if not candidate.asks or error.exit_code == Exit.DENIED:
             raise
@@ -167,7 +167,7 @@ def _pick(candidate: Candidate) -> str:
 def _keep(candidate: Candidate, tested: Json) -> Json:
     if candidate.key:
         name = f"llm/{tested['host']}"
-        unlocking.make_ready()
+        vault_unlock.make_ready()
         ask("vault", "store", name=name, value=candidate.key.strip(), replace=True)
         candidate.llm["keys"] = {tested["host"]: name}
         ask("shell", "fetch_key", llm=candidate.llm, again=True)

@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from yantrik.capture.turns import typed
 from yantrik.errors import Exit
 from yantrik.gateway.http import rows
 from yantrik.gateway.http.endpoints import Body, Ignored, Label, Reply, Rid, Visit, endpoint
+from yantrik.hooks.turns import typed
 from yantrik.surface.client import RemoteError
 from yantrik.surface.wire import Json, Refusal
 

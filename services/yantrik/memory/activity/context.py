@@ -1,21 +1,22 @@
 """What an agent is told at an event: the briefing, a few memories, or the known fixes."""
 
-from yantrik.memory import briefing, disputes
-from yantrik.memory.actions import searching
-from yantrik.memory.actions.arguments import Scoped
-from yantrik.memory.activity import commands, steps
-from yantrik.memory.activity.recording import session_so_far
+from yantrik.memory.access.gate import Scope
+from yantrik.memory.activity import steps
+from yantrik.memory.activity.recorder import session_so_far
+from yantrik.memory.api import search as searching
+from yantrik.memory.api.arguments import Scoped
+from yantrik.memory.briefing import text
+from yantrik.memory.conflicts import checker
 from yantrik.memory.core import Call
-from yantrik.memory.fixes import finding
-from yantrik.memory.fixes.finding import Found
-from yantrik.memory.gate import Scope
-from yantrik.memory.language import wording
-from yantrik.memory.language.terms import normalise
-from yantrik.memory.recall import query as queries
-from yantrik.memory.recall import relevance
-from yantrik.memory.recall.query import Query
-from yantrik.memory.recall.search import Hit, note_use, search
-from yantrik.memory.records import PROMPT_SOURCE, Activity, FixOutcome
+from yantrik.memory.fixes import lookup
+from yantrik.memory.fixes.lookup import Found
+from yantrik.memory.model.records import PROMPT_SOURCE, Activity, FixOutcome
+from yantrik.memory.search import query as queries
+from yantrik.memory.search import relevance
+from yantrik.memory.search.query import Query
+from yantrik.memory.search.searcher import Hit, note_use, search
+from yantrik.memory.text import commands, wording
+from yantrik.memory.text.terms import normalise
 from yantrik.redaction.echo import BRIEFING_CLOSE, BRIEFING_OPEN
 
 _MAX_MEMORIES = 3
@@ -61,15 +62,15 @@ def _memories(call: Call, prompt: Activity) -> str:
     """Without the reranker, for which a hook does not wait."""
     if not prompt.text:
         return ""
-    disputes.settle(call.core)
+    checker.settle(call.core)
     scope = Scope(project=prompt.project, samples=False)
     query = queries.read(call, prompt.text[:_QUERY_CHARACTERS], scope)
     found = search(call, query, scope, 2 * _MAX_MEMORIES, deep=False)
     bearing = relevance.keep(found, lambda hit: _bears_on(hit, query))
     sure = [hit for hit in bearing if _is_news(hit, prompt)][:_MAX_MEMORIES]
     note_use(call, sure)
-    lines = [f"- {briefing.line_of(hit.memory, hit.shown)}" for hit in sure]
-    return briefing.wrap(["Memories that bear on this prompt:", *lines]) if lines else ""
+    lines = [f"- {text.line_of(hit.memory, hit.shown)}" for hit in sure]
+    return text.wrap(["Memories that bear on this prompt:", *lines]) if lines else ""
 
 
 def _bears_on(hit: Hit, query: Query) -> bool:
@@ -91,8 +92,8 @@ def _fixes(call: Call, run: Activity) -> str:
         return ""
     with call.core.library.reading:
         view = call.view(Scope(project=run.project, samples=False))
-        found = finding.find(view, run.error, search=run.status is not None)
-    found = [one for one in found if not finding.is_another_bug(run.error, command, one.fix)]
+        found = lookup.find(view, run.error, search=run.status is not None)
+    found = [one for one in found if not lookup.is_another_bug(run.error, command, one.fix)]
     if not found:
         return ""
     which = "This error" if found[0].match == "same" else "A similar error"
@@ -100,13 +101,13 @@ def _fixes(call: Call, run: Activity) -> str:
     for outcome, heading in _HEADINGS.items():
         some = [one for one in found if one.fix.outcome == outcome][:_MAX_FIXES]
         lines += [heading] * bool(some) + [f"- {_line(call, one)}" for one in some]
-    return briefing.wrap(lines)
+    return text.wrap(lines)
 
 
 def _line(call: Call, found: Found) -> str:
-    fix, shown = found.fix, finding.shown(call, found.fix)
+    fix, shown = found.fix, lookup.shown(call, found.fix)
     attempt = wording.line(fix.attempt.replace("\n", "; "), _STEPS_CHARACTERS)
     commit = f" [commit {wording.line(shown['commit'], 120)}]" if shown["commit"] else ""
     tally = f"worked {fix.successes} of {fix.attempts}"
     notes = [tally] * (fix.outcome != "unverified") + [f"id {fix.id[:8]}"]
-    return f"{attempt}{commit} {briefing.origin(shown['at'], fix.writer, *notes)}"
+    return f"{attempt}{commit} {text.origin(shown['at'], fix.writer, *notes)}"

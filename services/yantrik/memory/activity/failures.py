@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from yantrik.memory.activity import commands, steps
-from yantrik.memory.activity.log import ActivityLog
-from yantrik.memory.fixes.fingerprints import persists
-from yantrik.memory.records import DAY, Activity, now
+from yantrik.memory.activity import steps
+from yantrik.memory.model.records import DAY, Activity, now
+from yantrik.memory.storage.activity_log import ActivityLog
+from yantrik.memory.text import commands
+from yantrik.memory.text.fingerprints import persists
 
 _REPEATS = 3
 _GIVEN_UP_SECONDS = 3600

@@ -11,10 +11,10 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from yantrik.capture import spool
+from yantrik.hooks import spool
 from yantrik.memory.core import SERVICE, Call, Core
-from yantrik.memory.pipeline import intake
-from yantrik.memory.records import DAY
+from yantrik.memory.ingest.pipeline import intake
+from yantrik.memory.model.records import DAY
 
 _HELD = re.compile(r"\.v(\d{1,6})")
 _STRING = re.compile(rb'"(?:[^"\\]|\\.)*+"')

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from yantrik.capture.events import MAX_CHARACTERS, OUTPUT_HEAD, OUTPUT_TAIL
-from yantrik.capture.tidying import tidied
+from yantrik.hooks.events import MAX_CHARACTERS, OUTPUT_HEAD, OUTPUT_TAIL
+from yantrik.hooks.redaction import tidied
 from yantrik.surface.actions import Arguments
 from yantrik.surface.arguments import Label
 

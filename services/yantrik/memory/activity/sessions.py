@@ -1,6 +1,6 @@
 """What is worth knowing of a running session for a while. It is in RAM only, and holds no text."""
 
-from yantrik.memory.records import Activity, derived_id
+from yantrik.memory.model.records import Activity, derived_id
 
 _MAX_NOTES = 4096
 

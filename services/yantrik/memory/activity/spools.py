@@ -11,13 +11,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from yantrik.capture import spool
-from yantrik.erasure.shred import shred
 from yantrik.errors import Exit, YantrikError, cannot
-from yantrik.memory.activity import leftovers, recording
+from yantrik.hooks import spool
+from yantrik.memory.activity import leftovers, recorder
 from yantrik.memory.activity.reports import Report
 from yantrik.memory.core import Call, Core
 from yantrik.policy.rights import REMEMBER
+from yantrik.purge.shred import shred
 from yantrik.surface.actions import parse
 from yantrik.surface.arbitration import as_caller
 from yantrik.surface.callers import Caller
@@ -150,7 +150,7 @@ def _record(core: Core, uid: int, lines: list[bytes], stop: threading.Event | No
             callers[token_hash] = _writer(core, uid, token_hash)
         try:
             if report and (caller := callers[token_hash]):
-                recording.record(Call(core, caller, "capture", core.zone()), report.tidied())
+                recorder.record(Call(core, caller, "capture", core.zone()), report.tidied())
                 continue
         except Refusal:
             pass  # counted below

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from yantrik.memory.activity import commands
-from yantrik.memory.fixes.fingerprints import fingerprint
-from yantrik.memory.records import Activity
+from yantrik.memory.model.records import Activity
+from yantrik.memory.text import commands
+from yantrik.memory.text.fingerprints import fingerprint
 
 MAX_CHARACTERS = 200
 

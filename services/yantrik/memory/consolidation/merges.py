@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from yantrik.memory import revisions
-from yantrik.memory.gate import View
-from yantrik.memory.index.links import Links
-from yantrik.memory.records import MERGE_SOURCE, Memory
+from yantrik.memory.access import revisions
+from yantrik.memory.access.gate import View
+from yantrik.memory.model.links import Links
+from yantrik.memory.model.records import MERGE_SOURCE, Memory
 
 
 def made_from(

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yantrik.memory import origins
+from yantrik.memory.access.gate import Scope, View
+from yantrik.memory.conflicts import origins
+from yantrik.memory.conflicts.checker import conflict_id
 from yantrik.memory.core import Call
-from yantrik.memory.disputes import conflict_id
-from yantrik.memory.gate import Scope, View
-from yantrik.memory.index.arrays import Mask
-from yantrik.memory.index.links import Links
-from yantrik.memory.language.terms import terms
-from yantrik.memory.recall.overlap import overlap
-from yantrik.memory.records import Memory, derived_id
+from yantrik.memory.model.arrays import Mask
+from yantrik.memory.model.links import Links
+from yantrik.memory.model.records import Memory, derived_id
+from yantrik.memory.text.overlap import overlap
+from yantrik.memory.text.terms import terms
 from yantrik.models.runtime import Embedder
 
 _REAL = Scope(samples=False)

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from yantrik.memory import drafts, precedence, present, revisions
+from yantrik.memory.access import presentation, revisions
+from yantrik.memory.access.gate import WITH_REVISIONS, View
+from yantrik.memory.conflicts import precedence
 from yantrik.memory.consolidation import merges
 from yantrik.memory.consolidation.pairs import Pair
 from yantrik.memory.core import Call
-from yantrik.memory.drafts import Draft
-from yantrik.memory.gate import WITH_REVISIONS, View
-from yantrik.memory.language.duplicates import are_duplicates
-from yantrik.memory.language.worth import judge
-from yantrik.memory.pipeline import Intake, intake
-from yantrik.memory.records import (
+from yantrik.memory.ingest import drafts
+from yantrik.memory.ingest.drafts import Draft
+from yantrik.memory.ingest.pipeline import Intake, intake
+from yantrik.memory.model.records import (
     MERGE_SOURCE,
     Conflict,
     Consolidation,
@@ -23,6 +23,8 @@ from yantrik.memory.records import (
     new_id,
     now,
 )
+from yantrik.memory.text.duplicates import are_duplicates
+from yantrik.memory.text.worth import judge
 from yantrik.policy.rights import HOUSEHOLD, RECALL
 from yantrik.surface.callers import Caller
 from yantrik.surface.wire import Refusal
@@ -81,7 +83,7 @@ def _winner(pair: Pair, verdict: Verdict, text: str | None) -> Memory | None:
     if verdict == "update":
         return pair.b
     sides = [side for side in pair if text is None or are_duplicates(side.text, text)]
-    return max(reversed(sides), key=lambda m: (present.trust(m), len(m.text)), default=None)
+    return max(reversed(sides), key=lambda m: (presentation.trust(m), len(m.text)), default=None)
 
 
 def _merged(call: Call, pair: Pair, text: str) -> Draft:

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from yantrik.host import folders
-from yantrik.shell.apps.harm.judging import harm_in
-from yantrik.shell.apps.support import running
+from yantrik.shell.apps.harm.judgement import harm_in
+from yantrik.shell.apps.support import runner
 from yantrik.shell.apps.support.bounds import PathText, spelled_out
 from yantrik.shell.apps.support.documents import resolved
 from yantrik.shell.apps.support.environment import for_command
@@ -43,13 +43,13 @@ class Command(Arguments):
 
 def state(call: Call) -> Json:
     seconds = {"default_timeout": _DEFAULT_SECONDS, "max_timeout": _MAX_SECONDS}
-    return {"shell": running.SHELL, "cwd": str(call.home), **seconds}
+    return {"shell": runner.SHELL, "cwd": str(call.home), **seconds}
 
 
 @action(Grade.DANGEROUS)
 def run(call: Call, args: Command) -> Json:
     """Run a shell command as the person. Of a long output, it gives the start and the end."""
-    outcome = running.run(args.command, args.folder(call), for_command(call), args.timeout)
+    outcome = runner.run(args.command, args.folder(call), for_command(call), args.timeout)
     output = _cleaned(call, outcome)
     if too_long := len(output) > MIND_CHARACTERS and not call.caller.is_person:
         half = (MIND_CHARACTERS - len(_GAP)) // 2
@@ -62,7 +62,7 @@ def run(call: Call, args: Command) -> Json:
     }
 
 
-def _cleaned(call: Call, outcome: running.Outcome) -> str:
+def _cleaned(call: Call, outcome: runner.Outcome) -> str:
     def clean(raw: bytearray) -> str:
         return call.clean(raw.decode(errors="replace"))
 

@@ -5,9 +5,9 @@ from itertools import zip_longest
 
 from yantrik.policy.rights import RECALL
 from yantrik.redaction.echo import BRIEFING_CLOSE, BRIEFING_OPEN
-from yantrik.shell import cleaning
-from yantrik.shell.companion import gathering
-from yantrik.shell.companion.gathering import Item, Section
+from yantrik.shell import output
+from yantrik.shell.companion import retrieval
+from yantrik.shell.companion.retrieval import Item, Section
 from yantrik.shell.companion.scene import Scene
 from yantrik.surface.wire import Json
 
@@ -42,9 +42,9 @@ class Context:
 def build(scene: Scene) -> Context:
     if not (scene.remembers and scene.shares and scene.reach.caller.may(RECALL)):
         return Context()
-    found, paths = gathering.gather(scene), scene.parts.paths
-    notes, *cleaned = cleaning.clean_all(
-        [gathering.machine_notes(scene), *(item.line for item in found)], paths
+    found, paths = retrieval.gather(scene), scene.parts.paths
+    notes, *cleaned = output.clean_all(
+        [retrieval.machine_notes(scene), *(item.line for item in found)], paths
     )
     found = [replace(item, line=line) for item, line in zip(found, cleaned, strict=True)]
     # MACHINE.md has half of the budget for certain, and whatever else is not needed.

@@ -2,7 +2,7 @@
 
 import re
 
-from yantrik.erasure.requests import is_only_a_request
+from yantrik.purge.forget_requests import is_only_a_request
 
 _STEM = 4
 _SHARE = 2 / 3

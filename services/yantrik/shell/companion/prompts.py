@@ -7,10 +7,10 @@ the rest, and recalled text never has the authority of the system message.
 from datetime import datetime
 
 from yantrik.host.zones import find_zone
+from yantrik.llm.client import message
 from yantrik.redaction.echo import BRIEFING_OPEN
 from yantrik.shell.companion.context import Context
 from yantrik.shell.companion.scene import Scene
-from yantrik.shell.model.client import message
 from yantrik.surface.wire import Json
 
 _COMPANION = (

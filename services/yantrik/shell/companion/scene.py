@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
+from yantrik.llm.client import Model
 from yantrik.policy.rights import RECALL_ORDINARY
 from yantrik.shell.companion.conversations import Conversation, Exchange
 from yantrik.shell.companion.reach import Reach
 from yantrik.shell.companion.turns import Turn
-from yantrik.shell.model.client import Model
 from yantrik.shell.parts import Parts
 from yantrik.surface.wire import Json
 

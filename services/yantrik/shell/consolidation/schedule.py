@@ -6,10 +6,10 @@ import time
 
 from yantrik.errors import YantrikError
 from yantrik.host.zones import local_zone_name
+from yantrik.llm.choice import model_for
 from yantrik.shell.companion.reach import Reach
 from yantrik.shell.companion.turns import Turn
-from yantrik.shell.consolidation.running import Pass
-from yantrik.shell.model.choice import model_for
+from yantrik.shell.consolidation.runner import Pass
 from yantrik.shell.parts import Parts, state_folder
 
 log = logging.getLogger(__name__)

@@ -2,7 +2,7 @@
 
 import re
 
-from yantrik.shell.apps.harm.parsing import plain
+from yantrik.shell.apps.harm.parser import plain
 from yantrik.shell.apps.harm.programs import Run, names
 from yantrik.shell.apps.harm.scope import UNKNOWN, Scope, leads, parts
 

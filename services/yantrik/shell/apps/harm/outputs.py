@@ -3,7 +3,7 @@
 import base64
 from itertools import pairwise, takewhile
 
-from yantrik.shell.apps.harm.parsing import plain, unescaped
+from yantrik.shell.apps.harm.parser import plain, unescaped
 from yantrik.shell.apps.harm.programs import Run, filled, names
 from yantrik.shell.apps.harm.scope import UNKNOWN, Scope
 

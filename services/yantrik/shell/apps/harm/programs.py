@@ -4,7 +4,7 @@ import posixpath
 import re
 from dataclasses import dataclass, replace
 
-from yantrik.shell.apps.harm.parsing import plain
+from yantrik.shell.apps.harm.parser import plain
 
 
 def names(text: str) -> frozenset[str]:

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
-from yantrik.shell.apps.harm.parsing import TooIntricate, plain
+from yantrik.shell.apps.harm.parser import TooIntricate, plain
 
 UNKNOWN = "$_"  # stands for text that cannot be known without running something
 

@@ -1,0 +1,118 @@
+"""The feeds and commands that the person configured. An answer is a number, or lines."""
+
+import math
+import os
+import select
+import signal
+import subprocess
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
+from xml.etree import ElementTree
+
+from yantrik.brain.redaction import short_line
+from yantrik.errors import YantrikError
+from yantrik.host.files import decode
+from yantrik.host.settings import ProbeSettings
+
+MAX_VALUE = 1e30
+
+_SECONDS = 10
+_MAX_BYTES = 4 << 20
+_MAX_LINES = 50
+_SCANNED_CHARACTERS = 4096  # of a line
+_CHUNK = 1 << 16
+
+
+def fetch(probe: ProbeSettings) -> float | list[str]:
+    raw = _run(probe.command) if probe.command else _get(probe.url)
+    text = decode(raw).strip()
+    with suppress(ValueError):
+        if math.isfinite(number := float(text.removesuffix("%"))) and abs(number) <= MAX_VALUE:
+            return number
+    if probe.url and text.startswith("<"):
+        lines = _titles(raw)[:_MAX_LINES]
+    else:  # a feed has its news at the top, and a log at the bottom
+        lines = [line for line in text.splitlines() if line.strip()][-_MAX_LINES:]
+    return [short_line(line[:_SCANNED_CHARACTERS]) for line in lines]
+
+
+def _run(command: str) -> bytes:
+    environment = {
+        name: os.environ[name] for name in ("PATH", "HOME", "LANG") if name in os.environ
+    }
+    with subprocess.Popen(
+        ["/bin/sh", "-c", command],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=environment,
+        start_new_session=True,
+    ) as process:
+        assert process.stdout is not None
+        pipe = process.stdout.fileno()
+
+        def some(seconds: float) -> bytes:
+            if not select.select([pipe], [], [], seconds)[0]:
+                raise TimeoutError
+            return os.read(pipe, _CHUNK)
+
+        try:
+            output = _read_all(some)
+            status = process.wait(1)
+        except (TimeoutError, subprocess.TimeoutExpired):
+            raise YantrikError(
+                f"The command did not end within {_SECONDS} s. Make it quicker."
+            ) from None
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+    if status:
+        raise YantrikError(f"The command exited with status {status}. Run it to see why.")
+    return output
+
+
+def _get(url: str) -> bytes:
+    # Here, so that a brain with no feed never loads them.
+    from http.client import HTTPException
+    from urllib.error import HTTPError
+    from urllib.request import Request, urlopen
+
+    try:
+        with urlopen(Request(url, headers={"User-Agent": "yantrik"}), timeout=_SECONDS) as reply:
+            return _read_all(lambda seconds: reply.read1(_CHUNK))
+    except HTTPError as error:
+        raise YantrikError(f"The server answered {error.code}. Check the probe's url.") from None
+    except (OSError, HTTPException, ValueError) as error:
+        # Not its message, which may repeat a key that is in the address.
+        reason = getattr(error, "reason", error)
+        cause = getattr(reason, "strerror", None) or type(reason).__name__
+        raise YantrikError(
+            f"Cannot fetch the feed: {cause}. Check the url and the network."
+        ) from None
+
+
+def _read_all(some: Callable[[float], bytes]) -> bytes:
+    deadline, content = time.monotonic() + _SECONDS, bytearray()
+    while (left := deadline - time.monotonic()) > 0:
+        if not (chunk := some(left)):
+            return bytes(content)
+        content += chunk
+        if len(content) > _MAX_BYTES:
+            raise YantrikError("The answer is larger than 4 MiB. Ask for less.")
+    raise TimeoutError
+
+
+def _titles(raw: bytes) -> list[str]:
+    """Of an RSS or Atom feed."""
+    try:
+        root = ElementTree.fromstring(raw.lstrip())
+    except (ElementTree.ParseError, ValueError):
+        root = None
+    if root is None or root.tag.rpartition("}")[2] not in ("rss", "feed", "RDF"):
+        raise YantrikError(
+            "The answer is neither RSS, Atom, a number nor plain lines. Ask for one of those."
+        )
+    titles = (root.iterfind(f".//{{*}}{tag}/{{*}}title") for tag in ("item", "entry"))
+    return ["".join(title.itertext()) for some in titles for title in islice(some, _MAX_LINES)]

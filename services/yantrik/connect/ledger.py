@@ -1,0 +1,53 @@
+"""What connecting did that cannot be read back from the files that it changed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from yantrik.connect.saved_files import make_private, own_folder
+from yantrik.errors import YantrikError
+from yantrik.host.files import read_edited, write_whole
+from yantrik.policy.editor import locked
+
+
+class Touched(BaseModel):
+    role: str = ""  # which of its tool's files it is
+    created: bool = False
+    folders: list[Path] = []  # made for it, innermost first
+    blank: str | None = None  # its text, if that was only white space
+    memo: dict[str, str] = {}
+
+
+class Ledger(BaseModel):
+    made_mind: bool = False
+    files: dict[Path, Touched] = {}
+    repositories: dict[Path, list[Path]] = {}  # each git folder's hooks
+
+
+def read(name: str) -> Ledger:
+    try:
+        return Ledger.model_validate_json(read_edited(_file(name)) or "{}")
+    except ValidationError:
+        raise YantrikError(f"{_file(name)} is damaged. Delete it, and run this again.") from None
+
+
+@contextmanager
+def changing(name: str) -> Iterator[Ledger]:
+    """Saved even after a failure, since the steps before it have happened."""
+    make_private(own_folder())
+    with locked(_file(name)):
+        ledger = read(name)
+        before = ledger.model_copy(deep=True)
+        try:
+            yield ledger
+        finally:
+            if ledger == Ledger():
+                _file(name).unlink(missing_ok=True)
+            elif ledger != before:
+                write_whole(_file(name), ledger.model_dump_json(indent=2).encode())
+
+
+def _file(name: str) -> Path:
+    return own_folder() / f"{name}.json"

@@ -1,0 +1,152 @@
+"""yantrik-hook: tell the memory of one event, and pass on what it has to say about it.
+
+It runs inside another tool's work, so it always exits 0 and prints nothing but context.
+Imports are most of its time. So while the service answers it loads no typing, pathlib or socket,
+which is why it does without the usual client.
+"""
+
+from __future__ import annotations
+
+import _socket
+import json
+import os
+import select
+import sys
+import time
+
+from yantrik.errors import Exit, YantrikError
+from yantrik.hooks import agents, terminal
+from yantrik.host import folders
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+    from yantrik.surface.wire import Json
+
+TOOLS = (*agents.ENDINGS, "git", "shell")
+
+_USAGE = f"Usage: yantrik-hook {'|'.join(TOOLS)}. To have a tool run it: yantrik connect"
+_WAIT_MILLISECONDS = 150  # which leaves time to start, to spool and to exit within 300
+_LEAST_WAIT_SECONDS = 0.03
+_MAX_INPUT_BYTES = 16 << 20
+
+
+def main() -> NoReturn:
+    try:
+        if len(sys.argv) == 2 and sys.argv[1] in TOOLS:
+            _run(sys.argv[1])
+        else:
+            _write(2, _USAGE)
+    except (Exception, KeyboardInterrupt) as error:  # noqa: BLE001 - the tool must carry on
+        # Another error's message may quote the payload.
+        ours = isinstance(error, YantrikError | OSError)
+        _explain(str(error) if ours else f"the event could not be read ({type(error).__name__}).")
+    finally:
+        os._exit(Exit.OK)  # Python's own tidying up would add a fifth to the time
+
+
+def _run(tool: str) -> None:
+    wait = float(os.environ.get("YANTRIK_HOOK_MILLISECONDS") or _WAIT_MILLISECONDS)
+    deadline, (_, config, state, run) = time.monotonic() + wait / 1000, folders.find()
+    report = b"" if tool == "git" else _read_input(deadline)
+    token, spool = _token(config, tool), f"{state}/{folders.SPOOL}"
+    if _says_incognito(spool):
+        raise YantrikError("incognito is on.")
+    if tool in agents.ENDINGS:
+        payload = json.loads(report.decode(errors="replace").removeprefix("\ufeff"))
+        events = agents.events_of(tool, payload)
+    else:
+        events = terminal.git_events() if tool == "git" else terminal.shell_events(report)
+    if not events:
+        return
+    reply = _call(run, _request(tool, token, events), deadline)
+    if "error" in reply:
+        _keep_for_later(spool, config, token, events, reply["error"])
+    elif context := reply["result"]["result"]["context"]:
+        said = {"hookEventName": payload["hook_event_name"], "additionalContext": context}
+        _write(1, context if tool == "kimi" else json.dumps({"hookSpecificOutput": said}))
+
+
+def _read_input(deadline: float) -> bytes:
+    parts, size = list[bytes](), 0
+    while select.select([0], [], [], _left(deadline))[0]:
+        if not (part := os.read(0, 1 << 20)):
+            break
+        parts.append(part)
+        if (size := size + len(part)) > _MAX_INPUT_BYTES:
+            raise YantrikError("the event is larger than 16 MiB.")
+    return b"".join(parts)
+
+
+def _token(config: str, tool: str) -> str:
+    """With none it does nothing: it never acts as the person."""
+    if (given := os.environ.get("YANTRIK_TOKEN")) is not None:
+        return given.strip()
+    try:
+        with open(f"{config}/{folders.TOKENS}/{tool}") as file:
+            return file.read().strip()
+    except FileNotFoundError:
+        raise YantrikError(f"{tool} is not connected. Run: yantrik connect {tool}") from None
+
+
+def _says_incognito(spool: str) -> bool:
+    """Any account may write in the folder, so only its owner's word counts."""
+    try:
+        return os.lstat(f"{spool}/{folders.INCOGNITO}").st_uid == os.stat(spool).st_uid
+    except FileNotFoundError:
+        return False
+
+
+def _request(tool: str, token: str, events: list[Json]) -> bytes:
+    hears = "never" if tool not in agents.ENDINGS else "at_prompts" if tool == "kimi" else "always"
+    params = {"action": "capture", "args": {"events": events, "hears": hears}, "agent_token": token}
+    request = {"jsonrpc": "2.0", "id": 1, "method": "app.act", "params": params}
+    return f"{json.dumps(request, ensure_ascii=False)}\n".encode(errors="replace")
+
+
+def _call(run: str, request: bytes, deadline: float) -> Json:
+    parts = [b""]
+    try:
+        os.chdir(run)  # a socket's whole path may be too long for the kernel
+        memory = _socket.socket(_socket.AF_UNIX)
+        memory.settimeout(_left(deadline))
+        memory.connect("memory.sock")
+        memory.sendall(request)
+        while not parts[-1].endswith(b"\n"):
+            memory.settimeout(_left(deadline))
+            parts.append(memory.recv(1 << 16))
+            if not parts[-1]:
+                raise ConnectionResetError
+    except OSError as error:
+        return {"error": {"message": f"The memory service did not answer ({error!r})."}}
+    reply: Json = json.loads(b"".join(parts))
+    return reply
+
+
+def _keep_for_later(folder: str, config: str, token: str, events: list[Json], error: Json) -> None:
+    """Unless they were refused. The service knows an event that reaches it both ways."""
+    from yantrik.hooks import spool
+    from yantrik.surface.wire import ARBITER_AWAY
+
+    refused = error.get("data", {}).get("kind") in ("denied", "usage")
+    if refused and ARBITER_AWAY not in error["message"]:
+        raise YantrikError(error["message"])
+    _explain(f"spooled. {error['message']}")
+    if kept := [event for event in events if event["kind"] != "session_start"]:
+        spool.leave(folder, token, kept, config)
+
+
+def _left(deadline: float) -> float:
+    return max(deadline - time.monotonic(), _LEAST_WAIT_SECONDS)
+
+
+def _explain(cause: str) -> None:
+    """Only when asked: some tools show a hook's stderr to the person or the model."""
+    if os.environ.get("YANTRIK_HOOK_DEBUG"):
+        _write(2, f"yantrik-hook: {cause}")
+
+
+def _write(descriptor: int, line: str) -> None:
+    with open(descriptor, "wb", closefd=False) as output:
+        output.write(f"{line}\n".encode(errors="replace"))

@@ -1,0 +1,30 @@
+"""Making a hook's event fit to keep. Nothing is written, to the record or a spool, without this."""
+
+from yantrik.hooks.gist import gist
+from yantrik.hooks.private_marks import without_private
+from yantrik.hooks.turns import typed
+from yantrik.redaction import redact, strip_controls
+from yantrik.surface.wire import Json
+
+_LIMITS = {"text": 2000, "error": 2000, "project": 2000, "folder": 2000, "session": 200}
+_MAX_FILE_NAME = 200
+
+
+def tidied(untrusted: Json) -> Json:
+    """Redacted and cut to size. Of a command's output, only the error is left."""
+    event = {name: value for name, value in untrusted.items() if name != "output"}
+    if event["kind"] == "prompt":
+        event["text"] = typed(strip_controls(event.get("text", "")))
+    if output := untrusted.get("output"):
+        event["error"] = gist(without_private(output), failed=bool(event.get("status")))
+    if "files" in event:
+        event["files"] = [_safe(name, _MAX_FILE_NAME) for name in event["files"]]
+    return event | {
+        name: _safe(event[name], most) for name, most in _LIMITS.items() if name in event
+    }
+
+
+def _safe(untrusted: str, limit: int) -> str:
+    """Cut only afterwards, since half a secret would not be recognised."""
+    clean = redact(without_private(strip_controls(untrusted)).strip()).text
+    return clean if len(clean) <= limit else f"{clean[: limit - 1]}…"

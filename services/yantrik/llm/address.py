@@ -1,0 +1,75 @@
+"""Where an endpoint is, from a base URL as people write it."""
+
+import ipaddress
+import re
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from yantrik.llm.errors import ModelError
+
+_PORTS = {"http": 80, "https": 443}
+_ROUTE = re.compile(r"/(?:chat/completions|models)$")
+_NAME = re.compile(r"[\w.:-]+")
+_EXAMPLE = "Write it like http://127.0.0.1:11434/v1, or run: yantrik setup"
+
+
+@dataclass(frozen=True)
+class Address:
+    scheme: str
+    name: str
+    port: int
+    path: str
+    query: str
+
+    @property
+    def is_local(self) -> bool:
+        return _is_loopback(self.name)
+
+    @property
+    def is_exposed(self) -> bool:
+        """Whether what is sent crosses a network unencrypted."""
+        return self.scheme == "http" and not self.is_local
+
+    @property
+    def host(self) -> str:
+        """With its port, except for https on 443. So http never passes for https."""
+        name = f"[{self.name}]" if ":" in self.name else self.name
+        return name if (self.scheme, self.port) == ("https", 443) else f"{name}:{self.port}"
+
+    @property
+    def paths(self) -> list[str]:
+        """Where the API may be, the likelier first."""
+        if self.path.endswith("/v1"):
+            return [self.path]
+        return [self.path, f"{self.path}/v1"] if self.path else ["/v1", ""]
+
+    def url(self, path: str) -> str:
+        return f"{self.scheme}://{self.host}{path}" + f"?{self.query}" * bool(self.query)
+
+
+def parse(base_url: str) -> Address:
+    """The errors leave the URL out, since it may hold a key."""
+    text = base_url.strip()
+    try:
+        parts = urlsplit(text if "://" in text else f"//{text}")
+        name, port = parts.hostname or "", parts.port
+    except ValueError:
+        raise ModelError(f"The model's address is not a URL. {_EXAMPLE}") from None
+    if "@" in parts.netloc:
+        raise ModelError(
+            "The model's address holds a user name or a password. Take it out: "
+            "yantrik setup keeps a key in the vault."
+        )
+    scheme = parts.scheme or ("http" if _is_loopback(name) or port not in (None, 443) else "https")
+    if scheme not in _PORTS or port == 0 or not _NAME.fullmatch(name):
+        raise ModelError(f"The model's address is not an http or https URL. {_EXAMPLE}")
+    path = _ROUTE.sub("", parts.path.rstrip("/"))
+    return Address(scheme, name, port or _PORTS[scheme], path, parts.query)
+
+
+def _is_loopback(name: str) -> bool:
+    """By its spelling alone: what any other name resolves to can change."""
+    try:
+        return ipaddress.ip_address(name).is_loopback
+    except ValueError:
+        return name == "localhost"

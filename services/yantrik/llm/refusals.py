@@ -1,0 +1,103 @@
+"""What a server's error means: whether to wait, to ask for less, or what to tell the person."""
+
+import re
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+
+from yantrik.llm.errors import KeyRefused, ModelError
+from yantrik.llm.events import object_in
+from yantrik.surface.wire import Json
+
+_MAX_WAIT_SECONDS = 20
+_QUOTED_CHARACTERS = 300
+_BUSY = (429, 502, 503, 529)
+_MAY_BE_ABOUT_A_FIELD = (200, 400, 404, 422, 500, 501)
+_TOO_LONG = re.compile(r"context.(?:length|size|window)|too many tokens|prompt is too long")
+_FIELDS = {
+    "max_tokens": re.compile("max_completion_tokens"),
+    "temperature": re.compile("temperature"),
+    "tools": re.compile(r"tool|function.?call"),
+    "response_format": re.compile("format|schema|grammar"),
+}
+
+
+@dataclass
+class Refused(Exception):
+    status: int  # 200 for an error inside a stream
+    words: str
+    retry_after: str = ""
+    is_final: bool = False  # part of the reply has come, so another try would repeat it
+
+    def field_in(self, body: Json) -> str | None:
+        """The optional part of the request that the server cannot take."""
+        words = self.words.lower()
+        if self.is_final or self.status not in _MAY_BE_ABOUT_A_FIELD or _TOO_LONG.search(words):
+            return None
+        named = (name for name, sign in _FIELDS.items() if name in body and sign.search(words))
+        unexplained = self.status in (400, 422) and "response_format" in body
+        return next(named, "response_format" if unexplained else None)
+
+    def wait(self, waits_so_far: int) -> float | None:
+        """Seconds until another try, if one is worth making."""
+        if self.status not in _BUSY:
+            return None
+        seconds = _seconds(self.retry_after)
+        seconds = 0.5 * 2**waits_so_far if seconds is None else seconds
+        return seconds if seconds <= _MAX_WAIT_SECONDS else None
+
+    @property
+    def is_wrong_path(self) -> bool:
+        return self.status in (404, 405) and not re.search(r"(?i)\bmodel\b", self.words)
+
+    def explained(self, host: str, *, has_key: bool) -> ModelError:
+        quoted = "".join(filter(str.isprintable, " ".join(self.words.split())))
+        said = f" It said: {quoted[:_QUOTED_CHARACTERS].rstrip('.')}." if quoted else ""
+        if self.status == 401 or (self.status == 403 and not has_key):
+            # Its words are left out: servers quote part of a wrong key.
+            cause = "refused the key" if has_key else "needs a key"
+            return KeyRefused(f"{host} {cause} (HTTP {self.status}). Give one with: yantrik setup")
+        cause, fix = self._cause_and_fix()
+        status = "" if self.status == 200 else f" (HTTP {self.status})"
+        return ModelError(f"{host} {cause}{status}.{said} {fix}")
+
+    def _cause_and_fix(self) -> tuple[str, str]:
+        if _TOO_LONG.search(self.words.lower()) or self.status == 413:
+            fix = "Lower the setting llm.context_characters, or give the model a larger context."
+            return "found the prompt too long", fix
+        if self.status in _BUSY:
+            seconds = _seconds(self.retry_after)
+            cause = "is limiting the rate of requests" if self.status == 429 else "is not ready"
+            return cause, f"Try again in {seconds:.0f} s." if seconds else "Try again later."
+        if 300 <= self.status < 400:
+            return "redirects elsewhere", "Give the final address to: yantrik setup"
+        if self.is_wrong_path:
+            return "has no OpenAI-compatible API there", "Check the address with: yantrik setup"
+        if self.status == 404:
+            return "does not have that model", "Choose one that it has with: yantrik setup"
+        if 400 <= self.status < 500:
+            return "refused the request", "Test the model with: yantrik setup"
+        return "failed", "Try again; if it goes on, see its log."
+
+
+def words_in(body: bytes) -> str:
+    """The message of an error response. A web page has none worth showing."""
+    text = body.decode(errors="replace").strip()
+    if found := object_in(text.removeprefix("[").removesuffix("]").encode()):
+        return words_of(found)
+    return "" if text.startswith("<") else text
+
+
+def words_of(error: object) -> str:
+    while isinstance(error, dict):
+        error = error.get("error") or error.get("message") or error.get("detail")
+    return "" if error is None else str(error)
+
+
+def _seconds(retry_after: str) -> float | None:
+    if re.fullmatch(r"[0-9]{1,9}(?:\.[0-9]+)?", retry_after.strip()):
+        return float(retry_after)
+    with suppress(ValueError, OverflowError):
+        return max(0, parsedate_to_datetime(retry_after).timestamp() - time.time())
+    return None

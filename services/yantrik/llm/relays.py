@@ -1,0 +1,59 @@
+"""Whether a server on this machine passes a model's requests on, as Ollama does to its cloud."""
+
+import threading
+
+from yantrik.llm import response
+from yantrik.llm.address import Address, parse
+from yantrik.llm.errors import ModelError
+from yantrik.llm.events import object_in
+from yantrik.llm.exchange import Exchange
+from yantrik.llm.refusals import Refused
+
+_OLLAMA_CLOUD = "ollama.com"
+_IMPLIED = ("registry.ollama.ai/", "library/")
+_PATIENCE_SECONDS = 30
+_NOT_IMPLEMENTED = 501
+_NOT_READY = (502, 503)
+
+
+def relay_of(address: Address, model: str, seconds: float) -> str | None:
+    """Return the host to which the server sends this model's requests, or None if it runs them.
+
+    A server that fails to say is not trusted: the result is then its own host. Raises ModelError
+    if the server is down or not ready. The question does not name the model.
+    """
+    if model.lower().endswith((":cloud", "-cloud")):
+        return _OLLAMA_CLOUD
+    path, seconds = f"{address.path.removesuffix('/v1')}/api/tags", min(seconds, _PATIENCE_SECONDS)
+    try:
+        with Exchange(address, path, None, None, seconds, threading.Event()) as exchange:
+            response.accepted(exchange)
+            listed = (object_in(b"".join(exchange.body())) or {}).get("models")
+    except Refused as refused:
+        if refused.status in _NOT_READY:
+            raise refused.explained(address.host, has_key=False) from None
+        is_another_server = refused.status < 500 or refused.status == _NOT_IMPLEMENTED
+        return None if is_another_server else address.host
+    for entry in listed if isinstance(listed, list) else ():
+        if not isinstance(entry, dict) or not (
+            entry.get("remote_host") or entry.get("remote_model")
+        ):
+            continue
+        if _plain(model) in (_plain(str(entry.get(field))) for field in ("name", "model")):
+            return _host_in(str(entry.get("remote_host") or _OLLAMA_CLOUD))
+    return None
+
+
+def _plain(name: str) -> str:
+    """Ollama ignores case, and fills in the registry and the tag."""
+    name = name.lower().removesuffix(":latest")
+    for prefix in _IMPLIED:
+        name = name.removeprefix(prefix)
+    return name
+
+
+def _host_in(url: str) -> str:
+    try:
+        return parse(url).host
+    except ModelError:
+        return _OLLAMA_CLOUD

@@ -1,0 +1,157 @@
+"""Putting a reply together from its pieces, in each shape that servers send them."""
+
+import codecs
+import json
+import secrets
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from yantrik.llm.events import DONE, Malformed
+from yantrik.llm.loops import Loops
+from yantrik.llm.think_blocks import WithoutThinking, after_unopened_block
+from yantrik.surface.wire import Json
+
+MAX_CHARACTERS = 200_000  # of text, thinking and calls together
+MAX_CALLS = 32
+_COMPLETE_UNLESS = ("length", "content_filter", "max_tokens", "model_length", "abort")
+
+Kind = TypeVar("Kind")
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str  # as the model wrote them: they may not be JSON
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    calls: list[ToolCall] = field(default_factory=list)
+    cut_off: bool = False  # it reached a limit; such a reply has no calls
+    tools_refused: bool = False  # tools were offered, and the model did not get them
+
+
+@dataclass
+class _Draft:
+    index: object
+    id: str
+    name: str = ""
+    arguments: str = ""
+
+
+class Assembly:
+    def __init__(self) -> None:
+        self.finish = ""
+        self.is_over = False  # nothing more is worth reading
+        self.size = 0
+        self._text: list[str] = []
+        self._drafts: list[_Draft] = []
+        self._visible = WithoutThinking()
+        self._loops = Loops()
+        # A character beyond the basic plane can arrive as two escapes in two pieces.
+        self._whole = codecs.getincrementaldecoder("utf-16-le")("replace")
+
+    def add(self, event: Json) -> str:
+        """Take one event, and give the text that it adds."""
+        if event is DONE:
+            self.finish, self.is_over = self.finish or "stop", True
+            return ""
+        if not (choices := _typed(event.get("choices"), list)):
+            return ""
+        choice = _typed(choices[0], dict)
+        piece = _typed(choice.get("delta") or choice.get("message"), dict)
+        self.finish = _typed(choice.get("finish_reason"), str) or self.finish
+        if "message" in choice and "delta" not in choice:
+            self.finish = self.finish or "stop"
+        for position, call in enumerate(_typed(piece.get("tool_calls"), list)):
+            self._add_call(_typed(call, dict), follows_another=position > 0)
+        content = _text_of(piece.get("content") or piece.get("refusal"))
+        thought = str(piece.get("reasoning_content") or piece.get("reasoning") or "")
+        self.size += len(content) + len(thought)
+        loops = not self.finish and self._loops.found_with(thought + content)
+        if loops or self.size > MAX_CHARACTERS or len(self._drafts) > MAX_CALLS:
+            self.finish, self.is_over = "length", True
+        whole = self._whole.decode(content[:MAX_CHARACTERS].encode("utf-16-le", "surrogatepass"))
+        self._text.append(self._visible.feed(whole))
+        return self._text[-1]
+
+    def rest(self) -> str:
+        self._text.append(self._visible.rest())
+        return self._text[-1]
+
+    def reply(self, *, tools_refused: bool) -> Reply:
+        cut_off = self.finish in _COMPLETE_UNLESS
+        text = after_unopened_block("".join(self._text))[:MAX_CHARACTERS]
+        return Reply(text, [] if cut_off else self._calls(), cut_off, tools_refused)
+
+    def _add_call(self, call: Json, *, follows_another: bool) -> None:
+        function = _typed(call.get("function"), dict)
+        name, arguments = _typed(function.get("name"), str), function.get("arguments")
+        if not isinstance(arguments, str):
+            arguments = "" if arguments is None else json.dumps(arguments)
+        piece = _Draft(call.get("index"), str(call.get("id") or ""), name, arguments)
+        self.size += len(name) + len(arguments) + len(piece.id)
+        draft = next((d for d in reversed(self._drafts) if _goes_with(piece, d)), None)
+        if draft is None or _starts_another(piece, draft, follows_another):
+            self._drafts.append(piece)
+            return
+        draft.id = draft.id or piece.id
+        draft.name += name if name != draft.name else ""
+        draft.arguments += arguments
+
+    def _calls(self) -> list[ToolCall]:
+        calls: list[ToolCall] = []
+        for draft in self._drafts:
+            if not draft.name:
+                raise Malformed
+            usable = draft.id and all(draft.id != call.id for call in calls)
+            parts = (draft.id if usable else f"call{secrets.token_hex(4)}", draft.name)
+            calls.append(ToolCall(*map(_mended, (*parts, draft.arguments.strip() or "{}"))))
+        return calls
+
+
+def _goes_with(piece: _Draft, draft: _Draft) -> bool:
+    if piece.index is not None:
+        return piece.index == draft.index
+    return not piece.id or piece.id == draft.id
+
+
+def _starts_another(piece: _Draft, draft: _Draft, follows_another: bool) -> bool:
+    """Some servers give every call index 0, or none, and some repeat the name in each piece."""
+    if not (piece.name and draft.name):
+        return False
+    if piece.id and draft.id and piece.id != draft.id:
+        return True
+    if piece.index is None and (follows_another or piece.name != draft.name):
+        return True
+    is_opening = piece.name != draft.name or piece.arguments.lstrip().startswith("{")
+    return (is_opening or not piece.id) and _is_json(draft.arguments)
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _text_of(content: object) -> str:
+    if not isinstance(content, list):
+        return _typed(content, str)
+    parts = (_typed(part, dict) for part in content)
+    return "".join(_typed(part.get("text"), str) for part in parts if part.get("type") == "text")
+
+
+def _mended(text: str) -> str:
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+
+def _typed(value: Any, kind: type[Kind]) -> Kind:
+    if value is None:
+        return kind()
+    if not isinstance(value, kind):
+        raise Malformed
+    return value

@@ -1,0 +1,40 @@
+"""What the audit log says of a change: ids and outcomes, and never a memory's text."""
+
+from collections.abc import Iterator
+
+from yantrik.host.auditlog import AuditLog as Audit
+from yantrik.host.auditlog import Event
+from yantrik.memory.model.records import (
+    Change,
+    Conflict,
+    Consolidation,
+    Fix,
+    Memory,
+    Proposal,
+    Triple,
+)
+
+__all__ = ["Audit", "Event", "events_of"]
+
+
+def events_of(change: Change) -> Iterator[Event]:
+    """Read from the change itself, so that no action can leave a part of it out."""
+    for memory, _ in change.added:
+        yield memory.id, "stored"
+    for memory in change.updated:
+        yield memory.id, "superseded" if memory.superseded_by else "updated"
+    for link in change.saved:
+        match link:
+            case Triple():
+                yield link.id, "triple stored"
+            case Conflict():
+                yield link.id, "conflict resolved" if link.resolution else "conflict flagged"
+            case Proposal():
+                yield link.id, "proposed"
+            case Fix():
+                yield link.id, f"fix {link.outcome.replace('_', ' ')}"
+            case Consolidation():
+                yield link.id, f"consolidation {'undone' if link.undone_at else link.outcome}"
+    for item in change.removed:
+        name = type(item).__name__.lower()
+        yield item.id, "forgotten" if isinstance(item, Memory) else f"{name} removed"

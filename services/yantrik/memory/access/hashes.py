@@ -1,0 +1,267 @@
+"""Marks: the keyed hashes that stand for a forgotten text, and matching new text against them."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from itertools import combinations
+from math import comb
+from typing import Literal
+
+from yantrik.memory.model.fields import sayings
+from yantrik.memory.model.records import Activity, Fix, Memory, Triple
+from yantrik.memory.text import gists, wording
+from yantrik.memory.text.terms import terms
+from yantrik.memory.text.wording import Word
+
+Subject = Literal["memory", "triples", "topic", "fix"]
+
+_LEAST_PHRASE = 3
+_OPENING_DIGITS = 3  # so short that it fits many openings, and confirms no guess
+_NO_OPENING = "-"  # of a phrase of one or two words
+_GIST_BYTES = 12  # the last of them hides the gist's traits
+_TOPIC_TRIES, _TOPIC_TRIES_A_TERM = 2000, 64
+_UNSPACED = re.compile(f"[{wording.UNSPACED}]")
+_TATWEEL, _TATWEEL_STAND_IN = "\u0640", "\u06ff"
+
+
+class How(Enum):
+    """How a text repeats a forgotten one."""
+
+    WHOLE = auto()  # it is that text, or one of its sentences
+    PHRASE = auto()  # it contains one of those
+    TOPIC = auto()
+    REWORDED = auto()
+    SHORT = auto()  # it contains a forgotten text of two words
+    MENTIONED = auto()  # it contains a forgotten text of one word, or negates a longer one
+    CODE = auto()  # it has a code from a forgotten text; known only while that text is at hand
+
+
+STOPPING = frozenset((How.WHOLE, How.PHRASE, How.TOPIC, How.REWORDED))
+"""These keep a new text out."""
+SWEEPING = STOPPING | {How.SHORT}
+"""These take a reminder or a captured event along at the moment of forgetting."""
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Tombstone:
+    """One act of forgetting."""
+
+    id: str
+    at: float
+    who: str
+    subject: Subject
+    ids: list[str]  # of the records, which no restore brings back
+    wholes: list[str]  # the mark of each text, and of each of its sentences
+    phrases: list[str]  # of memories' texts and sentences: the opening's mark, length, and mark
+    gists: list[str] = field(default_factory=list)
+    topic: list[str] = field(default_factory=list)  # a mark for each of the topic's terms
+    topic_set: str = ""  # or their count, and one mark for all of them together
+    spared: list[str] = field(default_factory=list)  # the ids of records that fit, yet were kept
+    # A mind must not silence others, so of its tombstone only `wholes` stops their writes.
+    only_from: str | None = None
+    scheme: int = 1  # see language/wording.py
+    key: str = ""  # in hex, if it was adopted from a backup's log
+
+    def binds(self, writer: str) -> bool:
+        return self.only_from in (None, writer)
+
+
+Match = tuple[Tombstone, How]
+
+
+class Hasher:
+    """Makes marks under one key and scheme."""
+
+    def __init__(self, key: bytes, scheme: int = wording.SCHEME) -> None:
+        self.scheme = scheme
+        self._keyed = hashlib.blake2b(key=key, digest_size=16)
+
+    def digest(self, text: str) -> bytes:
+        hashed = self._keyed.copy()
+        hashed.update(text.encode(errors="replace"))
+        return hashed.digest()
+
+    def mark(self, words: Sequence[str]) -> str:
+        return self.digest(" ".join(words)).hex()
+
+    def whole(self, text: str) -> str:
+        return self.mark(self._words(text))
+
+    def wholes(self, text: str) -> set[str]:
+        return set(map(self.whole, {text, *wording.sentences(text)}))
+
+    def phrases(self, text: str) -> set[str]:
+        """A sentence counts by itself only if it is telling: "It is over there" is not."""
+        parts = {text, *wording.sentences(text)}
+        said = [self._words(p) for p in parts if p == text or len(terms(p)) >= _LEAST_PHRASE]
+        return {f"{self.opening(words)} {len(words)} {self.mark(words)}" for words in said}
+
+    def opening(self, words: Sequence[str]) -> str:
+        if len(words) < _LEAST_PHRASE:
+            return _NO_OPENING
+        return self.mark(words[:_LEAST_PHRASE])[:_OPENING_DIGITS]
+
+    def gists(self, text: str) -> set[str]:
+        sentences = gists.sentences_of(wording.read(text))
+        found = (gist for one in sentences for gist in one.gists(alone=len(sentences) == 1))
+        hashed = ((self.digest(spelled)[:_GIST_BYTES], traits) for spelled, traits in found)
+        return {f"{digest[:-1].hex()}{digest[-1] ^ traits:02x}" for digest, traits in hashed}
+
+    def topic(self, text: str) -> list[str]:
+        found = _terms_of_scheme_1(text) if self.scheme == 1 else [t for t, _ in terms(text)]
+        return sorted({self.mark(["\0term", term]) for term in found})
+
+    def topic_set(self, topic: str) -> str:
+        """One mark for all its terms, which a dictionary cannot undo word by word.
+
+        Empty for a topic of one term, and for scripts whose terms are single characters.
+        """
+        wanted = sorted({term for term, _ in terms(topic)})
+        if len(wanted) < 2 or _UNSPACED.search(topic):
+            return ""
+        return f"{len(wanted)} {self.mark(['topic:', *wanted])}"
+
+    def _words(self, text: str) -> list[str]:
+        return [word.text for word in wording.read(text, self.scheme)]
+
+
+class Marks:
+    """Answers whether a text repeats what some tombstones stand for."""
+
+    def __init__(
+        self, key: bytes, stones: Iterable[Tombstone] = (), hows: frozenset[How] = STOPPING
+    ) -> None:
+        self._key, self._hows = key, hows
+        self.ids: set[str] = set()
+        self._tables: dict[tuple[str, int], _Table] = {}
+        for stone in stones:
+            self.add(stone)
+
+    def add(self, stone: Tombstone) -> None:
+        self.ids.update(stone.ids)
+        if (group := (stone.key, stone.scheme)) not in self._tables:
+            # Copied, since readers hold no lock.
+            self._tables = self._tables | {group: _Table(hasher_of(stone, self._key))}
+        self._tables[group].add(stone)
+
+    def matches(self, text: str) -> list[Match]:
+        return [match for table in self._tables.values() for match in table.matches(text)]
+
+    def covering(self, text: str, writer: str) -> list[Tombstone]:
+        found = {
+            stone.id: stone
+            for stone, how in self.matches(text)
+            if how in self._hows and (how is How.WHOLE or stone.binds(writer))
+        }
+        return list(found.values())
+
+    def covering_record(self, item: Memory | Triple | Fix | Activity) -> list[Tombstone]:
+        texts = sayings(item) if self._tables else ()
+        found = (stone for text in texts for stone in self.covering(text, item.writer))
+        return [s for s in found if s.binds(item.writer) and item.id not in s.spared]
+
+
+def hasher_of(stone: Tombstone, own_key: bytes) -> Hasher:
+    return Hasher(bytes.fromhex(stone.key) or own_key, stone.scheme)
+
+
+class _Table:
+    """The marks of one key and scheme. A lookup costs the same however many there are."""
+
+    def __init__(self, hasher: Hasher) -> None:
+        self._hasher = hasher
+        self._wholes: dict[str, list[Tombstone]] = {}
+        self._phrases: dict[str, list[Tombstone]] = {}
+        self._lengths: dict[str, frozenset[int]] = {}  # of the phrases, by their opening
+        self._gists: dict[bytes, list[tuple[Tombstone, int]]] = {}
+        self._topics: dict[str, list[Tombstone]] = {}  # by the first of their marks
+        self._topic_sets: dict[str, list[Tombstone]] = {}
+        self._topic_sizes: frozenset[int] = frozenset()
+
+    def add(self, stone: Tombstone) -> None:
+        for mark in stone.wholes:
+            self._wholes.setdefault(mark, []).append(stone)
+        for opening, length, mark in map(str.split, stone.phrases):
+            self._phrases.setdefault(mark, []).append(stone)
+            self._lengths[opening] = self._lengths.get(opening, frozenset()) | {int(length)}
+        for gist in map(bytes.fromhex, stone.gists):
+            self._gists.setdefault(gist[:-1], []).append((stone, gist[-1]))
+        if stone.topic:
+            self._topics.setdefault(stone.topic[0], []).append(stone)
+        if stone.topic_set:
+            size, mark = stone.topic_set.split()
+            self._topic_sets.setdefault(mark, []).append(stone)
+            self._topic_sizes |= {int(size)}
+
+    def matches(self, text: str) -> Iterator[Match]:
+        words = wording.read(text, self._hasher.scheme)
+        whole = self._hasher.mark([word.text for word in words])
+        yield from ((stone, How.WHOLE) for stone in self._wholes.get(whole, ()))
+        if self._phrases:
+            yield from self._contained(words)
+        if self._gists:
+            yield from self._reworded(words)
+        yield from ((stone, How.TOPIC) for stone in self._mentioned_topics(text))
+
+    def _contained(self, words: list[Word]) -> Iterator[Match]:
+        said, short = [word.text for word in words], self._lengths.get(_NO_OPENING, frozenset())
+        for start in range(len(said)):
+            opening = self._hasher.opening(said[start : start + _LEAST_PHRASE])
+            for end in (start + length for length in short.union(self._lengths.get(opening, ()))):
+                mark = self._hasher.mark(said[start:end]) if end <= len(said) else ""
+                if stones := self._phrases.get(mark):
+                    how = _how_contained(words, start, end)
+                    yield from ((stone, how) for stone in stones)
+
+    def _reworded(self, words: list[Word]) -> Iterator[Match]:
+        for sentence in gists.sentences_of(words):
+            for spelled, chosen in sentence.choices():
+                digest = self._hasher.digest(spelled)
+                for stone, hidden in self._gists.get(digest[: _GIST_BYTES - 1], ()):
+                    if sentence.rewords(chosen, gists.Trait(hidden ^ digest[_GIST_BYTES - 1])):
+                        yield stone, How.REWORDED
+
+    def _mentioned_topics(self, text: str) -> Iterator[Tombstone]:
+        held = set(self._hasher.topic(text)) if self._topics else set()
+        for mark in held:
+            yield from (s for s in self._topics.get(mark, ()) if held.issuperset(s.topic))
+        found = [term for term, _ in terms(text)] if self._topic_sizes else []
+        for size in self._topic_sizes:
+            for chosen in _groups(found, size):
+                yield from self._topic_sets.get(self._hasher.mark(["topic:", *sorted(chosen)]), ())
+
+
+def _how_contained(words: list[Word], start: int, end: int) -> How:
+    inside, around = words[start:end], words[max(start - 8, 0) : end + 8]
+    if any(gists.is_secret(word.text, around) for word in inside):
+        return How.PHRASE
+    clauses = inside[0].clause, inside[-1].clause
+    outside = (*words[max(start - 8, 0) : start], *words[end : end + 8])
+    if any(word.clause in clauses and gists.negates(word.text) for word in outside):
+        return How.MENTIONED
+    if len(inside) >= _LEAST_PHRASE:
+        return How.PHRASE
+    # Two Chinese characters are usually one word.
+    return How.SHORT if len(inside) == 2 and not _UNSPACED.match(inside[0].text) else How.MENTIONED
+
+
+def _groups(found: list[str], size: int) -> Iterator[tuple[str, ...]]:
+    """Every choice of `size` terms. In a long text, only of terms that stand near each other."""
+    if comb(len(distinct := set(found)), size) <= _TOPIC_TRIES:
+        yield from combinations(distinct, size)
+        return
+    reach = size - 1
+    while comb(reach + 1, size - 1) <= _TOPIC_TRIES_A_TERM:
+        reach += 1
+    for place, term in enumerate(found):
+        following = found[place + 1 : place + 1 + reach]
+        yield from ((term, *others) for others in combinations(following, size - 1))
+
+
+def _terms_of_scheme_1(text: str) -> list[str]:
+    """That scheme split a word at a vowel mark, and took a tatweel for a letter."""
+    split = wording.OPTIONAL_MARKS.sub(" ", text.replace(_TATWEEL, _TATWEEL_STAND_IN))
+    found = [term.replace(_TATWEEL_STAND_IN, _TATWEEL) for term, _ in terms(split)]
+    return found + [term for term, _ in terms(text)] * (split != text)

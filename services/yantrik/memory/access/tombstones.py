@@ -1,0 +1,212 @@
+"""The log of what was forgotten, so that no import, agent or restore brings it back."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from yantrik.errors import YantrikError
+from yantrik.host.appendlog import Entry
+from yantrik.host.guardedlog import GuardedLog
+from yantrik.memory.access.hashes import SWEEPING, Hasher, Marks, Subject, Tombstone, hasher_of
+from yantrik.memory.model.records import Fix, Memory, Triple, new_id, now
+from yantrik.memory.text import wording
+from yantrik.surface.callers import PERSON
+
+__all__ = ["Marks", "Tombstones"]
+
+FORMAT = 1
+
+
+class Tombstones:
+    """Changed only under the library's writing lock."""
+
+    def __init__(self, folder: Path) -> None:
+        self.log = GuardedLog(folder / "tombstones.log", FORMAT, _is_sound)
+        self._key = self.log.key()
+        self.hasher = Hasher(self._key)
+        self._stones: dict[str, Tombstone] = {}
+        self._buried: list[Tombstone] = []  # as they were made, lifted ones too
+        self._take(self.log.entries())
+
+    def all(self) -> list[Tombstone]:
+        return list(self._stones.values())
+
+    def covering(self, text: str, writer: str) -> list[Tombstone]:
+        return self.marks.covering(text, writer)
+
+    @property
+    def latest(self) -> str:
+        """The id of the last one that was made, or empty."""
+        return self._buried[-1].id if self._buried else ""
+
+    def after(self, stone_id: str) -> Marks:
+        """For another store, which must drop what it held before these were made.
+
+        Adopted tombstones are left out: their place in the log does not say when they were made.
+        """
+        ids = [stone.id for stone in self._buried]
+        later = self._buried[ids.index(stone_id) + 1 if stone_id in ids else 0 :]
+        return self.marks_of(*(stone for stone in later if not stone.key))
+
+    def marks_of(self, *stones: Tombstone) -> Marks:
+        return Marks(self._key, stones, SWEEPING)
+
+    def with_topics(self, topics: Mapping[str, str]) -> Marks:
+        """These tombstones' topics by id, word by word. Such marks must never be stored."""
+        stones = (self._stones[name] for name in topics if name in self._stones)
+        return self.marks_of(*(replace(s, topic=self.hasher.topic(topics[s.id])) for s in stones))
+
+    def covers(self, item: Memory | Triple | Fix, marks: Marks | None = None) -> bool:
+        """For a record from a backup. What the person wrote since the forgetting is to be kept."""
+        stones = (marks or self.marks).covering_record(item)
+        confirmed = isinstance(item, Memory) and item.confirmed_at is not None
+        # An agent can have written it later on a machine that lacked the tombstone.
+        if (
+            stones
+            and item.writer != PERSON.name
+            and not confirmed
+            and self.marks.covering_record(item)
+        ):
+            return True
+        # A time in the future comes from a wrong clock, and proves nothing.
+        return item.id in self.marks.ids or any(
+            not s.at < item.recorded_at <= now() for s in stones
+        )
+
+    def carve(
+        self, who: str, subject: Subject, items: Sequence[Memory | Triple], topic: str = ""
+    ) -> Tombstone:
+        hasher, said = self.hasher, {item.text for item in items if isinstance(item, Memory)}
+        topic_set = hasher.topic_set(topic)
+        return Tombstone(
+            id=new_id(),
+            at=now(),
+            who=who,
+            subject=subject,
+            ids=[item.id for item in items],
+            wholes=sorted({mark for item in items for mark in hasher.wholes(item.text)}),
+            phrases=sorted({phrase for text in said for phrase in hasher.phrases(text)}),
+            gists=sorted({gist for text in said for gist in hasher.gists(text)}),
+            topic=[] if topic_set else hasher.topic(topic),
+            topic_set=topic_set,
+            only_from=None if who == PERSON.name else who,
+            scheme=wording.SCHEME,
+        )
+
+    @contextmanager
+    def burying(self, stone: Tombstone) -> Iterator[None]:
+        """The tombstone is on disk within the block, and is taken back if the block raises."""
+        with self.log.appending([{"bury": asdict(stone)}]):
+            yield
+        self._stones[stone.id] = stone
+        self.marks.add(stone)
+        self._buried.append(stone)
+
+    def lift(self, stone: Tombstone) -> None:
+        self._note([{"lift": stone.id}])
+
+    def release(self, item: Memory | Triple | Fix) -> None:
+        """The item is being kept, so its text and id are no longer forgotten. A topic stays so."""
+        stones = [s for s in self.marks.covering_record(item) if item.id not in s.spared]
+        own = set[str]()
+        for stone in self.covering(item.text, item.writer):
+            hasher = hasher_of(stone, self._key)
+            if item.id not in stone.spared and (same := hasher.wholes(item.text) & {*stone.wholes}):
+                own |= same | hasher.gists(item.text).intersection(stone.gists)
+        if own or item.id in self.marks.ids:
+            self._note([{"release": sorted(own), "id": item.id}])
+        if stones:  # so that a restore keeps it, whatever the clock said
+            self._note([{"spare": item.id, "stones": sorted({stone.id for stone in stones})}])
+
+    def adopt(self, key: bytes, log: bytes) -> None:
+        """Merge in another tombstones.log, given with its key. Doing so twice changes nothing.
+
+        What either log has lifted or released stays so. Damaged lines are passed over.
+        """
+        made, standing = _replay(_sound_entries(log), {})
+        known, entries = {stone.id for stone in self._buried}, list[Entry]()
+        for first in made:
+            theirs, ours = standing.get(first.id), self._stones.get(first.id)
+            if first.id not in known:
+                known.add(first.id)
+                ours = replace(theirs or first, key=first.key or key.hex())
+                entries.append({"bury": asdict(ours)})
+            if ours:
+                entries += _catching_up(ours, theirs)
+        self._note(entries)
+
+    def _note(self, entries: list[Entry]) -> None:
+        self.log.append(entries)
+        if all("spare" in entry for entry in entries):  # which changes no mark
+            _replay(entries, self._stones)
+        else:
+            self._take(entries)
+
+    def _take(self, entries: list[Entry]) -> None:
+        made, self._stones = _replay(entries, self._stones)
+        self._buried += made
+        self.marks = Marks(self._key, self._stones.values())
+
+
+def _replay(
+    entries: list[Entry], before: dict[str, Tombstone]
+) -> tuple[list[Tombstone], dict[str, Tombstone]]:
+    """The tombstones that these entries make, and all that stand afterwards."""
+    made, stones = [], dict(before)
+    for entry in entries:
+        if "bury" in entry:
+            made.append(stone := Tombstone(**entry["bury"]))
+            stones[stone.id] = stone
+        elif "lift" in entry:
+            stones.pop(entry["lift"], None)
+        elif "spare" in entry:
+            for name in stones.keys() & entry["stones"]:
+                stones[name].spared.append(entry["spare"])
+        else:
+            names = [name for name in stones if entry.get("stone", name) == name]
+            stones |= {name: _without(stones[name], entry) for name in names}
+    return made, stones
+
+
+def _without(stone: Tombstone, entry: Entry) -> Tombstone:
+    marks = set(entry["release"])
+    if marks.isdisjoint(stone.wholes) and entry["id"] not in stone.ids:
+        return stone
+    return replace(
+        stone,
+        ids=[item_id for item_id in stone.ids if item_id != entry["id"]],
+        wholes=[mark for mark in stone.wholes if mark not in marks],
+        phrases=[phrase for phrase in stone.phrases if phrase.split()[2] not in marks],
+        gists=[gist for gist in stone.gists if gist not in marks],
+    )
+
+
+def _catching_up(ours: Tombstone, theirs: Tombstone | None) -> list[Entry]:
+    """The entries that do to our tombstone what another log has done to its copy."""
+    if theirs is None:
+        return [{"lift": ours.id}]
+    marks = sorted({*ours.wholes, *ours.gists} - {*theirs.wholes, *theirs.gists})
+    ids = sorted({*ours.ids} - {*theirs.ids}) or [""] * bool(marks)
+    spared = sorted({*theirs.spared} - {*ours.spared})
+    return [
+        *({"release": marks, "id": item_id, "stone": ours.id} for item_id in ids),
+        *({"spare": item_id, "stones": [ours.id]} for item_id in spared),
+    ]
+
+
+def _is_sound(entry: Entry) -> bool:
+    with suppress(TypeError):
+        return bool(Tombstone(**entry.get("bury", {})))
+    return any(keys <= entry.keys() for keys in ({"lift"}, {"release", "id"}, {"spare", "stones"}))
+
+
+def _sound_entries(log: bytes) -> list[Entry]:
+    entries: list[Entry] = []
+    for line in log.splitlines():
+        with suppress(ValueError, TypeError):
+            entries.append(dict(json.loads(line)))
+    if entries and entries[0].get("format", FORMAT) != FORMAT:
+        raise YantrikError("A newer Yantrik wrote those tombstones. Upgrade to read them.")
+    return list(filter(_is_sound, entries))

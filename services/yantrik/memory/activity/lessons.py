@@ -1,0 +1,98 @@
+"""What the runs of one command teach: the changes between two of them are an attempt."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from yantrik.memory.activity import steps
+from yantrik.memory.activity.steps import identity
+from yantrik.memory.model.records import Activity, FixOutcome
+from yantrik.memory.text import commands
+from yantrik.memory.text.fingerprints import persists
+
+_RUNS_COMPARED = 40
+_DOES_NOTHING = re.compile(r"-[hnV]|--(?:help|version|dry-?run|list|check|co\b|collect)")
+
+
+class Lesson(NamedTuple):
+    failure: Activity
+    attempt: str
+    outcome: FixOutcome
+
+
+def lessons(earlier: Sequence[Activity], run: Activity) -> Iterator[Lesson]:
+    """`earlier` is what the same session did in the same project, oldest first."""
+    if commands.read(run.text).main:
+        yield from _of_a_rerun(earlier, run)
+        yield from _of_a_variant(earlier, run)
+
+
+def _of_a_rerun(earlier: Sequence[Activity], run: Activity) -> Iterator[Lesson]:
+    judged = list[str]()
+    for number in _streak(earlier, run):
+        failure, since = earlier[number], [*earlier[number + 1 :], run]
+        if steps.set_aside(failure, since):
+            return
+        # Another error leaves it open: it may have mended the first, or only come before it.
+        if run.error and not persists(failure.error, run.error):
+            continue
+        if any(persists(failure.error, later) for later in judged):
+            continue
+        judged.append(failure.error)
+        for step in steps.failed(failure, since):
+            yield Lesson(failure, step, "did_not_work")
+        if attempt := steps.taken(failure, since):
+            passed: FixOutcome = "worked" if run.status == 0 else "unverified"
+            yield Lesson(failure, attempt, "did_not_work" if run.error else passed)
+
+
+def _streak(earlier: Sequence[Activity], run: Activity) -> Iterator[int]:
+    """Where the same command failed since it last passed, the latest first."""
+    command = identity(run)
+    runs = [
+        (number, other)
+        for number, other in enumerate(earlier)
+        if other.kind == "command" and identity(other) == command
+    ][-_RUNS_COMPARED:]
+    # Only a sure pass settles what was unknown.
+    passes = [(n, e) for n, e in runs if not e.error and (e.status == 0 or run.status != 0)]
+    failures = [(n, e) for n, e in runs if e.error]
+
+    def answers(later: Activity, failure: Activity) -> bool:
+        alike = (e for _, e in failures if persists(e.error, failure.error))
+        return steps.repeats(later, failure) or any(steps.repeats(later, e) for e in alike)
+
+    for number, failure in reversed(failures):
+        if any(n > number and answers(later, failure) for n, later in passes):
+            return
+        if run.error or answers(run, failure):
+            yield number
+
+
+def _of_a_variant(earlier: Sequence[Activity], run: Activity) -> Iterator[Lesson]:
+    """The failing command passes with more arguments, which may also have made it do less."""
+    if run.error:
+        return
+    for number in reversed(range(len(earlier))):
+        other = earlier[number]
+        if other.kind != "command":
+            continue
+        if identity(other) == identity(run) and not other.error:
+            return
+        if _extends(run, other):
+            since = [*earlier[number + 1 :], run]
+            attempt = other.error and steps.taken(other, since)
+            if attempt and not steps.set_aside(other, since):
+                yield Lesson(other, attempt, "unverified")
+            return
+
+
+def _extends(run: Activity, other: Activity) -> bool:
+    """`gcc a.c -lm` extends `gcc a.c`, and `pytest a.py` extends `pytest`. `make clean` is new."""
+    (folder, longer), (other_folder, shorter) = identity(run), identity(other)
+    more, fewer = longer.split(), shorter.split()
+    if folder != other_folder or more[:1] != fewer[:1] or not {*fewer} < {*more}:
+        return False
+    added, reading = [word for word in more if word not in fewer], commands.read(run.text)
+    only_checks = reading.main not in reading.changes
+    return (only_checks or added[0].startswith("-")) and not any(map(_DOES_NOTHING.match, added))

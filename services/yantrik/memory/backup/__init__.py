@@ -1,0 +1,1 @@
+"""Making and restoring copies of the store."""

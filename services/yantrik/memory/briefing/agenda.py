@@ -1,0 +1,49 @@
+"""The brain's reminders and notices, for a briefing."""
+
+from dataclasses import dataclass, field
+
+from yantrik.memory.access.gate import View
+from yantrik.memory.core import Call
+from yantrik.surface.client import Client, RemoteError, Unavailable
+from yantrik.surface.wire import Json
+
+_PATIENCE_SECONDS = 5
+_TOLD_ELSEWHERE = "conflicts"  # a briefing has a section of its own for them
+
+
+@dataclass(frozen=True)
+class Agenda:
+    urges: list[Json] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def reminders(self, view: View) -> list[Json]:
+        return [urge for urge in self._within(view) if urge["signal"] == "reminder"]
+
+    def notices(self, view: View) -> list[Json]:
+        return [
+            urge
+            for urge in self._within(view)
+            if urge["signal"] != "reminder" and urge["source"] != _TOLD_ELSEWHERE
+        ]
+
+    def _within(self, view: View) -> list[Json]:
+        """The brain has applied the grants. One that quotes a memory must also be in scope."""
+        return [u for u in self.urges if view.open and all(map(view.get, u["memories"]))]
+
+
+def fetch(call: Call) -> Agenda:
+    """Call it with no lock held: the brain asks the memory in turn."""
+    paths, caller = call.core.paths, call.caller
+    if call.core.incognito or not paths.has_run("brain"):
+        return Agenda()
+    reader = {
+        "name": caller.name,
+        "is_person": caller.is_person,
+        "grants": sorted(caller.grants),
+        "namespaces": caller.namespaces,
+    }
+    try:
+        with Client(paths.socket("brain"), timeout=_PATIENCE_SECONDS) as brain:
+            return Agenda(brain.act("agenda", reader=reader, zone=call.zone_name)["urges"])
+    except (RemoteError, Unavailable) as error:
+        return Agenda(warnings=[f"Reminders and notices are missing. {error}"])

@@ -1,0 +1,1 @@
+"""Finding two memories that cannot both hold, and settling between them."""

@@ -1,0 +1,186 @@
+"""Which two memories can be in conflict, given where each came from.
+
+A conflict says that something changed between two statements. The steps of a list and the rows
+of a table differ too, but they were written to hold together.
+"""
+
+import re
+from collections.abc import Callable
+from itertools import product
+from typing import NamedTuple
+
+from yantrik.memory.model.records import IMPORTED, SUMMARY_SOURCE, Change, Conflict, Memory
+from yantrik.memory.overview.samples import MARK
+from yantrik.memory.storage.index.index import Index
+from yantrik.memory.text.conflict_rules import Claims, Clash, compare, read_claims
+from yantrik.memory.text.conflict_rules.dictionary import PERSONAL
+
+_SECONDS_TO_STORE_A_SUMMARY = 10
+_SECONDS_TO_GIVE_A_LIST = 600
+_MAX_CELLS = 8
+_COMPANIONS_REASON = "the companion finds"  # starts the reason of a consolidation that was held
+_FILE_AND_LINE = re.compile(r"(.+):(\d+)")
+_TEXT_FILE = re.compile(r"(?i).+\.(?:md[xc]?|markdown|te?xt)")
+_MCP_OBSERVATION = re.compile(r"[^\n:]{1,200} \([^\n:]{1,80}\): ")  # "Ada (person): ..."
+_LIST_NUMBER = re.compile(
+    r"(?i)(?:(?:^|: )\(?(?=\d+[.)] \w|[a-z]\) )|^step |\bstep (?=\d+(?:[:)]| of | is )))"
+    r"(\d{1,3}|[a-z])\b"
+)
+_STEP = re.compile(r"(?i)\d{1,3}[.)] |step \d")
+_LIST_LABEL = re.compile(
+    r"(?i)[^:\n]{0,80}\b(?:(?:check|wish)?list|to[- ]?do)(?: for [^:\n]{1,40})?: "
+)
+_BULLET = re.compile(r"[-*•] |\[[ xX]\] ")
+_HEADINGS = re.compile(r"(?:.{1,120}? > )*+.{1,120}?:\s|.{1,600}?:\s")  # "Backup > Steps: ..."
+_FIRST_CELL = re.compile(r"([^;\n]{1,200}); [^;\n]{1,120}: ")  # "Service: Loki; Port: 3100"
+
+
+class _Place(NamedTuple):
+    document: str  # a file's name, or the tool whose memory it was
+    line: str | None = None
+
+
+def clash(older: Memory, newer: Memory, claims: Callable[[str], Claims]) -> Clash | None:
+    """How two memories clash, if they do. `claims` is read_claims, or a cached version of it."""
+    if belong_together(older, newer) or older.text.startswith(MARK) != newer.text.startswith(MARK):
+        return None
+    if _are_notes(older, newer) and not _clash_under_one_heading(older, newer, claims):
+        return None
+    found = compare(claims(older.text), claims(newer.text))
+    if found or bool(_place(older)) == bool(_place(newer)):
+        return found
+    # A note against a statement, which does not repeat the note's headings.
+    pairs = product(map(claims, _readings(older)), map(claims, _readings(newer)))
+    clashes = (compare(old, new) for old, new in pairs if _subjects(old) & _subjects(new))
+    return next(filter(None, clashes), None)
+
+
+def belong_together(one: Memory, other: Memory) -> bool:
+    """Whether both are parts of one document, list or summary, or of two projects' documents."""
+    if IMPORTED in (one.writer, other.writer):
+        here, there = _place(one), _place(other)
+        if here and there:
+            same_line = here.line is not None and here.line == there.line
+            edited = same_line and one.at != other.at and not _are_of_two_files(one, other)
+            return one.project != other.project or (here.document == there.document and not edited)
+        # Undated records all get their file's date.
+        if (one.writer, one.at) == (other.writer, other.at):
+            return True
+    return (
+        _of_one_summary(one, other)
+        or _are_two_steps(one.text, other.text)
+        or _are_two_items(one, other)
+    )
+
+
+def is_false(conflict: Conflict, a: Memory, b: Memory) -> bool:
+    """Whether an open conflict, stored by an earlier release, could not arise between these two."""
+    if conflict.resolution:
+        return False
+    if belong_together(a, b):
+        return True
+    by_rule = not conflict.reason.startswith(_COMPANIONS_REASON)
+    return by_rule and _are_notes(a, b) and clash(a, b, read_claims) is None
+
+
+def clear_false_conflicts(index: Index) -> Change:
+    """The change that removes every false conflict, and the proposals on it."""
+    catalog, links, change = index.catalog, index.links, Change()
+    conflicts = [conflict for conflict in links.conflicts if conflict.resolution is None]
+    rows = catalog.positions([side for c in conflicts for side in (c.a, c.b)])
+    sides = {memory_id: catalog.memory(row) for memory_id, row in rows.items()}
+    for conflict in conflicts:
+        a, b = sides.get(conflict.a), sides.get(conflict.b)
+        if a and b and is_false(conflict, a, b):
+            change.removed += [conflict, *links.proposals.under(conflict.id)]
+    return change
+
+
+def _place(memory: Memory) -> _Place | None:
+    """Read from what the importers leave in a note, and a correction of it inherits."""
+    if (memory.ref or "").startswith("mem0:"):
+        return _Place("mem0")
+    if found := _FILE_AND_LINE.fullmatch(memory.ref or ""):
+        is_file = _TEXT_FILE.fullmatch(found[1]) or (memory.kind, memory.session) == ("note", None)
+        return _Place(found[1], found[2]) if is_file else None
+    observed = memory.kind == "note" and not memory.ref and _MCP_OBSERVATION.match(memory.text)
+    return _Place("mcp-memory") if observed and memory.writer == IMPORTED else None
+
+
+def _are_notes(one: Memory, other: Memory) -> bool:
+    return IMPORTED in (one.writer, other.writer) and bool(_place(one) and _place(other))
+
+
+def _are_of_two_files(one: Memory, other: Memory) -> bool:
+    """A note's source is a hash of its file's path. An earlier release left none."""
+    return bool(one.source and other.source and one.source != other.source)
+
+
+def _clash_under_one_heading(older: Memory, newer: Memory, claims: Callable[[str], Claims]) -> bool:
+    """Two documents' notes have one subject only if their headings are the same.
+
+    They must also clash without those, or "Ingredients: flour" would dispute "Ingredients: salt".
+    """
+    (old_headings, old), (new_headings, new) = _split(older.text), _split(newer.text)
+    if old_headings.casefold() != new_headings.casefold() or _are_two_steps(old, new):
+        return False
+    cells = _FIRST_CELL.match(old), _FIRST_CELL.match(new)
+    if cells[0] and cells[1] and cells[0][1] != cells[1][1]:  # a row is about its first cell
+        return False
+    files = {place.document for place in map(_place, (older, newer)) if place and place.line}
+    if len(files) == 2 and _is_about_its_file(old_headings, old, claims(old)):
+        return False
+    return compare(claims(old), claims(new)) is not None
+
+
+def _is_about_its_file(headings: str, own: str, said: Claims) -> bool:
+    """A step, or a line with no subject: "Bake for 12 minutes" holds for one recipe only.
+
+    "Lives in Leeds" is about whoever its heading names.
+    """
+    about_a_person = headings and any(claim.verb in PERSONAL for claim in said.claims)
+    return bool(_STEP.match(own)) or not (_subjects(said) or about_a_person)
+
+
+def _readings(memory: Memory) -> list[str]:
+    """A note as someone might say it: "Ada (person): Works at Acme" as "Ada Works at Acme"."""
+    if not _place(memory):
+        return [memory.text]
+    headings, own = _split(memory.text)
+    subject = headings.rpartition(" > ")[2].partition(" (")[0].rstrip(": \n")
+    first, *cells = memory.text.split("; ")  # of a table's row: "Service: Loki; Port: 3100"
+    by_cell = [f"{first.rpartition(': ')[2]} {cell}" for cell in cells if ": " in cell]
+    return [own, f"{subject} {own}", *by_cell[:_MAX_CELLS]]
+
+
+def _subjects(text: Claims) -> set[frozenset[str]]:
+    return {claim.subject for claim in text.claims if claim.subject}
+
+
+def _split(note: str) -> tuple[str, str]:
+    """A note's headings, and its own text."""
+    found = _HEADINGS.match(note)
+    return (found[0], note[found.end() :]) if found else ("", note)
+
+
+def _of_one_summary(one: Memory, other: Memory) -> bool:
+    same_session = (one.writer, one.session) == (other.writer, other.session)
+    if not (same_session and one.source == other.source == SUMMARY_SOURCE):
+        return False
+    # An earlier release dated each fact of a summary by the moment that it was stored.
+    dated_apart = all(memory.at == memory.recorded_at for memory in (one, other))
+    return abs(one.at - other.at) <= (_SECONDS_TO_STORE_A_SUMMARY if dated_apart else 0)
+
+
+def _are_two_steps(one: str, other: str) -> bool:
+    first, second = _LIST_NUMBER.search(one[:200]), _LIST_NUMBER.search(other[:200])
+    return bool(first and second and first[1] != second[1])
+
+
+def _are_two_items(one: Memory, other: Memory) -> bool:
+    """Of a list that was given item by item: under its name, or as bullets at one sitting."""
+    first, second = _LIST_LABEL.match(one.text), _LIST_LABEL.match(other.text)
+    if first and second:
+        return first[0].casefold() == second[0].casefold()
+    one_sitting = one.writer == other.writer and abs(one.at - other.at) <= _SECONDS_TO_GIVE_A_LIST
+    return one_sitting and bool(_BULLET.match(one.text) and _BULLET.match(other.text))

@@ -1,0 +1,103 @@
+"""Finding the fixes for an error: by its fingerprint, or else by its words."""
+
+import re
+from difflib import SequenceMatcher
+from functools import lru_cache
+from typing import Literal, NamedTuple, get_args
+
+from yantrik.hooks.gist import names_nothing, place_in
+from yantrik.memory.access.gate import View
+from yantrik.memory.core import Call
+from yantrik.memory.model.records import Fix, FixOutcome
+from yantrik.memory.text.commands import job
+from yantrik.memory.text.fingerprints import fingerprint, names_the_same_files, of_line
+from yantrik.memory.text.terms import terms
+from yantrik.surface.wire import Json
+
+OUTCOMES: tuple[FixOutcome, ...] = get_args(FixOutcome)
+
+_SHARE = 0.6
+_NAME = re.compile(r"(?<!\w)'([^'#]+)'")
+_EXCEPTION = re.compile(r"^(?:[\w.]+(?:error|exception)|#): ")  # or the path of a program
+_OF_ANY_ERROR = frozenset(
+    term
+    for term, _ in terms(
+        "error errors fatal failed failure exception cannot can't not no such found missing named "
+        "unable exited status get got"
+    )
+)
+
+
+class Found(NamedTuple):
+    fix: Fix
+    match: Literal["same", "similar"] | None
+
+
+def find(view: View, error: str, *, search: bool = True) -> list[Found]:
+    """`error` is a gist. The closest come first, and then the most often confirmed."""
+    wanted = fingerprint(error)
+    alike = view.fixes(view.index.links.fixes.under(wanted))
+    same = [
+        Found(fix, "same")
+        for fix in alike
+        if names_the_same_files(error, fix.error) and not is_another_bug(error, "", fix)
+    ]
+    found = same or [Found(fix, "similar") for fix in alike]
+    if not found and search:
+        found = [Found(fix, "similar") for fix in view.fixes() if _resembles(wanted, fix)]
+
+    def standing(one: Found) -> tuple[bool, int, float]:
+        fix = one.fix
+        return error.partition("\n")[0] in fix.error, fix.successes - fix.failures, fix.tried_at
+
+    return sorted(found, key=standing, reverse=True)
+
+
+def is_another_bug(error: str, command: str, fix: Fix) -> bool:
+    """An error that names nothing is told apart by its file, or else by the failing command."""
+    if not names_nothing(error):
+        return False
+    if (here := place_in(error)) and (there := place_in(fix.error)):
+        return here != there
+    return bool(command and fix.command) and job(command) != job(fix.command or "")
+
+
+def shown(call: Call, fix: Fix) -> Json:
+    """What did not work has no `fix`, so that no client can take it for advice."""
+    call.opened[fix.id] = fix.attempt.partition("\n")[0]  # answers join steps in several ways
+    names = "id", "error", "command", "attempts", "successes", "failures"
+    return {
+        "tried" if fix.outcome == "did_not_work" else "fix": fix.attempt,
+        **{name: vars(fix)[name] for name in (*names, "project", "namespace", "writer")},
+        "commit": fix.committed if fix.outcome == "worked" else None,
+        "at": call.iso(fix.tried_at),
+    }
+
+
+def _resembles(wanted: str, fix: Fix) -> bool:
+    asked, known = _telling(wanted), _telling(f"{fix.error}\n{fix.command or ''}")
+    if not asked or asked.isdisjoint(known):
+        return False
+    own = fingerprint(fix.error)
+    if asked <= known and not _is_another_case(wanted, own):
+        return True
+    names = {term for name in _NAME.findall(wanted) for term in _telling(name)}
+    message = _telling(_EXCEPTION.sub("", own))  # other programs pass it on without its class
+    within = len(message) > 1 and message <= asked
+    close = len(asked & known) >= max(_SHARE * len(asked), 2) and names <= known
+    return (within or close) and not _is_another_case(wanted, own)
+
+
+def _is_another_case(one: str, other: str) -> bool:
+    """The same message about something else, as when another module is missing."""
+    messages = (_EXCEPTION.sub("", line).replace("'", "").split() for line in (one, other))
+    matcher = SequenceMatcher(None, next(messages), next(messages), autojunk=False)
+    differences = [change for change in matcher.get_opcodes() if change[0] != "equal"]
+    swapped = all(kind == "replace" and b - a == d - c for kind, a, b, c, d in differences)
+    return bool(differences) and swapped and matcher.ratio() >= 0.5
+
+
+@lru_cache(32768)  # a search goes through every fix, so all must fit
+def _telling(text: str) -> frozenset[str]:
+    plain = " ".join(map(of_line, text.split("\n")))
+    return frozenset(term for term, _ in terms(plain)) - _OF_ANY_ERROR

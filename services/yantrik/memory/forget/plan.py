@@ -1,0 +1,237 @@
+"""What goes when something is forgotten.
+
+`make` changes nothing and reads only its arguments. The preview, the live store, backups and
+recovery all use it, and differ only in the records and the request that they give it.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from yantrik.memory.access import revisions
+from yantrik.memory.access.hashes import SWEEPING, How
+from yantrik.memory.consolidation import merges
+from yantrik.memory.consolidation.pairs import step_id
+from yantrik.memory.forget.matcher import Search, Worded
+from yantrik.memory.model.links import Links
+from yantrik.memory.model.records import (
+    MERGE_SOURCE,
+    Activity,
+    Change,
+    Consolidation,
+    Fix,
+    Link,
+    Memory,
+    Triple,
+)
+from yantrik.memory.storage import working_memory
+from yantrik.memory.text import wording
+from yantrik.memory.text.duplicates import are_duplicates
+from yantrik.memory.text.terms import normalise
+
+Trace = Activity | working_memory.Item
+
+_VERBATIM = SWEEPING - {How.REWORDED}  # a fix or a confirmed merge goes only for the very words
+
+
+@dataclass(frozen=True)
+class Records:
+    """One store, as the plan reads it."""
+
+    get: Callable[[str], Memory | None]
+    replaced_by: Callable[[str], Sequence[Memory]]  # the memories that this id superseded
+    links: Links
+    suspects: Callable[[Search], Iterable[Memory]] = lambda _: ()  # those that may repeat a text
+    traces: Sequence[Trace] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    chosen: Mapping[Memory | Link, str]  # each with the reason
+    whole: Collection[str] = ()  # the ids of those that also take their later corrections
+    keeps: Callable[[str], bool] = lambda _: False  # by id; it does not overrule `chosen`
+    may_forget: Callable[[Worded], bool] = lambda _: True
+    topic: str = ""
+    # A new forgetting also takes earlier revisions and copies. A replay finds them in `chosen`.
+    is_new: bool = False
+
+
+@dataclass
+class Plan:
+    memories: dict[Memory, str] = field(default_factory=dict)  # each with the reason
+    links: list[Link] = field(default_factory=list)
+    traces: list[Trace] = field(default_factory=list)
+    returns: list[Memory] = field(default_factory=list)  # current again, as their successor goes
+    rewired: list[Memory] = field(default_factory=list)  # they now point past what goes
+    verdicts: list[Consolidation] = field(default_factory=list)  # they keep rewired losers apart
+    mixed: set[Memory] = field(default_factory=set)  # merges that go although a side stays
+    holders: dict[Worded, set[How]] = field(default_factory=dict)  # they stay, and repeat a text
+    vouched: list[Memory] = field(default_factory=list)  # merges that stay although a side goes
+    refused: list[Memory] = field(default_factory=list)  # revisions that the caller may not forget
+    left: set[str] = field(default_factory=set)  # the ids of other neighbours that stay
+    search: Search = field(default_factory=lambda: Search([]))  # for the texts that go
+
+    @property
+    def said(self) -> list[Memory]:
+        """Those whose text is forgotten. A mixed merge also says what its other side says."""
+        return [memory for memory in self.memories if memory not in self.mixed]
+
+    def change(self) -> Change:
+        return Change(
+            removed=[*self.memories, *self.links],
+            updated=[*map(revisions.reinstate, self.returns), *self.rewired],
+            saved=list(self.verdicts),
+        )
+
+
+def make(records: Records, request: Request) -> Plan:
+    planner = _Planner(records, request)
+    planner.take_chosen()
+    if request.is_new:
+        planner.take_copies()
+    planner.take_merges()
+    planner.mend_chains()
+    planner.take_links()
+    if request.is_new:
+        planner.sweep()
+    return planner.plan
+
+
+class _Planner:
+    def __init__(self, records: Records, request: Request) -> None:
+        self.plan = Plan()
+        self._records, self._request, self._links = records, request, records.links
+        self._by_text: dict[str, list[str]] = {}
+
+    def take_chosen(self) -> None:
+        chosen = {m: why for m, why in self._request.chosen.items() if isinstance(m, Memory)}
+        self.plan.memories |= chosen
+        for memory in chosen:
+            self._take_revisions(memory, whole=memory.id in self._request.whole)
+
+    def take_copies(self) -> None:
+        """Equal texts wherever they are filed, and guesses that repeat the text."""
+        self._search_for(self.plan.memories)
+        for memory in filter(self._can_take, self._records.suspects(self.plan.search)):
+            is_merge = memory.source == MERGE_SOURCE
+            if self._is_copy(memory.text):
+                self.plan.memories[memory] = "copy"
+                if not is_merge:  # its sides have said other things too
+                    self._take_revisions(memory, whole=False)
+            elif memory.provisional and self._repeats(memory, SWEEPING):
+                self.plan.memories[memory] = "merge" if is_merge else "summary"
+
+    def take_merges(self) -> None:
+        """A merge says what its side said. One that somebody vouched for may say it no longer."""
+        for merge in merges.made_from(list(self.plan.memories), self._records.get, self._links):
+            if self._request.keeps(merge.id):
+                continue
+            unvouched = merge.provisional or not self._request.is_new
+            if unvouched or (self._can_take(merge) and self._repeats(merge, _VERBATIM)):
+                self.plan.memories[merge] = "merge"
+            else:
+                self.plan.vouched.append(merge)
+
+    def mend_chains(self) -> None:
+        """What a forgotten memory superseded points to the next that stays, or is current again."""
+        plan, gone = self.plan, {memory.id: memory for memory in self.plan.memories}
+        for memory in gone.values():
+            staying = [m for m in self._records.replaced_by(memory.id) if m.id not in gone]
+            plan.left.update(filter(None, (memory.superseded_by, *(m.id for m in staying))))
+            for before in staying:
+                self._reconnect(before, gone)
+        plan.left.difference_update(gone)
+
+    def take_links(self) -> None:
+        chosen = (link for link in self._request.chosen if not isinstance(link, Memory))
+        resting = (link for m in self.plan.memories for link in self._links.resting_on(m.id))
+        self.plan.links = list(dict.fromkeys([*chosen, *resting]))
+
+    def sweep(self) -> None:
+        """Take the traces that repeat what goes, and note what stays although it does so too."""
+        plan, links, going = self.plan, self._links, set(self.plan.links)
+        chosen = [link for link in self._request.chosen if isinstance(link, Triple)]
+        self._search_for([*plan.said, *chosen])
+        others = (m for m in self._records.suspects(self.plan.search) if m not in plan.memories)
+        worded = (*others, *links.triples, *links.proposals, *links.fixes, *self._records.traces)
+        for item in worded:
+            if item in going or not (hows := self.plan.search.in_record(item)):
+                continue
+            if isinstance(item, Memory) or not self._is_swept(item, hows):
+                plan.holders[item] = hows
+            elif isinstance(item, Trace):
+                plan.traces.append(item)
+            else:
+                plan.links.append(item)
+
+    def _is_swept(self, item: Worded, hows: set[How]) -> bool:
+        if isinstance(item, Triple):
+            return self._can_take(item) and self._is_copy(item.text)
+        enough = _VERBATIM if isinstance(item, Fix) else SWEEPING
+        return self._can_take(item) and (
+            isinstance(item, working_memory.Item) or bool(hows & enough)
+        )
+
+    def _take_revisions(self, start: Memory, *, whole: bool) -> None:
+        """An old revision goes alone unless it is `whole`. A loser is no revision of the winner."""
+        waiting = [start] if whole or start.superseded_by is None else []
+        while waiting:
+            for other in self._revisions_beside(waiting.pop()):
+                if self._can_take(other):
+                    self.plan.memories[other] = f"revision of {start.id[:8]}"
+                    waiting.append(other)
+                elif whole and not self._request.may_forget(other):
+                    self.plan.refused.append(other)
+
+    def _revisions_beside(self, memory: Memory) -> list[Memory]:
+        records, links = self._records, self._links
+        earlier = records.replaced_by(memory.id) if self._request.is_new else ()
+        found = [other for other in earlier if not revisions.outvoted(links, other)]
+        later = records.get(memory.superseded_by) if memory.superseded_by else None
+        apart = revisions.outvoted(links, memory) or revisions.was_merged(links, memory, later)
+        return [*found, later] if later and not apart else found
+
+    def _reconnect(self, before: Memory, gone: Mapping[str, Memory]) -> None:
+        link, lost = before, revisions.outvoted(self._links, before)
+        while link.superseded_by and link.superseded_by in gone:
+            link = gone[link.superseded_by]
+            if link.source == MERGE_SOURCE and not lost:
+                self.plan.mixed.add(link)
+            lost = lost or revisions.outvoted(self._links, link)
+        if (after := link.superseded_by) is None:
+            self.plan.returns.append(before)
+            return
+        self.plan.rewired.append(replace(before, superseded_by=after))
+        if lost:  # its verdict goes, and without one it would pass for a revision of the winner
+            self.plan.verdicts.append(_verdict(before, after))
+
+    def _search_for(self, items: Iterable[Memory | Triple]) -> None:
+        items, topic = list(items), self._request.topic
+        texts, topics = {item.text for item in items}, [topic] if topic else []
+        if texts != self.plan.search.texts or topics != self.plan.search.topics:
+            self.plan.search = Search(texts, topics)
+        self._by_text = {}
+        for text in {item.text for item in items if isinstance(item, Memory)}:
+            self._by_text.setdefault(normalise(text), []).append(text)
+
+    def _is_copy(self, text: str) -> bool:
+        return any(are_duplicates(text, said) for said in self._by_text.get(normalise(text), ()))
+
+    def _repeats(self, memory: Memory, hows: frozenset[How]) -> bool:
+        parts = {memory.text, *wording.sentences(memory.text)}
+        return any(self.plan.search.in_text(part) & hows for part in parts)
+
+    def _can_take(self, item: Worded) -> bool:
+        stays = item in self.plan.memories or self._request.keeps(item.id)
+        return not stays and self._request.may_forget(item)
+
+
+def _verdict(loser: Memory, winner: str) -> Consolidation:
+    return Consolidation(
+        id=step_id(loser.id, winner),
+        a=loser.id,
+        b=winner,
+        verdict="update",
+        outcome="applied",
+        successor=winner,
+        recorded_at=loser.superseded_at or loser.recorded_at,
+    )

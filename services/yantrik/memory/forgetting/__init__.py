@@ -1,6 +1,0 @@
-"""Forgetting: plan.py decides what goes, and applying.py takes it out of the live store."""
-
-from yantrik.memory.forgetting.applying import finish_interrupted, forget, forget_one_fix
-from yantrik.memory.forgetting.live import may_forget, plan_removal
-
-__all__ = ["finish_interrupted", "forget", "forget_one_fix", "may_forget", "plan_removal"]

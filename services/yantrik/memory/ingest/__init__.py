@@ -1,0 +1,1 @@
+"""The one way in: redaction, tombstones, the filter, duplicates and classes."""

@@ -1,0 +1,1 @@
+"""The records that the memory keeps, and pure functions on them."""

@@ -1,0 +1,99 @@
+"""Triples, conflicts, proposals, fixes and consolidations, each findable by what it points to."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Generic, TypeVar
+
+from yantrik.memory.model.records import Conflict, Consolidation, Fix, Link, Proposal, Triple
+from yantrik.memory.text.fingerprints import of_line
+from yantrik.memory.text.terms import terms
+
+Item = TypeVar("Item", Triple, Conflict, Proposal, Fix, Consolidation)
+
+
+def name_terms(text: str) -> list[str]:
+    """So that John_Smith and John Smith are one entity."""
+    return [term for term, _ in terms(text.replace("_", " "))]
+
+
+def entity_key(name: str) -> str:
+    return " ".join(name_terms(name))
+
+
+class Table(Generic[Item]):
+    def __init__(self, keys: Callable[[Item], Iterable[str | None]]) -> None:
+        self._keys: Callable[[Item], Iterable[str | None]] = keys
+        self._items: dict[str, Item] = {}
+        self._by_key: dict[str | None, dict[str, Item]] = {}
+
+    def __iter__(self) -> Iterator[Item]:
+        return iter(self._items.values())
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def get(self, item_id: str) -> Item | None:
+        return self._items.get(item_id)
+
+    def under(self, key: str) -> list[Item]:
+        return list(self._by_key.get(key, {}).values())
+
+    def save(self, item: Item) -> None:
+        self.remove(item.id)
+        self._items[item.id] = item
+        for key in self._keys(item):
+            self._by_key.setdefault(key, {})[item.id] = item
+
+    def remove(self, item_id: str) -> None:
+        if item := self._items.pop(item_id, None):
+            for key in set(self._keys(item)):
+                del self._by_key[key][item_id]
+                if not self._by_key[key]:
+                    del self._by_key[key]
+
+
+class Links:
+    def __init__(self) -> None:
+        self.triples = Table[Triple](
+            lambda t: (t.memory_id, f"is {entity_key(t.subject)}", f"is {entity_key(t.object)}")
+        )
+        self.conflicts = Table[Conflict](lambda c: (c.a, c.b))
+        self.proposals = Table[Proposal](lambda p: (p.conflict_id or p.memory_id,))
+        self.fixes = Table[Fix](lambda fix: map(of_line, fix.error.split("\n")))
+        self.consolidations = Table[Consolidation](lambda step: (step.a, step.b, step.merged))
+
+    def all(self) -> list[Link]:
+        return [*self.triples, *self.conflicts, *self.proposals, *self.fixes, *self.consolidations]
+
+    def about(self, key: str) -> list[Triple]:
+        """The triples whose subject or object has this entity_key."""
+        return self.triples.under(f"is {key}")
+
+    def save(self, link: Link) -> None:
+        if isinstance(link, Triple):
+            self.triples.save(link)
+        elif isinstance(link, Conflict):
+            self.conflicts.save(link)
+        elif isinstance(link, Fix):
+            self.fixes.save(link)
+        elif isinstance(link, Consolidation):
+            self.consolidations.save(link)
+        else:
+            self.proposals.save(link)
+
+    def remove(self, link: Link) -> None:
+        for table in (
+            self.triples,
+            self.conflicts,
+            self.proposals,
+            self.fixes,
+            self.consolidations,
+        ):
+            table.remove(link.id)
+
+    def resting_on(self, memory_id: str) -> list[Link]:
+        """All that must go when this memory does."""
+        conflicts = self.conflicts.under(memory_id)
+        subjects = memory_id, *(conflict.id for conflict in conflicts)
+        proposals = [p for subject in subjects for p in self.proposals.under(subject)]
+        steps = self.consolidations.under(memory_id)
+        return [*self.triples.under(memory_id), *conflicts, *proposals, *steps]

@@ -1,0 +1,82 @@
+"""A writer's own fields on a memory: limited and redacted like its text, and kept as JSON."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from yantrik.hooks.private_marks import without_private
+from yantrik.redaction import Secret, redact, strip_controls
+from yantrik.surface.wire import Json, Refusal
+
+MAX_BYTES = 4 << 10
+MAX_DEPTH = 8
+
+
+def pack(untrusted: Json | None) -> str | None:
+    if not untrusted:
+        return None
+    _check_depth(untrusted, MAX_DEPTH)
+    if len(_dump(untrusted).encode(errors="replace")) > MAX_BYTES:
+        raise Refusal("Bad argument 'metadata': it is larger than 4 KiB. Keep the rest in a file.")
+    return redacted(reworded(_dump(untrusted), without_private))
+
+
+def unpack(packed: str | None) -> Json | None:
+    return json.loads(packed) if packed else None
+
+
+def redacted(packed: str, taken: list[Secret] | None = None) -> str:
+    return _dump(_clean(json.loads(packed), "", taken))
+
+
+def reworded(packed: str, change: Callable[[str], str]) -> str:
+    """With each key, string and number changed, so that it stays JSON."""
+
+    def walk(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {change(name): walk(inner) for name, inner in value.items()}
+        if isinstance(value, list):
+            return list(map(walk, value))
+        if value is None or isinstance(value, bool):
+            return value
+        return value if (changed := change(str(value))) == str(value) else changed
+
+    return _dump(walk(json.loads(packed)))
+
+
+def strings(packed: str | None) -> list[str]:
+    found: dict[str, str] = {}
+    reworded(packed or "{}", lambda text: found.setdefault(text, text))
+    return list(found)
+
+
+def _dump(fields: Json) -> str:
+    try:
+        return json.dumps(fields, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    except ValueError:
+        raise Refusal(
+            "Bad argument 'metadata': a number in it is too large. Give it as text."
+        ) from None
+
+
+def _check_depth(value: Any, room: int) -> None:
+    if isinstance(value, dict | list):
+        if not room:
+            raise Refusal(
+                f"Bad argument 'metadata': it is nested over {MAX_DEPTH} deep. Flatten it."
+            )
+        for inner in value.values() if isinstance(value, dict) else value:
+            _check_depth(inner, room - 1)
+
+
+def _clean(value: Any, key: str, taken: list[Secret] | None = None) -> Any:
+    if isinstance(value, dict):
+        return {_clean(name, ""): _clean(inner, name, taken) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_clean(inner, key, taken) for inner in value]
+    if value is None or isinstance(value, bool):
+        return value
+    # With its key, since only that shows that the value of "password" is a secret.
+    label, text = f"{redact(strip_controls(key)).text}: " * bool(key), strip_controls(str(value))
+    cleaned = redact(label + text, taken).text.removeprefix(label)
+    return value if cleaned == str(value) else cleaned

@@ -1,0 +1,78 @@
+"""The few hundred memories worth scoring, and how they stand to one another in conversations."""
+
+import numpy as np
+
+from yantrik.memory.access.gate import View
+from yantrik.memory.model.arrays import Floats, Mask, Positions, union
+from yantrik.memory.search.query import Query
+from yantrik.memory.storage.index.catalog import NOWHERE
+from yantrik.memory.storage.index.words import Bm25
+
+_SEEDS = 50  # from each way of searching
+_REACH = 2  # turns either side of a seed
+_LIST_SEEDS, _LIST_REACH = 3, 20  # a list's steps are stored one after another
+
+
+def gather(view: View, query: Query, bm25: Bm25, count: int) -> Positions:
+    """The best by meaning and by words, overall and in the period asked about, in context."""
+    catalog, seeds = view.index.catalog, max(_SEEDS, count)
+    found = [bm25.best(seeds), view.index.vectors.nearest(query.vector, view.mask, seeds)]
+    if query.step is not None or query.beside:
+        best = [bm25.best(_LIST_SEEDS), view.index.vectors.nearest(query.vector, view.mask, 1)]
+        found += [_stored_around(view, row) for row in union(best).tolist()]
+    if period := query.period:
+        said = (catalog["at"] >= period.start) & (catalog["at"] <= period.end)
+        happened = (catalog["event_end"] >= period.start) & (catalog["event_start"] <= period.end)
+        if (then := view.mask & (said | happened)).any():
+            found += [bm25.best(seeds, then), view.index.vectors.nearest(query.vector, then, seeds)]
+    rows = union(found)
+    for direction in ("previous", "next"):
+        edge = rows
+        for _ in range(_REACH):
+            edge = catalog[direction][edge]
+            edge = edge[(edge != NOWHERE) & view.mask[edge]]
+            found.append(edge)
+    return union(found)
+
+
+def _stored_around(view: View, row: int) -> Positions:
+    """Counted among the visible memories, so that hidden ones change nothing."""
+    before, after = np.flatnonzero(view.mask[:row]), row + np.flatnonzero(view.mask[row:])
+    return np.concatenate([before[-_LIST_REACH:], after[:_LIST_REACH]])
+
+
+class Context:
+    """The candidates' neighbours and sessions. Hidden memories are no candidates, so lend nothing.
+
+    A memory outside any conversation is its own context, and so loses nothing by having none.
+    """
+
+    def __init__(self, view: View, rows: Positions) -> None:
+        catalog = view.index.catalog
+        self._rows = rows
+        self._links = {1: self._place(catalog["next"]), -1: self._place(catalog["previous"])}
+        self.is_turn: Mask = (self._links[1] != NOWHERE) | (self._links[-1] != NOWHERE)
+        session = catalog["namespace"][rows].astype(np.int64) << 32 | catalog["session"][rows]
+        keys = np.where(self.is_turn, session, -1 - rows)
+        self._by_session = np.argsort(keys)
+        ordered = keys[self._by_session]
+        self._session_starts = np.flatnonzero(np.diff(ordered, prepend=ordered[0] - 1))
+        self._sessions = np.searchsorted(ordered[self._session_starts], keys)
+
+    def beside(self, values: Floats, steps: int, otherwise: float) -> Floats:
+        """For each candidate, the value of the turn so many steps later (or earlier)."""
+        places = self._links[int(np.sign(steps))]
+        for _ in range(abs(steps) - 1):
+            places = np.where(places == NOWHERE, NOWHERE, self._links[int(np.sign(steps))][places])
+        theirs = np.where(places == NOWHERE, np.float32(otherwise), values[..., places])
+        return np.where(self.is_turn, theirs, values)
+
+    def best_in_session(self, values: Floats) -> Floats:
+        best = np.maximum.reduceat(values[..., self._by_session], self._session_starts, axis=-1)
+        each: Floats = best[..., self._sessions]
+        return each
+
+    def _place(self, links: Positions) -> Positions:
+        linked = links[self._rows]
+        places = np.minimum(np.searchsorted(self._rows, linked), len(self._rows) - 1)
+        return np.where(self._rows[places] == linked, places, NOWHERE)

@@ -1,0 +1,55 @@
+"""Which hits are about the query at all, for a caller that passes them on to a model.
+
+It is laxer than the hooks' rule, since a question that misses its memory gets a wrong answer.
+"""
+
+import re
+from collections.abc import Callable
+
+from yantrik.memory.access.gate import Scope
+from yantrik.memory.core import Call
+from yantrik.memory.search.query import Query
+from yantrik.memory.search.searcher import Hit, search
+from yantrik.memory.text.terms import STOP_WORDS
+
+_SPARE_HITS = 10  # a recent or important memory may outrank one that is about the query
+_BY_MEANING, _ABOUT_ONESELF, _WITH_A_WORD = 0.36, 0.3, 0.24
+_ONESELF = re.compile(r"(?i)\b(?:i|my|mine|our)\b")
+_NAME = re.compile(r"(?<=[^.!?\s] )[A-Z]\w+")
+_PLEASANTRIES = re.compile(
+    r"(?i)(?:(?:hello|hi|hey|there|thanks?|you|ok(?:ay)?|yes|no|please|cheers|(?:good)?bye|good"
+    r"|morning|afternoon|evening|night|how|are|great|cool)\b\W*)+"
+)
+
+
+def search_relevant(call: Call, query: Query, scope: Scope, count: int, *, deep: bool) -> list[Hit]:
+    if _PLEASANTRIES.fullmatch(query.text):
+        return []
+    hits = search(call, query, scope, count + _SPARE_HITS, deep=deep)
+    return keep(hits, lambda hit: is_about(hit, query))[:count]
+
+
+def keep(hits: list[Hit], passes: Callable[[Hit], object]) -> list[Hit]:
+    """The hits that pass a test, and any that overrule one: an outdated fact never comes alone."""
+    wanted: set[str] = set()
+    for hit in reversed(hits):
+        if hit.memory.id in wanted or passes(hit):
+            wanted |= {hit.memory.id, *hit.behind}
+    return [hit for hit in hits if hit.memory.id in wanted]
+
+
+def is_about(hit: Hit, query: Query) -> bool:
+    telling = set(filter(_is_telling, query.words.values()))
+    shared = telling.difference(hit.ranked.lacking)
+    # In another language, a capital letter may mark any noun.
+    names = {name.lower() for name in _NAME.findall(query.text) if hit.ranked.readable}
+    # One word weighs little in a long memory's meaning, and a name has none to speak of.
+    if shared and (shared == telling or shared & (names | query.exact)):
+        return True
+    unshared = _ABOUT_ONESELF if _ONESELF.search(query.text) else _BY_MEANING
+    return hit.ranked.likeness >= (_WITH_A_WORD if shared else unshared)
+
+
+def _is_telling(word: str) -> bool:
+    """Not so the numbers of a sum, which turn up anywhere."""
+    return word not in STOP_WORDS and (any(map(str.isalpha, word)) or len(word) > 3)

@@ -1,0 +1,56 @@
+"""The classes that records were given after they were written. It holds ids, and no text.
+
+The log lies beside the store, so going back to an older store cannot lower a class.
+"""
+
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from yantrik.host.appendlog import Entry
+from yantrik.host.guardedlog import GuardedLog
+from yantrik.memory.model.records import Fix, Memory, Sensitivity, Triple, highest
+
+FORMAT = 1
+
+Classed = Memory | Triple | Fix
+
+
+class ClassLog:
+    """Changed only under the library's writing lock."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / "classes.log"
+        self.log = GuardedLog(self.path, FORMAT, lambda e: e.keys() >= {"id", "class", "chosen"})
+        self.latest: dict[str, Sensitivity] = {}  # by id
+        self.chosen: set[str] = set()  # ids that the person classed, which no rule classes again
+        self._take(self.log.entries())
+
+    def note(self, items: Iterable[Classed], *, chosen: bool = False) -> None:
+        """Call it before the change is committed, so that no crash leaves a class unlogged."""
+        self.note_ids({item.id: item.sensitivity for item in items}, chosen=chosen)
+
+    def note_ids(self, classes: Mapping[str, str], *, chosen: bool = False) -> None:
+        self._append(
+            {"id": item_id, "class": name, "chosen": chosen}
+            for item_id, name in classes.items()
+            if name != self.latest.get(item_id, "ordinary")
+            or (chosen and item_id not in self.chosen)
+        )
+
+    def at_least(self, item: Classed) -> Sensitivity:
+        """The record's class, raised to what the log says of it."""
+        return highest(item.sensitivity, self.latest.get(item.id, "ordinary"))
+
+    def adopt(self, content: bytes) -> None:
+        """Take in the copy of a log from a backup. What this log says of an id is newer."""
+        entries = map(json.loads, content.split(b"\n")[1:-1])
+        self._append(entry for entry in entries if entry["id"] not in self.latest)
+
+    def _append(self, entries: Iterable[Entry]) -> None:
+        self.log.append(entries := list(entries))
+        self._take(entries)
+
+    def _take(self, entries: list[Entry]) -> None:
+        self.latest |= {entry["id"]: highest(entry["class"]) for entry in entries}
+        self.chosen |= {entry["id"] for entry in entries if entry["chosen"]}

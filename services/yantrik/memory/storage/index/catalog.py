@@ -1,0 +1,181 @@
+"""Every memory's fields as columns, so that a filter over a million rows is one comparison.
+
+A memory's position is its row here and in the other indexes. A removed memory leaves a blank row.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from yantrik.memory.model.arrays import Growing, Mask, Positions
+from yantrik.memory.model.records import Memory
+
+NOWHERE = -1
+
+_REALS = (
+    *("importance", "at", "event_start", "event_end", "recorded_at", "valid_until"),
+    *("superseded_at", "restated_at", "confirmed_at", "used_at"),
+)
+_WHOLE_NUMBERS = ("uses", "seq", "digest")
+_TEXTS = ("text", "ref", "file", "file_hash", "salt", "metadata")
+# Values that repeat, held as numbers.
+_LABELS = (
+    *("kind", "type", "subtype", "domain", "source", "namespace", "sensitivity", "writer"),
+    *("project", "session", "superseded_by", "retry_key"),
+)
+_FIELDS = (*_REALS, *_TEXTS, *_LABELS, "uses", "provisional")
+_FEW = 4  # comparisons that together still beat one lookup for each row
+
+
+class Labels:
+    def __init__(self) -> None:
+        self.names: list[str | None] = [None]
+        self._codes: dict[str | None, int] = {None: 0}
+
+    def code(self, name: str | None) -> int:
+        return self._codes.get(name, NOWHERE)
+
+    def add(self, names: Sequence[str | None]) -> list[int]:
+        for name in set(names).difference(self._codes):
+            self._codes[name] = len(self.names)
+            self.names.append(name)
+        return list(map(self._codes.__getitem__, names))
+
+
+class Catalog:
+    def __init__(self, room: int) -> None:
+        types: dict[str, Any] = {
+            **dict.fromkeys(_REALS, np.float64),
+            **dict.fromkeys(_WHOLE_NUMBERS, np.int64),
+            **dict.fromkeys(_TEXTS, object),
+            **dict.fromkeys((*_LABELS, "previous", "next"), np.int32),
+            **dict.fromkeys(("present", "current", "provisional"), np.bool_),
+            "id": np.uint64,
+        }
+        self._columns = {name: Growing(dtype, room=room) for name, dtype in types.items()}
+        self._labels = {name: Labels() for name in _LABELS}
+        self._last_turn: dict[tuple[int, int], int] = {}
+
+    def __len__(self) -> int:
+        return len(self["id"])
+
+    def __getitem__(self, column: str) -> NDArray[Any]:
+        return self._columns[column].values
+
+    def extend(self, given: Mapping[str, Any]) -> None:
+        """Add rows given as columns: lists with None, or the store's masked arrays."""
+        start, count, columns = len(self), len(given["id"]), self._columns
+        for name in _REALS:
+            columns[name].extend(_as_reals(given[name]))
+        for name in (*_WHOLE_NUMBERS, "provisional"):
+            columns[name].extend(given[name])
+        for name in _TEXTS:
+            columns[name].extend(_as_list(given[name]))
+        for name in _LABELS:
+            columns[name].extend(self._labels[name].add(_as_list(given[name])))
+        for name in ("previous", "next"):
+            columns[name].extend(np.full(count, NOWHERE))
+        columns["present"].extend(np.ones(count, np.bool_))
+        columns["current"].extend(self["superseded_by"][start:] == 0)
+        columns["id"].extend(np.frombuffer(bytes.fromhex("".join(given["id"])), ">u8"))
+        self._link_turns(start)
+
+    def update(self, position: int, memory: Memory) -> None:
+        fields = vars(memory)
+        for name in (*_REALS, "uses", "salt", "provisional", "metadata"):
+            self[name][position] = fields[name]
+        for name in ("superseded_by", "project", "sensitivity"):
+            self[name][position] = self._labels[name].add([fields[name]])[0]
+        self["current"][position] = memory.superseded_by is None
+
+    def remove(self, position: int) -> None:
+        for name in ("present", "current", "digest", "id", "superseded_by"):
+            self[name][position] = 0
+        for name in _TEXTS:
+            self[name][position] = None
+
+    def memory(self, position: int) -> Memory:
+        fields = {name: self._columns[name].values.item(position) for name in _FIELDS}
+        fields |= {name: None for name in _REALS if math.isnan(fields[name])}
+        fields |= {name: labels.names[fields[name]] for name, labels in self._labels.items()}
+        return Memory(id=self.id(position), **fields)
+
+    def id(self, position: int) -> str:
+        return f"{self['id'].item(position):016x}"
+
+    def position(self, memory_id: str) -> int | None:
+        found = np.flatnonzero(self["id"] == np.uint64(int(memory_id, 16)))
+        return int(found[0]) if len(found) and self["present"][found[0]] else None
+
+    def positions(self, memory_ids: Sequence[str]) -> dict[str, int]:
+        """Where each of these is, in one pass however many there are."""
+        if not memory_ids:
+            return {}
+        wanted = np.array([int(memory_id, 16) for memory_id in memory_ids], np.uint64)
+        found = np.flatnonzero(np.isin(self["id"], wanted) & self["present"]).tolist()
+        return {self.id(position): position for position in found}
+
+    def starting_with(self, prefix: str) -> Positions:
+        low, high = (np.uint64(int(prefix.ljust(16, pad), 16)) for pad in "0f")
+        return np.flatnonzero((self["id"] >= low) & (self["id"] <= high))
+
+    def having(self, column: str, label: str | None, rows: Positions | None = None) -> Mask:
+        codes = self[column] if rows is None else self[column][rows]
+        matches: Mask = codes == self._labels[column].code(label)
+        return matches
+
+    def passing(self, column: str, test: Callable[[str], bool]) -> Mask:
+        """The rows whose label passes a test. The column must have a label in every row."""
+        names, codes = self._labels[column].names, self[column]
+        verdicts = np.array([name is None or test(name) for name in names])
+        if len(failing := np.flatnonzero(~verdicts).tolist()) > _FEW:
+            return verdicts.take(codes)
+        mask = np.ones(len(codes), np.bool_)
+        for code in failing:
+            mask &= codes != code
+        return mask
+
+    def matching(self, column: str, test: Callable[[str], object]) -> Mask:
+        """The present rows whose text or label passes a test. Slow: it is not for recall."""
+        if column in self._labels:
+            names = self._labels[column].names
+            found = np.array([bool(name and test(name)) for name in names]).take(self[column])
+        else:
+            found = np.array([bool(text and test(text)) for text in self[column].tolist()], bool)
+        matches: Mask = found & self["present"]
+        return matches
+
+    def ids(self) -> set[str]:
+        return {f"{number:016x}" for number in self["id"][self["present"]].tolist()}
+
+    def tally(self, column: str, among: Mask) -> dict[str, int]:
+        names = self._labels[column].names
+        counts = np.bincount(self[column][among])
+        return dict(sorted((str(names[c]), int(counts[c])) for c in np.flatnonzero(counts)))
+
+    def _link_turns(self, start: int) -> None:
+        """Chain the turns of each conversation. Notes, decisions and the like stand alone."""
+        previous, following = self["previous"], self["next"]
+        spoken = self["kind"][start:] == self._labels["kind"].code("user")
+        rows = start + np.flatnonzero(spoken & (self["session"][start:] != 0))
+        sessions = zip(
+            self["namespace"][rows].tolist(), self["session"][rows].tolist(), strict=True
+        )
+        for position, session in zip(rows.tolist(), sessions, strict=True):
+            if (last := self._last_turn.get(session)) is not None:
+                previous[position], following[last] = last, position
+            self._last_turn[session] = position
+
+
+def _as_list(column: Any) -> list[Any]:
+    return column if isinstance(column, list) else list(column.tolist())
+
+
+def _as_reals(column: Any) -> Any:
+    """NaN stands for None."""
+    return (
+        np.array(column, np.float64) if isinstance(column, list) else np.ma.filled(column, np.nan)
+    )

@@ -1,0 +1,68 @@
+"""How strongly the words of a text speak for each class."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from yantrik.memory.text.sensitivity import lexicon
+from yantrik.memory.text.sensitivity.numbers import has_account
+from yantrik.memory.text.sensitivity.tokens import plain
+
+ENOUGH = 2.0  # points that class a text by its words alone
+
+_LIKELY, _HINT, _PERSONAL = 2.0, 0.8, 0.5
+# Talk of software borrows both vocabularies, so there all but the sure terms count for less.
+_TECHNICAL, _TECHNICAL_AND_PERSONAL = 0.4, 0.6
+
+# Terms further apart than a stretch do not bear on each other. No term is longer than the overlap.
+_STRETCH_WORDS, _OVERLAP_WORDS = 50, 8
+# A single line break may be a wrapped line, so only a list item or a blank line ends a sentence.
+_SENTENCE_END = re.compile(r"(?<=[.!?;])(?<!\b(?:Dr|Mr|Ms|Rs)\.)\s|[。！？]|\n(?=\r?\n|[*#-])")
+_CODE = re.compile(r"`|[a-z]_[a-z]|\w\(\)|\s--[a-z]|\w\.(?:py|rs|go|tsx?|js|json|ya?ml|toml|sh)\b")
+
+
+@dataclass
+class Evidence:
+    """For each class, the points of the strongest sentence; and what any sentence was about."""
+
+    points: dict[str, float] = field(default_factory=lambda: dict.fromkeys(lexicon.CLASSES, 0.0))
+    personal: bool = False
+    technical: bool = False
+    figurative: bool = False
+
+
+def weigh(text: str) -> Evidence:
+    text = plain(text)
+    evidence = Evidence()
+    for stretch in filter(None, _stretches(text)):
+        senses = [sense for senses in lexicon.load().find(stretch).values() for sense in senses]
+        personal = ("context", "personal") in senses
+        technical = ("context", "technical") in senses or bool(_CODE.search(stretch))
+        for name, best in evidence.points.items():
+            kinds = [kind for listed, kind in senses if listed == name]
+            evidence.points[name] = max(best, _points(kinds, personal, technical))
+        evidence.personal |= personal
+        evidence.technical |= technical
+        evidence.figurative |= ("context", "figurative") in senses
+    if has_account(text):
+        evidence.points["finance"] = ENOUGH
+    return evidence
+
+
+def _stretches(text: str) -> Iterator[str]:
+    """The sentences, with long ones cut into overlapping parts."""
+    for sentence in _SENTENCE_END.split(text):
+        words = sentence.split()
+        for start in range(0, max(len(words) - _OVERLAP_WORDS, 1), _STRETCH_WORDS - _OVERLAP_WORDS):
+            yield " ".join(words[start : start + _STRETCH_WORDS])
+
+
+def _points(kinds: list[str], personal: bool, technical: bool) -> float:
+    if "sure" in kinds:
+        return ENOUGH
+    points = _LIKELY * kinds.count("likely") + _HINT * kinds.count("hint")
+    if points and personal:
+        points += _PERSONAL
+    if technical:
+        points *= _TECHNICAL_AND_PERSONAL if personal else _TECHNICAL
+    return points

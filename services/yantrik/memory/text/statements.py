@@ -1,0 +1,109 @@
+"""Cutting a summary into statements that can each stand alone as a memory."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from yantrik.memory.text.machine_output import machine_output_in
+from yantrik.redaction.echo import BRIEFING_CLOSE, BRIEFING_OPEN, is_echo
+
+_OUR_OWN = "Yantrik's own briefing"
+
+_LINE = re.compile(r"\S[^\n]*")
+_FENCE = re.compile(r"(`{3,}+|~{3,}+)[^`]*+$")
+_MARKER = re.compile(r"(?:(?:[-*+•>]|\d{1,3}[.)]|\[[ xX]\])[ \t]++)*+")
+_HEADING = re.compile(r"#{1,6} .*|\*\*[^*.]++\*\*:?|(?:\S++ ){0,5}\S*[:：]\**")
+_DATA = re.compile(r"[\"'][^\"']{1,80}+[\"']\s*+:|[{}]|[\[\]][\s,{]*+$|</?[\w-]++>$")
+_STOP = re.compile(r"(?<![.!?…])[.!?…]++[\"'”’)]*+(?=\s)|[。！？]++[」』”]*+")
+_ABBREVIATION = re.compile(
+    r"(?<![\w.])(?:(?i:e\.g|i\.e|vs|cf|approx|incl|[ap]\.m)|Dr|Mrs?|Ms|Prof|St|No|U\.[SK]|[A-Z]"
+    r"|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.$"
+)
+_REFERS_BACK = re.compile(
+    r"(?i)(?:it|its|they|their|he|his|she|her|this|that|these|those|both|otherwise|instead|but"
+    r"|because|so|then)\b"
+)
+_TWO_WORDS = re.compile(
+    r"(?<!\S)(?:[^\w\s]|_)*+[^\W_]\S*+\s.*?[^\W_]|[\u0e00-\u0eff\u3040-\u9fff]{3}"
+)
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """Positions in the text. Between `margin` and `start` is a list's marker, if there is one."""
+
+    margin: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    sentences: tuple[Sentence, ...]
+    junk: str | None = None  # what it is, if its form shows that it is no fact
+
+
+def statements(text: str) -> list[Statement]:
+    """One for each sentence, but one that leans on the last ("It needs Redis") stays with it."""
+    lines = list(_LINE.finditer(text))
+    blocks = _blocks([line[0] for line in lines])
+    found: list[Statement] = []
+    output = None
+    for number, line in enumerate(lines):
+        margin, end = line.start(), line.start() + len(line[0].rstrip())
+        marker = _MARKER.match(text, margin, end)
+        start = marker.end() if marker else margin
+        # What is indented under a program's output, as in a traceback, is more of it.
+        indented = start == margin and text[margin - 1 : margin] in (" ", "\t")
+        output = (output if indented else None) or machine_output_in(text[start:end])
+        if junk := blocks.get(number) or output or _junk(text[start:end]):
+            found.append(Statement(text[start:end], (Sentence(margin, start, end),), junk))
+        else:
+            found += _grouped(text, _sentences(text, Sentence(margin, start, end)))
+    return found
+
+
+def _blocks(lines: list[str]) -> dict[int, str]:
+    """The lines inside fences or briefings. One that is never closed hides nothing."""
+    inside: dict[int, str] = {}
+    opened, closing = 0, ""
+    for number, line in enumerate(lines):
+        if closing and closing in line:
+            what = _OUR_OWN if closing == BRIEFING_CLOSE else "a block of code"
+            inside |= dict.fromkeys(range(opened, number + 1), what)
+            closing = ""
+        elif BRIEFING_OPEN in line and BRIEFING_CLOSE not in line:
+            opened, closing = number, BRIEFING_CLOSE
+        elif not closing and (fence := _FENCE.match(line)):
+            opened, closing = number, fence[1]
+    return inside
+
+
+def _junk(line: str) -> str | None:
+    if is_echo(line):
+        return _OUR_OWN
+    if _DATA.match(line):
+        return "a data dump"
+    return "a heading" if _HEADING.fullmatch(line) else None
+
+
+def _sentences(text: str, rest: Sentence) -> Iterator[Sentence]:
+    for stop in _STOP.finditer(text, rest.start, rest.end):
+        if not _ABBREVIATION.search(text, max(rest.start, stop.end() - 10), stop.end()):
+            yield replace(rest, end=stop.end())
+            start = rest.end - len(text[stop.end() : rest.end].lstrip())
+            rest = Sentence(start, start, rest.end)
+    if rest.start < rest.end:
+        yield rest
+
+
+def _grouped(text: str, sentences: Iterator[Sentence]) -> Iterator[Statement]:
+    groups: list[list[Sentence]] = []
+    for sentence in sentences:
+        if not (groups and _REFERS_BACK.match(text, sentence.start)):
+            groups.append([])
+        groups[-1].append(sentence)
+    for group in groups:
+        said = text[group[0].start : group[-1].end]
+        yield Statement(said, tuple(group), None if _TWO_WORDS.search(said) else "a lone word")

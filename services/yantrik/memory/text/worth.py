@@ -1,0 +1,35 @@
+"""The write filter: is a text worth remembering?
+
+Losing a fact is worse than keeping junk, so each rule names a kind of junk and the rest is stored.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from yantrik.memory.text.chatter import chatter_in
+from yantrik.memory.text.machine_output import machine_output_in
+from yantrik.purge.forget_requests import is_only_a_request
+
+Outcome = Literal["stored", "session_only", "rejected"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What to do with a text, and a sentence that tells its writer why."""
+
+    outcome: Outcome
+    reason: str
+
+
+def judge(text: str) -> Verdict:
+    """Sort a text whose controls and secrets are already gone."""
+    text = text.strip()
+    if not text:
+        return Verdict("rejected", "The text is empty.")
+    if output := machine_output_in(text):
+        return Verdict("rejected", f"This looks like {output}. Say what it showed instead.")
+    if is_only_a_request(text):
+        return Verdict("rejected", "This asks to forget something. See: yantrik forget --help")
+    if chatter := chatter_in(text):
+        return Verdict("session_only", f"This looks like {chatter}, not a lasting fact.")
+    return Verdict("stored", "This looks worth keeping.")

@@ -1,0 +1,1 @@
+"""Import and export. docs/import-export.md gives the format of the records."""

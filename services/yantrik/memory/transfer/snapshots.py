@@ -1,0 +1,81 @@
+"""What an export started from, so that its pages agree although writes go on between them.
+
+A snapshot holds ids and which memory replaced which. Each page reads the rest from the live
+index, so a memory that is forgotten meanwhile is left out.
+"""
+
+import threading
+import zlib
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from yantrik.memory.access.gate import View
+from yantrik.memory.model.records import Link, Memory
+from yantrik.surface.wire import Refusal
+
+_PAGE = 500
+_KEPT = 8
+_TOKEN_BITS, _OFFSET_BITS = 21, 32  # together they fit a JavaScript number
+_CURRENT: dict[str, Any] = {"superseded_by": None, "valid_until": None, "superseded_at": None}
+
+
+class Snapshot:
+    def __init__(self, view: View) -> None:
+        catalog = view.index.catalog
+        self._ids = catalog["id"][view.mask]
+        self._superseded = {
+            memory.id: {name: vars(memory)[name] for name in _CURRENT}
+            for memory in view.memories(np.flatnonzero(~catalog["current"]))
+        }
+        self._links = {link.id: link for link in view.index.links.all()}
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def page(self, view: View, offset: int) -> list[Memory]:
+        ids = [f"{number:016x}" for number in self._ids[offset : offset + _PAGE].tolist()]
+        then = [self._superseded.get(memory_id, _CURRENT) for memory_id in ids]
+        successors = [fields["superseded_by"] for fields in then if fields["superseded_by"]]
+        rows = view.index.catalog.positions([*ids, *successors])
+        page = []
+        for memory_id, fields in zip(ids, then, strict=True):
+            if memory_id in rows:
+                memory, successor = view.memory(rows[memory_id]), fields["superseded_by"]
+                # If its successor was forgotten meanwhile, the live row says what became of it.
+                forgotten = successor and successor not in rows
+                page.append(memory if forgotten else replace(memory, **fields))
+        return page
+
+    def as_they_were(self, live: list[Link]) -> list[Link]:
+        return [self._links[link.id] for link in live if link.id in self._links]
+
+
+class Snapshots:
+    """Those of the last few exports. A cursor names a snapshot and a place in it."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._by_token: dict[int, Snapshot] = {}
+
+    def start(self, view: View, revision: str) -> int:
+        """Returns the cursor of the first page. Exports of one revision share a snapshot."""
+        token = zlib.crc32(revision.encode()) % ((1 << _TOKEN_BITS) - 1) + 1
+        with self._lock:
+            if token not in self._by_token:
+                self._by_token[token] = Snapshot(view)
+            while len(self._by_token) > _KEPT:
+                del self._by_token[next(iter(self._by_token))]
+        return token << _OFFSET_BITS
+
+    def read(self, view: View, cursor: int) -> tuple[Snapshot, list[Memory], int | None]:
+        """The snapshot, a page of its memories, and the next cursor; None past the last page."""
+        token, offset = divmod(cursor, 1 << _OFFSET_BITS)
+        snapshot = self._by_token.get(token)
+        if snapshot is None:
+            raise Refusal(
+                "STALE: the memory was restored or restarted during this export. Export again."
+            )
+        following = cursor + _PAGE if offset < len(snapshot) else None
+        return snapshot, snapshot.page(view, offset), following

@@ -1,0 +1,1 @@
+"""Checking stored records against rules that are newer than they are."""

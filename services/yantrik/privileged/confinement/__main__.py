@@ -1,0 +1,60 @@
+"""Run the request that process PID holds open as descriptor FD, for as long as PID lives."""
+
+import json
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from yantrik.cli import output
+from yantrik.cli.connection import connect
+from yantrik.errors import YantrikError
+from yantrik.host.paths import SYSTEM_STATE
+from yantrik.privileged.confinement import Request, unit
+from yantrik.privileged.confinement.loans import Ledger
+
+
+@click.command()
+@click.argument("pid", type=int)
+@click.argument("fd", type=int)
+def confine(pid: int, fd: int) -> None:
+    os.umask(0o022)
+    endings = [os.pidfd_open(pid), _signals()]
+    request = Request(*json.loads(Path(f"/proc/{pid}/fd/{fd}").read_text()))
+    ledger = Ledger(SYSTEM_STATE / "minds/loans", output.warn)
+    with _identity(request.mind) as (uid, token):
+        unit.make_account(uid)
+        with ledger.lend(Path(request.project), request.person, uid):
+            status = unit.run(request, uid, token, endings)
+    sys.exit(status)
+
+
+def _signals() -> int:
+    """A descriptor on which signals arrive, so that none can cut the tidying up short."""
+    reader, writer = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
+    signal.set_wakeup_fd(writer)
+    for signum in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM):
+        signal.signal(signum, lambda *_: None)
+    return reader
+
+
+@contextmanager
+def _identity(mind: str) -> Iterator[tuple[int, str]]:
+    """The mind's uid, and a token that ends with the run."""
+    with connect("grants") as grants:
+        opened = grants.act("open_run", name=mind)
+    try:
+        yield opened["uid"], opened["token"]
+    finally:
+        try:
+            with connect("grants") as grants:
+                grants.act("close_run", token=opened["token"])
+        except YantrikError as error:
+            output.warn(f"This run's token could not be withdrawn: {error}")
+
+
+output.run(confine)

@@ -1,0 +1,67 @@
+"""Looking for forgotten text in the Notes app, whose files only the person changes."""
+
+import os
+import shlex
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import compress
+from pathlib import Path
+
+from yantrik.host.files import decode
+from yantrik.host.paths import Paths
+from yantrik.purge import receipts
+
+_BATCH_CHARACTERS = 60_000  # within a request's 1 MiB however they are escaped
+_OVERLAP = 2000
+
+IN_A_NOTE = {
+    "kind": "app",
+    "id": "Notes",
+    "why": "had the text in a note",
+    "remove": "edit or delete that note",
+}
+"""For a stored receipt, which must not name the note: its title may be the forgotten text."""
+
+Named = tuple[str, str]
+"""A name, and its text or a part of that."""
+
+
+def read(paths: Paths) -> Iterator[Named]:
+    """Each note's path, and its title with its text."""
+    folder = (
+        paths.state.parent / "notes" if os.environ.get("YANTRIK_HOME") else Path.home() / "Notes"
+    )
+    for path in sorted(folder.glob("[!.]*.[mM][dD]")):
+        with suppress(OSError):  # a broken link, or gone since it was listed
+            if path.is_file():
+                yield str(path), f"{path.stem}\n\n{decode(path.read_bytes())}"
+
+
+def batches(texts: Iterable[Named]) -> Iterator[list[Named]]:
+    """Each fits one request. A long text comes in parts that overlap."""
+    batch, size = list[Named](), 0
+    for name, text in texts:
+        for start in range(0, len(text), _BATCH_CHARACTERS - _OVERLAP):
+            part = text[start : start + _BATCH_CHARACTERS]
+            if size + len(part) > _BATCH_CHARACTERS:
+                yield batch
+                batch, size = [], 0
+            batch.append((name, part))
+            size += len(part)
+    if batch:
+        yield batch
+
+
+def holding(paths: Paths, repeats: Callable[[list[str]], Sequence[bool]]) -> list[dict[str, str]]:
+    """The notes that stay although they repeat something forgotten."""
+    asked = (
+        compress(batch, repeats([text for _, text in batch])) for batch in batches(read(paths))
+    )
+    return list(map(stay, dict.fromkeys(path for found in asked for path, _ in found)))
+
+
+def stay(path: str) -> dict[str, str]:
+    """The Notes app would only move it to the trash."""
+    return receipts.stay(
+        "note", path, f"edit it in the Notes app, or: shred -u {shlex.quote(path)}"
+    )

@@ -1,0 +1,96 @@
+"""A store's queue of purge jobs, and calling the purger when one is due."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from yantrik.errors import cannot
+from yantrik.purge import jobs
+from yantrik.purge.jobs import Job, Note
+
+UNPURGED = "What was forgotten may still be in the files. Run: yantrik purge"
+
+_GATHER_SECONDS = 20  # forgets that come close together share one rewrite
+_CALL_AGAIN_SECONDS = 10
+_OVERDUE_SECONDS = 300
+
+
+class JobQueue:
+    def __init__(self, owner: Path) -> None:
+        self.folder = owner / jobs.FOLDER
+        self.folder.mkdir(exist_ok=True)
+        jobs.destroy_leftovers(self.folder)
+        self._lock = threading.Lock()
+        self._open: Job | None = None
+        self.erased: set[str] = set()  # the jobs that only wait for the search
+        self._call_at = time.monotonic() + _GATHER_SECONDS if self.pending() else None
+
+    def pending(self) -> list[Job]:
+        return jobs.pending(self.folder)
+
+    def add(self, note: Note) -> None:
+        """Before the store changes, so that no deletion is ever without its job."""
+        with self.adding(note):
+            pass
+
+    @contextmanager
+    def adding(self, note: Note) -> Iterator[None]:
+        """The note is on disk within the block, and is taken back if the block raises."""
+        with self._lock:
+            size = self._open.size if self._open else 0
+            try:
+                self._append(note)
+                yield
+            except Exception:
+                if self._open:
+                    with suppress(OSError):
+                        self._open.cut_back(size)
+                self._open = self._open if size else None
+                raise
+        self.want_purge()
+
+    def _append(self, note: Note) -> None:
+        try:
+            self._open = self._open or Job.open(self.folder)
+            self._open.add(note)
+        except OSError as error:
+            raise cannot(f"write in {self.folder}", error) from error
+
+    def add_apart(self, note: Note) -> Job:
+        """For what a purge finds along the way, while newer forgets gather in the open job."""
+        job = Job.open(self.folder)
+        job.add(note)
+        return job
+
+    def seal(self) -> list[Job]:
+        """The jobs so far. What is forgotten from now on goes into a new one."""
+        with self._lock:
+            self._open = None
+            return self.pending()
+
+    def end(self, job_ids: list[str]) -> list[str]:
+        """Only jobs whose files have been rewritten since the service started."""
+        ended = [job for job in self.pending() if job.id in self.erased.intersection(job_ids)]
+        for job in ended:
+            job.destroy()
+        self.erased.difference_update(job_ids)
+        return [job.id for job in ended]
+
+    def want_purge(self) -> None:
+        self._call_at = self._call_at or time.monotonic() + _GATHER_SECONDS
+
+    def purger_came(self) -> None:
+        """If it then fails, its timer tries again."""
+        self._call_at = None
+
+    def call_purger_if_due(self) -> None:
+        if (due := self._call_at) is not None and due <= time.monotonic():
+            self._call_at = time.monotonic() + _CALL_AGAIN_SECONDS
+            (self.folder / jobs.DUE).write_text(f"{time.time():.0f}\n")
+
+    def overdue(self) -> bool:
+        """The purger has come and not finished, or is long in coming."""
+        late = time.time() - _OVERDUE_SECONDS
+        return any(self._call_at is None or job.opened_at < late for job in self.pending())

@@ -1,0 +1,3 @@
+from yantrik.purger.command import main
+
+raise SystemExit(main())

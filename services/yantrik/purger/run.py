@@ -1,0 +1,178 @@
+"""One purge: call every store's `erase`, search the bytes, and say what came of it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import UTC, datetime
+from itertools import compress
+from pathlib import Path
+from typing import Any
+
+from yantrik.errors import YantrikError, cause_and_fix
+from yantrik.host.paths import Paths
+from yantrik.purge import jobs, notes, receipts
+from yantrik.purge.jobs import Job, Note
+from yantrik.purge.needles import (
+    Needles,
+    is_searchable,
+    pieces,
+    short_phrases,
+    short_words,
+    words_in_prose,
+)
+from yantrik.purge.receipts import Receipt
+from yantrik.purge.vault_values import Known
+from yantrik.purger import locations
+from yantrik.surface.client import Client
+from yantrik.surface.wire import Json
+
+STORES = ("memory", "brain")
+"""Every service that stores text. A test holds this list to those that declare `erase`."""
+
+_IF_HIT = (
+    "Delete a stray copy or a backup, never the store or a log, and run `yantrik purge` again. "
+    "If the copy may stay, add --accept-hits."
+)
+_PATIENCE_SECONDS = 1800
+_TEXTS_A_CALL = 1500  # of 48 characters, within a request's 1 MiB however they are escaped
+
+
+def stores(paths: Paths) -> list[str]:
+    """Less any that has never run here, and so holds nothing."""
+    return [name for name in STORES if name == "memory" or paths.has_run(name)]
+
+
+class Purge:
+    def __init__(self, paths: Paths, started: datetime) -> None:
+        self._paths, self._started = paths, started
+        self._done: dict[str, Json] = {}  # each store's answer
+        self._erased = Note()
+        self._sought: dict[str, set[str]] = {}  # by job
+        self._checked: dict[Path, int] = {}
+        self._held: set[str] = set()
+        self._hits: dict[Path, set[str]] = {}
+        self._stays: list[Json] = []  # what was kept, and still holds a forgotten text
+        self._error: str | None = None
+
+    def erase_and_search(self) -> None:
+        try:
+            for store in stores(self._paths):
+                self._done[store] = done = self._ask(store, "erase")
+                for job_id in done["jobs"]:
+                    note = Job(self._paths.state / store / jobs.FOLDER, job_id).read()
+                    self._sought[job_id] = _pieces_of(note)
+                    self._erased.absorb(replace(note, counts={}))
+                self._erased.absorb(Note(done["erased"]))  # which counts its jobs, and more
+            if self._all("jobs"):
+                self._search()
+                self._find_what_stays()
+        except YantrikError as error:
+            self._error = str(error)
+        except OSError as error:
+            self._error = f"Cannot read {error.filename}: {cause_and_fix(error)}"
+
+    def end_jobs(self) -> bool:
+        """Each that is clean, so that one hit does not keep the others' keys alive."""
+        left = set[str]().union(*self._hits.values())
+        try:
+            for store, done in self._done.items():
+                if clean := [job for job in done["jobs"] if left.isdisjoint(self._sought[job])]:
+                    self._ask(store, "end_erasure", jobs=clean)
+        except YantrikError as error:
+            self._error = f"A job's key was not destroyed. {error}"
+        return self._error is None
+
+    def receipt(self) -> Receipt:
+        outcome, summary = self._verdict()
+        texts = {*self._erased.texts, *self._erased.secrets}
+        sought = set[str]().union(*self._sought.values())
+        receipt = {
+            "id": f"{self._started:%Y%m%dT%H%M%S.%f}Z",
+            "started_at": self._started.isoformat(),
+            "finished_at": datetime.now(UTC).isoformat(),
+            "ok": outcome in ("clean", "idle"),
+            "outcome": outcome,
+            "summary": summary,
+            "jobs": {store: done["jobs"] for store, done in self._done.items() if done["jobs"]},
+            "erased": self._erased.counts,
+            "rewritten": self._all("rewritten"),
+            "unreadable": self._all("unreadable"),
+            "checked": [{"path": str(p), "bytes": size} for p, size in self._checked.items()],
+            "sought": len(sought),
+            "too_short": sum(not is_searchable(text) for text in texts - sought),
+            "still_held": len(self._held),
+            "hits": [{"path": str(path), "pieces": len(seen)} for path, seen in self._hits.items()],
+            "out_of_reach": locations.beyond(self._paths),
+        }
+        return receipts.with_stays(receipt, self._stays)
+
+    def _search(self) -> None:
+        words = short_words(self._erased.said)
+        needles = Needles(set[str]().union(*self._sought.values()) - words)
+        found: dict[Path, set[str]] = {}
+        for path in locations.files(self._paths):
+            try:
+                seen, self._checked[path] = needles.in_file(path), path.stat().st_size
+                seen |= words_in_prose(words, path) if words else set()
+                found[path] = {text for text in seen if not locations.belongs(text, path)}
+            except FileNotFoundError:  # such as a write-ahead log, which comes and goes
+                continue
+        # Asked afterwards, so that what was written during the search counts too.
+        self._held = set(self._still_held(sorted(set[str]().union(*found.values()))))
+        self._hits = {path: seen - self._held for path, seen in found.items() if seen - self._held}
+
+    def _find_what_stays(self) -> None:
+        # Under systemd the purger cannot read the person's home, so `yantrik forget` has looked.
+        system = self._paths.system
+        in_notes = self._erased.in_notes if system else notes.holding(self._paths, self._still_said)
+        self._stays = [notes.IN_A_NOTE] if in_notes else []
+        self._stays += [*self._done["memory"]["stays"], *self._in_reminders(), *self._set_aside()]
+
+    def _still_said(self, texts: list[str]) -> list[bool]:
+        return list(self._ask("memory", "still_said", texts=texts)["repeats"])
+
+    def _in_reminders(self) -> Iterator[Json]:
+        kept = self._done.get("brain", {}).get("reminders", {})
+        for batch in notes.batches(kept.items()):
+            repeats = self._still_said([text for _, text in batch])
+            yield from (receipts.reminder(name) for name, _ in compress(batch, repeats))
+
+    def _set_aside(self) -> Iterator[Json]:
+        said = self._erased.said
+        needles = Needles(
+            [*(piece for text in said for piece in pieces(text)), *short_phrases(said)]
+        )
+        for folder in locations.set_aside(self._paths):
+            for path in sorted(filter(Path.is_file, folder.rglob("*"))):
+                if needles.in_file(path):
+                    remove = "yantrik doctor --erase-damaged"
+                    yield receipts.stay("damaged file", str(path), remove)
+
+    def _still_held(self, texts: list[str]) -> Iterator[str]:
+        for store, done in self._done.items():
+            for start in range(0, len(texts), _TEXTS_A_CALL):
+                part = texts[start : start + _TEXTS_A_CALL]
+                yield from self._ask(store, "still_held", texts=part, jobs=done["jobs"])["held"]
+
+    def _verdict(self) -> tuple[str, str]:
+        if self._error:
+            return "failed", f"The purge did not finish, and stays pending. {self._error}"
+        if self._hits:
+            files = ", ".join(map(str, self._hits))
+            return "hits", f"Erased text is still in {files}. {_IF_HIT}"
+        if not self._all("jobs"):
+            return "idle", "Nothing waits to be erased."
+        return "clean", ""  # receipts.with_stays has the last word
+
+    def _all(self, key: str) -> list[str]:
+        return [value for done in self._done.values() for value in done[key]]
+
+    def _ask(self, store: str, action: str, /, **args: Any) -> Json:
+        hint = "See: yantrik status"
+        with Client(self._paths.socket(store), timeout=_PATIENCE_SECONDS, hint=hint) as client:
+            return client.act(action, **args)
+
+
+def _pieces_of(note: Note) -> set[str]:
+    texts = (*note.texts, *Known(note.secrets).spellings)
+    short = short_phrases(note.said) | short_words(note.said)
+    return short | {piece for text in texts for piece in pieces(text)}

@@ -1,0 +1,169 @@
+"""Talking with the companion, as the person or as a program."""
+
+import threading
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from yantrik.hooks.private_marks import without_private
+from yantrik.host.zones import local_zone_name
+from yantrik.llm.choice import Choosing, model_for, settings_for
+from yantrik.llm.client import Model, ModelError
+from yantrik.policy.rights import ACT
+from yantrik.redaction import strip_controls
+from yantrik.shell import output
+from yantrik.shell.companion import chat as chatting
+from yantrik.shell.companion import prompts, retraction
+from yantrik.shell.companion.conversations import Conversation
+from yantrik.shell.companion.reach import Reach
+from yantrik.shell.companion.turns import Turn
+from yantrik.shell.parts import Call
+from yantrik.surface.actions import Arguments, Grade, action
+from yantrik.surface.wire import Json, NotFound, Refusal
+
+MAX_MESSAGE_CHARACTERS = 16_000
+MAX_ASKED_AT_ONCE = 4
+
+_ALL_PRIVATE = (
+    "All of that is marked <private>, so it was not read. To talk with nothing kept, run: "
+    "yantrik incognito on"
+)
+_NO_MODEL = (
+    "No model is set up, and a program's turn gets no memories, so there is nothing to answer "
+    "with. The person can choose a model with: yantrik setup"
+)
+_asking = threading.BoundedSemaphore(MAX_ASKED_AT_ONCE)
+
+
+def _not_blank(text: str) -> str:
+    if not strip_controls(text).strip():
+        raise ValueError("it is empty, so say something")
+    return text
+
+
+Text = Annotated[str, Field(max_length=MAX_MESSAGE_CHARACTERS), AfterValidator(_not_blank)]
+SessionName = Annotated[str, Field(max_length=100, description="Names a conversation that goes on")]
+
+
+class Question(Arguments):
+    text: Text
+
+
+class Session(Arguments):
+    session: SessionName = ""
+
+
+class Resuming(Choosing):
+    session: SessionName
+
+
+class Message(Choosing):
+    text: Text
+    session: SessionName = ""
+    wait: bool = Field(True, description="If false, give a `turn` to follow at once")
+    attended: bool = Field(False, description="Wait for the person's approvals within the turn")
+
+
+class OneTurn(Arguments):
+    turn: str = Field(max_length=64)
+
+
+class Following(OneTurn):
+    after: int = Field(0, ge=0, description="How many events the caller has had")
+    seconds: float = Field(1, ge=0, le=30, description="How long to wait for one")
+
+
+@action(Grade.STANDARD, ACT)
+def ask(call: Call, args: Question) -> Json:
+    """A program's turn with the model. It gets no memories or tools, and nothing of it is kept."""
+    paths = call.parts.paths
+    model = Model(settings_for(paths, None), call.parts.keys)
+    if not model.configured:
+        return {"text": _NO_MODEL, "model": None}
+    if not _asking.acquire(blocking=False):
+        raise Refusal(f"{MAX_ASKED_AT_ONCE} programs are asking already. Try again shortly.")
+    try:
+        reply = model.complete(prompts.for_a_program(output.clean(args.text, paths)))
+    finally:
+        _asking.release()
+    if not reply.text.strip():
+        raise ModelError(f"{model.name} answered with no text. Ask again.")
+    text = output.clean(reply.text, paths).strip()
+    return {"text": text, "model": model.name, "cut_off": reply.cut_off}
+
+
+@action(Grade.STANDARD)
+def chat(call: Call, args: Message) -> Json:
+    """The person's turn with the companion, with memory, tools and learning."""
+    parts, turn = call.parts, Turn(attended=args.attended)
+    zone = args.zone or local_zone_name()
+    whole = strip_controls(args.text)
+    # No model, tool or search gets the private part, so none of them can keep it.
+    if (text := without_private(whole)) != whole:
+        if not text:
+            raise Refusal(_ALL_PRIVATE)
+        turn.notice("The part marked <private> was left out.")
+    chatting.start(parts, settings_for(parts.paths, args), args.session, text, zone, turn)
+    if not args.wait:
+        return {"text": "", "turn": turn.id}
+    try:
+        return turn.outcome()
+    finally:
+        parts.conversations.release(turn)
+
+
+@action(Grade.SAFE)
+def follow(call: Call, args: Following) -> Json:
+    """A turn's next `events`; its `result` once it has answered; `done` once it has learned."""
+    turn = call.parts.conversations.turn(args.turn)
+    if (news := turn.follow(args.after, args.seconds))["done"]:
+        call.parts.conversations.release(turn)
+    return news
+
+
+@action(Grade.STANDARD)
+def stop(call: Call, args: OneTurn) -> Json:
+    """Stop a turn. What its tools have done stays done."""
+    turn = call.parts.conversations.turn(args.turn)
+    turn.cancel.set()
+    return {"stopped": turn.answered.wait(1)}
+
+
+@action(Grade.SAFE)
+def why(call: Call, args: Session) -> Json:
+    """Exactly what went into a conversation's last turn, and why each memory did."""
+    conversation, _ = _pruned(call, args.session)
+    if (found := conversation.why) is None:
+        raise NotFound(
+            "There is no turn to explain: the conversation is new, or its last turn held something "
+            "that is now forgotten."
+        )
+    return found | {"stored": sorted(i for e in conversation.exchanges[-1:] for i in e.stored)}
+
+
+@action(Grade.STANDARD)
+def resume(call: Call, args: Resuming) -> Json:
+    """A conversation so far, and how the next turn would be answered. MACHINE.md is read afresh."""
+    call.parts.conversations.resume(args.session)
+    conversation, standing = _pruned(call, args.session)
+    conversation.machine_notes = None
+    model = model_for(call.parts.paths, call.parts.keys, args)
+    model.ask_about_relay()
+    answered = (e for e in conversation.exchanges if e.answer is not None)
+    return {
+        "exchanges": [{"said": e.said, "answer": e.answer} for e in answered],
+        "incognito": standing.incognito,
+        "model": model.name if model.configured else None,
+        "host": model.destination if model.configured and not model.is_local else None,
+    }
+
+
+@action(Grade.STANDARD)
+def clear(call: Call, args: Session) -> Json:
+    """End a conversation. The next one reads MACHINE.md afresh. Memories stay."""
+    return {"cleared": call.parts.conversations.end(args.session)}
+
+
+def _pruned(call: Call, session: str) -> tuple[Conversation, retraction.Standing]:
+    conversation = call.parts.conversations.find(session)
+    return conversation, retraction.prune(conversation, Reach(call.parts.paths, local_zone_name()))

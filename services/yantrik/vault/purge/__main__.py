@@ -1,3 +1,0 @@
-from yantrik.vault.purge.command import main
-
-raise SystemExit(main())
