@@ -15,6 +15,8 @@ from yantrik.surface.wire import Json
 
 Actions = Mapping[str, Action[Any]]
 
+APPS = (*SERVICES, *BUILT_IN)
+
 _INTRODUCTION = """\
 Call one with `yos act APP ACTION KEY=VALUE...`, or [on its socket](surface.md). The person may
 call them all, and a mind those whose [grant](grants.md#the-file) it has. "Recall" is any of
@@ -27,7 +29,7 @@ zone. Each `audit` and `list_secrets` take it too."""
 
 
 def blocks() -> Iterator[str]:
-    apps = dict(_apps())
+    apps = {app: actions for app in APPS if (actions := actions_of(app))}
     yield "# Actions"
     recall = ", ".join(code(flag) for flag in FLAGS if flag in RECALL)
     yield _INTRODUCTION.format(recall=recall)
@@ -38,13 +40,12 @@ def blocks() -> Iterator[str]:
             yield from _entry(app, actions[name])
 
 
-def _apps() -> Iterator[tuple[str, Actions]]:
-    for name in SERVICES:
-        service = getattr(import_module(f"yantrik.{name}.app"), f"{name.title()}App")
-        if service.actions:
-            yield name, service.actions
-    for name in BUILT_IN:
-        yield name, declared_in([import_module(f"yantrik.shell.apps.{name}")])
+def actions_of(app: str) -> Actions:
+    """Return a shipped app's actions, importing only that app."""
+    if app in BUILT_IN:
+        return declared_in([import_module(f"yantrik.shell.apps.{app}")])
+    actions: Actions = getattr(import_module(f"yantrik.{app}.app"), f"{app.title()}App").actions
+    return actions
 
 
 def _index(app: str, actions: Actions) -> str:

@@ -6,7 +6,8 @@ import shutil
 import pytest
 
 from tests.support.machine import BIN, Memory
-from yantrik.surface.client import Client, RemoteError
+from tests.support.results import CheckedClient
+from yantrik.surface.client import RemoteError
 
 
 def fake_token():
@@ -30,11 +31,11 @@ class App(Memory):
     """Calls an action by its name, or with the parameters that go beside its arguments."""
 
     def call(self, action, args, **params):
-        with Client(self._path, token=self._token) as client:
+        with CheckedClient(self._path, token=self._token) as client:
             return client.call("app.act", action=action, args=args, **params)["result"]
 
     def describe(self):
-        with Client(self._path, token=self._token) as client:
+        with CheckedClient(self._path, token=self._token) as client:
             return client.call("app.describe")
 
 

@@ -11,6 +11,7 @@ from contextlib import suppress
 from itertools import cycle
 from pathlib import Path
 
+from tests.support.results import CheckedClient
 from yantrik.surface.client import Client, Unavailable
 from yantrik.surface.wire import address
 
@@ -50,7 +51,7 @@ class Memory:
 
     def __getattr__(self, action):
         def act(**args):
-            with Client(self._path, token=self._token) as client:
+            with CheckedClient(self._path, token=self._token) as client:
                 return client.act(action, **args)
 
         return act

@@ -3,10 +3,12 @@
 import json
 import socket
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar, cast
 
 from yantrik.errors import Exit, YantrikError
 from yantrik.surface.wire import MAX_REQUEST_BYTES, Json, Refusal, address
+
+Result = TypeVar("Result")
 
 
 class Unavailable(YantrikError):
@@ -53,6 +55,10 @@ class Client:
         given = {name: value for name, value in args.items() if value is not None}
         result: Json = self.call("app.act", action=action, args=given)["result"]
         return result
+
+    def act_typed(self, result_type: type[Result], action: str, /, **args: Any) -> Result:
+        """Like `act`, with the result typed as in `yantrik.contracts`. Nothing is validated."""
+        return cast(Result, self.act(action, **args))
 
     def call(self, method: str, /, **params: Any) -> Json:
         if self._token is not None:  # an empty token must not turn a mind into the person

@@ -1,12 +1,12 @@
-"""The actions by which the person settles damage, for a service with only small files."""
+"""The actions that report and clear damage, shared by the services that keep only small files."""
 
 from pathlib import Path
 from typing import Protocol
 
+from yantrik.contracts.common import AcceptedLoss, Damage, ErasedFiles
 from yantrik.host import repairs
 from yantrik.purge.shred import shred
 from yantrik.surface.actions import Arguments, Grade, action
-from yantrik.surface.wire import Json
 
 
 class Call(Protocol):
@@ -16,21 +16,21 @@ class Call(Protocol):
     def record(self, item: str | None, outcome: str, /) -> None: ...
 
 
-def damage_in(folder: Path) -> Json:
+def damage_in(folder: Path) -> Damage:
     return {
-        "repairs": [repair._asdict() for repair in repairs.pending(folder)],
+        "repairs": [{"summary": r.summary, "lost": r.lost} for r in repairs.pending(folder)],
         "set_aside": list(map(str, repairs.files_aside(folder))),
     }
 
 
 @action(Grade.SAFE)
-def damage(call: Call, args: Arguments) -> Json:
-    """The `repairs` that the person has yet to accept, and the files that were set aside."""
+def damage(call: Call, args: Arguments) -> Damage:
+    """List the repairs that the person has yet to accept, and the files that were set aside."""
     return damage_in(call.folder)
 
 
 @action(Grade.DANGEROUS)
-def accept_loss(call: Call, args: Arguments) -> Json:
+def accept_loss(call: Call, args: Arguments) -> AcceptedLoss:
     """Clear the notices of damage, and go on with what was recovered."""
     if accepted := repairs.accept(call.folder):
         call.record(None, "loss accepted")
@@ -38,7 +38,7 @@ def accept_loss(call: Call, args: Arguments) -> Json:
 
 
 @action(Grade.DANGEROUS)
-def erase_damaged(call: Call, args: Arguments) -> Json:
+def erase_damaged(call: Call, args: Arguments) -> ErasedFiles:
     """Overwrite and delete the damaged files that were set aside, which no purge reaches."""
     for path in (found := repairs.files_aside(call.folder)):
         shred(path)

@@ -17,7 +17,7 @@ def damage(call: Call, args: Zoned) -> Json:
         logs.check(call.core)
     loss = call.core.damage.loss
     shown = loss and {"at": call.iso(loss.at), "total": loss.total, "summary": loss.summary}
-    return {"loss": shown} | damage_in(call.core.folder)
+    return {"loss": shown, **damage_in(call.core.folder)}
 
 
 @action(Grade.DANGEROUS)
