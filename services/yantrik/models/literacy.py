@@ -1,7 +1,7 @@
 """What a model's vocabulary says about whether it can read a text.
 
 An English model spells "паспорт" out letter by letter, and "Wo ist mein Reisepass" in scraps.
-All such texts get similar vectors, so their likeness and a reranker's verdict mean nothing.
+All such texts get similar vectors, so their similarity and a reranker's verdict mean nothing.
 """
 
 import re

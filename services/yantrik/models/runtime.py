@@ -78,7 +78,7 @@ class Embedder(_Network):
         self._foreign = np.concatenate([self.passages(text) for text in FOREIGN_SENTENCES])
 
     def reads(self, *texts: str) -> bool:
-        """Whether the model knows the language of each. If not, their likeness is noise."""
+        """Whether the model knows the language of each. If not, their similarity is noise."""
         return all(self.reads_as(text, None) for text in texts)
 
     def reads_as(self, text: str, vector: Floats | None) -> bool:
@@ -91,10 +91,10 @@ class Embedder(_Network):
         if not (doubt := self.literacy.doubt(text)):
             return True
         vector = self.query(text) if vector is None else vector
-        foreignness = float(self.likeness(self._foreign @ vector).max()) + _DOUBT_WEIGHT * doubt
+        foreignness = float(self.similarity(self._foreign @ vector).max()) + _DOUBT_WEIGHT * doubt
         return foreignness < _FOREIGN_FROM
 
-    def likeness(self, cosines: Floats) -> Floats:
+    def similarity(self, cosines: Floats) -> Floats:
         """Cosines on a scale that models share: about 0 for unrelated texts, 1 for equal ones."""
         return np.maximum((cosines - self._unrelated) / (1 - self._unrelated), -0.1)
 

@@ -6,7 +6,7 @@ from typing import Any
 from yantrik.host.paths import Paths
 from yantrik.redaction import redact, strip_controls
 from yantrik.shell.turn_markers import strip_scaffolding
-from yantrik.surface.vault_redaction import conceal
+from yantrik.surface.vault_redaction import redact_vault_values
 
 _PATIENCE_SECONDS = 10.0
 
@@ -27,7 +27,7 @@ def clean_all(value: Any, paths: Paths) -> Any:
 def _cleaned(texts: list[str], paths: Paths) -> list[str]:
     """Secrets go last: an escape or a mark inside one would hide it."""
     bare = [strip_scaffolding(strip_controls(text)) for text in texts]
-    concealed = conceal(bare, paths, _PATIENCE_SECONDS, "The result is withheld")
+    concealed = redact_vault_values(bare, paths, _PATIENCE_SECONDS, "The result is withheld")
     return [redact(text).text for text in concealed]
 
 

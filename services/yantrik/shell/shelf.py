@@ -116,7 +116,7 @@ class Shelf:
 
     def _accept(self, server: Server) -> None:
         while not self._stop.is_set():
-            server.accept(patience=0.25)
+            server.accept(timeout=0.25)
         server.drain(_DRAIN_SECONDS)
 
 

@@ -11,7 +11,7 @@ from yantrik.surface.wire import ARBITER_AWAY, Denied, Json
 
 
 def ask_the_arbiter(
-    paths: Paths, person_uid: int, patience: float, app: str | None = None
+    paths: Paths, person_uid: int, timeout: float, app: str | None = None
 ) -> Identify:
     """The person is known without asking, so no fault of the arbiter locks them out.
 
@@ -27,7 +27,7 @@ def ask_the_arbiter(
         asked = {"action": request.action, "needs": sorted(request.needs)} if request else {}
         try:
             with Client(
-                paths.socket("grants"), timeout=patience, token=None if may_ask else token
+                paths.socket("grants"), timeout=timeout, token=None if may_ask else token
             ) as arbiter:
                 mind = (
                     arbiter.act("decide", uid=uid, token=token, app=app, **asked)
@@ -43,9 +43,9 @@ def ask_the_arbiter(
     return identify
 
 
-def mind_named(paths: Paths, name: str, patience: float) -> Caller:
+def mind_named(paths: Paths, name: str, timeout: float) -> Caller:
     """With the rights that it has now."""
-    with Client(paths.socket("grants"), timeout=patience, hint="See: yantrik status") as arbiter:
+    with Client(paths.socket("grants"), timeout=timeout, hint="See: yantrik status") as arbiter:
         return as_caller(arbiter.act("rights_of", name=name))
 
 

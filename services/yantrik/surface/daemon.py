@@ -57,9 +57,9 @@ def run(
         # The app locks its store, so a second daemon stops here and leaves the socket alone.
         with closing(open_app(paths, settings)) as app:
             listener = systemd.passed_socket() or listen(paths.socket(name))
-            patience = settings.surface.stall_seconds
-            callers = identify(app) if identify else ask_the_arbiter(paths, person_uid, patience)
-            _serve(app, Server(listener, Dispatcher(app, callers), patience), notifier, stop)
+            timeout = settings.surface.stall_seconds
+            callers = identify(app) if identify else ask_the_arbiter(paths, person_uid, timeout)
+            _serve(app, Server(listener, Dispatcher(app, callers), timeout), notifier, stop)
     except (YantrikError, OSError) as error:
         log.error("%s", error, extra={"YANTRIK_EVENT": "failed"})
         notifier.status(str(error))
@@ -73,7 +73,7 @@ def _serve(app: App, server: Server, notifier: systemd.Notifier, stop: list[int]
     notifier.ready(summary)
     next_beat = 0.0
     while not stop:
-        server.accept(patience=0.25)
+        server.accept(timeout=0.25)
         if time.monotonic() >= next_beat:
             notifier.alive(_status_line(app.health()))
             next_beat = time.monotonic() + _BEAT_SECONDS

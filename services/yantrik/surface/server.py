@@ -92,16 +92,16 @@ class Server:
         self._stall_seconds = stall_seconds
         self._open: dict[Connection, threading.Thread] = {}
 
-    def accept(self, patience: float) -> None:
+    def accept(self, timeout: float) -> None:
         """Take one connection, if one comes in time."""
-        self._listener.settimeout(patience)
+        self._listener.settimeout(timeout)
         try:
             connection = Connection(self._listener.accept()[0], self._stall_seconds)
         except TimeoutError:
             return
         except OSError as error:
             log.warning("Cannot accept a connection: %s", error.strerror)
-            time.sleep(patience)
+            time.sleep(timeout)
             return
         if not self._make_room(connection.uid):
             connection.refuse(_TOO_MANY)
@@ -114,9 +114,9 @@ class Server:
             return
         self._open[connection] = thread
 
-    def drain(self, patience: float) -> None:
+    def drain(self, timeout: float) -> None:
         """Let the requests in hand finish."""
-        deadline = time.monotonic() + patience
+        deadline = time.monotonic() + timeout
         for connection in self._open:
             connection.stop_reading()
         for thread in self._open.values():

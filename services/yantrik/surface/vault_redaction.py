@@ -31,17 +31,19 @@ def knows_its_values(paths: Paths) -> bool:
     return any(flag_path(paths, flag).exists() for flag in flags)
 
 
-def conceal(texts: list[str], paths: Paths, patience: float, otherwise: str) -> list[str]:
+def redact_vault_values(
+    texts: list[str], paths: Paths, timeout: float, otherwise: str
+) -> list[str]:
     """`otherwise` starts the error, if a vault that knows its values does not answer."""
-    return ask_vault(texts, paths, patience, otherwise) or texts
+    return ask_vault(texts, paths, timeout, otherwise) or texts
 
 
-def ask_vault(texts: list[str], paths: Paths, patience: float, otherwise: str) -> list[str] | None:
-    """As `conceal`, but None if the vault does not know its values now."""
+def ask_vault(texts: list[str], paths: Paths, timeout: float, otherwise: str) -> list[str] | None:
+    """As `redact_vault_values`, but None if the vault does not know its values now."""
     if not knows_its_values(paths):
         return None
     try:
-        with Client(paths.socket("vault"), timeout=patience) as vault:
+        with Client(paths.socket("vault"), timeout=timeout) as vault:
             return [text for batch in _batches(texts) for text in _ask(vault, batch)]
     except Unavailable as error:
         # A vault that is not running knows nothing. One that is stuck does.

@@ -88,7 +88,7 @@ def _neighbours(call: Call, memory: Memory) -> list[Memory]:
         vector = call.core.embedder.passages(memory.text)[0]
     nearest = vectors.nearest(vector, view.mask, _NEIGHBOURS + 1)
     close = nearest[
-        call.core.embedder.likeness(vectors.cosines(vector, nearest)) >= _LEAST_LIKENESS
+        call.core.embedder.similarity(vectors.cosines(vector, nearest)) >= _LEAST_LIKENESS
     ]
     if (waiting := view.mask & view.index.awaiting_vectors()).any():  # those are met by their words
         said = dict(terms(memory.text[:_SEARCHED_CHARACTERS]))

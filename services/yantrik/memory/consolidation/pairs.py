@@ -117,7 +117,7 @@ def _alike(call: Call, view: View, memory_ids: list[str]) -> Iterator[Pair]:
             continue
         memory = view.memory(position)
         nearest = vectors.nearest(vector, _filed_with(view, position), _NEIGHBOURS)
-        likenesses = call.core.embedder.likeness(vectors.cosines(vector, nearest))
+        likenesses = call.core.embedder.similarity(vectors.cosines(vector, nearest))
         for row, likeness in zip(nearest.tolist(), likenesses.tolist(), strict=True):
             if likeness >= _ALIKE_WITH_A_SIGN:
                 pair = Pair.of(memory, view.memory(row))

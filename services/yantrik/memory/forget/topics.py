@@ -80,7 +80,7 @@ def _by_meaning(
         return []
     query = embedder.query(topic)
     rows = vectors.nearest(query, mask, _MAX_BY_MEANING)
-    likeness = embedder.likeness(vectors.cosines(query, rows))
+    likeness = embedder.similarity(vectors.cosines(query, rows))
     close = likeness >= least
     found = zip(view.memories(rows[close]), likeness[close].tolist(), strict=True)
     return [(memory, how_alike) for memory, how_alike in found if embedder.reads(memory.text)]

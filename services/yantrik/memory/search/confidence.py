@@ -47,7 +47,7 @@ def _evidence(embedder: Embedder, query: Query, hit: Hit) -> dict[str, float]:
     lacking, rest = _lacking(query, hit), _NOTHING_LEFT
     if lacking:
         cosine = np.array([embedder.query(" ".join(lacking)) @ hit.window.vector])
-        rest = float(embedder.likeness(cosine)[0])
+        rest = float(embedder.similarity(cosine)[0])
     names = {name.lower() for name in _NAME_OR_NUMBER.findall(query.text)}
     evidence = {
         "meaning": hit.ranked.likeness,

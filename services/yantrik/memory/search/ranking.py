@@ -65,7 +65,7 @@ def rank(
     if not len(rows):
         return []
     context, by_term = Context(view, rows), bm25.scores(rows)
-    likeness = embedder.likeness(view.index.vectors.cosines(query.vector, rows))
+    likeness = embedder.similarity(view.index.vectors.cosines(query.vector, rows))
     # Words stand in for meaning in a script that the embedder lacks, or until it makes a vector.
     known_script = embedder.literacy.knows_the_script(query.text)
     waiting = np.isnan(likeness) | (not known_script)

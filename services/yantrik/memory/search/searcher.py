@@ -136,7 +136,7 @@ def _yields(embedder: Embedder, query: Query, hit: Hit, rival: Hit) -> bool:
     if query.exact and query.exact & (_terms_of(hit.memory) - _terms_of(rival.memory)):
         return False
     alike = (
-        embedder.likeness(np.array([hit.window.vector @ rival.window.vector]))[0] >= _SIDES_ALIKE
+        embedder.similarity(np.array([hit.window.vector @ rival.window.vector]))[0] >= _SIDES_ALIKE
     )
     share = _LEAST_SHARE_IF_ALIKE if alike else _LEAST_SHARE
     return rival.ranked.likeness >= share * hit.ranked.likeness
