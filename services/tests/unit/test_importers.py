@@ -274,6 +274,7 @@ def test_a_file_reads_the_same_however_it_was_saved(load, encoding, newline, nam
     ("name", "content", "cause"),
     [
         ("a.jsonl", random.Random(0).randbytes(500), "binary"),
+        ("video", b"\0\0\0\x18ftypmp42" + random.Random(0).randbytes(500), "binary"),
         ("a.jsonl.gz", gzip.compress(b"{}", mtime=0), "gzip"),
         ("a.csv", "text,kind\na,note\n", "Cannot tell the format"),
         ("package.json", '{"name": "heron"}', "Cannot tell the format"),

@@ -76,7 +76,7 @@ def report(result: Json, as_json: bool, *, can_force: bool = False) -> None:
 def _read(words: tuple[str, ...]) -> str:
     if words != ("-",):
         return " ".join(words)
-    from yantrik.host.files import decode
+    from yantrik.host.text import decode
 
     # Enough to be refused for its size, and no more, however much is piped in.
     return decode(sys.stdin.buffer.read(MAX_REQUEST_BYTES // 7))

@@ -1,6 +1,5 @@
 """Reading files that people edit, and writing files that must survive a power cut."""
 
-import codecs
 import errno
 import fcntl
 import os
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from yantrik.errors import YantrikError, cannot
+from yantrik.host.text import decode
 
 MAX_EDITED_BYTES = 1 << 20
 
@@ -38,16 +38,6 @@ def piped_lines(stream: BinaryIO) -> Iterator[str]:
         if len(line) > MAX_EDITED_BYTES:
             raise YantrikError("A line of the input is larger than 1 MiB. Shorten it.")
         yield decode(line).rstrip("\r\n")
-
-
-def decode(raw: bytes) -> str:
-    """UTF-8, with or without a BOM; UTF-16 with one; or else Windows-1252."""
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16", errors="replace")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", errors="replace")
 
 
 def spare_of(path: Path) -> Path:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from yantrik.errors import YantrikError
-from yantrik.host.files import decode
+from yantrik.host.text import decode
 from yantrik.host.validation import suggest
 from yantrik.policy import rights
 from yantrik.policy.rights import HOUSEHOLD, Rights

@@ -7,8 +7,8 @@ from contextlib import suppress
 from itertools import compress
 from pathlib import Path
 
-from yantrik.host.files import decode
 from yantrik.host.paths import Paths
+from yantrik.host.text import decode
 from yantrik.purge import receipts
 
 _BATCH_CHARACTERS = 60_000  # within a request's 1 MiB however they are escaped

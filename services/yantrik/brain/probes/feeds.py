@@ -13,8 +13,8 @@ from xml.etree import ElementTree
 
 from yantrik.brain.redaction import short_line
 from yantrik.errors import YantrikError
-from yantrik.host.files import decode
 from yantrik.host.settings import ProbeSettings
+from yantrik.host.text import decode
 
 MAX_VALUE = 1e30
 

@@ -5,9 +5,10 @@ import time
 import tomllib
 from pathlib import Path
 
-from yantrik.host.files import decode, read_edited, write_whole
+from yantrik.host.files import read_edited, write_whole
 from yantrik.host.paths import locate
 from yantrik.host.settings import find_person, load
+from yantrik.host.text import decode
 from yantrik.surface.wire import Json
 
 BLOCKLIST, SETTINGS = "blocklist.txt", "yantrik.toml"

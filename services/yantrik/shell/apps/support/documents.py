@@ -12,7 +12,8 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from yantrik.host.files import decode, sync
+from yantrik.host.files import sync
+from yantrik.host.text import decode
 from yantrik.shell.apps.support import places
 from yantrik.shell.kit import Call
 from yantrik.surface.wire import NotFound, Refusal
