@@ -14,7 +14,7 @@ from yantrik.cli.connection import SERVICES
 from yantrik.memory.model.records import Change, Derived
 from yantrik.memory.storage.store.database import Store
 from yantrik.memory.storage.store.errors import StoreError
-from yantrik.purger.run import STORES
+from yantrik.purge.stores import STORES
 from yantrik.surface.client import RemoteError, Unavailable
 
 MARKER, CAT = "zq4417marker", "The cat sleeps in the porch"

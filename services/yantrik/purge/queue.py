@@ -24,7 +24,7 @@ class JobQueue:
         jobs.destroy_leftovers(self.folder)
         self._lock = threading.Lock()
         self._open: Job | None = None
-        self.erased: set[str] = set()  # the jobs that only wait for the search
+        self.rewritten: set[str] = set()  # the jobs that only wait for the search
         self._call_at = time.monotonic() + _GATHER_SECONDS if self.pending() else None
 
     def pending(self) -> list[Job]:
@@ -72,10 +72,10 @@ class JobQueue:
 
     def end(self, job_ids: list[str]) -> list[str]:
         """Only jobs whose files have been rewritten since the service started."""
-        ended = [job for job in self.pending() if job.id in self.erased.intersection(job_ids)]
+        ended = [job for job in self.pending() if job.id in self.rewritten.intersection(job_ids)]
         for job in ended:
             job.destroy()
-        self.erased.difference_update(job_ids)
+        self.rewritten.difference_update(job_ids)
         return [job.id for job in ended]
 
     def want_purge(self) -> None:

@@ -19,7 +19,7 @@ Span = tuple[int, int]
 Finder = Callable[[str], Iterable[Span]]  # the places of values in a lowered text
 
 
-class Known:
+class VaultValues:
     def __init__(self, values: Iterable[str]) -> None:
         self.spellings = spellings_of(values)
         self._values = list(self.spellings.values())
@@ -32,14 +32,14 @@ class Known:
         return bool(self.spellings)
 
     def values_in(self, text: str) -> set[str]:
-        """Quick, and may name one where `conceal` changes nothing."""
+        """Quick, and may name one where `redact` changes nothing."""
         matches = self._finder.find_matches_as_indexes(lowered(text), overlapping=True)
         return {self._values[number] for number, _, _ in matches}
 
-    def conceal(self, text: str) -> str:
+    def redact(self, text: str) -> str:
         if not self.values_in(text):
             return text
-        return concealed(text, self._spans)
+        return redact_spans(text, self._spans)
 
     def _spans(self, text: str) -> Iterator[Span]:
         return (match[1:] for match in self._finder.find_matches_as_indexes(text, overlapping=True))
@@ -51,7 +51,7 @@ def spellings_of(values: Iterable[str]) -> dict[str, str]:
     return {spelled: value for value in sought for spelled in _spellings(value)}
 
 
-def concealed(text: str, find: Finder) -> str:
+def redact_spans(text: str, find: Finder) -> str:
     """The text with a marker for each span that `find` gives. Earlier markers are left alone."""
     pieces = _ANY_MARKER.split(text)
     pieces[::2] = (_replace(piece, find) for piece in pieces[::2])

@@ -20,13 +20,11 @@ from yantrik.purge.needles import (
     words_in_prose,
 )
 from yantrik.purge.receipts import Receipt
-from yantrik.purge.vault_values import Known
+from yantrik.purge.stores import stores
+from yantrik.purge.vault_values import VaultValues
 from yantrik.purger import locations
 from yantrik.surface.client import Client
 from yantrik.surface.wire import Json
-
-STORES = ("memory", "brain")
-"""Every service that stores text. A test holds this list to those that declare `erase`."""
 
 _IF_HIT = (
     "Delete a stray copy or a backup, never the store or a log, and run `yantrik purge` again. "
@@ -34,11 +32,6 @@ _IF_HIT = (
 )
 _PATIENCE_SECONDS = 1800
 _TEXTS_A_CALL = 1500  # of 48 characters, within a request's 1 MiB however they are escaped
-
-
-def stores(paths: Paths) -> list[str]:
-    """Less any that has never run here, and so holds nothing."""
-    return [name for name in STORES if name == "memory" or paths.has_run(name)]
 
 
 class Purge:
@@ -173,6 +166,6 @@ class Purge:
 
 
 def _pieces_of(note: Note) -> set[str]:
-    texts = (*note.texts, *Known(note.secrets).spellings)
+    texts = (*note.texts, *VaultValues(note.secrets).spellings)
     short = short_phrases(note.said) | short_words(note.said)
     return short | {piece for text in texts for piece in pieces(text)}

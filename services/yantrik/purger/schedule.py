@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from yantrik.host.paths import Paths
 from yantrik.purge import jobs
-from yantrik.purger.run import STORES
+from yantrik.purge.stores import STORES
 
 _LOOK_SECONDS = 1
 _FIRST_SECONDS = 30  # by when the other services have started

@@ -5,8 +5,8 @@ import threading
 from collections.abc import Iterable, Iterator
 
 from yantrik.host.paths import Paths
+from yantrik.purge.stores import stores
 from yantrik.purge.vault_values import MIN_CHARACTERS
-from yantrik.purger.run import stores
 from yantrik.surface.client import Client, RemoteError, Unavailable
 from yantrik.surface.wire import MAX_REQUEST_BYTES, Json
 from yantrik.vault.keeper import Keeper

@@ -4,13 +4,13 @@ import hashlib
 import os
 from collections.abc import Iterable, Iterator
 
-from yantrik.purge.vault_values import MIN_CHARACTERS, Span, concealed, lowered, spellings_of
+from yantrik.purge.vault_values import MIN_CHARACTERS, Span, lowered, redact_spans, spellings_of
 
 _ANCHOR_MASK = (1 << 20) - 1
 
 
 class Fingerprints:
-    """Finds what `Known` finds, from keyed hashes in place of the values.
+    """Finds what `VaultValues` finds, from keyed hashes in place of the values.
 
     A short hash of a value's four middle characters says where the value may lie, and a hash of
     the whole value confirms it.
@@ -26,8 +26,8 @@ class Fingerprints:
             self._lengths.setdefault(anchor, set()).add(len(spelling))
             self._digests.add(self._digest(spelling))
 
-    def conceal(self, text: str) -> str:
-        return concealed(text, self._spans) if self._digests else text
+    def redact(self, text: str) -> str:
+        return redact_spans(text, self._spans) if self._digests else text
 
     def _spans(self, text: str) -> Iterator[Span]:
         for at in range(len(text)):

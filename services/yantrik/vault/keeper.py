@@ -13,7 +13,7 @@ from yantrik.errors import Exit, YantrikError, cannot
 from yantrik.host.auditlog import Audit
 from yantrik.host.uptime import since_boot
 from yantrik.purge.hints import Hints
-from yantrik.purge.vault_values import Known
+from yantrik.purge.vault_values import VaultValues
 from yantrik.surface.secret_limits import (
     MAX_CONTENT_BYTES,
     MAX_SECRETS,
@@ -55,8 +55,8 @@ class Contents:
         return [secret.value for secret in self.secrets.values() if secret.redact]
 
     @cached_property
-    def known(self) -> Known:
-        return Known(self.sought)
+    def known(self) -> VaultValues:
+        return VaultValues(self.sought)
 
     @cached_property
     def hints(self) -> Hints:

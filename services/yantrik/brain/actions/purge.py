@@ -7,7 +7,7 @@ from yantrik.brain.core import texts
 from yantrik.brain.storage import own_words
 from yantrik.purge.jobs import Note
 from yantrik.purge.needles import Needles
-from yantrik.purge.vault_values import Known
+from yantrik.purge.vault_values import VaultValues
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Erasing, Jobs, Texts, Values, Zoned
 from yantrik.surface.callers import ERASE, PURGE_SECRETS
@@ -44,7 +44,7 @@ def erase(call: Call, args: Erasing) -> Json:
             parts.jobs.purger_came()
             if jobs or parts.keeper.failure:
                 parts.keeper.commit(lambda state, now: state)
-            parts.jobs.erased = {job.id for job in jobs}
+            parts.jobs.rewritten = {job.id for job in jobs}
     urges = parts.keeper.state.urges.values()  # the purger looks for forgotten text in them
     return {
         "jobs": [job.id for job in jobs],
@@ -80,5 +80,5 @@ def end_erasure(call: Call, args: Jobs) -> Json:
 @action(Grade.DANGEROUS, PURGE_SECRETS)
 def purge_secrets(call: Call, args: Values) -> Json:
     """Redact every copy of these values now, and queue a search for their bytes."""
-    redacted = call.parts.privacy.redact(Known(args.values).conceal)
+    redacted = call.parts.privacy.redact(VaultValues(args.values).redact)
     return {"redacted": redacted, "pending": bool(redacted)}

@@ -14,7 +14,7 @@ from yantrik.memory.purge import credentials
 from yantrik.memory.purge.credentials import Offer
 from yantrik.memory.purge.findings import Findings
 from yantrik.memory.text import wording
-from yantrik.purge.vault_values import Known
+from yantrik.purge.vault_values import VaultValues
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Zoned
 from yantrik.surface.wire import Json, NotFound, Refusal
@@ -50,12 +50,12 @@ def redact_credential(call: Call, args: Stored) -> Json:
     values = [secret.value for secret in offer.secrets]
     if not set(values) <= set(args.values):
         raise Refusal("The text holds a secret that is not among 'values'. Run: yantrik review")
-    ids, known = {item.id for item in offer.records}, Known(values)
+    ids, known = {item.id for item in offer.records}, VaultValues(values)
 
     def redacted(item: Item) -> Item:
         """Within these records and their relatives, a value goes wherever it stands."""
         by_rules = fields.by_rules(item) if item.id in ids else item
-        return fields.reworded(by_rules, known.conceal)
+        return fields.reworded(by_rules, known.redact)
 
     with on_disk("redact the credential"):
         with core.library.writing:

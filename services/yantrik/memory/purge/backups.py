@@ -19,7 +19,7 @@ from yantrik.memory.storage.store.database import Store
 from yantrik.memory.storage.store.errors import StoreError
 from yantrik.purge.jobs import Job, Note
 from yantrik.purge.needles import Needles
-from yantrik.purge.vault_values import Known
+from yantrik.purge.vault_values import VaultValues
 from yantrik.surface.wire import Json
 
 _SPARE_BYTES = 8 << 20
@@ -79,8 +79,8 @@ def still_held(core: Core, needles: Needles) -> set[str]:
     return held
 
 
-def concealing(known: Known) -> Redact:
-    return lambda items: [fields.reworded(item, known.conceal) for item in items]
+def concealing(known: VaultValues) -> Redact:
+    return lambda items: [fields.reworded(item, known.redact) for item in items]
 
 
 def check_room(files: list[Path]) -> None:
@@ -108,7 +108,7 @@ def _as_redacted(core: Core, erased: Note) -> Redact | None:
     """Repeat in a backup what these jobs redacted in the live store, and nothing else."""
     if not (erased.secrets or "redacted" in erased.counts):
         return None
-    conceal, old_texts = concealing(Known(erased.secrets)), set(erased.texts)
+    conceal, old_texts = concealing(VaultValues(erased.secrets)), set(erased.texts)
 
     def redact(items: Sequence[Record]) -> list[Record]:
         items = conceal(items)

@@ -25,7 +25,7 @@ from yantrik.memory.storage.index.index import Index
 from yantrik.memory.storage.store import schema, swap
 from yantrik.purge.jobs import Note
 from yantrik.purge.needles import Needles
-from yantrik.purge.vault_values import Known
+from yantrik.purge.vault_values import VaultValues
 from yantrik.surface.callers import PERSON
 from yantrik.surface.wire import Json
 
@@ -62,15 +62,15 @@ def erase(call: Call) -> Report:
                 f"The purge is not complete: hooks' events wait in {core.paths.spool}, and may "
                 f"repeat what was forgotten. {obstacle} Then run: yantrik purge"
             )
-        core.erasures.erased = {job.id for job in report.jobs}
+        core.erasures.rewritten = {job.id for job in report.jobs}
     return report
 
 
 def redact_values(call: Call, values: list[str]) -> tuple[int, bool]:
     """Returns how many live records held one, and whether a purge must follow."""
-    core, known = call.core, Known(values)
+    core, known = call.core, VaultValues(values)
     for recent in (core.working, core.gaps):
-        recent.drop(lambda item: known.conceal(item.text) != item.text)
+        recent.drop(lambda item: known.redact(item.text) != item.text)
     if not known:
         return 0, False
     # A job is given only values that were found, and so are on the disk already.
@@ -80,7 +80,7 @@ def redact_values(call: Call, values: list[str]) -> tuple[int, bool]:
         count = _redact_live(call, holders, backup_erasing.concealing(known), sorted(found))
     logged = (text for event in core.activity.stored() for text in fields.texts_of(event))
     if in_activity := sorted(known.values_in("\0".join(logged))):
-        count += traces.redact(call, lambda e: fields.reworded(e, known.conceal), in_activity)
+        count += traces.redact(call, lambda e: fields.reworded(e, known.redact), in_activity)
     # In a backup, or in a row that was deleted.
     if in_bytes := _in_files(core, known).difference(found if count else ()):
         core.erasures.add(Note(secrets=sorted(in_bytes)))
@@ -166,7 +166,7 @@ def _holding(index: Index, test: Callable[[str], object]) -> list[Record]:
     return [*map(index.catalog.memory, rows), *links]
 
 
-def _in_files(core: Core, known: Known) -> set[str]:
+def _in_files(core: Core, known: VaultValues) -> set[str]:
     needles, found = Needles(known.spellings), set[str]()
     with core.keeping():
         store = core.library.store

@@ -112,7 +112,7 @@ def conceal(call: Call, args: Texts) -> Json:
     """The texts with the vault's values redacted; unchanged from a start to an unlock."""
     contents = call.keeper.contents  # no turn: memory's writes must never wait for the vault
     finder = contents.known if contents else call.keeper.fingerprints
-    return {"texts": list(map(finder.conceal, args.texts)) if finder else args.texts}
+    return {"texts": list(map(finder.redact, args.texts)) if finder else args.texts}
 
 
 def _put(call: Call, slot: Slot, value: str, *, redact: bool) -> Json:
