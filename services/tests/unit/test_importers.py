@@ -233,6 +233,30 @@ def test_only_a_clear_past_date_becomes_the_time(load, name, heading, text, at):
     assert (item.record["text"], item.record.get("at")) == (text, at)
 
 
+@pytest.mark.parametrize(
+    ("content", "notes"),
+    [
+        ("Buy:\n    - tea\n\n**Then**\n4.  rest", ["Buy: tea", "Then: 4.  rest"]),
+        ("• one\n• two", ["one", "two"]),
+        ("##\xa0Heron\n- one", ["Heron: one"]),
+        ("| a | b |\n|-|-|\n| 1 | 2 | 3 |", ["a: 1; b: 2; 3"]),
+        ("> Run:\n> ```\n> make\n> ```", ["Run:\n```\nmake\n```"]),
+        ("- ```\n  <!-- kept -->\n  ```\n- two", ["```\n<!-- kept -->\n```", "two"]),
+        ("Try:\n\n    # as root\n    >>> go()", ["Try:\n# as root\n>>> go()"]),
+        ("one <!-- a\n\n# b -->\ntwo <!-- open", ["one", "two <!-- open"]),
+    ],
+)
+def test_markdown_as_people_write_it(load, content, notes):
+    assert texts(load("a.md", content)) == notes
+
+
+@pytest.mark.parametrize("mark", ["> ", "- "])
+def test_text_nested_past_the_limit_is_kept(load, mark):
+    deep, after = texts(load("a.md", f"{mark * 500}deep\n\nafter"))
+    assert deep.endswith("deep")
+    assert after == "after"
+
+
 def test_a_huge_paragraph_is_split_to_fit_a_memory(load):
     pieces = texts(load("a.md", "word " * 20_000))
     assert max(map(len, pieces)) <= 16_000

@@ -1,35 +1,42 @@
-"""Cutting Markdown into headings, paragraphs, bullets and table rows."""
+"""Markdown as a flat list of headings, paragraphs, bullets and table rows.
+
+markdown-it-py finds the blocks. Inline markup is not parsed, so a note keeps the file's own text.
+"""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Literal
 
-from yantrik.readers.html import table_rows
+from markdown_it import MarkdownIt, rules_block
+from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
 
-Kind = Literal["heading", "paragraph", "bullet", "row"]
+from yantrik.readers.html import Row, table_rows
 
+_MAX_NESTING = 64  # the library silently skips what lies deeper than 100
+_CODE_INDENT = 4
 _FRONT_MATTER = re.compile(
-    r"\s*+(---|\+\+\+)[ \t]*+\n(?=[\w\"-]++ ?[:=])(?:.*+\n){1,200}?(?:\1|\.\.\.)[ \t]*+(?:\n|$)"
+    r"\A\s*+(---|\+\+\+)[ \t]*+\n(?=[\w\"-]++ ?[:=])(?:.*+\n){1,200}?(?:\1|\.\.\.)[ \t]*+(?:\n|$)"
 )
+# Code is matched only so that the marks inside it are passed over.
+_TO_PREPARE = re.compile(
+    r"^[-*+\d.)> \t]*+(?P<fence>`{3,}+(?!.*`)|~{3,}+)"
+    r"(?s:.*?)(?:^[ \t>]*+(?P=fence)[`~]*+[ \t]*+$|\Z)|`[^`\n]*+`|(?P<comment><!--)"
+    r"|^[ \t]*+(?:(?P<table><table(?=[\s>]))|(?P<lookalike>[•–]\s|(?:#++|[-*+])\xa0))",
+    re.MULTILINE | re.IGNORECASE,
+)
+_LOOKALIKES = str.maketrans("•–\xa0", "-- ")
+_BULLET = re.compile(r"[-*+]\s++|(?=\d{1,3}[.)]\s)")
 _QUOTE = re.compile(r"(?: {0,3}> ?)*+")
-_FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}+")
-_HEADING = re.compile(r" {0,3}(#{1,6})(?:\s++|$)")
-_UNDERLINE = re.compile(r" {0,3}(?:={2,}+|-{2,}+)$")
-_RULE = re.compile(r"\s*+([-*_])(?: *+\1){2,}+$")
-_BULLET = re.compile(r"\s*+(?:[-*+•–](?:\s++|$)|(?=\d{1,3}[.)]\s))")
-_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]++$")
-_HTML_TABLE = re.compile(r"(?i)\s*+<table[\s>]")
-_CODE_OR_COMMENT = re.compile(r"`[^`]*+`|<!--")
 
 
 @dataclass
 class Block:
-    """`depth` is a heading's level or a bullet's indent."""
-
     line: int
-    kind: Kind
-    depth: int
-    lines: list[str] = field(default_factory=list)
+    kind: Literal["heading", "paragraph", "bullet", "row"]
+    depth: int  # a heading's level, or a bullet's indent
+    lines: list[str]
 
     @property
     def text(self) -> str:
@@ -37,138 +44,147 @@ class Block:
 
 
 def split_blocks(text: str) -> list[Block]:
-    """The blocks in order. Code stays in the block that leads into it."""
-    front = _FRONT_MATTER.match(text)
-    skipped = text.count("\n", 0, front.end()) if front else 0
-    lines = text[front.end() if front else 0 :].split("\n")
-    closers = (number for number, line in enumerate(lines, skipped + 1) if "-->" in line)
-    ends = (number for number, line in enumerate(lines, skipped + 1) if _ends_a_table(line))
-    splitter = _Splitter(max(closers, default=0), max(ends, default=0))
-    for number, line in enumerate(lines, skipped + 1):
-        splitter.feed(number, line.rstrip())
-    return [block for block in splitter.blocks if block.text]
+    """Return the blocks in order. Code stays in the block that introduces it."""
+    text, html_rows = _prepare(_FRONT_MATTER.sub(lambda front: "\n" * front[0].count("\n"), text))
+    source, tokens = text.split("\n"), _PARSER.parse(f"{text}\n")
+    blocks, text_end = list[Block](), -1
+    for index, token in enumerate(tokens):
+        start, end = token.map or (0, 0)
+        while html_rows and html_rows[-1].line <= start:
+            blocks.append(html_rows.pop())
+        if token.type == "list_item_open":
+            number = re.search(r"\d++[.)]\s*+", source[start]) if token.info else None
+            mark = number[0] if number else ""
+            blocks.append(Block(start + 1, "bullet", _indent(source[start]), [mark]))
+        elif token.type == "table":
+            blocks += _row_blocks(start, list(_markdown_rows(token.content)))
+        elif token.type == "fence":
+            lines = f"{token.markup}{token.info}\n{token.content}{token.markup}".split("\n")
+            _attach(blocks, start, [line.rstrip() for line in lines[: end - start]])
+        elif token.type == "inline":
+            _add_text(
+                blocks, tokens[index - 1], token.content, source[start:end], start == text_end
+            )
+            text_end = end
+    return [block for block in [*blocks, *reversed(html_rows)] if block.text]
 
 
-class _Splitter:
-    def __init__(self, last_comment_end: int, last_table_end: int) -> None:
-        self.blocks: list[Block] = []
-        self._last_comment_end = last_comment_end
-        self._last_table_end = last_table_end
-        self._html: list[str] = []  # the lines so far of a table
-        self._in_comment = False
-        self._fence = ""
-        self._fence_indent = 0
-        self._columns: list[str] = []
-        self._header = Block(0, "row", 0)  # a note itself, unless a row follows it
-        self._is_open = False  # whether the next line of text continues the last block
-
-    def feed(self, number: int, line: str) -> None:
-        if self._fence:
-            self._feed_code(line)
-            return
-        line = _QUOTE.sub("", self._uncommented(number, line), count=1).rstrip()
-        if self._html or (number <= self._last_table_end and _HTML_TABLE.match(line)):
-            self._feed_html_table(number, line)
-        elif not line:
-            self._is_open, self._columns = False, []
-        elif fence := _FENCE.match(line.lstrip()):
-            self._fence, self._fence_indent = fence[0], _indent(line)
-            self._attach(number, line.lstrip())
-        elif not self._feed_structure(number, line):
-            self._feed_text(number, line)
-
-    def _uncommented(self, number: int, line: str) -> str:
-        """A comment that is never closed is text, or it would swallow the rest of the file."""
-        kept: list[str] = []
-        position = 0
-        while True:
-            if self._in_comment:
-                if (end := line.find("-->", position)) < 0:
-                    return "".join(kept)
-                self._in_comment, position = False, end + 3
-            marks = _CODE_OR_COMMENT.finditer(line, position)
-            opener = next((mark for mark in marks if mark[0] == "<!--"), None)
-            if not opener or number > self._last_comment_end:
-                return "".join([*kept, line[position:]])
-            kept.append(line[position : opener.start()])
-            self._in_comment, position = True, opener.end()
-
-    def _feed_code(self, line: str) -> None:
-        margin = min(self._fence_indent, len(line) - len(line.lstrip()))
-        self.blocks[-1].lines.append(line[margin:])
-        mark = line.lstrip("> \t")
-        if mark.startswith(self._fence) and not mark.strip(self._fence[0]):
-            self._fence, self._is_open = "", False
-
-    def _feed_html_table(self, number: int, line: str) -> None:
-        self._html.append(line)
-        if not _ends_a_table(line) and number < self._last_table_end:
-            return
-        first, rows = number + 1 - len(self._html), table_rows("\n".join(self._html))
-        self._html, self._is_open = [], False
-        columns: list[str] = []
-        for row, following in zip(rows, [*rows[1:], None], strict=False):
-            if row.is_header and following and not following.is_header:
-                columns = row.cells
-            else:
-                self.blocks.append(
-                    Block(first + row.line, "row", 0, [_labelled(columns, row.cells)])
-                )
-
-    def _attach(self, number: int, line: str) -> None:
-        if not self.blocks or self.blocks[-1].kind in ("heading", "row"):
-            self.blocks.append(Block(number, "paragraph", 0))
-        self.blocks[-1].lines.append(line)
-
-    def _feed_structure(self, number: int, line: str) -> bool:
-        """Take a heading, rule or table line, and say whether it was one."""
-        last = self.blocks[-1] if self._is_open else None
-        is_title = last is not None and last.kind == "paragraph" and len(last.lines) == 1
-        if heading := _HEADING.match(line):
-            title = re.sub(r" #++$", "", line[heading.end() :])
-            self.blocks.append(Block(number, "heading", len(heading[1]), [title]))
-            self._columns = []
-        elif last and is_title and _UNDERLINE.match(line):
-            last.kind, last.depth = "heading", 1 if "=" in line else 2
-        elif last and "|" in last.lines[-1] and _TABLE_RULE.match(line):
-            self._columns = _cells(last.lines.pop())
-            self._header = Block(number - 1, "row", 0, [_labelled([], self._columns)])
-            self.blocks.append(self._header)
-        elif self._columns and _TABLE_RULE.match(line):
-            pass  # a rule between rows
-        elif self._columns and "|" in line:
-            self._header.lines.clear()
-            self.blocks.append(Block(number, "row", 0, [_labelled(self._columns, _cells(line))]))
-        elif not _RULE.match(line):
-            return False
-        self._is_open = False
-        return True
-
-    def _feed_text(self, number: int, line: str) -> None:
-        self._columns = []  # a line with no bar ends a table
-        follows_bullet = bool(self.blocks) and self.blocks[-1].kind == "bullet"
+def _add_text(
+    blocks: list[Block], opener: Token, text: str, source: list[str], joins: bool
+) -> None:
+    """Add a heading or a paragraph. Text that is indented or `joins` continues the last block."""
+    start, indent = (opener.map or [0])[0], _indent(source[0])
+    first, *rest = [line.strip() for line in text.split("\n")]
+    if opener.type == "heading_open" and indent < _CODE_INDENT and not rest:
+        blocks.append(Block(start + 1, "heading", int(opener.tag[1]), [first]))
+        return
+    if opener.markup.startswith("#"):  # a comment in indented code
+        first = source[0].strip()
+    in_bullet = bool(blocks) and blocks[-1].kind == "bullet"
+    continues_bullet = in_bullet and (indent >= 2 or blocks[-1].line == start + 1)
+    if continues_bullet or joins or indent >= _CODE_INDENT:
+        _attach(blocks, start, [first])
+    else:
+        blocks.append(Block(start + 1, "paragraph", 0, [first]))
+    # People start lists where CommonMark does not: far indented, or at a number other than 1.
+    for n, line in enumerate(rest, 1):
         if bullet := _BULLET.match(line):
-            self.blocks.append(Block(number, "bullet", _indent(line), [line[bullet.end() :]]))
-        elif self._is_open or _indent(line) >= (2 if follows_bullet else 4):
-            self._attach(number, line.strip())
+            blocks.append(
+                Block(start + n + 1, "bullet", _indent(source[n]), [line[bullet.end() :]])
+            )
         else:
-            self.blocks.append(Block(number, "paragraph", 0, [line.strip()]))
-        self._is_open = True
-
-
-def _ends_a_table(line: str) -> bool:
-    return "</table>" in line.lower()
+            blocks[-1].lines.append(line)
 
 
 def _indent(line: str) -> int:
-    return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
+    line = _QUOTE.sub("", line, count=1).expandtabs(4)
+    return len(line) - len(line.lstrip())
 
 
-def _cells(line: str) -> list[str]:
-    return [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip().strip("|"))]
+def _attach(blocks: list[Block], start: int, lines: list[str]) -> None:
+    if not blocks or blocks[-1].kind in ("heading", "row"):
+        blocks.append(Block(start + 1, "paragraph", 0, lines))
+    elif blocks[-1].line == start + 1:  # the text after a bullet's mark
+        blocks[-1].lines = [blocks[-1].lines[0] + lines[0], *lines[1:]]
+    else:
+        blocks[-1].lines += lines
 
 
-def _labelled(columns: list[str], cells: list[str]) -> str:
-    names = columns + [""] * len(cells)
-    pairs = zip(names, cells, strict=False)
-    return "; ".join(f"{name}: {cell}" if name else cell for name, cell in pairs if cell)
+def _prepare(text: str) -> tuple[str, list[Block]]:
+    """Blank out comments and HTML tables, and turn bullets such as "•" into Markdown's own.
+
+    Return the text with its line numbers unchanged, and the tables' rows, last first.
+    """
+    kept, rows, position, line = list[str](), list[Block](), 0, 0
+    closers = {"comment": re.compile("-->"), "table": re.compile("</table>.*", re.IGNORECASE)}
+    while mark := _TO_PREPARE.search(text, position):
+        kind, end, replacement = mark.lastgroup, mark.end(), mark[0]
+        line += text.count("\n", position, mark.start())
+        if kind == "lookalike":
+            replacement = replacement.translate(_LOOKALIKES)
+        elif kind in closers and (closer := closers[kind].search(text, end)):
+            end = closer.end()
+            replacement = "\n" * text.count("\n", mark.start(), end)
+            if kind == "table":
+                rows += _row_blocks(line, table_rows(text[mark.start() : end]))
+        elif kind in closers:  # never closed, so it is text, and so is every later one
+            del closers[kind]
+        kept += [text[position : mark.start()], replacement]
+        position, line = end, line + replacement.count("\n")
+    return "".join([*kept, text[position:]]), rows[::-1]
+
+
+def _markdown_rows(table: str) -> Iterator[Row]:
+    for number, line in enumerate(table.split("\n")):
+        if not re.fullmatch(r"(?=.*-)[\s|:-]++", line):
+            cells = re.split(r"(?<!\\)\|", line.strip().strip("|"))
+            yield Row(number, [cell.strip() for cell in cells], is_header=number == 0)
+
+
+def _row_blocks(start: int, rows: list[Row]) -> Iterator[Block]:
+    """Label each cell with its column, as in "Service: web; Port: 8080"."""
+    columns: list[str] = []
+    for row, following in zip(rows, [*rows[1:], None], strict=False):
+        if row.is_header and following and not following.is_header:
+            columns = row.cells
+            continue
+        named = zip(columns[: len(row.cells)] + [""] * len(row.cells), row.cells, strict=False)
+        text = "; ".join(f"{name}: {cell}" if name else cell for name, cell in named if cell)
+        yield Block(start + row.line + 1, "row", 0, [text])
+
+
+def _end_of_run(state: StateBlock, start: int, end: int, pattern: str) -> int:
+    """Return the first line from `start` on that does not begin with the pattern."""
+    match = re.compile(pattern).match
+    lines = range(start, end)
+    return next((n for n in lines if not match(state.src, state.bMarks[n] + state.tShift[n])), end)
+
+
+def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Keep a table as one token. The library's own would lose cells beyond the header's count."""
+    found = rules_block.table(state, start, end, True)
+    if found and not silent:
+        state.line = _end_of_run(state, start, end, r".*\|")
+        token = state.push("table", "", 0)
+        token.map = [start, state.line]
+        token.content = state.getLines(start, state.line, state.blkIndent, False)
+    return found
+
+
+def _quote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """End a quote at the first line without ">". Looking further would take quadratic time."""
+    if state.sCount[start] >= _CODE_INDENT:
+        return False
+    if not silent:
+        end = _end_of_run(state, start, end, ">")
+    return rules_block.blockquote(state, start, end, silent)
+
+
+def _too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    return state.level >= _MAX_NESTING and rules_block.paragraph(state, start, end, silent)
+
+
+_PARSER = MarkdownIt("js-default").disable(["code", "reference", "html_block", "inline"])
+_PARSER.block.ruler.at("table", _table, {"alt": ["paragraph"]})
+_PARSER.block.ruler.at("blockquote", _quote, {"alt": ["paragraph", "blockquote", "list"]})
+_PARSER.block.ruler.before("table", "too_deep", _too_deep)
