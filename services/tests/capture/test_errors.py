@@ -131,6 +131,10 @@ def test_ordinary_output_is_no_error_unless_the_command_failed():
         ("python -c 'print(1)'", "python -c 'print(1)'", [], False),
         ("cat >a <<E\n  b\nE", *[t := "cat >a <<E ⏎ b ⏎ E", [t]], False),
         ("for f in a; do rm $f; done", *[t := "for f in a; do rm $f; done", [t]], False),
+        ("rm `ls | head -1`", *[t := "rm `ls | head -1`", [t]], False),
+        ("rm $(dirname $(pwd) | sort)", *[t := "rm $(dirname $(pwd) | sort)", [t]], False),
+        ("# clean; rm x\nmake", "make", ["make"], False),
+        (t := "rm " + "$(" * 50, t, [t], False),
     ],
 )
 def test_a_command_line_is_read_for_what_it_runs_and_changes(line, main, changes, masked):

@@ -3,9 +3,9 @@
 import re
 from itertools import pairwise
 
-from yantrik.shell.apps.harm.parser import plain
 from yantrik.shell.apps.harm.programs import Run, names
 from yantrik.shell.apps.harm.scope import Scope, could_be, leads, parts
+from yantrik.shellsyntax import unquoted
 
 HARM = "reads a private key or a store of credentials"
 
@@ -68,11 +68,11 @@ def is_key_name(name: str) -> bool:
 
 def is_secret(word: str, scope: Scope) -> bool:
     path = parts(scope.path(word))
-    return bool(path) and (is_key_name(plain(path[-1])) or _in_store(path, scope))
+    return bool(path) and (is_key_name(unquoted(path[-1])) or _in_store(path, scope))
 
 
 def judge(run: Run, scope: Scope) -> str | None:
-    if _EXPORTS.match(plain(" ".join([run.program, *run.args]))):
+    if _EXPORTS.match(unquoted(" ".join([run.program, *run.args]))):
         return HARM
     if run.program in _BLIND:
         return None
@@ -80,9 +80,9 @@ def judge(run: Run, scope: Scope) -> str | None:
         return HARM if any(is_secret(word, scope) for word in _files_of(run)) else None
     words = _files_of(run)
     if run.is_interpreter:
-        words = _PATH_IN_CODE.findall(plain(" ".join([*words, run.input])))
+        words = _PATH_IN_CODE.findall(unquoted(" ".join([*words, run.input])))
     # To any other program, a word such as `api.key` may be anything. Only a place counts.
-    paths = (parts(scope.path(word)) for word in words if "/" in word and " " not in plain(word))
+    paths = (parts(scope.path(word)) for word in words if "/" in word and " " not in unquoted(word))
     return HARM if any(_in_store(path, scope) for path in paths) else None
 
 
@@ -100,7 +100,7 @@ def _files_of(run: Run) -> list[str]:
     if run.program in _SEARCHERS:
         words = [word for word in words if not word.startswith("-")][1:]
     elif run.program in _COPIERS and not run.has("", "-t", "--target-directory"):
-        words = [word for word in words[:-1] if not plain(word).startswith("ssh ")]
+        words = [word for word in words[:-1] if not unquoted(word).startswith("ssh ")]
     return [word.rpartition("=")[2].removeprefix("@").removeprefix("file://") for word in words]
 
 

@@ -2,9 +2,9 @@
 
 import re
 
-from yantrik.shell.apps.harm.parser import plain
 from yantrik.shell.apps.harm.programs import Run, names
 from yantrik.shell.apps.harm.scope import UNKNOWN, Scope, leads, parts
+from yantrik.shellsyntax import unquoted
 
 WIPES = "wipes, formats or writes over a disk"
 FORKS = "is a fork bomb"
@@ -52,7 +52,7 @@ def is_fork_bomb(script: str) -> bool:
 def judge(run: Run, scope: Scope) -> str | None:
     if _wipes(run, scope):
         return WIPES
-    if run.is_interpreter and _FORK_LOOP.search(plain(" ".join([*run.args, run.input]))):
+    if run.is_interpreter and _FORK_LOOP.search(unquoted(" ".join([*run.args, run.input]))):
         return FORKS
     if (
         run.program == "rm"

@@ -6,9 +6,9 @@ from dataclasses import replace
 from yantrik.redaction import strip_controls
 from yantrik.shell.apps.harm import credentials, destruction, rights
 from yantrik.shell.apps.harm.outputs import output_of, started_by_find
-from yantrik.shell.apps.harm.parser import Command, Script, TooIntricate, parse
 from yantrik.shell.apps.harm.programs import ASSIGNMENT, Run, names
 from yantrik.shell.apps.harm.scope import Scope
+from yantrik.shellsyntax import Command, Script, TooComplex, parse
 
 _PADDING = re.compile(r"[^\S\n]{200}|\n(?:[^\S\n]*+\n){20}")
 _DECLARERS = names("export local readonly declare typeset")
@@ -28,7 +28,7 @@ def harm_in(command: str, home: str, cwd: str = "", stores: tuple[str, ...] = ()
         _Walk(Scope(home, cwd or home, stores)).text(command, tokenless=False)
     except _Harmful as harm:
         return str(harm)
-    except (TooIntricate, RecursionError):
+    except (TooComplex, RecursionError):
         return "nests or expands too far to be checked"
     return None
 
@@ -113,4 +113,4 @@ class _Walk:
     def _spend(self, words: list[str]) -> None:
         self._characters += sum(map(len, words))
         if self._runs > _MAX_RUNS or self._characters > _MAX_CHARACTERS:
-            raise TooIntricate
+            raise TooComplex

@@ -3,9 +3,9 @@
 import base64
 from itertools import pairwise, takewhile
 
-from yantrik.shell.apps.harm.parser import plain, unescaped
 from yantrik.shell.apps.harm.programs import Run, filled, names
 from yantrik.shell.apps.harm.scope import UNKNOWN, Scope
+from yantrik.shellsyntax import unescaped, unquoted
 
 _FIND_RUNS = names("-exec -execdir -ok -okdir")
 _FIND_WIDE = names("-type -mindepth -maxdepth -depth -xdev -mount -print -print0 -delete")
@@ -16,7 +16,7 @@ def output_of(run: Run, scope: Scope) -> str:
         case "echo" | "printf":
             words = [word for word in run.args if word not in ("-n", "-e", "-ne", "--")]
             formatted = run.program == "printf" and len(words) > 1 and "%" in words[0]
-            return unescaped(plain(" ".join(words[formatted:])))
+            return unescaped(unquoted(" ".join(words[formatted:])))
         case "which" | "command" | "realpath" | "readlink":
             return " ".join(run.operands)
         case "pwd":
@@ -50,7 +50,7 @@ def _found(find: Run) -> list[str]:
     args = [word for word in find.args if word not in ("-H", "-L", "-P")]
     roots = list(takewhile(lambda word: not word.startswith(("-", "(", "!")), args)) or ["."]
     tests = list(takewhile(lambda word: word not in _FIND_RUNS, args))
-    named = [plain(name) for test, name in pairwise(tests) if test in ("-name", "-iname")]
+    named = [unquoted(name) for test, name in pairwise(tests) if test in ("-name", "-iname")]
     narrowed = any(word.startswith("-") and word not in _FIND_WIDE for word in tests)
     below = [f"{UNKNOWN}/{name}" for name in named] or [UNKNOWN if narrowed else "*"]
     return [f"{root}/{name}" for root in roots for name in below]
@@ -58,6 +58,6 @@ def _found(find: Run) -> list[str]:
 
 def _decoded(text: str) -> str:
     try:
-        return base64.b64decode(plain(text)).decode()
+        return base64.b64decode(unquoted(text)).decode()
     except ValueError:
         return UNKNOWN

@@ -4,7 +4,7 @@ import posixpath
 import re
 from dataclasses import dataclass, replace
 
-from yantrik.shell.apps.harm.parser import plain
+from yantrik.shellsyntax import unquoted
 
 
 def names(text: str) -> frozenset[str]:
@@ -48,7 +48,7 @@ class Run:
 
     @property
     def program(self) -> str:
-        return posixpath.basename(plain(self.words[0])) if self.words else ""
+        return posixpath.basename(unquoted(self.words[0])) if self.words else ""
 
     @property
     def args(self) -> tuple[str, ...]:
@@ -81,7 +81,7 @@ class Run:
         own = Run(self.words[:start])
         words = self.words[start + (self.program in _WITH_AN_OPERAND) :]
         if self.program == "xargs":
-            words = filled(words, plain(self.input).split())
+            words = filled(words, unquoted(self.input).split())
         elif self.program == "watch" or (self.program == "env" and own.has("S")):
             words = ("eval", *words)
         return Run(words, self.input, self.tokenless or own.drops_variables)
@@ -95,21 +95,21 @@ class Run:
     def script(self) -> str:
         """The text that it would run as shell commands."""
         if self.program in ("eval", "trap"):
-            return plain(" ".join(self.args))
+            return unquoted(" ".join(self.args))
         if self.program not in SHELLS | names("su runuser script source ."):
             return ""
         for at, word in enumerate(self.args):
             if re.fullmatch(r"-[a-z]*c[a-z]*|--command", word):
-                return plain(next((w for w in self.args[at:] if not w.startswith("-")), ""))
-        return plain(self.input)
+                return unquoted(next((w for w in self.args[at:] if not w.startswith("-")), ""))
+        return unquoted(self.input)
 
 
 def filled(words: tuple[str, ...], items: list[str]) -> tuple[str, ...]:
     """With the items in place of {}, or else at the end."""
-    if not any("{}" in plain(word) for word in words):
+    if not any("{}" in unquoted(word) for word in words):
         return (*words, *items)
     spelled = []
     for word in words:
-        bare = plain(word)
+        bare = unquoted(word)
         spelled += [bare.replace("{}", item) for item in items[:20]] if "{}" in bare else [word]
     return tuple(spelled)

@@ -2,9 +2,9 @@
 
 import re
 
-from yantrik.shell.apps.harm.parser import plain
 from yantrik.shell.apps.harm.programs import Run, names
 from yantrik.shell.apps.harm.scope import Scope
+from yantrik.shellsyntax import unquoted
 
 _TOKEN = "YANTRIK_TOKEN"
 _WIDENS = re.compile(
@@ -18,7 +18,7 @@ _SOCKET_TOOLS = names("socat nc ncat netcat curl")
 
 
 def judge(run: Run, scope: Scope) -> str | None:
-    words = [run.program, *map(plain, run.operands)]
+    words = [run.program, *map(unquoted, run.operands)]
     if run.is_interpreter and run.has("m") and words[1:] and words[1] in _MODULES:
         words = [_MODULES[words[1]], *words[2:]]
     elif run.program in ("uv", "pipx") and words[1:2] == ["run"]:
@@ -28,7 +28,7 @@ def judge(run: Run, scope: Scope) -> str | None:
     if _unsets_token(run) or (run.tokenless and words[0] in ("yantrik", "yos")):
         return f"drops {_TOKEN}, and so would pass for the person"
     speaks = run.program in _SOCKET_TOOLS or run.is_interpreter
-    if speaks and _SOCKET.search(plain(" ".join([*run.args, run.input]))):
+    if speaks and _SOCKET.search(unquoted(" ".join([*run.args, run.input]))):
         return "speaks to Yantrik's sockets with no token, and so would pass for the person"
     return None
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
-from yantrik.shell.apps.harm.parser import TooIntricate, plain
+from yantrik.shellsyntax import TooComplex, unquoted
 
 UNKNOWN = "$_"  # stands for text that cannot be known without running something
 
@@ -28,7 +28,7 @@ class Scope:
         known = {"HOME": self.home, "PWD": self.cwd, "USER": user, "IFS": " "} | self.variables
         known |= {f"#{number}": output for number, output in enumerate(outputs)}
         if word.count("$") * max(map(len, known.values())) > 10 * _MAX_CHARACTERS:
-            raise TooIntricate
+            raise TooComplex
         word = _VARIABLE.sub(lambda match: known.get(match[1] or match[2], UNKNOWN), word)
         return [_TILDE.sub(self._home_of, spelling) for spelling in _unbraced(word)]
 
@@ -49,7 +49,7 @@ def could_be(pattern: str, name: str) -> bool:
     """As in bash, only a dot matches a leading dot."""
     if name.startswith(".") and not pattern.startswith("."):
         return False
-    return plain(pattern) == name or (
+    return unquoted(pattern) == name or (
         bool(set(pattern) & set("*?[")) and fnmatchcase(name, pattern)
     )
 
@@ -64,7 +64,7 @@ def _unbraced(word: str) -> list[str]:
     while waiting:
         word = waiting.pop()
         if (size := size + len(word)) > _MAX_CHARACTERS:
-            raise TooIntricate
+            raise TooComplex
         if match := _BRACES.search(word):
             before, after = word[: match.start()], word[match.end() :]
             waiting += [before + choice + after for choice in reversed(match[1].split(","))]

@@ -1,27 +1,35 @@
-"""Splitting a script into pipelines of commands, much as bash would. No text is an error."""
+"""Parse shell scripts much as bash does. Any text parses, and nothing is run.
+
+`make -j4 2>log | tail && ls` is two pipelines. The first has two commands, of which the first has
+the words `make` and `-j4`, and writes to `log`.
+"""
 
 import codecs
 import re
 import warnings
 from dataclasses import dataclass, field
 
-# A quoted character is moved to a private-use plane, where nothing expands or splits it.
+# A quoted special character is shifted into a private-use plane, so that later steps do not
+# expand it or split on it. `unquoted` shifts it back.
 _SPECIAL = "$~*?[{ \t\n"
 _QUOTED = {ord(c): 0xF0000 + ord(c) for c in _SPECIAL}
 _DOUBLE_QUOTED = {code: moved for code, moved in _QUOTED.items() if chr(code) != "$"}
-_PLAIN = {moved: code for code, moved in _QUOTED.items()}
+_UNQUOTED = {moved: code for code, moved in _QUOTED.items()}
 
 _REDIRECTION = re.compile(r"\d{0,2}(<<<|<<-?|<>|<&?(?!\()|>>|>[&|]?(?!\())|(&>>?)")
-_SEPARATOR = re.compile(r"\|\||\|&?|[;&\n()]")
+_SEPARATOR = re.compile(r"&&|\|\||\|&?|[;&\n()]")
 _BLANK = re.compile(r"(?:[ \t]|\\\n)+|#[^\n]*")
 _VARIABLE = re.compile(r"\$\{[^}\"'`(]*\}")
 _SINGLE = re.compile(r"'([^']*)'?")
 _ANSI = re.compile(r"\$'((?:[^'\\]|\\.)*)'?", re.DOTALL)
+_BACKTICKS = re.compile(r"`([^`]*)`?")
+_ORDINARY = re.compile(r"""[^ \t\n;&|()<>$'"\\`]+""")
+_STRING = re.compile(r"""'[^']*+'|"(?:[^"\\]|\\.)*+\"""", re.DOTALL)
 _MAX_DEPTH = 20
 
 
-class TooIntricate(Exception):
-    """The script nests or expands further than anyone could follow."""
+class TooComplex(Exception):
+    """The script nests or expands too far to be analysed."""
 
 
 @dataclass
@@ -30,8 +38,10 @@ class Command:
     reads: list[str] = field(default_factory=list)
     writes: list[str] = field(default_factory=list)
     input: str = ""  # a here-document or here-string
-    inner: list["Script"] = field(default_factory=list)  # a word has ${#N} where the Nth stood
-    brackets: int = field(default=0, compare=False)  # how many subshells it stands in
+    inner: list["Script"] = field(
+        default_factory=list
+    )  # substitutions; ${#N} stands for the Nth
+    brackets: int = field(default=0, compare=False)  # the number of enclosing subshells
 
 
 Script = list[list[Command]]
@@ -41,13 +51,31 @@ def parse(text: str) -> Script:
     return _Parser(text, 0).script()
 
 
-def plain(word: str) -> str:
-    """As the program gets it."""
-    return word.translate(_PLAIN)
+def split(line: str) -> list[tuple[str, str]]:
+    """Return the source text of each command, with the operator that follows it.
+
+    `a 'x;y' && b` gives ("a 'x;y' ", "&&") and (" b", ";"). Brackets stay in the text.
+    """
+    parser, start, commands = _Parser(line, 0), 0, []
+    parser.script()
+    for operator in parser.operators:
+        commands.append((line[start : operator.start()], operator[0]))
+        start = operator.end()
+    return [*commands, (line[start:], ";")]
+
+
+def empty_strings(text: str) -> str:
+    """Replace each quoted string with '', so that a search sees only the syntax around it."""
+    return _STRING.sub("''", text)
+
+
+def unquoted(word: str) -> str:
+    """Return a parsed word as the program receives it."""
+    return word.translate(_UNQUOTED)
 
 
 def unescaped(text: str) -> str:
-    """As printf and $'...' read it."""
+    """Interpret backslash escapes, as printf and $'...' do."""
     with warnings.catch_warnings(action="ignore"):
         return codecs.decode(text.encode(errors="replace"), "unicode_escape", "replace")
 
@@ -55,13 +83,14 @@ def unescaped(text: str) -> str:
 class _Parser:
     def __init__(self, text: str, depth: int) -> None:
         self._text, self._at, self._depth = text, 0, depth
-        self._documents: list[tuple[Command, str]] = []
+        self._documents: list[tuple[Command, str]] = []  # here-documents that start on this line
+        self.operators: list[re.Match[str]] = []  # between commands, outside any substitution
 
     def script(self, *, nested: bool = False) -> Script:
-        """If nested, up to the bracket that closes it."""
+        """Parse to the end of the text or, if `nested`, to the closing bracket."""
         self._depth += 1
         if self._depth > _MAX_DEPTH:
-            raise TooIntricate
+            raise TooComplex
         script: Script = [[Command()]]
         brackets = 0
         while separator := self._command(script[-1][-1]):
@@ -77,13 +106,15 @@ class _Parser:
         return script
 
     def _command(self, command: Command) -> str:
-        """Fills the command in, and gives the separator that ends it."""
+        """Fill in `command`, and return the separator that ends it ("" at the end of the text)."""
         while self._at < len(self._text):
             if self._take(_BLANK):
                 continue
             if redirection := self._take(_REDIRECTION):
                 self._redirect(command, redirection[1] or redirection[2])
             elif separator := self._take(_SEPARATOR):
+                if self._depth == 1 and separator[0] not in "()":
+                    self.operators.append(separator)
                 if separator[0] == "\n":
                     self._read_documents()
                 return separator[0]
@@ -97,7 +128,7 @@ class _Parser:
         if operator == "<<<":
             command.input = word
         elif operator.startswith("<<"):
-            self._documents.append((command, plain(word)))
+            self._documents.append((command, unquoted(word)))
         else:
             (command.reads if operator.startswith("<") else command.writes).append(word)
 
@@ -112,8 +143,10 @@ class _Parser:
     def _word(self, command: Command) -> str:
         pieces = []
         while self._at < len(self._text):
-            if self._skip("<(") or self._skip(">("):
-                pieces.append(_standing_for(self.script(nested=True), command))
+            if ordinary := self._take(_ORDINARY):
+                pieces.append(ordinary[0])
+            elif self._skip("<(") or self._skip(">("):
+                pieces.append(_placeholder(self.script(nested=True), command))
             elif self._text[self._at] in " \t\n;&|()<>":
                 break
             elif ansi := self._take(_ANSI):
@@ -140,11 +173,9 @@ class _Parser:
 
     def _expansion(self, command: Command) -> str:
         if self._skip("$("):
-            return _standing_for(self.script(nested=True), command)
-        if self._skip("`"):
-            body = self._text[self._at :].partition("`")[0]
-            self._at += len(body) + 1
-            return _standing_for(_Parser(body, self._depth).script(), command)
+            return _placeholder(self.script(nested=True), command)
+        if backticks := self._take(_BACKTICKS):
+            return _placeholder(_Parser(backticks[1], self._depth).script(), command)
         return variable[0] if (variable := self._take(_VARIABLE)) else ""
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
@@ -153,8 +184,8 @@ class _Parser:
         return match
 
     def _skip(self, text: str) -> bool:
-        found = self._text.startswith(text, self._at)
-        self._at += len(text) * found
+        if found := self._text.startswith(text, self._at):
+            self._at += len(text)
         return found
 
     def _next(self) -> str:
@@ -162,6 +193,6 @@ class _Parser:
         return self._text[self._at - 1 : self._at]
 
 
-def _standing_for(script: Script, command: Command) -> str:
+def _placeholder(script: Script, command: Command) -> str:
     command.inner.append(script)
     return f"${{#{len(command.inner) - 1}}}"
