@@ -10,11 +10,11 @@ import numpy as np
 from benchmarks import brain, console, hooks, locomo, peer, quality, report
 from benchmarks.corpus import Corpus
 from benchmarks.scale import LARGE, MEDIUM, PEER_SIZE, Scale
-from yantrik.cli.output import run, warn
 from yantrik.host.paths import locate
 from yantrik.host.settings import load
 from yantrik.models import library
 from yantrik.models.runtime import Embedder
+from yantrik.terminal.output import run, warn
 
 _SIZES = (1000, 5000, PEER_SIZE, MEDIUM, LARGE)
 _TIMED_QUERIES = 200

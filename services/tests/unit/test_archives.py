@@ -3,8 +3,8 @@ import subprocess
 
 import pytest
 
-from yantrik.cli.archives import encryption, layout
-from yantrik.cli.archives.layout import Archive, Member
+from yantrik.archive import encryption, layout
+from yantrik.archive.layout import Archive, Member
 from yantrik.surface.wire import Refusal
 
 STORE = random.Random(1).randbytes(3 * encryption.CHUNK_BYTES + 5)

@@ -8,9 +8,9 @@ import click
 
 from yantrik.cli.cards import say_nothing_found
 from yantrik.cli.connection import LONG_WAIT, memory, scope_options
-from yantrik.cli.output import counted, json_option, minute, paint, print_json, warn
 from yantrik.cli.tables import print_table
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import counted, json_option, minute, paint, print_json, warn
 
 _KINDS = ("prompt", "command", "edit", "commit", "session_end")
 _SHOWN_CHARACTERS = 200

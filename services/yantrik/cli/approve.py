@@ -7,9 +7,9 @@ import termios
 import click
 
 from yantrik.cli.connection import ask
-from yantrik.cli.output import json_option, paint, print_json, warn
 from yantrik.surface.client import RemoteError
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import json_option, paint, print_json, warn
 
 _GRADE_COLOURS = {"sensitive": "yellow", "dangerous": "red"}
 

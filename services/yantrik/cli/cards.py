@@ -7,8 +7,8 @@ from collections.abc import Iterable
 
 import click
 
-from yantrik.cli.output import paint, plain, warn
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import paint, plain, warn
 
 INCOGNITO = "Incognito is on, so nothing is read. To end it: yantrik incognito off"
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 import click
 
 from yantrik.cli import minds, tool_minds
-from yantrik.cli.output import json_option, print_json
 from yantrik.cli.tables import print_table
 from yantrik.cli.tool_minds import Fate
 from yantrik.cli.tool_reports import Report, print_reports
@@ -15,6 +14,7 @@ from yantrik.connect.tools import TOOLS
 from yantrik.host import settings
 from yantrik.host.paths import locate
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import json_option, print_json
 
 _TOOL = click.Choice(list(TOOLS), case_sensitive=False)
 _NAMES = f"\b\nTools: {', '.join(TOOLS)}."

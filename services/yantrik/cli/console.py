@@ -8,10 +8,10 @@ from pathlib import Path
 import click
 
 from yantrik.cli.connection import ask, connect, memory
-from yantrik.cli.output import counted, json_option, print_json, warn
 from yantrik.errors import YantrikError
 from yantrik.host.files import write_whole
 from yantrik.host.paths import locate
+from yantrik.terminal.output import counted, json_option, print_json, warn
 
 _SCREENS = ("WAYLAND_DISPLAY", "DISPLAY", "BROWSER")
 

@@ -6,10 +6,10 @@ import click
 
 from yantrik.cli.connection import ask, connect, memory
 from yantrik.cli.model_choice import overrides
-from yantrik.cli.output import counted, json_option, minute, paint, print_json, warn
 from yantrik.errors import YantrikError
 from yantrik.host.zones import local_zone_name
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import counted, json_option, minute, paint, print_json, warn
 
 _PREVIEW_CHARACTERS = 200
 _MEANINGS = {"held": "waits for your review", "not applied": "not applied"}

@@ -6,8 +6,8 @@ import click
 
 from yantrik.cli import vault_unlock
 from yantrik.cli.connection import ask, memory
-from yantrik.cli.output import counted, paint, plain, print_json
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import counted, paint, plain, print_json
 
 
 def waiting() -> list[Json]:

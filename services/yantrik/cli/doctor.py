@@ -12,7 +12,6 @@ import click
 
 from yantrik.cli.connection import LONG_WAIT, ask, memory
 from yantrik.cli.health import Finding, print_findings, service_health
-from yantrik.cli.output import counted, json_option, minute, print_json
 from yantrik.errors import Exit, YantrikError
 from yantrik.host import persistence, repairs
 from yantrik.host.files import read_edited
@@ -21,6 +20,7 @@ from yantrik.host.settings import Settings, find_person, load, unknown_variables
 from yantrik.models import library
 from yantrik.surface.client import Unavailable
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import counted, json_option, minute, print_json
 
 _LEAST_FREE_BYTES = 100 << 20
 _RECOVERING = ("memory", "grants", "brain")  # the services that keep notes of damage

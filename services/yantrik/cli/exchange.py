@@ -13,7 +13,6 @@ import click
 
 from yantrik import readers
 from yantrik.cli.connection import LONG_WAIT, connect, memory, scope_options
-from yantrik.cli.output import counted, json_option, print_json, warn
 from yantrik.cli.tables import progress
 from yantrik.errors import Exit
 from yantrik.host.outputs import private_output, starts_with
@@ -22,6 +21,7 @@ from yantrik.readers import Item, Problem
 from yantrik.redaction.advice import TO_THE_VAULT
 from yantrik.surface.client import Client
 from yantrik.surface.wire import MAX_REQUEST_BYTES, Json
+from yantrik.terminal.output import counted, json_option, print_json, warn
 
 _BATCH_RECORDS = 32  # small, so that other writers wait only briefly
 _BATCH_BYTES = MAX_REQUEST_BYTES - 4096

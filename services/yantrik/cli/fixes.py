@@ -7,11 +7,11 @@ import click
 
 from yantrik.cli.cards import say_nothing_found
 from yantrik.cli.connection import memory, scope_options
-from yantrik.cli.output import counted, json_option, paint, plain, print_json
 from yantrik.errors import Exit
 from yantrik.host.projects import project_of
 from yantrik.host.text import decode
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import counted, json_option, paint, plain, print_json
 
 _HEADINGS = {
     "worked": ("Worked", "✓", "green"),

@@ -7,11 +7,11 @@ import click
 
 from yantrik.cli import plans
 from yantrik.cli.connection import memory
-from yantrik.cli.output import counted, json_option, minute, paint, print_json, warn
 from yantrik.cli.purge import excerpt, tally
 from yantrik.cli.tables import print_table
 from yantrik.errors import Exit
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import counted, json_option, minute, paint, print_json, warn
 
 _PURGE_FOLLOWS = "It leaves the files' bytes within a minute, or now with: yantrik purge"
 _MOST_OFFERED = 10

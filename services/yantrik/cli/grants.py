@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from yantrik.cli import sudo
 from yantrik.cli.connection import ask
 from yantrik.cli.mind_status import (
     find_mind,
@@ -14,15 +15,14 @@ from yantrik.cli.mind_status import (
     print_reasons,
     print_waiting,
 )
-from yantrik.cli.output import counted, json_option, paint, plain, print_json, warn
 from yantrik.errors import Exit, YantrikError
 from yantrik.host.files import write_whole
 from yantrik.host.paths import locate
 from yantrik.policy import editor, reader
 from yantrik.policy.rights import Rights
-from yantrik.privileged import sudo
 from yantrik.surface.client import Unavailable
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import counted, json_option, paint, plain, print_json, warn
 
 
 @click.group(invoke_without_command=True)
@@ -144,7 +144,7 @@ def _approve(shown: Json, *, asking: bool, quiet: bool) -> Json:
     if asking and sys.stdin.isatty() and not password_follows:
         click.confirm("Approve?", abort=True, err=True)
     sudo.insist_on_password()
-    approved: Json = sudo.as_root("grants", "approve", seen=shown["fingerprint"])["approved"]
+    approved: Json = sudo.as_root("approve", seen=shown["fingerprint"])["approved"]
     click.echo("Approved.", err=quiet)
     return approved
 

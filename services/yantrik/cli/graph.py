@@ -6,8 +6,8 @@ import click
 
 from yantrik.cli.cards import say_nothing_found, triple_line
 from yantrik.cli.connection import memory, scope_options
-from yantrik.cli.output import json_option, print_json, warn
 from yantrik.cli.remember import report
+from yantrik.terminal.output import json_option, print_json, warn
 
 
 @click.command()

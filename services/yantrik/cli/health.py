@@ -11,13 +11,13 @@ import click
 
 from yantrik import __version__
 from yantrik.cli.connection import SERVICES, connect
-from yantrik.cli.output import counted, json_option, paint, plain, print_json
 from yantrik.errors import Exit, YantrikError
 from yantrik.hooks import spool
 from yantrik.host import persistence
 from yantrik.host.paths import locate
 from yantrik.surface import apps
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import counted, json_option, paint, plain, print_json
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from importlib import import_module
 import click
 
 from yantrik import __version__
-from yantrik.cli.output import run
+from yantrik.terminal.output import run
 
 # Section, then command, then where it lives in this package.
 SECTIONS = {
@@ -62,8 +62,8 @@ SECTIONS = {
     "In and out": {
         "import": "exchange:import_",
         "export": "exchange:export",
-        "backup": "backup:backup",
-        "restore": "backup:restore",
+        "backup": "backup.command:backup",
+        "restore": "backup.command:restore",
         "mcp": "gateway:mcp",
     },
     "The machine": {

@@ -9,9 +9,9 @@ import click
 
 from yantrik.cli.cards import check_files, mark, print_card, say_nothing_found, triple_line
 from yantrik.cli.connection import memory, scope_options, time_options
-from yantrik.cli.output import json_option, minute, paint, plain, print_json
 from yantrik.cli.tables import print_table
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import json_option, minute, paint, plain, print_json
 
 _LIST_CHARACTERS = 200
 

@@ -2,11 +2,11 @@
 
 import click
 
-from yantrik.cli.output import minute, paint, plain, warn
 from yantrik.cli.tables import print_table
 from yantrik.host.validation import suggest
 from yantrik.policy.rights import FLAGS, NO_CREDENTIALS, spell_name
 from yantrik.surface.wire import Json, NotFound
+from yantrik.terminal.output import minute, paint, plain, warn
 
 
 def find_mind(shown: Json, untrusted_name: str) -> Json:

@@ -5,15 +5,14 @@ from pathlib import Path
 
 import click
 
-from yantrik.cli import sandbox
+from yantrik.cli import sandbox, sudo
 from yantrik.cli.connection import ask
 from yantrik.cli.mind_status import grants_line, print_minds, print_notes
-from yantrik.cli.output import json_option, paint, plain, print_json, warn
 from yantrik.errors import YantrikError
 from yantrik.policy import editor, reader, rights
 from yantrik.policy.rights import FLAGS, HOUSEHOLD, Rights
-from yantrik.privileged import sudo
 from yantrik.surface.wire import Denied, Json, Refusal
+from yantrik.terminal.output import json_option, paint, plain, print_json, warn
 
 _UNSANDBOXED = (
     "A mind that runs as you can act as you: its token only bounds what it gets through MCP, "
@@ -136,7 +135,7 @@ def add_mind(shown: Json, name: str, given: Rights) -> Json:
     path = Path(shown["file"])
     before, after = editor.set_entry(path, name, editor.entry_of(given))
     try:
-        return sudo.as_root("grants", "add_mind", name=name, grants=sorted(given.flags))
+        return sudo.as_root("add_mind", name=name, grants=sorted(given.flags))
     except (YantrikError, KeyboardInterrupt):
         with editor.locked(path):
             if reader.read_text(path) == after:
@@ -157,7 +156,7 @@ def remove_mind(name: str) -> Json:
 
 
 def rotate_token(name: str) -> Json:
-    return sudo.as_root("grants", "rotate_token", name=name)
+    return sudo.as_root("rotate_token", name=name)
 
 
 def _print_token(result: Json, as_json: bool) -> None:

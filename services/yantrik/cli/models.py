@@ -7,7 +7,6 @@ from pathlib import Path
 
 import click
 
-from yantrik.cli.output import json_option, print_json, warn
 from yantrik.cli.tables import print_table
 from yantrik.errors import YantrikError
 from yantrik.host.paths import Paths, locate, model_cache
@@ -15,6 +14,7 @@ from yantrik.host.settings import DEFAULT_EMBEDDER, load
 from yantrik.models import library
 from yantrik.models.library import Model
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import json_option, print_json, warn
 
 
 @click.group(invoke_without_command=True)

@@ -8,9 +8,9 @@ import sys
 
 import click
 
-from yantrik.cli.output import json_option, print_json
 from yantrik.errors import YantrikError
 from yantrik.host import paths, persistence
+from yantrik.terminal.output import json_option, print_json
 
 
 @click.command()

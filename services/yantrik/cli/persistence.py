@@ -5,16 +5,16 @@ from pathlib import Path
 
 import click
 
-from yantrik.cli.output import json_option, paint, print_json
-from yantrik.cli.secret_input import IN_ARGUMENTS, typed
+from yantrik.cli import sudo
 from yantrik.cli.tables import print_table
 from yantrik.errors import YantrikError
 from yantrik.host.paths import locate
 from yantrik.host.persistence import describe
-from yantrik.privileged import sudo
 from yantrik.privileged.persistence import KEPT_LIST, devices, targets
 from yantrik.privileged.persistence.devices import Device, size_text
 from yantrik.surface.wire import Denied, Refusal
+from yantrik.terminal.output import json_option, paint, print_json
+from yantrik.terminal.secret_input import IN_ARGUMENTS, typed
 
 
 @click.group(invoke_without_command=True)

@@ -7,13 +7,13 @@ import click
 
 from yantrik.cli.cards import triple_line
 from yantrik.cli.connection import LONG_WAIT, ask, memory
-from yantrik.cli.output import counted, paint, plain, warn
 from yantrik.cli.purge import excerpt, print_stays, tally
 from yantrik.cli.tables import print_table
 from yantrik.errors import YantrikError
 from yantrik.host.paths import locate
 from yantrik.purge import notes, receipts
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import counted, paint, plain, warn
 
 _ALL = 1_000_000
 

@@ -7,11 +7,11 @@ from typing import Any
 import click
 
 from yantrik.cli.connection import ask, memory
-from yantrik.cli.output import json_option, print_json, warn
 from yantrik.cli.tables import print_table
 from yantrik.host.paths import locate
 from yantrik.host.zones import local_zone_name
 from yantrik.surface.client import Unavailable
+from yantrik.terminal.output import json_option, print_json, warn
 
 
 @click.command()

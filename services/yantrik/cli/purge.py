@@ -10,13 +10,13 @@ from datetime import UTC, datetime
 import click
 
 from yantrik.cli.connection import LONG_WAIT, ask, memory
-from yantrik.cli.output import counted, json_option, paint, plain, print_json, warn
 from yantrik.cli.tables import print_table
 from yantrik.errors import Exit, YantrikError
 from yantrik.host.paths import Paths, locate
 from yantrik.purge import notes, receipts
 from yantrik.purge.receipts import Receipt
 from yantrik.surface.wire import Denied, Json
+from yantrik.terminal.output import counted, json_option, paint, plain, print_json, warn
 
 _UNIT = "yantrik-vault-purge.service"
 _EXCERPT_CHARACTERS = 160

@@ -7,9 +7,9 @@ from typing import Any
 import click
 
 from yantrik.cli.connection import memory, scope_options
-from yantrik.cli.output import json_option, paint, plain, print_json
 from yantrik.errors import Exit, YantrikError
 from yantrik.surface.wire import MAX_REQUEST_BYTES, Json
+from yantrik.terminal.output import json_option, paint, plain, print_json
 
 _KINDS = "user, note, decision, insight, preference, identity or file_edit"
 

@@ -10,9 +10,9 @@ from yantrik.cli import credentials, plans
 from yantrik.cli.cards import INCOGNITO, print_card
 from yantrik.cli.connection import memory
 from yantrik.cli.forget import drop
-from yantrik.cli.output import json_option, paint, plain, print_json, warn
 from yantrik.host.files import write_whole
 from yantrik.surface.wire import Json, NotFound, Refusal
+from yantrik.terminal.output import json_option, paint, plain, print_json, warn
 
 _MAX_SEARCHED = 10_000  # conflicts, for one that carries a given proposal
 _KEEP = {"older": "keep_a", "newer": "keep_b", "both": "keep_both"}

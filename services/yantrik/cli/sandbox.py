@@ -10,9 +10,10 @@ from pathlib import Path
 
 import click
 
+from yantrik.cli import sudo
 from yantrik.errors import YantrikError
 from yantrik.host.paths import Paths, locate
-from yantrik.privileged import confinement, sudo
+from yantrik.privileged import confinement
 
 _TERMINAL_VARIABLES = ("COLORTERM", "LANG", "LANGUAGE", "LC_ALL", "NO_COLOR", "TERM", "TZ")
 

@@ -6,7 +6,7 @@ import click
 
 from yantrik.cli.cards import check_files, print_card, say_nothing_found, triple_line
 from yantrik.cli.connection import memory, scope_options, time_options
-from yantrik.cli.output import json_option, paint, plain, print_json, warn
+from yantrik.terminal.output import json_option, paint, plain, print_json, warn
 
 _EMPTY = 'Nothing is remembered that fits. Add something with: yantrik remember "..."'
 _UNREADABLE = (

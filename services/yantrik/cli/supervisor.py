@@ -17,13 +17,13 @@ from pathlib import Path
 import click
 
 from yantrik.cli.connection import SERVICES, connect
-from yantrik.cli.output import json_option, print_json, warn
 from yantrik.errors import YantrikError
 from yantrik.host.paths import Paths, locate, model_cache
 from yantrik.host.settings import DEFAULT_EMBEDDER, load
 from yantrik.models import library
 from yantrik.surface.client import Unavailable
 from yantrik.surface.wire import Json, address
+from yantrik.terminal.output import json_option, print_json, warn
 
 _START_SECONDS = 300
 _STOP_SECONDS = 30

@@ -8,7 +8,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from rich.table import Table
 from rich.text import Text
 
-from yantrik.cli.output import plain
+from yantrik.terminal.output import plain
 
 _PIPED_WIDTH = 100_000  # a row a line, for grep
 

@@ -4,7 +4,6 @@ from typing import Literal
 
 from yantrik.cli import minds
 from yantrik.cli.connection import ask
-from yantrik.cli.output import warn
 from yantrik.connect import saved_files
 from yantrik.connect.ledger import Ledger
 from yantrik.errors import Exit
@@ -12,6 +11,7 @@ from yantrik.host.paths import locate
 from yantrik.policy.rights import Rights
 from yantrik.surface.client import Client, RemoteError, Unavailable
 from yantrik.surface.wire import Refusal
+from yantrik.terminal.output import warn
 
 GRANTS = ("recall_ordinary", "remember", "forget")
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import click
 
-from yantrik.cli.output import paint, plain, print_json
 from yantrik.cli.tool_minds import GRANTS, Fate
 from yantrik.connect.plans import Change
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import paint, plain, print_json
 
 # What was done, and what would be.
 _FILES = {

@@ -9,10 +9,8 @@ from typing import Any
 
 import click
 
-from yantrik.cli import secret_input, vault_unlock
+from yantrik.cli import vault_unlock
 from yantrik.cli.connection import ask
-from yantrik.cli.output import complain, counted, json_option, minute, plain, print_json, warn
-from yantrik.cli.secret_input import NoSecretArguments
 from yantrik.errors import Exit
 from yantrik.host import dumps
 from yantrik.host.zones import local_zone_name
@@ -20,6 +18,9 @@ from yantrik.purge.vault_values import MIN_CHARACTERS
 from yantrik.surface import secret_limits as limits
 from yantrik.surface.client import RemoteError
 from yantrik.surface.wire import Json, Refusal
+from yantrik.terminal import secret_input
+from yantrik.terminal.output import complain, counted, json_option, minute, plain, print_json, warn
+from yantrik.terminal.secret_input import NoSecretArguments
 
 _VARIABLE = re.compile("[A-Za-z_][A-Za-z0-9_]*")
 _RUN_USAGE = "Write it as: yantrik vault run NAME=ENV [NAME=ENV...] -- COMMAND"

@@ -2,13 +2,13 @@
 
 import click
 
-from yantrik.cli import secret_input
 from yantrik.cli.connection import ask, connect
-from yantrik.cli.output import counted, warn
 from yantrik.errors import Exit
 from yantrik.surface import secret_limits as limits
 from yantrik.surface.client import RemoteError
 from yantrik.surface.wire import Json
+from yantrik.terminal import secret_input
+from yantrik.terminal.output import counted, warn
 
 _TRIES = 3
 

@@ -5,9 +5,9 @@ import click
 from yantrik import __version__
 from yantrik.cli.connection import SERVICES
 from yantrik.cli.health import Finding, service_health, starting
-from yantrik.cli.output import json_option, paint, print_json
 from yantrik.cli.password import has_password
 from yantrik.host import paths, persistence
+from yantrik.terminal.output import json_option, paint, print_json
 
 _START_SECONDS = 600  # as long as systemd gives it
 

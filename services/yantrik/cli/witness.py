@@ -9,13 +9,13 @@ import click
 from yantrik.cli.cards import check_files
 from yantrik.cli.connection import memory
 from yantrik.cli.memories import print_revisions, print_whole
-from yantrik.cli.output import json_option, minute, paint, plain, print_json
 from yantrik.cli.tables import print_table
 from yantrik.errors import YantrikError
 from yantrik.host.files import MAX_EDITED_BYTES, read_edited
 from yantrik.host.text import decode
 from yantrik.surface.client import Unavailable
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import json_option, minute, paint, plain, print_json
 
 _KEY_BYTES = 32
 

@@ -10,13 +10,13 @@ import click
 
 from yantrik import __version__
 from yantrik.cli.connection import LONG_WAIT, SERVICES, connect
-from yantrik.cli.output import json_option, paint, plain, print_json, run, warn
 from yantrik.errors import YantrikError
 from yantrik.host.paths import locate
 from yantrik.host.zones import local_zone_name
 from yantrik.surface import apps
 from yantrik.surface.client import Client, Unavailable
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import json_option, paint, plain, print_json, run, warn
 
 _WAKE_SECONDS = 120
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]*")

@@ -10,7 +10,7 @@ _LIMITS = {"text": 2000, "error": 2000, "project": 2000, "folder": 2000, "sessio
 _MAX_FILE_NAME = 200
 
 
-def tidied(untrusted: Json) -> Json:
+def redact_event(untrusted: Json) -> Json:
     """Redacted and cut to size. Of a command's output, only the error is left."""
     event = {name: value for name, value in untrusted.items() if name != "output"}
     if event["kind"] == "prompt":

@@ -11,7 +11,7 @@ import os
 import stat
 from pathlib import Path
 
-from yantrik.hooks.redaction import tidied
+from yantrik.hooks.redaction import redact_event
 from yantrik.surface.wire import Json
 
 FORMAT = 1
@@ -30,7 +30,8 @@ def leave(folder: str | Path, token: str, events: list[Json], config: str | None
     Once the file is full, newer events are only counted.
     """
     head = {"format": FORMAT, "token_hash": hashlib.sha256(token.encode()).hexdigest()}
-    entries = [head | {"event": event} for event in _allowed(list(map(tidied, events)), config)]
+    allowed = _allowed([redact_event(event) for event in events], config)
+    entries = [head | {"event": event} for event in allowed]
     if not entries:
         return
     # A newline first, so that a line which a full disk cut short spoils no other.

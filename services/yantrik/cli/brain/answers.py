@@ -3,8 +3,8 @@
 import click
 
 from yantrik.cli.brain.notices import brain, short_id
-from yantrik.cli.output import json_option, minute, plain, print_json
 from yantrik.surface.wire import Json, NotFound
+from yantrik.terminal.output import json_option, minute, plain, print_json
 
 ids_argument = click.argument("ids", metavar="[ID]...", nargs=-1)
 

@@ -4,8 +4,8 @@ import os
 
 import click
 
-from yantrik.cli.output import minute, paint
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import minute, paint
 
 _BARS = "_░▒▓█" if os.environ.get("TERM") == "linux" else "▁▂▃▄▅▆▇█"  # its font has no eighths
 _WIDTH = 42

@@ -8,12 +8,12 @@ from typing import NoReturn
 from yantrik.cli.brain import terminals
 from yantrik.cli.brain.desktop import SNOOZE, Desktop, NoDesktopError
 from yantrik.cli.brain.notices import brain, cards, mark_shown
-from yantrik.cli.output import warn
 from yantrik.errors import YantrikError
 from yantrik.host.paths import Paths
 from yantrik.surface import doorbell
 from yantrik.surface.doorbell import Ring
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import warn
 
 _AT_ONCE = 5
 _AT_FIRST = 20

@@ -10,10 +10,10 @@ import click
 
 from yantrik.cli.brain.notices import cards, mark_shown
 from yantrik.cli.connection import connect
-from yantrik.cli.output import json_option, print_json
 from yantrik.host.paths import locate
 from yantrik.host.zones import local_zone_name
 from yantrik.surface import doorbell
+from yantrik.terminal.output import json_option, print_json
 
 _AT_A_PROMPT = 3
 _PROMPT_SECONDS = 5  # longer than the brain waits for the memory

@@ -6,7 +6,7 @@ from yantrik.cli.brain import answers, delivery, inspection
 from yantrik.cli.brain.charts import print_levels
 from yantrik.cli.brain.notices import brain as act
 from yantrik.cli.brain.notices import print_inbox
-from yantrik.cli.output import json_option
+from yantrik.terminal.output import json_option
 
 
 @click.group(invoke_without_command=True)

@@ -8,9 +8,9 @@ import click
 from yantrik.cli.brain.answers import only_open, quiet_line
 from yantrik.cli.brain.charts import print_levels
 from yantrik.cli.brain.notices import brain, card, print_inbox
-from yantrik.cli.output import counted, json_option, minute, plain, print_json
 from yantrik.errors import YantrikError
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import counted, json_option, minute, plain, print_json
 
 
 @click.command()

@@ -7,9 +7,9 @@ from typing import Any
 import click
 
 from yantrik.cli.connection import ask
-from yantrik.cli.output import minute, paint, plain, print_json
 from yantrik.host.zones import local_zone_name
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import minute, paint, plain, print_json
 
 _ID_CHARACTERS = 6
 

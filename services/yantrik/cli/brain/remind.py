@@ -5,13 +5,13 @@ from datetime import datetime
 import click
 
 from yantrik.cli.brain.notices import brain, short_id
-from yantrik.cli.output import json_option, plain, print_json, warn
 from yantrik.cli.tables import print_table
 from yantrik.dates import parse_due, split_due
 from yantrik.errors import YantrikError
 from yantrik.host.zones import find_zone, local_zone_name
 from yantrik.redaction import strip_controls
 from yantrik.surface.wire import Json, Refusal
+from yantrik.terminal.output import json_option, plain, print_json, warn
 
 _EXAMPLE = "yantrik remind me to call the plumber in 20 minutes"
 

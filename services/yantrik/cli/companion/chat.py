@@ -8,9 +8,9 @@ from yantrik.cli.companion import slash
 from yantrik.cli.companion.progress import Turn
 from yantrik.cli.companion.why import print_why
 from yantrik.cli.connection import ask
-from yantrik.cli.output import json_option, print_json
 from yantrik.host.files import MAX_EDITED_BYTES
 from yantrik.host.text import decode
+from yantrik.terminal.output import json_option, print_json
 
 
 @click.command()

@@ -8,10 +8,10 @@ import click
 from yantrik.cli import approve, review
 from yantrik.cli.connection import ask, connect
 from yantrik.cli.model_choice import overrides
-from yantrik.cli.output import paint, plain, warn
 from yantrik.errors import YantrikError
 from yantrik.host.zones import local_zone_name
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import paint, plain, warn
 
 _WAITING, _ERASE = "…", "\r\x1b[K"
 

@@ -12,10 +12,10 @@ from yantrik.cli.brain.notices import brain, print_inbox
 from yantrik.cli.companion.why import print_prompt, print_why
 from yantrik.cli.connection import ask, memory
 from yantrik.cli.forget import forget_after_asking
-from yantrik.cli.output import paint
 from yantrik.errors import Exit
 from yantrik.surface.client import RemoteError
 from yantrik.surface.wire import Refusal
+from yantrik.terminal.output import paint
 
 _COMMAND = re.compile(r"/([a-z?]+)(?:\s+(.*))?", re.I | re.S)
 _ID = re.compile(r"(?i)(?=.*\d)[0-9a-f]{4,7}|[0-9a-f]{8,16}")

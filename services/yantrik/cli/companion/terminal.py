@@ -15,10 +15,10 @@ from yantrik.cli.companion import line_editor, slash
 from yantrik.cli.companion.progress import Turn
 from yantrik.cli.connection import ask
 from yantrik.cli.model_choice import overrides
-from yantrik.cli.output import complain, counted, paint, plain, warn
 from yantrik.errors import Exit, YantrikError
 from yantrik.host.files import piped_lines
 from yantrik.surface.wire import Json, Refusal
+from yantrik.terminal.output import complain, counted, paint, plain, warn
 
 SESSION = "terminal"
 

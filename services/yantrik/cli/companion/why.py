@@ -4,8 +4,8 @@ from itertools import groupby
 
 import click
 
-from yantrik.cli.output import counted, paint, plain
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import counted, paint, plain
 
 
 def print_why(why: Json, whole_hint: str) -> None:

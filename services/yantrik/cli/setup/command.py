@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import click
 
-from yantrik.cli import secret_input, vault_unlock
+from yantrik.cli import vault_unlock
 from yantrik.cli.connection import LONG_WAIT, ask, connect
 from yantrik.cli.model_choice import PREFIX, overrides
-from yantrik.cli.output import json_option, paint, plain, print_json, warn
 from yantrik.cli.setup import questions
 from yantrik.cli.setup.settings_file import save
 from yantrik.errors import Exit
@@ -15,6 +14,8 @@ from yantrik.host import dumps
 from yantrik.surface import secret_limits
 from yantrik.surface.client import RemoteError
 from yantrik.surface.wire import Json, Refusal
+from yantrik.terminal import secret_input
+from yantrik.terminal.output import json_option, paint, plain, print_json, warn
 
 _NEEDS_AN_ADDRESS = "Give the endpoint, as in: yantrik setup --url ollama --model NAME"
 _SHARED = "Memories are shared with it. To stop that: yantrik setup --no-share"

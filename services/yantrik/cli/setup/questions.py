@@ -2,8 +2,8 @@
 
 import click
 
-from yantrik.cli.output import plain, warn
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import plain, warn
 
 USUAL = {"ollama": "http://127.0.0.1:11434/v1", "llama.cpp": "http://127.0.0.1:8080/v1"}
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from yantrik.hooks.events import MAX_CHARACTERS, OUTPUT_HEAD, OUTPUT_TAIL
-from yantrik.hooks.redaction import tidied
+from yantrik.hooks.redaction import redact_event
 from yantrik.surface.actions import Arguments
 from yantrik.surface.arguments import Label
 
@@ -33,4 +33,4 @@ class Report(Arguments):
     files: list[Text] = Field([], max_length=100, description="Of a commit")
 
     def tidied(self) -> "Report":
-        return self.model_copy(update=tidied(vars(self)) | {"output": ""})
+        return self.model_copy(update=redact_event(vars(self)) | {"output": ""})

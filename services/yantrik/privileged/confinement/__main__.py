@@ -10,12 +10,12 @@ from pathlib import Path
 
 import click
 
-from yantrik.cli import output
-from yantrik.cli.connection import connect
 from yantrik.errors import YantrikError
 from yantrik.host.paths import SYSTEM_STATE
 from yantrik.privileged.confinement import Request, unit
 from yantrik.privileged.confinement.loans import Ledger
+from yantrik.privileged.grants import ask_grants
+from yantrik.terminal import output
 
 
 @click.command()
@@ -45,14 +45,12 @@ def _signals() -> int:
 @contextmanager
 def _identity(mind: str) -> Iterator[tuple[int, str]]:
     """The mind's uid, and a token that ends with the run."""
-    with connect("grants") as grants:
-        opened = grants.act("open_run", name=mind)
+    opened = ask_grants("open_run", name=mind)
     try:
         yield opened["uid"], opened["token"]
     finally:
         try:
-            with connect("grants") as grants:
-                grants.act("close_run", token=opened["token"])
+            ask_grants("close_run", token=opened["token"])
         except YantrikError as error:
             output.warn(f"This run's token could not be withdrawn: {error}")
 

@@ -6,7 +6,6 @@ import sys
 
 import click
 
-from yantrik.cli import output, secret_input
 from yantrik.errors import YantrikError
 from yantrik.host import dumps
 from yantrik.privileged.persistence import devices, filesystem, move, targets
@@ -14,6 +13,7 @@ from yantrik.privileged.persistence.devices import size_text
 from yantrik.privileged.persistence.targets import MIB, Target
 from yantrik.surface import secret_limits
 from yantrik.surface.wire import Json, Refusal
+from yantrik.terminal import output, secret_input
 
 _SPARE_BYTES = 256 * MIB  # for the headers, and for a purge's fresh copy of a young store
 _MAX_PASSPHRASE = 512  # what cryptsetup's own prompt takes

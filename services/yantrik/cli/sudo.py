@@ -40,13 +40,13 @@ def insist_on_password() -> None:
     password.choose(password.own_account())
 
 
-def as_root(service: str, action: str, /, **args: Any) -> Json:
-    """Run one action as uid 0. sudo logs the arguments, so they must hold no secret."""
+def as_root(action: str, /, **args: Any) -> Json:
+    """Run a grants action as uid 0. sudo logs the arguments, so they must hold no secret."""
     # A command that carries a token is that mind's, and gets the mind's answer.
     if os.getuid() == 0 or not locate().system or "YANTRIK_TOKEN" in os.environ:
-        return ask(service, action, **args)
+        return ask("grants", action, **args)
     piped = not sys.stdin.isatty()
-    command = sudo(__name__, service, action, json.dumps(args), piped=piped)
+    command = sudo("yantrik.privileged.grants", action, json.dumps(args), piped=piped)
     done = subprocess.run(command, stdout=subprocess.PIPE, check=False)
     if done.returncode:
         how = "Run it at a terminal, or pipe the password in." if piped else "Nothing was granted."
@@ -59,7 +59,7 @@ def as_root(service: str, action: str, /, **args: Any) -> Json:
 
 
 def sudo(module: str, *arguments: str, piped: bool) -> list[str]:
-    """The command that runs a module as root. With `piped`, stdin's first line is the password."""
+    """Return the command to run a module as root. With `piped`, the password comes from stdin."""
     command = [*_PYTHON, module, *arguments]
     if os.getuid() == 0:
         return command
@@ -68,15 +68,3 @@ def sudo(module: str, *arguments: str, piped: bool) -> list[str]:
     asking = ["--stdin", "--prompt="] if piped else ["--prompt=Password of %p: "]
     # Neither trust an earlier sudo, nor leave a ticket that another program could use.
     return ["sudo", "--reset-timestamp", *asking, "--", *command]
-
-
-def _answer(service: str, action: str, args: str) -> Json:
-    """Root's half of as_root."""
-    try:
-        return {"result": ask(service, action, **json.loads(args))}
-    except YantrikError as error:
-        return {"error": str(error), "exit_code": error.exit_code}
-
-
-if __name__ == "__main__":
-    click.echo(json.dumps(_answer(*sys.argv[1:])))

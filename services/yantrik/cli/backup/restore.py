@@ -6,9 +6,9 @@ import json
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from yantrik.archive import layout, own_files
+from yantrik.archive.layout import Archive
 from yantrik.cli import minds
-from yantrik.cli.archives import layout, own_files
-from yantrik.cli.archives.layout import Archive
 from yantrik.cli.connection import LONG_WAIT, ask, connect, memory
 from yantrik.errors import YantrikError
 from yantrik.policy import editor, reader

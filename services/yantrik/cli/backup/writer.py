@@ -7,8 +7,8 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
-from yantrik.cli.archives import layout, own_files
-from yantrik.cli.archives.layout import Member
+from yantrik.archive import layout, own_files
+from yantrik.archive.layout import Member
 from yantrik.cli.connection import LONG_WAIT, ask, memory
 from yantrik.errors import YantrikError
 from yantrik.host.paths import locate

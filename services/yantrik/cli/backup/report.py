@@ -4,9 +4,9 @@ import shlex
 
 import click
 
-from yantrik.cli.archives.own_files import SETTINGS
-from yantrik.cli.output import counted, plain, warn
+from yantrik.archive.own_files import SETTINGS
 from yantrik.surface.wire import Json
+from yantrik.terminal.output import counted, plain, warn
 
 
 def print_restored(result: Json, source: str) -> None:

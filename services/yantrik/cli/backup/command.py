@@ -6,16 +6,18 @@ from pathlib import Path
 
 import click
 
-from yantrik.cli import grants, secret_input
-from yantrik.cli.archives import layout, writer
-from yantrik.cli.archives import restore as restoring
-from yantrik.cli.archives.report import print_restored
+from yantrik.archive import layout
+from yantrik.cli import grants
+from yantrik.cli.backup import restore as restoring
+from yantrik.cli.backup import writer
+from yantrik.cli.backup.report import print_restored
 from yantrik.cli.connection import LONG_WAIT, memory
-from yantrik.cli.output import json_option, minute, plain, print_json, warn
 from yantrik.cli.tables import print_table
 from yantrik.host.outputs import private_output
 from yantrik.surface import secret_limits
 from yantrik.surface.wire import Json, Refusal
+from yantrik.terminal import secret_input
+from yantrik.terminal.output import json_option, minute, plain, print_json, warn
 
 
 @click.command()

@@ -14,7 +14,7 @@ from typing import Any, BinaryIO, NamedTuple
 from cryptography.exceptions import InvalidTag
 
 from yantrik import __version__
-from yantrik.cli.archives import encryption
+from yantrik.archive import encryption
 from yantrik.host.outputs import starts_with
 from yantrik.surface.uploads import PART_BYTES
 from yantrik.surface.wire import Refusal

@@ -1,0 +1,1 @@
+"""`yantrik backup` and `yantrik restore`. The file format is in yantrik.archive."""
