@@ -124,7 +124,7 @@ def _may_be_today(phrase: Phrase, moment: datetime, said_at: datetime) -> bool:
 def _is_announced(phrase: Phrase, plain: str, distance: timedelta) -> bool:
     before, after = clause_around(plain, phrase.start, phrase.end)
     clause = f"{before}{plain[phrase.start : phrase.end]}{after}"
-    is_question = plain.startswith("?", phrase.end + len(after))
+    is_question = plain[phrase.end + len(after) :].lstrip(".!…").startswith("?")
     if is_question or any(sign.search(clause) for sign in (_UNSURE, _SMALL_TALK, REPEAT)):
         return False
     lead = re.match(r"(?:on|by|at|in|this) |", plain[phrase.start :])

@@ -2,6 +2,8 @@
 
 import re
 
+from yantrik.language.sentences import STOP
+
 _IRREGULAR = """
     was were had did went got made took came saw said told gave found left met ran sent wrote built
     bought sold paid spent broke began became brought caught chose drove ate fell felt flew forgot
@@ -25,7 +27,7 @@ PRESENT = re.compile(
     r"\b(?:is|are|am|expires|starts|ends|begins|opens|closes|renews|leaves|arrives|ships|happens"
     r"|takes|falls|runs)\b|'(?:m|re)\b|\b(?:it|what|that|when|who)'s\b"
 )
-_CLAUSE_END = re.compile(r"[.!?;](?:\s|$)|\n|,? but |, (?:so|and) ")
+_CLAUSE_END = re.compile(rf"(?:{STOP})\s?|[.!?]$|;(?:\s|$)|\n|,? but |, (?:so|and) ")
 
 
 def clause_around(text: str, start: int, end: int) -> tuple[str, str]:

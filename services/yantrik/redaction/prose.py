@@ -7,6 +7,7 @@ password") and the firmer the link ("is"), the more ordinary the value may look.
 import re
 from collections.abc import Iterator
 
+from yantrik.language.sentences import split_sentences
 from yantrik.redaction.patterns import MASK, Finding, Lazy, mentions, words
 from yantrik.redaction.spoken import describes, is_last, is_marked, spoken_secret
 from yantrik.redaction.values import Value, end_of, is_random, read_value
@@ -149,7 +150,7 @@ def _is_owned(text: str, label: re.Match[str], joint: re.Match[str]) -> bool:
     start = max(0, label.start() - 80)
     if label["wifi"] or _AFTER_A_USER().search(label.string, start, label.start()):
         return True
-    sentence = re.split(r"[.!?]\s|\n", text[start : label.start()])[-1]
+    sentence = split_sentences(text[start : label.end()])[-1][: -len(label[0])]
     near = [*_WORD().findall(sentence)[-4:], *_WORD().findall(text, *joint.span())]
     return _is_mine(" ".join(near).lower()) or any(map(_is_a_name, near))
 

@@ -2,6 +2,8 @@
 
 import re
 
+from yantrik.language.sentences import split_sentences
+
 _QUESTION = "a question"
 _REQUEST = "a one-off request"
 _NARRATION = "an agent's narration"
@@ -160,7 +162,7 @@ _STATEMENT = re.compile(
     r"|\b(?!across|this)[a-z]{3,}s (?:the|an?|our|all|my)\b"
 )
 _EMBEDDED = re.compile(r"\b(?:if|whether|what|why|how|where|which|that|when|who|sure)\b.*")
-_SENTENCE_END = re.compile(r"(?<=[.!?…])\s++|(?<=[。！？；])|\n++|;\s| [—–-]{1,2} |—")
+_PAUSE = re.compile(r"(?<=；)|;\s| [—–-]{1,2} |—")  # divides as firmly as a full stop
 _COMMA = re.compile(r", |，| \(| (?:but|so|and) (?=(?:can|could|what|how|where|why|is|do) )")
 _EDGES = " \t.!…。！,，、:;*_~\"'()>-"
 _EMOJI = re.compile("[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f\u200d]|:-?[)(dp](?!\\w)|^\\+1$")
@@ -172,7 +174,7 @@ def chatter_in(text: str) -> str | None:
         return None
     kinds = []
     plain = _EMOJI.sub(" ", text.lower().replace("’", "'"))
-    for sentence in _SENTENCE_END.split(plain):
+    for sentence in split_sentences(_PAUSE.sub("\n", plain), at_every_stop=True):
         kind = _kind_of_sentence(sentence.strip(_EDGES))
         if kind is None:
             return None

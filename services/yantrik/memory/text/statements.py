@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from yantrik.language.sentences import sentence_spans
 from yantrik.memory.text.machine_output import machine_output_in
 from yantrik.redaction.echo import BRIEFING_CLOSE, BRIEFING_OPEN, is_echo
 
@@ -14,11 +15,6 @@ _FENCE = re.compile(r"(`{3,}+|~{3,}+)[^`]*+$")
 _MARKER = re.compile(r"(?:(?:[-*+•>]|\d{1,3}[.)]|\[[ xX]\])[ \t]++)*+")
 _HEADING = re.compile(r"#{1,6} .*|\*\*[^*.]++\*\*:?|(?:\S++ ){0,5}\S*[:：]\**")
 _DATA = re.compile(r"[\"'][^\"']{1,80}+[\"']\s*+:|[{}]|[\[\]][\s,{]*+$|</?[\w-]++>$")
-_STOP = re.compile(r"(?<![.!?…])[.!?…]++[\"'”’)]*+(?=\s)|[。！？]++[」』”]*+")
-_ABBREVIATION = re.compile(
-    r"(?<![\w.])(?:(?i:e\.g|i\.e|vs|cf|approx|incl|[ap]\.m)|Dr|Mrs?|Ms|Prof|St|No|U\.[SK]|[A-Z]"
-    r"|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.$"
-)
 _REFERS_BACK = re.compile(
     r"(?i)(?:it|its|they|their|he|his|she|her|this|that|these|those|both|otherwise|instead|but"
     r"|because|so|then)\b"
@@ -88,14 +84,11 @@ def _junk(line: str) -> str | None:
     return "a heading" if _HEADING.fullmatch(line) else None
 
 
-def _sentences(text: str, rest: Sentence) -> Iterator[Sentence]:
-    for stop in _STOP.finditer(text, rest.start, rest.end):
-        if not _ABBREVIATION.search(text, max(rest.start, stop.end() - 10), stop.end()):
-            yield replace(rest, end=stop.end())
-            start = rest.end - len(text[stop.end() : rest.end].lstrip())
-            rest = Sentence(start, start, rest.end)
-    if rest.start < rest.end:
-        yield rest
+def _sentences(text: str, line: Sentence) -> Iterator[Sentence]:
+    """Split a line. Its list marker stays with the first sentence."""
+    for number, span in enumerate(sentence_spans(text[line.start : line.end])):
+        start, end = (line.start + offset for offset in span)
+        yield Sentence(start, start, end) if number else replace(line, end=end)
 
 
 def _grouped(text: str, sentences: Iterator[Sentence]) -> Iterator[Statement]:

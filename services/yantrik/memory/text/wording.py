@@ -8,6 +8,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from yantrik.language.sentences import STOP
 from yantrik.memory.text.statements import statements
 
 # Scheme 1 splits a word at a vowel mark, and drops the dash of "-18" and "-D". Scheme 2 does not.
@@ -41,7 +42,7 @@ _OPTIONAL_SIGNS = re.compile(
 
 # These look at the gap before a word.
 _SIGN = re.compile(r"[\s(\[=:~`\"'$€£][-−–][$€£]?$")
-_SENTENCE_END = re.compile(r"[.!?][\"'”)]*\s|[\n。]")
+_SENTENCE_END = re.compile(rf"{STOP}|\n")
 _CLAUSE_END = re.compile(r"[,;:(—、]\s|\s[-–—]+\s|[()—、]|^,$")
 _CONJUNCTIONS = frozenset(
     ("and", "but", "because", "so", "although", "though", "which", "who", "while", "that")

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from yantrik import redaction
+from yantrik import language, redaction
 from yantrik.host.files import write_whole
 from yantrik.memory.access.audit import events_of
 from yantrik.memory.conflicts import origins
@@ -65,7 +65,8 @@ def bring_up_to_date(core: Core, incoming: Library) -> None:
 @cache
 def _rules() -> str:
     """A hash of the rules' own files, so that no change to a rule can forget to raise a version."""
-    folders = (Path(package.__file__ or "").parent for package in (redaction, sensitivity))
+    packages = (language, redaction, sensitivity)
+    folders = (Path(package.__file__ or "").parent for package in packages)
     files = [path for folder in folders for path in (*folder.glob("*.py"), *folder.glob("data/*"))]
     files += map(Path, (terms.__file__, origins.__file__, __file__))
     return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(files)))).hexdigest()

@@ -2,12 +2,12 @@
 
 import re
 
+from yantrik.language.sentences import split_sentences
 from yantrik.purge.forget_requests import is_only_a_request
 
 _STEM = 4
 _SHARE = 2 / 3
 _WORD = re.compile(r"[^\W_]+(?:['’]\w+)?")
-_SENTENCE = re.compile(r".+?(?:[.!?]+(?=\s|$)|[。？！\n]|$)")
 _CLAUSE_END = re.compile(r"(?i)[,;:]\s|\s(?:and|but|because|although|though|so)\s")
 _NEGATION = re.compile(r"(?i)\b(?:no|not|never|none|nothing|cannot|without)\b|n['’]t\b")
 _ASKS_TO_KEEP = re.compile(r"(?i)\b(?:remember|note|save|keep in mind)\b")
@@ -89,7 +89,7 @@ def _particulars(fact: str) -> set[str]:
 def _clauses(said: str) -> list[tuple[str, bool]]:
     """Each with whether it asks. "Can you remember that ...?" tells."""
     found = []
-    for sentence in _SENTENCE.findall(said):
+    for sentence in split_sentences(said, at_every_stop=True):
         *firsts, last = _CLAUSE_END.split(sentence)
         asks = sentence.rstrip().endswith(("?", "？")) and not _ASKS_TO_KEEP.search(sentence)
         found += [*((clause, False) for clause in firsts), (last, asks)]

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from yantrik.language.sentences import split_sentences
+
 from .dictionary import FUNCTION_KINDS, LABELS, NOUNS_FIRST, REPORTING, SCOPES
 from .model import Token
 
@@ -17,9 +19,6 @@ ADVERBS = frozenset({"not", "ceased", "change", "also", "only", "always", "fille
 _PRONOUNS = frozenset({"self", "we", "pronoun"})
 _BEFORE_NOUN = frozenset({"a", "the", "'s", "link"})
 
-_SENTENCE_END = re.compile(
-    r"(?<=[.!?])(?<!\b[DM]r\.)(?<!\b(?:Ms|St)\.)(?<!Mrs\.)(?<![ap]\.m\.)\s+|\n|(?<=[。！？])"
-)
 _PREFIX = re.compile(r"([^\W\d][\w-]{0,30}(?: [A-Z]\w{0,30})?): +")
 _FIRST_PERSON = re.compile(r"\b(?:i|my|me|im)\b", re.IGNORECASE)
 
@@ -39,7 +38,7 @@ def split_speaker(text: str) -> tuple[str, str]:
 
 def sentences(text: str) -> Iterator[str]:
     """The statements of a text. A question asserts nothing."""
-    parts = (part.strip(" \t\r-*•") for part in _SENTENCE_END.split(text))
+    parts = (part.strip(" \t\r-*•") for part in split_sentences(text))
     statements = (part for part in parts if part and not part.endswith(("?", "？")))
     return (part[:MAX_SENTENCE_CHARACTERS] for part in islice(statements, MAX_SENTENCES))
 

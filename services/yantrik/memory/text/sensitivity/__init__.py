@@ -3,6 +3,7 @@
 import re
 
 from yantrik.hooks.private_marks import without_private
+from yantrik.language.sentences import STOP
 from yantrik.memory.text.sensitivity import private, probe
 from yantrik.memory.text.sensitivity.evidence import ENOUGH, weigh
 from yantrik.memory.text.sensitivity.kinds import Embed, kinds_in
@@ -16,7 +17,7 @@ __all__ = ["CLASSES", "classify"]
 # Plain minds cannot see health or finance anyway, so a slight doubt does not add `private` to them.
 _HIDDEN_ALREADY = 1.5
 _NUMBERS = {"code", "identity"}
-_CLAUSE_END = re.compile(r"[.,;!?]\s|\n|\s(?:and|but|because|so)\s")
+_CLAUSE_END = re.compile(rf"(?:{STOP})\s?|[,;]\s|\n|\s(?:and|but|because|so)\s")
 
 
 def classify(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from yantrik.language.sentences import split_sentences
 from yantrik.memory.text.sensitivity import lexicon
 from yantrik.memory.text.sensitivity.numbers import has_account
 from yantrik.memory.text.sensitivity.tokens import plain
@@ -16,8 +17,8 @@ _TECHNICAL, _TECHNICAL_AND_PERSONAL = 0.4, 0.6
 
 # Terms further apart than a stretch do not bear on each other. No term is longer than the overlap.
 _STRETCH_WORDS, _OVERLAP_WORDS = 50, 8
-# A single line break may be a wrapped line, so only a list item or a blank line ends a sentence.
-_SENTENCE_END = re.compile(r"(?<=[.!?;])(?<!\b(?:Dr|Mr|Ms|Rs)\.)\s|[。！？]|\n(?=\r?\n|[*#-])")
+# These end no sentence: the line break of a wrapped line, and the stop in "Rs. 500".
+_FALSE_END = re.compile(r"\n(?!\r?\n|[*#-])|(?<=\bRs)\.(?=\s)")
 _CODE = re.compile(r"`|[a-z]_[a-z]|\w\(\)|\s--[a-z]|\w\.(?:py|rs|go|tsx?|js|json|ya?ml|toml|sh)\b")
 
 
@@ -51,7 +52,7 @@ def weigh(text: str) -> Evidence:
 
 def _stretches(text: str) -> Iterator[str]:
     """The sentences, with long ones cut into overlapping parts."""
-    for sentence in _SENTENCE_END.split(text):
+    for sentence in split_sentences(re.sub(r";\s", "\n", _FALSE_END.sub(" ", text))):
         words = sentence.split()
         for start in range(0, max(len(words) - _OVERLAP_WORDS, 1), _STRETCH_WORDS - _OVERLAP_WORDS):
             yield " ".join(words[start : start + _STRETCH_WORDS])

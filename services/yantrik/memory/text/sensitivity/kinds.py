@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 
+from yantrik.language.sentences import split_sentences
 from yantrik.memory.text.sensitivity import private, shapes
 from yantrik.memory.text.sensitivity.probe import Floats
 from yantrik.memory.text.sensitivity.tokens import plain
@@ -12,7 +13,8 @@ from yantrik.redaction.codes import may_be_wallet_phrase
 
 Embed = Callable[[str], Floats]  # gives the vectors of a text's passages
 
-_SENTENCE_END = re.compile(r"(?<=[^\d\s][.!?;])\s|(?<=\d\d[.!?;])\s|[。！？\n]")
+# A list's number, or a quoted question, belongs with what follows. A comma after it keeps it there.
+_FALSE_END = re.compile(r"(?:(?<!\d)\d\.|[.!?][\"'”’)]++)(?= )")
 _PART_WORDS, _STEP_WORDS = 14, 7
 _SUSPECT = -2.5  # a text whose margin by words is above this is worth a vector of its own
 _MOST_SUSPECTS = 6  # which bounds the cost of a write
@@ -47,7 +49,8 @@ def _one_by_one(texts: list[str], embed: Embed | None) -> list[Floats]:
 
 def _sentences(text: str) -> Iterator[str]:
     """Yield the sentences and lines that have a word, with long ones cut into overlapping parts."""
-    for sentence in _SENTENCE_END.split(text):
+    text = _FALSE_END.sub(r"\g<0>,", text).replace("; ", ";\n")
+    for sentence in split_sentences(text, at_every_stop=True):
         words = sentence.split()
         for start in range(0, max(len(words) - _STEP_WORDS, 1), _STEP_WORDS):
             if any(map(str.isalpha, part := " ".join(words[start : start + _PART_WORDS])[:240])):
