@@ -12,7 +12,7 @@ from typing import NamedTuple
 from yantrik.memory.model.records import IMPORTED, SUMMARY_SOURCE, Change, Conflict, Memory
 from yantrik.memory.overview.samples import MARK
 from yantrik.memory.storage.index.index import Index
-from yantrik.memory.text.conflict_rules import Claims, Clash, compare, read_claims
+from yantrik.memory.text.conflict_rules import Claims, Contradiction, compare, read_claims
 from yantrik.memory.text.conflict_rules.dictionary import PERSONAL
 
 _SECONDS_TO_STORE_A_SUMMARY = 10
@@ -40,7 +40,7 @@ class _Place(NamedTuple):
     line: str | None = None
 
 
-def clash(older: Memory, newer: Memory, claims: Callable[[str], Claims]) -> Clash | None:
+def clash(older: Memory, newer: Memory, claims: Callable[[str], Claims]) -> Contradiction | None:
     """How two memories clash, if they do. `claims` is read_claims, or a cached version of it."""
     if belong_together(older, newer) or older.text.startswith(MARK) != newer.text.startswith(MARK):
         return None

@@ -6,12 +6,12 @@ Short claims that do not line up so exactly get a second look for one changed sl
 """
 
 from .claims import read_claims
-from .model import Claims, Clash
+from .model import Claims, Contradiction
 from .rules import compare
 
-__all__ = ["Claims", "Clash", "compare", "find_clash", "read_claims"]
+__all__ = ["Claims", "Contradiction", "compare", "find_contradiction", "read_claims"]
 
 
-def find_clash(older: str, newer: str) -> Clash | None:
+def find_contradiction(older: str, newer: str) -> Contradiction | None:
     """Say how two texts clash. To check one text against many, read it once and `compare`."""
     return compare(read_claims(older), read_claims(newer))

@@ -10,7 +10,7 @@ SELF = "@self"
 
 
 @dataclass(frozen=True, slots=True)
-class Clash:
+class Contradiction:
     kind: Literal["value", "negation"]
     reason: str
 

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from .competing import CALENDAR, values_compete
 from .dictionary import (
     ACTIVITIES,
     CATEGORY_KINDS,
@@ -12,9 +13,8 @@ from .dictionary import (
     SCOPES,
     STATES,
 )
-from .model import SELF, Claim, Claims, Clash, Term
-from .rivals import CALENDAR, are_rivals
-from .slots import Rivals, changed_slot
+from .model import SELF, Claim, Claims, Contradiction, Term
+from .slots import ValuePair, changed_slot
 from .templates import compare_templates
 from .values import same_value
 
@@ -27,18 +27,18 @@ _MAX_QUOTE = 80
 _MAX_UNMATCHED = 8
 
 
-def compare(older: Claims, newer: Claims) -> Clash | None:
+def compare(older: Claims, newer: Claims) -> Contradiction | None:
     """The first clash between two texts' claims, if there is one."""
     for new in newer.claims:
         for old in older.claims:
-            clash = _compare_claims(old, new) if _may_clash(old, new) else None
-            if clash and not _is_restated(old, newer) and not _is_restated(new, older):
-                return clash
+            found = _compare_claims(old, new) if _may_contradict(old, new) else None
+            if found and not _is_restated(old, newer) and not _is_restated(new, older):
+                return found
     for new_template in newer.templates:
         for old_template in older.templates:
-            clash = compare_templates(old_template, new_template)
-            if clash and old_template not in newer.templates:
-                return clash
+            found = compare_templates(old_template, new_template)
+            if found and old_template not in newer.templates:
+                return found
     return None
 
 
@@ -47,7 +47,7 @@ def _is_restated(claim: Claim, others: Claims) -> bool:
     return any(c.keys == claim.keys and c.negated == claim.negated for c in others.claims)
 
 
-def _may_clash(old: Claim, new: Claim) -> bool:
+def _may_contradict(old: Claim, new: Claim) -> bool:
     """A cheap first test: whether the two have enough in common."""
     if old.subject and old.subject <= _TITLES:
         return False
@@ -99,22 +99,22 @@ def _has_serial(claim: Claim, keys: frozenset[str]) -> bool:
     return any(term.token.key in keys and term.token.kind == "serial" for term in claim.terms)
 
 
-def _compare_claims(old: Claim, new: Claim) -> Clash | None:
+def _compare_claims(old: Claim, new: Claim) -> Contradiction | None:
     left, right = _unmatched(old, new), _unmatched(new, old)
     if max(len(left), len(right)) > _MAX_UNMATCHED:
         return None
     same_subject = _same_subject(old, new)
-    if same_subject and (clash := _rejection(old, new, left, right)):
-        return clash
+    if same_subject and (found := _rejection(old, new, left, right)):
+        return found
     if same_subject and old.negated != new.negated:
         if _denies(old, new, left, right) if old.negated else _denies(new, old, right, left):
-            return Clash("negation", _against(old.text, new.text))
+            return Contradiction("negation", _against(old.text, new.text))
         return None
     if old.negated or new.negated or "also" in new.marks or _are_events(old, new):
         return None
-    rivals = _rival_values(old, new, left, right) if same_subject else None
-    if rivals := rivals or changed_slot(old, new, _weighty(left), _weighty(right)):
-        return Clash("value", _against(_quote(rivals[0], left), _quote(rivals[1], right)))
+    pair = _competing_values(old, new, left, right) if same_subject else None
+    if pair := pair or changed_slot(old, new, _weighty(left), _weighty(right)):
+        return Contradiction("value", _against(_quote(pair[0], left), _quote(pair[1], right)))
     return None
 
 
@@ -142,7 +142,7 @@ def _are_events(old: Claim, new: Claim) -> bool:
     return "past" in new.marks or ("past" in old.marks and "change" not in new.marks)
 
 
-def _rejection(old: Claim, new: Claim, left: list[Term], right: list[Term]) -> Clash | None:
+def _rejection(old: Claim, new: Claim, left: list[Term], right: list[Term]) -> Contradiction | None:
     """The newer claim turns down the very thing that the older one chose."""
     if not new.rejected or old.negated or new.negated or "past" in old.marks:
         return None
@@ -156,7 +156,7 @@ def _rejection(old: Claim, new: Claim, left: list[Term], right: list[Term]) -> C
         return None
     if old.verb == "like" and new.verb == "favourite":
         return None
-    return Clash("value", _against(_quote(lost[0], left), _quote(chosen[0], right)))
+    return Contradiction("value", _against(_quote(lost[0], left), _quote(chosen[0], right)))
 
 
 def _denies(denial: Claim, claim: Claim, denied: list[Term], claimed: list[Term]) -> bool:
@@ -195,14 +195,16 @@ def _without_dates(terms: list[Term], others: list[Term]) -> list[Term]:
     return [t for t in terms if t.token.kind not in ("day", "month", "year", "duration")]
 
 
-def _rival_values(old: Claim, new: Claim, left: list[Term], right: list[Term]) -> Rivals | None:
+def _competing_values(
+    old: Claim, new: Claim, left: list[Term], right: list[Term]
+) -> ValuePair | None:
     if not _verbs_agree(old, new):
         return None
     for one in left:
         for other in right:
             if (
                 one.slot == other.slot == "rest"
-                and are_rivals(one, other, old, new)
+                and values_compete(one, other, old, new)
                 and _rest_agrees(_beside(one, left), _beside(other, right), one, old, new)
             ):
                 return one, other

@@ -1,8 +1,8 @@
 """Fallbacks for short claims that the exact rules do not line up: look for one changed slot."""
 
 from . import dictionary as words
+from .competing import is_adjective
 from .model import SELF, Claim, Term
-from .rivals import is_adjective
 
 # A longer claim has too many ways to be about something else.
 _MAX_TERMS = 10
@@ -10,10 +10,10 @@ _MANY_VALUED = words.LISTING | words.HAVING | {"favourite"}
 _NEVER_SINGLE = words.keys("like have need supported meeting")
 _STATING = words.LIGHT | words.keys("price wear promise offer")
 
-Rivals = tuple[Term, Term]
+ValuePair = tuple[Term, Term]
 
 
-def changed_slot(old: Claim, new: Claim, left: list[Term], right: list[Term]) -> Rivals | None:
+def changed_slot(old: Claim, new: Claim, left: list[Term], right: list[Term]) -> ValuePair | None:
     """The two values, if that is all that differs. `left` and `right` are what the other lacks."""
     if "talk" in old.marks | new.marks or max(len(old.terms), len(new.terms)) > _MAX_TERMS:
         return None
@@ -118,7 +118,7 @@ def _is_renamed(old: Claim, new: Claim, right: list[Term]) -> bool:
 
 def _other_amount(
     plain: Claim, other: Claim, ours: list[Term], theirs: list[Term], turned: bool = False
-) -> Rivals | None:
+) -> ValuePair | None:
     """One says "the rent is 750", and the other has the rent as its object beside a new amount."""
     if len(ours) != 1 or ours[0].slot != "rest" or ours[0].token.amount is None:
         return None

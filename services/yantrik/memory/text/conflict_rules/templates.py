@@ -2,7 +2,7 @@
 
 import re
 
-from .model import Clash, Template
+from .model import Contradiction, Template
 
 _PIECE = re.compile(r"\d+(?:[.:,/-]\d+)*|[\u3040-\u30ff\u4e00-\u9fff]|[^\W\d]+")
 _FOREIGN_WORDS = """der das ist sind und ein eine nicht kein keine ich mein meine um wir auf hat
@@ -47,15 +47,17 @@ def read_template(sentence: str) -> Template | None:
     return Template(tuple(frame), tuple(values), not _NEGATIONS.isdisjoint(pieces), sentence)
 
 
-def compare_templates(older: Template, newer: Template) -> Clash | None:
+def compare_templates(older: Template, newer: Template) -> Contradiction | None:
     if older.frame != newer.frame or len(older.frame) - len(older.values) < 2:
         return None
     changed = [
         (old, new) for old, new in zip(older.values, newer.values, strict=True) if old != new
     ]
     if older.negated != newer.negated:
-        return None if changed else Clash("negation", f'"{older.text}" against "{newer.text}"')
+        return (
+            None if changed else Contradiction("negation", f'"{older.text}" against "{newer.text}"')
+        )
     # With two differences, one is likely the scope of the other.
     if len(changed) == 1 and not older.negated:
-        return Clash("value", f'"{changed[0][0]}" against "{changed[0][1]}"')
+        return Contradiction("value", f'"{changed[0][0]}" against "{changed[0][1]}"')
     return None

@@ -8,7 +8,12 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from yantrik.memory.text.conflict_rules import Clash, compare, find_clash, read_claims
+from yantrik.memory.text.conflict_rules import (
+    Contradiction,
+    compare,
+    find_contradiction,
+    read_claims,
+)
 
 DATA = Path(__file__).parents[1] / "data"
 HELD_OUT = ["held-out", "second-held-out"]
@@ -19,20 +24,20 @@ def load(name):
     return [json.loads(line) for line in lines]
 
 
-def flag_rate(name, clash):
-    pairs = [pair for pair in load(name) if pair["clash"] is clash]
+def flag_rate(name, conflicting):
+    pairs = [pair for pair in load(name) if pair["clash"] is conflicting]
     assert len(pairs) >= 80
-    return sum(find_clash(pair["a"], pair["b"]) is not None for pair in pairs) / len(pairs)
+    return sum(find_contradiction(pair["a"], pair["b"]) is not None for pair in pairs) / len(pairs)
 
 
 @pytest.mark.parametrize("name", ["tuning", *HELD_OUT])
-def test_catches_three_clashes_in_four(name):
-    assert flag_rate(name, clash=True) >= 0.75
+def test_catches_three_conflicts_in_four(name):
+    assert flag_rate(name, conflicting=True) >= 0.75
 
 
 @pytest.mark.parametrize("name", ["tuning", *HELD_OUT])
 def test_flags_at_most_fifteen_percent_of_harmless_pairs(name):
-    assert flag_rate(name, clash=False) <= 0.15
+    assert flag_rate(name, conflicting=False) <= 0.15
 
 
 @pytest.mark.parametrize("name", HELD_OUT)
@@ -67,7 +72,9 @@ def test_no_held_out_pair_is_in_the_tuning_set(name):
     ],
 )
 def test_a_changed_value_is_flagged_and_both_values_are_named(older, newer, old_value, new_value):
-    assert find_clash(older, newer) == Clash("value", f'"{old_value}" against "{new_value}"')
+    assert find_contradiction(older, newer) == Contradiction(
+        "value", f'"{old_value}" against "{new_value}"'
+    )
 
 
 @pytest.mark.parametrize(
@@ -81,8 +88,8 @@ def test_a_changed_value_is_flagged_and_both_values_are_named(older, newer, old_
     ],
 )
 def test_a_denial_is_flagged_in_either_order(older, newer):
-    assert find_clash(older, newer).kind == "negation"
-    assert find_clash(newer, older).kind == "negation"
+    assert find_contradiction(older, newer).kind == "negation"
+    assert find_contradiction(newer, older).kind == "negation"
 
 
 HARMLESS = {
@@ -114,8 +121,8 @@ HARMLESS = {
 
 @pytest.mark.parametrize(("older", "newer"), HARMLESS.values(), ids=HARMLESS)
 def test_facts_that_can_both_be_true_are_left_alone(older, newer):
-    assert find_clash(older, newer) is None
-    assert find_clash(newer, older) is None
+    assert find_contradiction(older, newer) is None
+    assert find_contradiction(newer, older) is None
 
 
 def test_one_reading_serves_many_comparisons_and_cannot_be_changed():
@@ -128,8 +135,8 @@ def test_one_reading_serves_many_comparisons_and_cannot_be_changed():
 
 def test_only_the_opening_of_a_long_text_is_read():
     padding = "The garden has roses. " * 2900
-    assert find_clash("Audit is on 12 March. " + padding, "Audit is on 13 March")
-    assert find_clash(padding + "Audit is on 12 March.", "Audit is on 13 March") is None
+    assert find_contradiction("Audit is on 12 March. " + padding, "Audit is on 13 March")
+    assert find_contradiction(padding + "Audit is on 12 March.", "Audit is on 13 March") is None
 
 
 WORDS = sorted({word for pair in load("tuning") for word in pair["a"].split()} | set(",:;()-#/`"))
@@ -139,13 +146,15 @@ TEXTS = st.text() | st.lists(st.sampled_from(WORDS), max_size=20).map(" ".join)
 @seed(1)
 @settings(max_examples=300, deadline=None, database=None)
 @given(TEXTS, TEXTS)
-def test_any_text_gets_an_answer_and_never_clashes_with_itself(one, other):
-    clash = find_clash(one, other)
-    assert clash is None or (clash.kind in ("value", "negation") and clash.reason)
-    assert find_clash(one, one) is None
+def test_any_text_gets_an_answer_and_never_contradicts_itself(one, other):
+    found = find_contradiction(one, other)
+    assert found is None or (found.kind in ("value", "negation") and found.reason)
+    assert find_contradiction(one, one) is None
 
 
 def test_a_condition_is_no_claim():
     fact = "Heron listens on port 8080"
-    assert find_clash("Heron cannot bind port 8080", fact)
-    assert not find_clash("When heron cannot bind port 8080, the fix is to stop the server", fact)
+    assert find_contradiction("Heron cannot bind port 8080", fact)
+    assert not find_contradiction(
+        "When heron cannot bind port 8080, the fix is to stop the server", fact
+    )

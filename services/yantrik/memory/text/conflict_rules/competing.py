@@ -24,14 +24,14 @@ _PLACE_LINKS = frozenset({"in", "at", "on", "under", "behind", "inside", "next"}
 _ADJECTIVE_ENDINGS = ("ful", "ous", "ble", "ive", "less", "ish", "ed", "ly", "ic", "ent", "ant")
 
 
-def are_rivals(old: Term, new: Term, older: Claim, newer: Claim) -> bool:
+def values_compete(old: Term, new: Term, older: Claim, newer: Claim) -> bool:
     one, other = old.token, new.token
     if _is_counted(old, older) or _is_counted(new, newer):
         return False
     if "serial" in (one.kind, other.kind) or not _links_agree(old, new, older, newer):
         return False
     if one.amount is not None or other.amount is not None:
-        return _rival_amounts(old, new, older, newer)
+        return _competing_amounts(old, new, older, newer)
     if old.link != new.link and older.verb == newer.verb and newer.verb in HABITS:
         return False
     if _is_list(older, newer):
@@ -43,7 +43,7 @@ def are_rivals(old: Term, new: Term, older: Claim, newer: Claim) -> bool:
         return "job" in (one.kind, other.kind) and "job" in (older.verb, newer.verb)
     if one.key in LIGHT and other.key in LIGHT:
         return False
-    return _rival_words(old, new, older, newer)
+    return _competing_words(old, new, older, newer)
 
 
 def _links_agree(old: Term, new: Term, older: Claim, newer: Claim) -> bool:
@@ -60,7 +60,7 @@ def _links_agree(old: Term, new: Term, older: Claim, newer: Claim) -> bool:
     return old.token.amount is not None and bool({old.link, new.link} & _NEUTRAL_LINKS)
 
 
-def _rival_amounts(old: Term, new: Term, older: Claim, newer: Claim) -> bool:
+def _competing_amounts(old: Term, new: Term, older: Claim, newer: Claim) -> bool:
     one, other = old.token, new.token
     if one.amount is None or other.amount is None:
         return False
@@ -136,7 +136,7 @@ def _is_name(term: Term) -> bool:
     return term.token.kind != "word"
 
 
-def _rival_words(old: Term, new: Term, older: Claim, newer: Claim) -> bool:
+def _competing_words(old: Term, new: Term, older: Claim, newer: Claim) -> bool:
     """Two words of no known type compete only where the sentence leaves room for one."""
     if "holder" in older.marks or "holder" in newer.marks:
         one_role = older.verb == newer.verb != "be" or "favourite" in older.subject & newer.subject
