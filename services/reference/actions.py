@@ -6,6 +6,7 @@ from typing import Any
 
 from reference import schemas
 from reference.markdown import code, link, paragraph, prose, table
+from reference.results import Shapes
 from yantrik.cli.connection import SERVICES
 from yantrik.policy.rights import FLAGS, RECALL
 from yantrik.surface.actions import Action, declared_in
@@ -25,7 +26,10 @@ file cannot give it.
 
 The tables leave out `zone`, the time zone in which to read and show times. Every action of
 `memory` and `brain` takes it, and defaults to the setting `timezone`, or else the machine's
-zone. Each `audit` and `list_secrets` take it too."""
+zone. Each `audit` and `list_secrets` take it too.
+
+A field that ends in `?` may be absent from a result. Objects that are nested or shared are under
+[Shapes](#shapes)."""
 
 
 def blocks() -> Iterator[str]:
@@ -34,10 +38,14 @@ def blocks() -> Iterator[str]:
     recall = ", ".join(code(flag) for flag in FLAGS if flag in RECALL)
     yield _INTRODUCTION.format(recall=recall)
     yield table(["App", "Actions"], ([link(app, app), _index(app, apps[app])] for app in apps))
+    shapes = Shapes(action.result for actions in apps.values() for action in actions.values())
     for app, actions in apps.items():
         yield f"## {app}"
         for name in sorted(actions):
             yield from _entry(app, actions[name])
+            yield from shapes.returns(actions[name].result)
+    yield "## Shapes"
+    yield from shapes.remaining()
 
 
 def actions_of(app: str) -> Actions:
@@ -67,10 +75,11 @@ def _grant(any_of: frozenset[str]) -> str:
         return "the person"
     if ANY_MIND in any_of:
         return "no grant"
-    reads = any_of >= RECALL
-    rest = sorted(any_of - RECALL if reads else any_of)
-    named = [code(grant) + ("" if grant in FLAGS else " (internal)") for grant in rest]
-    return " or ".join(["recall"] * reads + named)
+    if any_of == RECALL:
+        return "recall"
+    if any_of > RECALL:
+        return f"recall or {_grant(any_of - RECALL)}"
+    return " or ".join(code(g) if g in FLAGS else f"{code(g)} (internal)" for g in sorted(any_of))
 
 
 def _argument(name: str, whole: Json) -> list[str]:

@@ -40,7 +40,7 @@ def _index(contexts: list[click.Context]) -> str:
 
 
 def _path(context: click.Context) -> str:
-    """click's own also has the arguments of each group on the way."""
+    """Return the command's full name, without the groups' arguments that click would add."""
     return (
         f"{_path(context.parent)} {context.info_name}" if context.parent else context.command_path
     )
@@ -50,8 +50,10 @@ def _entry(context: click.Context) -> Iterator[str]:
     command = context.command
     options = [one for one in command.params if isinstance(one, click.Option) and not one.hidden]
     own = [option for option in options if option.opts != ["--json"]]
-    usage = ["[OPTIONS]"] * bool(own) + ["[--json]"] * (own != options)
     yield f"### {_path(context)}"
+    usage = ["[OPTIONS]"] if own else []
+    if own != options:
+        usage.append("[--json]")
     usage += filter(None, command.collect_usage_pieces(context)[1:])
     yield code(" ".join([_path(context), *usage]))
     yield from _paragraphs(f"{inspect.cleandoc(command.help or '')}\n\n{command.epilog or ''}")

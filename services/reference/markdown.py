@@ -12,7 +12,7 @@ def code(text: object) -> str:
 
 
 def prose(text: str) -> str:
-    """Plain text on one line, with nothing outside its code spans left to read as markup."""
+    """Put the text on one line, and escape what would read as markup outside its code spans."""
     return _CODE_OR_MARK.sub(lambda found: found[1] or f"\\{found[2]}", " ".join(text.split()))
 
 
@@ -25,7 +25,8 @@ def fenced(text: str) -> str:
 
 
 def link(text: str, heading: str) -> str:
-    return f"[{text}](#{heading.lower().replace(' ', '-')})"
+    anchor = re.sub("[()]", "", heading.lower().replace(" ", "-"))
+    return f"[{text}](#{anchor})"
 
 
 def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -31,7 +31,7 @@ def resolved(schema: Json, whole: Json) -> Json:
 
 
 def takes(schema: Json, whole: Json) -> str:
-    """Null is left out: it counts as not given."""
+    """Say what values the schema allows. Null is left out, as it counts as not given."""
     schema = resolved(schema, whole)
     if "anyOf" in schema:
         options = (option for option in schema["anyOf"] if option.get("type") != "null")

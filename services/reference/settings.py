@@ -39,7 +39,7 @@ def _rows(shipped: Path) -> Iterator[list[str]]:
 
 
 def _groups(shipped: str) -> Iterator[tuple[str, list[str], str]]:
-    """A comment describes the keys that follow it, up to the next blank line."""
+    """Yield each comment with its section and the keys under it, up to the next blank line."""
     section = ""
     for group in shipped.split("\n\n"):
         lines = group.splitlines()

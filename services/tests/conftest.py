@@ -58,7 +58,7 @@ def shared(stopped):
 
 @pytest.fixture
 def mirrored(stopped):
-    """An embedder of the same width whose vectors are the default's, negated: the worst to mix."""
+    """Install an embedder that negates the default's vectors, so that mixing the two shows."""
     import onnx
 
     original = library.need(DEFAULT_EMBEDDER, "embedder", locate())

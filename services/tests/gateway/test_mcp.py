@@ -7,11 +7,11 @@ import pytest
 from mcp import MCPError
 from mcp.client.oauth import AuthorizationRequiredError
 
-from tests.support.agents import connected
+from tests.support.agents import connected, shown_to_a_model
 from tests.support.machine import ALL_GRANTS, texts
 from yantrik.brain.app import BrainApp
 from yantrik.gateway.mcp import menu
-from yantrik.gateway.mcp.tools import NOTICE
+from yantrik.gateway.mcp.results import NOTICE
 from yantrik.memory.app import ACTIONS
 from yantrik.policy.rights import FLAGS
 
@@ -100,10 +100,12 @@ def test_tools_say_what_they_do_and_stay_small(agent):
     assert schema["required"] == ["text"]
     assert "decision" in schema["properties"]["kind"]["enum"]
     assert not {"force", "zone", "file_hash"} & schema["properties"].keys()
-    listing = json.dumps([t.model_dump(by_alias=True, exclude_none=True) for t in tools.values()])
+    listing = shown_to_a_model(tools.values())
+    outputs = json.dumps([tool.output_schema for tool in tools.values()])
     assert "anyOf" not in listing
-    assert "$ref" not in listing
+    assert "$ref" not in listing + outputs
     assert len(listing) < 9000
+    assert all("notice" in tool.output_schema["properties"] for tool in tools.values())
 
 
 def test_every_action_open_to_minds_is_offered_or_withheld_on_purpose():

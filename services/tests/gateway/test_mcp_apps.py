@@ -4,11 +4,13 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from uuid import uuid4
 
+import jsonschema
 import pytest
 
-from tests.support.agents import connected
+from tests.support.agents import connected, shown_to_a_model
 from tests.support.machine import Machine, Memory, eventually
-from yantrik.gateway.mcp.tools import NOTICE
+from yantrik.gateway.mcp.apps import APPROVAL_SECONDS
+from yantrik.gateway.mcp.results import NOTICE
 
 TOOLS = {"os_apps", "os_describe", "os_act"}
 BELL = '''
@@ -72,6 +74,9 @@ def ask_to_ring(agent):
     refused = agent.call("os_act", app="bell", action="ring", args={"times": 2})
     request = refused.structured_content["approval"]
     assert refused.is_error
+    tool = agent.tools()["os_act"]
+    assert f"waits up to {APPROVAL_SECONDS} s" in tool.description
+    jsonschema.validate(refused.structured_content, tool.output_schema)  # as some clients do
     assert refused.content[0].text.startswith("GRANT:")
     assert f"yantrik approve {request}" in refused.content[0].text
     return {"app": "bell", "action": "ring", "args": {"times": 2}, "grant": request}
@@ -87,7 +92,7 @@ def test_the_tools_are_small_and_last_as_long_as_the_grant(served, agent, name):
     assert [n for n, tool in tools.items() if not tool.annotations.read_only_hint] == ["os_act"]
     assert tools["os_act"].annotations.destructive_hint
     assert tools["os_act"].input_schema["required"] == ["app", "action"]
-    listing = json.dumps([t.model_dump(by_alias=True, exclude_none=True) for t in tools.values()])
+    listing = shown_to_a_model(tools.values())
     assert "anyOf" not in listing
     assert len(listing) < 1500
 

@@ -42,6 +42,12 @@ class Agent:
         return answer.content[0].text
 
 
+def shown_to_a_model(tools):
+    """The listing as text. An output schema is left out: it is for the client to validate with."""
+    options = {"by_alias": True, "exclude_none": True, "exclude": {"output_schema"}}
+    return json.dumps([tool.model_dump(**options) for tool in tools])
+
+
 @contextmanager
 def connected(machine, token, transport="http", mode="auto", cwd=None, **env):
     if transport == "http":

@@ -96,7 +96,7 @@ class Desk:
         return self.person.shell.approvals()["approvals"]
 
     def approval(self, app, action, args):
-        """The id of an approval that a mind has asked for and the person has given."""
+        """Make a mind's call, approve it as the person, and return the approval's id."""
         asked = refusal(app.call, action, args)
         assert asked.approval, asked
         self.person.shell.approve(id=asked.approval)

@@ -63,7 +63,7 @@ class Life:
 
 
 def spike(brain, source="app", entity=None):
-    """The same through the socket. Returns the open urges about it."""
+    """Like Life.spike, through the socket. Returns the open urges about the entity."""
     entity = entity or uuid4().hex
     for value in (*USUAL, 500):
         urges = brain.observe(source=source, entity=entity, metric="depth", value=value)["urges"]
@@ -71,7 +71,7 @@ def spike(brain, source="app", entity=None):
 
 
 def delivered(brain):
-    """What a prompt would show now."""
+    """Return the urges that a prompt would show now, and mark them shown."""
     urges = brain.deliver()["urges"]
     brain.mark_shown(ids=[urge["id"] for urge in urges])
     return urges

@@ -22,7 +22,7 @@ _PORTS = cycle(range(first := 12000 + os.getpid() % 200 * 100, first + 100))
 
 
 def eventually(look, seconds=60):
-    """The first truthy thing that look() returns."""
+    """Call look() until it returns something truthy, and return that."""
     deadline = time.monotonic() + seconds
     while not (found := look()):
         assert time.monotonic() < deadline, f"{look} never came true"
@@ -31,7 +31,7 @@ def eventually(look, seconds=60):
 
 
 def free_port():
-    """Below the range that the kernel hands out, so that no outgoing connection takes it."""
+    """Return a port below the kernel's own range, so that no outgoing connection takes it."""
     while True:
         port = next(_PORTS)
         with socket.socket() as probe, suppress(OSError):
@@ -44,7 +44,7 @@ def texts(items):
 
 
 class Memory:
-    """Calls an action by its name: memory.recall(query="...")."""
+    """Calls a service's action by name, and checks its result: memory.recall(query="...")."""
 
     def __init__(self, path, token=None):
         self._path, self._token = path, token
@@ -100,8 +100,9 @@ class Machine:
         return self.daemons.get("memory")
 
     def start(self, *, minds=False, **popen):
-        """The memory service; for minds, the arbiter too."""
-        return self.launch("memory", *["grants"] * minds, **popen)
+        """Start the memory service, and with `minds` the arbiter too."""
+        names = ("memory", "grants") if minds else ("memory",)
+        return self.launch(*names, **popen)
 
     def launch(self, *names, **popen):
         with self.log.open("ab") as log:
@@ -141,7 +142,7 @@ class Machine:
         draft.replace(self.grants_file)
 
     def token(self, name, *grants, namespaces=None):
-        """Of a mind that has just these grants from now on. Needs the arbiter."""
+        """Give a mind exactly these grants, and return its token. Needs the arbiter."""
         self.set_grants(name, *grants, namespaces=namespaces)
         self.arbiter.approve(seen=self.arbiter.show_grants()["fingerprint"])
         if name not in self._tokens:

@@ -80,8 +80,8 @@ def _words(text: str) -> list[bytes]:
 class Endpoint:
     def __init__(self) -> None:
         self.requests: list[Json] = []  # the bodies of chat requests
-        self.headers: list[Any] = []  # theirs, by names in any case
-        self.paths: list[str] = []  # of every request
+        self.headers: list[Any] = []  # the headers of chat requests, by names in any case
+        self.paths: list[str] = []  # the path of every request
         self.models = ["scripted"]
         self.tags: Response | None = None  # if set, what Ollama's /api/tags answers
         self.key: str | None = None  # if set, a request without it gets 401
@@ -107,11 +107,11 @@ class Endpoint:
         self._server.server_close()
 
     def script(self, *replies: Scripted) -> None:
-        """For requests without `response_format`."""
+        """Script the replies to requests without `response_format`."""
         self._queues[False].extend(replies)
 
     def script_json(self, *replies: Scripted) -> None:
-        """For requests with `response_format`."""
+        """Script the replies to requests with `response_format`."""
         self._queues[True].extend(replies)
 
     def _reply_to(self, body: Json) -> Response:

@@ -20,7 +20,7 @@ _CONFIG = """<busconfig><type>session</type><listen>unix:dir={folder}</listen>
 
 @contextmanager
 def session_bus(folder):
-    """Gives its address."""
+    """Run a session bus, and yield its address."""
     (config := folder / "bus.conf").write_text(_CONFIG.format(folder=folder))
     command = ["dbus-daemon", f"--config-file={config}", "--nofork", "--print-address"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as daemon:

@@ -45,6 +45,15 @@ def test_describe_declares_every_action_with_a_grade_and_a_schema(served):
     assert all(action["description"] for action in actions.values())
 
 
+def test_describe_adds_a_result_schema_only_on_request(served):
+    with Client(served.socket) as client:
+        usual = client.call("app.describe")["actions"]
+        asked = client.call("app.describe", results=["recall"])["actions"]
+    assert not [action for action in usual if "result" in action]
+    [recall] = [action for action in asked if "result" in action]
+    assert (recall["name"], recall["result"]["type"]) == ("recall", "object")
+
+
 @pytest.mark.parametrize(
     ("line", "code", "words"),
     [

@@ -25,7 +25,7 @@ from yantrik.surface.wire import Json
 log = logging.getLogger(__name__)
 
 # In the order in which the socket unit passes them, after gateway.sock.
-_DOORS: dict[str, tuple[str, Callable[[Paths], ASGIApp]]] = {
+_PROTOCOLS: dict[str, tuple[str, Callable[[Paths], ASGIApp]]] = {
     "mcp": ("/mcp", mcp.make_app),
     "http": ("/v1", http.make_app),
 }
@@ -38,19 +38,19 @@ class GatewayApp:
     revision = "0"
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
-        self._urls: dict[str, str | None] = dict.fromkeys(_DOORS)
+        self._urls: dict[str, str | None] = dict.fromkeys(_PROTOCOLS)
         self._warnings: list[str] = []
         limit = RateLimit(settings.gateway.requests_per_minute)
         with ExitStack() as held:
             if not paths.system:
-                held.enter_context(_only_gateway(paths))
+                held.enter_context(_exclusive_lock(paths))
             sites = {}
-            for place, (door, (path, make_app)) in enumerate(_DOORS.items(), 1):
-                if listener := systemd.passed_socket(place) or self._bind(door, settings):
-                    self._urls[door] = f"http://{_loopback_address(listener)}{path}"
+            for place, (protocol, (path, make_app)) in enumerate(_PROTOCOLS.items(), 1):
+                if listener := systemd.passed_socket(place) or self._bind(protocol, settings):
+                    self._urls[protocol] = f"http://{_loopback_address(listener)}{path}"
                     site: ASGIApp = MindGuard(make_app(paths), paths, settings, limit)
                     sites[listener] = (
-                        console.beside(site, paths, settings) if door == "http" else site
+                        console.beside(site, paths, settings) if protocol == "http" else site
                     )
             self._web = held.enter_context(closing(WebServer(sites)))
             self._held = held.pop_all()
@@ -67,22 +67,22 @@ class GatewayApp:
     def health(self) -> Health:
         self._web.check()
         where = (f"at {url}" if url else "is off" for url in self._urls.values())
-        summary = ", ".join(f"{d.upper()} {at}" for d, at in zip(_DOORS, where, strict=True))
+        summary = ", ".join(f"{d.upper()} {at}" for d, at in zip(_PROTOCOLS, where, strict=True))
         return Health(True, summary, " ".join(self._warnings))
 
     def close(self) -> None:
         self._held.close()
 
-    def _bind(self, door: str, settings: Settings) -> socket.socket | None:
-        """A port that cannot be had stops nothing else: several installations may share a host."""
-        key = f"{door}_port"
+    def _bind(self, protocol: str, settings: Settings) -> socket.socket | None:
+        """Listen on the port, or only warn if that fails: installations may share a host."""
+        key = f"{protocol}_port"
         port = getattr(settings.gateway, key)
         try:
             return socket.create_server(("127.0.0.1", port), backlog=socket.SOMAXCONN)
         except OSError as error:
             cause = "is taken" if error.errno == errno.EADDRINUSE else "is not allowed"
             self._warnings.append(
-                f"{door.upper()} is off, because port {port} {cause}. Choose another in the "
+                f"{protocol.upper()} is off, because port {port} {cause}. Choose another in the "
                 f"setting gateway.{key} (YANTRIK_GATEWAY__{key.upper()}), and restart."
             )
             log.warning("%s", self._warnings[-1])
@@ -90,8 +90,8 @@ class GatewayApp:
 
 
 @contextmanager
-def _only_gateway(paths: Paths) -> Iterator[None]:
-    """A second daemon would find the ports taken, and still take over gateway.sock."""
+def _exclusive_lock(paths: Paths) -> Iterator[None]:
+    """Lock out a second gateway, which would find the ports taken but replace gateway.sock."""
     paths.run.mkdir(parents=True, exist_ok=True)
     with (paths.run / "gateway.lock").open("w") as lock:
         try:

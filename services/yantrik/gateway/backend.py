@@ -1,17 +1,18 @@
-"""The services as one mind, or the console, reaches them. Every call carries its token."""
+"""Calling the services for one mind, or for the console. Every call carries its token."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from anyio import CapacityLimiter, to_thread
 
+from yantrik.contracts.surface import Description
 from yantrik.host.paths import Paths
 from yantrik.surface import apps
 from yantrik.surface.client import Client, RemoteError, Unavailable
 from yantrik.surface.wire import Denied, Json
 
-_PATIENCE_SECONDS = 120
-_APP_PATIENCE_SECONDS = 900  # the terminal runs commands
+_TIMEOUT_SECONDS = 120
+_APP_TIMEOUT_SECONDS = 900  # the terminal runs commands
 _PING_SECONDS = 3
 # Calls that wait for the person or for a command must leave threads for the memory.
 _APP_THREADS = CapacityLimiter(32)
@@ -30,37 +31,34 @@ class Mind:
     async def whoami(self) -> Json:
         return await self.act_on("grants", "whoami", {})
 
-    async def act(self, action: str, /, **args: Any) -> Json:
-        """Run an action of the memory service. Arguments that are None are left out."""
-        return await self.act_on("memory", action, args)
-
     async def act_on(self, service: str, action: str, args: Json) -> Json:
         threads = _APP_THREADS if service == "shell" else None
         return await _ask(self._client(service), lambda client: client.act(action, **args), threads)
 
-    async def describe(self, service: str = "memory", seconds: float = _PATIENCE_SECONDS) -> Json:
-        return await _ask(
-            self._client(service, seconds), lambda client: client.call("app.describe")
-        )
+    async def describe(
+        self, service: str, seconds: float = _TIMEOUT_SECONDS, **params: Any
+    ) -> Description:
+        client = self._client(service, seconds)
+        return cast(Description, await _ask(client, lambda c: c.call("app.describe", **params)))
 
     def sees_app(self, app: str) -> bool:
         return apps.socket_of(self._paths, app).exists()
 
     async def call_app(self, app: str, method: str, /, **params: Any) -> Json:
-        """`app` becomes part of a path, so it must have been checked."""
+        """Call an app's socket. `app` becomes part of a path, so the caller must check it."""
         socket, hint = apps.socket_of(self._paths, app), apps.hint(self._paths)
-        client = Client(socket, timeout=_APP_PATIENCE_SECONDS, token=self._token, hint=hint)
+        client = Client(socket, timeout=_APP_TIMEOUT_SECONDS, token=self._token, hint=hint)
         return await _ask(client, lambda client: client.call(method, **params), _APP_THREADS)
 
-    def _client(self, service: str, seconds: float = _PATIENCE_SECONDS) -> Client:
+    def _client(self, service: str, seconds: float = _TIMEOUT_SECONDS) -> Client:
         paths = self._paths
-        hint = f"See: systemctl status yantrik-{service}" if paths.system else "Run: yantrik up -d"
-        hint = hint.replace("systemctl", "systemctl --user") if service == "shell" else hint
+        command = "systemctl --user" if service == "shell" else "systemctl"
+        hint = f"See: {command} status yantrik-{service}" if paths.system else "Run: yantrik up -d"
         return Client(paths.socket(service), timeout=seconds, token=self._token, hint=hint)
 
 
-async def memory_is_well(paths: Paths) -> bool:
-    """rpc.health tells nothing about memories, and is the same for every caller."""
+async def memory_is_healthy(paths: Paths) -> bool:
+    """Ask without a token, which is safe because rpc.health tells every caller the same."""
     try:
         client = Client(paths.socket("memory"), timeout=_PING_SECONDS)
         return bool((await _ask(client, lambda client: client.call("rpc.health")))["ok"])

@@ -1,4 +1,4 @@
-"""What a request to either port passes first: Host, Origin, token, rate and size."""
+"""The checks on every request to either port: Host, Origin, token, rate and size."""
 
 import logging
 import math
@@ -18,7 +18,7 @@ from yantrik.gateway.backend import Mind
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings
 from yantrik.surface.dispatch import describe_fault
-from yantrik.surface.wire import MAX_REQUEST_BYTES, Json
+from yantrik.surface.wire import MAX_REQUEST_BYTES, TOO_LARGE, Json
 
 log = logging.getLogger(__name__)
 
@@ -30,14 +30,17 @@ _ORIGIN = re.compile(f"https?://{_LOOPBACK}", re.IGNORECASE)
 _BEARER = re.compile(r"bearer +([!-~]{1,256}) *", re.IGNORECASE)
 
 
-class TurnedAway(Exception):
+class HttpRefusal(Exception):
     def __init__(self, status: HTTPStatus, message: str, headers: dict[str, str] | None = None):
         super().__init__(message)
         self.response = JSONResponse({"error": message}, status, headers)
 
 
 class RateLimit:
-    """A bucket for each mind, which holds a minute's requests and refills evenly."""
+    """A token bucket for each mind, which holds a minute's requests and refills evenly.
+
+    At 60 a minute, a mind may send 60 at once, and after that one a second.
+    """
 
     def __init__(self, per_minute: int) -> None:
         self._per_minute = per_minute
@@ -49,7 +52,7 @@ class RateLimit:
         left = min(left + (now - then) * per_second, self._per_minute)
         if left < 1:
             wait = math.ceil((1 - left) / per_second)
-            raise TurnedAway(
+            raise HttpRefusal(
                 HTTPStatus.TOO_MANY_REQUESTS,
                 f"This mind has used its {self._per_minute:,} requests a minute. Try again in "
                 f"{wait} s, or raise the setting gateway.requests_per_minute.",
@@ -76,7 +79,7 @@ class Guard(ABC):
 
         try:
             await self._app(scope, await self._admit(Request(scope, receive)), answer)
-        except TurnedAway as refusal:
+        except HttpRefusal as refusal:
             await refusal.response(scope, receive, send)
         except ClientDisconnect:
             return  # nobody is left to tell
@@ -88,11 +91,11 @@ class Guard(ABC):
 
     @abstractmethod
     def is_open(self, request: Request) -> bool:
-        """Whether it needs no token."""
+        """Whether the request needs no token."""
 
     @abstractmethod
     async def identify(self, request: Request) -> Mind:
-        """Raises TurnedAway."""
+        """Return the caller, or raise HttpRefusal."""
 
     async def whoami(self, caller: Mind, if_unknown: str | None = None) -> Json:
         try:
@@ -101,7 +104,7 @@ class Guard(ABC):
             if error.exit_code == Exit.DENIED:
                 raise unauthorised(if_unknown or str(error)) from None
             # Not 503, which one YantrikDB client takes for success after three tries.
-            raise TurnedAway(HTTPStatus.BAD_GATEWAY, str(error)) from None
+            raise HttpRefusal(HTTPStatus.BAD_GATEWAY, str(error)) from None
 
     async def _admit(self, request: Request) -> Receive:
         _check_source(request.headers)
@@ -119,7 +122,7 @@ class Guard(ABC):
                 _check_size(len(body))
             return bytes(body)
         message = f"The request did not arrive in full within {self._stall_seconds:g} s."
-        raise TurnedAway(HTTPStatus.REQUEST_TIMEOUT, message, {"Connection": "close"})
+        raise HttpRefusal(HTTPStatus.REQUEST_TIMEOUT, message, {"Connection": "close"})
 
 
 class MindGuard(Guard):
@@ -149,27 +152,26 @@ def bearer_of(request: Request) -> str | None:
 
 
 def _check_source(headers: Headers) -> None:
-    """A web page can reach loopback through the browser, but cannot forge these two."""
+    """A web page can reach loopback through the browser, but cannot forge Host or Origin."""
     if not _HOST.fullmatch(", ".join(headers.getlist("host"))):
         message = "The Host header names another machine. Use 127.0.0.1 or localhost."
-        raise TurnedAway(HTTPStatus.MISDIRECTED_REQUEST, message)
+        raise HttpRefusal(HTTPStatus.MISDIRECTED_REQUEST, message)
     if not all(map(_ORIGIN.fullmatch, headers.getlist("origin"))):
         message = "The Origin header names another site. Only pages on this machine may call."
-        raise TurnedAway(HTTPStatus.FORBIDDEN, message)
+        raise HttpRefusal(HTTPStatus.FORBIDDEN, message)
 
 
 def _check_size(size: int) -> None:
     if size > MAX_REQUEST_BYTES:
-        message = "The request is larger than 1 MiB. Send it in smaller parts."
-        raise TurnedAway(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message)
+        raise HttpRefusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, TOO_LARGE)
 
 
-def unauthorised(message: str) -> TurnedAway:
-    return TurnedAway(HTTPStatus.UNAUTHORIZED, message, {"WWW-Authenticate": "Bearer"})
+def unauthorised(message: str) -> HttpRefusal:
+    return HttpRefusal(HTTPStatus.UNAUTHORIZED, message, {"WWW-Authenticate": "Bearer"})
 
 
 def _replay(body: bytes, receive: Receive) -> Receive:
-    """Hands on the body that was read, and then whatever comes: a disconnection."""
+    """Return a `receive` that gives the body that was already read, and then later messages."""
     unread: list[Message] = [{"type": "http.request", "body": body}]
 
     async def replay() -> Message:

@@ -1,4 +1,4 @@
-"""The libraries' log lines may quote a request, and so a memory or a token. Ours never do."""
+"""Keeping requests out of the libraries' log lines, as one may hold a memory or a token."""
 
 import logging
 from typing import Any
@@ -7,7 +7,7 @@ from yantrik.surface.dispatch import describe_fault
 
 
 def keep_requests_out() -> None:
-    """Of a library's records keep only errors, and of those only the template and the stack."""
+    """Log only the libraries' errors, and only each one's message template and stack."""
     for library in ("asyncio", "mcp", "uvicorn"):
         logging.getLogger(library).setLevel(logging.ERROR)
     logging.setLogRecordFactory(_without_values)

@@ -1,16 +1,19 @@
 """JSON in and out, the same for the API and the console."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from http import HTTPStatus
 
-from pydantic import BaseModel
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
 from starlette.responses import Response
+from starlette.routing import Route
 
 from yantrik.errors import Exit, YantrikError
 from yantrik.surface.wire import Json, Refusal
 
-# Never 503: after three of those, one client reports a write as done.
+# Never 503: after three of those, one YantrikDB client reports a write as done.
 _STATUS = {
     Exit.USAGE: HTTPStatus.BAD_REQUEST,
     Exit.DENIED: HTTPStatus.FORBIDDEN,
@@ -20,18 +23,30 @@ _STATUS = {
 
 
 def respond(
-    reply: BaseModel | Json, status: int = HTTPStatus.OK, headers: Mapping[str, str] | None = None
+    reply: object, status: int = HTTPStatus.OK, headers: Mapping[str, str] | None = None
 ) -> Response:
     return Response(json.dumps(reply, default=vars), status, headers, "application/json")
 
 
-def failure(error: YantrikError) -> Response:
-    status = _STATUS.get(error.exit_code, HTTPStatus.INTERNAL_SERVER_ERROR)
-    return respond({"error": str(error)}, status)
+def make_site(routes: Sequence[Route], no_route: Callable[[int], str]) -> Starlette:
+    """Serve the routes, with every error as JSON. `no_route` words the router's 404 or 405."""
+
+    async def failure(request: Request, error: Exception) -> Response:
+        if isinstance(error, HTTPException):
+            return respond({"error": no_route(error.status_code)}, error.status_code, error.headers)
+        assert isinstance(error, YantrikError)
+        status = _STATUS.get(error.exit_code, HTTPStatus.INTERNAL_SERVER_ERROR)
+        return respond({"error": str(error)}, status)
+
+    site = Starlette(
+        routes=routes, exception_handlers={HTTPException: failure, YantrikError: failure}
+    )
+    site.router.redirect_slashes = False  # a client that does not follow one would see no error
+    return site
 
 
 def decode(untrusted: bytes) -> Json:
-    """No body at all counts as an empty object."""
+    """Parse a request's body as a JSON object. An empty body counts as an empty object."""
     try:
         body = json.loads(untrusted) if untrusted.strip() else {}
     except RecursionError:

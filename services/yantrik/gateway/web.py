@@ -1,4 +1,4 @@
-"""uvicorn on a thread of its own, so that the main thread lives as in every other daemon."""
+"""uvicorn on a thread of its own, so that the main thread runs the usual daemon loop."""
 
 import asyncio
 import socket
@@ -25,14 +25,14 @@ class WebServer:
         self._thread.start()
         self._serving = []
         for listener, server in self._servers.items():
-            # Connections inherit it. Without it each reply waits 40 ms between head and body.
+            # Without TCP_NODELAY, which connections inherit, each reply's body waits 40 ms.
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
             self._serving.append(
                 asyncio.run_coroutine_threadsafe(server.serve([listener]), self._loop)
             )
 
     def check(self) -> None:
-        """Blocks while the event loop is stuck, and raises once a server has stopped."""
+        """Block while the event loop is stuck, and raise once a server has stopped."""
         if not self._thread.is_alive() or any(serving.done() for serving in self._serving):
             raise YantrikError("The gateway's web server has stopped. Restart the gateway.")
         asyncio.run_coroutine_threadsafe(asyncio.sleep(0), self._loop).result()

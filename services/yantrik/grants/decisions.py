@@ -4,7 +4,14 @@ from yantrik.grants.arbiter import Arbiter
 from yantrik.grants.audit import ALLOWED
 from yantrik.grants.registry import boot_id, hash_token
 from yantrik.policy.rights import COMPANION, FLAGS
-from yantrik.surface.callers import CONSOLE, CONSOLE_LINK, OPEN_CONSOLE, Caller, Request, lack
+from yantrik.surface.callers import (
+    CONSOLE,
+    CONSOLE_LINK,
+    OPEN_CONSOLE,
+    Caller,
+    Request,
+    missing_grant,
+)
 from yantrik.surface.wire import Denied
 
 # The cause stays out of it: it may quote the file, which is not a mind's to read.
@@ -75,7 +82,7 @@ def _name(arbiter: Arbiter, uid: int, hashed: str | None, spooled: str | None) -
 
 def _refusal(arbiter: Arbiter, name: str, request: Request) -> tuple[str, Denied]:
     if request.needs.isdisjoint(FLAGS):
-        return "for the person", lack(request._replace(needs=frozenset()))
+        return "for the person", missing_grant(request._replace(needs=frozenset()))
     if arbiter.damage:
         return "damaged file", Denied(DAMAGED)
     if waiting := request.needs.intersection(arbiter.waiting(name)):
@@ -84,4 +91,4 @@ def _refusal(arbiter: Arbiter, name: str, request: Request) -> tuple[str, Denied
             f"{request.action} needs the grant {flag!r}, which waits for the person to run: "
             "yantrik grants approve"
         )
-    return "no grant", lack(request)
+    return "no grant", missing_grant(request)

@@ -30,7 +30,7 @@ _SAMPLES = [
 
 
 def export(source: str, name: str, place: Path) -> tuple[Model, float]:
-    """Export a hub model or a folder into `place`. Also returns how well the two agree, 0 to 1."""
+    """Export a hub model or a folder into `place`. Return it, and its `_agreement`."""
     kind, original = _load(source)
     with library.staged(place, name) as draft:
         _write_graph(original, kind, draft)
@@ -136,7 +136,7 @@ def _describe(original: Any, source: str, name: str, kind: Kind, folder: Path) -
 
 
 def _agreement(original: Any, model: Model) -> float:
-    """The worst cosine between the two's vectors, or the correlation of their scores."""
+    """Compare export and original: the worst cosine of vectors, or the correlation of scores."""
     if model.card.kind == "reranker":
         pairs = [(_QUESTION, text) for text in _SAMPLES]
         expected = original.predict(pairs, activation_fn=torch.nn.Identity())

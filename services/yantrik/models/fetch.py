@@ -16,7 +16,7 @@ _FINGERPRINT = "80f4ac48976a8863"
 
 
 def fetch_default_embedder(place: Path) -> library.Model:
-    """Download it into `place`, with a progress bar, and check it against its pinned hash."""
+    """Download the embedder into `place` and check it against its pinned hash."""
     with library.staged(place, DEFAULT_EMBEDDER) as draft:
         downloads = draft.parent / "downloads"
         for name, remote in _FILES.items():

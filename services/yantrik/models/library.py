@@ -33,7 +33,7 @@ class Card:
     kind: Kind
     revision: str
     licence: str
-    fingerprint: str  # of the files: vectors compare only when this is equal
+    fingerprint: str  # the files' hash; vectors are comparable only if it is equal
     max_tokens: int
     dimensions: int
     query_prefix: str = ""
@@ -79,7 +79,7 @@ def installed(places: Iterable[Path]) -> list[Model]:
 
 
 def find(name: str, places: Iterable[Path]) -> Model | None:
-    """The model of this name, which may leave out its owner."""
+    """Find a model by name. The name may leave out the owner, as in all-MiniLM-L6-v2."""
     wanted = folder_name(name).lower()
     for place in places:
         for card in _cards(place):
@@ -89,7 +89,7 @@ def find(name: str, places: Iterable[Path]) -> Model | None:
 
 
 def need(name: str, kind: Kind, paths: Paths) -> Model:
-    """The model that the setting memory.<kind> names."""
+    """Return the model that the setting memory.<kind> names, or say how to install it."""
     model = find(name, paths.model_folders())
     if model is None:
         raise ModelError(f"The {kind} {name} is not installed. Run: yantrik models add {name}")
@@ -113,7 +113,7 @@ def copy(model: Model, place: Path) -> Model:
 
 @contextmanager
 def staged(place: Path, name: str) -> Iterator[Path]:
-    """A scratch folder that becomes the model's only if the block succeeds."""
+    """Yield a scratch folder, which becomes the model's folder only if the block succeeds."""
     final = place / folder_name(name)
     if final.exists() and not _holds_only_a_model(final):
         raise ModelError(f"{final} exists and is not a Yantrik model. Choose another folder.")

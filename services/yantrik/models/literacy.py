@@ -21,8 +21,8 @@ _CODE = re.compile(r"```.*?(?:```|$)|`[^`]*`", re.DOTALL)
 # Leaves out identifiers, paths, options, tags and contractions.
 _PLAIN_WORD = re.compile(r"(?<![\w/.@$=<-])(?<!\w\w['’])[^\W\d_]{2,}(?![\w/@=(]|[.-]\w|['’]t\b)")
 
-# A bland sentence in eleven languages. To a model that only spells a language out, any text in it
-# is like this one. To a model that reads it, the sentence is as unrelated as any other.
+# A bland sentence in eleven languages. If a model cannot read a language, every text in it gets
+# a vector close to that sentence's. If it can, the sentence is as unrelated as any other.
 FOREIGN_SENTENCES = (
     "Das ist nicht das, was wir uns von ihnen gewünscht haben",
     "Ce n'est pas ce que nous attendions de leur part",
@@ -40,7 +40,7 @@ FOREIGN_SENTENCES = (
 
 class Literacy:
     def __init__(self, tokenizer: Tokenizer) -> None:
-        # Decoded twice in a row, a token shows a space between only if it starts a word.
+        # Decoding a token twice shows whether it starts a word: "key key", but "inging".
         pairs = tokenizer.decode_batch([[n, n] for n in range(tokenizer.get_vocab_size())])
         tokens = [pair.split() for pair in pairs if pair.strip()]
         counts = Counter(_script(token[-1][-1]) for token in tokens)
@@ -62,14 +62,18 @@ class Literacy:
         return sizes[True] >= sizes[False]
 
     def doubt(self, text: str) -> float:
-        """By how much its strange words outweigh the model's common ones. About 2 for a word."""
+        """Return how far the text's unknown words outweigh its common ones, or 0 if they do not.
+
+        A very common word such as "the" counts 2 for the text, and a short unknown one such as
+        "ist" counts 3 against it, so the two together give a doubt of 1.
+        """
         if not self._ranks:  # a multilingual model spells out words in all its languages
             return 0
         words = set(_PLAIN_WORD.findall(_CODE.sub(" ", _start(text))))
         return max(-sum(map(self._evidence, words)), 0)
 
     def _evidence(self, word: str) -> float:
-        """Roughly the log odds that a text with this word is in the model's language."""
+        """Return roughly the log odds that a text with this word is in the model's language."""
         rank = self._ranks.get(word.lower())
         if rank is not None and rank < _WORST_RANK_BY_LENGTH.get(len(word), len(self._ranks)):
             return 2 if rank < _COMMONEST else 1
@@ -83,7 +87,7 @@ def _start(text: str) -> str:
 
 
 def _script(character: str) -> str:
-    """Such as LATIN, CJK or EMOJI. Digits and punctuation have none."""
+    """Return the script, such as LATIN, CJK or EMOJI. Digits and punctuation have none."""
     if character.isalpha():
         return unicodedata.name(character, "").partition(" ")[0]
     return "EMOJI" if unicodedata.category(character) == "So" and character >= "\u2600" else ""

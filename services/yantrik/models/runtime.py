@@ -82,7 +82,7 @@ class Embedder(_Network):
         return all(self.reads_as(text, None) for text in texts)
 
     def reads_as(self, text: str, vector: Floats | None) -> bool:
-        """Like `reads`, for a text whose vector may be at hand.
+        """Like `reads`, for a text whose vector may be known already.
 
         To the vocabulary, "ssh nas via vpn" is as strange as German. The vector tells them apart.
         """
@@ -95,18 +95,18 @@ class Embedder(_Network):
         return foreignness < _FOREIGN_FROM
 
     def similarity(self, cosines: Floats) -> Floats:
-        """Cosines on a scale that models share: about 0 for unrelated texts, 1 for equal ones."""
+        """Rescale cosines alike for all models: about 0 for unrelated texts, 1 for equal ones."""
         return np.maximum((cosines - self._unrelated) / (1 - self._unrelated), -0.1)
 
     def query(self, text: str) -> Floats:
         return self._vector(self.card.query_prefix + text)
 
     def passages(self, text: str) -> Floats:
-        """A unit vector for each window of the text, so that even its end can be found."""
+        """Return a unit vector for each window of the text, so that even its end can be found."""
         return _each(self._vector, [self.card.text_prefix + part for part in windows(text)])
 
     def _vector(self, text: str) -> Floats:
-        """Words that the model cannot read are left out, or all such texts would look alike."""
+        """Embed the text without its unknown tokens, which would make such texts look alike."""
         encoding = self._encode(text)
         known = [place for place, id_ in enumerate(encoding.ids) if id_ not in self._unknown]
         if len(known) == sum(encoding.special_tokens_mask):
@@ -120,7 +120,7 @@ class Embedder(_Network):
 
 class Reranker(_Network):
     def score(self, query: str, texts: Sequence[str]) -> Floats:
-        """A logit for each text: how well it answers the query."""
+        """Return a logit for each text: how well it answers the query."""
         return _each(lambda text: self._run(self._encode(query, text))[0], texts)
 
 

@@ -14,7 +14,10 @@ _CUTS = (
 
 
 def windows(text: str) -> list[str]:
-    """Consecutive parts that join up to the text, ending with a sentence where they can."""
+    """Split the text into parts that join up to it, cutting after sentences where possible.
+
+    Six sentences of 100 bytes become three windows of two. Five would stay whole.
+    """
     if _size(text) <= _WHOLE_BYTES:
         return [text]
     parts = [""]

@@ -19,15 +19,15 @@ from typing import (
     runtime_checkable,
 )
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, PydanticUserError, TypeAdapter, ValidationError
 
+from yantrik.contracts.surface import Declaration
 from yantrik.host.validation import explain
 from yantrik.surface.callers import Caller
 from yantrik.surface.wire import Json, Refusal
 
 Context = TypeVar("Context")
 Model = TypeVar("Model", bound=BaseModel)
-
 
 SecretText = Annotated[str, Field(repr=False, json_schema_extra={"writeOnly": True})]
 """An argument that no adapter may take from a command line."""
@@ -63,14 +63,14 @@ class Action(Generic[Context]):
     name: str
     description: str
     grade: Grade
-    grant: frozenset[str]  # any one of these
+    grant: frozenset[str]  # the caller needs any one of these
     arguments: type[Arguments]
     result: Any  # the function's return type: a TypedDict, or Json in an app that declares none
     parts: dict[str, type]  # the function's parameters after `args`, which its service supplies
     run: Callable[Concatenate[Context, Any, ...], Json]
 
     @cached_property
-    def declaration(self) -> Json:
+    def declaration(self) -> Declaration:
         return {
             "name": self.name,
             "description": self.description,
@@ -78,6 +78,14 @@ class Action(Generic[Context]):
             "read_only": self.grade is Grade.SAFE,
             "parameters": self.arguments.model_json_schema(),
         }
+
+    @cached_property
+    def declaration_with_result(self) -> Declaration:
+        try:
+            schema = TypeAdapter(self.result).json_schema()
+        except PydanticUserError:  # the person's own app may name a type that has no schema
+            schema = {"type": "object"}
+        return {**self.declaration, "result": schema}
 
 
 def action(
@@ -92,12 +100,11 @@ def action(
     def declare(
         run: Callable[Concatenate[Context, Any, ...], Mapping[str, object]],
     ) -> Action[Context]:
-        description = " ".join(inspect.cleandoc(run.__doc__ or "").split())
         types = get_type_hints(run)
         parameters = list(inspect.signature(run).parameters)
         return Action(
             name=run.__name__,
-            description=description,
+            description=" ".join((run.__doc__ or "").split()),
             grade=grade,
             grant=needs,
             arguments=types["args"],
@@ -118,7 +125,7 @@ def declared_in(modules: Iterable[ModuleType]) -> dict[str, Action[Any]]:
 class Health:
     ok: bool
     summary: str
-    warning: str = ""  # it works, but the person should know
+    warning: str = ""  # a problem that does not stop the service
 
 
 class App(Protocol):
@@ -132,10 +139,10 @@ class App(Protocol):
 
     @property
     def revision(self) -> str:
-        """Changes whenever the state does."""
+        """A value that changes whenever the state does."""
 
     def state(self, caller: Caller) -> Json:
-        """What this caller may see of the state."""
+        """Return the part of the state that this caller may see."""
 
     def run(self, action: Action[Any], caller: Caller, args: Arguments) -> Json: ...
 
@@ -143,7 +150,7 @@ class App(Protocol):
         """While held, no other thread changes the state."""
 
     def health(self) -> Health:
-        """Blocks if the app is stuck, which starves the watchdog."""
+        """Report the app's health. A stuck app blocks here, so systemd's watchdog restarts it."""
 
     def close(self) -> None: ...
 
@@ -155,4 +162,4 @@ class Gated(Protocol):
     def permit(
         self, action: Action[Any], caller: Caller, args: Arguments, approval: str | None
     ) -> None:
-        """Raises unless this very call may run now. An approval is spent by it."""
+        """Raise unless this exact call may run now. This spends the approval."""

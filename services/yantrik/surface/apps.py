@@ -13,7 +13,7 @@ _LOGINS = Path("/run/user")
 
 
 def folder(paths: Paths) -> Path:
-    """Under systemd the shell runs as the person, who may write only to this folder."""
+    """Return the sockets' folder. Under systemd it is the one that the person may write to."""
     return paths.run / "apps" if paths.system else paths.run
 
 
@@ -26,12 +26,12 @@ def sockets(paths: Paths) -> list[Path]:
 
 
 def asleep(paths: Paths) -> bool:
-    """Whether systemd listens for a shell that a call would start. Its unit keeps `awake`."""
+    """Whether a call would make systemd start the shell. `awake` exists while the shell runs."""
     return socket_of(paths, "shell").exists() and not (folder(paths) / "awake").exists()
 
 
 def awaited_login(paths: Paths) -> str | None:
-    """The person's account, if the shell is away only because they are not logged in."""
+    """Return the person's account, if the shell is down only because they are not logged in."""
     with suppress(OSError, KeyError):  # no folder, or no such account
         home = folder(paths)
         logged_in = (_LOGINS / str(home.stat().st_uid)).exists()
@@ -41,7 +41,7 @@ def awaited_login(paths: Paths) -> str | None:
 
 
 def hint(paths: Paths) -> str:
-    """What to do when the shell or an app does not answer."""
+    """Say what to do when the shell or an app does not answer."""
     if not paths.system:
         return "Run: yantrik up --detach"
     if person := awaited_login(paths):

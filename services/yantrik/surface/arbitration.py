@@ -1,4 +1,4 @@
-"""A service's side of the arbiter. Nothing is cached, so a change applies to the next call."""
+"""Asking the arbiter who a caller is. Nothing is cached, so a change applies to the next call."""
 
 import os
 
@@ -13,9 +13,9 @@ from yantrik.surface.wire import ARBITER_AWAY, Denied, Json
 def ask_the_arbiter(
     paths: Paths, person_uid: int, timeout: float, app: str | None = None
 ) -> Identify:
-    """The person is known without asking, so no fault of the arbiter locks them out.
+    """Return a function that identifies callers. Only the shell passes `app`, the app called.
 
-    The shell runs as the person, and must name the `app` that it asks for.
+    The person is known by uid without asking, so no fault of the arbiter locks them out.
     """
     trusted = trusted_uids(person_uid, system=paths.system)
     # The gateway has no right to ask about a uid, and can only pass a token on.
@@ -44,7 +44,7 @@ def ask_the_arbiter(
 
 
 def mind_named(paths: Paths, name: str, timeout: float) -> Caller:
-    """With the rights that it has now."""
+    """Return the mind as a caller, with the rights that it has now."""
     with Client(paths.socket("grants"), timeout=timeout, hint="See: yantrik status") as arbiter:
         return as_caller(arbiter.act("rights_of", name=name))
 

@@ -13,7 +13,7 @@ from yantrik.surface.wire import Json
 
 
 def as_text(value: object) -> object:
-    """Keys and times often arrive as JSON numbers."""
+    """Turn a number into text, since keys and times often arrive as JSON numbers."""
     return str(value) if isinstance(value, int | float) and not isinstance(value, bool) else value
 
 
@@ -42,7 +42,7 @@ class AuditListing(Zoned):
         return list(islice(wanted, self.limit))
 
 
-# What the purger and the vault ask of every store.
+# The arguments of the actions that the purger and the vault call on every store.
 
 
 class Erasing(Zoned):

@@ -9,15 +9,15 @@ from typing import NamedTuple
 from yantrik.policy.rights import HOUSEHOLD, among, spell_namespace
 from yantrik.surface.wire import Denied
 
-ANY_MIND = "any mind"  # as a needed grant: being known is enough
+ANY_MIND = "any mind"  # an action that needs this grant is open to every known mind
 
 # Grants that services have by their account, and that the grants file cannot give.
 DECIDE, CONCEAL, PURGE_SECRETS, ERASE = "decide", "conceal", "purge_secrets", "erase"
 WATCH, BRIEF = "watch", "brief"
-OPEN_CONSOLE = "open_console"  # all that a link to the console has
+OPEN_CONSOLE = "open_console"  # the only grant of a link to the console
 SAMPLE_NAMESPACE = "yantrik-demo"
-SAMPLES = "samples"  # reaches that namespace; only the made-up writers of the samples have it
-# The gateway is not among them: it has no rights of its own.
+SAMPLES = "samples"  # opens SAMPLE_NAMESPACE; only the samples' made-up writers have it
+# The gateway is not listed, as it has no rights of its own.
 _SERVICE_GRANTS = {
     "yantrik-memory": (DECIDE, CONCEAL, BRIEF),
     "yantrik-brain": (DECIDE, WATCH),
@@ -28,7 +28,7 @@ _SERVICE_GRANTS = {
 
 class Request(NamedTuple):
     action: str
-    needs: frozenset[str]  # any one of these grants; with none, it is the person's alone
+    needs: frozenset[str]  # any one of these grants will do; if empty, only the person may call
 
 
 @dataclass(frozen=True)
@@ -66,14 +66,12 @@ CONSOLE = Caller("person", is_person=True, by_console=True)
 CONSOLE_LINK = Caller("person", grants=frozenset({OPEN_CONSOLE}))
 
 Identify = Callable[[int, str | None, Request | None], Caller]
-"""Maps a peer's uid, and its token if it sent one, to a caller that may make the request.
-
-Raises Denied.
-"""
+"""Maps a peer's uid, and its token if it sent one, to a caller that may make the request,
+or raises Denied."""
 
 
 def trusted_uids(person_uid: int, *, system: bool) -> dict[int, Caller]:
-    """Who is known without the arbiter, if they send no token. Root counts as the person."""
+    """Return the callers that are known by uid without the arbiter. Root counts as the person."""
     trusted = {}
     for account, grants in _SERVICE_GRANTS.items() if system else ():
         with suppress(KeyError):  # not installed
@@ -81,12 +79,12 @@ def trusted_uids(person_uid: int, *, system: bool) -> dict[int, Caller]:
     return trusted | {person_uid: PERSON, 0: ROOT}
 
 
-def lack(request: Request) -> Denied:
+def missing_grant(request: Request) -> Denied:
     if not request.needs:
         return Denied(f"{request.action} is for the person.")
-    grants = " or ".join(map(repr, sorted(request.needs, key=_usual_first)))
+    grants = " or ".join(map(repr, sorted(request.needs, key=_ordinary_first)))
     return Denied(f"{request.action} needs the grant {grants}.")
 
 
-def _usual_first(grant: str) -> tuple[bool, str]:
+def _ordinary_first(grant: str) -> tuple[bool, str]:
     return not grant.endswith("_ordinary"), grant

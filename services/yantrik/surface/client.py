@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
 from yantrik.errors import Exit, YantrikError
-from yantrik.surface.wire import MAX_REQUEST_BYTES, Json, Refusal, address
+from yantrik.surface.wire import MAX_REQUEST_BYTES, TOO_LARGE, Json, Refusal, address
 
 Result = TypeVar("Result")
 
@@ -65,7 +65,7 @@ class Client:
             params["agent_token"] = self._token
         request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
         if len(request) > MAX_REQUEST_BYTES:
-            raise Refusal("The request is larger than 1 MiB. Send it in smaller parts.")
+            raise Refusal(TOO_LARGE)
         reply = json.loads(self._exchange(request.encode() + b"\n"))
         if "error" in reply:
             raise RemoteError(reply["error"])
@@ -83,8 +83,8 @@ class Client:
                     raise ConnectionResetError
         except OSError as error:
             self.close()
-            cause = f"The {self._path.stem} service {self._trouble(error)}. {self._hint}"
-            raise Unavailable(cause.strip()) from error
+            message = f"The {self._path.stem} service {self._cause(error)}. {self._hint}"
+            raise Unavailable(message.strip()) from error
         return b"".join(parts)
 
     def _connect(self) -> socket.socket:
@@ -94,7 +94,7 @@ class Client:
             self._socket.connect(name)
         return self._socket
 
-    def _trouble(self, error: OSError) -> str:
+    def _cause(self, error: OSError) -> str:
         if isinstance(error, FileNotFoundError | ConnectionRefusedError):
             return "is not running"
         if isinstance(error, TimeoutError):

@@ -1,4 +1,4 @@
-"""The life of a daemon, the same for every service: settings, socket, readiness, watchdog."""
+"""Running a service as a daemon: its settings, socket, readiness and watchdog."""
 
 import logging
 import os
@@ -24,7 +24,7 @@ from yantrik.surface.wire import address
 
 log = logging.getLogger(__name__)
 
-_BEAT_SECONDS = 1.0
+_WATCHDOG_SECONDS = 1.0
 _DRAIN_SECONDS = 20.0
 
 Service = TypeVar("Service", bound=App)
@@ -71,18 +71,19 @@ def _serve(app: App, server: Server, notifier: systemd.Notifier, stop: list[int]
     summary = _status_line(app.health())
     log.info("Ready: %s", summary, extra={"YANTRIK_EVENT": "ready"})
     notifier.ready(summary)
-    next_beat = 0.0
+    next_report = 0.0
     while not stop:
         server.accept(timeout=0.25)
-        if time.monotonic() >= next_beat:
+        if time.monotonic() >= next_report:
             notifier.alive(_status_line(app.health()))
-            next_beat = time.monotonic() + _BEAT_SECONDS
+            next_report = time.monotonic() + _WATCHDOG_SECONDS
     notifier.stopping()
     server.drain(_DRAIN_SECONDS)
 
 
 def _status_line(health: Health) -> str:
-    return " ".join(f"{health.summary}{'. ' * bool(health.warning)}{health.warning}".split())
+    line = f"{health.summary}. {health.warning}" if health.warning else health.summary
+    return " ".join(line.split())
 
 
 def listen(path: Path) -> socket.socket:

@@ -1,9 +1,10 @@
-"""From one request line to one reply line."""
+"""Answering one JSON-RPC request line: parse it, identify the caller, and run the action."""
 
 import json
 import logging
 import os
 import traceback
+from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any, NoReturn
 from uuid import uuid4
@@ -11,12 +12,13 @@ from uuid import uuid4
 from pydantic import Field
 
 from yantrik import __version__
+from yantrik.contracts.surface import Acted, Description
 from yantrik.errors import Exit, YantrikError
 from yantrik.host.validation import suggest
 from yantrik.policy import console
 from yantrik.surface import wire
 from yantrik.surface.actions import App, Arguments, Gated, parse
-from yantrik.surface.callers import Identify, Request, lack
+from yantrik.surface.callers import Identify, Request, missing_grant
 from yantrik.surface.wire import Denied, Json, NeedsApproval, Refusal
 
 log = logging.getLogger(__name__)
@@ -24,9 +26,11 @@ log = logging.getLogger(__name__)
 
 class DescribeParams(Arguments):
     agent_token: str | None = None
+    results: list[str] = Field(default_factory=list)  # the actions whose result schema is wanted
 
 
-class ActParams(DescribeParams):
+class ActParams(Arguments):
+    agent_token: str | None = None
     action: str = Field(max_length=100)
     args: Json = Field(default_factory=dict)
     expect_revision: str | None = None
@@ -47,7 +51,7 @@ def error_line(
 
 
 def describe_fault(error: BaseException) -> str:
-    """A fault's type and stack. Its message is left out, because it may quote a memory."""
+    """Return the error's type and stack, without its message, which may quote a memory."""
     return f"{type(error).__name__}\n{''.join(traceback.format_tb(error.__traceback__))}"
 
 
@@ -56,7 +60,7 @@ class Dispatcher:
         self._app = app
         self._identify = identify
         self._gate = app if isinstance(app, Gated) else None
-        self._methods = {
+        self._methods: dict[str, Callable[[Json, int], object]] = {
             "rpc.ping": self._ping,
             "rpc.health": self._health,
             "app.describe": self._describe,
@@ -64,7 +68,7 @@ class Dispatcher:
         }
 
     def answer(self, untrusted_line: bytes, uid: int) -> bytes:
-        """The reply, which is empty for a notification."""
+        """Return the reply line, which is empty for a notification."""
         try:
             request = _decode(untrusted_line)
         except ProtocolError as error:
@@ -84,7 +88,7 @@ class Dispatcher:
             reply = error_line(wire.INTERNAL_ERROR, message, request_id, Exit.FAILED)
         return reply if "id" in request else b""
 
-    def _route(self, request: Json, uid: int) -> Json:
+    def _route(self, request: Json, uid: int) -> object:
         method, params = request.get("method"), request.get("params")
         if request.get("jsonrpc") != "2.0" or not isinstance(method, str):
             raise ProtocolError(
@@ -101,12 +105,12 @@ class Dispatcher:
         return {"service": self._app.name, "version": __version__, "pid": os.getpid()}
 
     def _health(self, params: Json, uid: int) -> Json:
-        """Open to every caller, so it does not say what is wrong."""
+        """Anyone may ask, so the answer does not say what is wrong."""
         return {"ok": self._app.health().ok}
 
-    def _describe(self, params: Json, uid: int) -> Json:
-        token = parse(DescribeParams, params, "parameter").agent_token
-        caller = self._identify(uid, token, None)
+    def _describe(self, params: Json, uid: int) -> Description:
+        asked = parse(DescribeParams, params, "parameter")
+        caller = self._identify(uid, asked.agent_token, None)
         if caller.by_console and (fault := console.fault(self._app.name)):
             raise Denied(fault)
         return {
@@ -115,10 +119,14 @@ class Dispatcher:
             "summary": self._app.summary,
             "revision": self._app.revision,
             "state": self._app.state(caller),
-            "actions": [a.declaration for a in self._app.actions.values() if caller.may(a.grant)],
+            "actions": [
+                action.declaration_with_result if name in asked.results else action.declaration
+                for name, action in self._app.actions.items()
+                if caller.may(action.grant)
+            ],
         }
 
-    def _act(self, params: Json, uid: int) -> Json:
+    def _act(self, params: Json, uid: int) -> Acted:
         app = self._app
         call = parse(ActParams, params, "parameter")
         action = app.actions.get(call.action)
@@ -129,7 +137,7 @@ class Dispatcher:
         request = Request(action.name, action.grant)
         caller = self._identify(uid, call.agent_token, request)
         if not caller.may(action.grant):
-            raise lack(request)
+            raise missing_grant(request)
         if caller.by_console and (fault := console.fault(app.name, action.name, call.args)):
             raise Denied(fault)
         if call.grant is not None and self._gate is None:

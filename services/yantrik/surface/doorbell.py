@@ -1,4 +1,4 @@
-"""One word in a file, by which a shell learns whether the brain is worth a call."""
+"""A file in which the brain says whether it has notices, so a prompt need not call it to ask."""
 
 import logging
 from enum import StrEnum
@@ -29,10 +29,7 @@ def listen(paths: Paths, uid: int) -> Ring:
 
 
 class Doorbell:
-    """The file holds the word and the person's uid, always at one length.
-
-    It is overwritten in place, which needs no free space.
-    """
+    """Writes the ring and the person's uid in place at a fixed length, so a full disk is fine."""
 
     def __init__(self, paths: Paths, uid: int) -> None:
         self._path, self._uid = path_of(paths), uid

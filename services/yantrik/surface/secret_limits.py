@@ -1,4 +1,4 @@
-"""What the vault and its commands take as a name, value or passphrase. No message repeats one."""
+"""Checks on a secret's name and value, and on a passphrase. No error quotes what it refuses."""
 
 import unicodedata
 
@@ -36,7 +36,7 @@ def checked_value(untrusted: str) -> str:
 
 
 def checked_passphrase(untrusted: str) -> str:
-    """Normalised, because keyboards spell the same accented letter in different ways."""
+    """Return the passphrase in NFC, as keyboards encode an accented letter in different ways."""
     if not untrusted:
         raise Refusal("The passphrase is empty. Type it, or pipe it in.")
     if len(untrusted) > MAX_PASSPHRASE_CHARACTERS:

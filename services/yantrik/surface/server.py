@@ -9,13 +9,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from yantrik.surface.dispatch import Dispatcher, ProtocolError, error_line
-from yantrik.surface.wire import INVALID_REQUEST, MAX_REQUEST_BYTES
+from yantrik.surface.wire import INVALID_REQUEST, MAX_REQUEST_BYTES, TOO_LARGE
 
 log = logging.getLogger(__name__)
 
 MAX_CONNECTIONS_PER_UID = 256
 _CREDENTIALS = struct.Struct("iII")
-_TOO_LARGE = "The request is larger than 1 MiB. Send it in smaller parts."
 _TOO_MANY = f"This account has {MAX_CONNECTIONS_PER_UID} connections open. Close some."
 
 
@@ -43,7 +42,7 @@ class Connection:
             self._peer.send(error_line(INVALID_REQUEST, message), socket.MSG_DONTWAIT)
 
     def stop_reading(self) -> None:
-        """End the connection once the request in hand, if any, has been answered."""
+        """End the connection once the current request, if any, has been answered."""
         with suppress(OSError):  # already closed
             self._peer.shutdown(socket.SHUT_RD)
 
@@ -54,15 +53,15 @@ class Connection:
             for ending in endings:
                 line = bytes(pending) + ending
                 if not skipping and len(line) > MAX_REQUEST_BYTES:
-                    self._send(error_line(INVALID_REQUEST, _TOO_LARGE))
+                    self._send(error_line(INVALID_REQUEST, TOO_LARGE))
                 elif not skipping and line.strip():
                     yield line
                 pending, deadline, skipping = bytearray(), None, False
             if not skipping:
                 pending += rest
             if len(pending) > MAX_REQUEST_BYTES:
-                # Refuse now, and drop the rest as it comes, so the sender gets to read why.
-                self._send(error_line(INVALID_REQUEST, _TOO_LARGE))
+                # Refuse now, and discard the rest as it comes, so the sender gets to read why.
+                self._send(error_line(INVALID_REQUEST, TOO_LARGE))
                 pending, skipping = bytearray(), True
             if rest and deadline is None:
                 deadline = time.monotonic() + self._stall_seconds
@@ -70,7 +69,7 @@ class Connection:
             yield bytes(pending)
 
     def _receive(self, deadline: float | None) -> bytes:
-        """Between requests a client may be silent for ever; within one it may not."""
+        """Read more bytes. There is a deadline only while a request is partly received."""
         try:
             if deadline is not None and deadline <= time.monotonic():
                 raise TimeoutError
@@ -115,7 +114,7 @@ class Server:
         self._open[connection] = thread
 
     def drain(self, timeout: float) -> None:
-        """Let the requests in hand finish."""
+        """Take no more requests, and wait for the current ones to finish."""
         deadline = time.monotonic() + timeout
         for connection in self._open:
             connection.stop_reading()
@@ -123,7 +122,10 @@ class Server:
             thread.join(max(deadline - time.monotonic(), 0))
 
     def _make_room(self, uid: int) -> bool:
-        """At the limit the account's longest-idle connection goes, so leaks lock nobody out."""
+        """Return whether the account may open another connection.
+
+        At the limit, close its longest-idle one, so that leaked connections lock nobody out.
+        """
         self._open = {c: thread for c, thread in self._open.items() if thread.is_alive()}
         theirs = [c for c in self._open if c.uid == uid]
         if len(theirs) < MAX_CONNECTIONS_PER_UID:

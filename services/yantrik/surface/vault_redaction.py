@@ -1,4 +1,4 @@
-"""Taking the vault's values out of a text. Only the vault knows them, so it is shown the text."""
+"""Redacting the vault's values from texts. Only the vault knows them, so it is sent the texts."""
 
 from collections.abc import Iterator
 from enum import StrEnum
@@ -17,7 +17,7 @@ class Flag(StrEnum):
     """The empty file by which a running vault shows its state. With no vault there is none."""
 
     UNLOCKED = "unlocked"
-    LOCKED = "locked"  # again, so it has fingerprints of its values
+    LOCKED = "locked"  # locked after an unlock, so it still has fingerprints of its values
     SEALED = "sealed"  # not unlocked since the service started
 
 
@@ -26,7 +26,7 @@ def flag_path(paths: Paths, flag: Flag) -> Path:
 
 
 def knows_its_values(paths: Paths) -> bool:
-    # The first is looked at twice, since the vault may change from the second between the looks.
+    # UNLOCKED is checked twice, since the vault may be unlocked between the first two checks.
     flags = Flag.UNLOCKED, Flag.LOCKED, Flag.UNLOCKED
     return any(flag_path(paths, flag).exists() for flag in flags)
 
@@ -34,19 +34,19 @@ def knows_its_values(paths: Paths) -> bool:
 def redact_vault_values(
     texts: list[str], paths: Paths, timeout: float, otherwise: str
 ) -> list[str]:
-    """`otherwise` starts the error, if a vault that knows its values does not answer."""
+    """Return the texts redacted. If the vault is stuck, raise an error starting `otherwise`."""
     return ask_vault(texts, paths, timeout, otherwise) or texts
 
 
 def ask_vault(texts: list[str], paths: Paths, timeout: float, otherwise: str) -> list[str] | None:
-    """As `redact_vault_values`, but None if the vault does not know its values now."""
+    """Like `redact_vault_values`, but return None if the vault does not know its values now."""
     if not knows_its_values(paths):
         return None
     try:
         with Client(paths.socket("vault"), timeout=timeout) as vault:
             return [text for batch in _batches(texts) for text in _ask(vault, batch)]
     except Unavailable as error:
-        # A vault that is not running knows nothing. One that is stuck does.
+        # A stopped vault knows no values. A stuck one does, so the texts cannot be let through.
         if isinstance(error.__cause__, FileNotFoundError | ConnectionRefusedError):
             return None
         raise YantrikError(f"{otherwise}, as it might hold a secret. {error}") from None
@@ -60,7 +60,7 @@ def _ask(vault: Client, batch: list[str]) -> list[str]:
 
 
 def _in_parts(vault: Client, text: str) -> str:
-    """The end of each answer is sent again, in front of the next part."""
+    """Redact a long text. Each answer's end is sent again, to find a value that spans parts."""
     done, carried, step = [], "", _REQUEST_CHARACTERS - _OVERLAP
     for start in range(0, len(text), step):
         [answer] = _ask(vault, [carried + text[start : start + step]])
@@ -70,7 +70,7 @@ def _in_parts(vault: Client, text: str) -> str:
 
 
 def _batches(texts: list[str]) -> Iterator[list[str]]:
-    """A text too long for one request is a batch of its own."""
+    """Group the texts into requests. A text too long for one request is a batch of its own."""
     batch: list[str] = []
     size = 0
     for text in texts:

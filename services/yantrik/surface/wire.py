@@ -12,6 +12,7 @@ Json = dict[str, Any]
 
 PROTOCOL = 1
 MAX_REQUEST_BYTES = 1 << 20
+TOO_LARGE = "The request is larger than 1 MiB. Send it in smaller parts."
 
 PARSE_ERROR = -32700
 INVALID_REQUEST = -32600
@@ -43,7 +44,7 @@ class Denied(Refusal):
 
 
 class NeedsApproval(Denied):
-    """The person has been asked. `approval` goes to the caller in the error's data."""
+    """The call waits for the person. `approval` is the request's id, sent in the error's data."""
 
     def __init__(self, cause: str, approval: str) -> None:
         super().__init__(cause)
@@ -59,7 +60,7 @@ class AboveCeiling(Refusal):
 
 @contextmanager
 def address(path: Path) -> Iterator[str]:
-    """A name for the socket that fits the kernel's limit, however deep its folder is."""
+    """Yield a name for the socket that fits the kernel's limit, however deep its folder is."""
     if len(os.fsencode(path)) <= _MAX_ADDRESS_BYTES:
         yield str(path)
         return

@@ -1,7 +1,6 @@
-"""What the page calls. Each goes on to a service with the session's token, and no other right."""
+"""The routes that the page calls. Each calls a service with only the session's token."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from http import HTTPStatus
 
 from starlette.requests import Request
@@ -10,19 +9,17 @@ from starlette.routing import Route
 
 from yantrik.errors import Exit, YantrikError
 from yantrik.gateway.backend import Mind
-from yantrik.gateway.console.door import NO_SESSION, SESSION_PATH
+from yantrik.gateway.console.guard import NO_SESSION, SESSION_PATH
 from yantrik.gateway.guard import bearer_of
-from yantrik.gateway.replies import decode, failure, respond
+from yantrik.gateway.replies import decode, respond
 from yantrik.policy import console
 from yantrik.surface.actions import Arguments, parse
 from yantrik.surface.wire import Denied, Json
 
 _PULSE_SECONDS = 8  # past this a service is shown as not answering
 
-Handler = Callable[[Request, Mind], Awaitable[Response]]
 
-
-class Asked(Arguments):
+class PulseRequest(Arguments):
     services: list[str] | None = None
 
 
@@ -32,20 +29,12 @@ def routes() -> list[Route]:
         "/console/pulse": _pulse,
         "/console/act/{service}/{action}": _act,
     }
-    return [Route(path, _answering(run), methods=["POST"]) for path, run in handlers.items()]
+    return [Route(path, run, methods=["POST"]) for path, run in handlers.items()]
 
 
-def _answering(run: Handler) -> Callable[[Request], Awaitable[Response]]:
-    async def answer(request: Request) -> Response:
-        try:
-            return await run(request, request.state.mind)
-        except YantrikError as error:
-            return failure(error)
-
-    return answer
-
-
-async def _session(request: Request, link: Mind) -> Response:
+async def _session(request: Request) -> Response:
+    """Exchange a one-time link for a session's token."""
+    link: Mind = request.state.mind
     try:
         return respond(await link.act_on("grants", "open_console", {"link": bearer_of(request)}))
     except YantrikError as error:
@@ -54,8 +43,9 @@ async def _session(request: Request, link: Mind) -> Response:
         return respond({"error": NO_SESSION}, HTTPStatus.UNAUTHORIZED)
 
 
-async def _pulse(request: Request, session: Mind) -> Response:
-    """Each service's revision and state, by which the page knows what to fetch again."""
+async def _pulse(request: Request) -> Response:
+    """Return each service's revision and state, so that the page knows what to fetch again."""
+    session: Mind = request.state.mind
 
     async def describe(service: str) -> Json:
         try:
@@ -64,13 +54,14 @@ async def _pulse(request: Request, session: Mind) -> Response:
             return {"revision": None, "state": {"health": {"ok": False, "summary": str(error)}}}
         return {"revision": found["revision"], "state": found["state"]}
 
-    wanted = parse(Asked, decode(await request.body())).services or console.ACTIONS
+    wanted = parse(PulseRequest, decode(await request.body())).services or console.ACTIONS
     services = [service for service in console.ACTIONS if service in wanted]
     states = await asyncio.gather(*map(describe, services))
     return respond(dict(zip(services, states, strict=True)))
 
 
-async def _act(request: Request, session: Mind) -> Response:
+async def _act(request: Request) -> Response:
+    session: Mind = request.state.mind
     service, action = request.path_params["service"], request.path_params["action"]
     if fault := console.fault(service):  # its name becomes part of a path
         raise Denied(fault)

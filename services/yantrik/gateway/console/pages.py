@@ -5,7 +5,7 @@ from pathlib import Path
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 _FOLDER = Path(__file__).with_name("static")
@@ -30,9 +30,3 @@ def routes() -> list[Route]:
         return Response(found[0], media_type=found[1])
 
     return [Route("/", serve), Route("/console/{name:path}", serve)]
-
-
-async def no_such_page(request: Request, error: Exception) -> Response:
-    assert isinstance(error, HTTPException)
-    message = "The console has no such page. Open it with: yantrik console"
-    return JSONResponse({"error": message}, error.status_code, error.headers)

@@ -1,10 +1,12 @@
 """The YantrikDB HTTP API, as a thin adapter over the memory service's actions."""
 
+from http import HTTPStatus
+
 from starlette.applications import Starlette
-from starlette.exceptions import HTTPException
 
 from yantrik.gateway.http import knowledge, memories, openapi, service, sessions
-from yantrik.gateway.http.endpoints import Endpoint, no_such_route
+from yantrik.gateway.http.endpoints import PREFIX, Endpoint
+from yantrik.gateway.replies import make_site
 from yantrik.host.paths import Paths
 
 ENDPOINTS = [
@@ -16,8 +18,11 @@ ENDPOINTS = [
 
 
 def make_app(paths: Paths) -> Starlette:
-    """To be wrapped in the guard, which finds out whose request it is."""
+    """Return the API. It must be wrapped in a MindGuard, which identifies the caller."""
     routes = [*(endpoint.route(paths) for endpoint in ENDPOINTS), *openapi.routes(ENDPOINTS)]
-    app = Starlette(routes=routes, exception_handlers={HTTPException: no_such_route})
-    app.router.redirect_slashes = False  # a client that does not follow one would see no error
-    return app
+    return make_site(routes, _no_route)
+
+
+def _no_route(status: int) -> str:
+    missing = "method" if status == HTTPStatus.METHOD_NOT_ALLOWED else "path"
+    return f"No route has that {missing}. GET {PREFIX}/openapi.json lists them."

@@ -3,18 +3,15 @@
 import inspect
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from http import HTTPStatus
 from typing import Annotated, Any, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, Field
-from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from yantrik.errors import YantrikError
 from yantrik.gateway.backend import Mind
-from yantrik.gateway.replies import decode, failure, respond
+from yantrik.gateway.replies import decode, respond
 from yantrik.host.paths import Paths
 from yantrik.surface.actions import parse
 from yantrik.surface.wire import Json
@@ -47,8 +44,8 @@ class Failure(Reply):
 
 
 @dataclass(frozen=True)
-class Visit:
-    """One request, beside its arguments."""
+class Call:
+    """What a handler needs of a request, apart from its arguments."""
 
     paths: Paths
     request: Request
@@ -59,11 +56,12 @@ class Visit:
         return str(self.request.path_params["id"])
 
     async def act(self, action: str, /, **args: Any) -> Json:
+        """Run an action of the memory service. Arguments that are None are left out."""
         mind: Mind = self.request.state.mind
-        return await mind.act(action, **args)
+        return await mind.act_on("memory", action, args)
 
 
-Handler = Callable[[Visit, Any], Awaitable[Reply]]
+Handler = Callable[[Call, Any], Awaitable[Reply]]
 
 
 @dataclass(frozen=True)
@@ -78,11 +76,7 @@ class Endpoint:
 
     def route(self, paths: Paths) -> Route:
         async def answer(request: Request) -> Response:
-            try:
-                args = await self._read(request)
-                return respond(await self.run(Visit(paths, request), args))
-            except YantrikError as error:
-                return failure(error)
+            return respond(await self.run(Call(paths, request), await self._read(request)))
 
         return Route(self.path, answer, methods=[self.method], name=self.name)
 
@@ -94,7 +88,7 @@ class Endpoint:
 
 
 def endpoint(method: str, path: str) -> Callable[[Handler], Endpoint]:
-    """Declare `async def name(visit, args: SomeBody) -> SomeReply`; its docstring describes it."""
+    """Declare `async def name(call, args: SomeBody) -> SomeReply`; its docstring describes it."""
 
     def declare(run: Handler) -> Endpoint:
         types, description = get_type_hints(run), inspect.cleandoc(run.__doc__ or "")
@@ -103,11 +97,3 @@ def endpoint(method: str, path: str) -> Callable[[Handler], Endpoint]:
         )
 
     return declare
-
-
-async def no_such_route(request: Request, error: Exception) -> Response:
-    """The router's own 404 and 405, in the one shape of error that every client shows."""
-    assert isinstance(error, HTTPException)
-    missing = "method" if error.status_code == HTTPStatus.METHOD_NOT_ALLOWED else "path"
-    message = f"No route has that {missing}. GET {PREFIX}/openapi.json lists them."
-    return respond(Failure(error=message), error.status_code, error.headers)

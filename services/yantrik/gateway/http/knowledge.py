@@ -6,10 +6,10 @@ from typing import Literal
 from pydantic import AliasChoices, Field
 
 from yantrik.gateway.http import rows
-from yantrik.gateway.http.endpoints import Body, Ignored, Label, Query, Reply, Rid, Visit, endpoint
+from yantrik.gateway.http.endpoints import Body, Call, Ignored, Label, Query, Reply, Rid, endpoint
 from yantrik.surface.wire import Json, NotFound, Refusal
 
-_MOST = 10_000  # that an action lists at once
+_MAX_LISTED = 10_000  # the most that an action lists at once
 _HIGH_PRIORITY = 0.7
 _RESOLUTIONS = {
     "keep_a": "keep_a",
@@ -74,7 +74,7 @@ class Stats(Reply):
 
 class ConflictsQuery(StatsQuery):
     status: Literal["open", "resolved", "all"] = "open"
-    limit: int = Field(100, ge=1, le=_MOST)
+    limit: int = Field(100, ge=1, le=_MAX_LISTED)
 
 
 class Conflict(Reply):
@@ -115,9 +115,9 @@ class Proposed(Reply):
 
 
 @endpoint("POST", "/relate")
-async def relate(visit: Visit, args: Relation) -> Related:
-    """Keep a triple."""
-    result = await visit.act(
+async def relate(call: Call, args: Relation) -> Related:
+    """Store a triple."""
+    result = await call.act(
         "relate_entities",
         subject=args.entity,
         predicate=args.relationship,
@@ -130,22 +130,22 @@ async def relate(visit: Visit, args: Relation) -> Related:
 
 
 @endpoint("POST", "/think")
-async def think(visit: Visit, args: Thinking) -> Thought:
+async def think(call: Call, args: Thinking) -> Thought:
     """Count the open conflicts.
 
     The service looks for conflicts after every write, and never merges memories or mines them.
     """
     started = time.monotonic()
-    found = (await visit.act("conflicts", limit=1))["total"] if args.run_conflict_scan else 0
+    found = (await call.act("conflicts", limit=1))["total"] if args.run_conflict_scan else 0
     return Thought(conflicts_found=found, duration_ms=round(1000 * (time.monotonic() - started)))
 
 
 @endpoint("GET", "/stats")
-async def stats(visit: Visit, args: StatsQuery) -> Stats:
+async def stats(call: Call, args: StatsQuery) -> Stats:
     """Counts of what this mind may see."""
     namespace = args.namespace or None
-    counts = await visit.act("memory_stats", namespace=namespace)
-    triples = (await visit.act("list_triples", namespace=namespace, limit=_MOST))["triples"]
+    counts = await call.act("memory_stats", namespace=namespace)
+    triples = (await call.act("list_triples", namespace=namespace, limit=_MAX_LISTED))["triples"]
     return Stats(
         active_memories=counts["active"],
         consolidated_memories=counts["superseded"],
@@ -156,25 +156,25 @@ async def stats(visit: Visit, args: StatsQuery) -> Stats:
 
 
 @endpoint("GET", "/conflicts")
-async def conflicts(visit: Visit, args: ConflictsQuery) -> Conflicts:
+async def conflicts(call: Call, args: ConflictsQuery) -> Conflicts:
     """Pairs of memories that cannot both be true, newest first."""
-    result = await visit.act(
+    result = await call.act(
         "conflicts", namespace=args.namespace or None, status=args.status, limit=args.limit
     )
     return Conflicts(conflicts=[_conflict(c) for c in result["conflicts"]], total=result["total"])
 
 
 @endpoint("POST", "/conflicts/{id}/resolve")
-async def resolve(visit: Visit, args: Settlement) -> Proposed:
+async def resolve(call: Call, args: Settlement) -> Proposed:
     """Propose how to settle a conflict. It stays open until the person decides."""
-    resolution = await _resolution(visit, args)
+    resolution = await _resolution(call, args)
     if (resolution == "rewrite") != bool(args.new_text):
         raise Refusal("Give new_text with the strategy merge or rewrite, and only then.")
-    await visit.act(
-        "propose_resolution", id=visit.id, resolution=resolution, text=args.new_text or None
+    await call.act(
+        "propose_resolution", id=call.id, resolution=resolution, text=args.new_text or None
     )
     return Proposed(
-        conflict_id=visit.id,
+        conflict_id=call.id,
         strategy=args.strategy,
         resolved=False,
         status="proposed",
@@ -183,14 +183,14 @@ async def resolve(visit: Visit, args: Settlement) -> Proposed:
     )
 
 
-async def _resolution(visit: Visit, args: Settlement) -> str:
+async def _resolution(call: Call, args: Settlement) -> str:
     named = _RESOLUTIONS.get(args.strategy)
     if args.winner_rid is None or named in ("keep_both", "rewrite"):
         if named is None:
             raise Refusal(f"Give a winner_rid, or one of the strategies {', '.join(_RESOLUTIONS)}.")
         return named
-    listed = (await visit.act("conflicts", limit=_MOST))["conflicts"]
-    conflict = next((c for c in listed if c["id"] == visit.id), None)
+    listed = (await call.act("conflicts", limit=_MAX_LISTED))["conflicts"]
+    conflict = next((c for c in listed if c["id"] == call.id), None)
     if conflict is None:
         raise NotFound("No open conflict has that id. GET /v1/conflicts lists them.")
     chosen = {conflict["a"]: "keep_a", conflict["b"]: "keep_b"}.get(args.winner_rid)

@@ -7,14 +7,14 @@ from pydantic import Field
 
 from yantrik.errors import Exit
 from yantrik.gateway.http import rows
-from yantrik.gateway.http.endpoints import Body, Ignored, Label, Reply, Rid, Visit, endpoint
+from yantrik.gateway.http.endpoints import Body, Call, Ignored, Label, Reply, Rid, endpoint
 from yantrik.hooks.turns import typed
 from yantrik.surface.client import RemoteError
 from yantrik.surface.wire import Json, Refusal
 
 _TYPES = ("semantic", "episodic", "procedural")
 _KINDS = ("decision", "preference", "insight", "identity")
-_CAPTURED = "inference"  # the source of what a plugin sends by itself, turn after turn
+_CAPTURED = "inference"  # the `source` of the turns that a plugin captures automatically
 _LAST_SECOND = datetime(2199, 1, 1, tzinfo=UTC).timestamp()  # the service reads no later year
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -113,8 +113,8 @@ class Corrected(Reply):
 
 
 @endpoint("POST", "/remember")
-async def remember(visit: Visit, args: NewMemory) -> Remembered:
-    """Keep a fact.
+async def remember(call: Call, args: NewMemory) -> Remembered:
+    """Store a fact.
 
     Text that is not kept gives 400. The answer is instead 200 with an empty `rid` if `source` is
     "inference", or if the text is passing talk and there is no `idempotency_key`.
@@ -124,12 +124,12 @@ async def remember(visit: Visit, args: NewMemory) -> Remembered:
     if not args.text:
         return _NOT_TYPED
     try:
-        result = await visit.act("remember", **_memory_arguments(args))
+        result = await call.act("remember", **_memory_arguments(args))
     except RemoteError as error:
         if not (captured and error.exit_code == Exit.USAGE):
             raise
         result = {"outcome": "rejected", "reason": str(error), "id": None}
-    # OpenClaw sends a key, and tells its agent "stored" on any 200. Its capture tells nobody.
+    # OpenClaw tells its agent "stored" on any 200, so its tool, which sends a key, must get 400.
     passing = result["outcome"] == "session_only" and not args.idempotency_key
     if not (result["id"] or captured or passing):
         raise Refusal(f"Not stored. {result['reason']}")
@@ -143,10 +143,10 @@ async def remember(visit: Visit, args: NewMemory) -> Remembered:
 
 
 @endpoint("POST", "/recall")
-async def recall(visit: Visit, args: Search) -> Recalled:
+async def recall(call: Call, args: Search) -> Recalled:
     """Search by meaning and by words."""
     since, until = map(_as_time, args.time_window or (None, None))
-    result = await visit.act(
+    result = await call.act(
         "recall",
         query=args.query,
         top_k=args.top_k,
@@ -156,7 +156,7 @@ async def recall(visit: Visit, args: Search) -> Recalled:
         revisions=args.include_superseded,
         since=since,
         until=until,
-        **_typed(args.memory_type),
+        **_type_argument(args.memory_type),
     )
     hits = result["hits"]
     return Recalled(
@@ -172,13 +172,13 @@ async def recall(visit: Visit, args: Search) -> Recalled:
 
 
 @endpoint("POST", "/forget")
-async def forget(visit: Visit, args: Forgetting) -> Forgotten:
+async def forget(call: Call, args: Forgetting) -> Forgotten:
     """Delete one of this mind's own memories, with its revisions.
 
     An unknown `rid` gives `found: false`, or 404 if the request has a `reason` or a `namespace`.
     """
     try:
-        await visit.act("forget_memory", id=args.rid)
+        await call.act("forget_memory", id=args.rid)
     except RemoteError as error:
         # Only OpenClaw sends those two fields, and it never looks at `found`.
         if error.exit_code != Exit.NOT_FOUND or (args.reason, args.namespace) != (None, None):
@@ -188,12 +188,12 @@ async def forget(visit: Visit, args: Forgetting) -> Forgotten:
 
 
 @endpoint("POST", "/correct")
-async def correct(visit: Visit, args: Correction) -> Corrected:
+async def correct(call: Call, args: Correction) -> Corrected:
     """Revise one of this mind's own memories. The old text stays in its history."""
-    metadata = (args.metadata_merge or {}) | rows.carried(valence=args.new_valence)
+    metadata = (args.metadata_merge or {}) | rows.as_metadata(valence=args.new_valence)
     if args.new_text is None and args.new_importance is None and not metadata:
         raise Refusal("Give new_text, new_importance, new_valence or metadata_merge.")
-    result = await visit.act(
+    result = await call.act(
         "correct",
         id=args.rid,
         text=args.new_text,
@@ -206,7 +206,7 @@ async def correct(visit: Visit, args: Correction) -> Corrected:
 
 
 def _memory_arguments(args: NewMemory) -> Json:
-    metadata = (args.metadata or {}) | rows.carried(
+    metadata = (args.metadata or {}) | rows.as_metadata(
         certainty=args.certainty if args.certainty != 1 else None,
         valence=args.valence or None,
         emotional_state=args.emotional_state,
@@ -220,12 +220,12 @@ def _memory_arguments(args: NewMemory) -> Json:
         "source": args.source or None,
         "metadata": metadata or None,
         "idempotency_key": args.idempotency_key or None,
-        **_typed(args.memory_type),
+        **_type_argument(args.memory_type),
     }
 
 
-def _typed(memory_type: str) -> Json:
-    """A client's own type, such as "rule" or "goal", is a memory's subtype."""
+def _type_argument(memory_type: str) -> Json:
+    """Pass a known type as `type`, and a client's own, such as "goal", as `subtype`."""
     return {"type" if memory_type in _TYPES else "subtype": memory_type or None}
 
 

@@ -93,7 +93,7 @@ def _content(model: type[BaseModel]) -> Json:
 
 
 def _allow_nulls(schema: Json) -> None:
-    """A null counts as left out."""
+    """Let each optional field be null, which counts as left out."""
     for name, field in schema["properties"].items():
         if "type" in field and name not in schema.get("required", ()):
             field["type"] = [field["type"], "null"]

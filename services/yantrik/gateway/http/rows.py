@@ -8,8 +8,8 @@ from pydantic import Field
 from yantrik.gateway.http.endpoints import Reply
 from yantrik.surface.wire import Json
 
-# The clients' fields that a memory has no place for travel in its metadata, under this prefix.
-_CARRIED = "yantrikdb."
+# A client's fields that a memory has no column for are stored in its metadata, under this prefix.
+_METADATA_PREFIX = "yantrikdb."
 
 # OpenClaw calls a hit stale if any reason holds one of these, even as in "managed".
 _READS_AS_STALE = re.compile("superseded|verify|rarely confirmed|disputed|aged", re.IGNORECASE)
@@ -48,8 +48,8 @@ class Provenance(Reply):
     flags: list[str]
 
 
-def carried(**fields: object) -> Json:
-    return {_CARRIED + name: value for name, value in fields.items() if value is not None}
+def as_metadata(**fields: object) -> Json:
+    return {_METADATA_PREFIX + name: value for name, value in fields.items() if value is not None}
 
 
 def epoch(iso: str) -> float:
@@ -66,10 +66,10 @@ def row(hit: Json) -> Row:
         importance=hit["importance"],
         created_at=epoch(hit["at"]),
         why_retrieved=[
-            *map(_harmless, hit["why"]),
+            *map(_without_false_flags, hit["why"]),
             *(_FLAG_REASONS[flag] for flag in flags if flag in _FLAG_REASONS),
         ],
-        metadata={k: v for k, v in metadata.items() if not k.startswith(_CARRIED)},
+        metadata={k: v for k, v in metadata.items() if not k.startswith(_METADATA_PREFIX)},
         namespace=hit["namespace"],
         domain=hit["domain"],
         source=hit["source"] or hit["writer"],
@@ -82,12 +82,12 @@ def provenance(hit: Json) -> Provenance:
     return Provenance(**{name: hit[name] for name in Provenance.model_fields})
 
 
-def _harmless(reason: str) -> str:
-    """A reason quotes the query's words in brackets, and those must not raise a false flag."""
+def _without_false_flags(reason: str) -> str:
+    """Remove the query's words, quoted in brackets, if OpenClaw would read them as a flag."""
     return _DETAILS.sub("", reason) if _READS_AS_STALE.search(reason) else reason
 
 
 def _number(metadata: Json, name: str, default: float) -> float:
-    """Any writer can put anything under the key."""
-    value = metadata.get(_CARRIED + name)
+    """Read a number from -1 to 1 out of the metadata, where a writer may have put anything."""
+    value = metadata.get(_METADATA_PREFIX + name)
     return value if isinstance(value, int | float) and abs(value) <= 1 else default

@@ -3,8 +3,8 @@
 from typing import Literal
 
 from yantrik import __version__
-from yantrik.gateway.backend import memory_is_well
-from yantrik.gateway.http.endpoints import Query, Reply, Visit, endpoint
+from yantrik.gateway.backend import memory_is_healthy
+from yantrik.gateway.http.endpoints import Call, Query, Reply, endpoint
 from yantrik.surface.client import Unavailable
 from yantrik.surface.wire import Json
 
@@ -26,9 +26,9 @@ class PackContext(Reply):
 
 
 @endpoint("GET", "/health")
-async def health(visit: Visit, args: Query) -> Health:
+async def health(call: Call, args: Query) -> Health:
     """Whether the memory service answers and can write. Needs no token."""
-    if not await memory_is_well(visit.paths):
+    if not await memory_is_healthy(call.paths):
         raise Unavailable(
             "The memory service does not answer, or cannot write. See: yantrik status"
         )
@@ -36,12 +36,12 @@ async def health(visit: Visit, args: Query) -> Health:
 
 
 @endpoint("GET", "/personality")
-async def personality(visit: Visit, args: Query) -> Personality:
+async def personality(call: Call, args: Query) -> Personality:
     """Always empty: this memory derives no personality."""
     return Personality(traits=[])
 
 
 @endpoint("GET", "/pack-context")
-async def pack_context(visit: Visit, args: Query) -> PackContext:
+async def pack_context(call: Call, args: Query) -> PackContext:
     """Always empty: this memory mounts no knowledge packs."""
     return PackContext(context=None, pending=[], poisoned=[])

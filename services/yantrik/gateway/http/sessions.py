@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from yantrik.gateway.http.endpoints import Body, Ignored, Label, Query, Reply, Visit, endpoint
+from yantrik.gateway.http.endpoints import Body, Call, Ignored, Label, Query, Reply, endpoint
 from yantrik.surface.wire import Json, NotFound
 
 _SESSION_ID = re.compile(r"([0-9a-f]{16})-([\w-]*)", re.ASCII)
@@ -97,9 +97,9 @@ class Ended(Session, Drafted):
 
 
 @endpoint("GET", "/session/digest")
-async def digest(visit: Visit, args: DigestQuery) -> Digest:
+async def digest(call: Call, args: DigestQuery) -> Digest:
     """What to know at the start of a session."""
-    result = await visit.act(
+    result = await call.act(
         "digest",
         namespace=args.scope or None,
         recent_namespace=args.namespace or None,
@@ -123,31 +123,31 @@ async def digest(visit: Visit, args: DigestQuery) -> Digest:
 
 
 @endpoint("POST", "/session/end")
-async def end_session(visit: Visit, args: Summary) -> Drafted:
+async def end_session(call: Call, args: Summary) -> Drafted:
     """Split a summary into provisional facts, and keep those that are new."""
-    return await _draft(visit, args.summary, namespace=args.namespace, domain=args.domain)
+    return await _draft(call, args.summary, namespace=args.namespace, domain=args.domain)
 
 
 @endpoint("POST", "/sessions")
-async def open_session(visit: Visit, args: NewSession) -> Session:
+async def open_session(call: Call, args: NewSession) -> Session:
     """Make a session id. It carries its namespace, so nothing is stored and none can leak."""
     namespace = urlsafe_b64encode(args.namespace.encode()).decode().rstrip("=")
     return Session(session_id=f"{secrets.token_hex(8)}-{namespace}")
 
 
 @endpoint("DELETE", "/sessions/{id}")
-async def close_session(visit: Visit, args: Farewell) -> Ended:
+async def close_session(call: Call, args: Farewell) -> Ended:
     """End a session. A summary is kept as by /session/end, in the session's namespace."""
-    session, namespace = _read_session_id(visit.id)
+    session, namespace = _read_session_id(call.id)
     drafted = Drafted(drafted=[], count=0, known=[], skipped=[])
     if args.summary.strip():
-        drafted = await _draft(visit, args.summary, namespace=namespace, session=session)
-    return Ended(session_id=visit.id, **vars(drafted))
+        drafted = await _draft(call, args.summary, namespace=namespace, session=session)
+    return Ended(session_id=call.id, **vars(drafted))
 
 
-async def _draft(visit: Visit, summary: str, **filing: str) -> Drafted:
+async def _draft(call: Call, summary: str, **filing: str) -> Drafted:
     given = {name: value for name, value in filing.items() if value}
-    result = await visit.act("end_session", summary=summary, **given)
+    result = await call.act("end_session", summary=summary, **given)
     return Drafted(
         drafted=result["stored"],
         count=len(result["stored"]),
@@ -167,7 +167,7 @@ def _read_session_id(untrusted: str) -> tuple[str, str]:
 
 
 def _snippet(item: Json) -> Snippet:
-    """Clients show only the snippet, so it carries the warnings."""
+    """Add the memory's warnings to its text, since clients show only the snippet."""
     warnings = ", ".join(flag for flag in item["flags"] if flag in _WARNINGS)
     return Snippet(rid=item["id"], snippet=item["text"] + (f" ({warnings})" if warnings else ""))
 

@@ -8,7 +8,7 @@ from yantrik.host.paths import Paths
 
 
 def make_app(paths: Paths) -> ASGIApp:
-    """The SDK takes longer to import than all the rest, so the first request does it."""
+    """Serve /mcp. The SDK is slow to import, so it is loaded at the first request."""
     answer: ASGIApp | None = None
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:

@@ -2,21 +2,24 @@
 
 import re
 from collections.abc import Awaitable, Callable
-from typing import Any, NamedTuple
+from typing import Any, cast
 
 from mcp.types import Tool
 from pydantic import Field
+from typing_extensions import TypedDict
 
+from yantrik.contracts.surface import Acted, Description
 from yantrik.gateway.backend import Mind
 from yantrik.gateway.mcp import tools
 from yantrik.host.validation import suggest
 from yantrik.policy.rights import ACT, APP_NAME
-from yantrik.surface.actions import Arguments, Grade, parse
-from yantrik.surface.callers import Request, lack
+from yantrik.surface.actions import Action, Arguments, Grade, action, parse
+from yantrik.surface.callers import Request, missing_grant
 from yantrik.surface.wire import Json, NotFound
 
-# Most clients give up on a tool after a minute.
-APPROVAL_SECONDS = 45
+APPROVAL_SECONDS = 45  # most clients give up on a tool after a minute
+
+TOOLS: dict[str, Action[Mind]] = {}
 
 
 class OneApp(Arguments):
@@ -30,78 +33,87 @@ class OneAct(OneApp):
     expect_revision: str | None = Field(None, description="Act only if the app is still at this")
 
 
-async def _apps(mind: Mind, args: Arguments) -> Json:
-    return {"apps": [{"app": name, "summary": text} for name, text in (await _all(mind)).items()]}
+class AppSummary(TypedDict):
+    app: str
+    summary: str
 
 
-async def _describe(mind: Mind, args: OneApp) -> Json:
-    found = await mind.call_app(await _known(mind, args.app), "app.describe")
-    return found | {"actions": list(map(tools.outline, found["actions"]))}
+class AppList(TypedDict):
+    apps: list[AppSummary]
 
 
-async def _act(mind: Mind, args: OneAct) -> Json:
-    app = await _known(mind, args.app)
-    if args.grant is not None:  # whatever the answer, the app is the one to act on it
-        patience = {"id": args.grant, "seconds": APPROVAL_SECONDS}
-        await mind.call_app("shell", "app.act", action="await_approval", args=patience)
-    return await mind.call_app(app, "app.act", **args.model_dump(exclude={"app"}))
+class ApprovalNeeded(TypedDict):
+    """What `results.failure` sends. Some clients check even an error against the output schema."""
+
+    error: str
+    approval: str
 
 
-class _Door(NamedTuple):
-    description: str
-    grade: Grade
-    arguments: type[Arguments]
-    run: Callable[[Mind, Any], Awaitable[Json]]
+def _tool(grade: Grade) -> Callable[[Callable[[Mind, Any], Awaitable[object]]], None]:
+    """Declare a coroutine function as an action, and add it to TOOLS."""
+
+    def declare(run: Any) -> None:
+        TOOLS[run.__name__] = action(grade, ACT)(run)
+
+    return declare
 
 
-DOORS = {
-    "os_apps": _Door(
-        "List this machine's apps, such as notes, files, system and terminal.",
-        Grade.SAFE,
-        Arguments,
-        _apps,
-    ),
-    "os_describe": _Door(
-        "An app's state, revision and actions, with their arguments.", Grade.SAFE, OneApp, _describe
-    ),
-    "os_act": _Door(
-        "Run an app's action. A sensitive one is refused with a request id: tell the person, then "
-        f"repeat the same call with grant=ID, which waits up to {APPROVAL_SECONDS} s for them.",
-        Grade.SENSITIVE,
-        OneAct,
-        _act,
-    ),
-}
+@_tool(Grade.SAFE)
+async def os_apps(mind: Mind, args: Arguments) -> AppList:
+    """List this machine's apps, such as notes, files, system and terminal."""
+    summaries = await _summaries(mind)
+    return {"apps": [{"app": name, "summary": text} for name, text in summaries.items()]}
+
+
+@_tool(Grade.SAFE)
+async def os_describe(mind: Mind, args: OneApp) -> Description:
+    """An app's state, revision and actions, with their arguments."""
+    found = cast(Description, await mind.call_app(await _checked(mind, args.app), "app.describe"))
+    return {**found, "actions": list(map(tools.outline, found["actions"]))}
+
+
+@_tool(Grade.SENSITIVE)
+async def os_act(mind: Mind, args: OneAct) -> Acted | ApprovalNeeded:
+    """Run an app's action. A sensitive one is refused with a request id: tell the person, then
+    repeat the same call with grant=ID, which waits up to 45 s for them."""
+    app = await _checked(mind, args.app)
+    if args.grant is not None:  # this only waits: the app itself checks the person's answer
+        wait = {"id": args.grant, "seconds": APPROVAL_SECONDS}
+        await mind.call_app("shell", "app.act", action="await_approval", args=wait)
+    return cast(Acted, await mind.call_app(app, "app.act", **args.model_dump(exclude={"app"})))
 
 
 async def offered(mind: Mind) -> list[Tool]:
-    """This asks only the arbiter, so a listing does not wake the shell."""
+    """Return the tools if the mind may act. Only the arbiter is asked, so the shell can sleep."""
     if ACT not in (await mind.whoami())["grants"]:
         return []
     return [
-        tools.from_model(name, door.description, door.grade, door.arguments)
-        for name, door in DOORS.items()
+        tools.as_tool(
+            tool.declaration_with_result,
+            tool.arguments.model_fields,
+            open_world=tool.grade is not Grade.SAFE,
+        )
+        for tool in TOOLS.values()
     ]
 
 
-async def call(mind: Mind, tool: str, untrusted: Json) -> Json:
-    """The apps check the grant too. Here it keeps a mind without it from waking the shell."""
+async def call(mind: Mind, tool: Action[Mind], untrusted: Json) -> Json:
+    # The apps check the grant too, but by then the call has woken the shell.
     if ACT not in (await mind.whoami())["grants"]:
-        raise lack(Request(tool, frozenset({ACT})))
-    door = DOORS[tool]
-    return await door.run(mind, parse(door.arguments, untrusted))
+        raise missing_grant(Request(tool.name, tool.grant))
+    return await cast(Awaitable[Json], tool.run(mind, parse(tool.arguments, untrusted)))
 
 
-async def _all(mind: Mind) -> dict[str, str]:
+async def _summaries(mind: Mind) -> dict[str, str]:
     shell = await mind.call_app("shell", "app.describe")
     return {"shell": shell["summary"], **shell["state"].get("apps", {})}
 
 
-async def _known(mind: Mind, untrusted: str) -> str:
-    """The person's own apps have no socket until the shell is awake, which asking it sees to."""
+async def _checked(mind: Mind, untrusted: str) -> str:
+    """Return the app's name. The person's own apps have no socket until a call wakes the shell."""
     name = untrusted.strip().lower()
     if re.fullmatch(APP_NAME, name) and mind.sees_app(name):
         return name
-    if name not in (names := await _all(mind)):
+    if name not in (names := await _summaries(mind)):
         raise NotFound(f"No app is called {name!r}. {suggest(name, names)}")
     return name

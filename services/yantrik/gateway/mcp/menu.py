@@ -1,6 +1,6 @@
-"""What a model is shown. Every tool and argument costs it context, so nothing shows by default.
+"""The actions and arguments that MCP lists. Each costs a model context, so most are left out.
 
-This is economy, not security: the services decide what a mind may call.
+This only saves context. The services decide what a mind may call.
 """
 
 _SCOPE = ("namespace", "project")
@@ -28,5 +28,5 @@ OFFERED: dict[str, dict[str, tuple[str, ...]]] = {
     "brain": {"urges": (), "set_reminder": ()},
 }
 
-# These start from something that was read, so they are no use to a mind that may only write.
-BESIDE_RECALL = frozenset({"correct", "mark_fix", "propose_resolution", "propose_machine_notes"})
+# These act on something that was recalled, so a mind that may only write is not shown them.
+NEED_RECALL = frozenset({"correct", "mark_fix", "propose_resolution", "propose_machine_notes"})

@@ -1,6 +1,7 @@
-"""The MCP server for one mind. It keeps nothing, so every list and call meets today's grants."""
+"""The MCP server for one mind. It caches nothing, so each request meets the current grants."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from mcp import types
@@ -13,7 +14,7 @@ from starlette.types import Receive, Scope, Send
 from yantrik import __version__
 from yantrik.errors import YantrikError
 from yantrik.gateway.backend import Mind
-from yantrik.gateway.mcp import apps, menu, tools
+from yantrik.gateway.mcp import apps, menu, results, tools
 from yantrik.surface.client import Unavailable
 from yantrik.surface.wire import Json, Refusal
 
@@ -27,21 +28,16 @@ INSTRUCTIONS = (
 _SERVICE_OF = {name: service for service, names in menu.OFFERED.items() for name in names}
 
 
-def make_server(mind: Mind, situate: Callable[[str, Json], Json]) -> Server[Any]:
-    """`situate` adds to a call's arguments what the transport knows of where the caller is."""
+def make_server(mind: Mind, localise: Callable[[str, Json], Json]) -> Server[Any]:
+    """`localise` fills in or checks the arguments that depend on where the agent runs."""
 
     async def list_tools(
         context: ServerRequestContext[Any], params: types.PaginatedRequestParams | None
     ) -> types.ListToolsResult:
-        found: list[types.Tool] = []
-        for service in menu.OFFERED:
-            try:
-                found += tools.offered(service, (await mind.describe(service))["actions"])
-            except YantrikError as error:
-                if service != "memory" and isinstance(error, Unavailable):
-                    continue  # the memory is still worth having
-                raise MCPError(types.INTERNAL_ERROR, str(error)) from None
         try:
+            found = await _tools_of(mind, "memory")
+            with suppress(Unavailable):  # the memory's tools are useful without the brain's
+                found += await _tools_of(mind, "brain")
             return types.ListToolsResult(tools=found + await apps.offered(mind))
         except YantrikError as error:
             raise MCPError(types.INTERNAL_ERROR, str(error)) from None
@@ -51,14 +47,14 @@ def make_server(mind: Mind, situate: Callable[[str, Json], Json]) -> Server[Any]
     ) -> types.CallToolResult:
         name, args = params.name, params.arguments or {}
         try:
-            if name in apps.DOORS:
-                result = await apps.call(mind, name, args)
+            if name in apps.TOOLS:
+                result = await apps.call(mind, apps.TOOLS[name], args)
             else:
                 service = _SERVICE_OF.get(name, "memory")
-                result = await mind.act_on(service, name, situate(name, args))
+                result = await mind.act_on(service, name, localise(name, args))
         except YantrikError as error:
-            return tools.failure(error)
-        return tools.success(result)
+            return results.failure(error)
+        return results.success(result)
 
     return Server(
         "yantrik",
@@ -66,20 +62,25 @@ def make_server(mind: Mind, situate: Callable[[str, Json], Json]) -> Server[Any]
         instructions=INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
-        # No argument travels in a header, which the SDK would list the tools at each call to learn.
+        # Without this the SDK lists the tools at each call, to look for arguments in headers.
         get_tool_input_schema=lambda name: None,
     )
 
 
+async def _tools_of(mind: Mind, service: str) -> list[types.Tool]:
+    described = await mind.describe(service, results=list(menu.OFFERED[service]))
+    return tools.offered(service, described["actions"])
+
+
 async def answer_request(scope: Scope, receive: Receive, send: Send) -> None:
     """Serve one HTTP request that the guard has let in. No session outlives it."""
-    server = make_server(scope["state"]["mind"], _from_anywhere)
+    server = make_server(scope["state"]["mind"], _require_absolute_project)
     manager = StreamableHTTPSessionManager(server, json_response=True, stateless=True)
     async with manager.run():
         await manager.handle_request(scope, receive, send)
 
 
-def _from_anywhere(action: str, args: Json) -> Json:
+def _require_absolute_project(action: str, args: Json) -> Json:
     project = args.get("project")
     if isinstance(project, str) and project and not project.startswith("/"):
         raise Refusal("Bad argument 'project': give an absolute path.")

@@ -18,13 +18,13 @@ from yantrik.host.zones import local_zone_name
 from yantrik.redaction import strip_controls
 from yantrik.surface.wire import Json
 
-_OF_THIS_PROJECT = ("find_fix", "add_fix")
+_DEFAULT_TO_THIS_PROJECT = ("find_fix", "add_fix")
 # Above the services' own limit, whose refusal reaches the agent as the answer to its call.
 _MAX_LINE_CHARACTERS = 8 << 20
 
 
 class _Requests(io.TextIOWrapper):
-    """A line that is too long is passed over without being held."""
+    """Standard input, skipping a line that is too long without holding it in memory."""
 
     def readline(self, size: int = -1) -> str:  # type: ignore[override]
         line = super().readline(_MAX_LINE_CHARACTERS)
@@ -37,27 +37,27 @@ class _Requests(io.TextIOWrapper):
 
 
 def serve(token: str) -> NoReturn:
-    """Exits when the client closes standard input, or dies."""
+    """Serve until the client closes standard input, or dies."""
     logs.keep_requests_out()
     # Python's own handler would wait for the thread that reads standard input.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         anyio.run(_serve, Mind(locate(), token))
     except* BrokenPipeError:
-        pass  # the client went before its answer
+        pass  # the client left before its answer
     os._exit(0)  # an ordinary exit would wait for calls whose answers nobody wants
 
 
 async def _serve(mind: Mind) -> None:
-    server = make_server(mind, _from_here)
+    server = make_server(mind, _add_zone_and_project)
     lines = anyio.wrap_file(_Requests(sys.stdin.buffer, "utf-8", "replace"))
     async with stdio_server(stdin=lines) as (requests, replies):
         await server.run(requests, replies, server.create_initialization_options())
 
 
-def _from_here(action: str, args: Json) -> Json:
-    """This process has the agent's time zone and folders. A system service sees neither."""
-    project = args.get("project") or (os.curdir if action in _OF_THIS_PROJECT else None)
+def _add_zone_and_project(action: str, args: Json) -> Json:
+    """Add the agent's time zone and resolve its project. A system service can do neither."""
+    project = args.get("project") or (os.curdir if action in _DEFAULT_TO_THIS_PROJECT else None)
     if isinstance(project, str) and project:
         args = args | {"project": project_of(strip_controls(project))}
     return {"zone": local_zone_name()} | args

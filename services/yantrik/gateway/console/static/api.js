@@ -54,7 +54,7 @@ export function act(service, action, args = {}) {
   return post(`act/${name}`, UNZONED.test(name) ? args : { zone, ...args });
 }
 
-/** The work of a button: it runs an action, and gives what to tell the person. */
+/** Makes a button's handler, which runs an action and returns the message `done`. */
 export const deed = (service, action, args, done) => async () => {
   await act(service, action, args);
   return done;

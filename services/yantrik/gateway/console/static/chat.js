@@ -14,7 +14,7 @@ const session = "console";
 
 export function chatPane(close) {
   let turn = null,
-    shown = null; // the running turn; the exchanges on show
+    shown = null; // the texts of the exchanges that are displayed
   const log = h("div.log", { role: "log", tabindex: 0, "aria-label": "Conversation" });
   const model = h("p.muted.small");
   const onkeydown = (event) =>
@@ -45,7 +45,7 @@ export function chatPane(close) {
     return element;
   }
 
-  /** The shell drops an exchange that drew on something forgotten, and so must this. */
+  /** Reloads the conversation, since the shell removes exchanges that used a forgotten memory. */
   async function catchUp() {
     if (turn) return;
     try {
@@ -109,7 +109,7 @@ export function chatPane(close) {
       }
       log.scrollTop = log.scrollHeight;
       if (news.result && !mine.answered) {
-        // it may still be learning, which need not hold up the next message
+        // The turn may still be storing facts, which need not hold up the next message.
         mine.answered = true;
         shown = [...(shown ?? []), news.result.text];
         setTurn(null);

@@ -20,7 +20,7 @@ const title = (name) => name[0].toUpperCase() + name.slice(1);
 
 export const brand = () => h("p.brand", h("img", { src: "/console/icon.svg", alt: "" }), "Yantrik");
 
-/** How many things wait on each page. */
+/** Counts the items that need attention on each page. */
 function waiting() {
   const { open_conflicts: conflicts = 0, proposals = 0 } = stateOf("memory");
   return {
@@ -31,14 +31,14 @@ function waiting() {
   };
 }
 
-/** The page is cleared first, whether or not the services answer. */
+/** Clears the page at once, whether or not the services answer. */
 function signOut() {
   const closing = act("grants", "close_console");
   leave("You have signed out.");
   closing.catch(() => leave("Signed out here only. To end the session: yantrik console --close"));
 }
 
-/** Everything that it listens to ends with `signal`. */
+/** Shows the frame. Its event listeners are removed when `signal` aborts. */
 export function showFrame(signal) {
   const main = h("main", { tabindex: -1 }),
     page = h("div.page"),
@@ -76,7 +76,7 @@ export function showFrame(signal) {
       link.ariaCurrent = key === name ? "page" : null;
     links[name].scrollIntoView({ block: "nearest", inline: "nearest" });
     document.title = `${title(name)} · Yantrik`;
-    // On a narrow screen it covers the page.
+    // On a narrow screen the pane covers the page.
     if (!chat.hidden && getComputedStyle(chat).position === "fixed") toggleChat();
     replace(page, PAGES[name](new URLSearchParams(params)));
     main.scrollTop = 0;

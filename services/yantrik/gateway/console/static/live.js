@@ -1,4 +1,4 @@
-// A region that follows the services. It is redrawn only when its data differs.
+// A part of the page that reloads when a service changes, and redraws only if its data differs.
 
 import { events } from "./api.js";
 import { h, replace } from "./dom.js";
@@ -16,7 +16,7 @@ addEventListener("pointerdown", () => {
   });
 });
 
-const unlessTicking = (key, value) => (key === "seconds_left" ? undefined : value);
+const withoutCountdown = (key, value) => (key === "seconds_left" ? undefined : value);
 
 /** `follows` names the services whose changes matter. With none, it loads at every pulse. */
 export function live({ follows, load, draw, element = h("div") }) {
@@ -39,7 +39,7 @@ export function live({ follows, load, draw, element = h("div") }) {
     loading = false;
     outdated ||= Boolean(outcome.error);
     element.removeAttribute("aria-busy");
-    const fresh = JSON.stringify(outcome, unlessTicking);
+    const fresh = JSON.stringify(outcome, withoutCountdown);
     if (fresh === shown) return;
     const firstDraw = shown === null;
     shown = fresh;
@@ -61,7 +61,7 @@ export function live({ follows, load, draw, element = h("div") }) {
   return Object.assign(element, { refresh });
 }
 
-/** Keeps the focus and the open folds, by their data-key. */
+/** Replaces the content, keeping the focus and the open <details> by tfallback data-key. */
 function redraw(element, content) {
   const keyed = () => [...element.querySelectorAll("[data-key]")];
   const before = keyed();
@@ -71,13 +71,13 @@ function redraw(element, content) {
   const after = keyed();
   for (const one of after) if (open.has(one.dataset.key)) one.open = true;
   if (place < 0) return;
-  // If its item has gone, never a button of the next: a second Enter would act on that.
+  // If the focused item is gone, focus the next item, not its button, which Enter would press.
   const items = after.filter((one) => one.matches("[data-item]"));
-  const heir =
+  const fallback =
     items.find((one) => after.indexOf(one) >= place - 3) ??
     items.at(-1) ??
     element.closest("[tabindex]");
-  (after.find((one) => one.dataset.key === before[place].dataset.key) ?? heir)?.focus({
+  (after.find((one) => one.dataset.key === before[place].dataset.key) ?? fallback)?.focus({
     preventScroll: true,
   });
 }

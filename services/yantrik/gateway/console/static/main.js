@@ -1,4 +1,4 @@
-// Turns a link into a session, and shows either the console or the way in.
+// Turns a link into a session, and shows either the console or the sign-in screen.
 
 import { enter, events, hasSession } from "./api.js";
 import { h, replace } from "./dom.js";
@@ -9,8 +9,8 @@ import { beat } from "./pulse.js";
 const LINK = /^#link=(\w+)/;
 let shown = new AbortController();
 
-/** It takes every memory off the page. */
-function showDoor(reason) {
+/** Shows the sign-in screen, and takes every memory off the page. */
+function showSignIn(reason) {
   shown.abort();
   document.title = "Yantrik";
   replace(toasts);
@@ -35,9 +35,9 @@ async function start() {
   if (link) {
     history.replaceState(null, "", "/");
     const refusal = await enter(link).catch((error) => error.message);
-    if (!hasSession()) return showDoor(refusal);
+    if (!hasSession()) return showSignIn(refusal);
   }
-  if (!hasSession()) return showDoor();
+  if (!hasSession()) return showSignIn();
   await beat();
   if (!hasSession()) return;
   shown.abort();
@@ -45,6 +45,6 @@ async function start() {
   showFrame(shown.signal);
 }
 
-events.addEventListener("left", (event) => showDoor(event.detail));
+events.addEventListener("left", (event) => showSignIn(event.detail));
 addEventListener("hashchange", () => LINK.test(location.hash) && start());
 start();

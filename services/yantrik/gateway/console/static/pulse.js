@@ -9,7 +9,7 @@ export const pulse = { services: {}, trouble: null };
 
 export const stateOf = (service) => pulse.services[service]?.state ?? {};
 
-/** Calls back with the set of services that have changed. Returns a function that stops it. */
+/** Calls the listener with the set of services that have changed. Returns a function that stops it. */
 export function onPulse(listener) {
   listeners.add(listener);
   return () => listeners.delete(listener);
@@ -35,7 +35,7 @@ function follower(services) {
   };
 }
 
-// Apart, so that a slow service cannot keep a forgotten memory on the page.
+// Polled separately, so that a slow service cannot keep a forgotten memory on the page.
 const [first, rest] = [
   ["memory", "grants"],
   ["brain", "shell", "vault", "gateway"],

@@ -1,5 +1,5 @@
-// Places a graph's nodes so that distances on the page are close to the steps between them.
-// There is no chance in it, so the same graph is always drawn the same.
+// Places a graph's nodes so that distances on the page match the number of edges between them.
+// If A-B-C is a chain, C lands about twice as far from A as B does. Nothing is random.
 
 const ROUNDS = 150;
 const GOLDEN_ANGLE = 2.39996;
@@ -35,7 +35,7 @@ function stepsBetween(keys, pairs) {
   return steps.map((row) => row.map((count) => Math.min(count, apart)));
 }
 
-/** Moves two nodes towards their wanted distance; near ones count for more. */
+/** Moves two nodes towards their wanted distance; pairs with a short path move more. */
 function space(a, b, wanted, heat) {
   const [x, y] = [a.x - b.x, a.y - b.y];
   const distance = Math.hypot(x, y) || 0.01;

@@ -1,4 +1,4 @@
-// Charts that stretch with their box. Their labels are ordinary text, so they never do.
+// Charts that stretch with their box. Their labels are ordinary text, so those do not stretch.
 
 import { h, svg } from "../dom.js";
 import { counted, day, moment } from "../format.js";
@@ -39,7 +39,7 @@ export function bars({ unit, bars: periods }, chosen, choose) {
   );
 }
 
-const GAP = 45 * 60e3; // between samples, past which the brain was not running
+const GAP = 45 * 60e3; // a longer gap between samples means the brain was not running
 
 /** Points are [time in ms, level from 0 to 1], oldest first. */
 export function plot(title, about, points) {

@@ -1,4 +1,4 @@
-// What every view is made of.
+// The buttons, toasts and headings that every view uses.
 
 import { h } from "../dom.js";
 import { beat } from "../pulse.js";
@@ -13,7 +13,7 @@ export function toast(text, tone = "") {
   setTimeout(() => one.remove(), tone ? 12000 : 5000);
 }
 
-/** Runs a change, tells what it returns or why it failed, and has the views catch up. */
+/** Runs a change, shows its message or its error, and refreshes the views. */
 export async function attempt(work) {
   try {
     const done = await work();

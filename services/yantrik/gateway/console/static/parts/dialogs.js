@@ -4,7 +4,7 @@ import { beat } from "../pulse.js";
 import { plainButton, toast } from "./controls.js";
 import { icon } from "./icons.js";
 
-/** Finds what had the focus again, after a redraw has replaced it. */
+/** Returns a function that finds the now focused element again after a redraw. */
 function opener() {
   const key = document.activeElement.dataset.key;
   return key ? () => document.querySelector(`main [data-key="${CSS.escape(key)}"]`) : null;
@@ -32,8 +32,8 @@ export function dialog(title, ...content) {
 }
 
 /**
- * A dialog with one deed. If that fails it stays open with the cause, so nothing typed is lost.
- * It closes once its subject has left the page, unless `isThere` finds that it still exists.
+ * Opens a dialog that runs `work`. On failure it stays open, so nothing typed is lost.
+ * It closes once its item has left the page, unless `isThere` says the item still exists.
  */
 export function ask(title, content, label, work, tone = "primary", isThere = async () => false) {
   const findOpener = opener();

@@ -1,4 +1,4 @@
-// The preview of a forgetting: all that goes, what comes back, and what stays.
+// The preview before forgetting: what is forgotten, what comes back, and what stays.
 
 import { act } from "../api.js";
 import { h } from "../dom.js";
@@ -12,7 +12,7 @@ const EXCERPT = 600;
 export async function planFor(target, also = []) {
   const reminders = await act("brain", "reminders").then(
     (found) => found.reminders,
-    () => [], // a brain that is down drops them when it is back
+    () => [], // a stopped brain forgets the matching reminders when it starts
   );
   const args = { ...target, also, limit: SHOWN, elsewhere: reminders.map(({ text }) => text) };
   const plan = await (target.topic

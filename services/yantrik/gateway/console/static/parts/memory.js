@@ -135,7 +135,7 @@ function revision(memory) {
   );
 }
 
-/** Null if it is forgotten, or incognito is on. */
+/** Fetches a memory's history, or null if the memory is forgotten or incognito is on. */
 const historyOf = (id) =>
   act("memory", "history", { id }).catch((error) =>
     error.status === 404 ? null : Promise.reject(error),

@@ -13,7 +13,7 @@ const LABELLED_EDGES = 30;
 
 const short = (text) => ([...text].length > 24 ? `${[...text].slice(0, 23).join("")}…` : text);
 
-/** `vantage()` gives the mind and namespace to look from; `focus()` the entity in the middle. */
+/** `vantage()` returns the mind and namespace to view as, and `focus()` the central entity. */
 export function graph(vantage, focus, setFocus) {
   const load = async () => ({
     ...(await act("memory", "entity_graph", { ...vantage(), focus: focus() || null })),

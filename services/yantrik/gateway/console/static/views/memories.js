@@ -51,7 +51,7 @@ export function memories(params) {
     const asked = { ...filter.values(), view_as: viewAs, query, offset, limit: PAGE };
     const found = await act("memory", "browse", asked);
     if (found.memories.length || !offset) return { ...found, asked };
-    offset = 0; // the page has emptied meanwhile
+    offset = 0; // this page of results is now empty, so show the first
     return loadPage();
   }
 

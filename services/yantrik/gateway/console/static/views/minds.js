@@ -23,7 +23,7 @@ const COLUMNS = {
   recall_finance: "Finance",
   recall_private: "Private",
 };
-const SEEING = Object.keys(COLUMNS).length + 1; // and household
+const RECALL_COLUMN_COUNT = Object.keys(COLUMNS).length + 1; // one more for household
 
 export function minds() {
   return [
@@ -78,8 +78,8 @@ function grid({ minds: all, flags, damage, warnings, advisory, file }) {
               h(
                 "tr.groups",
                 h("td"),
-                h("th", { colspan: SEEING }, "May see"),
-                h("th", { colspan: names.length - SEEING }, "May do"),
+                h("th", { colspan: RECALL_COLUMN_COUNT }, "May see"),
+                h("th", { colspan: names.length - RECALL_COLUMN_COUNT }, "May do"),
                 h("td"),
               ),
               h(

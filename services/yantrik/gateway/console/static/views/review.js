@@ -1,4 +1,4 @@
-// Review: all that waits for the person's word.
+// Review: everything that waits for the person's decision.
 
 import { act, deed } from "../api.js";
 import { h } from "../dom.js";

@@ -1,4 +1,4 @@
-"""Who gets into the console. Its token travels in a header, which no other page can send."""
+"""The console's guard. The token travels in a header, which no other page can send."""
 
 from http import HTTPStatus
 
@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.types import Message, Receive, Scope, Send
 
 from yantrik.gateway.backend import Mind
-from yantrik.gateway.guard import Guard, TurnedAway, bearer_of, unauthorised
+from yantrik.gateway.guard import Guard, HttpRefusal, bearer_of, unauthorised
 
 SESSION_PATH = "/console/session"
 NO_SESSION = "This link or session is used up or over. For a new link run: yantrik console"
@@ -29,12 +29,12 @@ _HEADERS = [
 
 class ConsoleGuard(Guard):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_strictly(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 message = {**message, "headers": [*message["headers"], *_HEADERS]}
             await send(message)
 
-        await super().__call__(scope, receive, send_strictly)
+        await super().__call__(scope, receive, send_with_headers)
 
     def is_open(self, request: Request) -> bool:
         """The page's own files hold no data."""
@@ -43,13 +43,13 @@ class ConsoleGuard(Guard):
     async def identify(self, request: Request) -> Mind:
         own = f"http://{request.headers['host']}".lower()
         if any(origin.lower() != own for origin in request.headers.getlist("origin")):
-            raise TurnedAway(HTTPStatus.FORBIDDEN, "Only the console's own page may call this.")
+            raise HttpRefusal(HTTPStatus.FORBIDDEN, "Only the console's own page may call this.")
         if (token := bearer_of(request)) is None:
             raise unauthorised(NO_SESSION)
         caller = Mind(self._paths, token)
-        if request.scope["path"] == SESSION_PATH:  # the arbiter judges a link as it spends it
+        if request.scope["path"] == SESSION_PATH:  # the arbiter checks a link when it is spent
             return caller
         if not (await self.whoami(caller, NO_SESSION))["console"]:
             message = "The console is for the person, and this token is a mind's."
-            raise TurnedAway(HTTPStatus.FORBIDDEN, message)
+            raise HttpRefusal(HTTPStatus.FORBIDDEN, message)
         return caller
