@@ -24,7 +24,7 @@ def fsync(descriptor, left=[int(sys.argv[2])]):
 os.fsync = fsync
 file = VaultFile(pathlib.Path(sys.argv[1]))
 file.replace(b"after")
-file.tidy()
+file.shred_leftovers()
 """
 
 
@@ -84,7 +84,7 @@ def test_a_kill_at_each_step_of_a_save_leaves_one_version_and_the_other_overwrit
     assert killed.returncode == -signal.SIGKILL
     files = [left.open("rb") for left in tmp_path.iterdir()]
     assert len(files) > 1
-    VaultFile(path).tidy()
+    VaultFile(path).shred_leftovers()
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], kept)
     for file in files:
         with file:

@@ -97,7 +97,7 @@ def _call(args: Json, *, for_good: bool, **more: object) -> Json:
 def _staying(found: Json, reminders: dict[str, str], going: list[str]) -> Iterator[Json]:
     for name in found:
         if name not in reminders:
-            yield notes.stay(name)
+            yield dict(notes.stay(name))
         elif name not in going:
             yield receipts.reminder(name) | {"text": reminders[name]}
 

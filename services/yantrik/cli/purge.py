@@ -5,16 +5,18 @@ import shutil
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
+from typing import Any
 
 import click
 
 from yantrik.cli.connection import LONG_WAIT, ask, memory
 from yantrik.cli.tables import print_table
+from yantrik.contracts.purger import Receipt
 from yantrik.errors import Exit, YantrikError
 from yantrik.host.paths import Paths, locate
 from yantrik.purge import notes, receipts
-from yantrik.purge.receipts import Receipt
 from yantrik.surface.wire import Denied, Json
 from yantrik.terminal.output import counted, json_option, paint, plain, print_json, warn
 
@@ -72,7 +74,7 @@ def tally(counts: Json) -> str:
     )
 
 
-def print_stays(stays: list[Json], total: int) -> None:
+def print_stays(stays: Sequence[Mapping[str, Any]], total: int) -> None:
     for stay in stays:
         name = stay["id"] if "/" in stay["id"] else stay["id"][:8]
         click.echo(plain(f"  The {stay['kind']} {name} {stay['why']}."))
@@ -180,5 +182,5 @@ def _when(receipt: Receipt) -> str:
     return f"{datetime.fromisoformat(receipt['started_at']).astimezone():%F %T}"
 
 
-def _erased(result: Json) -> str:
+def _erased(result: Mapping[str, Any]) -> str:
     return tally(result["erased"]) or "no live record"

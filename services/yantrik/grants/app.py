@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from yantrik.errors import YantrikError
-from yantrik.grants.actions import approval, audit, backup, console, decisions, sandbox, tokens
+from yantrik.grants.actions import audit, backup, console, decisions, minds
 from yantrik.grants.arbiter import Arbiter
 from yantrik.grants.call import Call
 from yantrik.grants.decisions import decide
@@ -27,7 +27,7 @@ _ADVISORY = "Grants are advisory: without systemd there is no password and no sa
 class GrantsApp:
     name = "grants"
     summary = "Who each caller is, and what it may do"
-    actions = declared_in([decisions, approval, tokens, sandbox, audit, console, backup, recovery])
+    actions = declared_in([decisions, minds, audit, console, backup, recovery])
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
         self._enforced = paths.system
@@ -58,7 +58,7 @@ class GrantsApp:
     def state(self, caller: Caller) -> Json:
         if not caller.is_person:
             return self.run(decisions.whoami, caller, Arguments())
-        return self.run(approval.show_grants, caller, Arguments()) | {"health": vars(self.health())}
+        return self.run(minds.show_grants, caller, Arguments()) | {"health": vars(self.health())}
 
     def frozen(self) -> AbstractContextManager[object]:
         return self._arbiter.lock
@@ -78,7 +78,8 @@ class GrantsApp:
             if waiting := sorted(name for name in arbiter.policy.minds if arbiter.waiting(name)):
                 notes.append(f"More for {', '.join(waiting)} waits for: yantrik grants approve.")
         notes += [*repairs.warnings(arbiter.folder), *arbiter.audit.damage]
-        notes += [] if self._enforced else [_ADVISORY]
+        if not self._enforced:
+            notes.append(_ADVISORY)
         return Health(True, f"{count} {'mind' if count == 1 else 'minds'}", "\n".join(notes))
 
     def close(self) -> None:
@@ -87,7 +88,7 @@ class GrantsApp:
             self._claim.close()
 
     def _watch(self) -> None:
-        """Each call reads the file afresh. This lowers the baseline while no mind is calling."""
+        """Notice edits that take rights away, even while no mind is calling."""
         while not self._stop.wait(_WATCH_SECONDS):
             with self._arbiter.lock:
                 self._arbiter.refresh()

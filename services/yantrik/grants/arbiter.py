@@ -28,7 +28,7 @@ RESTORED_TOKEN = "restored token"
 
 
 class Arbiter:
-    """Hold `lock` to use it."""
+    """Hold `lock` to use it. The arbiter calls no other service, so any service may wait for it."""
 
     def __init__(self, folder: Path, file: Path) -> None:
         self.lock = threading.RLock()
@@ -38,7 +38,7 @@ class Arbiter:
         self.registry = registries.load(self._path)
         self.revoked = Revocations(folder)
         for name, mind in list(self.registry.minds.items()):
-            if mind.token_hash in self.revoked.hashes:  # the disk was too full to save that
+            if mind.token_hash in self.revoked.hashes:  # revoked while the disk was full
                 del self.registry.minds[name]
                 self.registry.approved.pop(name, None)
         self.policy = Policy({})
@@ -50,36 +50,41 @@ class Arbiter:
         self._text: str | None = None
         self.refresh()
 
+    @property
+    def names(self) -> set[str]:
+        """Every mind that is in the file, is approved or has a token."""
+        return {*self.policy.minds, *self.registry.approved, *self.registry.minds}
+
     def rights(self, name: str) -> Rights:
-        """Empty while the file is damaged, since the policy then is."""
+        """Return what a mind may do now. While the file is damaged, that is nothing."""
         return self.policy.minds.get(name, NOTHING) & self.registry.approved.get(name, NOTHING)
 
     def waiting(self, name: str) -> list[str]:
-        """What the file or a backup gives a mind that the person has yet to approve."""
+        """Name what the file or a backup gives a mind that the person has yet to approve."""
         if name not in self.policy.minds:
             return []
         gains = self.policy.minds[name].beyond(self.registry.approved.get(name, NOTHING))
-        return gains + [RESTORED_TOKEN] * (name in self._restored())
+        return [*gains, RESTORED_TOKEN] if name in self._restored() else gains
 
     @property
     def fingerprint(self) -> str:
-        """Lets an approval cover exactly the rights and the tokens that the person was shown."""
+        """A hash that lets an approval cover exactly the rights and tokens that were shown."""
         if not (restored := sorted(self._restored().items())):
             return self.policy.fingerprint
         return hashlib.sha256(f"{self.policy.fingerprint}{restored}".encode()).hexdigest()
 
     def refresh(self) -> None:
-        """Read the file as it is now, and lower the baseline to it."""
+        """Read the file as it is now, and withdraw the approval of all that it no longer gives."""
         try:
-            policy, damage = self._read_patiently(), None
+            policy, damage = self._read_with_retries(), None
         except DamageError as error:
             policy, damage, self._text = Policy({}), str(error), None
         if (policy, damage) != (self.policy, self.damage):
-            self._announce(policy, damage)
+            self._log_changes(policy, damage)
             self.policy, self.damage = policy, damage
             self.revision = secrets.token_hex(8)
         if damage is None:
-            self._lower()
+            self._narrow_approved()
         self.revoked.save()
 
     @contextmanager
@@ -91,7 +96,7 @@ class Arbiter:
         self.registry, self.unsaved, self.revision = changed, None, secrets.token_hex(8)
 
     def revoke(self, name: str, successor: registries.Mind | None = None) -> None:
-        """End a mind's tokens; with no successor, its grants too. It holds even if unsaved."""
+        """End a mind's tokens, and with no successor its grants. This holds even if unsaved."""
         if mind := self.registry.minds.pop(name, None):
             self.revoked.add([mind.token_hash])
         if successor:
@@ -102,7 +107,7 @@ class Arbiter:
         self._try_saving()
 
     def _restored(self) -> dict[str, str]:
-        """The token hashes that wait for approval, by mind."""
+        """Return the token hashes that wait for approval, by mind."""
         return {name: m.token_hash for name, m in self.registry.minds.items() if not m.approved}
 
     def _try_saving(self) -> None:
@@ -112,7 +117,7 @@ class Arbiter:
         except YantrikError as error:
             self.unsaved = str(error)
 
-    def _read_patiently(self) -> Policy:
+    def _read_with_retries(self) -> Policy:
         deadline = time.monotonic() + (0 if self.damage else _SAVE_SECONDS)
         while True:
             try:
@@ -133,8 +138,8 @@ class Arbiter:
         self._text = text
         return policy
 
-    def _lower(self) -> None:
-        """Applies at once even if it cannot be saved; saving is tried again at each refresh."""
+    def _narrow_approved(self) -> None:
+        """Withdraw approvals at once. If that cannot be saved, each refresh tries again."""
         before = self.registry.approved
         after = {name: self.rights(name) for name in before if name in self.policy.minds}
         existed = self._text is not None
@@ -146,7 +151,7 @@ class Arbiter:
             if lost := had.beyond(after.get(name, NOTHING)):
                 self.audit.note_edit(name, f"narrowed: {', '.join(lost)}")
 
-    def _announce(self, policy: Policy, damage: str | None) -> None:
+    def _log_changes(self, policy: Policy, damage: str | None) -> None:
         if damage:
             log.error("Every mind is denied. %s", damage, extra={"YANTRIK_EVENT": "damaged"})
             self.audit.note_edit(None, "damaged: every mind is denied")

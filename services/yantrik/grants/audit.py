@@ -33,7 +33,7 @@ class Audit:
             self._changes.record(who, action, [(mind, outcome)])
 
     def note_edit(self, mind: str | None, outcome: str) -> None:
-        """An edit applies whether or not it can be logged. `failure` then shows in the health."""
+        """Log an edit of the file. The edit applies even if this fails, which the health shows."""
         with suppress(YantrikError):
             self.change("person", "edit_grants", mind, outcome)
 

@@ -8,7 +8,7 @@ from yantrik.host.uptime import since_boot
 LINK_SECONDS = 15 * 60  # on an emulated CPU, a browser takes minutes to start
 IDLE_SECONDS = 30 * 60
 SESSION_SECONDS = 12 * 3600
-MAX_HELD = 32  # of links, and of sessions; the oldest gives way
+MAX_HELD = 32  # of links, and of sessions; the oldest is ended to make room
 
 
 @dataclass
@@ -21,7 +21,7 @@ class _Session:
 
 
 class Consoles:
-    """Used under the arbiter's lock."""
+    """Hold the arbiter's lock to use it."""
 
     def __init__(self) -> None:
         self._links: dict[str, float] = {}
@@ -37,7 +37,7 @@ class Consoles:
         return made is not None and since_boot() - made < LINK_SECONDS
 
     def open(self, link: str) -> str | None:
-        """Spends the link, and gives its session's token."""
+        """Spend a link, and return its session's token. Return None if the link is not valid."""
         if not self.is_link(link):
             return None
         del self._links[hash_token(link)]
@@ -47,7 +47,7 @@ class Consoles:
         return token
 
     def use(self, token: str) -> bool:
-        """Whether it is a live session's, which then counts as used."""
+        """Whether the token is a live session's. If so, the session's idle time starts again."""
         session, at = self._sessions.get(hash_token(token)), since_boot()
         if session is None or session.is_over(at):
             return False

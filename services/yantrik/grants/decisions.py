@@ -1,4 +1,4 @@
-"""One decision: which mind is calling, and whether it may make its request. A mind's is logged."""
+"""Deciding which mind is calling, and whether it may make its request."""
 
 from yantrik.grants.arbiter import Arbiter
 from yantrik.grants.audit import ALLOWED
@@ -25,14 +25,17 @@ def decide(
     request: Request | None,
     spooled: str | None = None,
 ) -> Caller:
-    """`spooled` is the hash of the token with which a hook left an event."""
+    """Return the caller, or raise Denied. Each decision about a mind is logged.
+
+    `spooled` is the hash of the token with which a hook left an event.
+    """
     action = request.action if request else "describe"
     with arbiter.lock:
         if token is not None and (person := _at_the_console(arbiter, uid, token, request)):
             return person
         arbiter.refresh()
         try:
-            name = _name(arbiter, uid, None if token is None else hash_token(token), spooled)
+            name = _mind_name(arbiter, uid, None if token is None else hash_token(token), spooled)
         except Denied:
             cause = "no token" if token is None and not spooled else "bad token"
             arbiter.audit.decision(f"uid {uid}", action, f"denied: {cause}")
@@ -50,7 +53,7 @@ def decide(
 def _at_the_console(
     arbiter: Arbiter, uid: int, token: str, request: Request | None
 ) -> Caller | None:
-    """A sandboxed mind stays what it is, whatever token it has come by."""
+    """Return the person if the token is the console's. A sandboxed mind cannot use such a token."""
     if any(mind.uid == uid for mind in arbiter.registry.minds.values()):
         return None
     if request and request.needs == {OPEN_CONSOLE} and arbiter.consoles.is_link(token):
@@ -58,7 +61,7 @@ def _at_the_console(
     return CONSOLE if arbiter.consoles.use(token) else None
 
 
-def _name(arbiter: Arbiter, uid: int, hashed: str | None, spooled: str | None) -> str:
+def _mind_name(arbiter: Arbiter, uid: int, hashed: str | None, spooled: str | None) -> str:
     minds = arbiter.registry.minds
     sandboxed = next((name for name, mind in minds.items() if mind.uid == uid), None)
     if spooled and not sandboxed:  # a run's token may have ended since, and its uid is enough
@@ -81,6 +84,7 @@ def _name(arbiter: Arbiter, uid: int, hashed: str | None, spooled: str | None) -
 
 
 def _refusal(arbiter: Arbiter, name: str, request: Request) -> tuple[str, Denied]:
+    """Return the cause for the log, and the error for the mind."""
     if request.needs.isdisjoint(FLAGS):
         return "for the person", missing_grant(request._replace(needs=frozenset()))
     if arbiter.damage:

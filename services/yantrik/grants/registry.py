@@ -1,4 +1,4 @@
-"""What the arbiter keeps: the approved baseline, token hashes and sandbox uids."""
+"""What the arbiter stores: the approved rights, token hashes and sandbox uids."""
 
 import hashlib
 import secrets
@@ -34,7 +34,7 @@ class Registry(BaseModel):
 
 
 def load(path: Path) -> Registry:
-    """A file that is missing or damaged is mended from its spare, or else begun afresh."""
+    """Read the registry. A missing or damaged file is mended from its spare, or begun afresh."""
     found, spare = _read(path), _read(spare_of(path))
     if found is None and spare is None and not path.exists():
         return Registry()
@@ -57,7 +57,7 @@ def load(path: Path) -> Registry:
 
 
 def save(path: Path, registry: Registry) -> None:
-    """The spare is written first, so that it never keeps what was taken out of the file."""
+    """Write the spare first, so that it never keeps what was taken out of the file."""
     content = registry.model_dump_json().encode() + b"\n"
     try:
         try:
@@ -82,7 +82,7 @@ def _read(path: Path) -> Registry | None:
 
 
 def new_token() -> str:
-    """The prefix lets the redactor find a token that an agent repeats."""
+    """Return a random token. Its prefix lets the redactor find it if an agent repeats it."""
     return f"ymt_{secrets.token_hex(24)}"
 
 

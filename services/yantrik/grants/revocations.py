@@ -24,7 +24,7 @@ class Revocations:
         self.save()
 
     def save(self) -> None:
-        """What cannot be saved now is tried again at the next call."""
+        """Write the new hashes. If that fails, the next call tries again."""
         if self._unsaved:
             with suppress(OSError):
                 self._folder.mkdir(exist_ok=True)

@@ -1,4 +1,4 @@
-"""What a session of the web console may do. It is the person's, but its token is in a browser.
+"""What a session of the web console may do: less than the person, as its token is in a browser.
 
 Each service applies this itself, so a gateway that has been broken into gains nothing more.
 """
@@ -28,6 +28,7 @@ _CLOSED_ARGUMENT = "llm"  # it would choose where memories are sent
 
 
 def fault(service: str, action: str | None = None, arguments: Collection[str] = ()) -> str | None:
+    """Return why the console may not make this call, or None if it may."""
     if service not in ACTIONS or (action is not None and action not in ACTIONS[service]):
         return f"the console cannot use {action or service}. Use a terminal."
     if _CLOSED_ARGUMENT in arguments:

@@ -29,9 +29,9 @@ def fresh_text(minds: Mapping[str, Rights]) -> str:
 
 
 def with_entry(text: str, name: str, added: Entry | None) -> str:
-    """The text with these keys set in a mind's entry, or with None, without that entry.
+    """Return the file's text with these keys set in a mind's entry.
 
-    A key whose value is None is taken out.
+    A key whose value is None is removed. If `added` is None, the whole entry is removed.
     """
     reader.parse(text)
     document = json.loads(text)
@@ -46,7 +46,7 @@ def with_entry(text: str, name: str, added: Entry | None) -> str:
 
 
 def set_entry(path: Path, name: str, entry: Entry | None) -> tuple[str, str]:
-    """Returns the file's text before and after. An edit that would damage it is refused."""
+    """Edit the file as `with_entry` does, and return its text before and after."""
     with locked(path):
         before = reader.read_text(path) if path.exists() else ""
         before = before if before.strip() else fresh_text(AT_FIRST)
@@ -68,7 +68,7 @@ def save(path: Path, text: str) -> None:
 
 
 def locked(path: Path) -> AbstractContextManager[None]:
-    """Keeps two commands from losing each other's edits."""
+    """Lock the file's folder, so that two commands do not lose each other's edits."""
     return sole_use(path.parent)
 
 

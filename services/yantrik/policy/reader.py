@@ -35,7 +35,7 @@ class DamageError(YantrikError):
 
 
 class BlankError(DamageError):
-    """Missing or empty, which is no damage until the file has held something."""
+    """The file is missing or empty. That counts as damage only once it has held something."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Policy:
 
     @property
     def fingerprint(self) -> str:
-        """Lets an approval cover exactly the rights that the person was shown."""
+        """A hash that lets an approval cover exactly the rights that the person was shown."""
         spelled = json.dumps({n: r.as_json() for n, r in self.minds.items()}, sort_keys=True)
         return hashlib.sha256(spelled.encode()).hexdigest()
 
@@ -128,7 +128,10 @@ def _syntax_damage(error: json.JSONDecodeError) -> DamageError:
 
 
 def _number_keys(text: str) -> str:
-    """The json module gives no positions, so each key carries its own."""
+    """Put each key's line number in front of it: {"a": 1} becomes {"1 a": 1}.
+
+    The json module gives no positions, so each key has to carry its own.
+    """
     breaks = [found.start() for found in re.finditer("\n", text)]
     return _STRING.sub(
         lambda s: f'"{bisect(breaks, s.start()) + 1} {s[1]}"{s[2]}' if s[2] else s[0], text
@@ -142,6 +145,7 @@ def _members(
     spell: Callable[[str], str] = rights.spell_flag,
     noun: str = "key",
 ) -> Iterator[tuple[int, str, Any]]:
+    """Yield each member of a JSON object as its line, normalized key and value."""
     if not isinstance(value, _Pairs):
         raise DamageError(f"{what} must be an object. The shape is {_SHAPE}.", start)
     seen: dict[str, int] = {}

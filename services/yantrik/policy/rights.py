@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
+
+from yantrik.contracts.grants import Granted
 
 RECALL_ORDINARY = "recall_ordinary"
 HOUSEHOLD = "household"  # a flag, and the namespace that it opens
@@ -47,7 +50,7 @@ class Rights:
         return Rights(self.flags & other.flags, tuple(shared))
 
     def beyond(self, other: "Rights") -> list[str]:
-        """What these rights give and the other do not."""
+        """Name what these rights allow and the other rights do not."""
         gained = [flag for flag in FLAGS if flag in self.flags - other.flags]
         if other.namespaces is None:
             return gained
@@ -57,12 +60,12 @@ class Rights:
             f"namespace {n}" for n in self.namespaces if not among(n, other.namespaces)
         ]
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> Granted:
         namespaces = None if self.namespaces is None else list(self.namespaces)
         return {"grants": [flag for flag in FLAGS if flag in self.flags], "namespaces": namespaces}
 
     @classmethod
-    def from_json(cls, given: dict[str, Any]) -> "Rights":
+    def from_json(cls, given: Mapping[str, Any]) -> "Rights":
         namespaces = given["namespaces"]
         return cls(frozenset(given["grants"]), None if namespaces is None else tuple(namespaces))
 
@@ -85,16 +88,19 @@ def spell_namespace(untrusted: str) -> str:
 
 
 def among(namespace: str, granted: tuple[str, ...] | None) -> bool:
+    """Whether a namespace is one of those granted. None grants them all."""
     return granted is None or spell_namespace(namespace) in map(spell_namespace, granted)
 
 
 def name_fault(name: str) -> str | None:
+    """Return what is wrong with a mind's name, or None."""
     if name in _TAKEN_NAMES:
         return f"The name {name!r} is taken by Yantrik itself. Choose another."
     return None if _NAME.fullmatch(name) else f"{NAME_RULE}."
 
 
 def flag_fault(flag: str, *other_keys: str) -> str | None:
+    """Return what is wrong with a flag, or None. `other_keys` may be suggested in its place."""
     if flag in FLAGS:
         return None
     from yantrik.host.validation import suggest

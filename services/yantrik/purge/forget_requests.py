@@ -44,13 +44,15 @@ _SPEAKS_OF_MEMORY = re.compile(rf"(?i)\b(?:{_OF_MEMORY})\b")
 _SAYS_MORE = re.compile(
     r"(?i)[,;:.!?—-]\s|\b(?:when|whenever|if|after|before|unless|once|every|each|instead)\b"
 )
-_LONGEST = 600
+_MAX_CHARACTERS = 600
 
 
 def topic_in(message: str) -> str | None:
-    """What the message asks to have forgotten, or None if it is no such request."""
+    """Return the topic that the message asks to forget, or None if it is no such request."""
     text = " ".join(message.split())
-    if len(text) > _LONGEST or not (asked := _REQUEST.fullmatch(text) or _WISH.fullmatch(text)):
+    if len(text) > _MAX_CHARACTERS or not (
+        asked := _REQUEST.fullmatch(text) or _WISH.fullmatch(text)
+    ):
         return None
     rest, framed = asked["rest"], _FRAME.match(asked["rest"])
     # "Delete the build folder" is another sort of request.
@@ -60,25 +62,28 @@ def topic_in(message: str) -> str | None:
 
 
 def is_only_a_request(text: str) -> bool:
-    """Not "Forget it, we use pnpm now" or "Delete all details of a client when they leave"."""
+    """Whether the text asks to forget something and says nothing else.
+
+    "Forget it, we use pnpm now" and "Delete all details of a client when they leave" say more.
+    """
     topic = topic_in(text)
     return topic is not None and not _SAYS_MORE.search(topic)
 
 
 def subject(topic: str) -> str:
-    """Without the words around it: "everything you know about Chen Wei" gives "Chen Wei"."""
+    """Strip the words around a topic: "everything you know about Chen Wei" gives "Chen Wei"."""
     if asked := _REQUEST.fullmatch(topic):
         rest = asked["rest"]
         if asked["forget"] or _FRAME.match(rest) or _FROM_MEMORY.search(rest):
             topic = rest
     framed = _FRAME.match(topic)
     # "On call rota" and "records of sales" are topics as they stand.
-    if framed and (framed["link"].lower() not in ("on", "of") or _frames(framed["frame"])):
+    if framed and (framed["link"].lower() not in ("on", "of") or _is_a_frame(framed["frame"])):
         topic = topic[framed.end() :]
     while tail := _TAIL.search(topic):
         topic = topic[: tail.start()]
     return topic
 
 
-def _frames(words: str) -> bool:
+def _is_a_frame(words: str) -> bool:
     return bool(_SPEAKS_OF_MEMORY.search(words) or re.search(r"(?i)\b(?:all|any|every)\b", words))

@@ -17,8 +17,8 @@ from pydantic import BaseModel
 from yantrik.purge.vault_values import MIN_CHARACTERS, lowered
 
 _BITS = 10
-_MOST_WORDS = 6
-_TELLING_LENGTH = 16  # a word this long stands for its whole value
+_MAX_WORDS = 6
+_IDENTIFYING_LENGTH = 16  # a word this long stands for its whole value
 _WORD = re.compile(r"[a-z0-9]+|[^\W\x00-\x7f]+")
 _SHORT_OPTION = re.compile(r"(?<!\S)-[a-z]")
 
@@ -32,13 +32,13 @@ class Hints(BaseModel, frozen=True):
 
     @classmethod
     def of(cls, values: Iterable[str], salt: str) -> Self:
-        """Keep the salt the same, or each version of the hints would give away more bits."""
+        """Make hints at the values. Reuse one salt: each new salt would give away more bits."""
         sought = (value for value in values if len(value.strip()) >= MIN_CHARACTERS)
-        parts = filter(None, map(_telling_words, sought))
+        parts = filter(None, map(_identifying_words, sought))
         return cls(salt=salt, hints=frozenset(_hint(words, salt) for words in parts))
 
     def match(self, text: str) -> bool:
-        """A value may be joined to an option, as in `-pVALUE`."""
+        """Whether the text may hold a value, even one joined to an option, as in `-pVALUE`."""
         text = lowered(text)
         return any(map(self._match, {text, _SHORT_OPTION.sub(" ", text)}))
 
@@ -54,16 +54,17 @@ class Hints(BaseModel, frozen=True):
 
     @cached_property
     def _shapes(self) -> dict[int, set[int]]:
+        """For each number of words, the lengths that a hinted value can have."""
         shapes: dict[int, set[int]] = {}
         for count, length, _, _ in self.hints:
             shapes.setdefault(count, set()).add(length)
         return shapes
 
 
-def _telling_words(value: str) -> list[str]:
+def _identifying_words(value: str) -> list[str]:
     words: list[str] = _WORD.findall(lowered(value))
     longest = max(words, key=len, default="")
-    return [longest] if len(longest) >= _TELLING_LENGTH else words[:_MOST_WORDS]
+    return [longest] if len(longest) >= _IDENTIFYING_LENGTH else words[:_MAX_WORDS]
 
 
 def _hint(words: list[str], salt: str) -> Hint:

@@ -28,7 +28,7 @@ _NONCE_BYTES = 12
 
 @dataclass
 class Note:
-    """What was taken out of a store, and may still be in its bytes."""
+    """One entry of a job: what was taken out of a store, and may still be in its files."""
 
     counts: dict[str, int] = field(default_factory=dict)
     ids: list[str] = field(default_factory=list)
@@ -74,14 +74,14 @@ class Job:
         return self._log.stat().st_size if self._log.exists() else 0
 
     def cut_back(self, size: int) -> None:
-        """Take back the notes since it had this size. This needs no free space."""
+        """Remove the notes added since the job had this size. This needs no free space."""
         if size:
             os.truncate(self._log, size)
         else:
             self.destroy()
 
     def read(self) -> Note:
-        """All of its notes as one."""
+        """Return all of the job's notes merged into one."""
         whole, entries = Note(), AppendLog(self._log, FORMAT).entries()
         try:
             cipher = AESGCM(self._key.read_bytes())
@@ -96,7 +96,7 @@ class Job:
         return whole
 
     def destroy(self) -> None:
-        """The log is renamed first, so that a kill never leaves a pending job without its key."""
+        """Shred the job. The log is renamed first, so a kill leaves no job without its key."""
         if self._log.exists():
             self._log.rename(self._log.with_suffix(".done"))
         shred(self._key)
@@ -104,12 +104,12 @@ class Job:
 
 
 def pending(folder: Path) -> list[Job]:
-    """Oldest first."""
+    """Return the folder's jobs, oldest first."""
     return [Job(folder, path.stem) for path in sorted(folder.glob("*.job"))]
 
 
 def destroy_leftovers(folder: Path) -> None:
-    """Finish what a kill interrupted. Only the owner calls it, and only as it starts."""
+    """Finish destroying the jobs that a kill interrupted. Call it only as the store starts."""
     for path in [*folder.glob("*.key"), *folder.glob("*.done")]:
         if not path.with_suffix(".job").exists():
             Job(folder, path.stem).destroy()

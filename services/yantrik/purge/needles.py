@@ -9,7 +9,7 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 # Anything shorter turns up by chance, in a column's name or a timestamp.
 MIN_BYTES = 12
-# Unless it is a whole memory. Then two words are distinct enough, and one is sought as a word.
+# A shorter text that is a whole memory is still sought: as a phrase, or else as a whole word.
 _SHORT_PHRASE = re.compile(r"(?=.{6})\S+( \S+)+")
 _LEAST_WORD_BYTES = 4
 # A store cuts a long text across blocks, and a leftover may be only a part of one.
@@ -23,7 +23,10 @@ def is_searchable(text: str) -> bool:
 
 
 def pieces(text: str) -> list[str]:
-    """The text itself, or evenly spaced parts of a long one."""
+    """Return what to search for: a short text whole, or evenly spaced pieces of a long one.
+
+    A text of 100 characters gives three pieces of 48, which start at 0, 26 and 52.
+    """
     last = len(text) - _PIECE_CHARACTERS
     if last <= 0:
         return [text] if is_searchable(text) else []
@@ -44,7 +47,7 @@ def short_words(texts: Iterable[str]) -> set[str]:
 
 
 def words_in_prose(words: Iterable[str], path: Path) -> set[str]:
-    """Those that stand by themselves in a text file. A store or a JSON file has them by chance."""
+    """Return the words that stand alone in a text file. Other files have them by chance."""
     with path.open("rb") as file:
         start = file.read(_WINDOW)
         if not start or start.startswith(b"{") or b"\0" in start:
@@ -55,6 +58,8 @@ def words_in_prose(words: Iterable[str], path: Path) -> set[str]:
 
 
 class Needles:
+    """A set of texts to search for. Each search returns those that it found."""
+
     def __init__(self, texts: Iterable[str]) -> None:
         self.texts = list(dict.fromkeys(filter(None, texts)))
         raw = [_raw(text) for text in self.texts]
@@ -69,7 +74,7 @@ class Needles:
             return self.in_stream(file)
 
     def in_stream(self, file: BinaryIO) -> set[str]:
-        """Read in windows and not mapped, since the file's owner may shorten it meanwhile."""
+        """Read in windows: a mapped file would crash the search if its owner shortened it."""
         found, tail = set(), b""
         file.seek(0)
         while self.texts and (window := file.read(_WINDOW)):

@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import compress
 from pathlib import Path
 
+from yantrik.contracts.common import Stay
 from yantrik.host.paths import Paths
 from yantrik.host.text import decode
 from yantrik.purge import receipts
@@ -14,7 +15,7 @@ from yantrik.purge import receipts
 _BATCH_CHARACTERS = 60_000  # within a request's 1 MiB however they are escaped
 _OVERLAP = 2000
 
-IN_A_NOTE = {
+IN_A_NOTE: Stay = {
     "kind": "app",
     "id": "Notes",
     "why": "had the text in a note",
@@ -27,7 +28,7 @@ Named = tuple[str, str]
 
 
 def read(paths: Paths) -> Iterator[Named]:
-    """Each note's path, and its title with its text."""
+    """Yield each note's path, and its title with its text."""
     folder = (
         paths.state.parent / "notes" if os.environ.get("YANTRIK_HOME") else Path.home() / "Notes"
     )
@@ -38,7 +39,7 @@ def read(paths: Paths) -> Iterator[Named]:
 
 
 def batches(texts: Iterable[Named]) -> Iterator[list[Named]]:
-    """Each fits one request. A long text comes in parts that overlap."""
+    """Group texts into batches that fit one request. A long text comes in overlapping parts."""
     batch, size = list[Named](), 0
     for name, text in texts:
         for start in range(0, len(text), _BATCH_CHARACTERS - _OVERLAP):
@@ -52,16 +53,16 @@ def batches(texts: Iterable[Named]) -> Iterator[list[Named]]:
         yield batch
 
 
-def holding(paths: Paths, repeats: Callable[[list[str]], Sequence[bool]]) -> list[dict[str, str]]:
-    """The notes that stay although they repeat something forgotten."""
+def holding(paths: Paths, repeats: Callable[[list[str]], Sequence[bool]]) -> list[Stay]:
+    """Return the notes for which `repeats` says that they hold something forgotten."""
     asked = (
         compress(batch, repeats([text for _, text in batch])) for batch in batches(read(paths))
     )
     return list(map(stay, dict.fromkeys(path for found in asked for path, _ in found)))
 
 
-def stay(path: str) -> dict[str, str]:
-    """The Notes app would only move it to the trash."""
+def stay(path: str) -> Stay:
+    """Describe a note that holds forgotten text. Deleting it in the app would only trash it."""
     return receipts.stay(
         "note", path, f"edit it in the Notes app, or: shred -u {shlex.quote(path)}"
     )

@@ -24,14 +24,14 @@ class JobQueue:
         jobs.destroy_leftovers(self.folder)
         self._lock = threading.Lock()
         self._open: Job | None = None
-        self.rewritten: set[str] = set()  # the jobs that only wait for the search
+        self.rewritten: set[str] = set()  # ids of jobs that only wait for the purger's search
         self._call_at = time.monotonic() + _GATHER_SECONDS if self.pending() else None
 
     def pending(self) -> list[Job]:
         return jobs.pending(self.folder)
 
     def add(self, note: Note) -> None:
-        """Before the store changes, so that no deletion is ever without its job."""
+        """Add a note before changing the store, so that no deletion is ever without its job."""
         with self.adding(note):
             pass
 
@@ -59,19 +59,19 @@ class JobQueue:
             raise cannot(f"write in {self.folder}", error) from error
 
     def add_apart(self, note: Note) -> Job:
-        """For what a purge finds along the way, while newer forgets gather in the open job."""
+        """Put what a running purge finds in a job of its own, apart from newer forgets."""
         job = Job.open(self.folder)
         job.add(note)
         return job
 
     def seal(self) -> list[Job]:
-        """The jobs so far. What is forgotten from now on goes into a new one."""
+        """Return the pending jobs. What is forgotten from now on goes into a new job."""
         with self._lock:
             self._open = None
             return self.pending()
 
     def end(self, job_ids: list[str]) -> list[str]:
-        """Only jobs whose files have been rewritten since the service started."""
+        """Destroy those of these jobs that are `rewritten`, and return their ids."""
         ended = [job for job in self.pending() if job.id in self.rewritten.intersection(job_ids)]
         for job in ended:
             job.destroy()
@@ -82,7 +82,7 @@ class JobQueue:
         self._call_at = self._call_at or time.monotonic() + _GATHER_SECONDS
 
     def purger_came(self) -> None:
-        """If it then fails, its timer tries again."""
+        """Stop calling the purger. If this run fails, the purger's timer tries again."""
         self._call_at = None
 
     def call_purger_if_due(self) -> None:
@@ -91,6 +91,6 @@ class JobQueue:
             (self.folder / jobs.DUE).write_text(f"{time.time():.0f}\n")
 
     def overdue(self) -> bool:
-        """The purger has come and not finished, or is long in coming."""
+        """Whether the purger has come and not finished, or a job has waited too long for it."""
         late = time.time() - _OVERDUE_SECONDS
         return any(self._call_at is None or job.opened_at < late for job in self.pending())

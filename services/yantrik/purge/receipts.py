@@ -1,37 +1,37 @@
-"""Receipts of purges. They hold counts and file names, and none of what was erased."""
+"""Receipts of purges. They hold counts and file names, and none of what was purged."""
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import cast
 
+from yantrik.contracts.common import Stay
+from yantrik.contracts.purger import Receipt
 from yantrik.errors import YantrikError
 from yantrik.host.files import write_whole
 from yantrik.host.paths import Paths
 
 FORMAT = 1
 KEPT = 1000
-_MOST_NAMED = 200
-
-Receipt = dict[str, Any]
+_MAX_STAYS = 200
 
 
 def folder(paths: Paths) -> Path:
     return paths.state / "purge"
 
 
-def stay(kind: str, name: str, remove: str) -> dict[str, str]:
-    """Something that was kept and still holds a forgotten text, and the way to remove it."""
+def stay(kind: str, name: str, remove: str) -> Stay:
+    """Describe something that was kept and still holds a forgotten text."""
     return {"kind": kind, "id": name, "why": "holds the text", "remove": remove}
 
 
-def reminder(reminder_id: str) -> dict[str, str]:
+def reminder(reminder_id: str) -> Stay:
     return stay("reminder", reminder_id, f"yantrik remind --cancel {reminder_id[:8]}")
 
 
-def with_stays(receipt: Receipt, stays: list[dict[str, str]], unnamed: int = 0) -> Receipt:
-    """A purge is not clean while the text is there. It has done its job, though, so it is ok."""
+def with_stays(receipt: Receipt, stays: list[Stay], unnamed: int = 0) -> Receipt:
+    """Add what still holds forgotten text. That makes the outcome "held", which is still ok."""
     total = len(stays) + unnamed
-    receipt = receipt | {"stays": stays[:_MOST_NAMED], "stays_total": total}
+    receipt = receipt | {"stays": stays[:_MAX_STAYS], "stays_total": total}
     if receipt["outcome"] not in ("clean", "held"):
         return receipt
     if not total:
@@ -42,10 +42,10 @@ def with_stays(receipt: Receipt, stays: list[dict[str, str]], unnamed: int = 0) 
 
 
 def save(paths: Paths, receipt: Receipt) -> None:
-    """Each run replaces the last one's. A run that had work to do is also kept by its time."""
-    names = ["last", *[f"receipt-{receipt['id']}"] * bool(receipt["jobs"])]
+    """Write last.json. A run that had jobs also gets a file named by its time."""
+    names = [f"receipt-{receipt['id']}", "last"] if receipt["jobs"] else ["last"]
     content = json.dumps({"format": FORMAT, **receipt}, indent=2).encode() + b"\n"
-    for name in reversed(names):
+    for name in names:
         write_whole(path := folder(paths) / f"{name}.json", content)
         path.chmod(0o644)  # under systemd the person is another account
     for old in _kept(paths)[KEPT:]:
@@ -72,4 +72,4 @@ def _load(path: Path) -> Receipt:
         raise YantrikError(f"{path} is damaged. Delete it.") from None
     if receipt.get("format") != FORMAT:
         raise YantrikError(f"{path} was written by a newer Yantrik. Upgrade to read it.")
-    return receipt
+    return cast(Receipt, receipt)

@@ -20,6 +20,8 @@ Finder = Callable[[str], Iterable[Span]]  # the places of values in a lowered te
 
 
 class VaultValues:
+    """Finds and redacts a set of values, in any case and in their common encodings."""
+
     def __init__(self, values: Iterable[str]) -> None:
         self.spellings = spellings_of(values)
         self._values = list(self.spellings.values())
@@ -32,7 +34,7 @@ class VaultValues:
         return bool(self.spellings)
 
     def values_in(self, text: str) -> set[str]:
-        """Quick, and may name one where `redact` changes nothing."""
+        """Return the values that occur, also a short one inside a word, which `redact` leaves."""
         matches = self._finder.find_matches_as_indexes(lowered(text), overlapping=True)
         return {self._values[number] for number, _, _ in matches}
 
@@ -46,13 +48,13 @@ class VaultValues:
 
 
 def spellings_of(values: Iterable[str]) -> dict[str, str]:
-    """Each way in which a value may be written, with that value."""
+    """Map each way in which a value may be written to that value."""
     sought = [value for value in map(str.strip, values) if len(value) >= MIN_CHARACTERS]
     return {spelled: value for value in sought for spelled in _spellings(value)}
 
 
 def redact_spans(text: str, find: Finder) -> str:
-    """The text with a marker for each span that `find` gives. Earlier markers are left alone."""
+    """Replace each span that `find` gives with the marker. Earlier markers are left alone."""
     pieces = _ANY_MARKER.split(text)
     pieces[::2] = (_replace(piece, find) for piece in pieces[::2])
     return "".join(pieces)
@@ -60,20 +62,22 @@ def redact_spans(text: str, find: Finder) -> str:
 
 def _replace(text: str, find: Finder) -> str:
     pieces, done = [], 0
-    for start, end in sorted(span for span in find(lowered(text)) if _stands(text, *span)):
+    for start, end in sorted(
+        span for span in find(lowered(text)) if _counts_as_a_match(text, *span)
+    ):
         if start >= done:
             pieces += [text[done:start], MARKER]
         done = max(done, end)
     return "".join([*pieces, text[done:]])
 
 
-def _stands(text: str, start: int, end: int) -> bool:
+def _counts_as_a_match(text: str, start: int, end: int) -> bool:
     beside = text[max(start - 1, 0) : start] + text[end : end + 1]
     return end - start >= _DISTINCT_FROM or not any(c.isascii() and c.isalnum() for c in beside)
 
 
 def lowered(text: str) -> str:
-    """Of the same length, so that a match's place holds in the original."""
+    """Return the text in lower case at the same length, so that spans hold in the original."""
     return text.replace("İ", "i").lower().replace("ς", "σ").encode(errors="replace").decode()
 
 

@@ -4,12 +4,12 @@ import logging
 import sys
 from datetime import UTC, datetime
 
+from yantrik.contracts.purger import Receipt
 from yantrik.errors import Exit, YantrikError
 from yantrik.host import dumps, systemd
 from yantrik.host.files import sole_use
 from yantrik.host.paths import Paths, locate
 from yantrik.purge import receipts
-from yantrik.purge.receipts import Receipt
 from yantrik.purger.run import Purge
 
 log = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ def main() -> int:
 def _run(paths: Paths) -> Receipt:
     with sole_use(receipts.folder(paths)):
         purge = Purge(paths, datetime.now(UTC))
-        purge.erase_and_search()
+        purge.rewrite_and_search()
         # Before the keys go: a kill in between must not lose the only proof.
         receipts.save(paths, receipt := purge.receipt())
         if receipt["outcome"] != "failed" and not purge.end_jobs():

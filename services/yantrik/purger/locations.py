@@ -11,7 +11,7 @@ from yantrik.purge.needles import is_searchable
 
 SET_ASIDE = "set-aside"  # a folder of damaged stores, kept for their recovery
 
-_LEDGERS = (
+_LOGS = (
     *("audit.log", "decisions.log", "decisions.log.old", "tombstones.log", "witness.log"),
     *("classes.log", "minds.json", "repairs.json", "backups.order"),
 )
@@ -27,8 +27,8 @@ _BEYOND = (
 
 
 def files(paths: Paths) -> Iterator[Path]:
-    """Everything that the services keep, whoever put it there."""
-    # The sandboxed minds' homes hold their own transcripts, which are not ours to erase.
+    """Yield every file in the services' folders, whoever put it there."""
+    # The sandboxed minds' homes hold their own transcripts, which are not ours to purge.
     skipped = (paths.state / "models", paths.state / "minds", receipts.folder(paths))
     for root in filter(Path.exists, (paths.state, paths.run)):
         for folder, inner, names in os.walk(root, onerror=_fail_unless_gone):
@@ -38,16 +38,17 @@ def files(paths: Paths) -> Iterator[Path]:
 
 
 def set_aside(paths: Paths) -> list[Path]:
-    """The folders of damaged stores."""
+    """Return the folders that hold damaged files."""
     return [*paths.state.glob(SET_ASIDE), *paths.state.glob(f"*/{SET_ASIDE}")]
 
 
 def belongs(text: str, path: Path) -> bool:
-    """Whether it is there in its own right: the logs are made of names, ids and short outcomes."""
-    return path.name in _LEDGERS and bool(_NAME.fullmatch(text) or not is_searchable(text))
+    """Whether a log has this text in its own right, as a name, an id or a short outcome."""
+    return path.name in _LOGS and bool(_NAME.fullmatch(text) or not is_searchable(text))
 
 
 def beyond(paths: Paths) -> list[str]:
+    """Describe the places that a purge cannot reach."""
     return [*_BEYOND, *(f"the files in {folder}" for folder in set_aside(paths))]
 
 

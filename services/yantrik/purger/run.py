@@ -1,4 +1,4 @@
-"""One purge: call every store's `erase`, search the bytes, and say what came of it."""
+"""One purge: call every store's `erase`, search the files' bytes, and write up the result."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,6 +7,8 @@ from itertools import compress
 from pathlib import Path
 from typing import Any
 
+from yantrik.contracts.common import Stay
+from yantrik.contracts.purger import Outcome, Receipt
 from yantrik.errors import YantrikError, cause_and_fix
 from yantrik.host.paths import Paths
 from yantrik.purge import jobs, notes, receipts
@@ -19,7 +21,6 @@ from yantrik.purge.needles import (
     short_words,
     words_in_prose,
 )
-from yantrik.purge.receipts import Receipt
 from yantrik.purge.stores import stores
 from yantrik.purge.vault_values import VaultValues
 from yantrik.purger import locations
@@ -30,7 +31,7 @@ _IF_HIT = (
     "Delete a stray copy or a backup, never the store or a log, and run `yantrik purge` again. "
     "If the copy may stay, add --accept-hits."
 )
-_PATIENCE_SECONDS = 1800
+_TIMEOUT_SECONDS = 1800
 _TEXTS_A_CALL = 1500  # of 48 characters, within a request's 1 MiB however they are escaped
 
 
@@ -38,23 +39,23 @@ class Purge:
     def __init__(self, paths: Paths, started: datetime) -> None:
         self._paths, self._started = paths, started
         self._done: dict[str, Json] = {}  # each store's answer
-        self._erased = Note()
-        self._sought: dict[str, set[str]] = {}  # by job
+        self._purged = Note()
+        self._sought: dict[str, set[str]] = {}  # the pieces of text, by job
         self._checked: dict[Path, int] = {}
         self._held: set[str] = set()
         self._hits: dict[Path, set[str]] = {}
-        self._stays: list[Json] = []  # what was kept, and still holds a forgotten text
+        self._stays: list[Stay] = []
         self._error: str | None = None
 
-    def erase_and_search(self) -> None:
+    def rewrite_and_search(self) -> None:
         try:
             for store in stores(self._paths):
                 self._done[store] = done = self._ask(store, "erase")
                 for job_id in done["jobs"]:
                     note = Job(self._paths.state / store / jobs.FOLDER, job_id).read()
                     self._sought[job_id] = _pieces_of(note)
-                    self._erased.absorb(replace(note, counts={}))
-                self._erased.absorb(Note(done["erased"]))  # which counts its jobs, and more
+                    self._purged.absorb(replace(note, counts={}))
+                self._purged.absorb(Note(done["erased"]))  # the store's counts cover its jobs'
             if self._all("jobs"):
                 self._search()
                 self._find_what_stays()
@@ -64,7 +65,7 @@ class Purge:
             self._error = f"Cannot read {error.filename}: {cause_and_fix(error)}"
 
     def end_jobs(self) -> bool:
-        """Each that is clean, so that one hit does not keep the others' keys alive."""
+        """End each job whose texts were not found, and return whether that worked."""
         left = set[str]().union(*self._hits.values())
         try:
             for store, done in self._done.items():
@@ -75,10 +76,10 @@ class Purge:
         return self._error is None
 
     def receipt(self) -> Receipt:
-        outcome, summary = self._verdict()
-        texts = {*self._erased.texts, *self._erased.secrets}
+        outcome, summary = self._outcome()
+        texts = {*self._purged.texts, *self._purged.secrets}
         sought = set[str]().union(*self._sought.values())
-        receipt = {
+        receipt: Receipt = {
             "id": f"{self._started:%Y%m%dT%H%M%S.%f}Z",
             "started_at": self._started.isoformat(),
             "finished_at": datetime.now(UTC).isoformat(),
@@ -86,7 +87,7 @@ class Purge:
             "outcome": outcome,
             "summary": summary,
             "jobs": {store: done["jobs"] for store, done in self._done.items() if done["jobs"]},
-            "erased": self._erased.counts,
+            "erased": self._purged.counts,
             "rewritten": self._all("rewritten"),
             "unreadable": self._all("unreadable"),
             "checked": [{"path": str(p), "bytes": size} for p, size in self._checked.items()],
@@ -95,11 +96,14 @@ class Purge:
             "still_held": len(self._held),
             "hits": [{"path": str(path), "pieces": len(seen)} for path, seen in self._hits.items()],
             "out_of_reach": locations.beyond(self._paths),
+            "stays": [],
+            "stays_total": 0,
         }
         return receipts.with_stays(receipt, self._stays)
 
     def _search(self) -> None:
-        words = short_words(self._erased.said)
+        """Find the purged texts in the files. One that a kept record also has is no hit."""
+        words = short_words(self._purged.said)
         needles = Needles(set[str]().union(*self._sought.values()) - words)
         found: dict[Path, set[str]] = {}
         for path in locations.files(self._paths):
@@ -115,22 +119,23 @@ class Purge:
 
     def _find_what_stays(self) -> None:
         # Under systemd the purger cannot read the person's home, so `yantrik forget` has looked.
+        """Find the notes, reminders, records and damaged files that still hold forgotten text."""
         system = self._paths.system
-        in_notes = self._erased.in_notes if system else notes.holding(self._paths, self._still_said)
+        in_notes = self._purged.in_notes if system else notes.holding(self._paths, self._still_said)
         self._stays = [notes.IN_A_NOTE] if in_notes else []
         self._stays += [*self._done["memory"]["stays"], *self._in_reminders(), *self._set_aside()]
 
     def _still_said(self, texts: list[str]) -> list[bool]:
         return list(self._ask("memory", "still_said", texts=texts)["repeats"])
 
-    def _in_reminders(self) -> Iterator[Json]:
+    def _in_reminders(self) -> Iterator[Stay]:
         kept = self._done.get("brain", {}).get("reminders", {})
         for batch in notes.batches(kept.items()):
             repeats = self._still_said([text for _, text in batch])
             yield from (receipts.reminder(name) for name, _ in compress(batch, repeats))
 
-    def _set_aside(self) -> Iterator[Json]:
-        said = self._erased.said
+    def _set_aside(self) -> Iterator[Stay]:
+        said = self._purged.said
         needles = Needles(
             [*(piece for text in said for piece in pieces(text)), *short_phrases(said)]
         )
@@ -146,7 +151,7 @@ class Purge:
                 part = texts[start : start + _TEXTS_A_CALL]
                 yield from self._ask(store, "still_held", texts=part, jobs=done["jobs"])["held"]
 
-    def _verdict(self) -> tuple[str, str]:
+    def _outcome(self) -> tuple[Outcome, str]:
         if self._error:
             return "failed", f"The purge did not finish, and stays pending. {self._error}"
         if self._hits:
@@ -154,14 +159,14 @@ class Purge:
             return "hits", f"Erased text is still in {files}. {_IF_HIT}"
         if not self._all("jobs"):
             return "idle", "Nothing waits to be erased."
-        return "clean", ""  # receipts.with_stays has the last word
+        return "clean", ""  # receipts.with_stays writes this summary
 
     def _all(self, key: str) -> list[str]:
         return [value for done in self._done.values() for value in done[key]]
 
     def _ask(self, store: str, action: str, /, **args: Any) -> Json:
         hint = "See: yantrik status"
-        with Client(self._paths.socket(store), timeout=_PATIENCE_SECONDS, hint=hint) as client:
+        with Client(self._paths.socket(store), timeout=_TIMEOUT_SECONDS, hint=hint) as client:
             return client.act(action, **args)
 
 

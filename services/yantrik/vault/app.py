@@ -21,7 +21,9 @@ from yantrik.vault.keeper import Keeper
 
 _RETRY_SECONDS = 3
 _STUCK_SECONDS = 120
-_OWED = "A store has not been searched for the latest secrets yet. It will be once it answers."
+_UNSEARCHED = (
+    "A store has not been searched for the latest secrets yet. It will be once it answers."
+)
 
 
 class VaultApp:
@@ -50,7 +52,7 @@ class VaultApp:
     def state(self, caller: Caller) -> Json:
         if not caller.is_person:
             return {}
-        with self._keeper.mutex:
+        with self._keeper.turns.lock:
             health = self.health()
             return {
                 "exists": self._keeper.exists,
@@ -61,27 +63,27 @@ class VaultApp:
             }
 
     def frozen(self) -> AbstractContextManager[object]:
-        return self._keeper.mutex
+        return self._keeper.turns.frozen()
 
     def health(self) -> Health:
-        """The daemon asks every second, so this is also where an idle vault locks.
+        """Return the health, and lock an idle vault: the daemon calls this every second.
 
-        It asks on the thread that accepts connections. Waiting there for the mutex would hold
-        up `conceal`, so only a vault that seems stuck is waited for.
+        The daemon calls it on the thread that accepts connections. Waiting there for the lock would
+        hold up `conceal`, so this waits only if the vault seems stuck.
         """
         stuck = time.monotonic() - self._checked > _STUCK_SECONDS
-        if self._keeper.mutex.acquire(blocking=stuck):
+        if self._keeper.turns.lock.acquire(blocking=stuck):
             try:
                 self._keeper.lock_if_idle()
                 self._health, self._checked = self._check(), time.monotonic()
             finally:
-                self._keeper.mutex.release()
+                self._keeper.turns.lock.release()
         return self._health
 
     def close(self) -> None:
         self._stop.set()
         self._purges.close()
-        with self._keeper.mutex:
+        with self._keeper.turns.lock:
             self._keeper.close()
             self._claim.close()
 
@@ -90,7 +92,7 @@ class VaultApp:
         if trouble := self._fault() or keeper.audit.failure:
             return Health(False, trouble)
         if keeper.contents:
-            warnings = _OWED if self._copies.owed else "", keeper.audit.damage
+            warnings = _UNSEARCHED if self._copies.owed else "", keeper.audit.damage
             return Health(True, "unlocked", "\n".join(filter(None, warnings)))
         summary = "locked" if keeper.exists else "not set up: yantrik vault init"
         return Health(True, summary, keeper.audit.damage)

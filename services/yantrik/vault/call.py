@@ -28,8 +28,8 @@ class Call:
 
     @contextmanager
     def turn(self) -> Iterator[Keeper]:
-        """Sole use of the vault. A failure is audited by its kind, never by its message."""
-        with self.keeper.mutex:
+        """Hold the vault's lock. A failure is audited by its kind, never by its message."""
+        with self.keeper.turns.turn():
             self.keeper.lock_if_idle()
             try:
                 yield self.keeper

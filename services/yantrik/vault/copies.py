@@ -4,19 +4,20 @@ import json
 import threading
 from collections.abc import Iterable, Iterator
 
+from yantrik.contracts.vault import Redaction
 from yantrik.host.paths import Paths
 from yantrik.purge.stores import stores
 from yantrik.purge.vault_values import MIN_CHARACTERS
 from yantrik.surface.client import Client, RemoteError, Unavailable
-from yantrik.surface.wire import MAX_REQUEST_BYTES, Json
+from yantrik.surface.wire import MAX_REQUEST_BYTES
 from yantrik.vault.keeper import Keeper
 
 _BATCH_BYTES = MAX_REQUEST_BYTES // 2
-_PATIENCE_SECONDS = 90
+_TIMEOUT_SECONDS = 90
 
 
 class Copies:
-    """Call it without the keeper's mutex: memory may be busy, and may be calling the vault."""
+    """Calls the memory and the brain, so use it outside a turn: they may be calling the vault."""
 
     def __init__(self, keeper: Keeper, paths: Paths) -> None:
         self._keeper = keeper
@@ -25,13 +26,23 @@ class Copies:
         self._hints_owed = False
         self._sending = threading.Lock()
 
-    def purge(self, values: list[str], only: Iterable[str] = (), *, whole: bool = False) -> Json:
-        """`whole` says that these are all the values, so memory may release what it held."""
+    def purge(
+        self, values: list[str], only: Iterable[str] = (), *, whole: bool = False
+    ) -> Redaction:
+        """Have the stores redact these values. A store that does not answer is noted in `owed`.
+
+        `whole` says that these are all the values, so the memory may release what its hints hid.
+        """
         sought = [value for value in values if len(value) >= MIN_CHARACTERS]
-        result: Json = {"sought": len(sought), "redacted": 0, "pending": False, "problem": None}
+        result: Redaction = {
+            "sought": len(sought),
+            "redacted": 0,
+            "pending": False,
+            "problem": None,
+        }
         for store in only or stores(self._paths):
             try:
-                with Client(self._paths.socket(store), timeout=_PATIENCE_SECONDS) as client:
+                with Client(self._paths.socket(store), timeout=_TIMEOUT_SECONDS) as client:
                     for batch in _batches(sought):
                         answer = client.act("purge_secrets", values=batch)
                         result["redacted"] += answer["redacted"]
@@ -47,19 +58,22 @@ class Copies:
         return result
 
     def send_hints(self, *, searched: bool = False) -> None:
-        """Memory keeps them, to know which writes to hold back after the next restart."""
-        with self._sending:  # or older hints could arrive after newer ones
+        """Send the memory hints, by which it hides suspect writes after the next restart."""
+        # Keeps older hints from arriving after newer ones. Only callers of the memory wait for it.
+        with self._sending:
             if (hints := self._keeper.hints) is None:
                 return
             try:
-                with Client(self._paths.socket("memory"), timeout=_PATIENCE_SECONDS) as memory:
+                with Client(self._paths.socket("memory"), timeout=_TIMEOUT_SECONDS) as memory:
                     memory.act("note_vault", hints=hints.model_dump_json(), searched=searched)
                 self._hints_owed = False
             except (RemoteError, Unavailable):
                 self._hints_owed = True
-                self.owed |= {"memory"} if searched else set()
+                if searched:
+                    self.owed.add("memory")
 
     def catch_up(self) -> None:
+        """Send again what a store missed."""
         if self.owed and (contents := self._keeper.contents):
             owed, self.owed = self.owed, set()
             self.purge(contents.sought, owed, whole=True)

@@ -31,7 +31,7 @@ class Newer(Exception):
 
 
 class Header(BaseModel):
-    """The costs are bounded, because they are spent before the header can be authenticated."""
+    """The key's parameters. Their costs are bounded, being spent before they are authenticated."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
 
@@ -74,14 +74,14 @@ class Key:
             ) from None
 
     def seal(self, content: bytes) -> bytes:
-        """The content is JSON, so the spaces that pad it need not be taken off again."""
+        """Encrypt JSON. It is padded with spaces, which need not be taken off again."""
         line, nonce = self.header.model_dump_json().encode() + b"\n", os.urandom(_NONCE_BYTES)
         padded = content + b" " * (-len(content) % _PADDING_BYTES)
         body = line + nonce + AESGCM(self.secret).encrypt(nonce, padded, line)
         return body + hashlib.sha256(body).digest()
 
     def unseal(self, sealed: bytes) -> bytes | None:
-        """None if this is not its key, or it was tampered with."""
+        """Decrypt a vault. Return None if the key is wrong or the bytes were tampered with."""
         line, newline, rest = sealed[:-_CHECKSUM_BYTES].partition(b"\n")
         nonce, ciphertext = rest[:_NONCE_BYTES], rest[_NONCE_BYTES:]
         try:
@@ -91,7 +91,10 @@ class Key:
 
 
 def header_of(sealed: bytes) -> Header:
-    """The checksum protects nothing. It tells a damaged file from a wrong passphrase."""
+    """Return the header, or raise Damaged or Newer.
+
+    The checksum is no protection. It only tells a damaged file from a wrong passphrase.
+    """
     body, checksum = sealed[:-_CHECKSUM_BYTES], sealed[-_CHECKSUM_BYTES:]
     try:
         fields = json.loads(sealed[:_MAX_HEADER_BYTES].partition(b"\n")[0])

@@ -12,8 +12,9 @@ _ANCHOR_MASK = (1 << 20) - 1
 class Fingerprints:
     """Finds what `VaultValues` finds, from keyed hashes in place of the values.
 
-    A short hash of a value's four middle characters says where the value may lie, and a hash of
-    the whole value confirms it.
+    A short hash of a value's four middle characters says where the value may lie, and a hash of the
+    whole value confirms it. For "swordfish", each "ordf" in a text has the nine characters around
+    it hashed.
     """
 
     def __init__(self, values: Iterable[str]) -> None:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,6 +19,7 @@ from yantrik.surface.secret_limits import (
     checked_new_passphrase,
     checked_passphrase,
 )
+from yantrik.surface.turns import Turns
 from yantrik.surface.vault_redaction import Flag
 from yantrik.surface.wire import NotFound, Refusal
 from yantrik.vault import encryption
@@ -44,7 +44,7 @@ class Secret:
 
 @dataclass(frozen=True, repr=False)
 class Contents:
-    """Never changed, only replaced, so it can be read with no lock."""
+    """An unlocked vault. It is never changed, only replaced, so it can be read with no lock."""
 
     key: Key
     secrets: Mapping[str, Secret]
@@ -52,10 +52,11 @@ class Contents:
 
     @property
     def sought(self) -> list[str]:
+        """The values that are kept out of memory."""
         return [secret.value for secret in self.secrets.values() if secret.redact]
 
     @cached_property
-    def known(self) -> VaultValues:
+    def values(self) -> VaultValues:
         return VaultValues(self.sought)
 
     @cached_property
@@ -64,15 +65,15 @@ class Contents:
 
 
 class Keeper:
-    """Hold `mutex` for every method. The attributes may be read without it."""
+    """Hold `turns.lock` for every method. The attributes may be read without it."""
 
     def __init__(self, folder: Path, flags: Path, idle_seconds: float) -> None:
-        self.mutex = threading.RLock()
+        self.turns = Turns(lambda: self.revision)
         self.contents: Contents | None = None
-        self.fingerprints: Fingerprints | None = None  # of the values that it had when it locked
-        self.hints: Hints | None = None  # at the values that it last had
+        self.fingerprints: Fingerprints | None = None  # of the values, while it is locked
+        self.hints: Hints | None = None  # at the latest values, locked or not
         self.revision = uuid4().hex
-        self.audit = Audit(folder, "vault_")  # by random ids, since names are secret too
+        self.audit = Audit(folder, "vault_")  # logs random ids, since names are secret too
         self.idle_seconds = idle_seconds
         self.file = VaultFile(folder / "vault.enc")
         self._flags = flags
@@ -80,7 +81,7 @@ class Keeper:
         self._used = since_boot()
         flags.mkdir(parents=True, exist_ok=True)
         self.lock()  # a killed daemon leaves its flag behind
-        self.file.tidy()
+        self.file.shred_leftovers()
 
     @property
     def exists(self) -> bool:
@@ -96,23 +97,23 @@ class Keeper:
 
     def unlock(self, passphrase: str) -> Contents:
         contents = self._open(passphrase)
-        self._hold(contents)
+        self._take_unlocked(contents)
         return contents
 
     def lock(self) -> None:
         if self.contents:
             self.fingerprints = Fingerprints(self.contents.sought)
         self.contents, self.revision = None, uuid4().hex
-        self._show(Flag.LOCKED if self.fingerprints else Flag.SEALED if self.exists else None)
+        self._set_flag(Flag.LOCKED if self.fingerprints else Flag.SEALED if self.exists else None)
 
     def start_afresh(self) -> None:
-        """For when another file was put in place, whose values it has never seen."""
+        """Lock with no fingerprints, after another vault's file was put in place."""
         self.contents = self.fingerprints = None
         self.lock()
 
     def close(self) -> None:
         self.contents = self.fingerprints = None
-        self._show(None)
+        self._set_flag(None)
 
     def lock_if_idle(self) -> None:
         if self.contents and self.idle_seconds and since_boot() - self._used >= self.idle_seconds:
@@ -120,18 +121,19 @@ class Keeper:
             self.audit.record("service", "lock", None, "idle")
 
     def change_passphrase(self, old: str, new: str) -> None:
-        """A locked vault stays locked."""
+        """Encrypt the secrets under a new passphrase. A locked vault stays locked."""
         secrets = self._open(old).secrets
         self._save(Key.new(checked_new_passphrase(new)), secrets, hold=self.contents is not None)
 
     def use(self) -> Contents:
+        """Return the contents and restart the idle time, or raise if the vault is locked."""
         if self.contents is None:
             self.read()
             raise Locked("The vault is locked. Run: yantrik vault unlock")
         self._used = since_boot()
         return self.contents
 
-    def keep(self, secrets: Mapping[str, Secret]) -> None:
+    def save_secrets(self, secrets: Mapping[str, Secret]) -> None:
         contents = self.use()
         if self.file.read() != contents.sealed:
             raise YantrikError(
@@ -142,7 +144,7 @@ class Keeper:
         self._save(contents.key, secrets)
 
     def read(self) -> tuple[encryption.Header, bytes]:
-        """All that can be checked without the passphrase."""
+        """Return the file's header and bytes, checked as far as is possible with no passphrase."""
         sealed, path = self.file.read(), self.file.path
         if sealed is None:
             raise NotFound("There is no vault yet. Make one: yantrik vault init")
@@ -179,17 +181,17 @@ class Keeper:
             self.file.replace(sealed)
             self.revision = uuid4().hex
             if hold:
-                self._hold(Contents(key, secrets, sealed))
+                self._take_unlocked(Contents(key, secrets, sealed))
         finally:
-            self.file.tidy()
+            self.file.shred_leftovers()
 
-    def _hold(self, contents: Contents) -> None:
+    def _take_unlocked(self, contents: Contents) -> None:
         self.hints = contents.hints
-        self._show(Flag.UNLOCKED)
+        self._set_flag(Flag.UNLOCKED)
         self.contents, self.revision, self._used = contents, uuid4().hex, since_boot()
 
-    def _show(self, state: Flag | None) -> None:
-        """The new flag comes first, so that a reader never finds none in between."""
+    def _set_flag(self, state: Flag | None) -> None:
+        """Make the new flag file before removing the old, so that a reader always finds one."""
         try:
             if state:
                 self._flags.mkdir(exist_ok=True)

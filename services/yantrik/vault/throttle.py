@@ -16,7 +16,7 @@ class WrongPassphrase(Refusal):
 
 
 class Throttle:
-    """Its owner lets one guess through at a time."""
+    """After three wrong guesses, each further one brings a wait: 2 s, 4 s, and so on up to 60 s."""
 
     def __init__(self) -> None:
         self._wait = self._misses = 0

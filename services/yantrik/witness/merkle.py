@@ -1,4 +1,7 @@
-"""Merkle trees, hashed as in RFC 6962 section 2.1."""
+"""Merkle trees, hashed as in RFC 6962 section 2.1.
+
+The leaves a, b and c have the root node(node(a, b), c). The inclusion path of b is [a, c].
+"""
 
 from collections.abc import Sequence
 from hashlib import sha256
@@ -9,7 +12,7 @@ def leaf_hash(data: bytes) -> bytes:
 
 
 def root(leaves: Sequence[bytes]) -> bytes:
-    """The tree head over these leaf hashes."""
+    """Return the root hash over these leaf hashes."""
     if len(leaves) <= 1:
         return leaves[0] if leaves else sha256().digest()
     split = _split(len(leaves))
@@ -17,7 +20,7 @@ def root(leaves: Sequence[bytes]) -> bytes:
 
 
 def inclusion_path(leaves: Sequence[bytes], index: int) -> list[bytes]:
-    """The sibling hashes from a leaf up to the root."""
+    """Return the sibling hashes from a leaf up to the root."""
     if len(leaves) == 1:
         return []
     split = _split(len(leaves))
@@ -27,7 +30,7 @@ def inclusion_path(leaves: Sequence[bytes], index: int) -> list[bytes]:
 
 
 def root_from_path(leaf: bytes, index: int, size: int, path: Sequence[bytes]) -> bytes:
-    """The root that a path leads to. Raises ValueError if it cannot fit such a tree."""
+    """Return the root that a path leads to. Raise ValueError if it cannot fit such a tree."""
     if not 0 <= index < size or (size == 1) != (not path):
         raise ValueError("the path does not fit the tree")
     if size == 1:
@@ -43,5 +46,5 @@ def _node(left: bytes, right: bytes) -> bytes:
 
 
 def _split(size: int) -> int:
-    """The largest power of two below size."""
+    """Return the largest power of two below `size`."""
     return 1 << ((size - 1).bit_length() - 1)

@@ -1,33 +1,23 @@
 """Reading the arbiter's logs."""
 
-from itertools import islice
-
 from pydantic import Field
 
+from yantrik.contracts.common import AuditEntries
 from yantrik.grants.audit import ALLOWED
 from yantrik.grants.call import Call
-from yantrik.host.auditlog import dated
-from yantrik.host.settings import ZoneName
-from yantrik.surface.actions import Arguments, Grade, action
-from yantrik.surface.wire import Json
+from yantrik.surface.actions import Grade, action
+from yantrik.surface.arguments import AuditListing
+from yantrik.surface.audit import audit_result
 
 
-class AuditListing(Arguments):
+class Listing(AuditListing):
     id: str = Field("", description="Only changes to minds whose name starts with this")
-    who: str | None = None
     allowed: bool = Field(False, description="Include the calls that were allowed")
-    limit: int = Field(50, ge=1, le=100_000)
-    zone: ZoneName = ""
 
 
 @action(Grade.SAFE)
-def audit(call: Call, args: AuditListing) -> Json:
-    """Changes of rights and refused calls, newest first."""
-    wanted = (
-        entry
-        for entry in call.arbiter.audit.newest_first()
-        if (args.allowed or entry["outcome"] != ALLOWED)
-        and (entry["id"] or "").startswith(args.id.lower())
-        and args.who in (None, entry["who"])
-    )
-    return {"entries": dated(islice(wanted, args.limit), args.zone)}
+def audit(call: Call, args: Listing) -> AuditEntries:
+    """List changes of rights and refused calls, newest first."""
+    entries = call.arbiter.audit.newest_first()
+    wanted = (entry for entry in entries if args.allowed or entry["outcome"] != ALLOWED)
+    return audit_result(args.select(wanted), args.zone)

@@ -4,12 +4,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from yantrik.grants.actions.tokens import MAX_MINDS
+from yantrik.contracts import grants as results
+from yantrik.grants.actions.minds import MAX_MINDS
 from yantrik.grants.call import Call
 from yantrik.grants.registry import Mind
 from yantrik.surface.actions import Arguments, Grade, action
 from yantrik.surface.arguments import MindName
-from yantrik.surface.wire import Json, Refusal
+from yantrik.surface.wire import Refusal
 
 Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
@@ -27,8 +28,8 @@ class Restoring(Arguments):
 
 
 @action(Grade.SENSITIVE)
-def backup(call: Call, args: Arguments) -> Json:
-    """The minds with their tokens' hashes, what is approved for each, and the revoked hashes."""
+def backup(call: Call, args: Arguments) -> results.MindsBackup:
+    """Export the minds with their tokens' hashes, their approved grants, and the revoked hashes."""
     registry = call.arbiter.registry
     return {
         "minds": [
@@ -41,7 +42,7 @@ def backup(call: Call, args: Arguments) -> Json:
 
 
 @action(Grade.SENSITIVE)
-def restore(call: Call, args: Restoring) -> Json:
+def restore(call: Call, args: Restoring) -> results.RestoredMinds:
     """Add a backup's minds that are missing here. Their tokens work only after `approve`.
 
     A token that was taken away, here or before the backup, stays `revoked`. A mind that has
@@ -69,7 +70,7 @@ def restore(call: Call, args: Restoring) -> Json:
     return {"minds": {saved.name: _outcome(saved, live | new) for saved in args.minds}}
 
 
-def _outcome(saved: SavedMind, minds: dict[str, Mind]) -> str:
+def _outcome(saved: SavedMind, minds: dict[str, Mind]) -> results.RestoreOutcome:
     if (mind := minds.get(saved.name)) is None:
         return "revoked"
     if mind.token_hash != saved.token_hash:

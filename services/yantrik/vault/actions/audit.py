@@ -4,23 +4,20 @@ from itertools import islice
 
 from pydantic import Field
 
-from yantrik.host.auditlog import dated
-from yantrik.host.settings import ZoneName
-from yantrik.surface.actions import Arguments, Grade, action
-from yantrik.surface.wire import Json
+from yantrik.contracts.common import AuditEntries
+from yantrik.surface.actions import Grade, action
+from yantrik.surface.arguments import AuditListing
+from yantrik.surface.audit import audit_result
 from yantrik.vault.call import Call
 
 
-class AuditListing(Arguments):
-    zone: ZoneName = ""
+class Listing(AuditListing):
     id: str = Field("", description="Only about secrets whose name or id starts with this")
-    who: str | None = None
-    limit: int = Field(50, ge=1, le=100_000)
 
 
 @action(Grade.SAFE)
-def audit(call: Call, args: AuditListing) -> Json:
-    """Who did what, newest first. Secrets go by id when deleted, or while the vault is locked."""
+def audit(call: Call, args: Listing) -> AuditEntries:
+    """List who did what, newest first. A deleted or locked secret is shown by its id."""
     with call.turn() as keeper:
         held = keeper.contents.secrets if keeper.contents else {}
     names = {secret.id: name for name, secret in held.items()}
@@ -30,4 +27,4 @@ def audit(call: Call, args: AuditListing) -> Json:
         if args.who in (None, entry["who"])
         if (entry["id"] or "").startswith(args.id) or names.get(entry["id"], "").startswith(args.id)
     )
-    return {"entries": dated(islice(wanted, args.limit), args.zone)}
+    return audit_result(islice(wanted, args.limit), args.zone)

@@ -4,11 +4,12 @@ import base64
 
 from pydantic import Field
 
+from yantrik.contracts import vault as results
 from yantrik.errors import cannot
 from yantrik.host import repairs
 from yantrik.surface.actions import Arguments, Grade, action
 from yantrik.surface.uploads import decoded
-from yantrik.surface.wire import Json, Refusal
+from yantrik.surface.wire import Refusal
 from yantrik.vault import encryption
 from yantrik.vault.call import Call
 from yantrik.vault.keeper import Keeper
@@ -21,8 +22,8 @@ class Restoring(Arguments):
 
 
 @action(Grade.SENSITIVE)
-def backup(call: Call, args: Arguments) -> Json:
-    """The vault's sealed file in Base64, or null if there is no vault."""
+def backup(call: Call, args: Arguments) -> results.VaultBackup:
+    """Export the vault's sealed file in Base64, or null if there is no vault."""
     with call.turn() as keeper:
         if not keeper.exists:
             return {"data": None}
@@ -32,7 +33,7 @@ def backup(call: Call, args: Arguments) -> Json:
 
 
 @action(Grade.DANGEROUS)
-def restore(call: Call, args: Restoring) -> Json:
+def restore(call: Call, args: Restoring) -> results.RestoredVault:
     """Put a backup's vault in place, locked. A different vault is `kept`, unless it is damaged."""
     if fault := _fault(sealed := decoded(args.data)):
         cause = "comes from a newer Yantrik" if fault is encryption.Newer else "is damaged"
@@ -51,7 +52,7 @@ def restore(call: Call, args: Restoring) -> Json:
 
 
 def _put_in_place(keeper: Keeper, sealed: bytes) -> str | None:
-    """Returns where the vault that was there is now."""
+    """Replace the vault's file, and return where the earlier one was set aside."""
     keeper.lock()
     try:
         aside = str(repairs.set_aside(keeper.file.path)) if keeper.exists else None
@@ -60,7 +61,7 @@ def _put_in_place(keeper: Keeper, sealed: bytes) -> str | None:
     try:
         keeper.file.replace(sealed)
     finally:
-        keeper.file.tidy()
+        keeper.file.shred_leftovers()
         keeper.start_afresh()
     return aside
 

@@ -1,7 +1,7 @@
 """Making, locking and unlocking the vault."""
 
+from yantrik.contracts import vault as results
 from yantrik.surface.actions import Arguments, Grade, SecretText, action
-from yantrik.surface.wire import Json
 from yantrik.vault.call import Call
 
 
@@ -15,7 +15,7 @@ class PassphraseChange(Arguments):
 
 
 @action(Grade.SENSITIVE)
-def init(call: Call, args: Passphrase) -> Json:
+def init(call: Call, args: Passphrase) -> results.Created:
     """Make the vault, and leave it unlocked. An existing one is never replaced."""
     with call.turn() as keeper:
         keeper.create(args.passphrase)
@@ -25,7 +25,7 @@ def init(call: Call, args: Passphrase) -> Json:
 
 
 @action(Grade.SENSITIVE)
-def unlock(call: Call, args: Passphrase) -> Json:
+def unlock(call: Call, args: Passphrase) -> results.Unlocked:
     """Unlock the vault, and redact the copies that reached memory since the service started."""
     with call.turn() as keeper:
         contents = keeper.unlock(args.passphrase)
@@ -39,8 +39,8 @@ def unlock(call: Call, args: Passphrase) -> Json:
 
 
 @action(Grade.STANDARD)
-def lock(call: Call, args: Arguments) -> Json:
-    """Drop the key and the secrets from RAM."""
+def lock(call: Call, args: Arguments) -> results.NowLocked:
+    """Lock the vault, which takes the key and the secrets out of RAM."""
     with call.turn() as keeper:
         if was_unlocked := keeper.contents is not None:
             keeper.lock()
@@ -49,7 +49,7 @@ def lock(call: Call, args: Arguments) -> Json:
 
 
 @action(Grade.DANGEROUS)
-def passwd(call: Call, args: PassphraseChange) -> Json:
+def passwd(call: Call, args: PassphraseChange) -> results.ChangedPassphrase:
     """Encrypt the vault afresh under a new passphrase."""
     with call.turn() as keeper:
         keeper.change_passphrase(args.old, args.new)

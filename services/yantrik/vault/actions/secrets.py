@@ -1,4 +1,4 @@
-"""Storing, reading and deleting secrets, and hiding their values in other text."""
+"""Storing, reading and deleting secrets, and redacting their values in other text."""
 
 import secrets
 import string
@@ -9,12 +9,13 @@ from typing import Literal
 
 from pydantic import Field
 
-from yantrik.host.settings import ZoneName
+from yantrik.contracts import vault as results
 from yantrik.host.zones import find_zone, local_zone_name
 from yantrik.surface import secret_limits as limits
 from yantrik.surface.actions import Arguments, Grade, SecretText, action
+from yantrik.surface.arguments import Zoned
 from yantrik.surface.callers import CONCEAL
-from yantrik.surface.wire import Json, NotFound, Refusal
+from yantrik.surface.wire import NotFound, Refusal
 from yantrik.vault.call import Call
 from yantrik.vault.keeper import Contents, Secret
 
@@ -43,34 +44,31 @@ class Wanted(Named):
     purpose: Literal["read", "run"] = Field("read", description="For the audit log")
 
 
-class Listing(Arguments):
-    zone: ZoneName = ""
-
-
 class Texts(Arguments):
     texts: list[str]
 
 
 @action(Grade.SENSITIVE)
-def store(call: Call, args: NewSecret) -> Json:
+def store(call: Call, args: NewSecret) -> results.StoredSecret:
     """Keep a secret, and redact its earlier copies in memory."""
     return _put(call, args, args.value, redact=args.redact)
 
 
 @action(Grade.SENSITIVE)
-def generate(call: Call, args: Recipe) -> Json:
+def generate(call: Call, args: Recipe) -> results.GeneratedSecret:
     """Keep a new random secret. Only `get` shows it."""
     kinds = [string.ascii_lowercase, string.ascii_uppercase, string.digits]
-    kinds += [_SYMBOLS] * args.symbols
+    if args.symbols:
+        kinds.append(_SYMBOLS)
     alphabet, value = "".join(kinds), ""
     while any(set(value).isdisjoint(kind) for kind in kinds):  # sites ask for one of each
         value = "".join(secrets.choice(alphabet) for _ in range(args.length))
-    return _put(call, args, value, redact=True) | {"length": args.length}
+    return {**_put(call, args, value, redact=True), "length": args.length}
 
 
 @action(Grade.SENSITIVE)
-def get(call: Call, args: Wanted) -> Json:
-    """A secret's value."""
+def get(call: Call, args: Wanted) -> results.SecretValue:
+    """Read a secret's value."""
     with call.turn() as keeper:
         name, secret = _find(keeper.use(), args.name)
         call.record("read" if args.purpose == "read" else "read for a command", secret)
@@ -78,11 +76,11 @@ def get(call: Call, args: Wanted) -> Json:
 
 
 @action(Grade.SAFE)
-def list_secrets(call: Call, args: Listing) -> Json:
-    """The secrets' names and dates, with no values."""
+def list_secrets(call: Call, args: Zoned) -> results.Secrets:
+    """List the secrets' names and dates, with no values."""
     with call.turn() as keeper:
         held = keeper.use().secrets
-    rows = [
+    rows: list[results.ListedSecret] = [
         {
             "name": name,
             "id": held[name].id,
@@ -96,26 +94,30 @@ def list_secrets(call: Call, args: Listing) -> Json:
 
 
 @action(Grade.DANGEROUS)
-def delete(call: Call, args: Named) -> Json:
+def delete(call: Call, args: Named) -> results.DeletedSecret:
     """Delete a secret for good."""
     with call.turn() as keeper:
         contents = keeper.use()
         name, secret = _find(contents, args.name)
-        keeper.keep({other: kept for other, kept in contents.secrets.items() if other != name})
+        keeper.save_secrets(
+            {other: kept for other, kept in contents.secrets.items() if other != name}
+        )
         call.record("deleted", secret)
     call.copies.send_hints()
     return {"name": name, "id": secret.id, "outcome": "deleted"}
 
 
 @action(Grade.SAFE, CONCEAL)
-def conceal(call: Call, args: Texts) -> Json:
-    """The texts with the vault's values redacted; unchanged from a start to an unlock."""
-    contents = call.keeper.contents  # no turn: memory's writes must never wait for the vault
-    finder = contents.known if contents else call.keeper.fingerprints
+def conceal(call: Call, args: Texts) -> results.RedactedTexts:
+    """Redact the vault's values in these texts. Until the first unlock, nothing is redacted."""
+    # No turn: the memory calls this while it holds its write lock, so it must never wait.
+    contents = call.keeper.contents
+    finder = contents.values if contents else call.keeper.fingerprints
     return {"texts": list(map(finder.redact, args.texts)) if finder else args.texts}
 
 
-def _put(call: Call, slot: Slot, value: str, *, redact: bool) -> Json:
+def _put(call: Call, slot: Slot, value: str, *, redact: bool) -> results.StoredSecret:
+    outcome: results.StoreOutcome
     with call.turn() as keeper:
         held, name = keeper.use().secrets, limits.checked_name(slot.name)
         value, earlier, at = limits.checked_value(value), held.get(name), time.time()
@@ -128,14 +130,14 @@ def _put(call: Call, slot: Slot, value: str, *, redact: bool) -> Json:
         else:
             raise Refusal("A secret has that name already. Choose another, or add --replace.")
         if secret is not earlier:
-            keeper.keep({**held, name: secret})
+            keeper.save_secrets({**held, name: secret})
         call.record(outcome, secret)
     memory = call.copies.purge([value] if redact else [])
     return {"name": name, "id": secret.id, "outcome": outcome, "memory": memory}
 
 
 def _find(contents: Contents, untrusted_name: str) -> tuple[str, Secret]:
-    """The error leaves out what was asked for: by a slip it may be a value."""
+    """Look a secret up. The error does not repeat the name, which by a slip may be a value."""
     name = limits.checked_name(untrusted_name)
     if name not in contents.secrets:
         folded = {other.casefold(): other for other in contents.secrets}
