@@ -38,9 +38,7 @@ class Command:
     reads: list[str] = field(default_factory=list)
     writes: list[str] = field(default_factory=list)
     input: str = ""  # a here-document or here-string
-    inner: list["Script"] = field(
-        default_factory=list
-    )  # substitutions; ${#N} stands for the Nth
+    inner: list["Script"] = field(default_factory=list)  # substitutions; ${#N} stands for the Nth
     brackets: int = field(default=0, compare=False)  # the number of enclosing subshells
 
 

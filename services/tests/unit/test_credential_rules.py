@@ -14,13 +14,14 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from yantrik.language.words import word_set
 from yantrik.redaction import redact
-from yantrik.redaction.patterns import Lazy, words
+from yantrik.redaction.patterns import Lazy
 
 LINES = (Path(__file__).parents[1] / "data/credentials.txt").read_text().splitlines()
 ESCAPES = {r"\\n": r"\n", r"\n": "\n", r"\t": "\t"}
 TEXTS = [re.sub(r"\\\\n|\\[nt]", lambda escape: ESCAPES[escape[0]], line) for line in LINES]
-NOUNS = sorted(words("otter lamp river copper violin meadow anchor pencil garden silver rocket"))
+NOUNS = sorted(word_set("otter lamp river copper violin meadow anchor pencil garden silver rocket"))
 ALPHABETS = {"A": string.ascii_uppercase, "a": string.ascii_lowercase, "9": "23456"}
 
 
@@ -51,7 +52,7 @@ def test_exactly_the_marked_values_are_redacted():
 def test_each_sort_of_credential_has_its_own_kind():
     kinds = {kind for text in TEXTS for kind in redact(re.sub("[«»]", "", filled(text))).kinds}
     sorts = "password secret recovery-code totp-seed wallet-phrase card security-answer"
-    assert kinds == words(sorts)
+    assert kinds == word_set(sorts)
 
 
 def test_every_pattern_compiles():

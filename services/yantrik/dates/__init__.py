@@ -1,10 +1,10 @@
-"""Reading times: in arguments, in reminders, in what a memory tells and a question asks."""
+"""Reading English dates and times in arguments, reminders, memories and questions."""
 
 from yantrik.dates.commitments import commitment_span
 from yantrik.dates.due import Due, parse_due
 from yantrik.dates.events import event_span
 from yantrik.dates.queries import query_span
-from yantrik.dates.sentences import split_due
+from yantrik.dates.reminders import split_due
 from yantrik.dates.spans import Span
 from yantrik.dates.stamps import parse_time
 

@@ -7,34 +7,27 @@ from datetime import date, datetime, timedelta
 from yantrik.dates import spans
 from yantrik.dates.rules import Anchor, Meaning, Reading, rule
 from yantrik.dates.spans import Span
-from yantrik.dates.vocabulary import (
-    MONTH,
-    MONTHS,
-    SEASONS,
-    YEAR,
-)
+from yantrik.dates.vocabulary import MONTH, SEASONS, YEAR
+from yantrik.language.words import MONTHS
 
 _YEAR_CUES = ("19", "20", "21")
-_LEAD = re.compile(
+_PREPOSITION = re.compile(
     r"\b(in|on|during|throughout|since|before|after|until|till|through|from|between|and|to|as of)"
     r" (?:the year )?$"
 )
 _COUNTED = re.compile(
     r" (?!(?:was|is|has|as|this|his|does)\b)(?:[a-z]++(?<=s)|[kmg]b|px|rpm|[mg]?hz|usd|eur)\b"
 )
-# Everyday words that are months only when capitalised or firmly placed.
-_ALSO_WORDS = ("may", "march", "mar")
 _OF_YEAR = rf"(?:,? (?:of )?(?P<year>{YEAR})|,? (?:of )?(?P<whose>last|this) year)"
 
 
-def _lead(match: re.Match[str]) -> str:
-    """The preposition before a match."""
-    lead = _LEAD.search(match.string, max(0, match.start() - 24), match.start())
+def _preposition(match: re.Match[str]) -> str:
+    lead = _PREPOSITION.search(match.string, max(0, match.start() - 24), match.start())
     return lead[1] if lead else ""
 
 
 def _in_year(match: re.Match[str], now: datetime, build: Callable[[int], Span]) -> Meaning:
-    """The period in the year that is named, or else the latest one that has begun."""
+    """Build the period in the year that is named, or else in the latest year where it has begun."""
     which = match.groupdict().get("which")
     if match["year"]:
         return build(int(match["year"])), Anchor.DATED
@@ -53,20 +46,23 @@ def _in_year(match: re.Match[str], now: datetime, build: Callable[[int], Span]) 
 
 
 def _day_of_month(match: re.Match[str], reading: Reading) -> Meaning:
-    is_firm = match["year"] or match["th"] or _lead(match) in ("on", "since") or reading.alone
-    if match["month"] in _ALSO_WORDS and not is_firm and not _is_capital(match, reading):
+    is_firm = match["year"] or match["th"] or _preposition(match) in ("on", "since")
+    if _may_be_a_word(match, reading) and not (is_firm or reading.time_only):
         return None
     month, day, zone = MONTHS[match["month"]], int(match["day"]), reading.now.tzinfo
 
     def build(year: int) -> Span:
-        is_leap_day = (month, day) == (2, 29) and not match["year"]
-        return spans.days(date(year - year % 4 * is_leap_day, month, day), 1, zone)
+        if (month, day) == (2, 29) and not match["year"]:
+            year -= year % 4
+        return spans.days(date(year, month, day), 1, zone)
 
     return _in_year(match, reading.now, build)
 
 
-def _is_capital(match: re.Match[str], reading: Reading) -> bool:
-    return reading.text[match.start("month")].isupper()
+def _may_be_a_word(match: re.Match[str], reading: Reading) -> bool:
+    """Whether the month's name is also an everyday word, and has no capital."""
+    is_capital = reading.text[match.start("month")].isupper()
+    return match["month"] in ("may", "march", "mar") and not is_capital
 
 
 _PORTION = (
@@ -76,33 +72,33 @@ _PORTION = (
 
 
 def _month(match: re.Match[str], reading: Reading) -> Meaning:
-    if not (reading.alone or match["year"] or match["whose"] or _is_a_month(match, reading)):
+    if not (reading.time_only or match["year"] or match["whose"] or _is_a_month(match, reading)):
         return None
     month, zone = MONTHS[match["month"]], reading.now.tzinfo
-    return _in_year(
-        match,
-        reading.now,
-        lambda year: _portion(match, spans.months(date(year, month, 1), 1, zone)),
-    )
+
+    def build(year: int) -> Span:
+        return _portion(match, spans.months(date(year, month, 1), 1, zone))
+
+    return _in_year(match, reading.now, build)
 
 
 def _is_a_month(match: re.Match[str], reading: Reading) -> bool:
-    """And not a verb ("log in may fail") or a person ("from June Okafor", "to Jan")."""
+    """Whether the word is not a verb ("log in may fail") or a person ("from June Okafor")."""
     after = reading.text[match.end() : match.end() + 3]
     if after[:2] in ("'s", "’s") or re.match(r" (?:[A-Z][a-z]|\d)", after):
         return False
-    if match["month"] in _ALSO_WORDS and not _is_capital(match, reading) and after[1:2].isalpha():
+    if _may_be_a_word(match, reading) and after[1:2].isalpha():
         return False
     if match["portion"] or match["stage"] or match["which"]:
         return True
-    lead = _lead(match)
+    lead = _preposition(match)
     if lead in ("and", "to"):
         return re.search(r"\b(?:between|from) ", match.string[: match.start()]) is not None
     return lead not in ("", "on") and (lead, match["month"]) != ("from", "jan")
 
 
 def _portion(match: re.Match[str], whole: Span) -> Span:
-    """The part of a month or year that "early" or "the second week of" picks."""
+    """Return the part of a month or year that "early" or "the second week of" picks."""
     words = match["portion"] or match["stage"]
     if not words:
         return whole
@@ -121,13 +117,10 @@ def _portion(match: re.Match[str], whole: Span) -> Span:
 
 
 def _year(match: re.Match[str], reading: Reading) -> Meaning:
-    year, lead = int(match["year"]), _lead(match)
-    if not (reading.alone or match["portion"] or match["stage"]):
-        if (
-            lead in ("", "on")
-            or year > reading.now.year
-            or _COUNTED.match(match.string, match.end())
-        ):
+    year, lead = int(match["year"]), _preposition(match)
+    if not (reading.time_only or match["portion"] or match["stage"]):
+        is_count = _COUNTED.match(match.string, match.end())
+        if lead in ("", "on") or year > reading.now.year or is_count:
             return None
         # "Port changed from 2020 to 2022" is told from years only by what is being changed.
         is_number = re.search(r"\b(?:port|limit|size|timeout|uid|id|version)s?\b", match.string)
@@ -139,7 +132,7 @@ def _year(match: re.Match[str], reading: Reading) -> Meaning:
 
 
 def _season(match: re.Match[str], reading: Reading) -> Meaning:
-    is_placed = match["which"] in ("last", "this") or (match["which"] and _lead(match))
+    is_placed = match["which"] in ("last", "this") or (match["which"] and _preposition(match))
     if not (is_placed or match["year"] or match["whose"]):
         return None
     if re.match(r" (?:boot|framework|app|config|back|of)\b", match.string[match.end() :][:12]):
@@ -152,20 +145,18 @@ def _season(match: re.Match[str], reading: Reading) -> Meaning:
 
 
 def _quarter(match: re.Match[str], reading: Reading) -> Meaning:
-    if not (reading.alone or match["year"] or _lead(match) in ("in", "during", "since")):
+    if not (reading.time_only or match["year"] or _preposition(match) in ("in", "during", "since")):
         return None
     number = int(match["number"] or ("first", "second", "third", "fourth").index(match["nth"]) + 1)
-    zone = reading.now.tzinfo
-    return _in_year(
-        match, reading.now, lambda year: spans.months(date(year, 3 * number - 2, 1), 3, zone)
-    )
+    month, zone = 3 * number - 2, reading.now.tzinfo
+    return _in_year(match, reading.now, lambda year: spans.months(date(year, month, 1), 3, zone))
 
 
 def _year_first(match: re.Match[str], reading: Reading) -> Meaning:
     first = date(int(match["year"]), int(match["month"]), int(match["day"] or 1))
     if match["day"]:
         return spans.days(first, 1, reading.now.tzinfo), Anchor.DATED
-    is_month = _lead(match) and len(match["month"]) == 2
+    is_month = _preposition(match) and len(match["month"]) == 2
     return (spans.months(first, 1, reading.now.tzinfo), Anchor.DATED) if is_month else None
 
 
@@ -176,34 +167,17 @@ def _year_last(match: re.Match[str], reading: Reading) -> Meaning:
     return spans.days(date(int(match["year"]), month, day), 1, reading.now.tzinfo), Anchor.DATED
 
 
+_DAY = r"(?:the )?(?P<day>\d\d?)(?P<th>st|nd|rd|th)?"
+_MONTH_AND_YEAR = rf"(?P<month>{MONTH})(?:\.?{_OF_YEAR})?"
+_SEASON = rf"(?:(?P<which>last|this|the) )?(?P<season>{'|'.join(SEASONS)})"
+_QUARTER = r"(?:q(?P<number>[1-4])|(?:the )?(?P<nth>first|second|third|fourth) quarter)"
 RULES = (
-    rule(
-        MONTHS,
-        rf"(?:the )?(?P<day>\d\d?)(?P<th>st|nd|rd"
-        rf"|th)?(?: of)? (?P<month>{MONTH})(?:\.?{_OF_YEAR})?",
-        _day_of_month,
-    ),
-    rule(
-        MONTHS,
-        rf"(?P<month>{MONTH})\.? (?:the )?(?P<day>\d\d?)(?P<th>st|nd|rd"
-        rf"|th)?{_OF_YEAR}?",
-        _day_of_month,
-    ),
-    rule(
-        MONTHS, rf"{_PORTION}(?:(?P<which>last|this) )?(?P<month>{MONTH})(?:\.?{_OF_YEAR})?", _month
-    ),
+    rule(MONTHS, rf"{_DAY}(?: of)? {_MONTH_AND_YEAR}", _day_of_month),
+    rule(MONTHS, rf"(?P<month>{MONTH})\.? {_DAY}{_OF_YEAR}?", _day_of_month),
+    rule(MONTHS, rf"{_PORTION}(?:(?P<which>last|this) )?{_MONTH_AND_YEAR}", _month),
     rule(_YEAR_CUES, rf"{_PORTION}(?P<year>{YEAR})", _year),
-    rule(
-        SEASONS,
-        rf"(?:(?P<which>last|this|the) )?(?P<season>{'|'.join(SEASONS)}){_OF_YEAR}?",
-        _season,
-    ),
-    rule(
-        ("q", "quarter"),
-        rf"(?:q(?P<number>[1-4])|(?:the )?(?P<nth>first|second|third"
-        rf"|fourth) quarter){_OF_YEAR}?",
-        _quarter,
-    ),
+    rule(SEASONS, rf"{_SEASON}{_OF_YEAR}?", _season),
+    rule(("q", "quarter"), rf"{_QUARTER}{_OF_YEAR}?", _quarter),
     rule(
         _YEAR_CUES,
         rf"(?P<year>{YEAR})(?P<sign>[-/])(?P<month>\d\d?)"

@@ -35,14 +35,14 @@ _FIELDS = re.compile(
 
 @dataclass(frozen=True)
 class Clock:
-    """Times after midnight, the likeliest first. The end of a night lies past 24 hours."""
+    """The times after midnight that a clock may mean, likeliest first. A night runs past 24 h."""
 
     readings: tuple[timedelta, ...]
     zone: tzinfo | None = None
 
 
 def read_spoken_clock(words: str, part: str) -> Clock:
-    """What words matching CLOCK mean in a part of the day. Either may be empty."""
+    """Read a match of CLOCK, given a part of the day such as "evening". Either may be empty."""
     if not words:
         return Clock((timedelta(hours=_USUAL_HOURS[part]),))
     fields = _FIELDS.fullmatch(re.sub("^12 (?=noon|mid)", "", words))

@@ -1,20 +1,24 @@
-"""The day or time ahead that a memory commits to. A miss costs less than a false notice."""
+"""Finding the future time that a memory commits to, as in "The report is due on Friday".
+
+The rules are strict, because a missed commitment costs less than a false notice.
+"""
 
 import re
 from datetime import datetime, timedelta
 
 from yantrik.dates import spans
-from yantrik.dates.coming import NEAR_DAY, PERIOD, has_year, named_weekday
+from yantrik.dates.future_days import NEAR_DAY, PERIOD, has_year, named_weekday
 from yantrik.dates.mentions import lowered
 from yantrik.dates.moments import is_after, next_moment
 from yantrik.dates.phrases import Phrase, find_phrases, may_be_other_words
 from yantrik.dates.repeats import REPEAT
 from yantrik.dates.spans import Span
 from yantrik.dates.tense import AHEAD, PAST, clause_around, nearest_verb_is_past
-from yantrik.dates.vocabulary import MONTH, MONTHS, VAGUE, WEEKDAY, WEEKDAYS
+from yantrik.dates.vocabulary import MONTH, VAGUE, WEEKDAY
 from yantrik.errors import YantrikError
+from yantrik.language.words import MONTHS, WEEKDAYS
 
-_READ = 2000
+_MAX_CHARACTERS = 2000
 _MAX_PHRASES = 16
 # Substring tests and a pattern that starts at a digit are what keep most texts cheap.
 _CUE_WORDS = (*WEEKDAYS, "tomorrow", "tonight", "noon", "midnight", "'clock")
@@ -50,7 +54,7 @@ _FIRM = re.compile(
     r"|'ll\b"
 )
 _LOOKS_BACK = re.compile(r"\b(?:was|were|had|ago|last|yesterday|missed|born)\b")
-# A past verb that fixes something still to come.
+# A past verb that arranges something still to come.
 _ARRANGED = re.compile(
     r"\b(?:promised|agreed|committed|asked|told)\b.* (?:by|before)$"
     r"|\b(?:promised|booked|set|arranged|confirmed)\b.* for$"
@@ -61,13 +65,13 @@ _PLACED = re.compile(r"\b(?:on|by|before|until|for|this)$")
 
 
 def commitment_span(text: str, said_at: datetime) -> Span | None:
-    """The first day or instant after `said_at` for which `text` announces something."""
-    text = text[:_READ]
+    """Return the first day or instant after `said_at` for which the text announces something."""
+    text = text[:_MAX_CHARACTERS]
     plain = lowered(text)
     if not _may_have_time(plain):
         return None
     for phrase in find_phrases(plain)[:_MAX_PHRASES]:
-        span = _span(phrase, said_at) if _is_particular(phrase, text, plain) else None
+        span = _span(phrase, said_at) if _is_specific(phrase, text, plain) else None
         if span and _is_announced(phrase, plain, span.start - said_at):
             return span
     return None
@@ -81,8 +85,8 @@ def _may_have_time(plain: str) -> bool:
     )
 
 
-def _is_particular(phrase: Phrase, text: str, plain: str) -> bool:
-    """One day or instant in prose, and not a stretch of time, a name or a log line's stamp."""
+def _is_specific(phrase: Phrase, text: str, plain: str) -> bool:
+    """Whether the phrase is one day or instant, and not a period, a name or a log's timestamp."""
     is_vague = any(word in phrase.amount for word in (*VAGUE, "month", "quarter", "year"))
     if is_vague or phrase.is_length or re.fullmatch(PERIOD, phrase.day):
         return False
@@ -142,7 +146,7 @@ def _is_announced(phrase: Phrase, plain: str, distance: timedelta) -> bool:
 
 
 def _looks_ahead(phrase: Phrase, before: str, after: str, distance: timedelta) -> bool:
-    """For a weekday, or a date with no year, which may as well be the last one."""
+    """Whether a weekday, or a date with no year, means the next one and not the last."""
     if distance > _FURTHEST:
         return False
     if _ARRANGED.search(before[-200:]):
@@ -158,6 +162,6 @@ def _looks_ahead(phrase: Phrase, before: str, after: str, distance: timedelta) -
 
 
 def _dates_an_inner_verb(before: str) -> bool:
-    """As in "we will keep what Bo wrote on Monday"."""
+    """Whether the time belongs to a past subclause: "we will keep what Bo wrote on Monday"."""
     inner = _INNER_VERB.search(before[-80:])
     return bool(inner and PAST.fullmatch(inner[1]))

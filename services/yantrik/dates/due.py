@@ -4,15 +4,15 @@ import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from yantrik.dates import spans
+from yantrik.dates import spans, stamps
 from yantrik.dates.clocks import read_spoken_clock
-from yantrik.dates.coming import AMBIGUOUS, has_year
 from yantrik.dates.durations import read_duration
+from yantrik.dates.future_days import AMBIGUOUS, has_year
 from yantrik.dates.mentions import lowered
 from yantrik.dates.moments import PASSED, next_moment
 from yantrik.dates.phrases import Phrase, find_phrases
 from yantrik.dates.repeats import REPEAT
-from yantrik.dates.stamps import LONGEST, OUT_OF_RANGE, UNKNOWN_FORM, read_stamp, refusal, tidied
+from yantrik.dates.stamps import MAX_LENGTH, OUT_OF_RANGE, UNKNOWN_FORM, read_stamp, time_error
 
 _HINT = "Write it like in 20 minutes, tomorrow 9am, Friday 17:30 or 12 March."
 _LEAD = re.compile(r"^(?:(?:for|until|till) |\+)")
@@ -22,30 +22,28 @@ _DAY_AND_MONTH = re.compile(r"(?<![\d/])\d\d?/\d\d?(?![\d/])")
 
 @dataclass(frozen=True)
 class Due:
-    """`relative` says that `at` was given as real time from now, of less than a day."""
-
     at: datetime
-    relative: bool
+    relative: bool  # given as less than a day from now, as "in 20 minutes" is
 
 
 def parse_due(text: str, now: datetime) -> Due:
-    """The next time that `text` names, in the zone of `now`. With a year it may be past."""
-    if len(text) > LONGEST:
-        raise refusal(text, f"it is longer than {LONGEST} characters", _HINT)
-    value = tidied(text)
+    """Return the next time that the text names, in `now`'s zone. With a year, it may be past."""
+    if len(text) > MAX_LENGTH:
+        raise time_error(text, f"it is longer than {MAX_LENGTH} characters", _HINT)
+    value = stamps.normalised(text)
     refuse_repeats(lowered(value))
     try:
         due = _read(value, now)
     except (ValueError, OverflowError) as error:
-        raise refusal(value, error, _HINT) from None
+        raise time_error(value, error, _HINT) from None
     if due.at.year > spans.LAST_YEAR:
-        raise refusal(value, OUT_OF_RANGE, _HINT)
+        raise time_error(value, OUT_OF_RANGE, _HINT)
     return due
 
 
 def refuse_repeats(plain: str) -> None:
     if repeat := REPEAT.search(plain):
-        raise refusal(repeat[0], "reminders do not repeat", _HINT)
+        raise time_error(repeat[0], "reminders do not repeat", _HINT)
 
 
 def _read(value: str, now: datetime) -> Due:
@@ -67,7 +65,7 @@ def _whole_phrase(plain: str) -> Phrase | None:
 
 
 def _with_year(value: str, now: datetime) -> datetime | None:
-    """A time has its own year if it means the same whenever it is read."""
+    """Return the time if it names its year, which shows when `now` makes no difference to it."""
     span = read_stamp(value, now)
     if not span or span != read_stamp(value, now - timedelta(days=800)):
         return None

@@ -5,21 +5,15 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from yantrik.dates import spans
-from yantrik.dates.vocabulary import AMOUNT, SECONDS, UNIT, amount
+from yantrik.dates.vocabulary import AMOUNT, DAYS_IN, MONTHS_IN, SECONDS, SHORT_UNITS, UNIT, amount
 
-_SHORT_UNITS = {
-    **{"s": "second", "m": "minute", "h": "hour", "d": "day", "w": "week", "wk": "week"},
-    **{"wks": "week", "mo": "month", "y": "year", "yr": "year", "yrs": "year"},
-}
-_DAYS = {"day": 1, "week": 7, "fortnight": 14}
-_MONTHS = {"month": 1, "quarter": 3, "year": 12}
 _FRACTIONS = {"half": 0.5, "three quarters": 0.75, "quarter": 0.25}
 _HALF = " and a half"
 _FRACTION = r"(?:(?:a )?half(?: an?)?|(?:(?:a )?quarter|three quarters) of an?)"
 _NUMBER = r"\d{1,6}(?:\.\d{1,3})?"
 # A short unit needs digits before it, or "am" would be a minute and "and" a day.
 _COUNT = rf"(?:(?:{_FRACTION}|{AMOUNT}(?:{_HALF})?) (?={UNIT})|{_NUMBER} ?)"
-_ANY_UNIT = rf"(?:{UNIT}s?|{'|'.join(_SHORT_UNITS)})(?![a-z])"
+_ANY_UNIT = rf"(?:{UNIT}s?|{'|'.join(SHORT_UNITS)})(?![a-z])"
 _TERM = rf"{_COUNT}{_ANY_UNIT}(?:{_HALF})?"
 _PARTS = re.compile(rf"({_COUNT})({_ANY_UNIT})({_HALF})?")
 _BARE_MINUTES = r"(?<=\dh)[0-5]\d"
@@ -40,13 +34,13 @@ class Duration:
 
 
 def read_duration(words: str) -> Duration:
-    """What words matching DURATION add up to."""
+    """Add up the parts of a match of DURATION."""
     months = days = seconds = 0.0
     for number, spelling, half in _PARTS.findall(re.sub(rf"({_BARE_MINUTES})$", r"\1m", words)):
-        count = _count(number.strip()) + 0.5 * bool(half)
-        unit = _SHORT_UNITS.get(spelling) or spelling.removesuffix("s")
-        months += count * _MONTHS.get(unit, 0)
-        days += count * _DAYS.get(unit, 0)
+        count = _count(number.strip() + half)
+        unit = SHORT_UNITS.get(spelling) or spelling.removesuffix("s")
+        months += count * MONTHS_IN.get(unit, 0)
+        days += count * DAYS_IN.get(unit, 0)
         seconds += count * SECONDS.get(unit, 0)
     if months % 1:
         raise ValueError("a part of a month has no fixed length")

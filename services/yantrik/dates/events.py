@@ -1,4 +1,4 @@
-"""When the past event that a memory tells of happened."""
+"""Dating the past event that a memory describes, as in "We moved last Friday"."""
 
 import re
 from datetime import datetime, timedelta
@@ -8,8 +8,8 @@ from yantrik.dates.rules import Anchor, Mention, Reading
 from yantrik.dates.spans import Span
 from yantrik.dates.tense import AHEAD, clause_around, nearest_verb_is_past
 
-# A long text tells of many things; the date of the whole, if it has one, comes early.
-_READ = 2000
+# A long text describes many events. If one date applies to all of it, that date comes early.
+_MAX_CHARACTERS = 2000
 # After these words a time is a limit or a value, not the time of the event.
 _NOT_WHEN = re.compile(
     r"\b(?:since|until|till|by|before|after|for|to|than|through|as of|unlike|like) (?:the )?$"
@@ -19,8 +19,8 @@ _SOON = timedelta(days=45)
 
 
 def event_span(text: str, said_at: datetime) -> Span | None:
-    """The first past time that `text` gives for an event, read in the zone of `said_at`."""
-    text = text[:_READ]
+    """Return the first past time that the text gives for an event, in the zone of `said_at`."""
+    text = text[:_MAX_CHARACTERS]
     mentions = find_mentions(Reading(text, said_at))
     plain = lowered(text) if mentions else ""
     for mention in mentions:
@@ -35,7 +35,7 @@ def _dates_an_event(mention: Mention, before: str, after: str, said_at: datetime
         return False
     if mention.anchor is Anchor.PAST:
         return not (after.startswith("'s") and AHEAD.search(before))
-    if mention.anchor is Anchor.RECURRING and _may_be_another(mention, before, said_at):
+    if mention.anchor is Anchor.RECURRING and _is_year_in_doubt(mention, before, said_at):
         return False
     if (is_past := nearest_verb_is_past(before, after)) is not None:
         return is_past
@@ -43,5 +43,5 @@ def _dates_an_event(mention: Mention, before: str, after: str, said_at: datetime
     return mention.anchor is Anchor.DATED and not before.strip("[(-* ") and bool(after.strip())
 
 
-def _may_be_another(mention: Mention, before: str, said_at: datetime) -> bool:
+def _is_year_in_doubt(mention: Mention, before: str, said_at: datetime) -> bool:
     return "born" in before or said_at - mention.span.start > timedelta(days=365) - _SOON

@@ -1,29 +1,31 @@
 """Finding the expressions of time in a sentence."""
 
 import re
+from itertools import islice
+from string import ascii_lowercase, ascii_uppercase
 
 from yantrik.dates import absolute, relative, spans
 from yantrik.dates.rules import Meaning, Mention, Reading, Resolver
 
 _RULES = (*relative.RULES, *absolute.RULES)
 _CUE = re.compile(r"[a-z]++|(?:19|2[01])(?=\d\d)")
-_LOWER = {code: code + 32 for code in range(65, 91)} | {0xA0: 32, 0x202F: 32, 0x2019: 39}
+_LOWER = str.maketrans(ascii_uppercase + "\xa0\u202f’", ascii_lowercase + "  '")
 _MAX_MENTIONS = 16
 
 
 def lowered(text: str) -> str:
-    """Lower case that keeps every offset."""
+    """Return the text in lower case, with every character at its old offset."""
     return text.lower() if text.isascii() else text.translate(_LOWER)
 
 
 def find_mentions(reading: Reading) -> list[Mention]:
-    """From left to right; where two overlap, the earlier and then the longer."""
+    """Return the mentions in order. Of two that overlap, keep the earlier, then the longer."""
     text = lowered(reading.text)
     cues = set(_CUE.findall(text))
     found = []
     for rule_cues, pattern, resolve in _RULES:
         if not rule_cues.isdisjoint(cues):
-            for _, match in zip(range(_MAX_MENTIONS), pattern.finditer(text), strict=False):
+            for match in islice(pattern.finditer(text), _MAX_MENTIONS):
                 if meaning := _meaning(resolve, match, reading):
                     found.append(Mention(*match.span(), *meaning))
     kept: list[Mention] = []

@@ -4,19 +4,19 @@ from datetime import date, datetime, time, timedelta
 
 from yantrik.dates import spans
 from yantrik.dates.clocks import Clock, read_spoken_clock
-from yantrik.dates.coming import coming_days, has_year, named_weekday
 from yantrik.dates.durations import Duration, read_duration
+from yantrik.dates.future_days import coming_days, has_year, named_weekday
 from yantrik.dates.phrases import Phrase
-from yantrik.dates.stamps import UNKNOWN_FORM, read_stamp
+from yantrik.dates.stamps import start_of_stamp
 from yantrik.dates.vocabulary import DAY_PARTS
 
 PASSED = "it has already passed"
 
 
 def next_moment(phrase: Phrase, now: datetime) -> datetime:
-    """In the zone of `now`. Only a date with a year may be past; ValueError says what is wrong."""
+    """Return the moment in `now`'s zone, or raise ValueError. Only one with a year may be past."""
     if phrase.stamp:
-        return _stamped(phrase.stamp, now)
+        return start_of_stamp(phrase.stamp, now).astimezone(now.tzinfo)
     if phrase.amount and not (phrase.clock or phrase.part):
         return _after(read_duration(phrase.amount), now)
     clock = read_spoken_clock(phrase.clock, phrase.part)
@@ -24,14 +24,8 @@ def next_moment(phrase: Phrase, now: datetime) -> datetime:
 
 
 def is_after(moment: datetime, now: datetime) -> bool:
-    """In real time: `>` goes by the wall clock, which repeats an hour each autumn."""
+    """Compare in real time. `>` goes by the wall clock, which repeats an hour each autumn."""
     return moment.timestamp() > now.timestamp()
-
-
-def _stamped(stamp: str, now: datetime) -> datetime:
-    if not (span := read_stamp(stamp, now)):
-        raise ValueError(UNKNOWN_FORM)
-    return span.start.astimezone(now.tzinfo)
 
 
 def _after(duration: Duration, now: datetime) -> datetime:
@@ -71,7 +65,7 @@ def _check_weekday(words: str, day: date) -> None:
 
 
 def _later_today(part: str, now: datetime) -> datetime:
-    """An hour from now, for "today" or "tonight" said after its usual hour."""
+    """Return an hour from now, for "today" or "tonight" said after its usual hour."""
     moment = spans.elapsed(now.replace(second=0, microsecond=0), timedelta(hours=1))
     if is_after(moment, spans.hours(now.date(), *DAY_PARTS.get(part, (0, 24)), now.tzinfo).end):
         raise ValueError("it is over, or nearly")

@@ -1,11 +1,11 @@
-"""Finding the phrases that may name a time ahead. Each is a day or an amount, and a clock."""
+"""Finding the phrases that may name a future time, such as "on Friday at 5pm" or "in 2 days"."""
 
 import re
 from dataclasses import dataclass
 
 from yantrik.dates.clocks import BARE_HOUR, CLOCK
-from yantrik.dates.coming import ANY_WEEKDAY, CALENDAR_DAY, NEAR_DAY, PERIOD
 from yantrik.dates.durations import DURATION
+from yantrik.dates.future_days import ANY_WEEKDAY, CALENDAR_DAY, NEAR_DAY, PERIOD
 from yantrik.dates.rules import standing_alone
 from yantrik.dates.vocabulary import DAY_PART, YEAR
 
@@ -15,7 +15,7 @@ _PIECE = re.compile(
     standing_alone(
         rf"(?:(?:at|on|by) )?(?P<stamp>{YEAR}-\d\d-\d\dt\d\d[\d:.]*\d(?:z|[+-][\d:]*\d)?)"
         rf"|(?:by |on (?!{NEAR_DAY})|at (?=the (?:week)?end))?"
-        rf"(?P<day>{NEAR_DAY}|{CALENDAR_DAY}|{PERIOD})(?: (?P<its_part>{DAY_PART}))?"
+        rf"(?P<day>{NEAR_DAY}|{CALENDAR_DAY}|{PERIOD})(?: (?P<days_part>{DAY_PART}))?"
         rf"|(?:(?:at|by|@) {_ROUGHLY}|around |@)?(?P<clock>{CLOCK})"
         rf"|(?:by )?(?:later )?(?:this (?={DAY_PART})|to(?=night))(?P<todays_part>{DAY_PART})"
         rf"|(?:in the |at (?=night))(?P<part>{DAY_PART})"
@@ -33,20 +33,20 @@ _ORDINARY_WORDS = re.compile(
 
 @dataclass(frozen=True)
 class Phrase:
-    """`is_length` marks an amount with no "in" or "from now": "run for 20 minutes"."""
+    """A phrase's place in the text, and the words of each of its pieces."""
 
     start: int
     end: int
     stamp: str = ""
     day: str = ""
-    part: str = ""
+    part: str = ""  # of the day, such as "evening"
     clock: str = ""
     amount: str = ""
-    is_length: bool = False
+    is_length: bool = False  # an amount with no "in" or "from now": "run for 20 minutes"
 
     def joined(self, other: "Phrase") -> "Phrase | None":
-        """Both as one time, unless they say the same thing twice."""
-        if self.is_complete() or other.is_complete() or self._says() & other._says():
+        """Combine two phrases into one time. Return None if both give the same piece."""
+        if self.is_complete() or other.is_complete() or self._pieces() & other._pieces():
             return None
         return Phrase(
             self.start,
@@ -58,16 +58,16 @@ class Phrase:
         )
 
     def is_complete(self) -> bool:
-        """Whether it leaves no room for a day or a clock."""
+        """Whether no day or clock time can be added, as with "in 20 minutes"."""
         return bool(self.stamp or self.is_length or _SHORT_AMOUNT.search(self.amount))
 
-    def _says(self) -> set[str]:
+    def _pieces(self) -> set[str]:
         said = {"day": self.day or self.amount, "part": self.part, "clock": self.clock}
         return {name for name, words in said.items() if words}
 
 
 def find_phrases(text: str) -> list[Phrase]:
-    """From left to right, each as long as it can be. `text` is in lower case."""
+    """Return the phrases of a lower-case text in order, each as long as it can be."""
     phrases: list[Phrase] = []
     for match in _PIECE.finditer(text):
         piece = _piece(match)
@@ -80,7 +80,7 @@ def find_phrases(text: str) -> list[Phrase]:
 
 
 def may_be_other_words(words: str) -> bool:
-    """As in "look at 3 flats", "on the 3rd floor", "sat down" and "step 2 may fail"."""
+    """Whether the words may be no time at all: "look at 3 flats", "sat down", "step 2 may fail"."""
     return _ORDINARY_WORDS.fullmatch(words) is not None
 
 
@@ -90,7 +90,7 @@ def _piece(match: re.Match[str]) -> Phrase:
         *match.span(),
         stamp=found["stamp"],
         day="today" if found["todays_part"] else found["day"],
-        part=found["its_part"] or found["todays_part"] or found["part"],
+        part=found["days_part"] or found["todays_part"] or found["part"],
         clock=found["clock"],
         amount=found["amount"],
         is_length=bool(found["amount"]) and not (found["lead"] or found["trail"]),

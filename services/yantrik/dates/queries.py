@@ -11,7 +11,7 @@ from yantrik.dates.spans import Span
 from yantrik.dates.tense import AHEAD, PAST, PRESENT
 from yantrik.dates.vocabulary import AMOUNT, amount
 
-_READ = 2000
+_MAX_CHARACTERS = 2000
 _LEAD = re.compile(
     rf"\b(?:(?:the|(?P<amount>{AMOUNT})) (?P<unit>day|week|weekend|month)s? (?P<side>before|after)"
     r"|(?P<week>the week of)|(?P<open>since|before|prior to|after|until|till|up to|as of)"
@@ -21,18 +21,19 @@ _JOINS = (" and ", " to ", " until ", " till ", " through ", " - ", " – ")
 
 
 def query_span(query: str, now: datetime) -> tuple[Span, str] | None:
-    """The period, in the zone of `now`, and the words of `query` that named it.
+    """Return the period, in the zone of `now`, and the words of `query` that named it.
 
     A question about what lies ahead has no period: its answer was recorded at some other time.
     """
-    reading = Reading(query[:_READ], now, loose=True)
+    reading = Reading(query[:_MAX_CHARACTERS], now, loose=True)
     mentions = find_mentions(reading)
     if not mentions:
         return None
     text = lowered(reading.text)
     # In "the Friday release on 8 May 2023" the date says more than the weekday.
     first = next((each for each in mentions if each.anchor is not Anchor.RECURRING), mentions[0])
-    if len(mentions) > 1 and text[mentions[0].end : mentions[1].start] in _JOINS:
+    is_range = len(mentions) > 1 and text[mentions[0].end : mentions[1].start] in _JOINS
+    if is_range:
         first = mentions[0]
     if first.span.start > now and first.anchor is not Anchor.PRESENT:
         return None
@@ -40,7 +41,7 @@ def query_span(query: str, now: datetime) -> tuple[Span, str] | None:
         return None
     lead = _LEAD.search(text, max(0, first.start - 40), first.start)
     start = lead.start() if lead else first.start
-    if first is mentions[0] and len(mentions) > 1 and text[first.end : mentions[1].start] in _JOINS:
+    if is_range:
         return _range(reading, first, mentions[1]), query[start : mentions[1].end]
     return _bounded(reading, first, lead) if lead else first.span, query[start : first.end]
 
@@ -52,15 +53,12 @@ def _looks_ahead(text: str) -> bool:
 
 
 def _range(reading: Reading, first: Mention, last: Mention) -> Span:
-    """In "between March and May 2023", March takes its year from May."""
+    """Join two mentions. In "between March and May 2023", March takes its year from May."""
     start = first.span.start
     if first.anchor is Anchor.RECURRING:
         start = _reread(first, replace(reading, now=last.span.end - timedelta(seconds=1))).start
-    return Span(min(start, last.span.start), max(last.span.end, start + _length(first.span)))
-
-
-def _length(span: Span) -> timedelta:
-    return span.end - span.start
+    end = start + (first.span.end - first.span.start)
+    return Span(min(start, last.span.start), max(last.span.end, end))
 
 
 def _reread(mention: Mention, reading: Reading) -> Span:
@@ -86,11 +84,10 @@ def _bounded(reading: Reading, mention: Mention, lead: re.Match[str]) -> Span:
 
 
 def _beside(span: Span, lead: re.Match[str]) -> Span:
-    """As in "the week before 9 June": that much time, ending or starting at the date."""
+    """Return a period such as "the week before 9 June", which ends or starts at the date."""
     unit, zone = lead["unit"].removesuffix("end"), span.start.tzinfo
     count = amount(lead["amount"] or "1")[1]
     if lead["side"] == "before":
-        return Span(
-            spans.wall_time(spans.shifted(span.start.date(), unit, -count), zone), span.start
-        )
+        first_day = spans.shifted(span.start.date(), unit, -count)
+        return Span(spans.wall_time(first_day, zone), span.start)
     return Span(span.end, spans.wall_time(spans.shifted(span.end.date(), unit, count), zone))

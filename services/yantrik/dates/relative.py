@@ -14,9 +14,12 @@ from yantrik.dates.vocabulary import (
     SECONDS,
     UNIT,
     WEEKDAY,
-    WEEKDAYS,
     amount,
 )
+from yantrik.language.words import WEEKDAYS
+
+# After these, a weekday is in the future, repeats, or is part of a name.
+_NOT_PAST = ("next ", "every ", "each ", "black ", "good ", "cyber ", "coming ", "patch ", " a ")
 
 
 def _day_or_part(day: date, part: str | None, now: datetime) -> Span:
@@ -98,11 +101,7 @@ def _weekend(match: re.Match[str], reading: Reading) -> Meaning:
 
 def _weekday(match: re.Match[str], reading: Reading) -> Meaning:
     today, which = reading.now.date(), match["which"] or ""
-    if match.string.endswith(
-        ("next ", "every ", "each ", "black ", "good ", "cyber ", "coming ", "patch ", " a "),
-        0,
-        match.start(),
-    ):
+    if match.string.endswith(_NOT_PAST, 0, match.start()):
         return None
     back = today.weekday() - WEEKDAYS[match["day"]]
     if match["week"] or "week" in which:
@@ -127,15 +126,14 @@ RULES = (
     rule(
         ("last", "past", "previous"),
         rf"(?:(?:the |this )?(?:last|past|previous) (?P<amount>{AMOUNT}) ?"
-        rf"|(?:the last|(?:the |this )?past) |last (?=hour|fortnight))(?P<unit>{UNIT}|h"
-        rf"|d)s?(?! of)",
+        rf"|(?:the last|(?:the |this )?past) |last (?=hour|fortnight))"
+        rf"(?P<unit>{UNIT}|h|d)s?(?! of)",
         _rolling,
     ),
     rule(
         ("week", "month", "quarter", "year"),
         r"(?<!my )(?<!his )(?<!her )(?<!their )(?P<which>(?:earlier )?this|last|(?:the )?previous) "
-        r"(?P<unit>week|month|quarter|year)(?! of)|the (?P<earlier>week|month"
-        r"|year) before last",
+        r"(?P<unit>week|month|quarter|year)(?! of)|the (?P<earlier>week|month|year) before last",
         _calendar_unit,
     ),
     rule(

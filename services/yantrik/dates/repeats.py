@@ -3,8 +3,8 @@
 import re
 
 from yantrik.dates.clocks import CLOCK
-from yantrik.dates.coming import ANY_WEEKDAY
 from yantrik.dates.durations import DURATION
+from yantrik.dates.future_days import ANY_WEEKDAY
 from yantrik.dates.vocabulary import DAY_PART, MONTH, UNIT, WEEKDAY
 
 _NAMED = rf"(?:{DAY_PART}|weekday|weeknight|workday|weekend)"

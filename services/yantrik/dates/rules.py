@@ -1,4 +1,4 @@
-"""What a rule for an expression of time is given, and what it gives back."""
+"""The types shared by the rules that read expressions of time."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -28,12 +28,12 @@ class Mention:
 
 @dataclass(frozen=True)
 class Reading:
-    """`loose` widens a period to all that an asker may mean. `alone` says the text is a time."""
+    """A text to read, and the time from which its expressions count."""
 
     text: str
     now: datetime
-    loose: bool = False
-    alone: bool = False
+    loose: bool = False  # widen each period to all that a question may mean by it
+    time_only: bool = False  # the text is known to be nothing but a time
 
 
 Meaning = tuple[Span, Anchor] | None
@@ -43,10 +43,10 @@ Rule = tuple[frozenset[str], re.Pattern[str], Resolver]
 
 
 def rule(cues: Iterable[str], pattern: str, resolve: Resolver) -> Rule:
-    """A pattern that runs only if the text has one of the cue words."""
+    """Make a rule whose pattern runs only on a text that has one of the cue words."""
     return frozenset(cues), re.compile(standing_alone(pattern), re.ASCII), resolve
 
 
 def standing_alone(pattern: str) -> str:
-    """Not a piece of a path, version, ticket id or file name."""
+    """Keep a pattern from matching inside a path, version, ticket id or file name."""
     return rf"(?<![\w./#:@=$-])(?:{pattern})(?![\w/%]|[.:-]\w)"

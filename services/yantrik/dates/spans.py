@@ -4,8 +4,9 @@ from calendar import monthrange
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
-FIRST_YEAR = 1900
-LAST_YEAR = 2199
+from yantrik.dates.vocabulary import DAYS_IN, MONTHS_IN
+
+FIRST_YEAR, LAST_YEAR = 1900, 2199
 
 
 @dataclass(frozen=True)
@@ -17,17 +18,17 @@ class Span:
 
 
 def wall_time(day: date, zone: tzinfo | None, after_midnight: timedelta = timedelta()) -> datetime:
-    """A time that the clocks skip moves forward; one that they repeat is the first."""
+    """Return a day's clock time. A skipped time moves forward; a repeated one is the first."""
     return (datetime.combine(day, time(), zone) + after_midnight).astimezone(UTC).astimezone(zone)
 
 
 def elapsed(moment: datetime, change: timedelta) -> datetime:
-    """`moment` moved by real time, whatever the clocks did meanwhile."""
+    """Add real time to a moment, across any change of the clocks."""
     return (moment.astimezone(UTC) + change).astimezone(moment.tzinfo)
 
 
 def add_months(day: date, count: int) -> date:
-    """The same day of another month, or that month's last."""
+    """Return the same day in another month, or the last day of a month that is too short."""
     year, month = divmod(day.year * 12 + day.month - 1 + count, 12)
     return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
 
@@ -42,24 +43,22 @@ def months(first: date, count: int, zone: tzinfo | None) -> Span:
 
 
 def hours(day: date, start: int, end: int, zone: tzinfo | None) -> Span:
-    return Span(
-        wall_time(day, zone, timedelta(hours=start)), wall_time(day, zone, timedelta(hours=end))
-    )
+    return Span(*(wall_time(day, zone, timedelta(hours=hour)) for hour in (start, end)))
 
 
 def period(unit: str, today: date, offset: int, zone: tzinfo | None) -> Span:
-    """The calendar unit `offset` units from today's. Weeks start on Monday."""
+    """Return the day, week, month, quarter or year `offset` from now. Weeks start on Monday."""
     if unit == "day":
         return days(today + timedelta(offset), 1, zone)
     if unit == "week":
         return days(today + timedelta(7 * offset - today.weekday()), 7, zone)
-    length = {"month": 1, "quarter": 3, "year": 12}[unit]
+    length = MONTHS_IN[unit]
     first = today.replace(month=today.month - (today.month - 1) % length, day=1)
     return months(add_months(first, offset * length), length, zone)
 
 
 def shifted(day: date, unit: str, count: int) -> date:
-    """`day` moved by whole days, weeks, fortnights, months, quarters or years."""
-    if unit in ("day", "week", "fortnight"):
-        return day + timedelta(count * {"day": 1, "week": 7, "fortnight": 14}[unit])
-    return add_months(day, count * {"month": 1, "quarter": 3, "year": 12}[unit])
+    """Move a day by whole days, weeks, fortnights, months, quarters or years."""
+    if unit in DAYS_IN:
+        return day + timedelta(count * DAYS_IN[unit])
+    return add_months(day, count * MONTHS_IN[unit])

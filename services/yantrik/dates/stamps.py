@@ -9,19 +9,11 @@ from yantrik.dates import spans
 from yantrik.dates.mentions import find_mentions
 from yantrik.dates.rules import Reading
 from yantrik.dates.spans import FIRST_YEAR, LAST_YEAR, Span
-from yantrik.dates.vocabulary import (
-    AMOUNT,
-    MONTH,
-    MONTHS,
-    SECONDS,
-    UNIT,
-    WEEKDAY,
-    WEEKDAYS,
-    amount,
-)
+from yantrik.dates.vocabulary import AMOUNT, MONTH, SECONDS, SHORT_UNITS, UNIT, WEEKDAY, amount
 from yantrik.errors import YantrikError
+from yantrik.language.words import MONTHS, WEEKDAYS
 
-LONGEST = 100
+MAX_LENGTH = 100
 UNKNOWN_FORM = "the form is not known"
 _HINT = "Write it like 2024-02-10, 2024-02-10T13:56:00Z, yesterday or 3 days ago."
 OUT_OF_RANGE = f"the year must be from {FIRST_YEAR} to {LAST_YEAR}"
@@ -56,41 +48,46 @@ _BY_NAME = tuple(
 )
 _AHEAD = re.compile(rf"in ({AMOUNT}) ({UNIT})s?|next (week|month|quarter|year|{WEEKDAY})|tomorrow")
 _SHORT_AGO = re.compile(r"(\d{1,4}) ?(min|h|d|w|mo|y)(?: ago)?")
-_SHORT_UNITS = {"min": "min", "h": "hour", "d": "day", "w": "week", "mo": "month", "y": "year"}
 
 
 def parse_time(text: str, zone: tzinfo, now: datetime) -> Span:
-    """The period or instant that `text` names. A time without an offset is in `zone`."""
-    value = tidied(text)
+    """Return the period or instant that the text names. A time without an offset is in `zone`."""
+    value = normalised(text)
     try:
         span = read_stamp(value, now.astimezone(zone))
     except (ValueError, OverflowError) as error:
-        raise refusal(value, error, _HINT) from None
+        raise time_error(value, error, _HINT) from None
     if span is None:
-        raise refusal(value, UNKNOWN_FORM, _HINT)
+        raise time_error(value, UNKNOWN_FORM, _HINT)
     return span
 
 
-def tidied(text: str) -> str:
+def normalised(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).replace("−", "-").split())
 
 
 def read_stamp(value: str, now: datetime) -> Span | None:
-    """None if the form is not known. A known form that names no time raises its cause."""
-    span = _parse(value, now) if 0 < len(value) <= LONGEST else None
+    """Return the time, or None for an unknown form. Raise ValueError for one such as 31 April."""
+    span = _parse(value, now) if 0 < len(value) <= MAX_LENGTH else None
     if span and not FIRST_YEAR <= span.start.year <= LAST_YEAR:
         raise ValueError(OUT_OF_RANGE)
     return span
 
 
+def start_of_stamp(value: str, now: datetime) -> datetime:
+    if not (span := read_stamp(value, now)):
+        raise ValueError(UNKNOWN_FORM)
+    return span.start
+
+
 def read_clock(words: str) -> tuple[timedelta, tzinfo | None]:
-    """The time after midnight that a clock shows, and its zone if it names one."""
+    """Return a clock time as the time after midnight, and its zone if it names one."""
     if not (clock := _CLOCK.fullmatch(words)):
         raise ValueError("there is no such time of day")
     return _time_of_day(clock), _offset(clock)
 
 
-def refusal(value: str, cause: str | Exception, hint: str) -> YantrikError:
+def time_error(value: str, cause: str | Exception, hint: str) -> YantrikError:
     shown = value if len(value) <= 60 else value[:60] + "..."
     reason = OUT_OF_RANGE if isinstance(cause, OverflowError) else cause
     return YantrikError(f"Cannot read {shown!r} as a time: {reason}. {hint}")
@@ -133,7 +130,7 @@ def _interval(first: Span | None, last: Span | None) -> Span | None:
 
 
 def _from_epoch(digits: str, fraction: str) -> datetime:
-    """Seconds, milliseconds, microseconds or nanoseconds, told apart by their length."""
+    """Read seconds, milliseconds, microseconds or nanoseconds, told apart by their length."""
     per_second = 1000 ** ((len(digits) - 9) // 3)
     microseconds = (int(digits) * 10**6 + round(float(f"0{fraction}") * 10**6)) // per_second
     return datetime(1970, 1, 1, tzinfo=UTC) + timedelta(microseconds=microseconds)
@@ -147,7 +144,7 @@ def _time_of_day(clock: re.Match[str]) -> timedelta:
     if half := clock["half"] or clock["meridiem"]:
         if hour > 12 and half == "a":
             raise ValueError("the hour is past noon")
-        hour = hour if hour > 12 else hour % 12 + 12 * (half == "p")
+        hour = hour if hour > 12 else hour % 12 + (12 if half == "p" else 0)
     if minute > 59 or second > 60 or (hour, minute, second) > (24, 0, 0):
         raise ValueError("there is no such time of day")
     # ISO 8601 lets the last field have a fraction, whichever field that is.
@@ -187,7 +184,7 @@ def _calendar_date(year: str, month: str | int | None, day: str | None, now: dat
 
 
 def _iso_date(value: str, now: datetime) -> Span | None:
-    """The basic, week and ordinal forms."""
+    """Read ISO 8601's other forms: 20240210, 2024-W06-6 and 2024-041."""
     if basic := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", value):
         return _calendar_date(basic[1], basic[2], basic[3], now)
     if week := re.fullmatch(r"(\d{4})-?w(\d\d)(?:-?(\d))?", value):
@@ -242,7 +239,7 @@ def _time_ahead(value: str, now: datetime) -> Span | None:
 
 def _phrase(value: str, now: datetime) -> Span | None:
     if short := _SHORT_AGO.fullmatch(value):
-        value = f"{short[1]} {_SHORT_UNITS[short[2]]} ago"
-    mentions = find_mentions(Reading(value, now, alone=True))
+        value = f"{short[1]} {SHORT_UNITS.get(short[2], short[2])} ago"
+    mentions = find_mentions(Reading(value, now, time_only=True))
     is_whole = mentions and (mentions[0].start, mentions[0].end) == (0, len(value))
     return mentions[0].span if is_whole else None

@@ -1,4 +1,4 @@
-"""Rough signs of whether English words look back or ahead."""
+"""Telling the tense of an English clause, roughly."""
 
 import re
 
@@ -31,12 +31,12 @@ _CLAUSE_END = re.compile(rf"(?:{STOP})\s?|[.!?]$|;(?:\s|$)|\n|,? but |, (?:so|an
 
 
 def clause_around(text: str, start: int, end: int) -> tuple[str, str]:
-    """The words of the same clause before and after a stretch of `text`."""
+    """Return the parts of the same clause before `start` and after `end`."""
     return _CLAUSE_END.split(text[:start])[-1], _CLAUSE_END.split(text[end:], maxsplit=1)[0]
 
 
 def nearest_verb_is_past(before: str, after: str) -> bool | None:
-    """The tense of the verb that the time belongs to, or None if there is no verb."""
+    """Whether the verb nearest to a time is in the past tense, or None if there is no verb."""
     if AHEAD.search(before):
         return False
     pasts, presents = list(PAST.finditer(before)), list(PRESENT.finditer(before))

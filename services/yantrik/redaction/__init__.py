@@ -1,4 +1,4 @@
-"""Making text safe to keep. Standard library only: hooks load it."""
+"""Redacting secrets and stripping control characters. Standard library only: hooks load it."""
 
 from yantrik.redaction.controls import strip_controls
 from yantrik.redaction.scanner import Redacted, Secret, redact

@@ -1,13 +1,14 @@
-"""Credentials other than passwords, which a label announces and a shape confirms."""
+"""Credentials other than passwords, found by a label near a value of the right shape."""
 
 import re
 from collections.abc import Iterator
 
-from yantrik.redaction.patterns import Finding, Lazy, mentions, words
-from yantrik.redaction.spoken import describes
+from yantrik.language.words import word_set
+from yantrik.redaction.patterns import Finding, Lazy, mentions
+from yantrik.redaction.remarks import describes
 from yantrik.redaction.values import is_placeholder
 
-_REACH = 120  # characters from a label to its value
+_NEAR = 120  # characters from a label to its value
 _BETWEEN = r"(?:[\s,;|/*•`\"'\[\]-]|\b\d{1,2}[.):](?!\d)|\band\b|\bor\b){1,16}+"
 
 _RECOVERY = Lazy(
@@ -50,7 +51,7 @@ _SEED_WORDS = Lazy(rf"(?<![\w'’-])[A-Za-z]{{3,8}}+(?:{_BETWEEN}(?:\d\d? )?[A-Z
 _BARE_WORDS = Lazy(r"(?m)(?:^|(?<=: ))[a-z]{3,8}+(?: [a-z]{3,8}+){11,23}+$")
 _ONE_SEED_WORD = Lazy(r"[^:\n]{0,30}+: \d\d?[.)] ([a-z]{3,8})$")
 # No wallet's word list has these, and a sentence of twelve words seldom does without them.
-_SENTENCE_WORDS = words("""
+_SENTENCE_WORDS = word_set("""
     the and for with are was were from not but our your his her its has had which been their these
     those would should could than who how why does did get new may out words wallet backup
     recovery
@@ -88,11 +89,12 @@ _TOPIC = Lazy(
     r"[^\n,;:=]{0,40}?\b(?:pet|name|school|street|car|city|town|born|teacher|colou?r|food|friend"
     r"|job|birthplace|team)\b[^\n,;:=?]{0,30}?(?:\??\)?:| is| was| =|\?| [—–-]|,) "
 )
+_BEFORE_ANSWER = Lazy(rf"(?:[=—–-] )?(?:(?:the |my )?{_ANSWER_WORD}(?: is|:)? )?")
 _ANSWER = Lazy(r"[\"“']([^\"”\n]{2,60}?)[\"”'](?!\w)|((?:St\. )?[^\W_][\w'’ -]{1,50}+)(?![?:/@])")
 
 
 def find(text: str, lowered: str) -> Iterator[Finding]:
-    """Recovery codes, TOTP seeds, wallet phrases, cards and answers to security questions."""
+    """Find recovery codes, TOTP seeds, wallet phrases, cards and answers to security questions."""
     if mentions(lowered, ("code", "key", "app", "schlüssel", "digo", "код", "码")):
         yield from _recovery_codes(text, lowered)
     if mentions(lowered, ("otp", "2fa", "mfa", "two-", "two ", "authenticator", "authy", "oath")):
@@ -110,23 +112,20 @@ def _recovery_codes(text: str, lowered: str) -> Iterator[Finding]:
     while label := _RECOVERY().search(lowered, position):
         position = label.end()
         if label["app"]:
-            if found := _APP_PASSWORD().search(text, position, position + _REACH):
+            if found := _APP_PASSWORD().search(text, position, position + _NEAR):
                 yield Finding(*found.span(), "password")
             continue
-        near = _CODE().finditer(text, position, position + 3 * _REACH)
+        near = _CODE().finditer(text, position, position + 3 * _NEAR)
         first = next((code for code in near if _is_code(code[0])), None)
-        if first is None or first.start() > position + _REACH:
+        if first is None or first.start() > position + _NEAR:
             continue
-        if (
-            re.search(r"[.!?] ", text[position : first.start()])
-            and ":" not in text[position : first.start()]
-        ):
+        between = text[position : first.start()]
+        if re.search(r"[.!?] ", between) and ":" not in between:
             continue  # in the next sentence
         codes = _listed_from(text, first.start())
         is_named = _LEADS_TO_CODE().fullmatch(lowered, position, first.start())
-        if len(codes) > 1 or (
-            codes and is_named and (len(first[0]) >= 8 or not first[0].isdigit())
-        ):
+        is_distinctive = len(first[0]) >= 8 or not first[0].isdigit()
+        if len(codes) > 1 or (codes and is_named and is_distinctive):
             yield from (Finding(*code.span(), "recovery-code") for code in codes)
             position = codes[-1].end()
 
@@ -138,15 +137,15 @@ def _is_code(word: str) -> bool:
     if any(map(str.isdigit, word)):
         return len({*map(len, groups[:-1])}) <= 1 or len(groups) > 3
     is_even = len(groups) > 1 and len({*map(len, groups)}) == 1 and " " not in word
-    return is_even and not is_placeholder(word) and (word.isupper() or _is_unspeakable(word))
+    return is_even and not is_placeholder(word) and (word.isupper() or _is_unpronounceable(word))
 
 
-def _is_unspeakable(letters: str) -> bool:
+def _is_unpronounceable(letters: str) -> bool:
     return bool(re.search(r"(?i)[^aeiouy\W]{4}|q[^u]|[jvx][^aeiouy\W]", letters))
 
 
 def _listed_from(text: str, position: int) -> list[re.Match[str]]:
-    """The code at this place and those after it. One of the first's length may be all letters."""
+    """Return the codes listed from this position on."""
     codes: list[re.Match[str]] = []
     while code := _CODE().match(text, position):
         is_alike = codes and len(code[0]) == len(codes[0][0]) and not code[0].isalpha()
@@ -164,8 +163,8 @@ def _totp_seeds(text: str, lowered: str) -> Iterator[Finding]:
         yield Finding(*uri.span(1), "totp-seed")
     position = 0
     while label := _TOTP().search(lowered, position):
-        position = label.end() + _REACH // 2  # a label so near would find the same
-        for seed in _BASE32().finditer(text, max(0, label.start() - _REACH), position + 2 * _REACH):
+        position = label.end() + _NEAR // 2  # a label so near would find the same
+        for seed in _BASE32().finditer(text, max(0, label.start() - _NEAR), position + 2 * _NEAR):
             is_no_word = re.search(r"(?i)\d.*[a-z]|[a-z].*\d|[qxzj].*[qxzj]", seed[0])
             if is_no_word and not is_placeholder(seed[0]):
                 yield Finding(*seed.span(), "totp-seed")
@@ -182,18 +181,18 @@ def _wallet_phrases(text: str, lowered: str) -> Iterator[Finding]:
     for run in _SEED_WORDS().finditer(text):
         if len(run[0]) >= 47 and not re.search(r"\w-\w", run[0]):
             for start, end in _phrases_in(text, run):
-                if _WALLET().search(lowered, max(0, start - _REACH), end + _REACH):
+                if _WALLET().search(lowered, max(0, start - _NEAR), end + _NEAR):
                     yield Finding(start, end, "wallet-phrase")
 
 
 def may_be_wallet_phrase(text: str) -> bool:
-    """Whether a line has the shape of one. Unlabelled, it may be a list, and is only hidden."""
+    """Whether a line looks like a wallet's phrase. With no label it is private, not redacted."""
     runs = (run for run in _BARE_WORDS().finditer(text) if len(run[0].split()) % 3 == 0)
     return any(run.span() in _phrases_in(text, run) for run in runs)
 
 
 def _phrases_in(text: str, run: re.Match[str]) -> Iterator[tuple[int, int]]:
-    """Twelve or more words in a row, with no grammar among them."""
+    """Yield the span of each run of twelve or more words that has no grammar word."""
     row: list[re.Match[str]] = []
     for word in [*re.compile("[A-Za-z]+").finditer(text, *run.span()), None]:
         spelled = word[0].lower() if word else "the"
@@ -210,10 +209,10 @@ def _phrases_in(text: str, run: re.Match[str]) -> Iterator[tuple[int, int]]:
 
 
 def _cards(text: str, lowered: str) -> Iterator[Finding]:
-    """A card's number goes with its CVV. By itself it is kept, like any account's number."""
+    """Find CVVs and the card numbers beside them. A number alone is kept, like any account's."""
     for card in _CARD().finditer(text):
         after = _AFTER_CARD().match(lowered, card.end())
-        near = _CVV().finditer(lowered, max(0, card.start() - _REACH), card.end() + _REACH)
+        near = _CVV().finditer(lowered, max(0, card.start() - _NEAR), card.end() + _NEAR)
         codes = [code.span(2) for code in near if not card.start() <= code.start(2) < card.end()]
         if codes := codes + ([after.span(after.lastindex or 0)] if after else []):
             yield from (Finding(*span, "card") for span in (card.span(), *codes))
@@ -227,9 +226,8 @@ def _security_answers(text: str, lowered: str) -> Iterator[Finding]:
     position = 0
     while label := _QUESTION().search(lowered, position):
         position = label.end()
-        is_answer = label["answer"] or mentions(
-            lowered[max(0, label.start() - 50) : position], ("answer", "name for ", "word for ")
-        )
+        before = lowered[max(0, label.start() - 50) : position]
+        is_answer = label["answer"] or mentions(before, ("answer", "name for ", "word for "))
         said = _SAID().match(lowered, position)
         # Several may follow: "first pet: Rex, first school: Oakfield".
         start = position + lowered.startswith(":", position)
@@ -244,9 +242,7 @@ def _security_answers(text: str, lowered: str) -> Iterator[Finding]:
 
 def _topical_answers(text: str, lowered: str, position: int) -> Iterator[Finding]:
     while topic := _TOPIC().match(lowered, position + lowered.startswith("\n", position)):
-        named = re.compile(rf"(?:[=—–-] )?(?:(?:the |my )?{_ANSWER_WORD}(?: is|:)? )?").match(
-            lowered, topic.end()
-        )
+        named = _BEFORE_ANSWER().match(lowered, topic.end())
         if not (answer := _answer_at(text, (named or topic).end())):
             return
         yield answer

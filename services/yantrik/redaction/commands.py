@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from yantrik.redaction.names import classify
 from yantrik.redaction.patterns import Finding, Lazy, mentions
-from yantrik.redaction.spoken import describes, is_marked, spoken_secret
+from yantrik.redaction.remarks import describes, end_of_secret, is_cryptic
 from yantrik.redaction.values import Value, end_of, is_random, read_value
 
 # Up to 24 more words of the same command.
@@ -27,7 +27,7 @@ def _syntax(cue: str, lead_in: str) -> tuple[tuple[str, ...], Lazy]:
 
 
 def _position(command: str, skipped: int = 0) -> tuple[tuple[str, ...], Lazy]:
-    """The secret follows `command` and `skipped` other arguments. Options may stand between."""
+    """Make a rule for a secret that follows `command`, any options and `skipped` arguments."""
     program, *verbs = command.split()
     lead_in = "".join(f"{_FLAGS} ++(?:{word})" for word in (*verbs, *[_WORD] * skipped))
     return tuple(program.split("|")), Lazy(rf"(?<![\w-])(?:{program}){lead_in}{_FLAGS} ++")
@@ -116,7 +116,6 @@ _USER_THEN_P = Lazy(
 
 
 def find(text: str, lowered: str) -> Iterator[Finding]:
-    """Secrets in the options and arguments of commands."""
     if " " not in text:
         return
     named = set(filter(lowered.__contains__, _CUES))
@@ -131,7 +130,7 @@ def find(text: str, lowered: str) -> Iterator[Finding]:
     if " -p " in lowered:  # in any program, once a user is named
         for option in _USER_THEN_P().finditer(text):
             value = read_value(text, option.end())
-            if value and is_marked(value.text) and not _PROPERTY().search(value.text):
+            if value and is_cryptic(value.text) and not _PROPERTY().search(value.text):
                 yield Finding(value.start, end_of(value, text), "password")
 
 
@@ -157,19 +156,19 @@ def _starts_command(text: str, position: int) -> bool:
 
 
 def _is_argument(text: str, value: Value, *, plain_words: bool) -> bool:
-    """A plain word must end the command, or it may be a sentence that names the program."""
+    """Whether the value is a secret argument. A plain word counts only if it ends the command."""
     word = value.text
     if re.match(r"[\w-]++=[^=]|@", word) or (word.isupper() and classify(word)):
-        return False  # a setting, a file, or a manual's stand-in
+        return False  # a setting, a file, or a manual's placeholder
     if plain_words and _COMMAND_ENDS().match(text, end_of(value, text)):
         return _is_no_remark(text, value)
-    return spoken_secret(text, value, plain_words=False) > 0
+    return end_of_secret(text, value, plain_words=False) > 0
 
 
 def _is_no_remark(text: str, value: Value) -> bool:
     if value.text.isalpha() and value.text.isascii() and not value.quoted:
         return value.text == "secret" or not describes(value.text, owned=True)
-    return spoken_secret(text, value, plain_words=True, ends_clause=False) > 0
+    return end_of_secret(text, value, plain_words=True, ends_clause=False) > 0
 
 
 def _set_by_calls(text: str) -> Iterator[Finding]:
@@ -180,7 +179,7 @@ def _set_by_calls(text: str) -> Iterator[Finding]:
 
 
 def _settings(text: str) -> Iterator[Finding]:
-    """Any tool's "set NAME VALUE", where NAME is a secret's."""
+    """Find any tool's "set NAME VALUE", where NAME is a secret's name."""
     for setter in _SETTER().finditer(text):
         position = setter.end()
         for skipped in range(3):

@@ -1,7 +1,5 @@
 """Removing what a terminal would obey or a reader could not see."""
 
-import re
-
 from yantrik.redaction.patterns import Lazy
 
 _ESCAPES = Lazy(
@@ -12,7 +10,7 @@ _ESCAPES = Lazy(
 )
 _LINE_BREAKS = Lazy(r"\r++\n?|[\x0b\x0c\x85\u2028\u2029]")
 _INVISIBLE = Lazy(
-    # The flags of England, Scotland and Wales are the only honest use of tag characters.
+    # The flags of England, Scotland and Wales are the only legitimate use of tag characters.
     r"(\U0001f3f4\U000e0067\U000e0062"
     r"(?:\U000e0065\U000e006e\U000e0067|\U000e0073\U000e0063\U000e0074"
     r"|\U000e0077\U000e006c\U000e0073)\U000e007f)"
@@ -29,9 +27,5 @@ def strip_controls(text: str) -> str:
         return text
     text = _ESCAPES().sub("", text)
     text = _LINE_BREAKS().sub("\n", text)
-    text = _INVISIBLE().sub(_flag_or_nothing, text)
+    text = _INVISIBLE().sub(r"\1", text)  # keeps only the flags
     return _IDLE_JOINERS().sub("", text)
-
-
-def _flag_or_nothing(match: re.Match[str]) -> str:
-    return match[1] or ""

@@ -1,4 +1,4 @@
-"""Recognising our own briefing when it comes back, whole or a line at a time."""
+"""Recognising Yantrik's own briefing when an agent sends it back, whole or a line at a time."""
 
 import re
 

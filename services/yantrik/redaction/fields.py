@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from yantrik.redaction.names import Name, classify
 from yantrik.redaction.patterns import Finding, Lazy, mentions
-from yantrik.redaction.spoken import spoken_secret
+from yantrik.redaction.remarks import end_of_secret
 from yantrik.redaction.values import Value, end_of, is_random, is_unwordlike, read_value
 
 _CUES = ("pass", "pw", "psk", "secret", "token", "key", "auth", "cred", "_pat", "salt", "sig")
@@ -31,7 +31,6 @@ _REST_OF_BLOCK = Lazy(r"(?:\r?\n[ \t]++[A-Za-z0-9+/=_-]++(?![^\r\n]))*+")
 
 
 def find(text: str, lowered: str) -> Iterator[Finding]:
-    """The values of fields whose names say that they are secret."""
     if not mentions(lowered, _CUES) and "sessionid" not in lowered:
         return
     position = 0
@@ -42,15 +41,15 @@ def find(text: str, lowered: str) -> Iterator[Finding]:
             continue  # a word in a sentence, or a program, which other rules read
         name = classify(label)
         value = read_value(text, position) if name else None
-        if name and value and (_is_metavariable(label, value) or _is_code(field, name, value)):
+        if not (name and value) or _is_metavariable(label, value) or _is_code(field, name, value):
             continue
-        if name and value and (end := _end_of_secret(text, field, label, name, value)):
+        if end := _end_of_value(text, field, label, name, value):
             yield Finding(value.start, end, name.kind)
             position = end
 
 
-def _end_of_secret(text: str, field: re.Match[str], label: str, name: Name, value: Value) -> int:
-    """Where the secret ends, or 0 if the value is none."""
+def _end_of_value(text: str, field: re.Match[str], label: str, name: Name, value: Value) -> int:
+    """Return where the value ends, or 0 if it is no secret."""
     if field["space"] or field["argument"]:
         return _after_separate_word(text, field, label, name, value)
     if not name.sure:
@@ -65,7 +64,7 @@ def _end_of_secret(text: str, field: re.Match[str], label: str, name: Name, valu
 
 
 def _is_metavariable(label: str, value: Value) -> bool:
-    """A manual's stand-in: --password=PASSWORD, --key=KEY_FILE, refresh_token="refresh_token"."""
+    """Whether the value is a manual's placeholder: --password=PASSWORD, --key=KEY_FILE."""
     word = value.text.rstrip("])")
     if word.lower().replace("-", "_") == label.lower().strip("-").replace("-", "_"):
         return True
@@ -74,13 +73,13 @@ def _is_metavariable(label: str, value: Value) -> bool:
 
 
 def _is_code(field: re.Match[str], name: Name, value: Value) -> bool:
-    """An expression or a type: token = Comment.Single, private_key: RSAPrivateKey."""
+    """Whether the value is an expression or type: token = Comment.Single, key: RSAPrivateKey."""
     is_spaced = (field["equals"] or field["colon"] or "").endswith(" ") and not value.quoted
     return is_spaced and name.kind == "secret" and bool(_EXPRESSION().match(value.text))
 
 
 def _is_variable(field: re.Match[str], label: str, name: Name, value: Value) -> bool:
-    """Code that hands a secret on: connect(password=password), self.token = fresh."""
+    """Whether the value is a variable in code: self.token = fresh."""
     if value.quoted or not value.text.replace("_", "").isalpha() or is_random(value.text):
         return False
     if label.startswith(("self.", "this.")):
@@ -97,30 +96,28 @@ def _looks_secret(label: str, name: Name, value: Value) -> bool:
 
 
 def _is_too_plain(label: str, value: Value) -> bool:
-    """A lexer's token = "if", or a count."""
+    """Whether the value is too short for a secret, like a count or a lexer's token = "if"."""
     return len(value.text) < 4 or (
         len(value.text) < 6 and not label.isupper() and not is_unwordlike(value.text)
     )
 
 
 def _after_colon(text: str, field: re.Match[str], label: str, name: Name, value: Value) -> int:
-    """A colon serves YAML and sentences alike, so a plain word may be a description."""
+    """Return the end of a secret after a colon, where a plain word may be only a description."""
     if field["colon"] == ":" and not is_unwordlike(value.text):
         return 0  # scopes and image tags: token:read
     is_setting = not label.isalpha() or not (label.islower() or label.istitle())
-    return spoken_secret(text, value, plain_words=name.kind == "password" or is_setting)
+    return end_of_secret(text, value, plain_words=name.kind == "password" or is_setting)
 
 
 def _after_separate_word(
     text: str, field: re.Match[str], label: str, name: Name, value: Value
 ) -> int:
-    """Options and settings without a sign: --password x, ENV API_TOKEN x, set("token", "x")."""
+    """Return the end of a secret with no sign before it: --password x, set("token", "x")."""
     if label.startswith("-") and name.sure:
-        if spoken_secret(text, value, plain_words=True, ends_clause=False):
-            return end_of(value, text)
+        is_secret = end_of_secret(text, value, plain_words=True, ends_clause=False) > 0
     elif field["space"]:
-        if _looks_secret(label, name, value):
-            return end_of(value, text)
-    elif field["argument"] and name.sure and is_random(value.text):
-        return end_of(value, text)
-    return 0
+        is_secret = _looks_secret(label, name, value)
+    else:
+        is_secret = name.sure and is_random(value.text)
+    return end_of(value, text) if is_secret else 0

@@ -3,25 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from yantrik.language.words import word_set
 from yantrik.redaction.patterns import Finding, Lazy, mentions
-from yantrik.redaction.spoken import describes, is_last, is_marked
+from yantrik.redaction.remarks import describes, is_cryptic, is_last
 from yantrik.redaction.values import Value, end_of, is_placeholder, read_value
 from yantrik.redaction.vocabulary import ACCOUNTS
 
-_CUES = (
-    "log",
-    "cred",
-    "sign",
-    "acc",
-    "network",
-    "user",
-    "u/p",
-    "wi",
-    "wlan",
-    "ssid",
-    "zugang",
-    "логин",
-)
+_CUES = word_set("log cred sign acc network user u/p wi wlan ssid zugang логин")
 _SIGNS = tuple("!$%*")
 _USER = r"[\"'`]?(?P<user>[\w.+\\-]{2,64}+(?:@[\w.-]{3,80}+)?)[\"'`]?"
 _LABELLED = Lazy(
@@ -59,7 +47,6 @@ _NOT_A_PASSWORD = Lazy(
 
 
 def find(text: str, lowered: str) -> Iterator[Finding]:
-    """The second half of a login."""
     values: list[Value | None] = []
     if mentions(lowered, _CUES):
         values += (_labelled(text, pair) for pair in _LABELLED().finditer(lowered))
@@ -69,13 +56,11 @@ def find(text: str, lowered: str) -> Iterator[Finding]:
         values += (_after_address(text, address) for address in _ADDRESS().finditer(lowered))
     if " / " in text or "p:" in lowered:
         after = (_candidate(text, user.end()) for user in _KNOWN_USER().finditer(lowered))
-        values += (value for value in after if value and is_marked(value.text))
+        values += (value for value in after if value and is_cryptic(value.text))
     if mentions(text, _SIGNS) and mentions(lowered, (":", "/")):
         lines = (line for line in _AFTER_ACCOUNT().finditer(lowered) if line[1] in ACCOUNTS)
         after = (_candidate(text, line.end()) for line in lines)  # "Netflix: ada / Hunter2!"
-        values += (
-            one for one in after if one and _is_strong(one.text) and mentions(one.text, _SIGNS)
-        )
+        values += (v for v in after if v and _is_strong(v.text) and mentions(v.text, _SIGNS))
     if mentions(text, _SIGNS) and mentions(lowered, (*_CUES, "pass", "portal")):
         values += _unmistakable(text, lowered)
     for value in filter(None, values):
@@ -88,33 +73,30 @@ def _candidate(text: str, position: int) -> Value | None:
 
 
 def _is_word(text: str, value: Value) -> bool:
-    """An ordinary word can be the password if it ends the clause."""
+    """Whether the value is an ordinary word that ends its clause, and so may be the password."""
     is_alone = value.text.isalpha() and len(value.text) >= 4 and is_last(text, value)
     return is_alone and not describes(value.text, owned=True) and value.text.lower() not in ACCOUNTS
 
 
 def _is_strong(word: str) -> bool:
-    """Three kinds of character, which few names and no words have."""
+    """Whether the word has three kinds of character, which few names and no real words have."""
     tests = (str.islower, str.isupper, str.isdigit, "!@#$%^&*?+=~".__contains__)
-    return len(word) >= 8 and is_marked(word) and sum(any(map(t, word)) for t in tests) >= 3
+    return len(word) >= 8 and is_cryptic(word) and sum(any(map(t, word)) for t in tests) >= 3
 
 
 def _labelled(text: str, pair: re.Match[str]) -> Value | None:
     user, gap = pair["user"], pair["gap"].strip()
     is_user = "@" in user or user in ("admin", "root", "user")
     value = _candidate(text, pair.end())
-    if (
-        value is None
-        or (user.isdigit() and not pair["sure"])
-        or (describes(user, owned=True) and not is_user)
-    ):
+    is_remark = describes(user, owned=True) and not is_user
+    if value is None or is_remark or (user.isdigit() and not pair["sure"]):
         return None
     if not (pair["link"] or is_user or pair["gap"] == " / "):
         return None
     if gap not in ("/", "|", ":"):
-        is_sure = is_user and pair["sure"] and is_marked(value.text) and is_last(text, value)
+        is_sure = is_user and pair["sure"] and is_cryptic(value.text) and is_last(text, value)
         return value if is_sure or (pair["link"] and _is_strong(value.text)) else None
-    if is_marked(value.text):
+    if is_cryptic(value.text):
         return value if pair["sure"] or is_user or pair["gap"] == " / " else None
     is_spaced = pair["gap"] == " / " and pair["link"] and (pair["sure"] or pair["wifi"])
     # "Login: Google / Apple" lists ways to log in.
@@ -126,16 +108,13 @@ def _logged_in_with(text: str, said: re.Match[str]) -> Value | None:
     if (value := _candidate(text, said.end())) is None:
         return None
     if not said["user"]:
-        return (
-            value
-            if not said[0].endswith(" as ") and "-" not in value.text and _is_strong(value.text)
-            else None
-        )
+        may_be_a_name = said[0].endswith(" as ") or "-" in value.text
+        return value if _is_strong(value.text) and not may_be_a_name else None
     is_user = "@" in said["user"] or said["user"] in ("admin", "root")
     if is_user and "/" in said["gap"] and _is_word(text, value):
         return value
     is_pair = is_user or "/" in said["gap"]
-    return value if _is_strong(value.text) or (is_pair and is_marked(value.text)) else None
+    return value if _is_strong(value.text) or (is_pair and is_cryptic(value.text)) else None
 
 
 def _wifi_key(text: str, label: re.Match[str]) -> Value | None:
@@ -143,12 +122,12 @@ def _wifi_key(text: str, label: re.Match[str]) -> Value | None:
         key = text[label.end() : label.end() + 64].split(";")[0]
         return None if is_placeholder(key) else Value(label.end(), key, quoted=True)
     value = _candidate(text, label.end())
-    is_key = value and len(value.text) >= 8 and (is_marked(value.text) or _is_word(text, value))
+    is_key = value and len(value.text) >= 8 and (is_cryptic(value.text) or _is_word(text, value))
     return value if is_key else None
 
 
 def _unmistakable(text: str, lowered: str) -> Iterator[Value]:
-    """After talk of logging in, a last word such as "Tr0mb0ne!" can be nothing else."""
+    """Yield words such as "Tr0mb0ne!" that end a clause about logging in."""
     for word in _PASSWORD_LIKE().finditer(text):
         if _LOGIN_TALK().search(lowered, max(0, word.start() - 80), word.start()):
             value = _candidate(text, word.start())
@@ -157,12 +136,12 @@ def _unmistakable(text: str, lowered: str) -> Iterator[Value]:
 
 
 def _after_address(text: str, address: re.Match[str]) -> Value | None:
-    """With no label, the pair shows by its slash, or by how the password looks."""
+    """Return the password after an email address, known by a slash or by its own look."""
     value = _candidate(text, address.end())
     if value is None or address[0].startswith("git@"):
         return None
     is_slash = address["gap"] == " / "
-    if is_slash and is_marked(value.text):
+    if is_slash and is_cryptic(value.text):
         return value
     if is_slash and value.text.islower() and _is_word(text, value):
         before = address.string[max(0, address.start() - 30) : address.start()]

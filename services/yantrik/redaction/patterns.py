@@ -1,13 +1,14 @@
-"""What the finders share.
+"""Helpers for the finders: the modules whose `find` yields the secrets in a text.
 
 Every pattern in this package must stay linear: a repeat is bounded, or it is possessive and
 cannot start again inside the text that it has just crossed.
 """
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
-# Stands in for an earlier marker during a scan, so that no rule reads the marker's words.
+# Replaces each earlier "[redacted: KIND]" during a scan, so that no rule reads its words.
 MASK = "\x00"
 
 
@@ -33,11 +34,6 @@ class Lazy:
         return self._compiled
 
 
-def words(text: str) -> frozenset[str]:
-    """A word list, written as running text."""
-    return frozenset(text.split())
-
-
-def mentions(text: str, cues: tuple[str, ...]) -> bool:
-    """The cheap test that lets most text skip a pattern."""
+def mentions(text: str, cues: Iterable[str]) -> bool:
+    """Whether any cue is in the text. This cheap test lets most texts skip a pattern."""
     return any(map(text.__contains__, cues))

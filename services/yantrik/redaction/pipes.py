@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from yantrik.language.words import word_set
 from yantrik.redaction.names import classify
-from yantrik.redaction.patterns import Finding, Lazy, mentions, words
+from yantrik.redaction.patterns import Finding, Lazy, mentions
 from yantrik.redaction.values import is_placeholder
 
 _WORD = r"""(?:\$?"[^"\n]{0,2000}+"|\$?'[^'\n]{0,2000}+'|[^\s|;&<>"'()`]{1,2000}+)"""
@@ -30,14 +31,13 @@ _TAKES_A_SECRET = Lazy(
     r"|-pass(?:in)? stdin|\b(?:env add|read(?: -\w++)*+) (?P<name>\w{1,80}+)"
 )
 # These read text, so "echo hello | grep login" gives away nothing.
-_TEXT_TOOLS = words("grep egrep rg sed awk cut tr wc sort head tail cat xargs jq less mail git tee")
+_FILTERS = word_set("grep egrep rg sed awk cut tr wc sort head tail cat xargs jq less mail git tee")
 # An answer to a prompt, printf's format, or a setting, which the rules for fields read.
 _NO_SECRET = Lazy(r"(?i)y|n|(?:%s|\W)*+|\w++=[^=].*")
 _ESCAPED_LINE = Lazy(r"(?:(?!\\n)[^\n])++")
 
 
 def find(text: str, lowered: str) -> Iterator[Finding]:
-    """What a command line hands to a program or a file that takes secrets."""
     if mentions(text, ("|", ">")) and mentions(text, ("echo ", "printf ", "yes ")):
         for printed in _PRINTED().finditer(text):
             if (to := _DESTINATION().match(text, printed.end())) and _is_for_secrets(to):
@@ -57,7 +57,7 @@ def _is_for_secrets(destination: re.Match[str]) -> bool:
 
 def _reads_a_secret(command: str) -> bool:
     program = [word for word in command.split() if word != "sudo"][:1]
-    if not _TEXT_TOOLS.isdisjoint(program) or not (taker := _TAKES_A_SECRET().search(command)):
+    if not _FILTERS.isdisjoint(program) or not (taker := _TAKES_A_SECRET().search(command)):
         return False
     return not taker["name"] or classify(taker["name"]) is not None
 
@@ -75,7 +75,7 @@ def _here_text(text: str, here: re.Match[str]) -> Iterator[Finding]:
 
 
 def _lines(text: str, start: int, end: int, reader: str) -> Iterator[Finding]:
-    """Each line of one word or document, but not its quotes, formats and variables."""
+    """Yield each line of an argument or here-document, without quotes, formats and variables."""
     start += text.startswith(("$'", '$"'), start)
     if text[start] in "\"'":
         start, end = start + 1, end - 1

@@ -1,19 +1,20 @@
-"""Secrets told in a sentence: "my password is ...", "the API key for staging: ...".
+"""Secrets stated in a sentence: "my password is ...", "the API key for staging: ...".
 
-A statement is a label, a link and a value. The more the label is somebody's own ("my Netflix
-password") and the firmer the link ("is"), the more ordinary the value may look.
+A statement is a label, a link and a value. If the label names one account ("my Netflix password")
+and the link is firm ("is"), even a dictionary word counts as the value.
 """
 
 import re
 from collections.abc import Iterator
 
 from yantrik.language.sentences import split_sentences
-from yantrik.redaction.patterns import MASK, Finding, Lazy, mentions, words
-from yantrik.redaction.spoken import describes, is_last, is_marked, spoken_secret
+from yantrik.language.words import word_set
+from yantrik.redaction.patterns import MASK, Finding, Lazy, mentions
+from yantrik.redaction.remarks import describes, end_of_secret, is_cryptic, is_last
 from yantrik.redaction.values import Value, end_of, is_random, read_value
-from yantrik.redaction.vocabulary import ACCOUNTS, DESCRIBING, FOREIGN
+from yantrik.redaction.vocabulary import ACCOUNTS, DESCRIBING, TRANSLATIONS
 
-_CUES = (*words("pass pw p/w psw psk secret token key code mdp clave wlan"), *FOREIGN)
+_CUES = (*word_set("pass pw p/w psw psk secret token key code mdp clave wlan"), *TRANSLATIONS)
 _LABEL = Lazy(
     r"(?<![a-z0-9])(?<!wpa_)(?<!etc/)"
     r"(?:(?P<password>pass ?(?:word|phrase)|pass?w(?:or|r|ro)?d|pwd?|p/w|pswd?|pword)"
@@ -22,7 +23,7 @@ _LABEL = Lazy(
     r"|(?P<short>pass(?:code)?|mdp|clave)"
     r"|(?P<secret>(?:auth)?token|(?:api|access|secret|licen[cs]e|private|signing)[ _-]?key"
     r"|client secret)|secret|key)(?![a-z0-9_-])"
-    rf"|(?P<foreign>{'|'.join(FOREIGN)})(?:(?:et|m|si|ni)?(?![a-z]))"
+    rf"|(?P<foreign>{'|'.join(TRANSLATIONS)})(?:(?:et|m|si|ni)?(?![a-z]))"
 )
 # Between the label and the link: "for the staging database", "I use at work", "(Netflix)".
 _OF_WHAT = (
@@ -51,7 +52,8 @@ _SPACE = Lazy(
     rf"(?: (?:for |to |für |del? |от )?(?:{'|'.join(sorted(ACCOUNTS))})| от \w++)?[ \t]{{1,4}}+|\n"
 )
 
-_OWNERS = words("my our his her mein meine unser mi mon notre minha meu mia mijn мой наш moje mitt")
+_OWNERS = word_set("""my our his her mein meine unser mi mon notre minha meu mia mijn мой наш moje
+    mitt""")
 _WORD = Lazy(r"[^\W_]++(?:['’-]\w++)?")
 _AFTER_A_USER = Lazy(r"\b(?:user(?:name)?|login|ssid|e-?mail)\b[ :=]{1,4}+\S|\w@\w++\.")
 _SUPPOSED = Lazy(r"\b(?:if|when|unless|whether|once|until) (?:(?:the|an?|my|your) )?(?:\w++ )?$")
@@ -74,28 +76,27 @@ _NAMED_AFTER = Lazy(
 )
 _OPENS_CLAUSE = Lazy(r"(?:^|[\n.,;:!]|\b(?:use[sd]?|using|chose|picked|set|btw|fyi|and)) ?$")
 _FOREIGN_ENDINGS = tuple(
-    words("ada ado ida ido ata ita iv iva ivt if ne ade erd é ée ig lich ый ен")
+    word_set("ada ado ida ido ata ita iv iva ivt if ne ade erd é ée ig lich ый ен")
 )
-_COPULAS_AFTER = tuple(words("です だ 입니다 이다 예요 이에요 야"))
+_COPULAS_AFTER = tuple(word_set("です だ 입니다 이다 예요 이에요 야"))
 _ASCII_RUN = Lazy(r"[!-~]++")
 
 
 def find(text: str, lowered: str) -> Iterator[Finding]:
-    """Values that a sentence calls a password, token or key."""
     if not mentions(lowered, _CUES):
         return
     position = 0
     while label := _LABEL().search(lowered, position):
         position = label.end()
-        for finding in _told(text, lowered, label):
+        for finding in _values_after(text, lowered, label):
             yield finding
             position = finding.end
     if mentions(lowered, ("passw", "passp", "pw", "fi key")):
         yield from _named_afterwards(text, lowered)
 
 
-def _told(text: str, lowered: str, label: re.Match[str]) -> list[Finding]:
-    """The value after the first kind of link that leads to one."""
+def _values_after(text: str, lowered: str, label: re.Match[str]) -> list[Finding]:
+    """Try each kind of link after the label, and return the secrets after the first that fits."""
     is_password = label.lastgroup not in (None, "secret")
     for link in (_STATED, _COLON, _FAR_COLON, _DASH, _FROM_TO, _TO, _PARTICLE, _SPACE):
         joint = link().match(lowered, label.end())
@@ -129,12 +130,12 @@ def _end_of_password(
     if link is _FAR_COLON:
         is_a_place = mentions(joint[0], (" in ", " on ", " at "))
         is_word = owned and value.text.islower() and not is_a_place
-        return spoken_secret(text, value, plain_words=is_word) if is_last(text, value) else 0
+        return end_of_secret(text, value, plain_words=is_word) if is_last(text, value) else 0
     if link in (_TO, _FROM_TO):
         changed = bool(_CHANGED().search(before[-50:])) or label[0] == "hasło"  # "to" is "is"
         if link is _FROM_TO:
             return end_of(value, text) if changed and not describes(value.text, owned=owned) else 0
-        return spoken_secret(text, value, plain_words=changed, owned=owned)
+        return end_of_secret(text, value, plain_words=changed, owned=owned)
     # "Forgot password - retry" and "if the password is blank" name no password.
     stated = owned or (link is _STATED and not joint[0].startswith(("'", "’")))
     stated |= link is _COLON and joint[0].rstrip(" ") != ":"
@@ -142,7 +143,7 @@ def _end_of_password(
         owned = owned and _is_mine(before + joint[0])
         stated = (stated or link in (_COLON, _PARTICLE)) and (owned or _is_lone_word(text, value))
     plain_words = stated and (link is not _STATED or not _SUPPOSED().search(before))
-    return spoken_secret(text, value, plain_words=plain_words, owned=owned)
+    return end_of_secret(text, value, plain_words=plain_words, owned=owned)
 
 
 def _is_owned(text: str, label: re.Match[str], joint: re.Match[str]) -> bool:
@@ -164,7 +165,7 @@ def _is_a_name(word: str) -> bool:
 
 
 def _is_a_password_here(label: re.Match[str], before: str, owned: bool, value: Value) -> bool:
-    """A "pass" may be a bus pass, and a "passcode" or "wifi code" of digits is kept as a PIN."""
+    """Whether "pass" or "wifi code" means a password here, and not a bus pass or a PIN."""
     if label["wifi"]:
         return not value.text.isdigit() or len(value.text) >= 8
     if value.text.isdigit() and label[0] == "passcode":
@@ -180,7 +181,7 @@ def _is_a_password_here(label: re.Match[str], before: str, owned: bool, value: V
 def _end_without_link(
     text: str, label: re.Match[str], before: str, joint: re.Match[str], value: Value
 ) -> int:
-    """A note such as "netflix pw butterfly", which "Netflix password reset" is not."""
+    """Find the end in a note such as "netflix pw butterfly", but not "Netflix password reset"."""
     word = value.text
     line = before.rpartition("\n")[2]
     is_heading = label[0].startswith("pass") and not set(line) & set("|,;\t") and "  " not in line
@@ -188,13 +189,13 @@ def _end_without_link(
         return 0
     if word.startswith(("(", " ")) or (joint[0] == "\n" and "=" in word[:-2]):
         return 0
-    if is_marked(word) or (value.quoted and not describes(word) and joint[0] != "\n"):
+    if is_cryptic(word) or (value.quoted and not describes(word) and joint[0] != "\n"):
         return end_of(value, text)
     is_used = label["password"] and _USED().search(before)
     ends = is_last(text, value) or (is_used and text.startswith(" for ", end_of(value, text)))
     is_a_topic = word.endswith(("tion", "ment", "ity", "ing", "ance"))
     if ends and not is_a_topic and (is_used or _is_a_note(label, joint, line) or _has_user(before)):
-        return spoken_secret(text, value, plain_words=True, owned=True)
+        return end_of_secret(text, value, plain_words=True, owned=True)
     return 0
 
 
@@ -208,28 +209,28 @@ def _is_a_note(label: re.Match[str], joint: re.Match[str], line: str) -> bool:
 
 
 def _has_user(before: str) -> bool:
-    """As in "user ada, password butterfly", but not in "login form, password field"."""
+    """Whether a user is named first: "user ada, password x", but not "login form, password x"."""
     user = _JUST_AFTER_A_USER().search(before)
     name = (user[1] or "").rstrip(",") if user else ""
     return user is not None and (name == "user" or not describes(name))
 
 
 def _is_lone_word(text: str, value: Value) -> bool:
-    """In another language, only a last word with no ending of a participle or an adjective."""
+    """Whether a foreign word ends its clause, and does not end like a participle or adjective."""
     return is_last(text, value) and not value.text.endswith(_FOREIGN_ENDINGS)
 
 
 def _end_before_script(value: Value, run: str, link: Lazy) -> int:
-    """Chinese, Japanese and Korean go on with no space: the value is the run of ASCII."""
+    """Return the end of the ASCII run, since Chinese, Japanese and Korean go on with no space."""
     rest = value.text[len(run) :]
     ends = link is not _SPACE and rest.startswith(_COPULAS_AFTER)
-    found = is_marked(run) or (run.isdigit() and len(run) >= 6) or (ends and not describes(run))
+    found = is_cryptic(run) or (run.isdigit() and len(run) >= 6) or (ends and not describes(run))
     return value.start + len(run) if found and MASK not in run else 0
 
 
 def _is_key(label: re.Match[str], link: Lazy, value: Value) -> bool:
     if link not in (_SPACE, _FROM_TO) and label.lastgroup:
-        return is_marked(value.text) and len(value.text) >= 8
+        return is_cryptic(value.text) and len(value.text) >= 8
     if len(value.text) < 20 or not is_random(value.text):
         return False
     if value.text.startswith(("SHA256:", "AAAA")) or value.text.count("/") > 2:
@@ -240,7 +241,7 @@ def _is_key(label: re.Match[str], link: Lazy, value: Value) -> bool:
 
 
 def _named_afterwards(text: str, lowered: str) -> Iterator[Finding]:
-    """The value comes first: "butterfly is my Netflix password"."""
+    """Find values that come before their label: "butterfly is my Netflix password"."""
     for named in _NAMED_AFTER().finditer(lowered):
         value = read_value(text, named.start())
         if value and value.start + len(value.text) <= named.end() and _is_named(named, value):
@@ -256,6 +257,6 @@ def _is_named(named: re.Match[str], value: Value) -> bool:
         return False
     if not (_OWNERS.isdisjoint(whose[:1]) and ACCOUNTS.isdisjoint(whose)):
         is_word = is_stated and _OPENS_CLAUSE().search(before)
-        return is_marked(value.text) or bool(is_word and not describes(value.text, owned=True))
+        return is_cryptic(value.text) or bool(is_word and not describes(value.text, owned=True))
     is_the_password = is_stated and whose[:1] in (["the"], ["your"], ["its"], ["a"])
-    return is_marked(value.text) and (is_the_password or (link.endswith("(") and not whose))
+    return is_cryptic(value.text) and (is_the_password or (link.endswith("(") and not whose))

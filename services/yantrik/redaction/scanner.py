@@ -1,6 +1,5 @@
-"""Running every finder over a text and replacing what they find."""
+"""Running every finder over a text: "my password is hunter2" ends in "[redacted: password]"."""
 
-import re
 from typing import NamedTuple
 
 from yantrik.redaction import codes, commands, fields, logins, pipes, prose, shapes, tables, web
@@ -47,23 +46,19 @@ def redact(text: str, taken: list[Secret] | None = None) -> Redacted:
 
 def _scan(text: str) -> list[Finding]:
     if "[redacted: " in text:
-        text = _MARKER().sub(_mask, text)
+        text = _MARKER().sub(lambda marker: MASK * len(marker[0]), text)
     lowered = text.replace("İ", "i").lower()  # the one letter whose lower case is longer
     found = [finding for finder in _FINDERS for finding in finder.find(text, lowered)]
     merged: list[Finding] = []
     for finding in sorted(found, key=lambda finding: finding.start):
         if merged and finding.start < merged[-1].end:
             merged[-1] = merged[-1]._replace(end=max(merged[-1].end, finding.end))
-        elif not _is_settled(text[finding.start : finding.end]):
+        elif not _is_redacted(text[finding.start : finding.end]):
             merged.append(finding)
     return merged
 
 
-def _mask(marker: re.Match[str]) -> str:
-    return MASK * len(marker[0])
-
-
-def _is_settled(value: str) -> bool:
+def _is_redacted(value: str) -> bool:
     return MASK in value and not any(map(str.isalnum, value))
 
 

@@ -1,4 +1,4 @@
-"""Secrets that are known by their own shape, wherever they stand."""
+"""Secrets that are known by their own shape: provider keys, JWTs and private key blocks."""
 
 import re
 from collections.abc import Iterator
@@ -72,7 +72,6 @@ _BASE64_LINE = Lazy(r"[A-Za-z0-9+/]{16}")
 
 
 def find(text: str, lowered: str) -> Iterator[Finding]:
-    """Provider keys, JWTs and private key blocks."""
     if "private key" in lowered:
         yield from _private_keys(text)
     if not _LONG_RUN().search(text):

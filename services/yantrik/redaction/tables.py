@@ -3,17 +3,21 @@
 import re
 from collections.abc import Iterator
 
-from yantrik.redaction.patterns import Finding, Lazy, mentions, words
-from yantrik.redaction.spoken import describes, is_last, is_marked
+from yantrik.language.words import word_set
+from yantrik.redaction.patterns import Finding, Lazy, mentions
+from yantrik.redaction.remarks import describes, is_cryptic, is_last
 from yantrik.redaction.values import Value, end_of, is_placeholder, is_random, read_value
-from yantrik.redaction.vocabulary import FOREIGN
+from yantrik.redaction.vocabulary import TRANSLATIONS
 
+_CUES = ("pass", "pw", "login", "key", "token", "secret", "парол", *TRANSLATIONS)
+_LIST_CUES = ("words", "pws", "wörter", "eñas", "mots de", "senhas", "пароли", "logins")
 _COLUMN = Lazy(
-    rf"(?:\w++[ _])?(?:pass(?:word|wd|phrase)|pwd?|{'|'.join(FOREIGN)})|(?P<short>pass)"
+    rf"(?:\w++[ _])?(?:pass(?:word|wd|phrase)|pwd?|{'|'.join(TRANSLATIONS)})|(?P<short>pass)"
     r"|(?P<key>(?:api|secret|access)[ _]key|token|secret)"
 )
-_USER_COLUMNS = words("user username login email e-mail account login_username benutzer usuario")
-_OWNER_COLUMNS = _USER_COLUMNS | words("site website service name url host app ssid network device")
+_USER_COLUMNS = word_set("user username login email e-mail account login_username benutzer usuario")
+_SITE_COLUMNS = word_set("site website service name url host app ssid network device")
+_OWNER_COLUMNS = _USER_COLUMNS | _SITE_COLUMNS
 _CELLS = {
     "|": Lazy(r"(?:^ ?\||^|\|)((?:[^|\\]|\\.)*+)"),
     "\t": Lazy(r"(?:^|\t)([^\t]*+)"),
@@ -36,16 +40,11 @@ _ENTRY = Lazy(
 
 
 def find(text: str, lowered: str) -> Iterator[Finding]:
-    """Cells and entries that their heading calls passwords."""
-    if not (
-        mentions(lowered, ("pass", "pw", "login", "key", "token", "secret", "парол", *FOREIGN))
-    ):
+    if not mentions(lowered, _CUES):
         return
     if "\n" in text:
         yield from _columns(text, lowered)
-    if mentions(
-        lowered, ("words", "pws", "wörter", "eñas", "mots de", "senhas", "пароли", "logins")
-    ):
+    if mentions(lowered, _LIST_CUES):
         yield from _lists(text, lowered)
 
 
@@ -57,9 +56,8 @@ def _columns(text: str, lowered: str) -> Iterator[Finding]:
             for number, is_key in secret.items():
                 at, cell = cells[number]
                 if _is_secret_cell(cell, is_key=is_key):
-                    yield Finding(
-                        start + at, start + at + len(cell), ("password", "secret")[is_key]
-                    )
+                    kind = "secret" if is_key else "password"
+                    yield Finding(start + at, start + at + len(cell), kind)
         else:
             end = start + len(line)
             is_ruled = "--" in text[end : end + 8]
@@ -70,7 +68,7 @@ def _columns(text: str, lowered: str) -> Iterator[Finding]:
 
 
 def _cells(line: str, separator: str) -> list[tuple[int, str]]:
-    """Each cell's place and text, without its padding and quotes."""
+    """Return each cell's offset and text, without its padding and quotes."""
     cells = _CELLS[separator]().finditer(line.rstrip().removesuffix("|"))
     return [
         (cell.end(1) - len(cell[1].lstrip(_WRAPPING)), cell[1].strip(_WRAPPING)) for cell in cells
@@ -78,7 +76,7 @@ def _cells(line: str, separator: str) -> list[tuple[int, str]]:
 
 
 def _header(line: str, *, is_ruled: bool) -> tuple[str, int, dict[int, bool]]:
-    """The separator, the number of columns, and for each secret column whether it holds keys."""
+    """Return the separator, the column count, and whether each secret column holds keys."""
     if len(line) < 400 and _COLUMN().search(line):
         for separator in filter(line.__contains__, _CELLS):
             names = [name for _, name in _cells(line, separator)]
@@ -100,16 +98,16 @@ def _is_secret_cell(cell: str, *, is_key: bool) -> bool:
         return len(cell) >= 16 and is_random(cell)
     parts = cell.split()
     is_remark = any(describes(part, owned=True) for part in parts) or cell.startswith("(")
-    return is_marked(cell) or not (is_remark or "1password" in cell.lower())
+    return is_cryptic(cell) or not (is_remark or "1password" in cell.lower())
 
 
 def _labelled_row(line: str) -> tuple[int, str] | None:
-    """The value in a row such as "| Password | Hunter2! |"."""
+    """Return the offset and value in a row such as "| Password | Hunter2! |"."""
     cells = _cells(line, "|") if line.count("|") <= 3 else []
     if len(cells) != 2 or not (label := _COLUMN().fullmatch(cells[0][1].lower())) or label["short"]:
         return None
     value = cells[1][1]
-    is_one_word = is_marked(value) or (value.isalpha() and value.islower())
+    is_one_word = is_cryptic(value) or (value.isalpha() and value.islower())
     return cells[1] if is_one_word and _is_secret_cell(value, is_key=bool(label["key"])) else None
 
 
@@ -129,8 +127,8 @@ def _is_listed(text: str, heading: re.Match[str], entry: re.Match[str], value: V
         return False  # a user name
     # "Minimum length: twelve" is a rule for passwords, and "Netflix: butterfly" is one.
     if describes(entry["name"].split()[-1], owned=True) and entry["name"].lower() != "email":
-        return is_marked(value.text) and mentions(value.text, tuple("!$%*"))
-    if is_marked(value.text):
+        return is_cryptic(value.text) and mentions(value.text, tuple("!$%*"))
+    if is_cryptic(value.text):
         return True
     is_word = value.text.isalnum() and len(value.text) >= 4 and is_last(text, value)
     is_entry = bool(entry["link"].strip(" ")) or " " not in entry["name"]

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from yantrik.redaction.patterns import MASK, Lazy, words
+from yantrik.language.words import word_set
+from yantrik.redaction.patterns import MASK, Lazy
 
 # A value is judged on this much, so a run of refused values cannot cost quadratic time.
 _JUDGED = 160
@@ -46,7 +47,7 @@ _CODE = Lazy(
     r"|(?i:[a-z_.]*[_.](?:token|password|secret|key|pwd))$"
     r"|[A-Z]?[a-z_.]++(?:[A-Z][a-z]++)*(?:Token|Password|Secret|Key)$"
 )
-_KEYWORDS = words("""
+_KEYWORDS = word_set("""
     true false null none nil undefined yes no on off n/a str string int bool boolean bytes any
     optional required secretstr await new lambda redacted todo tbd empty unset include omit
     same-origin enabled disabled bearer basic
@@ -66,12 +67,12 @@ class Value(NamedTuple):
 
 
 def read_value(text: str, position: int) -> Value | None:
-    """The quoted string or bare word at `position`, unless it is plainly no secret."""
+    """Return the quoted string or bare word at `position`, or None for code or a placeholder."""
     if quoted := _QUOTED().match(text, position):
         group = quoted.lastindex or 0
         value = Value(quoted.start(group), quoted[group], quoted=True)
     else:
-        position += text.startswith(('"', "'", "`"), position)  # its partner was cut off
+        position += text.startswith(('"', "'", "`"), position)  # the closing quote was cut off
         bare = _BARE().match(text, position, position + _JUDGED)
         if not bare or _CODE().match(bare[0]):
             return None
@@ -82,13 +83,13 @@ def read_value(text: str, position: int) -> Value | None:
 
 
 def end_of(value: Value, text: str) -> int:
-    """Where the whole value ends, however long it is."""
+    """Return where the whole value ends, even if `value.text` is only its start."""
     bare = None if value.quoted else _BARE().match(text, value.start)
     return value.start + len(_trim(bare[0]) if bare else value.text)
 
 
 def _trim(bare: str) -> str:
-    """Leave behind the punctuation of the sentence or code around a value."""
+    """Remove the punctuation of the sentence or code around a value."""
     if bare.endswith("..."):
         return bare
     closers = "".join(closer for closer, opener in _CLOSERS.items() if opener not in bare)

@@ -1,9 +1,9 @@
 """Word classes that the rules for sentences share."""
 
-from yantrik.redaction.patterns import words
+from yantrik.language.words import word_set
 
-# A password can be any word, but little is ever said *about* one. So the rules list the latter,
-# by class, and leave out regular participles, which `spoken.describes` knows by their ending.
+# A password can be any word, but few words are used to describe one, so those are listed instead.
+# Regular participles are left out: `remarks.describes` knows them by their ending.
 _GRAMMAR = """
     a an the this that these those it its my our your his her their in on at by of to for from with
     without under over inside behind within via per as and or but if so not no never always only
@@ -62,7 +62,7 @@ _TOPICS = """
     provider helper handler checker meter toggle
     property properties grant callback attribute column varchar char boolean integer enum
 """
-_ABROAD = """
+_OTHER_LANGUAGES = """
     falsch richtig korrekt ungültig gültig abgelaufen erforderlich leer sicher unsicher schwach
     stark geheim lang kurz neu alt weg nicht zu im noch sehr ein eine das der die mein dasselbe
     gespeichert geändert gesetzt gesperrt bekannt unbekannt vergessen nötig notwendig gleich
@@ -78,11 +78,11 @@ _ABROAD = """
     надёжный надежный сложный простой обязателен тот не это секрет
     błędne nieprawidłowe wymagane puste poprawne słabe fel felaktigt ogiltigt tomt yanlış geçersiz
 """
-DESCRIBING = words(_GRAMMAR + _VERBS + _QUALITIES + _TOPICS + _ABROAD)
+DESCRIBING = word_set(_GRAMMAR + _VERBS + _QUALITIES + _TOPICS + _OTHER_LANGUAGES)
 
 # What people have an account with. "Netflix password" is somebody's; "the password" may be a
 # manual's. Other names count by their capital letter or by "my".
-ACCOUNTS = words("""
+ACCOUNTS = word_set("""
     wifi wi-fi wlan ssid hotspot router modem nas laptop computer pc mac macbook ipad iphone tablet
     printer bank banking email e-mail mail work school home office guest admin root vpn portal
     netflix gmail google spotify amazon apple icloud outlook hotmail yahoo facebook instagram insta
@@ -90,10 +90,11 @@ ACCOUNTS = words("""
     steam xbox playstation psn nintendo disney hulu hbo youtube twitch microsoft windows uber airbnb
 """)
 
-_PASSWORD_ABROAD = """
+# "Password" in other languages.
+_TRANSLATIONS = """
     passwort kennwort contraseña contrasena mot_de_passe senha wachtwoord palavra-passe hasło haslo
     lösenord passord adgangskode salasana heslo jelszó şifre parola kata_sandi mật_khẩu пароль
     κωδικός_πρόσβασης كلمة_المرور كلمة_السر סיסמה पासवर्ड
     密码 密碼 口令 パスワード 비밀번호
 """
-FOREIGN = tuple(sorted(word.replace("_", " ") for word in words(_PASSWORD_ABROAD)))
+TRANSLATIONS = tuple(sorted(word.replace("_", " ") for word in word_set(_TRANSLATIONS)))

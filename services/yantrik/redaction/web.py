@@ -21,11 +21,10 @@ _AUTHORIZATION = Lazy(
 )
 _COOKIE = Lazy(r"\bcookie[\"']?: ?[\"']?([^\n\"']++)", re.IGNORECASE)
 _COOKIE_OPTION = Lazy(r"""(?<= )(?:-b|--cookie)[ =]("[^"\n]*+|'[^'\n]*+|\S++)""")
-_CRUMB = Lazy(rf"=([^\s;\"'{MASK}]{{12,}}+)")
+_COOKIE_VALUE = Lazy(rf"=([^\s;\"'{MASK}]{{12,}}+)")
 
 
 def find(text: str, lowered: str) -> Iterator[Finding]:
-    """URL passwords, authorization headers and cookies."""
     if "://" in text and "@" in text:
         yield from _urls(text)
     if "authorization" in lowered or "bearer " in lowered or "basic " in lowered:
@@ -36,11 +35,11 @@ def find(text: str, lowered: str) -> Iterator[Finding]:
         yield from _cookies(_COOKIE_OPTION(), text)
 
 
-def _cookies(jar: re.Pattern[str], text: str) -> Iterator[Finding]:
-    for cookies in jar.finditer(text):
-        for crumb in _CRUMB().finditer(text, *cookies.span(1)):
-            if is_random(crumb[1]):
-                yield Finding(*crumb.span(1), "cookie")
+def _cookies(pattern: re.Pattern[str], text: str) -> Iterator[Finding]:
+    for cookies in pattern.finditer(text):
+        for value in _COOKIE_VALUE().finditer(text, *cookies.span(1)):
+            if is_random(value[1]):
+                yield Finding(*value.span(1), "cookie")
 
 
 def _urls(text: str) -> Iterator[Finding]:

@@ -1,1 +1,1 @@
-"""Reading plain text by rule: what is worth keeping, its dates, and what it claims."""
+"""Reading plain text: its words and terms, its sensitivity, and whether it is worth keeping."""

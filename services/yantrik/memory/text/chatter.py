@@ -1,4 +1,8 @@
-"""Recognising talk that matters only for the moment. One lasting clause saves the whole text."""
+"""Recognising talk that matters only for the moment.
+
+"Thanks! Run the tests" is a request. One lasting clause, as in "Thanks! Always run the tests",
+makes the whole text worth keeping.
+"""
 
 import re
 
@@ -9,12 +13,11 @@ _REQUEST = "a one-off request"
 _NARRATION = "an agent's narration"
 _PLEASANTRY = "a greeting or acknowledgement"
 
-# Nobody chats for this long without saying something.
-_LONGEST = 1200
+_MAX_CHARACTERS = 1200  # a longer text is never chatter
 
 
 def _any_of(phrases: str) -> str:
-    """An alternation of comma-separated patterns, longest first."""
+    """Join comma-separated patterns into one alternation, longest first."""
     options = [" ".join(phrase.split()) for phrase in phrases.split(",")]
     return f"(?:{'|'.join(sorted(options, key=len, reverse=True))})"
 
@@ -169,8 +172,8 @@ _EMOJI = re.compile("[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f\u200d]|:-?[)(dp](
 
 
 def chatter_in(text: str) -> str | None:
-    """The kind of passing talk that `text` is, or None if any part of it may last."""
-    if len(text) > _LONGEST:
+    """Return the kind of chatter that the text is, or None if any part is worth keeping."""
+    if len(text) > _MAX_CHARACTERS:
         return None
     kinds = []
     plain = _EMOJI.sub(" ", text.lower().replace("’", "'"))
@@ -206,7 +209,7 @@ def _without_opening(sentence: str) -> str:
 
 
 def _is_cleft(clause: str) -> bool:
-    """As in "what's left is the migration": worded like a question, yet a statement."""
+    """Whether a statement only starts like a question: "what's left is the migration"."""
     return len(re.findall(r"\b(?:is|was|are)\b|'s\b", clause)) > 1
 
 
@@ -218,7 +221,7 @@ def _is_narration(first: str, sentence: str) -> bool:
     if first.startswith("let me"):
         return ": " not in sentence
     sentence = sentence.removesuffix(" first")  # the order of its own steps is no condition
-    return not _CONDITION.search(_EMBEDDED.sub("", sentence)) and not _is_telling(sentence)
+    return not _CONDITION.search(_EMBEDDED.sub("", sentence)) and not _has_second_verb(sentence)
 
 
 def _is_request(first: str, sentence: str, whole: str) -> bool:
@@ -229,18 +232,18 @@ def _is_request(first: str, sentence: str, whole: str) -> bool:
         return bool(_SHORT_IMPERATIVE.match(sentence)) and not _is_note(sentence)
     # The "if" of "check if it works" sets no condition.
     sentence = re.sub(r"\b(check|see|me) (?:if|when)\b", r"\1 whether", sentence)
-    return not _CONDITION.search(sentence) and not _is_telling(sentence)
+    return not _CONDITION.search(sentence) and not _has_second_verb(sentence)
 
 
 def _is_note(sentence: str) -> bool:
-    """A short phrase whose first word is a noun: "fix version 2.4", "read replica lags"."""
+    """Whether a short phrase starts with a noun: "fix version 2.4", "read replica lags"."""
     words = sentence.split()
     is_stated = len(words) == 3 and (words[2].endswith("s") or words[2][0].isdigit())
     return is_stated or ":" in sentence or bool(_CONDITION.search(sentence))
 
 
-def _is_telling(clause: str) -> bool:
-    """Whether the main clause has a verb of its own, beside the one that opens it."""
+def _has_second_verb(clause: str) -> bool:
+    """Whether the main clause has a verb besides its first word: "build takes 4 minutes"."""
     return _STATEMENT.search(_EMBEDDED.sub("", clause.partition(" ")[2])) is not None
 
 
@@ -250,11 +253,11 @@ def _is_statement(clause: str) -> bool:
         return False
     if clause.startswith(("if ", "or ", "when ")):
         return False
-    return _is_telling(clause) or bool(re.match(r"(?:we|i|my|our)\b\S*+ \S++ \S", clause))
+    return _has_second_verb(clause) or bool(re.match(r"(?:we|i|my|our)\b\S*+ \S++ \S", clause))
 
 
 def _states_while_asking(question: str) -> bool:
-    """As in "we moved to Postgres 16, can you update the docs?" and "could you always ...?"."""
+    """Whether a question also holds a fact or a rule: "we use Go now, can you fix the docs?"."""
     is_request = _POLITE.match(question) or question.startswith(
         ("remember", "did you know", "can we")
     )
@@ -268,7 +271,7 @@ def _states_while_asking(question: str) -> bool:
 
 
 def _opens_with_fact(clause: str) -> bool:
-    """Any clause of some length, in any language, that comes before the question itself."""
+    """Whether the clause before a question is long enough to be a fact, in any language."""
     asks = _ASKING.match(clause) or _POLITE.match(clause) or _IMPERATIVE.match(clause)
     frames = clause.startswith(("if ", "when ", "in ", "for ", "what ", "which ", "by the way"))
     return clause.count(" ") >= 3 and not asks and not frames

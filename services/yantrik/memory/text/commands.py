@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from yantrik.redaction.patterns import words
+from yantrik.language.words import word_set
 from yantrik.shellsyntax import TooComplex, empty_strings, split
 
 _IS_A_SCRIPT = re.compile(r"<<|(?:^|[;\n&|] *)(?:for|while|until|if|case|\(|\{)(?:\s|(?<=\())")
@@ -19,7 +19,7 @@ _LEAD_IN = re.compile(rf"{_LAUNCHERS}(?:\S*/)?")
 _WAY_OF_STARTING = re.compile(rf"^{_LAUNCHERS}(?:\S*bin/)?(?:(python|pip)[\d.]*(?= ))?")
 _VERBOSITY = re.compile(r"^(?:time|timeout \S+) | (?:-q+|-v+|--quiet|--verbose)(?= |$)")
 _PYTEST_STYLE = re.compile(r" (?:-[xsvq]+|-r[a-zA-Z]+|--(?:tb|color)[= ]\w+|--no-header)(?= |$)")
-_READ_ONLY = words("""
+_READ_ONLY = word_set("""
     ls ll la cat bat head tail less more grep egrep rg ag fd tree wc pwd which whereis type file
     stat du df diff cmp echo printf date whoami id uname ps top htop man printenv history clear
     true false test [ sleep cd pushd popd sort uniq cut tr nl column jq awk xxd od strings ldd nm

@@ -1,7 +1,7 @@
-"""Whether two texts say the same, letter for letter.
+"""Deciding whether two texts are duplicates.
 
 Case and a final stop do not count in prose. They do in anything that a machine reads: `-d` is
-not `-D`, 5 mW is not 5 MW, and `docker build .` is not `docker build`. They also do in a
+not `-D`, 5 mW is not 5 MW, and `docker build .` is not `docker build`. They also count in a
 word whose case is the only difference: `cd Documents` is not `cd documents`.
 """
 
@@ -26,8 +26,8 @@ def are_duplicates(one: str, other: str) -> bool:
     differing = [place for place, word in enumerate(ours) if word != theirs[place]]
     if len(differing) == 1 and _may_be_a_name(ours, differing[0]):
         return False
-    befores = ["", *ours][: len(ours)]
-    return all(map(_agree, ours, theirs, befores))
+    previous = ["", *ours][: len(ours)]
+    return all(map(_tokens_match, ours, theirs, previous))
 
 
 def _tokens(text: str) -> list[str]:
@@ -40,12 +40,12 @@ def _tokens(text: str) -> list[str]:
 
 
 def _may_be_a_name(tokens: list[str], place: int) -> bool:
-    """Not a small word, nor one that has a capital because it starts a sentence."""
+    """Whether case may matter here: the token is no stop word, and does not start a sentence."""
     starts_a_sentence = place == 0 or tokens[place - 1].endswith((".", "!", "?"))
     return not starts_a_sentence and tokens[place].lower() not in STOP_WORDS
 
 
-def _agree(one: str, other: str, before: str) -> bool:
+def _tokens_match(one: str, other: str, before: str) -> bool:
     if one == other:
         return True
     alike = one.lower() == other.lower() or one.upper() == other or one == other.upper()
@@ -53,7 +53,7 @@ def _agree(one: str, other: str, before: str) -> bool:
 
 
 def _is_prose(token: str, before: str) -> bool:
-    """Not a flag, path, identifier, lone letter or unit."""
+    """Whether the token is an ordinary word, and not a flag, path, identifier, letter or unit."""
     word = token.strip(_PUNCTUATION)
     if not _WORD.fullmatch(word) or _CAMEL_CASE.match(word) or token[0] in ".:":
         return False

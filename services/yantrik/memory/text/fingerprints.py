@@ -1,4 +1,7 @@
-"""An error without what changes from one occurrence to the next."""
+"""An error's fingerprint: its text without the details that change between occurrences.
+
+"a.py:12: cannot open /srv/x after 30 s" gives "cannot open # after #".
+"""
 
 import re
 from collections import Counter
@@ -8,7 +11,7 @@ _QUOTES = str.maketrans('‘’“”`"', "''''''")
 _READ_CHARACTERS = 300
 _CLOCK = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?"
 _PATH_LETTERS = r"\w.~+@%-"
-# In order. Each takes out one sort of detail.
+# Substitutions, applied in order. Each removes one sort of detail.
 _PLACES = (
     # A failed test's values, and its parameters.
     (r"^FAILED [^\s:]+(::[\w:]+).*", r"FAILED \1"),
@@ -51,12 +54,12 @@ _COMPARED = re.compile(r"FAILED .* - (?:AssertionError: )?assert (.+) == (.+)")
 
 
 def fingerprint(error: str) -> str:
-    """Of its first line. Paths, line numbers, ids and times do not count; names do."""
+    """Return the fingerprint of the first line. Names count; paths, ids and times do not."""
     return of_line(error.partition("\n")[0])
 
 
 def names_the_same_files(one: str, other: str) -> bool:
-    """Of two errors with one fingerprint, as when either says that a file is missing."""
+    """Whether two errors with the same fingerprint also have the same file names."""
     return len({of_line(error.partition("\n")[0], names=True) for error in (one, other)}) == 1
 
 
@@ -69,21 +72,21 @@ def persists(before: str, after: str) -> bool:
 
 
 def _listed(error: str) -> tuple[Counter[str], int]:
-    """Its lines, and how many more the output had."""
+    """Return the fingerprints of an error's lines, and the N of its ending "(and N more)"."""
     more = _MORE.search(error)
     lines = _MORE.sub("", error).split("\n")
     return Counter(of_line(line, names=True) for line in lines), int(more[1]) if more else 0
 
 
 def _is_another_assertion(before: str, after: str) -> bool:
-    """A wrong fix changes what a test got, and not also what it expected."""
+    """Whether both sides of the comparison changed. A wrong fix changes only one of them."""
     old, new = _COMPARED.match(before), _COMPARED.match(after)
     return bool(old and new and old[1] != new[1] and old[2] != new[2])
 
 
 @lru_cache(16384)
 def of_line(line: str, *, names: bool = False) -> str:
-    """With `names`, a path keeps its last part."""
+    """Return one line's fingerprint. With `names`, a path keeps its last part."""
     line = " ".join(line[:_READ_CHARACTERS].translate(_QUOTES).split())
     for pattern, replacement in _RULES[names]:
         line = pattern.sub(replacement, line)

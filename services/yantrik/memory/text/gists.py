@@ -1,4 +1,4 @@
-"""What is left of a sentence when its person, tense and order are taken away.
+"""Recognising a reworded sentence by its gists: its stems, without person, tense or order.
 
 "I had an affair with Jordan Pike in Lisbon" has the stems {affair, jordan, pike, lisbon}. Its
 gists are that set, and the sets of three or more stems that lack only a detail, such as
@@ -8,7 +8,6 @@ A new sentence rewords the old one if some of its stems make up a gist, unless i
 puts another value in place of the detail: "... with Jordan Pike in Porto".
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from enum import IntFlag
 from functools import reduce
@@ -17,14 +16,13 @@ from operator import or_
 from typing import NamedTuple
 
 from yantrik.memory.text import grammar_words as grammar
-from yantrik.memory.text.terms import terms
+from yantrik.memory.text.terms import CLITIC, terms
 from yantrik.memory.text.wording import Word
 
-_LEAST_STEMS, _MOST_STEMS = 3, 12
-_LONGEST_SHORT = 5  # words in the gist of a sentence that has too few stems
+_MIN_STEMS, _MAX_STEMS = 3, 12
+_MAX_RUN = 5  # a sentence with too few stems has a run of up to this many words as its gist
 _LINKING = grammar.PERSON | grammar.LINKS | grammar.PREPOSITIONS
 _GRAMMAR = _LINKING | grammar.SKIPPED | grammar.NEGATIONS
-_CLITIC = re.compile(r"'(s|m|re|ve|ll|d)$")
 _CLITIC_VERBS = {"m": "be", "re": "be", "ve": "have"}
 
 
@@ -45,8 +43,8 @@ _KINDS = Trait.WORD | Trait.NAME | Trait.VALUE
 class Token(NamedTuple):
     text: str
     kind: Trait  # NONE for a grammar word
-    place: int  # of its word in the sentence
-    phrase: int  # stems with no grammar word between them share this
+    place: int  # the index of its word in the sentence
+    phrase: int  # stems with no grammar word between them share this number
     detail: bool  # its phrase follows a preposition
 
 
@@ -58,39 +56,41 @@ class Sentence:
         self._stems = sorted(first.values(), key=lambda stem: stem.place)
 
     def gists(self, *, alone: bool) -> Iterator[tuple[str, Trait]]:
-        """A short sentence has a gist only if it is `alone`: "It is over there" tells nothing."""
+        """Yield each gist and its traits. A short sentence has one only if `alone` in its text."""
         stems = self._stems
         secrets = {stem for stem in stems if is_secret(stem.text, self.words)}
         secret = Trait.SECRET if secrets else Trait.NONE
-        if len(stems) < _LEAST_STEMS:
+        if len(stems) < _MIN_STEMS:
             if alone and stems:
                 run = self._short_run()
                 traits = secret | self._polarity(run)
-                yield from [(_in_order(run), traits)] * (len(run) >= _LEAST_STEMS)
-                yield from [(_as_set(stems), traits)] * bool(secret and len(stems) == 2)
+                if len(run) >= _MIN_STEMS:
+                    yield _in_order(run), traits
+                if secret and len(stems) == 2:
+                    yield _as_set(stems), traits
             return
-        for dropped in self._details(any_stem=bool(secret)):
-            kept = [stem for stem in stems if stem not in dropped]
-            telling = _LEAST_STEMS <= len(kept) <= _MOST_STEMS and 2 * len(kept) >= len(stems)
-            if telling and (not secret or secrets.intersection(kept)):
-                yield _as_set(kept), secret | self._polarity(kept) | _kinds(dropped)
+        for omitted in self._details(any_stem=bool(secret)):
+            kept = [stem for stem in stems if stem not in omitted]
+            is_specific = _MIN_STEMS <= len(kept) <= _MAX_STEMS and 2 * len(kept) >= len(stems)
+            if is_specific and (not secret or secrets.intersection(kept)):
+                yield _as_set(kept), secret | self._polarity(kept) | _kinds(omitted)
 
     def choices(self) -> Iterator[tuple[str, Sequence[Token]]]:
-        """Each selection of its tokens that could be another sentence's gist."""
+        """Yield each selection of this sentence's tokens that could be another sentence's gist."""
         stems, tokens = self._stems, self._tokens
         # A longer sentence may skip fewer stems, so that the cost stays in step with its length.
         skips = 4 if len(stems) <= 8 else 2 if len(stems) <= 12 else int(len(stems) <= 24)
-        for first, last in _spans(len(stems), _MOST_STEMS + skips):
+        for first, last in _spans(len(stems), _MAX_STEMS + skips):
             inner = stems[first + 1 : last]
             for size in range(max(len(inner) - skips, 0), len(inner) + 1):
                 for middle in combinations(inner, size):
                     yield _as_set(chosen := (stems[first], *middle, stems[last])), chosen
-        for first, last in _spans(len(tokens), _LONGEST_SHORT):
+        for first, last in _spans(len(tokens), _MAX_RUN):
             if last - first > 1 and tokens[last].kind:
                 yield _in_order(run := tokens[first : last + 1]), run
 
     def rewords(self, chosen: Sequence[Token], traits: Trait) -> bool:
-        """Whether it says the same as the sentence whose gist these tokens make up."""
+        """Whether this sentence says the same as the one whose gist the `chosen` tokens make up."""
         if traits & Trait.SECRET:  # "my PIN is not 482193" would bring the value back
             return True
         if self._polarity(chosen) != traits & Trait.NEGATED or self._is_about_another(chosen[0]):
@@ -101,16 +101,16 @@ class Sentence:
         if len(beside) > len(self._stems) - len(others):  # it is mostly about something else
             return False
         values = [stem for stem in others if stem.kind != Trait.WORD]
-        dropped, added = traits & _KINDS, _kinds([*beside, *values])
-        return not (dropped and added and (dropped & added or (dropped | added) & Trait.WORD))
+        omitted, added = traits & _KINDS, _kinds([*beside, *values])
+        return not (omitted and added and (omitted & added or (omitted | added) & Trait.WORD))
 
     def _details(self, *, any_stem: bool) -> Iterator[Sequence[Token]]:
-        """What an agent might leave out: nothing, a modifier, some phrases, or the end."""
+        """Yield the stems that a rewording may omit: none, a modifier, some phrases, or the end."""
         stems = self._stems
         phrases = [list(group) for _, group in groupby(stems, lambda stem: stem.phrase)]
         details = [phrase for phrase in phrases if phrase[0].detail]
         yield ()
-        if len(stems) > 2 * _MOST_STEMS:
+        if len(stems) > 2 * _MAX_STEMS:
             return
         for phrase in phrases:
             if any_stem or len(phrase) > 1:
@@ -120,9 +120,9 @@ class Sentence:
         yield from (stems[stems.index(phrase[0]) :] for phrase in phrases[1:])
 
     def _short_run(self) -> list[Token]:
-        """From the first stem to the last, as in "allergic to penicillin" or "I have diabetes"."""
+        """Return the tokens from the first stem to the last, as in "allergic to penicillin"."""
         end = self._tokens.index(self._stems[-1]) + 1
-        start = min(self._tokens.index(self._stems[0]), max(end - _LEAST_STEMS, 0))
+        start = min(self._tokens.index(self._stems[0]), max(end - _MIN_STEMS, 0))
         return self._tokens[start:end]
 
     def _clauses(self, tokens: Sequence[Token]) -> set[int]:
@@ -154,7 +154,10 @@ def negates(word: str) -> bool:
 
 
 def is_secret(word: str, around: Sequence[Word]) -> bool:
-    """Five digits, unless round. Where a code is spoken of: three, or a group as in 31-07-52."""
+    """Whether the word may be a code: it has five digits and is not a round number.
+
+    Near a word such as "PIN", three digits are enough, or several numbers as in 31-07-52.
+    """
     digits = 0 if word.isalpha() else sum(map(str.isdigit, word))
     if not digits or not any(other.text in grammar.CODES for other in around):
         return digits >= 5 and not word.endswith("00")
@@ -185,7 +188,7 @@ def _tokens(words: Sequence[Word]) -> Iterator[Token]:
 
 def _without_clitic(word: str) -> tuple[str, str]:
     """Split "i'm" into "i" and "be". The "'s" of "user's" stands for no verb."""
-    clitic = _CLITIC.search(word)
+    clitic = CLITIC.search(word)
     return (word[: clitic.start()], _CLITIC_VERBS.get(clitic[1], "")) if clitic else (word, "")
 
 

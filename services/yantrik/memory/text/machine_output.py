@@ -4,8 +4,8 @@ import re
 from itertools import pairwise
 
 # Enough to judge by, and it bounds the time spent on a huge paste.
-_SAMPLE = 16_384
-_LINE = 400
+_MAX_CHARACTERS = 16_384
+_MAX_LINE = 400
 
 _TOOL_CALL = re.compile(
     r"</?(?:[a-z]++:)?(?:function_(?:calls?|results?)|invoke|tool[_-](?:use|call|result|response"
@@ -75,7 +75,7 @@ _UNMISTAKABLE = re.compile(
     r"|NAME\s++(?:READY|STATUS)\s|(?:Loaded: loaded|Active: \w++) \(|\d++→"
     r"|(?:Exit code:? |(?:Process|Command) (?:exited|finished) with (?:exit )?code )\d++$"
 )
-# Lines that count as output only in each other's company.
+# Lines that count as output only when there are several.
 _LIKELY = re.compile(
     r"total \d++$|[\w.]*(?:Error|Exception)(?::|$)|(?:error|warning|fatal|hint|remote): "
     r"|\[?(?:INFO|DEBUG|WARN|WARNING|ERROR)\b|\[?\d\d:\d\d:\d\d"
@@ -102,8 +102,8 @@ _ERRORS_OWN_PROSE = re.compile(
 
 
 def machine_output_in(text: str) -> str | None:
-    """The kind of machine output that `text` is, or None if a person may have meant it."""
-    body = _unfenced(text)[:_SAMPLE]
+    """Return the kind of machine output that the text is, or None if a person may have meant it."""
+    body = _unfenced(text)[:_MAX_CHARACTERS]
     if _TOOL_CALL.match(body):
         return "the echo of a tool call"
     if _is_envelope(body):
@@ -120,7 +120,7 @@ def _unfenced(text: str) -> str:
 
 
 def _is_envelope(text: str) -> bool:
-    """A small object of the writer's own keys, such as {"editor": "helix"}, is a note."""
+    """Whether the text is a program's JSON. A small object such as {"editor": "helix"} is not."""
     if _JSON_LIST.match(text):
         return len(text) > 60 or not text.strip("[]{} ")
     if not _JSON_START.match(text) or _PROSE.search(_STRING.sub('""', text)):
@@ -149,7 +149,7 @@ def _is_path_or_slug(blob: str) -> bool:
 
 
 def _is_shell_output(text: str) -> bool:
-    lines = [line.rstrip()[:_LINE] for line in text.split("\n", 200)[:200] if line.strip()]
+    lines = [line.rstrip()[:_MAX_LINE] for line in text.split("\n", 200)[:200] if line.strip()]
     if not lines:
         return False
     if _PROMPT.match(lines[0]) and len(lines) > 1:
@@ -166,7 +166,7 @@ def _is_shell_output(text: str) -> bool:
 
 
 def _has_output_after_prompt(lines: list[str]) -> bool:
-    """Commands alone are a recipe that someone noted down."""
+    """Whether any line is not a command. Commands alone are a recipe, which is worth keeping."""
     return any(
         not (_PROMPT.match(line) or line.startswith("#") or previous.endswith("\\"))
         for previous, line in pairwise(lines)

@@ -1,4 +1,4 @@
-"""Reading what a triple says its object is."""
+"""Reading a triple's predicate as a label for its object."""
 
 import re
 
@@ -6,5 +6,5 @@ _AUXILIARY = re.compile(r"(?i)^(?:(?:has|have|had|uses?)[ _-]|(?:is|was|are)$)|[
 
 
 def name_of_object(subject: str, predicate: str) -> str:
-    """Both "nas has_password X" and "nas password is X" call X a password."""
+    """Return the label: "password" for both "nas has_password X" and "password is X"."""
     return _AUXILIARY.sub("", predicate) or subject

@@ -9,7 +9,7 @@ _NAME = re.compile(r"\b([^\W\d_]{2,24})(?:['’]s)?\b")
 
 
 def speaker_term(name: str) -> str:
-    """An index term that no word can produce."""
+    """Return the index term for a speaker. No ordinary word gives the same term."""
     return ANY_SPEAKER + name.casefold()
 
 
@@ -23,6 +23,6 @@ def possible_names(query: str) -> set[str]:
 
 
 def without(names: set[str], query: str) -> str:
-    """The query less these names, unless nothing else is left."""
+    """Remove these names from the query, unless nothing would be left."""
     rest = _NAME.sub(lambda found: "" if found[1].casefold() in names else found[0], query)
     return rest if any(map(str.isalnum, rest)) else query

@@ -1,4 +1,4 @@
-"""Cutting a summary into statements that can each stand alone as a memory."""
+"""Splitting a summary into statements that can each stand alone as a memory."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from yantrik.language.sentences import sentence_spans
 from yantrik.memory.text.machine_output import machine_output_in
 from yantrik.redaction.echo import BRIEFING_CLOSE, BRIEFING_OPEN, is_echo
 
-_OUR_OWN = "Yantrik's own briefing"
+_BRIEFING = "Yantrik's own briefing"
 
 _LINE = re.compile(r"\S[^\n]*")
 _FENCE = re.compile(r"(`{3,}+|~{3,}+)[^`]*+$")
@@ -37,11 +37,11 @@ class Sentence:
 class Statement:
     text: str
     sentences: tuple[Sentence, ...]
-    junk: str | None = None  # what it is, if its form shows that it is no fact
+    junk: str | None = None  # why it is no fact, such as "a heading"
 
 
 def statements(text: str) -> list[Statement]:
-    """One for each sentence, but one that leans on the last ("It needs Redis") stays with it."""
+    """Return a statement for each sentence. "It needs Redis" joins the sentence before it."""
     lines = list(_LINE.finditer(text))
     blocks = _blocks([line[0] for line in lines])
     found: list[Statement] = []
@@ -61,12 +61,12 @@ def statements(text: str) -> list[Statement]:
 
 
 def _blocks(lines: list[str]) -> dict[int, str]:
-    """The lines inside fences or briefings. One that is never closed hides nothing."""
+    """Name the code block or briefing that each line is in, by number. Skip unclosed blocks."""
     inside: dict[int, str] = {}
     opened, closing = 0, ""
     for number, line in enumerate(lines):
         if closing and closing in line:
-            what = _OUR_OWN if closing == BRIEFING_CLOSE else "a block of code"
+            what = _BRIEFING if closing == BRIEFING_CLOSE else "a block of code"
             inside |= dict.fromkeys(range(opened, number + 1), what)
             closing = ""
         elif BRIEFING_OPEN in line and BRIEFING_CLOSE not in line:
@@ -78,7 +78,7 @@ def _blocks(lines: list[str]) -> dict[int, str]:
 
 def _junk(line: str) -> str | None:
     if is_echo(line):
-        return _OUR_OWN
+        return _BRIEFING
     if _DATA.match(line):
         return "a data dump"
     return "a heading" if _HEADING.fullmatch(line) else None

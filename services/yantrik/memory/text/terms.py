@@ -1,6 +1,7 @@
 """Turning text into search terms, in any script.
 
-Terms and digests are stored. After a change here, memory/upgrades.py must renew the stored ones.
+"Fixing src/app.py" gives fix, app.py, src/app.py, src, app and py. Terms and digests are stored, so
+a change here needs an upgrade of the store, and a new tombstone scheme in wording.py.
 """
 
 import hashlib
@@ -12,15 +13,17 @@ from collections.abc import Iterator
 
 import Stemmer
 
+from yantrik.language.words import word_set
+
 # Scripts written without spaces: Thai, Lao, Myanmar, Khmer, kana, Han, and Hangul for its suffixes.
-_UNSPACED = (
+UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
     "\uf900-\ufaff\U00020000-\U0003134f"
 )
 _INDIC = "\u0900-\u0963\u0966-\u0dff"  # their vowel signs are not \w
-_LETTER = rf"(?:[^\W_{_UNSPACED}]|[{_INDIC}])"
-_TOKEN = re.compile(
-    rf"(?P<run>[{_UNSPACED}]+)"
+_LETTER = rf"(?:[^\W_{UNSPACED}]|[{_INDIC}])"
+TOKEN = re.compile(
+    rf"(?P<run>[{UNSPACED}]+)"
     rf"|(?P<word>{_LETTER}+(?:(?:[-./:@'+]|_+|::){_LETTER}+)*(?:\+\+|[#%])?)"
     r"|(?P<symbol>[\u2600-\u27bf\U0001f300-\U0001faff])"
 )
@@ -33,24 +36,23 @@ OPTIONAL_MARKS = re.compile(
     "[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0610-\u061a\u0640"
     "\u064b-\u065f\u0670\u06d6-\u06ed\u0730-\u074a\u08d3-\u08ff\u200c\u200d]"
 )
-_CLITIC = re.compile(r"'(?:s|m|re|ve|ll|d)$")
+CLITIC = re.compile(r"'(s|m|re|ve|ll|d)$")
 _LOOKALIKES = str.maketrans(
     {"’": "'", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
 )
 
-_STOP_WORDS_TEXT = """
+STOP_WORDS = word_set("""
     a about am an and any are as at be been being but by can could did do does doing for from had
     has have having he her hers him his how i if in into is it its me my of on or our she should so
     some than that the their them then there these they this those to too us very was we were what
     when where which while who whom why will with would you your
-"""
-STOP_WORDS = frozenset(_STOP_WORDS_TEXT.split())
+""")
 
 _per_thread = threading.local()  # a stemmer must not be shared
 
 
 def normalise(text: str) -> str:
-    """Without case, spacing or a final stop. Duplicates have this equal, and so do a few others."""
+    """Remove case, extra spaces and a final stop. Duplicates, and a few others, come out equal."""
     folded = unicodedata.normalize("NFC", text).casefold().replace("’", "'")
     return " ".join(folded.split()).rstrip(".!。 ")
 
@@ -61,7 +63,7 @@ def digest(text: str) -> int:
 
 
 def terms(text: str) -> list[tuple[str, str]]:
-    """(term, the word it came from) for each term, leaving out stop words unless that is all."""
+    """Return each term with the word it came from. Omit stop words, unless there are no others."""
     found: list[tuple[str, str]] = []
     for match in _tokens(text):
         token = match.group()
@@ -74,11 +76,13 @@ def terms(text: str) -> list[tuple[str, str]]:
 
 
 def plain_words(text: str) -> list[str]:
-    """Every word in order, unstemmed. C++ is not C, nor 3.13 two numbers, but a-b is a and b."""
-    words: list[str] = []
-    for match in _tokens(text):
-        words += match.group() if match.lastgroup == "run" else _JOINT.split(fold(match.group()))
-    return words
+    """Return every word in order, unstemmed."""
+    return [word for token in _tokens(text) for word in words_of(token)]
+
+
+def words_of(token: re.Match[str], marks: re.Pattern[str] = OPTIONAL_MARKS) -> list[str]:
+    """Split a match of TOKEN into folded words. C++ and 3.13 are one word each; a-b is two."""
+    return list(token[0]) if token.lastgroup == "run" else _JOINT.split(fold(token[0], marks))
 
 
 def has_optional_marks(text: str) -> bool:
@@ -92,7 +96,7 @@ def term_id(term: str) -> int:
 def _tokens(text: str) -> Iterator[re.Match[str]]:
     if not text.isascii():  # the marks go first, since a mark would split its word
         text = OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKC", text)).replace("’", "'")
-    return _TOKEN.finditer(text)
+    return TOKEN.finditer(text)
 
 
 def _word_terms(token: str) -> list[tuple[str, str]]:
@@ -101,10 +105,10 @@ def _word_terms(token: str) -> list[tuple[str, str]]:
         return [(token.lower(), token)]
     if token.isascii() and token.isalnum() and token[1:] == token[1:].lower():  # most words
         return [(_stem(plain := token.lower()), plain)]
-    whole = _CLITIC.sub("", fold(token))
+    whole = CLITIC.sub("", fold(token))
     if "'" in whole:
         return [(whole.replace("'", ""), whole)]
-    parts = _PART.findall(_CLITIC.sub("", fold(_CAMEL_HUMP.sub(" ", token))))
+    parts = _PART.findall(CLITIC.sub("", fold(_CAMEL_HUMP.sub(" ", token))))
     stemmed = [(_stem(part), part) for part in parts]
     if parts == [whole]:
         return stemmed
@@ -112,10 +116,11 @@ def _word_terms(token: str) -> list[tuple[str, str]]:
     return [(_stem(name) if name.isalpha() else name, name) for name in sorted(wholes)] + stemmed
 
 
-def fold(word: str) -> str:
+def fold(word: str, marks: re.Pattern[str] = OPTIONAL_MARKS) -> str:
+    """Remove case and accents."""
     if word.isascii():
         return word.lower()
-    plain = OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", word.casefold()))
+    plain = marks.sub("", unicodedata.normalize("NFD", word.casefold()))
     return unicodedata.normalize("NFC", plain).translate(_LOOKALIKES)
 
 

@@ -1,7 +1,7 @@
 """A text's words in order, for telling whether another text repeats it.
 
-Tombstones hold hashes of these words, and their text is gone. So this module has its own
-tokeniser, which must not change: add a scheme instead.
+Tombstones hold hashes of these words, and their text is gone. So the words of a scheme must not
+change, here or through terms.py: add a scheme instead.
 """
 
 import re
@@ -9,32 +9,21 @@ import unicodedata
 from typing import NamedTuple
 
 from yantrik.language.sentences import STOP
+from yantrik.language.words import word_set
 from yantrik.memory.text.statements import statements
+from yantrik.memory.text.terms import OPTIONAL_MARKS, TOKEN, UNSPACED, normalise, words_of
+
+__all__ = ["OPTIONAL_MARKS", "SCHEME", "UNSPACED", "Word", "line", "read", "sentences", "words"]
 
 # Scheme 1 splits a word at a vowel mark, and drops the dash of "-18" and "-D". Scheme 2 does not.
 SCHEME = 2
 
-UNSPACED = (
-    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-    "\uf900-\ufaff\U00020000-\U0003134f"
-)
-OPTIONAL_MARKS = re.compile(
-    "[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0610-\u061a\u0640"
-    "\u064b-\u065f\u0670\u06d6-\u06ed\u0730-\u074a\u08d3-\u08ff\u200c\u200d]"
-)
-_LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
-_TOKEN = re.compile(
-    rf"(?P<run>[{UNSPACED}]+)"
-    rf"|(?P<word>{_LETTER}+(?:(?:[-./:@'+]|_+|::){_LETTER}+)*(?:\+\+|[#%])?)"
-    r"|(?P<symbol>[\u2600-\u27bf\U0001f300-\U0001faff])"
-)
-_JOINT = re.compile(r"[-/:_]+")
+# The marks that scheme 1 removes from a word.
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]")
-_LOOKALIKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
-_FILLERS = frozenset(("a", "an", "the", "my", "our"))
+_FILLERS = word_set("a an the my our")
 _MORE_WORDS = re.compile(r"\s+\S")
 
-# What writers differ in: "3,200" and "3200", "50 mg" and "50mg", "Dr. Anand" and "Dr Anand".
+# Signs that writers may leave out: "3,200" or "3200", "50 mg" or "50mg", "Dr. Anand" or "Dr Anand".
 _OPTIONAL_SIGNS = re.compile(
     r"(?<=\d),(?=\d{3}\b)|(?<=\d) (?=(?i:[kcm]?[glm]|[kmgt]b)\b)"
     r"|(?:(?<=\b(?:Dr|Mr|Ms|St))|(?<=\bMrs)|(?<=\bProf))\.(?= )"
@@ -44,9 +33,7 @@ _OPTIONAL_SIGNS = re.compile(
 _SIGN = re.compile(r"[\s(\[=:~`\"'$€£][-−–][$€£]?$")
 _SENTENCE_END = re.compile(rf"{STOP}|\n")
 _CLAUSE_END = re.compile(r"[,;:(—、]\s|\s[-–—]+\s|[()—、]|^,$")
-_CONJUNCTIONS = frozenset(
-    ("and", "but", "because", "so", "although", "though", "which", "who", "while", "that")
-)
+_CONJUNCTIONS = word_set("and but because so although though which who while that")
 
 
 class Word(NamedTuple):
@@ -57,26 +44,29 @@ class Word(NamedTuple):
 
 
 def read(text: str, scheme: int = SCHEME) -> list[Word]:
-    """Case, accents, punctuation and articles do not count. C++ is not C, but a-b is a and b."""
+    """Return the words without case, accents or articles: "The Café, Bo" gives cafe and bo."""
     plain = " " + unicodedata.normalize("NFKC", text).replace("’", "'")
-    plain = plain if scheme == 1 or plain.isascii() else OPTIONAL_MARKS.sub("", plain)
-    plain = plain if scheme == 1 else _OPTIONAL_SIGNS.sub("", plain)
+    if scheme > 1:
+        plain = _OPTIONAL_SIGNS.sub("", OPTIONAL_MARKS.sub("", plain))
     found: list[Word] = []
     sentence = clause = end = 0
-    for match in _TOKEN.finditer(plain):
+    for match in TOKEN.finditer(plain):
         token, gap, end = match.group(), plain[end : match.start()], match.end()
-        parts = list(token) if match.lastgroup == "run" else _JOINT.split(_fold(token))
+        parts = words_of(match, _ACCENTS)
         if gap != " ":
-            ended = bool(_SENTENCE_END.search(gap))
-            sentence, clause = sentence + ended, clause + bool(ended or _CLAUSE_END.search(gap))
+            if _SENTENCE_END.search(gap):
+                sentence, clause = sentence + 1, clause + 1
+            elif _CLAUSE_END.search(gap):
+                clause += 1
             if scheme > 1 and (token[0].isdigit() or len(token) <= 2) and _SIGN.search(gap):
                 parts[0] = "-" + (token if len(parts) == 1 else parts[0])
         # "It is not true that ..." denies what follows, so it stays one clause.
-        clause += parts[0] in _CONJUNCTIONS and not (found and found[-1].text in ("true", "case"))
+        if parts[0] in _CONJUNCTIONS and not (found and found[-1].text in ("true", "case")):
+            clause += 1
         is_letter = scheme > 1 and token == "A" and not _MORE_WORDS.match(plain, end)  # "Room A"
         kept = (part for part in parts if is_letter or part not in _FILLERS)
         found += [Word(part, sentence, clause, token[0].isupper()) for part in kept]
-    return found or [Word(_bare(text), 0, 0, capital=False)]
+    return found or [Word(normalise(text), 0, 0, capital=False)]  # a text with no word, as ":-)"
 
 
 def words(text: str) -> list[str]:
@@ -88,19 +78,6 @@ def sentences(text: str) -> list[str]:
 
 
 def line(text: str, characters: int) -> str:
-    """One line, with no way to close a tag that the client puts around it."""
+    """Shorten the text to one line that cannot close a tag which a client puts around it."""
     whole = " ".join(text.split()).replace("</", "< /")
     return whole if len(whole) <= characters else whole[: characters - 1] + "…"
-
-
-def _fold(word: str) -> str:
-    if word.isascii():
-        return word.lower()
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFD", word.casefold()))
-    return unicodedata.normalize("NFC", plain).translate(_LOOKALIKES)
-
-
-def _bare(text: str) -> str:
-    """Stands for a text that has no word, such as ":-)"."""
-    folded = unicodedata.normalize("NFC", text).casefold().replace("’", "'")
-    return " ".join(folded.split()).rstrip(".!。 ")

@@ -22,7 +22,7 @@ class Verdict:
 
 
 def judge(text: str) -> Verdict:
-    """Sort a text whose controls and secrets are already gone."""
+    """Decide what to do with a text. Strip its controls and redact it first."""
     text = text.strip()
     if not text:
         return Verdict("rejected", "The text is empty.")

@@ -1,8 +1,8 @@
-"""Finds two memories that cannot both be true, with rules and word lists only.
+"""Finding contradictions between two texts, by rules and word lists.
 
-A text is cut into clauses (`clauses`), each clause becomes a claim (`parser`, `claims`), and
-two claims clash when they line up on everything but one value or their polarity (`rules`).
-Short claims that do not line up so exactly get a second look for one changed slot (`slots`).
+A text is split into clauses (`clauses`), and each becomes a claim (`parser`, `claims`). Two claims
+contradict each other if they agree on all but a negation or one value (`rules`, `competing`), as
+"Audit is on 12 March" and "Audit is on 13 March" do. `slots` has looser rules for short claims.
 """
 
 from .claims import read_claims
@@ -13,5 +13,5 @@ __all__ = ["Claims", "Contradiction", "compare", "find_contradiction", "read_cla
 
 
 def find_contradiction(older: str, newer: str) -> Contradiction | None:
-    """Say how two texts clash. To check one text against many, read it once and `compare`."""
+    """Compare two texts. To check one text against many, use `read_claims` once, then `compare`."""
     return compare(read_claims(older), read_claims(newer))

@@ -37,13 +37,13 @@ def read_claims(text: str) -> Claims:
 
 
 def _asserted(found: list[list[Token]]) -> list[list[Token]]:
-    """Less a leading condition: "if the build fails, retry" does not say that it fails."""
+    """Omit a leading condition: "if the build fails, retry" does not say that it fails."""
     supposes = len(found) > 1 and any(token.key in ("when", "if") for token in found[0][:1])
     return found[1:] if supposes else found
 
 
 def _is_about(draft: Draft, speaker: Token) -> bool:
-    """In talk, only a clause with a value or about the speaker's own life is more than a remark."""
+    """Whether a chat clause is more than a remark: it has a value, or is about the speaker."""
     if "person" not in draft.marks and any(term.token.amount is not None for term in draft.rest):
         return bool(draft.subject)
     draft.marks.add("talk")
@@ -51,7 +51,7 @@ def _is_about(draft: Draft, speaker: Token) -> bool:
 
 
 def _readings(draft: Draft) -> Iterator[Draft]:
-    """The clause as it stands and, for "A owns billing", also as "billing's owner is A"."""
+    """Yield the clause, and for "A owns billing" also "billing's owner is A"."""
     yield draft
     if not draft.subject or not draft.rest or draft.rest[0].article == "a":
         return
@@ -91,7 +91,7 @@ def _finish(draft: Draft) -> Claim:
 
 
 def _implied(draft: Draft) -> Iterator[str]:
-    """Keys that the other text may spell out: "Postgres" implies "database"."""
+    """Yield keys that the other text may spell out: "Postgres" implies "database"."""
     verb, person = draft.verb.key, "person" in draft.marks
     yield from words.VERB_NOUNS.get(verb, ())
     if verb == "go" and draft.rest and draft.rest[0].token.kind != "word":

@@ -24,7 +24,7 @@ _FIRST_PERSON = re.compile(r"\b(?:i|my|me|im)\b", re.IGNORECASE)
 
 
 def split_speaker(text: str) -> tuple[str, str]:
-    """Part "Dana: I moved" into speaker and words. "Timeout: 30 s" has no speaker."""
+    """Split "Dana: I moved" into speaker and words. "Timeout: 30 s" has no speaker."""
     text = text[:MAX_CHARACTERS].strip()
     found = _PREFIX.match(text)
     if not found:
@@ -37,7 +37,7 @@ def split_speaker(text: str) -> tuple[str, str]:
 
 
 def sentences(text: str) -> Iterator[str]:
-    """The statements of a text. A question asserts nothing."""
+    """Yield the sentences that are not questions."""
     parts = (part.strip(" \t\r-*•") for part in split_sentences(text))
     statements = (part for part in parts if part and not part.endswith(("?", "？")))
     return (part[:MAX_SENTENCE_CHARACTERS] for part in islice(statements, MAX_SENTENCES))

@@ -1,19 +1,7 @@
 """Decides whether two terms are competing values for one attribute."""
 
-from .dictionary import (
-    ADJECTIVES,
-    CATEGORY_KINDS,
-    GENERIC,
-    HABITS,
-    HAVING,
-    LIGHT,
-    LISTING,
-    NAMED,
-    QUALITIES,
-    SINGLE,
-    STATES,
-    VERB_NOUNS,
-)
+from . import dictionary as words
+from .dictionary import CATEGORY_KINDS, HAVING, LIGHT, LISTING, NAMED
 from .model import Claim, Term
 
 CALENDAR = frozenset({"day", "month", "year", "weekday", "quarter", "time"})
@@ -32,14 +20,14 @@ def values_compete(old: Term, new: Term, older: Claim, newer: Claim) -> bool:
         return False
     if one.amount is not None or other.amount is not None:
         return _competing_amounts(old, new, older, newer)
-    if old.link != new.link and older.verb == newer.verb and newer.verb in HABITS:
+    if old.link != new.link and older.verb == newer.verb and newer.verb in words.HABITS:
         return False
     if _is_list(older, newer):
-        return one.kind == other.kind and one.kind in STATES
+        return one.kind == other.kind and one.kind in words.STATES
     if one.kind in CATEGORY_KINDS and other.kind in CATEGORY_KINDS:
         shared = _attributes(older) & _attributes(newer) - NAMED - {older.verb}
         return one.kind == other.kind or bool(shared)
-    if {one.kind, other.kind} & QUALITIES and _attributes(older) <= NAMED:
+    if {one.kind, other.kind} & words.QUALITIES and _attributes(older) <= NAMED:
         return "job" in (one.kind, other.kind) and "job" in (older.verb, newer.verb)
     if one.key in LIGHT and other.key in LIGHT:
         return False
@@ -86,7 +74,7 @@ def _is_counted(term: Term, claim: Claim) -> bool:
 
 
 def _counts_noun(term: Term, claim: Claim) -> bool:
-    """Whether a bare number has its own noun, so that "400 tests" is no rival of "90 seconds"."""
+    """Whether a bare number has its own noun: "400 tests" does not compete with "90 seconds"."""
     after = claim.terms[claim.terms.index(term) + 1 :][:1]
     return term.token.kind == "number" and any(
         noun.phrase == term.phrase and noun.token.kind == "word" for noun in after
@@ -106,7 +94,7 @@ def _replaces(newer: Claim) -> bool:
 def _is_list(older: Claim, newer: Claim) -> bool:
     if {"only", "holder"} & (older.marks | newer.marks) or newer.verb == "switch":
         return False
-    if "change" in newer.marks and older.verb == newer.verb and newer.verb in HABITS:
+    if "change" in newer.marks and older.verb == newer.verb and newer.verb in words.HABITS:
         return False
     return older.verb in LISTING or newer.verb in LISTING or _lists_in_noun(older)
 
@@ -123,13 +111,13 @@ def _names_attribute(older: Claim, newer: Claim) -> bool:
 
 
 def _attributes(claim: Claim) -> set[str]:
-    named = {claim.verb, *VERB_NOUNS.get(claim.verb, ())} - HAVING
+    named = {claim.verb, *words.VERB_NOUNS.get(claim.verb, ())} - HAVING
     subject = [term.token.key for term in claim.terms if term.slot == "subject"]
     if claim.verb in ("be", "switch"):
         named.update(subject)
     elif "person" not in claim.marks or "holder" in claim.marks:
         named.add(claim.verb)
-    return named & SINGLE
+    return named & words.SINGLE
 
 
 def _is_name(term: Term) -> bool:
@@ -190,7 +178,7 @@ def is_adjective(term: Term) -> bool:
     token = term.token
     if token.kind != "word" or term.article:
         return False
-    return token.key in ADJECTIVES or token.text.endswith(_ADJECTIVE_ENDINGS)
+    return token.key in words.ADJECTIVES or token.text.endswith(_ADJECTIVE_ENDINGS)
 
 
 def _may_be_names(old: Term, new: Term, older: Claim, newer: Claim) -> bool:
@@ -216,6 +204,6 @@ def _shares_object(value: Term, older: Claim, newer: Claim) -> bool:
         term.slot == "rest"
         and term.phrase != value.phrase
         and term.token.key in newer.keys
-        and (term.token.key not in LIGHT or term.token.key in GENERIC)
+        and (term.token.key not in LIGHT or term.token.key in words.GENERIC)
         for term in older.terms
     )

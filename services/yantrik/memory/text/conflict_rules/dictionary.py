@@ -4,16 +4,13 @@ from collections.abc import Iterator
 
 import Stemmer
 
+from yantrik.language.words import base_forms
+
 from . import categories, grammar, lexicon
 
 Phrase = tuple[str, ...]
 
-PAST_FORMS = {
-    past: entry.partition(":")[0]
-    for entry in grammar.IRREGULAR_VERBS.split()
-    for past in entry.partition(":")[2].split(",")
-    if past
-}
+PAST_FORMS = base_forms(grammar.IRREGULAR_VERBS)
 _BASE_FORMS = PAST_FORMS | {"goes": "go", "called": "name"}
 # Words that the stemmer would misfile: "responsibility" is no "response", "expensive" no "expense".
 _BASE_FORMS |= {"responsibility": "own", "expensive": "pricey", "production": "prod"}

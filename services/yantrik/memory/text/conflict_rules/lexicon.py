@@ -215,7 +215,7 @@ KIN = """friend colleague sister brother cousin son daughter child aunt uncle ni
 # Predicates that list things, yet give each thing one number or one choice.
 HAVING = "have need use owner take keep get make work run do go"
 
-# Past events that happen once, so that two dates for them clash.
+# Past events that happen once, so that two dates for them conflict.
 ONCE = "birth found establish marry married graduate alive origin build hire join start name"
 
 # Words that narrow a claim to one setting.

@@ -1,4 +1,4 @@
-"""The shapes that reading a text and comparing two readings have in common."""
+"""The types that the parser produces and the rules compare."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple

@@ -1,4 +1,4 @@
-"""Parses one clause: subject, verb, the other phrases, polarity and markers."""
+"""Parsing one clause: subject, verb, the other phrases, polarity and markers."""
 
 import re
 from dataclasses import dataclass, field

@@ -1,18 +1,10 @@
-"""Compares two readings: line the claims up, and judge what is left over on each side."""
+"""Comparing two texts' claims: line them up, and judge the terms left over on each side."""
 
 from itertools import pairwise
 
+from . import dictionary as words
 from .competing import CALENDAR, values_compete
-from .dictionary import (
-    ACTIVITIES,
-    CATEGORY_KINDS,
-    DAY_PARTS,
-    IN_USE,
-    LIGHT,
-    PERSONAL,
-    SCOPES,
-    STATES,
-)
+from .dictionary import CATEGORY_KINDS, LIGHT, SCOPES
 from .model import SELF, Claim, Claims, Contradiction, Term
 from .slots import ValuePair, changed_slot
 from .templates import compare_templates
@@ -28,7 +20,7 @@ _MAX_UNMATCHED = 8
 
 
 def compare(older: Claims, newer: Claims) -> Contradiction | None:
-    """The first clash between two texts' claims, if there is one."""
+    """Return the first contradiction between two texts' claims, if there is one."""
     for new in newer.claims:
         for old in older.claims:
             found = _compare_claims(old, new) if _may_contradict(old, new) else None
@@ -43,7 +35,7 @@ def compare(older: Claims, newer: Claims) -> Contradiction | None:
 
 
 def _is_restated(claim: Claim, others: Claims) -> bool:
-    """A text that makes both claims holds that they fit together."""
+    """Whether the other text makes this claim too, and so holds that both are true."""
     return any(c.keys == claim.keys and c.negated == claim.negated for c in others.claims)
 
 
@@ -53,7 +45,7 @@ def _may_contradict(old: Claim, new: Claim) -> bool:
         return False
     shared = (old.keys & new.keys) - {"be"}
     if "talk" in old.marks:
-        return bool(shared - (LIGHT - PERSONAL) - old.subject) and _same_subject(old, new)
+        return bool(shared - (LIGHT - words.PERSONAL) - old.subject) and _same_subject(old, new)
     return bool(shared - LIGHT or (shared and old.subject == new.subject)) or _rejects(new, old)
 
 
@@ -135,7 +127,7 @@ def _weighty(terms: list[Term]) -> list[Term]:
 
 
 def _are_events(old: Claim, new: Claim) -> bool:
-    """What happened once may happen again differently. "The total was 40" is no event."""
+    """Whether these are past events, which may both be true. "The total was 40" is no event."""
     if "past" in old.marks and "past" in new.marks:
         dated = any(term.token.kind in CALENDAR for term in (*old.terms, *new.terms))
         return dated or old.verb not in ("be", "price") or "person" in old.marks
@@ -143,7 +135,7 @@ def _are_events(old: Claim, new: Claim) -> bool:
 
 
 def _rejection(old: Claim, new: Claim, left: list[Term], right: list[Term]) -> Contradiction | None:
-    """The newer claim turns down the very thing that the older one chose."""
+    """Return a contradiction if the newer claim rejects what the older one chose."""
     if not new.rejected or old.negated or new.negated or "past" in old.marks:
         return None
     rejected = {token.key for token in new.rejected} - LIGHT
@@ -171,7 +163,8 @@ def _denies(denial: Claim, claim: Claim, denied: list[Term], claimed: list[Term]
     denied, claimed = _weighty(denied), _weighty(claimed)
     if "change" in denial.marks:
         denied = _without_dates(denied, claimed)
-        if denial.verb == "have" and not denied and all(t.token.key in IN_USE for t in claimed):
+        is_about_use = all(term.token.key in words.IN_USE for term in claimed)
+        if denial.verb == "have" and not denied and is_about_use:
             return True
     if any(term.slot != "verb" for term in denied):
         return False
@@ -223,14 +216,14 @@ def _verbs_agree(old: Claim, new: Claim) -> bool:
 
 def _is_vague(claim: Claim) -> bool:
     """Whether the verb can stand in for another: "backups run", but not "I run"."""
-    if claim.verb in ACTIVITIES:
+    if claim.verb in words.ACTIVITIES:
         return claim.verb == "run" and SELF not in claim.subject
     return claim.verb in LIGHT
 
 
 def _lacks_attribute(claim: Claim, other: Claim) -> bool:
     return (
-        claim.verb in PERSONAL
+        claim.verb in words.PERSONAL
         and claim.verb not in other.keys
         and bool({"person", "holder"} & claim.marks or claim.verb in ("owner", "lead", "name"))
     )
@@ -245,7 +238,7 @@ def _beside(value: Term, terms: list[Term]) -> list[Term]:
 
 
 def _rest_agrees(left: list[Term], right: list[Term], value: Term, old: Claim, new: Claim) -> bool:
-    """Whether the words around two rival values leave them about the same thing."""
+    """Whether the words around two competing values leave them about the same thing."""
     changed = "change" in new.marks
     if old.verb != new.verb and (_is_predicate(left, old) or _is_predicate(right, new)):
         return False
@@ -263,7 +256,7 @@ def _rest_agrees(left: list[Term], right: list[Term], value: Term, old: Claim, n
         if any(term.phrase == 0 and not term.link for term in left + right):
             return False
         return not _scopes_differ(left, right) and not any(map(_limits, left + right))
-    is_choice = value.token.kind in CATEGORY_KINDS - STATES
+    is_choice = value.token.kind in CATEGORY_KINDS - words.STATES
     return not any(_limits(term) or (is_choice and term.phrase == 0) for term in left + right)
 
 
@@ -274,11 +267,11 @@ def _without_range_end(terms: list[Term], start: Term) -> list[Term]:
 
 def _is_predicate(terms: list[Term], claim: Claim) -> bool:
     """Whether a leftover word follows "is" and so does the work of a verb."""
-    return claim.verb == "be" and any(term.token.kind in STATES for term in terms)
+    return claim.verb == "be" and any(term.token.kind in words.STATES for term in terms)
 
 
 def _tells_when(term: Term) -> bool:
-    return term.token.kind in CALENDAR or term.token.key in DAY_PARTS
+    return term.token.kind in CALENDAR or term.token.key in words.DAY_PARTS
 
 
 def _counts(terms: list[Term], old: Claim, new: Claim) -> bool:

@@ -14,7 +14,7 @@ ValuePair = tuple[Term, Term]
 
 
 def changed_slot(old: Claim, new: Claim, left: list[Term], right: list[Term]) -> ValuePair | None:
-    """The two values, if that is all that differs. `left` and `right` are what the other lacks."""
+    """Return the two values, if only they differ. `left` and `right` are the unmatched terms."""
     if "talk" in old.marks | new.marks or max(len(old.terms), len(new.terms)) > _MAX_TERMS:
         return None
     if right and _is_renamed(old, new, right):
@@ -32,7 +32,7 @@ def changed_slot(old: Claim, new: Claim, left: list[Term], right: list[Term]) ->
 
 
 def _is_refilled(old: Claim, new: Claim, left: list[Term], right: list[Term]) -> bool:
-    """The same words around two values of one sort."""
+    """Whether the claims have the same words around two values of one sort."""
     # An update may bring its own verb and preposition.
     changed = "change" in new.marks
     left, right = ([t for t in side if t.slot != "verb"] for side in (left, right))
@@ -96,7 +96,7 @@ def _takes_one_value(old: Claim, new: Claim, value: Term) -> bool:
 
 
 def _is_other_way(old: Claim, new: Claim, left: list[Term], right: list[Term]) -> bool:
-    """One journey made two ways: "walks to work", "takes the bus to work"."""
+    """Whether one journey is made two ways: "walks to work", "takes the bus to work"."""
     return any(term.link == "to" and term.token.key in new.keys for term in old.terms) and all(
         len(side) == 1 and (side[0].token.key in words.WAYS or side[0].token.kind == "transport")
         for side in (left, right)
@@ -104,7 +104,7 @@ def _is_other_way(old: Claim, new: Claim, left: list[Term], right: list[Term]) -
 
 
 def _is_other_agent(passive: Claim, active: Claim, ours: list[Term], theirs: list[Term]) -> bool:
-    """Two people for one task: "tickets are triaged by A", "B triages the tickets"."""
+    """Whether two people do one task: "tickets are triaged by A", "B triages the tickets"."""
     if passive.verb != active.verb or "person" not in active.marks:
         return False
     return all(t.link == "by" for t in ours) and all(t.slot == "subject" for t in theirs)

@@ -2,26 +2,23 @@
 
 import re
 
+from yantrik.language.words import word_set
+
 from .model import Contradiction, Template
 
 _PIECE = re.compile(r"\d+(?:[.:,/-]\d+)*|[\u3040-\u30ff\u4e00-\u9fff]|[^\W\d]+")
-_FOREIGN_WORDS = """der das ist sind und ein eine nicht kein keine ich mein meine um wir auf hat
+_FOREIGN = word_set("""der das ist sind und ein eine nicht kein keine ich mein meine um wir auf hat
     kostet le les est sont une je mon ne pas du des à el los las es está son una mi tiene del il è
-    sono della di che não é uma meu minha het een niet mijn är och på jest nie się la"""
-_CALENDAR_WORDS = """januar februar märz april mai juni juli august september oktober november
+    sono della di che não é uma meu minha het een niet mijn är och på jest nie się la""")
+_CALENDAR = word_set("""januar februar märz april mai juni juli august september oktober november
     dezember montag dienstag mittwoch donnerstag freitag samstag sonntag janvier février mars avril
     juin juillet août septembre octobre novembre décembre lundi mardi mercredi jeudi vendredi samedi
     dimanche enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre
-    diciembre lunes martes miércoles jueves viernes sábado domingo"""
-_NEGATION_WORDS = "nicht nie ne n pas jamais no nunca não non niet inte не 不 没"
-_ENGLISH_WORDS = "the is are was has have of to and with for at my on it not from by"
-_FOREIGN = frozenset(_FOREIGN_WORDS.split())
+    diciembre lunes martes miércoles jueves viernes sábado domingo""")
+_NEGATIONS = word_set("nicht nie ne n pas jamais no nunca não non niet inte не 不 没")
+_ENGLISH = word_set("the is are was has have of to and with for at my on it not from by")
 # One of these alone proves nothing: "Los Angeles", "9am EST".
-_ALSO_ENGLISH = frozenset({"los", "las", "la", "le", "el", "est", "son", "hat", "mi", "um", "mon"})
-_ALSO_ENGLISH |= {"di", "il", "du", "des", "del", "es", "ne", "jest"}
-_CALENDAR = frozenset(_CALENDAR_WORDS.split())
-_NEGATIONS = frozenset(_NEGATION_WORDS.split())
-_ENGLISH = frozenset(_ENGLISH_WORDS.split())
+_ALSO_ENGLISH = word_set("los las la le el est son hat mi um mon di il du des del es ne jest")
 _NOW = frozenset({"jetzt", "nun", "mehr", "maintenant", "ahora", "ya", "agora", "теперь"})
 _LAST_LATIN_LETTER = "\u024f"
 
@@ -54,9 +51,8 @@ def compare_templates(older: Template, newer: Template) -> Contradiction | None:
         (old, new) for old, new in zip(older.values, newer.values, strict=True) if old != new
     ]
     if older.negated != newer.negated:
-        return (
-            None if changed else Contradiction("negation", f'"{older.text}" against "{newer.text}"')
-        )
+        reason = f'"{older.text}" against "{newer.text}"'
+        return None if changed else Contradiction("negation", reason)
     # With two differences, one is likely the scope of the other.
     if len(changed) == 1 and not older.negated:
         return Contradiction("value", f'"{changed[0][0]}" against "{changed[0][1]}"')

@@ -3,30 +3,18 @@
 import re
 from collections.abc import Sequence
 
+from yantrik.language.words import MONTHS, SMALL_NUMBERS, numbered
+
 from .model import Token
 
 # The tokens that were read, and how many words they took.
 Reading = tuple[list[Token], int]
 
-
-def _numbered(words: str, start: int = 1, step: int = 1) -> dict[str, int]:
-    return {
-        spelling: start + step * place
-        for place, word in enumerate(words.split())
-        for spelling in word.split("/")
-    }
-
-
-MONTHS = _numbered("""january/jan february/feb march/mar april/apr may june/jun july/jul august/aug
-    september/sep/sept october/oct november/nov december/dec""")
-WEEKDAYS = _numbered("""monday/mondays/mon tuesday/tuesdays/tue/tues wednesday/wednesdays/wed
+WEEKDAYS = numbered("""monday/mondays/mon tuesday/tuesdays/tue/tues wednesday/wednesdays/wed
     thursday/thursdays/thu/thurs friday/fridays/fri saturday/saturdays sunday/sundays""")
-NUMBERS = _numbered(
-    """zero one/once two/twice three four five six seven eight nine ten eleven twelve/dozen thirteen
-    fourteen fifteen sixteen seventeen eighteen nineteen""",
-    start=0,
-) | _numbered("twenty thirty forty fifty sixty seventy eighty ninety", start=20, step=10)
-ORDINALS = _numbered("first second third fourth fifth sixth seventh eighth ninth tenth")
+NUMBERS = SMALL_NUMBERS | {"zero": 0, "once": 1, "twice": 2, "dozen": 12}
+NUMBERS |= numbered("twenty thirty forty fifty sixty seventy eighty ninety", start=20, step=10)
+ORDINALS = numbered("first second third fourth fifth sixth seventh eighth ninth tenth")
 SCALES = {"hundred": 1e2, "thousand": 1e3, "k": 1e3, "grand": 1e3, "million": 1e6, "billion": 1e9}
 CLOCK_WORDS = {"noon": 720, "midday": 720, "midnight": 0}
 
@@ -186,11 +174,8 @@ def _day_and_month(words: list[str], before: str) -> Reading | None:
     if day := _day(words[after]):
         return [_value("day", day), _value("month", MONTHS[first])], after + 1
     # Alone, "May" and "Jan" are as likely a verb and a person.
-    if (
-        before in _DATE_LINKS | {"mid", "early", "late"}
-        or len(first) > 5
-        or _YEAR.fullmatch(words[1])
-    ):
+    has_preposition = before in _DATE_LINKS | {"mid", "early", "late"}
+    if has_preposition or len(first) > 5 or _YEAR.fullmatch(words[1]):
         return [_value("month", MONTHS[first])], 1
     return None
 

@@ -1,4 +1,4 @@
-"""Is a text about health, about money, or private? A mind needs a grant for each class."""
+"""Classing a text as health, finance or private. An agent needs a grant to read each class."""
 
 import re
 
@@ -14,7 +14,7 @@ from yantrik.models.windows import windows
 
 __all__ = ["CLASSES", "classify"]
 
-# Plain minds cannot see health or finance anyway, so a slight doubt does not add `private` to them.
+# A health or finance text is hidden already, so it needs this higher margin to be private too.
 _HIDDEN_ALREADY = 1.5
 _NUMBERS = {"code", "identity"}
 _CLAUSE_END = re.compile(rf"(?:{STOP})\s?|[,;]\s|\n|\s(?:and|but|because|so)\s")
@@ -34,14 +34,14 @@ def classify(
     if "account" in kinds:
         found.add("finance")
     elif found and kinds & _NUMBERS and not has_account(text):
-        found = _told_beside_the_numbers(text, found)
+        found = _classes_without_numbers(text, found)
     if kinds - {"account"} or without_private(text) != text:
         found.add("private")
     return frozenset(found)
 
 
 def _health_and_finance(text: str, vectors: Floats | None, embedder: str) -> set[str]:
-    """The vectors can add a class but never take one away: a miss leaks, a false alarm hides."""
+    """Class by the lexicon, then let the vectors add a class. They never take one away."""
     evidence = weigh(text)
     found = {name for name in CLASSES if evidence.points[name] >= ENOUGH}
     if vectors is not None and probe.load().reads(embedder, vectors):
@@ -51,7 +51,7 @@ def _health_and_finance(text: str, vectors: Floats | None, embedder: str) -> set
     return found
 
 
-def _told_beside_the_numbers(text: str, found: set[str]) -> set[str]:
+def _classes_without_numbers(text: str, found: set[str]) -> set[str]:
     """Drop the classes that come only from the name of a code or an identity number.
 
     "My tax number is 12345678" is only private. With "and I owe $900" it is finance too.

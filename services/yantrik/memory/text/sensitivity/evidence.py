@@ -1,4 +1,4 @@
-"""How strongly the words of a text speak for each class."""
+"""Scoring a text for health and finance by the lexicon's terms."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from yantrik.language.sentences import split_sentences
 from yantrik.memory.text.sensitivity import lexicon
 from yantrik.memory.text.sensitivity.numbers import has_account
-from yantrik.memory.text.sensitivity.tokens import plain
+from yantrik.memory.text.sensitivity.tokens import overlapping, plain
 
 ENOUGH = 2.0  # points that class a text by its words alone
 
@@ -16,7 +16,7 @@ _LIKELY, _HINT, _PERSONAL = 2.0, 0.8, 0.5
 _TECHNICAL, _TECHNICAL_AND_PERSONAL = 0.4, 0.6
 
 # Terms further apart than a stretch do not bear on each other. No term is longer than the overlap.
-_STRETCH_WORDS, _OVERLAP_WORDS = 50, 8
+_STRETCH_WORDS, _STEP_WORDS = 50, 42
 # These end no sentence: the line break of a wrapped line, and the stop in "Rs. 500".
 _FALSE_END = re.compile(r"\n(?!\r?\n|[*#-])|(?<=\bRs)\.(?=\s)")
 _CODE = re.compile(r"`|[a-z]_[a-z]|\w\(\)|\s--[a-z]|\w\.(?:py|rs|go|tsx?|js|json|ya?ml|toml|sh)\b")
@@ -51,11 +51,9 @@ def weigh(text: str) -> Evidence:
 
 
 def _stretches(text: str) -> Iterator[str]:
-    """The sentences, with long ones cut into overlapping parts."""
+    """Yield the sentences, with long ones cut into overlapping parts."""
     for sentence in split_sentences(re.sub(r";\s", "\n", _FALSE_END.sub(" ", text))):
-        words = sentence.split()
-        for start in range(0, max(len(words) - _OVERLAP_WORDS, 1), _STRETCH_WORDS - _OVERLAP_WORDS):
-            yield " ".join(words[start : start + _STRETCH_WORDS])
+        yield from map(" ".join, overlapping(sentence.split(), _STRETCH_WORDS, _STEP_WORDS))
 
 
 def _points(kinds: list[str], personal: bool, technical: bool) -> float:

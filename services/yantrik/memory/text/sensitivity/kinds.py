@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from yantrik.language.sentences import split_sentences
 from yantrik.memory.text.sensitivity import private, shapes
 from yantrik.memory.text.sensitivity.probe import Floats
-from yantrik.memory.text.sensitivity.tokens import plain
+from yantrik.memory.text.sensitivity.tokens import overlapping, plain
 from yantrik.models.windows import windows
 from yantrik.redaction.codes import may_be_wallet_phrase
 
@@ -17,7 +17,7 @@ Embed = Callable[[str], Floats]  # gives the vectors of a text's passages
 _FALSE_END = re.compile(r"(?:(?<!\d)\d\.|[.!?][\"'”’)]++)(?= )")
 _PART_WORDS, _STEP_WORDS = 14, 7
 _SUSPECT = -2.5  # a text whose margin by words is above this is worth a vector of its own
-_MOST_SUSPECTS = 6  # which bounds the cost of a write
+_MAX_SUSPECTS = 6  # which bounds the cost of a write
 # A passage of several sentences can pair one sentence's words with another's number.
 _MIXED = 1.5
 
@@ -33,15 +33,18 @@ def kinds_in(text: str, vectors: Floats | None, embed: Embed | None, bar: float 
         margins = [found - _MIXED for found in margins] + _one_by_one(sentences, embed)
         bar += math.log(len(sentences)) / 4  # each is a chance of a false alarm
     kinds = {private.KINDS[found.argmax()] for found in margins if found.max() > bar}
-    kinds |= {"password"} if may_be_wallet_phrase(text) else set()
-    return kinds | ({"identity"} if shapes.has_identity_number(plain(text)) else set())
+    if may_be_wallet_phrase(text):
+        kinds.add("password")
+    if shapes.has_identity_number(plain(text)):
+        kinds.add("identity")
+    return kinds
 
 
 def _one_by_one(texts: list[str], embed: Embed | None) -> list[Floats]:
     """Return each text's margins. The likeliest few are embedded, and the rest go by words."""
     model = private.load()
     margins = list(map(model.margins, texts))
-    for at in sorted(range(len(texts)), key=lambda at: -margins[at].max())[:_MOST_SUSPECTS]:
+    for at in sorted(range(len(texts)), key=lambda at: -margins[at].max())[:_MAX_SUSPECTS]:
         if embed and margins[at].max() > _SUSPECT:
             margins[at] = model.margins(texts[at], embed(texts[at])[0])
     return margins
@@ -51,7 +54,6 @@ def _sentences(text: str) -> Iterator[str]:
     """Yield the sentences and lines that have a word, with long ones cut into overlapping parts."""
     text = _FALSE_END.sub(r"\g<0>,", text).replace("; ", ";\n")
     for sentence in split_sentences(text, at_every_stop=True):
-        words = sentence.split()
-        for start in range(0, max(len(words) - _STEP_WORDS, 1), _STEP_WORDS):
-            if any(map(str.isalpha, part := " ".join(words[start : start + _PART_WORDS])[:240])):
+        for words in overlapping(sentence.split(), _PART_WORDS, _STEP_WORDS):
+            if any(map(str.isalpha, part := " ".join(words)[:240])):
                 yield part

@@ -2,7 +2,7 @@
 
 A list has sections, each headed by a [kind]. Terms are separated by commas or lines. In a term,
 a|b is either word, a? may be left out, and the last word also matches its plural. A word in
-capitals matches only in capitals. tokens.py has the stand-ins: my, <money>, <sum>, <dose>, <n>.
+capitals matches only in capitals. tokens.py has the placeholders: my, <money>, <sum>, <dose>, <n>.
 """
 
 import re
@@ -40,7 +40,7 @@ class Lexicon:
                 self._add(term, sense)
 
     def find(self, sentence: str) -> dict[str, list[Sense]]:
-        """The terms of a plain sentence. The longest wins: "technical debt" hides "debt"."""
+        """Return a sentence's terms. The longest wins: "technical debt" hides "debt"."""
         words = tokens(sentence, self._acronyms)
         found: dict[str, list[Sense]] = {}
         covered = 0

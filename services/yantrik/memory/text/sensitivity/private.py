@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from yantrik.memory.text.sensitivity import shapes
 from yantrik.memory.text.sensitivity.numbers import without_accounts
 from yantrik.memory.text.sensitivity.probe import Floats
-from yantrik.memory.text.sensitivity.tokens import plain
+from yantrik.memory.text.sensitivity.tokens import overlapping, plain
 
 WEIGHTS = "private.npz"
 # The log odds above which a text is of a kind: with a vector, and by words alone.
@@ -79,18 +79,17 @@ def has_value(tokens: list[str]) -> bool:
 
 
 def read(text: str) -> list[str]:
-    """Bank accounts and cards are left out: they are finance, though they look like ids."""
+    """Return the tokens, without bank accounts and cards: those look like ids, but are finance."""
     return shapes.read(without_accounts(plain(text)))
 
 
 def stretches(tokens: list[str]) -> list[list[str]]:
-    """Overlapping parts. They cross line ends, since a heading can name the code below it."""
-    starts = range(0, max(len(tokens) - _STEP_TOKENS, 1), _STEP_TOKENS)
-    return [tokens[start : start + _STRETCH_TOKENS] for start in starts]
+    """Return overlapping parts. They cross lines, since a heading can name the code below it."""
+    return overlapping(tokens, _STRETCH_TOKENS, _STEP_TOKENS)
 
 
 def word_features(tokens: list[str]) -> Features:
-    """Each token, its letter groups, and each pair of tokens. Near a value, tokens count twice."""
+    """Hash each token, its letter groups, and each pair. Tokens near a value count twice."""
     values = [place for place, token in enumerate(tokens) if shapes.is_value(token)]
     general = ["<value>" if shapes.is_value(token) else token for token in tokens]
     pairs = {
@@ -102,8 +101,8 @@ def word_features(tokens: list[str]) -> Features:
         (token, any(abs(place - value) <= _NEAR_TOKENS for value in values))
         for place, token in enumerate(tokens)
     ):
-        parts += [_spelling(token, ""), _spelling(token, "near ")][: 1 + near]
-    parts.append(_hashed(["any value"] * bool(values), 1))
+        parts += [_spelling(token, prefix) for prefix in (("", "near ") if near else ("",))]
+    parts.append(_hashed(["any value"] if values else [], 1))
     buckets, amounts = map(np.concatenate, zip(*parts, strict=True))
     bias = _hashed(["bias"], 3)
     scale = np.float32(max(len(tokens), 3) ** -0.25)
@@ -111,14 +110,14 @@ def word_features(tokens: list[str]) -> Features:
 
 
 def vector_features(vector: Floats, tokens: list[str]) -> Floats:
-    """The vector, and again if there is a value: "door code" is private only beside one."""
+    """Return the vector, repeated if there is a value: "door code" is private only beside one."""
     with_bias = np.append(vector * 4, np.float32(1))
     return np.concatenate([with_bias, with_bias * has_value(tokens)])
 
 
 @lru_cache(maxsize=4096)
 def _spelling(token: str, prefix: str) -> Features:
-    """Letter groups let a typo, a compound or another form count like the word."""
+    """Hash a token and its letter groups, so that a typo or compound counts like the word."""
     padded = f" {token[:24]} "
     sizes = () if token[0] == "<" else (3, 4, 5) if token.isascii() else (2, 3, 4)
     groups = [padded[at : at + size] for size in sizes for at in range(len(padded) - size + 1)]

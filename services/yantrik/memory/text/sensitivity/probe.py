@@ -32,12 +32,12 @@ class Probe:
         return embedder == self.embedder and vectors.shape[1] + _CONTEXT == self.weights.shape[1]
 
     def scores(self, vector: Floats, evidence: Evidence) -> Floats:
-        """For each class: above 0 if the passage is of it."""
+        """Return a score for each class, which is above 0 if the passage belongs to it."""
         points = np.array([evidence.points[name] for name in CLASSES], np.float32)
         return self.weights @ features(vector, evidence) + PER_POINT * points
 
     def classes(self, vector: Floats, evidence: Evidence, passages: int) -> set[str]:
-        """Each passage is a chance of a false alarm, so one among many must be clearer."""
+        """Return a passage's classes. The more passages its text has, the higher it must score."""
         if not vector.any():  # the model could read none of it
             return set()
         scores = self.scores(vector, evidence) - math.log(passages)

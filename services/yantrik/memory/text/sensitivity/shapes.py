@@ -89,7 +89,7 @@ def _digits(written: str) -> str:
         return "<small>"
     if re.fullmatch(r"19[3-9]\d|20[0-3]\d", written):
         return "<year>"
-    dialled = "-0" * (count in (10, 11) and written[0] == "0")  # as most phone numbers are
+    dialled = "-0" if count in (10, 11) and written[0] == "0" else ""  # like a phone number
     return f"<{'digits' if written.isdigit() else 'groups'}{min(count, 12)}{dialled}>"
 
 

@@ -1,4 +1,4 @@
-"""Cutting a sentence into the words and stand-ins that the lexicon is written in."""
+"""Splitting a sentence into the words and placeholders that the lexicon is written in."""
 
 import re
 import unicodedata
@@ -28,8 +28,13 @@ _POSSESSIVES = frozenset({"my", "his", "her", "our", "their", "your"})
 _NOT_OWNERS = frozenset({"he", "she", "it", "that", "there", "here", "what", "who", "let"})
 
 
+def overlapping(words: list[str], size: int, step: int) -> list[list[str]]:
+    """Cut the words into parts of `size`, which start `step` apart."""
+    return [words[at : at + size] for at in range(0, max(len(words) - size + step, 1), step)]
+
+
 def plain(text: str) -> str:
-    """Without accents, invisible characters and typographic variants."""
+    """Remove accents, invisible characters and typographic variants."""
     if text.isascii():
         return text
     bare = _MARKS.sub("", unicodedata.normalize("NFKD", text.replace("’", "'")))
@@ -37,7 +42,7 @@ def plain(text: str) -> str:
 
 
 def tokens(sentence: str, acronyms: frozenset[str]) -> list[str]:
-    """In lower case but for the acronyms, so that AIDS is not "aids" nor MS "ms"."""
+    """Return the tokens in lower case, except acronyms: AIDS is not "aids", nor MS "ms"."""
     found = []
     for match in _TOKEN.finditer(sentence):
         word = match["word"]

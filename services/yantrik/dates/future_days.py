@@ -5,19 +5,14 @@ from calendar import monthrange
 from datetime import date, datetime, timedelta
 
 from yantrik.dates import spans
-from yantrik.dates.stamps import UNKNOWN_FORM, read_stamp
-from yantrik.dates.vocabulary import MONTH, MONTHS, WEEKDAYS
+from yantrik.dates.stamps import start_of_stamp
+from yantrik.dates.vocabulary import MONTH
+from yantrik.language.words import MONTHS, WEEKDAYS, numbered
 
 AMBIGUOUS = "a day and month in numbers can be ambiguous"
-_WEEKDAYS = (
-    WEEKDAYS
-    | {name[:3]: number for name, number in WEEKDAYS.items()}
-    | {"tues": 1, "weds": 2, "thur": 3, "thurs": 3}
-)
-_DAYS_AWAY = {
-    **{"today": 0, "tomorrow": 1, "tmrw": 1},
-    **{"day after tomorrow": 2, "the day after tomorrow": 2},
-}
+_WEEKDAYS = WEEKDAYS | numbered("mon tue/tues wed/weds thu/thur/thurs fri sat sun", start=0)
+_DAYS_AWAY = {"today": 0, "tomorrow": 1, "tmrw": 1}
+_DAYS_AWAY |= {"day after tomorrow": 2, "the day after tomorrow": 2}
 _SATURDAY = WEEKDAYS["saturday"]
 _TH = "(?:st|nd|rd|th)"
 _YEAR = r"(?:19|2\d)\d\d"
@@ -47,14 +42,14 @@ def has_year(words: str) -> bool:
 
 
 def coming_days(words: str, now: datetime) -> list[date]:
-    """The days that words matching one of the patterns may mean, the earliest first."""
+    """Return the days that a match of NEAR_DAY, CALENDAR_DAY or PERIOD may mean, earliest first."""
     today = now.date()
     if not words:
         return [today, today + timedelta(1)]
     if words in _DAYS_AWAY:
         return [today + timedelta(_DAYS_AWAY[words])]
     if has_year(words):
-        return [_dated(words, now)]
+        return [start_of_stamp(words.replace("the ", ""), now).date()]
     if "/" in words:
         raise ValueError(AMBIGUOUS)
     if number := re.search(r"\d+", words):
@@ -67,12 +62,6 @@ def coming_days(words: str, now: datetime) -> list[date]:
 def named_weekday(words: str) -> int | None:
     match = _WEEKDAY_WORD.search(words)
     return _WEEKDAYS[match[0]] if match else None
-
-
-def _dated(words: str, now: datetime) -> date:
-    if not (span := read_stamp(words.replace("the ", ""), now)):
-        raise ValueError(UNKNOWN_FORM)
-    return span.start.date()
 
 
 def _numbered(number: int, words: str, today: date) -> list[date]:
@@ -99,10 +88,10 @@ def _weekdays(weekday: int, words: str, today: date) -> list[date]:
 
 
 def _period_days(words: str, now: datetime) -> list[date]:
-    today, is_next = now.date(), "next" in words
+    today, offset = now.date(), 1 if "next" in words else 0
     if "weekend" in words:
-        saturday = today + timedelta(_SATURDAY - today.weekday() + 7 * is_next)
+        saturday = today + timedelta(_SATURDAY - today.weekday() + 7 * offset)
         return [saturday + timedelta(step) for step in (0, 1, 7)]
     if "end of" in words:
-        return [spans.period("month", today, is_next, now.tzinfo).end.date() - timedelta(1)]
+        return [spans.period("month", today, offset, now.tzinfo).end.date() - timedelta(1)]
     return [spans.period(words.removeprefix("next "), today, 1, now.tzinfo).start.date()]

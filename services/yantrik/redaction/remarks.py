@@ -24,17 +24,17 @@ _MEASURE = Lazy(
 _ADJECTIVE = Lazy(r"(?:.[^e]ed|..[^e].[ai]ble|...less|-only|-specific|-sensitive|['’]s)$")
 
 
-def is_marked(word: str) -> bool:
-    """Letters mixed with digits or signs, and not a measure such as 16-character or SHA-256."""
+def is_cryptic(word: str) -> bool:
+    """Whether letters are mixed with digits or signs, other than in a measure such as SHA-256."""
     if " " in word or _MEASURE().match(word[:80]) or not any(map(str.isalpha, word)):
         return False
     return len(word) >= 6 and is_unwordlike(word)
 
 
 def describes(word: str, *, owned: bool = False) -> bool:
-    """Whether the word is one that is said about passwords.
+    """Whether the word is one that describes passwords, such as "weak" or "expired".
 
-    Of a password that is somebody's own, "lightning" and "Mildred" are values despite their ending.
+    `owned` means that one account's password is meant. Then "lightning" and "Mildred" are values.
     """
     lowered = word.lower().rstrip("!?")
     if lowered.count("-") > 1:
@@ -46,10 +46,10 @@ def describes(word: str, *, owned: bool = False) -> bool:
     return bool(_ADJECTIVE().search(lowered[-12:])) or (not owned and lowered.endswith("ing"))
 
 
-def spoken_secret(
+def end_of_secret(
     text: str, value: Value, *, plain_words: bool, ends_clause: bool = True, owned: bool = False
 ) -> int:
-    """Where the secret ends, or 0 if the words only describe it ("is stored in the vault").
+    """Return where the secret ends, or 0 if the words only describe it ("is in the vault").
 
     With `plain_words`, dictionary words count too, provided that nothing but them ends the clause.
     """
@@ -81,7 +81,7 @@ def _is_run_together(word: str) -> bool:
 
 
 def _modifies(word: str) -> bool:
-    """With more words after it, an adverb is a description too: "is usually on the router"."""
+    """Whether the word is a description or an adverb, as in "is usually on the router"."""
     return describes(word) or (word.endswith("ly") and not word.endswith("fly"))
 
 

@@ -1,4 +1,4 @@
-"""Parting a reminder that is typed as one sentence into its text and its time."""
+"""Splitting a reminder: "me to call Bo at 5pm" gives the text "call Bo" and the time "at 5pm"."""
 
 import re
 from dataclasses import replace
@@ -12,21 +12,21 @@ _ME = re.compile(r"^(?:please )?(?:remind )?me\b(?!-)[,:]? ?", re.IGNORECASE)
 _LINK = re.compile(r"^(?:to|about|that(?! (?:is|was)\b))(?: |$)", re.IGNORECASE)
 _ENDING = re.compile(r"(?:,? please)?[ .!?]*$", re.IGNORECASE)
 # After these words a time is part of the text: "book a table for Friday".
-_OWNED = re.compile(
+_PART_OF_TEXT = re.compile(
     r"\b(?:for|the|an?|my|our|of|from|to|about|since|until|till|before|after|last"
     r"|than|and|or|between) $"
 )
-# "Tomorrow that the shop shuts at 5pm" tells of 5pm and is not due then.
-_TOLD = re.compile(r"\b(?:is|are|starts|ends|opens|closes|shuts|leaves|arrives|due) $")
-_GONE = re.compile(r"\byesterday $")
-_CALLS_BY = re.compile(r"\b(?:stop|drop|come|swing|pop) $")
+# In "tomorrow that the shop shuts at 5pm", 5pm is part of the text, and not when it is due.
+_STATES_A_TIME = re.compile(r"\b(?:is|are|starts|ends|opens|closes|shuts|leaves|arrives|due) $")
+_YESTERDAY = re.compile(r"\byesterday $")
+_VERB_WITH_BY = re.compile(r"\b(?:stop|drop|come|swing|pop) $")
 _OPENS_A_TIME = re.compile(r"(?:at|on|in|by|this|next|tomorrow|tonight|today)\b")
 _GOES_ON = re.compile(r",? (?:to|that|about|with|for|and)\b|[,:]")
 _OTHER_ZONE = re.compile(r" (?:[A-Z]{1,3}T\b|[A-Z][a-z]+/[A-Z])")
 
 
 def split_due(sentence: str, now: datetime) -> tuple[str, str] | None:
-    """The text and a phrase that `parse_due` reads, or None if the sentence has no time.
+    """Return the text and a phrase for `parse_due`, or None if the sentence has no time.
 
     A time that repeats, has passed or does not exist raises as it does in `parse_due`.
     """
@@ -46,7 +46,7 @@ def split_due(sentence: str, now: datetime) -> tuple[str, str] | None:
 
 def _without_by(phrase: Phrase, plain: str) -> Phrase:
     """In "stop by tomorrow", "by" belongs to the verb."""
-    if plain.startswith("by ", phrase.start) and _follows(_CALLS_BY, phrase, plain):
+    if plain.startswith("by ", phrase.start) and _follows(_VERB_WITH_BY, phrase, plain):
         return replace(phrase, start=phrase.start + len("by "))
     return phrase
 
@@ -58,11 +58,10 @@ def _follows(words: re.Pattern[str], phrase: Phrase, plain: str) -> bool:
 def _can_be_due(phrase: Phrase, text: str, plain: str, end: int) -> bool:
     words = plain[phrase.start : phrase.end]
     has_preposition = words.startswith(("at ", "on ", "in ", "by "))
-    if not has_preposition and _follows(_OWNED, phrase, plain):
+    if not has_preposition and _follows(_PART_OF_TEXT, phrase, plain):
         return False
-    if _follows(_GONE, phrase, plain):
-        return False
-    if phrase.clock and _OTHER_ZONE.match(text, phrase.end):
+    is_in_other_zone = phrase.clock and _OTHER_ZONE.match(text, phrase.end)
+    if is_in_other_zone or _follows(_YESTERDAY, phrase, plain):
         return False
     if phrase.end >= end or _GOES_ON.match(plain, phrase.end):
         return phrase.start == 0 or phrase.end >= end or not phrase.is_length
@@ -73,7 +72,7 @@ def _can_be_due(phrase: Phrase, text: str, plain: str, end: int) -> bool:
 
 
 def _choose(phrases: list[Phrase], plain: str, end: int) -> list[Phrase]:
-    """The likeliest phrase, with another that completes it, in the sentence's order."""
+    """Return the likeliest phrase, and any other that completes it, in the sentence's order."""
 
     def rank(phrase: Phrase) -> tuple[bool, bool, bool, int]:
         is_announced = phrase.start == 0 and _LINK.match(plain[phrase.end :].lstrip(", "))
@@ -84,7 +83,7 @@ def _choose(phrases: list[Phrase], plain: str, end: int) -> list[Phrase]:
     for other in others:
         # A part of the day alone may be a place or a thing: "in the morning paper".
         can_complete = other.day or other.clock or other.amount or rank(other)[2]
-        if can_complete and best.joined(other) and not _follows(_TOLD, other, plain):
+        if can_complete and best.joined(other) and not _follows(_STATES_A_TIME, other, plain):
             return sorted((best, other), key=lambda phrase: phrase.start)
     return [best]
 
