@@ -7,7 +7,6 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any
 
-from yantrik.brain.actions import audit as auditing
 from yantrik.brain.actions import backup, inbox, pulses, purge, reminders
 from yantrik.brain.call import Call, Parts
 from yantrik.brain.core.records import Status
@@ -40,7 +39,7 @@ _STUCK_SECONDS = 1200
 class BrainApp:
     name = "brain"
     summary = "Notices what matters, and gets quieter when it is ignored"
-    actions = declared_in([pulses, inbox, reminders, purge, auditing, backup, recovery])
+    actions = declared_in([pulses, inbox, reminders, purge, backup, recovery])
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
         dumps.forbid()
@@ -73,7 +72,7 @@ class BrainApp:
         return brief | ({"health": vars(self.health())} if caller.is_person else {})
 
     def frozen(self) -> AbstractContextManager[object]:
-        return self._parts.ticker.held()  # a reminder may still fall due
+        return self._parts.keeper.turns.frozen()
 
     def health(self) -> Health:
         parts = self._parts
@@ -82,24 +81,24 @@ class BrainApp:
         faults = [parts.keeper.failure, parts.audit.failure, *self._faults.copy().values()]
         if trouble := next(filter(None, faults), None):
             return Health(False, trouble)
-        standings = parts.ticker.standings.copy()
-        absent = [name for name, standing in standings.items() if standing.state == "absent"]
+        statuses = parts.ticker.statuses.copy()
+        absent = [name for name, status in statuses.items() if status.state == "absent"]
         warnings = [
-            f"The source {name} is failing: {standing.detail}"
-            for name, standing in standings.items()
-            if standing.state == "failing" and name != "memory"  # which has a status of its own
+            f"The source {name} is failing: {status.detail}"
+            for name, status in statuses.items()
+            if status.state == "failing" and name != "memory"  # which has a status of its own
         ]
         warnings += repairs.warnings(parts.keeper.file.path.parent)
-        warnings += filter(None, [parts.audit.damage])
-        warnings += [UNPURGED] * parts.jobs.overdue()
+        warnings += [parts.audit.damage, UNPURGED if parts.jobs.overdue() else ""]
         waiting = sum(urge.status is Status.OPEN for urge in parts.keeper.state.urges.values())
-        notes = [f"{waiting} in the inbox: yantrik brain" if waiting else "the inbox is empty"]
-        notes += [f"absent: {', '.join(absent)}"] * bool(absent)
-        return Health(True, "; ".join(notes), "\n".join(warnings))
+        summary = f"{waiting} in the inbox: yantrik brain" if waiting else "the inbox is empty"
+        if absent:
+            summary += f"; absent: {', '.join(absent)}"
+        return Health(True, summary, "\n".join(filter(None, warnings)))
 
     def close(self) -> None:
         self._stop.set()
-        self._parts.keeper.lock.acquire()  # for good: a tick that is still running changes no more
+        self._parts.keeper.lock.acquire()  # never released, so a running tick changes nothing
         self._parts.keeper.try_saving()
         self._doorbell.close()
         self._claim.close()

@@ -1,16 +1,15 @@
 """The parts of the running service, and one caller's handle on them."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
 from yantrik.brain.core import inbox
-from yantrik.brain.core.records import Status
 from yantrik.brain.keeper import Keeper
 from yantrik.brain.presentation import View
-from yantrik.brain.privacy import Privacy
+from yantrik.brain.privacy import Heard, NewWords, Privacy
 from yantrik.brain.ticker import Ticker
 from yantrik.dates import parse_due
 from yantrik.errors import YantrikError
@@ -28,7 +27,7 @@ class Parts:
     ticker: Ticker
     jobs: JobQueue
     audit: Audit
-    leases: dict[str, float]  # until when each urge is with someone who is showing it
+    leases: dict[str, float]  # until when `deliver` gives each urge to no second caller
     upload: bytearray = field(default_factory=bytearray)  # a backup that waits for `restore`
 
 
@@ -45,36 +44,44 @@ class Call:
 
     @contextmanager
     def viewing(self) -> Iterator[View]:
-        """Caught up with the memory. No urge in the view is forgotten within the block."""
-        with self.parts.privacy.current():
-            yield self.view()
+        """Catch up with the memory, and hold the lock. Call no other service in the block."""
+        with self.parts.privacy.current() as heard:
+            yield self.view(heard.quotes)
 
-    def view(self) -> View:
-        """The state as it is now. Only while caught up with the memory."""
-        keeper, privacy = self.parts.keeper, self.parts.privacy
-        quotes, state = privacy.quotes(), keeper.change(inbox.open_due)
-        zone = find_zone(self.zone)
-        return View(state, keeper.clock.now(), self.caller, zone, quotes, privacy.incognito)
+    def admitting(self, new_words: NewWords) -> AbstractContextManager[Heard]:
+        """Like `viewing`, for a call that brings words to keep. Incognito screens none."""
+        privacy = self.parts.privacy
+        return privacy.current(lambda state: () if privacy.incognito else new_words(state))
+
+    def view(self, quotes: dict[str, Json]) -> View:
+        """Return the state as it is now. Call it only within `viewing` or `admitting`."""
+        keeper, zone = self.parts.keeper, find_zone(self.zone)
+        state, incognito = keeper.change(inbox.open_due), self.parts.privacy.incognito
+        return View(state, keeper.clock.now(), self.caller, zone, quotes, incognito)
+
+    def refuse_in_incognito(self) -> None:
+        if self.parts.privacy.incognito:
+            raise Refusal("Incognito is on. Turn it off first: yantrik incognito off")
 
     def record(self, item_id: str | None, outcome: str) -> None:
         self.parts.audit.record(self.caller.name, self.action, item_id, outcome)
 
     def due(self, name: str, untrusted: str) -> tuple[float, bool]:
-        """A time ahead, and whether it is on the wall clock. "In an hour" is on the brain's."""
+        """Read a time ahead. Return it, and whether it is on the wall clock or the brain's.
+
+        "Friday 9am" follows the wall clock when that is set. "In an hour" does not.
+        """
         now = self.parts.keeper.clock.now()
         try:
             due = parse_due(untrusted, datetime.fromtimestamp(now.wall, find_zone(self.zone)))
         except YantrikError as error:
             raise Refusal(f"Bad argument {name!r}: {error}") from None
-        return due.at.timestamp() - (now.wall - now.at) * due.relative, not due.relative
+        wall = due.at.timestamp()
+        return (now.from_wall(wall), False) if due.relative else (wall, True)
 
     def until(self, untrusted: str) -> float:
-        """The end of a pause, on the brain's clock."""
+        """Read the end of a pause, and return it on the brain's clock."""
         (due, by_wall), now = self.due("until", untrusted), self.parts.keeper.clock.now()
-        if (at := due - (now.wall - now.at) * by_wall) <= now.at:
+        if (at := now.from_wall(due) if by_wall else due) <= now.at:
             raise Refusal("Bad argument 'until': that time has passed. Give one such as 2h.")
         return at
-
-
-def inbox_of(view: View) -> Json:
-    return {"urges": list(map(view.show, view.having(Status.OPEN))), "incognito": view.incognito}

@@ -2,10 +2,8 @@
 
 import logging
 import secrets
-import threading
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from yantrik.brain.clock import Clock
@@ -14,6 +12,7 @@ from yantrik.brain.core.records import Now, State
 from yantrik.brain.storage import FORMAT, Saved, Screening, StateFile
 from yantrik.errors import YantrikError
 from yantrik.surface.doorbell import Doorbell, Ring
+from yantrik.surface.turns import Turns
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +25,8 @@ class Keeper:
     """`state` can be read at any time, since a change replaces it whole."""
 
     def __init__(self, folder: Path, doorbell: Doorbell) -> None:
-        self.lock = threading.RLock()
+        self.turns = Turns(lambda: self.revision)
+        self.lock, self.turn = self.turns.lock, self.turns.turn
         self.file = StateFile(folder)
         saved = self.file.load()
         self.clock = Clock(saved.now)
@@ -41,40 +41,37 @@ class Keeper:
             self.try_saving()
 
     def change(self, change: Change) -> State:
-        """It holds even if it cannot be saved: a full disk is just when notices must come.
+        """Apply a change even if it cannot be saved: a full disk is just when notices must come.
 
         Urges are saved at once, so that none comes twice. What was learned follows in seconds.
         """
         with self.lock:
             before, after = self.state, change(self.state, self.clock.now())
             if after is not before:
-                self._take(after)
+                self._publish(after)
                 self._unsaved_since = self._unsaved_since or time.monotonic()
                 if after.urges != before.urges:
                     self.try_saving()
             return after
 
     def commit(self, change: Change) -> State:
-        """When this returns, the change is on disk. If it raises, nothing has changed."""
+        """Apply a change and save it. If this raises, nothing has changed."""
         with self.lock:
             self._save(after := change(self.state, self.clock.now()))
-            self._take(after)
+            self._publish(after)
             return after
 
     def note(self, screening: Screening) -> None:
+        """Record how far the state has followed the memory."""
         with self.lock:
             if screening.mark != self.screening.mark:
-                self.file.erase_replaced()
+                self.file.shred_replaced()
             if screening != self.screening:
                 self.screening = screening
                 self.try_saving()
 
-    def owe_screening(self) -> None:
-        with self.lock:
-            self.note(replace(self.screening, owed=True))
-
     def beat(self) -> None:
-        """Every second, whatever the ticker is doing."""
+        """Open what has fallen due, and save. This runs every second, whatever the ticker does."""
         with self.lock:
             self.change(inbox.close_premature)
             self.change(inbox.open_due)
@@ -91,11 +88,14 @@ class Keeper:
                     log.error("%s", error, extra={"YANTRIK_EVENT": "unsaved"})
                 self.failure, self._unsaved_since = str(error), time.monotonic()
 
+    def saved(self, state: State) -> Saved:
+        return Saved(FORMAT, self.clock.now(), self.screening, state)
+
     def _save(self, state: State) -> None:
-        self.file.save(Saved(FORMAT, self.clock.now(), self.screening, state))
+        self.file.save(self.saved(state))
         self.failure = self._unsaved_since = None
 
-    def _take(self, state: State) -> None:
+    def _publish(self, state: State) -> None:
         if state.urges != self.state.urges:
             self.revision = secrets.token_hex(8)
         self.state = state

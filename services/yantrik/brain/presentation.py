@@ -7,9 +7,11 @@ from functools import cached_property
 from yantrik.brain.core import curiosity
 from yantrik.brain.core.phrases import duration
 from yantrik.brain.core.records import MACHINE, MINUTE, PERSON, Now, SignalType, State, Status, Urge
+from yantrik.contracts import brain as results
 from yantrik.policy.rights import DEFAULT_NAMESPACE, RECALL
 from yantrik.surface.callers import Caller
-from yantrik.surface.wire import Json, NotFound, Refusal
+from yantrik.surface.ids import find_by_prefix
+from yantrik.surface.wire import Json
 
 _DETAILS = 3
 
@@ -27,27 +29,26 @@ class View:
 
     @cached_property
     def urges(self) -> list[Urge]:
-        """The most pressing first, and then the newest."""
+        """The urges that the reader may see: the most pressing first, and then the newest."""
         seen = [urge for urge in reversed(self.state.urges.values()) if self._sees(urge)]
         return sorted(seen, key=lambda urge: (not urge.critical, not urge.is_reminder))
 
-    def having(self, *statuses: Status) -> list[Urge]:
-        return [urge for urge in self.urges if urge.status in statuses]
+    @property
+    def open(self) -> list[Urge]:
+        return [urge for urge in self.urges if urge.status is Status.OPEN]
+
+    def inbox(self) -> results.Inbox:
+        return {"urges": list(map(self.show, self.open)), "incognito": self.incognito}
 
     def find(self, untrusted_id: str) -> Urge:
-        """A hidden one looks missing."""
-        prefix = untrusted_id.strip().lower()
-        found = [urge for urge in self.urges if len(prefix) >= 4 and urge.id.startswith(prefix)]
-        if not found:
-            raise NotFound(
-                "No notice or reminder has that id. Give at least its first 4 characters, as "
-                "`yantrik brain` shows them."
-            )
-        if len(found) > 1:
-            raise Refusal(f"{len(found)} ids start with {prefix}. Give more of the id.")
-        return found[0]
+        return find_by_prefix(
+            untrusted_id,
+            lambda prefix: (urge for urge in self.urges if urge.id.startswith(prefix)),
+            "notice or reminder",
+            "yantrik brain",
+        )
 
-    def show(self, urge: Urge) -> Json:
+    def show(self, urge: Urge) -> results.Urge:
         what, why, todo = urge.wording
         quoted = " / ".join(f'"{self.quotes[key]["text"]}"' for key in urge.quotes)
         if urge.remedy and self._may_quote(urge.remedy):
@@ -72,9 +73,9 @@ class View:
         }
 
     def due(self, urge: Urge) -> float:
-        """On the brain's clock."""
+        """Return when the urge is due, on the brain's clock."""
         due = urge.at if urge.due is None else urge.due
-        return due - (self.now.wall - self.now.at) * urge.by_wall
+        return self.now.from_wall(due) if urge.by_wall else due
 
     def iso(self, at: float) -> str:
         wall = round(at + self.now.wall - self.now.at)
@@ -84,8 +85,8 @@ class View:
         reader = self.reader
         if self.incognito:
             return reader.is_person and urge.urgent
-        needed = [*urge.quotes, *[urge.remedy or ""] * (urge.signal == SignalType.OPPORTUNITY)]
-        if not all(map(self._may_quote, filter(None, needed))):
+        remedy = urge.remedy if urge.signal == SignalType.OPPORTUNITY else None
+        if not all(self._may_quote(key) for key in (*urge.quotes, remedy) if key):
             return False
         if reader.is_person or urge.quotes:
             return True
@@ -95,7 +96,7 @@ class View:
         return reader.cleared(DEFAULT_NAMESPACE, urge.sensitivity)
 
     def _may_quote(self, key: str) -> bool:
-        """A question or a failed command comes with no filing, and is the person's alone."""
+        """A question or a failed command has no namespace or class, so no mind sees it."""
         if (quote := self.quotes.get(key)) is None or self.reader.is_person:
             return quote is not None
         return "class" in quote and self.reader.cleared(quote["namespace"], quote["class"])
@@ -103,12 +104,12 @@ class View:
     def _why_reminded(self, urge: Urge) -> str:
         who = "You" if urge.writer == PERSON and self.reader.is_person else urge.writer
         late = self.now.at - self.due(urge)
-        return f"{who} set this reminder." + f" It was due {duration(late)} ago." * (
-            urge.status is Status.OPEN and late >= 2 * MINUTE
-        )
+        if urge.status is Status.OPEN and late >= 2 * MINUTE:
+            return f"{who} set this reminder. It was due {duration(late)} ago."
+        return f"{who} set this reminder."
 
     def _details(self, urge: Urge) -> list[str]:
-        """What probes found is not for minds, which may not read the journal or the disk."""
+        """Return what the probes found. Minds get none: they may not read the journal or disk."""
         if not (self.reader.is_person and urge.entity and urge.pending):
             return []
         entity = self.state.entities[urge.entity]

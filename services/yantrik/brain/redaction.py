@@ -1,4 +1,4 @@
-"""Making a text from outside fit to keep."""
+"""Redacting a text from outside, and making one line of it."""
 
 from yantrik.redaction import redact, strip_controls
 
@@ -10,6 +10,6 @@ def one_line(untrusted: str) -> str:
 
 
 def short_line(untrusted: str, characters: int = _LINE_CHARACTERS) -> str:
-    """Cut after it is redacted, or the cut could leave the start of a secret."""
+    """Redact and then shorten. Shortening first could leave the start of a secret."""
     line = one_line(untrusted)
     return line if len(line) <= characters else f"{line[: characters - 1]}…"

@@ -1,7 +1,6 @@
 """The brain's file and its spare: plain JSON, so that a search of the bytes shows what is there."""
 
 import json
-import os
 import secrets
 import time
 from contextlib import suppress
@@ -14,8 +13,8 @@ from pydantic_core import from_json
 from yantrik.brain.core.records import Now, State, Urge
 from yantrik.errors import YantrikError, cannot
 from yantrik.host import repairs
-from yantrik.host.files import move_into_place, spare_of
-from yantrik.purge.shred import shred
+from yantrik.host.files import spare_of
+from yantrik.purge.shred import ShreddedFile, shred
 
 FORMAT = 1
 
@@ -26,8 +25,8 @@ _REPLACED = "-replaced"  # in the name of a damaged file that the spare has repl
 class Screening:
     """How far the state has followed the memory."""
 
-    mark: str = ""  # of the last forgetting that it has obeyed
-    owed: bool = False  # it took in text while the memory was away
+    mark: str = ""  # the memory's latest tombstone when the state was last screened
+    owed: bool = False  # text came in while the memory was away
     incognito: bool = False
     incognito_at: float = 0  # when that was last switched, on the wall clock
     classes: int = 0  # the version of the class rules that its texts have passed
@@ -45,12 +44,12 @@ _SAVED = TypeAdapter(Saved)
 
 
 def own_words() -> str:
-    """The names of the file's fields and kinds, which a search of its bytes may meet by chance."""
+    """Return the names of the file's fields and kinds, which a search may meet by chance."""
     return json.dumps(_SAVED.json_schema())
 
 
 def parse(content: bytes, source: Path | str) -> Saved | None:
-    """None if it is damaged."""
+    """Return the saved state, or None if the bytes are damaged."""
     try:
         if json.loads(content)["format"] > FORMAT:
             raise YantrikError(f"{source} was written by a newer Yantrik. Upgrade to open it.")
@@ -59,7 +58,7 @@ def parse(content: bytes, source: Path | str) -> Saved | None:
         return None
 
 
-def spell(saved: Saved) -> bytes:
+def encode(saved: Saved) -> bytes:
     return _SAVED.dump_json(saved)
 
 
@@ -71,7 +70,7 @@ class StateFile:
 
     def load(self) -> Saved:
         for path in (self.path, self._spare):
-            _clear_up(path)
+            _file(path).shred_leftovers()
         if saved := _read(self.path):
             self.needs_saving = not self._spare.exists()
             return saved
@@ -81,21 +80,21 @@ class StateFile:
         return self._recover()
 
     def save(self, saved: Saved) -> None:
-        """Both files are overwritten, so that no earlier state stays on the disk."""
-        content = spell(saved)
+        """Write the file and its spare, so that no earlier state stays on the disk."""
+        content = encode(saved)
         try:
             _write(self.path, content)
             try:
                 self._spare.parent.mkdir(exist_ok=True)
                 _write(self._spare, content)
             except OSError:  # no room: an older spare would keep what was forgotten
-                _clear_up(self._spare)
+                _file(self._spare).shred_leftovers()
                 shred(self._spare)
         except OSError as error:
             raise cannot(f"write {self.path}", error) from error
 
-    def erase_replaced(self) -> None:
-        """After a forgetting: a damaged file that nothing needs may hold its text."""
+    def shred_replaced(self) -> None:
+        """Shred damaged files that the spare replaced: they may hold forgotten text."""
         for path in repairs.files_aside(self.path.parent):
             if path.stem.endswith(_REPLACED):
                 with suppress(OSError):
@@ -126,7 +125,7 @@ def _fresh() -> Saved:
 
 
 def _salvage(content: bytes) -> Saved:
-    """A fresh state with the reminders that a file which was cut short still holds whole."""
+    """Return a fresh state with the reminders that a truncated file still holds whole."""
     saved, urges = _fresh(), TypeAdapter(Urge)
     with suppress(ValueError, TypeError, KeyError, AttributeError):
         found = from_json(content, allow_partial=True)
@@ -143,19 +142,11 @@ def _read(path: Path) -> Saved | None:
     return parse(path.read_bytes(), path) if path.exists() else None
 
 
+def _file(path: Path) -> ShreddedFile:
+    return ShreddedFile(path, path.with_suffix(".new"), path.with_suffix(".retired"))
+
+
 def _write(path: Path, content: bytes) -> None:
-    draft, retired = path.with_suffix(".new"), path.with_suffix(".retired")
-    _clear_up(path)
-    draft.write_bytes(content)
-    if path.exists():
-        os.link(path, retired)
-    move_into_place(draft, path)
-    shred(retired)
-
-
-def _clear_up(path: Path) -> None:
-    retired = path.with_suffix(".retired")
-    if retired.exists() and retired.stat().st_nlink > 1:
-        retired.unlink()  # it is still the state itself
-    shred(retired)
-    shred(path.with_suffix(".new"))
+    file = _file(path)
+    file.replace(content)
+    file.shred_leftovers()

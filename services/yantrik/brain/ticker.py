@@ -4,12 +4,11 @@ import logging
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from yantrik.brain.core import curiosity, drives, intake
+from yantrik.brain.core import curiosity, drives, intake, verdicts
 from yantrik.brain.core.curiosity import Probe
 from yantrik.brain.core.records import Kind, Pulse, subject
 from yantrik.brain.core.step import step
@@ -18,6 +17,7 @@ from yantrik.brain.privacy import Privacy
 from yantrik.brain.probes import runner
 from yantrik.brain.sources import AbsentError, concerns, disks, gauges, units
 from yantrik.brain.sources.journal import Journal
+from yantrik.contracts.brain import SourceState
 from yantrik.errors import YantrikError
 from yantrik.host.settings import BrainSettings
 from yantrik.surface.dispatch import describe_fault
@@ -31,12 +31,12 @@ _PROBE_SECONDS = 15  # after which a tick starts no more probes
 _PROBE_ROUNDS = 3  # an answer can raise the next question
 
 
-class Standing(NamedTuple):
-    state: Literal["ok", "absent", "failing", "off", "waiting"]
+class SourceStatus(NamedTuple):
+    state: SourceState
     detail: str = ""
 
 
-_UNREAD = Standing("waiting", "not read yet")
+_UNREAD = SourceStatus("waiting", "not read yet")
 
 
 class Ticker:
@@ -57,39 +57,27 @@ class Ticker:
             "memory": lambda: concerns.read(privacy, keeper.state),
         }
         names = [*self._readers, *(PROBED + name for name in settings.probes)]
-        self.standings = dict.fromkeys(names, _UNREAD)
+        self.statuses = dict.fromkeys(names, _UNREAD)
         self.ticked_at = time.monotonic()
-        self._lock = threading.RLock()  # one tick at a time; taken before the others
-        self._probing = True
+        self._one_tick = threading.Lock()  # only another tick waits for it
 
     @property
     def interval(self) -> float:
-        if self.standings["memory"].state in ("waiting", "failing"):
+        if self.statuses["memory"].state in ("waiting", "failing"):
             return drives.QUICKEST
         return drives.interval(self._keeper.state.drives)
 
-    @contextmanager
-    def held(self) -> Iterator[None]:
-        """No other thread ticks or changes the state, so a tick within runs no slow probes."""
-        with self._lock, self._privacy.lock:
-            self._probing = False
-            try:
-                yield
-            finally:
-                self._probing = True
-
     def tick(self) -> None:
-        with self._lock:
+        with self._one_tick:
             with self._privacy.current():
                 incognito = self._privacy.incognito
-                self._privacy.quotes()  # which drops what rested on a forgotten memory
             pulses, polled = self._read_sources(incognito=incognito)
             for name, count in self._absorb(pulses, polled).items():
                 detail = f"{count} left out, as forgotten or on the blocklist"
-                self.standings[name] = Standing("ok", detail)
+                self.statuses[name] = SourceStatus("ok", detail)
             if incognito:
                 self._keeper.change(intake.resume)
-            elif self._probing:
+            else:
                 self._probe()
             self._keeper.change(lambda state, now: step(state, [], now, only_critical=incognito))
             self.ticked_at = time.monotonic()
@@ -98,13 +86,13 @@ class Ticker:
         pulses, polled = self._configured(), set[str]()
         for name, read in self._readers.items():
             if name in self._settings.sources_off:
-                self.standings[name] = Standing("off", "by the setting brain.sources_off")
+                self.statuses[name] = SourceStatus("off", "by the setting brain.sources_off")
             elif incognito and name not in _VITAL:
-                self.standings[name] = Standing("off", "incognito is on")
+                self.statuses[name] = SourceStatus("off", "incognito is on")
             else:
-                found, self.standings[name] = self._attempt(name, read)
+                found, self.statuses[name] = self._attempt(name, read)
                 pulses += found
-            state = self.standings[name].state
+            state = self.statuses[name].state
             if state == "ok" or name in self._settings.sources_off:
                 polled.update(concerns.parts_of(name))
         held = (entity.subject for entity in self._keeper.state.entities.values())
@@ -125,37 +113,39 @@ class Ticker:
             self._absorb([self._answer(p) for p in probes if time.monotonic() < deadline])
 
     def _answer(self, probe: Probe) -> Pulse:
-        """One that fails has yielded nothing, and backs off like any other."""
+        """Run a probe. One that fails counts as having found nothing, and backs off."""
         about = probe.entity.subject
         name = about.source if probe.name == curiosity.FETCH else f"the {probe.name} probe"
-        found, standing = self._attempt(
+        found, status = self._attempt(
             name, lambda: [runner.run(probe, self._settings, self._privacy)]
         )
         if probe.name == curiosity.FETCH:
-            self.standings[name] = standing
+            self.statuses[name] = status
         return found[0] if found else Pulse(about, probe=probe.name, failed=True)
 
-    def _attempt(self, name: str, read: Callable[[], list[Pulse]]) -> tuple[list[Pulse], Standing]:
+    def _attempt(
+        self, name: str, read: Callable[[], list[Pulse]]
+    ) -> tuple[list[Pulse], SourceStatus]:
         try:
-            return read(), Standing("ok")
+            return read(), SourceStatus("ok")
         except AbsentError as error:
-            return [], Standing("absent", str(error))
+            return [], SourceStatus("absent", str(error))
         except YantrikError as error:
-            if name == "memory" and self.standings[name] is _UNREAD:  # both start at once
-                return [], Standing("waiting", "the memory service has not answered yet")
+            if name == "memory" and self.statuses[name] is _UNREAD:  # both start at once
+                return [], SourceStatus("waiting", "the memory service has not answered yet")
             cause = fault = str(error)
         except OSError as error:
             cause = fault = error.strerror or type(error).__name__
         except Exception as error:  # noqa: BLE001 - one source must not stop the others
             cause, fault = "a fault; the log has the details", describe_fault(error)
-        if self.standings.get(name) != Standing("failing", cause):
+        if self.statuses.get(name) != SourceStatus("failing", cause):
             # Not the name of a configured probe, which is the person's own word.
             log.warning("Reading %s failed: %s", name.partition("/")[0], fault)
-        return [], Standing("failing", cause)
+        return [], SourceStatus("failing", cause)
 
     def _absorb(self, pulses: list[Pulse], polled: Collection[str] = ()) -> Counter[str]:
-        """Returns how many were ruled out, by source."""
-        with self._privacy.current():
-            kept = self._privacy.admit_pulses(pulses)
+        """Take the pulses in, and return how many were ruled out, by source."""
+        with self._privacy.current(lambda state: verdicts.needed_for(state, pulses)) as heard:
+            kept = verdicts.admitted(self._keeper.state, pulses, heard.verdicts)
             self._keeper.change(lambda state, now: intake.absorb(state, kept, now, polled))
         return Counter(p.subject.source for p in pulses) - Counter(p.subject.source for p in kept)

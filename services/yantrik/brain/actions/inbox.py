@@ -2,22 +2,25 @@
 
 import re
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 from pydantic import BeforeValidator, Field
 
 from yantrik.brain import explanations
-from yantrik.brain.call import Call, inbox_of
+from yantrik.brain.call import Call
 from yantrik.brain.core import inbox, threshold
 from yantrik.brain.core.records import MACHINE, PERSON, QuietHours, Status
 from yantrik.brain.presentation import View
 from yantrik.brain.redaction import one_line
 from yantrik.brain.sources import concerns
+from yantrik.contracts import brain as results
+from yantrik.contracts.common import AuditEntries
 from yantrik.host.validation import lower, suggest
 from yantrik.policy.rights import RECALL
 from yantrik.surface.actions import Grade, action
-from yantrik.surface.arguments import Id, Label, Time, Zoned
-from yantrik.surface.wire import Json, NotFound, Refusal
+from yantrik.surface.arguments import AuditListing, Id, Label, Time, Zoned
+from yantrik.surface.audit import audit_result
+from yantrik.surface.wire import NotFound, Refusal
 
 _LEASE_SECONDS = 10
 _CLOCK = r"(\d\d?)(?:[:.]([0-5]\d))? ?([ap]m)?"
@@ -67,20 +70,22 @@ class Quiet(Zoned):
 
 
 @action(Grade.SAFE, RECALL)
-def urges(call: Call, args: Listing) -> Json:
-    """Due reminders and open notices for the person: what, why now, and what to do."""
+def urges(call: Call, args: Listing) -> results.Inbox:
+    """List due reminders and open notices for the person: what, why now, and what to do."""
     with call.viewing() as view:
-        return inbox_of(view) | ({"urges": list(map(view.show, view.urges))} if args.all else {})
+        shown = view.urges if args.all else view.open
+    return {"urges": list(map(view.show, shown)), "incognito": view.incognito}
 
 
 @action(Grade.SAFE)
-def why_urge(call: Call, args: OneUrge) -> Json:
-    """The arithmetic behind an urge, and all that the probes found."""
+def why_urge(call: Call, args: OneUrge) -> results.ExplainedUrge:
+    """Show the arithmetic behind an urge, and all that the probes found."""
     with call.viewing() as view:
         urge = view.find(args.id)
     if urge.entity is None:
-        return view.show(urge)
-    return view.show(urge) | {
+        return cast(results.ExplainedUrge, view.show(urge))
+    return {
+        **view.show(urge),
         "strength": round(urge.strength, 4),
         "weight": round(urge.weight, 4),
         "score": round(urge.strength * urge.weight, 4),
@@ -90,7 +95,7 @@ def why_urge(call: Call, args: OneUrge) -> Json:
 
 
 @action(Grade.STANDARD)
-def deliver(call: Call, args: Delivery) -> Json:
+def deliver(call: Call, args: Delivery) -> results.Delivered:
     """Take the urges that the person has not seen. Unless mark_shown follows, they come again."""
     leases = call.parts.leases
     with call.viewing() as view:
@@ -105,17 +110,18 @@ def deliver(call: Call, args: Delivery) -> Json:
 
 
 @action(Grade.STANDARD)
-def mark_shown(call: Call, args: Showing) -> Json:
+def mark_shown(call: Call, args: Showing) -> results.MarkedShown:
     """Say that urges are now in front of the person, and whether the person is there."""
     keeper = call.parts.keeper
-    keeper.change(lambda state, now: inbox.shown(state, args.ids, now.at))
-    if args.present and not call.parts.privacy.incognito:
-        keeper.change(inbox.attend)
+    with keeper.turn():
+        keeper.change(lambda state, now: inbox.shown(state, args.ids, now.at))
+        if args.present and not call.parts.privacy.incognito:
+            keeper.change(inbox.attend)
     return {}
 
 
 @action(Grade.STANDARD)
-def feedback(call: Call, args: Feedback) -> Json:
+def feedback(call: Call, args: Feedback) -> results.Answered:
     """Answer an urge. Accepting lowers the threshold; dismissing or ignoring raises it."""
     keeper, outcome = call.parts.keeper, Status(args.outcome)
     with call.viewing() as view:
@@ -125,9 +131,10 @@ def feedback(call: Call, args: Feedback) -> Json:
                 lambda state, now: inbox.answer(state, urge.id, outcome, now.at, args.counts)
             )
             call.record(urge.id, outcome)
-        view = call.view()
+        view = call.view(view.quotes)
     level = threshold.of_source(view.state, urge.source, view.now.at)
-    return explanations.levels(view) | {
+    return {
+        **explanations.levels(view),
         "id": urge.id,
         "outcome": outcome,
         "source": urge.source,
@@ -137,7 +144,7 @@ def feedback(call: Call, args: Feedback) -> Json:
 
 
 @action(Grade.STANDARD)
-def snooze(call: Call, args: Snoozing) -> Json:
+def snooze(call: Call, args: Snoozing) -> results.Snoozed:
     """Put one urge off, or hold back all but reminders and critical notices."""
     keeper, given = call.parts.keeper, args.until.strip()
     until = None if given.lower() == "off" else call.until(given)
@@ -145,7 +152,7 @@ def snooze(call: Call, args: Snoozing) -> Json:
         if args.id is None:
             keeper.commit(lambda state, now: replace(state, snoozed_until=until))
             call.record(None, "all snoozed" if until else "snooze ended")
-            return {"id": None, "until": until and view.iso(until)}
+            return {"id": None, "until": view.iso(until) if until else None}
         urge, at = view.find(args.id), until or view.now.at
         if not (urge.pending or urge.is_reminder):
             raise Refusal(f"That notice is {urge.status}. To be told of it later: yantrik remind")
@@ -156,8 +163,8 @@ def snooze(call: Call, args: Snoozing) -> Json:
 
 
 @action(Grade.STANDARD)
-def mute(call: Call, args: Muting) -> Json:
-    """Have no notices from a source but critical ones; from a mind, no new reminders either."""
+def mute(call: Call, args: Muting) -> results.Muted:
+    """Stop a source's notices, except critical ones. A muted mind can set no reminders either."""
     until = call.until(args.until) if args.until else inbox.FOR_EVER
     with call.viewing() as view:
         names = _sources_named(call, view, args.source)
@@ -167,7 +174,7 @@ def mute(call: Call, args: Muting) -> Json:
 
 
 @action(Grade.STANDARD)
-def unmute(call: Call, args: OneSource) -> Json:
+def unmute(call: Call, args: OneSource) -> results.Unmuted:
     """Hear a source again, also one that fell silent by being ignored."""
     with call.viewing() as view:
         names = _sources_named(call, view, args.source)
@@ -177,18 +184,24 @@ def unmute(call: Call, args: OneSource) -> Json:
 
 
 @action(Grade.STANDARD)
-def quiet_hours(call: Call, args: Quiet) -> Json:
+def quiet_hours(call: Call, args: Quiet) -> results.Hush:
     """Hold back all but reminders and critical notices at these hours of every day."""
     given = " ".join(args.hours.lower().split())
     hours = None if given == "off" else QuietHours(*_read_hours(given), call.zone)
-    call.parts.keeper.commit(lambda state, now: replace(state, quiet_hours=hours))
-    call.record(None, "quiet hours set" if hours else "quiet hours off")
     with call.viewing() as view:
-        return explanations.hush(view)
+        call.parts.keeper.commit(lambda state, now: replace(state, quiet_hours=hours))
+        call.record(None, "quiet hours set" if hours else "quiet hours off")
+        return explanations.hush(call.view(view.quotes))
+
+
+@action(Grade.SAFE)
+def audit(call: Call, args: AuditListing) -> AuditEntries:
+    """List reminders, answers and mutes, and who made them, newest first."""
+    return audit_result(args.select(call.parts.audit.newest_first()), call.zone)
 
 
 def _sources_named(call: Call, view: View, untrusted: str) -> list[str]:
-    name, held = one_line(untrusted).lower(), {*view.state.sources, *call.parts.ticker.standings}
+    name, held = one_line(untrusted).lower(), {*view.state.sources, *call.parts.ticker.statuses}
     held.update(urge.writer for urge in view.urges if urge.writer not in (PERSON, MACHINE))
     known = {*held, *concerns.SOURCES, *(source.partition("/")[0] for source in held)}
     if name not in known:
@@ -207,5 +220,5 @@ def _read_hours(given: str) -> tuple[int, int]:
 def _minutes(hour: str, minute: str | None, half: str | None) -> int | None:
     if int(hour) > (12 if half else 24):
         return None
-    hours = int(hour) % 12 + 12 * (half == "pm") if half else int(hour) % 24
+    hours = int(hour) % (12 if half else 24) + (12 if half == "pm" else 0)
     return hours * 60 + int(minute or 0)

@@ -5,15 +5,16 @@ from pydantic import Field
 from yantrik.brain.call import Call
 from yantrik.brain.core import texts
 from yantrik.brain.storage import own_words
+from yantrik.contracts import brain as results
+from yantrik.contracts.common import EndedJobs, PurgedSecrets, StillHeld
 from yantrik.purge.jobs import Note
 from yantrik.purge.needles import Needles
 from yantrik.purge.vault_values import VaultValues
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Erasing, Jobs, Texts, Values, Zoned
 from yantrik.surface.callers import ERASE, PURGE_SECRETS
-from yantrik.surface.wire import Json
 
-_PATIENCE_SECONDS = 120
+_TIMEOUT_SECONDS = 120
 
 
 class Topic(Zoned):
@@ -21,22 +22,21 @@ class Topic(Zoned):
 
 
 @action(Grade.SAFE)
-def about_topic(call: Call, args: Topic) -> Json:
-    """How many reminders, notices and entities have a topic's words, and would go with it."""
-    with call.parts.privacy.current():
-        return {"counts": dict(call.parts.privacy.about(args.topic))}
+def about_topic(call: Call, args: Topic) -> results.TopicCounts:
+    """Count the reminders, notices and entities that forgetting a topic would take."""
+    return {"counts": dict(call.parts.privacy.about(args.topic))}
 
 
 @action(Grade.SENSITIVE, ERASE)
-def erase(call: Call, args: Erasing) -> Json:
-    """Drop what the memory has forgotten, and write the file afresh.
+def erase(call: Call, args: Erasing) -> results.BrainErased:
+    """Forget what the memory has forgotten, and write the file afresh.
 
     The jobs stay pending until end_erasure.
     """
     parts, erased = call.parts, Note()
-    with parts.privacy.lock:
-        parts.privacy.catch_up(_PATIENCE_SECONDS)
-        parts.privacy.quotes()
+    parts.privacy.catch_up(_TIMEOUT_SECONDS)
+    parts.privacy.quotes(parts.keeper.state)
+    with parts.keeper.turn():
         jobs = parts.jobs.pending() if args.dry_run else parts.jobs.seal()
         for job in jobs:
             erased.absorb(job.read())
@@ -45,19 +45,19 @@ def erase(call: Call, args: Erasing) -> Json:
             if jobs or parts.keeper.failure:
                 parts.keeper.commit(lambda state, now: state)
             parts.jobs.rewritten = {job.id for job in jobs}
-    urges = parts.keeper.state.urges.values()  # the purger looks for forgotten text in them
+    urges = parts.keeper.state.urges.values()
     return {
         "jobs": [job.id for job in jobs],
         "erased": erased.counts,
-        "rewritten": [str(parts.keeper.file.path)] * bool(jobs),
+        "rewritten": [str(parts.keeper.file.path)] if jobs else [],
         "unreadable": [],
         "reminders": {} if args.dry_run else {u.id: u.wording.what for u in urges if u.is_reminder},
     }
 
 
 @action(Grade.SAFE, ERASE)
-def still_held(call: Call, args: Texts) -> Json:
-    """Which of these texts may be in the file, because something that was kept has them."""
+def still_held(call: Call, args: Texts) -> StillHeld:
+    """Say which of these texts may be in the file because something that was kept has them."""
     state, needles = call.parts.keeper.state, Needles(args.texts)
     kept = [part for words in texts.all_words(state) for part in words.parts]
     kept += [f"{e.subject.metric}\0{e.subject.writer}" for e in state.entities.values()]
@@ -68,9 +68,9 @@ def still_held(call: Call, args: Texts) -> Json:
 
 
 @action(Grade.SENSITIVE, ERASE)
-def end_erasure(call: Call, args: Jobs) -> Json:
+def end_erasure(call: Call, args: Jobs) -> EndedJobs:
     """Destroy the keys of jobs that `erase` has done, and with them what they searched for."""
-    with call.parts.privacy.lock:
+    with call.parts.keeper.turn():
         ended = call.parts.jobs.end(args.jobs)
     for job_id in ended:
         call.record(job_id, "purged")
@@ -78,7 +78,8 @@ def end_erasure(call: Call, args: Jobs) -> Json:
 
 
 @action(Grade.DANGEROUS, PURGE_SECRETS)
-def purge_secrets(call: Call, args: Values) -> Json:
+def purge_secrets(call: Call, args: Values) -> PurgedSecrets:
     """Redact every copy of these values now, and queue a search for their bytes."""
-    redacted = call.parts.privacy.redact(VaultValues(args.values).redact)
+    with call.parts.keeper.turn():
+        redacted = call.parts.privacy.redact(VaultValues(args.values).redact)
     return {"redacted": redacted, "pending": bool(redacted)}

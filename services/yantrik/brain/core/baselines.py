@@ -1,4 +1,8 @@
-"""What an entity learns from its values: a baseline, a rhythm and a trend."""
+"""What an entity learns from its values: a baseline, a rhythm and a trend.
+
+Ten samples around 50 with a spread of 1 allow 4 * sqrt(2) = 5.7 spreads. So 55 joins the baseline,
+and 56 is a surprise. After 24 surprises in a row, those values become the baseline.
+"""
 
 import math
 from dataclasses import replace
@@ -53,13 +57,13 @@ def learn(entity: Entity, value: float, at: float) -> Entity:
 
 
 def usual(samples: tuple[float, ...]) -> tuple[float, float]:
-    """The mean and the standard deviation, of two samples or more."""
+    """Return the mean and the standard deviation of two samples or more."""
     mean = math.fsum(samples) / len(samples)
     return mean, math.sqrt(math.fsum([(x - mean) ** 2 for x in samples]) / (len(samples) - 1))
 
 
 def spreads_allowed(samples: int) -> float:
-    """Few samples know their own spread badly, so they allow more of it."""
+    """Return how many spreads off a value may be. Few samples allow more, being less sure."""
     return _SPREADS * math.sqrt(1 + LEAST_SAMPLES / samples)
 
 
@@ -68,10 +72,10 @@ def spreads_off(surprise: Surprise) -> float:
 
 
 def trend(entity: Entity) -> tuple[float, float] | None:
-    """The growth a second, and the seconds that it was measured over.
+    """Return the growth a second and the seconds that it was measured over, or None.
 
-    It is the median step, so that one large download is no trend. Nor is a value that comes and
-    goes: most of the steps, and most of the movement, must be upwards.
+    The growth is the median step, so that one large download is no trend. Nor is a value that comes
+    and goes: most of the steps, and most of the movement, must be upwards.
     """
     trail = entity.trail
     slopes = [(b - a) / (end - start) for (start, a), (end, b) in pairwise(trail) if end > start]

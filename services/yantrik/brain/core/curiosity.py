@@ -1,4 +1,4 @@
-"""Uncertainty: where there is too little data, it asks for a probe and says nothing itself."""
+"""Choosing probes, which fetch what the brain lacks to explain or to fix a fault."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -29,17 +29,17 @@ class Probe(NamedTuple):
 
 
 def choose(state: State, at: float) -> list[Probe]:
-    """The probes to run now, within the budget. The hungrier the brain, the more."""
+    """Return the probes to run now: more as information hunger grows, within the budget."""
     wanted = [
         Probe(name, entity)
         for entity in state.entities.values()
-        for name in _lacking(entity, at)
+        for name in _wanted_probes(entity, at)
         if entity.attempts.get(name, Attempts()).next_at <= at
     ]
     # What explains a fault goes before what merely might be new.
     wanted.sort(key=lambda probe: probe.name in (ANSWER, FETCH))
-    appetite = round(20 * drives.weight(SignalType.UNCERTAINTY, state.drives))
-    return wanted[: max(min(appetite, int(BUDGET / 2 - state.probes_spent)), 0)]
+    allowed = round(20 * drives.weight(SignalType.UNCERTAINTY, state.drives))
+    return wanted[: max(min(allowed, int(BUDGET / 2 - state.probes_spent)), 0)]
 
 
 def refilled(spent: float, seconds: float) -> float:
@@ -47,7 +47,10 @@ def refilled(spent: float, seconds: float) -> float:
 
 
 def take_answer(entity: Entity, probe: str, pulse: Pulse, at: float) -> tuple[Entity, bool]:
-    """Also says whether it told anything new. Each time it does not, the wait doubles."""
+    """Return the entity with a probe's answer, and whether that held anything new.
+
+    Each answer with nothing new doubles the wait for the next: 5 minutes, 10, 20, up to a day.
+    """
     earlier = entity.findings.get(probe)
     fresh = [line for line in pulse.lines if line not in (earlier or ())]
     yielded = bool(fresh) or pulse.value is not None or pulse.remedy not in (None, entity.remedy)
@@ -70,7 +73,7 @@ def take_answer(entity: Entity, probe: str, pulse: Pulse, at: float) -> tuple[En
 
 
 def outdated_by(entity: Entity, value: float) -> Entity:
-    """Less its answers, if this value may come of another cause than they tell of."""
+    """Clear the probes' answers if this value may have another cause than they found."""
     kind, before = entity.subject.kind, entity.value or 0
     relapses = kind is Kind.FAILED or (kind is Kind.ERRORS and entity.remedy)
     if (relapses and value and not before) or (kind is Kind.FILL and abs(value - before) >= 1):
@@ -83,7 +86,7 @@ def _without_fix(entity: Entity) -> Entity:
     return replace(entity, attempts=attempts, remedy=None)
 
 
-def _lacking(entity: Entity, at: float) -> tuple[str, ...]:
+def _wanted_probes(entity: Entity, at: float) -> tuple[str, ...]:
     about = entity.subject
     if about.writer != MACHINE:  # a name that a caller gave is never run or opened
         return ()

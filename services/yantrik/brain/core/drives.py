@@ -22,21 +22,21 @@ def measure(state: State, unresolved: int, at: float) -> Drives:
 
 
 def weight(signal: SignalType, drives: Drives) -> float:
-    """The ranges do not overlap, so no drive changes the order of the types."""
-    patience = 1 - drives.usefulness_pressure
+    """Return a signal type's weight. The ranges do not overlap, so the types keep their order."""
+    goodwill = 1 - drives.usefulness_pressure
     match signal:
         case SignalType.PREDICTION_ERROR:
-            return 0.92 + 0.05 * drives.novelty_hunger + 0.03 * patience
+            return 0.92 + 0.05 * drives.novelty_hunger + 0.03 * goodwill
         case SignalType.TENSION:
-            return 0.78 + 0.08 * drives.tension_pressure + 0.04 * patience
+            return 0.78 + 0.08 * drives.tension_pressure + 0.04 * goodwill
         case SignalType.OPPORTUNITY:
-            return 0.58 + 0.04 * drives.novelty_hunger + 0.12 * patience
+            return 0.58 + 0.04 * drives.novelty_hunger + 0.12 * goodwill
         case SignalType.UNCERTAINTY:
             return 0.3 + 0.2 * drives.information_hunger + 0.05 * drives.novelty_hunger
 
 
 def interval(drives: Drives) -> float:
-    """Seconds until the next tick. Hunger shortens it, by half as much when it is ignored."""
+    """Return the seconds to the next tick. Hunger shortens it; half as much if it is ignored."""
     hunger = (
         0.8 * drives.tension_pressure
         + 0.15 * drives.information_hunger
@@ -50,7 +50,7 @@ def news_of(source: Source, at: float) -> float:
 
 
 def _variety(state: State, at: float) -> float:
-    """How many sources with equal news would be as varied as these."""
+    """Return how many equally busy sources would be as varied: 2 for news of 5 and 5."""
     counts = [count for source in state.sources.values() if (count := news_of(source, at)) > 0.01]
     total = sum(counts)
     shares = [count / total for count in counts]

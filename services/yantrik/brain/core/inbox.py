@@ -25,7 +25,7 @@ FOR_EVER = 1e18
 
 
 def reminder(text: str, writer: str, sensitivity: str, due: float, by_wall: bool) -> Urge:
-    """For `schedule`, which gives it its id and time."""
+    """Make a reminder for `schedule`, which gives it its id and time."""
     return Urge(
         id="",
         at=0,
@@ -41,7 +41,7 @@ def reminder(text: str, writer: str, sensitivity: str, due: float, by_wall: bool
 
 
 def schedule(state: State, new: Urge, now: Now) -> State:
-    """It becomes the last of the urges."""
+    """Add a reminder as the last of the urges."""
     state = state.copy()
     new = replace(new, id=state.new_id(), at=now.at)
     state.urges[new.id] = new
@@ -55,7 +55,7 @@ def cancel(state: State, urge_id: str) -> State:
 
 
 def open_due(state: State, now: Now) -> State:
-    """The same state, if nothing has fallen due."""
+    """Open the urges that have fallen due. If there are none, return the same state object."""
     due = [
         replace(urge, status=Status.OPEN, opened_wall=now.wall)
         for urge in state.urges.values()
@@ -79,7 +79,10 @@ def close_premature(state: State, now: Now) -> State:
 
 
 def restarted(state: State, stopped: Now) -> State:
-    """A clock that is behind at the start hides the time switched off, until it is set right."""
+    """Give each waiting urge a deadline on the wall clock too.
+
+    A wall clock that is behind at the start hides the time switched off, until it is set right.
+    """
     waiting = [
         replace(urge, latest=urge.due + stopped.wall - stopped.at)
         for urge in state.urges.values()
@@ -104,14 +107,14 @@ def is_muted(state: State, name: str, at: float) -> bool:
 
 
 def unseen(state: State, now: Now, again: bool = False) -> list[Urge]:
-    """What should be put in front of the person now; with `again`, even if it once was."""
+    """Return the urges to show the person now; with `again`, also those already shown."""
     waiting = (urge for urge in state.urges.values() if urge.status is Status.OPEN)
     new = [urge for urge in waiting if again or urge.shown_at is None]
     return [urge for urge in new if urge.urgent] if new and is_hushed(state, now) else new
 
 
 def unanswered(state: State) -> list[Urge]:
-    """What comes to count as ignored."""
+    """Return the notices that were shown, and will count as ignored unless answered."""
     return [
         urge
         for urge in state.urges.values()
@@ -126,7 +129,7 @@ def shown(state: State, ids: Iterable[str], at: float) -> State:
 
 
 def attend(state: State, now: Now) -> State:
-    """A sign of the person. The time since the last one counts only if it was short."""
+    """Note that the person is there. The time since the last sign counts only if it was short."""
     last, state = state.person_at, replace(state, person_at=now.at)
     if last is None or now.at - last > AWAY_AFTER or is_hushed(state, now):
         return state
@@ -139,7 +142,7 @@ def attend(state: State, now: Now) -> State:
 
 
 def answer(state: State, urge_id: str, outcome: Status, at: float, counts: bool = True) -> State:
-    """The person asked for a reminder, so what they do with it says nothing about the brain."""
+    """Close an urge. An answer to a reminder moves no threshold: the person asked for it."""
     urge = state.urges[urge_id]
     state = _with(state, [replace(urge, status=outcome)])
     if urge.is_reminder or not counts:
@@ -153,7 +156,7 @@ def snooze(state: State, urge_id: str, until: float) -> State:
 
 
 def mute(state: State, names: Collection[str], until: float) -> State:
-    """Its waiting notices go too, and count neither way."""
+    """Mute these sources. Their waiting notices expire, and move no threshold."""
     silenced = [
         replace(urge, status=Status.EXPIRED)
         for urge in state.urges.values()
@@ -166,7 +169,7 @@ def mute(state: State, names: Collection[str], until: float) -> State:
 
 
 def unmute(state: State, names: Collection[str]) -> State:
-    """It also starts afresh, since a source that fell silent has no other way back but time."""
+    """Unmute these sources and reset their thresholds, so that a silent one is heard again."""
     state = state.copy()
     for key, source in state.sources.items():
         if _among(key, names):

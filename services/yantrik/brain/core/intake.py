@@ -22,7 +22,7 @@ _GONE_WHEN_ABSENT = (Kind.CONFLICT, Kind.QUESTION, Kind.COMMITMENT, Kind.FAILURE
 
 
 def absorb(state: State, pulses: Iterable[Pulse], now: Now, polled: Collection[str] = ()) -> State:
-    """`polled` names the machine's sources that have told all there is: the rest is over."""
+    """Take pulses in. `polled` sources have reported everything, so what they left out is over."""
     passed = max(now.at - state.at, 0)
     state = resume(state, now) if passed > _ASLEEP_AFTER else state.copy()
     state.at = max(state.at, now.at)
@@ -37,13 +37,13 @@ def absorb(state: State, pulses: Iterable[Pulse], now: Now, polled: Collection[s
         if entity.subject.source in polled
         if entity.subject.writer == MACHINE and entity.subject.id not in heard
     ]
-    state.entities |= {entity.subject.id: _at_rest(entity, now.at) for entity in absent}
+    state.entities |= {entity.subject.id: _unreported(entity, now.at) for entity in absent}
     gone = {entity.subject.id for entity in absent if entity.subject.kind in _GONE_WHEN_ABSENT}
     return without(state, gone) if gone else state
 
 
 def resume(state: State, now: Now) -> State:
-    """After a time of not watching. An event is late only by the time that it was watched for."""
+    """Postpone expected events by the time not watched, so that sleep makes none of them late."""
     state = state.copy()
     for key, entity in state.entities.items():
         rhythm = entity.rhythm
@@ -86,7 +86,7 @@ def _note_news(state: State, about: Subject, at: float) -> None:
     state.sources[about.source] = replace(source, news=drives.news_of(source, at) + 1, news_at=at)
 
 
-def _at_rest(entity: Entity, at: float) -> Entity:
+def _unreported(entity: Entity, at: float) -> Entity:
     if entity.subject.kind is Kind.ERRORS:  # silence is a sample too, though no sighting
         return replace(baselines.learn(entity, 0, at), seen_at=entity.seen_at)
     return entity if entity.value is None else replace(entity, value=None)

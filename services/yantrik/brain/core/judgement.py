@@ -1,4 +1,8 @@
-"""From signals to urges. One situation is one notice until it gets materially worse."""
+"""From signals to urges. One situation is one notice until it gets materially worse.
+
+A disk at 91% raises a notice, and 92% raises none. At 96% the room left has more than halved, which
+is a level worse, so a new notice replaces the first.
+"""
 
 from collections import Counter
 from collections.abc import Collection
@@ -24,7 +28,7 @@ from yantrik.brain.core.signals import Signal
 
 MAX_OPEN_OF_A_WRITER, MAX_OPEN_OF_A_SOURCE = 25, 5
 
-# By so many levels it must improve before getting worse, or critical, again is told anew.
+# How many levels a situation must improve before it is told again for worsening, or as critical.
 _BETTER, _PAST_THE_CRISIS = 1.5, 0.7
 _TOGETHER = 10 * MINUTE
 _NOT_ACTED_ON = 10 * MINUTE  # of the person's presence, before it ended unanswered
@@ -33,11 +37,11 @@ _SAMPLE_EVERY, _SAMPLES = 15 * MINUTE, 7 * 24 * 4
 
 
 def judge(state: State, at: float, *, only_critical: bool = False) -> State:
-    """Look at every entity."""
+    """Update the drives, and raise the notices that any entity calls for."""
     state = state.copy()
     found = _all_signals(state, at)
     state.drives = drives.measure(state, _unresolved(found), at)
-    _weigh(state, found, at, only_critical=only_critical)
+    _raise_notices(state, found, at, only_critical=only_critical)
     if not state.history or at - state.history[-1].at >= _SAMPLE_EVERY:
         rounded = Drives(*(round(drive, 2) for drive in state.drives))
         sample = Sample(round(at), round(threshold.overall(state, at), 3), rounded)
@@ -46,19 +50,19 @@ def judge(state: State, at: float, *, only_critical: bool = False) -> State:
 
 
 def judge_values(state: State, keys: Collection[str], at: float) -> State:
-    """Look at values that have just come. Only a tick finds one missing: more may be coming."""
+    """Raise notices for values that have just come. Only a tick can find a value missing."""
     state = state.copy()
     found = {
         key: [s for s in signals.detect(state.entities[key], at) if s.name != "missed"]
         for key in keys
         if key in state.entities
     }
-    _weigh(state, found, at, only_critical=False)
+    _raise_notices(state, found, at, only_critical=False)
     return state
 
 
 def drives_now(state: State, at: float) -> Drives:
-    """As the next tick would find them."""
+    """Return the drives as the next tick would find them."""
     return drives.measure(state, _unresolved(_all_signals(state, at)), at)
 
 
@@ -70,7 +74,9 @@ def _unresolved(found: dict[str, list[Signal]]) -> int:
     return sum(any(s.type is SignalType.TENSION for s in some) for some in found.values())
 
 
-def _weigh(state: State, found: dict[str, list[Signal]], at: float, *, only_critical: bool) -> None:
+def _raise_notices(
+    state: State, found: dict[str, list[Signal]], at: float, *, only_critical: bool
+) -> None:
     failed = {
         e.subject.name for e in state.entities.values() if e.subject.kind is Kind.FAILED and e.value
     }
@@ -79,7 +85,7 @@ def _weigh(state: State, found: dict[str, list[Signal]], at: float, *, only_crit
         entity = state.entities[key]
         if not (present or entity.situation):
             continue
-        entity = _follow(state, entity, present, at)
+        entity = _update_situation(state, entity, present, at)
         # A failed unit's errors and missed runs are a part of its failure.
         if entity.subject.kind in (Kind.ERRORS, Kind.EVENT) and entity.subject.name in failed:
             _note_told(state, entity, present, at)
@@ -94,18 +100,18 @@ def _weigh(state: State, found: dict[str, list[Signal]], at: float, *, only_crit
             _raise(state, entity, signal, found[key], at)
 
 
-def _follow(state: State, entity: Entity, present: list[Signal], at: float) -> Entity:
+def _update_situation(state: State, entity: Entity, present: list[Signal], at: float) -> Entity:
     """Open, keep or end the entity's situation."""
     key, situation = entity.subject.id, entity.situation
     if situation and situation.ends_at is not None and situation.ends_at <= at:
         situation = None
     if present:
         if situation is None:
-            entity = _meet_company(state, entity, at)
+            entity = _count_cooccurrences(state, entity, at)
         elif situation.ends_at is not None:
             _reopen(state, key)
         linger = max(signal.linger for signal in present)
-        situation = _eased(situation or Situation(at), present, linger)
+        situation = _with_improvements(situation or Situation(at), present, linger)
     elif situation and situation.ends_at is None:
         _close(state, key, Status.RESOLVED, at)
         # It may return quietly, but not as critical.
@@ -115,8 +121,8 @@ def _follow(state: State, entity: Entity, present: list[Signal], at: float) -> E
     return entity
 
 
-def _eased(situation: Situation, present: list[Signal], linger: float) -> Situation:
-    """Once it is much better, it can get materially worse again from there."""
+def _with_improvements(situation: Situation, present: list[Signal], linger: float) -> Situation:
+    """Lower what was told once a situation is much better, so that a relapse is news."""
     told = dict(situation.told)
     for signal in present:
         if (said := told.get(signal.name)) and not signal.critical:
@@ -127,8 +133,8 @@ def _eased(situation: Situation, present: list[Signal], linger: float) -> Situat
     return Situation(situation.opened_at, None, max(linger, situation.linger), told)
 
 
-def _meet_company(state: State, entity: Entity, at: float) -> Entity:
-    """Count, on both sides, what else began or happened just before."""
+def _count_cooccurrences(state: State, entity: Entity, at: float) -> Entity:
+    """Count, in both entities, each other one that began or happened just before."""
     key, met = entity.subject.id, []
     for other_key, other in state.entities.items():
         event = other.seen_at if other.subject.kind is Kind.EVENT else None
@@ -141,12 +147,12 @@ def _meet_company(state: State, entity: Entity, at: float) -> Entity:
 
 
 def _with_company(entity: Entity, met: list[str]) -> Entity:
-    counts = Counter(met) + Counter(entity.company)  # of equals, the new ones stay
+    counts = Counter(met) + Counter(entity.company)  # on a tie, the new ones stay
     return replace(entity, company=dict(counts.most_common(2 * _COMPANY)))
 
 
 def _is_critical(entity: Entity, signal: Signal) -> bool:
-    """A mind cannot make a notice that nothing holds back."""
+    """A mind's signal is never critical, since nothing holds a critical notice back."""
     return signal.critical and entity.subject.writer in (MACHINE, PERSON)
 
 
@@ -212,7 +218,7 @@ def _note_told(state: State, entity: Entity, present: list[Signal], at: float) -
 
 
 def _reopen(state: State, key: str) -> None:
-    """Trouble that only flickered keeps its notice, which may not even have been shown."""
+    """Reopen the notice of trouble that only paused. It may not even have been shown yet."""
     last = next((urge for urge in reversed(state.urges.values()) if urge.entity == key), None)
     if last and last.status is Status.RESOLVED and not last.critical:
         state.urges[last.id] = replace(last, status=Status.OPEN)
@@ -225,7 +231,7 @@ def _close(state: State, key: str, status: Status, at: float) -> None:
             wording = urge.wording._replace(why="That has since passed.", todo="")
             state.urges[urge.id] = replace(urge, wording=wording, passing=True) if over else urge
         elif status is Status.REPLACED or not urge.passing:
-            # Or a source whose trouble always passes by itself could never be told to stop.
+            # Counts as ignored, or a source whose trouble passes by itself would never quieten.
             ignored = urge.attended >= _NOT_ACTED_ON
             state.urges[urge.id] = replace(urge, status=Status.IGNORED if ignored else status)
             if ignored:

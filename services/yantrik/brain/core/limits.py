@@ -20,12 +20,13 @@ from yantrik.brain.core.records import (
 MAX_ENTITIES, MAX_ENTITIES_OF_A_MIND = 1000, 200
 
 _CLOSED_URGES = 300
-_UNJUDGED = Regard(), None
+_UNANSWERED = Regard(), None
 _STALE = 7 * DAY
 _UNSEEN = 90 * DAY
 
 
-def tidy(state: State, at: float) -> State:
+def trimmed(state: State, at: float) -> State:
+    """Return the state without stale urges, long unseen entities and idle sources."""
     unseen = {key for key, entity in state.entities.items() if _is_long_unseen(entity, at)}
     state = without(capped(state), unseen - _needed(state))
     for urge in [urge for urge in state.urges.values() if _is_stale(urge, at)]:
@@ -45,7 +46,7 @@ def tidy(state: State, at: float) -> State:
 
 
 def capped(state: State) -> State:
-    """Less the longest unseen entities, and their sources, of each writer that has too many."""
+    """Remove the longest unseen entities, and their sources, of each writer that has too many."""
     if len(state.entities) <= MAX_ENTITIES_OF_A_MIND:
         return state
     needed, counts, spare = _needed(state), Counter[str](), set[str]()
@@ -57,25 +58,28 @@ def capped(state: State) -> State:
     sources = {state.entities[key].subject.source for key in spare}
     state = without(state, spare)
     for name in sources.difference(e.subject.source for e in state.entities.values()):
-        if (source := state.sources.get(name)) and (source.regard, source.muted_until) == _UNJUDGED:
+        if (source := state.sources.get(name)) and (
+            source.regard,
+            source.muted_until,
+        ) == _UNANSWERED:
             del state.sources[name]
     return state
 
 
 def without(state: State, entities: Collection[str]) -> State:
-    """An entity goes with its urges, and from the company of the others."""
+    """Remove these entities with their urges, and from the co-occurrences of the others."""
     state = state.copy()
     if entities:
         state.urges = {key: u for key, u in state.urges.items() if u.entity not in entities}
         state.entities = {
-            key: _parted(entity, entities)
+            key: _without_company(entity, entities)
             for key, entity in state.entities.items()
             if key not in entities
         }
     return state
 
 
-def _parted(entity: Entity, gone: Collection[str]) -> Entity:
+def _without_company(entity: Entity, gone: Collection[str]) -> Entity:
     company = {key: count for key, count in entity.company.items() if key not in gone}
     return entity if company == entity.company else replace(entity, company=company)
 

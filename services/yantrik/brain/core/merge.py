@@ -7,8 +7,8 @@ from yantrik.brain.core.limits import capped
 from yantrik.brain.core.records import Entity, Now, Regard, Source, State, Urge
 
 
-def merged(state: State, old: State, stopped: Now, now: Now) -> State:
-    """`stopped` is when the backup was made. Its times are moved to this brain's clock.
+def merged(old: State, stopped: Now, state: State, now: Now) -> State:
+    """Add the state `old`, saved at `stopped`, with its times moved to this brain's clock.
 
     Its notices are left behind: one that still holds is raised again.
     """
@@ -23,14 +23,14 @@ def merged(state: State, old: State, stopped: Now, now: Now) -> State:
     if state.regard == Regard():
         state.regard = _moved_regard(old.regard, shift)
     state.quiet_hours = state.quiet_hours or old.quiet_hours
-    held = {_gist(urge) for urge in state.urges.values() if urge.is_reminder}
+    held = {_identity(urge) for urge in state.urges.values() if urge.is_reminder}
     for urge in old.urges.values():
-        if urge.is_reminder and urge.pending and _gist(urge) not in held:
+        if urge.is_reminder and urge.pending and _identity(urge) not in held:
             state.urges.setdefault(urge.id, _moved_reminder(urge, shift))
     return inbox.open_due(capped(state), now)
 
 
-def _gist(reminder: Urge) -> tuple[str, str, float | None]:
+def _identity(reminder: Urge) -> tuple[str, str, float | None]:
     return reminder.wording.what, reminder.writer, reminder.due
 
 

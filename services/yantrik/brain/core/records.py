@@ -6,13 +6,17 @@ from enum import StrEnum
 from typing import NamedTuple
 
 MINUTE, HOUR, DAY = 60.0, 3600.0, 86400.0
-PERSON, MACHINE = "person", "service"  # the writers that are no minds
+PERSON, MACHINE = "person", "service"  # the writers that are not minds
 UNCLASSED = "unclassed"  # until the memory has read a text: a class that no grant covers
 
 
 class Now(NamedTuple):
     at: float  # never jumps or runs backwards
     wall: float
+
+    def from_wall(self, wall: float) -> float:
+        """Convert a time on the wall clock to the brain's clock."""
+        return wall - (self.wall - self.at)
 
 
 class Kind(StrEnum):
@@ -100,7 +104,7 @@ class Surprise:
 @dataclass(frozen=True)
 class Baseline:
     samples: tuple[float, ...] = ()
-    strays: tuple[float, ...] = ()  # the latest values, while all of them are off it
+    strays: tuple[float, ...] = ()  # the latest values, while all are off the baseline
     surprise: Surprise | None = None
 
 
@@ -120,7 +124,7 @@ class Attempts:
 
 @dataclass(frozen=True)
 class Told:
-    """How bad it was when the person last heard of it."""
+    """How bad a situation was when the person last heard of it."""
 
     level: float
     critical: bool
@@ -129,14 +133,18 @@ class Told:
 
 @dataclass(frozen=True)
 class Situation:
+    """One stretch of trouble in an entity, from its first signal until it is over."""
+
     opened_at: float
     ends_at: float | None = None  # set once it is over, and cleared if it returns by then
-    linger: float = 0  # how long after it is over that is
+    linger: float = 0  # seconds from its being over to `ends_at`
     told: dict[str, Told] = field(default_factory=dict)  # by the signal's name
 
 
 @dataclass(frozen=True)
 class Entity:
+    """Something that the brain watches, with all that it has learned of it."""
+
     subject: Subject
     seen_at: float
     value: float | None = None  # None: its source no longer reports it
@@ -179,7 +187,7 @@ class Urge:
     threshold: float = 0
     due: float | None = None  # when it opens, if scheduled or snoozed
     by_wall: bool = False  # `due` is on the wall clock
-    latest: float | None = None  # on the wall clock, if it has waited through a restart
+    latest: float | None = None  # `due` on the wall clock, set when the brain restarts
     opened_wall: float | None = None  # when it fell due, by the wall clock of that moment
     shown_at: float | None = None
     attended: float = 0  # seconds that the person has been there since
@@ -190,7 +198,7 @@ class Urge:
 
     @property
     def urgent(self) -> bool:
-        """Nothing holds it back."""
+        """Whether it comes even in a snooze, the quiet hours or incognito."""
         return self.critical or self.is_reminder
 
     @property
@@ -200,7 +208,7 @@ class Urge:
 
 @dataclass(frozen=True)
 class Regard:
-    """What the person's answers have added up to, as of `at`."""
+    """The sum of the person's answers to notices, as of `at`. It moves a threshold."""
 
     annoyance: float = 0
     credit: float = 0
@@ -242,7 +250,7 @@ class QuietHours(NamedTuple):
 class State:
     """Never changed once it is shared: a function that needs another takes a `copy`."""
 
-    salt: str  # so that the ids of urges say nothing
+    salt: str  # so that an urge's id reveals nothing
     at: float
     serial: int = 0
     entities: dict[str, Entity] = field(default_factory=dict)

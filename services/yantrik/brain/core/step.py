@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from yantrik.brain.core import inbox
 from yantrik.brain.core.intake import absorb
 from yantrik.brain.core.judgement import judge
-from yantrik.brain.core.limits import tidy
+from yantrik.brain.core.limits import trimmed
 from yantrik.brain.core.records import Now, Pulse, State
 
 
@@ -18,4 +18,4 @@ def step(
     only_critical: bool = False,
 ) -> State:
     state = inbox.open_due(absorb(state, pulses, now, polled), now)
-    return tidy(judge(state, now.at, only_critical=only_critical), now.at)
+    return trimmed(judge(state, now.at, only_critical=only_critical), now.at)

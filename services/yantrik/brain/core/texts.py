@@ -1,4 +1,4 @@
-"""Every place in the state where somebody else's words can be, and taking them out."""
+"""Finding, forgetting and redacting every text in the state that came from outside."""
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
@@ -18,7 +18,7 @@ from yantrik.brain.core.records import (
 )
 from yantrik.policy.rights import CLASSES
 
-# Their names are our own words, or ids.
+# Entities of these kinds are named by our own words, or by ids.
 _UNNAMED = (
     *(Kind.CHARGE, Kind.STRAIN, Kind.ONLINE),
     *(Kind.CONFLICT, Kind.QUESTION, Kind.COMMITMENT, Kind.FAILURE),
@@ -26,7 +26,7 @@ _UNNAMED = (
 
 
 class Words(NamedTuple):
-    """Texts that stand or go together."""
+    """Texts that are kept or forgotten together, such as an entity's source, name and metric."""
 
     parts: tuple[str, ...]
     writer: str
@@ -50,10 +50,10 @@ def all_words(state: State) -> Iterator[Words]:
     yield from (Words((name,), source.writer) for name, source in state.sources.items())
 
 
-def wiped(state: State, gone: Collection[Words]) -> State:
-    """Without the entities, baselines, urges, reminders and findings that these words are of."""
+def without_words(state: State, gone: Collection[Words]) -> State:
+    """Remove the entities, urges, reminders, findings and sources that have these words."""
     state = without(state, {k for k, e in state.entities.items() if words_of(e.subject) in gone})
-    state.entities = {key: _less_lines(entity, gone) for key, entity in state.entities.items()}
+    state.entities = {key: _without_lines(entity, gone) for key, entity in state.entities.items()}
     state.urges = {
         key: urge
         for key, urge in state.urges.items()
@@ -69,14 +69,14 @@ def wiped(state: State, gone: Collection[Words]) -> State:
 
 
 def quoted(state: State) -> set[str]:
-    """The ids for which the memory has the words."""
+    """Return the ids for which the memory has the words."""
     entities, urges = state.entities.values(), state.urges.values()
     remedies = set(filter(None, [*(e.remedy for e in entities), *(u.remedy for u in urges)]))
     return remedies.union(*(entity.subject.quotes for entity in entities))
 
 
-def unquoted(state: State, gone: set[str]) -> State:
-    """Without what rested on memories that are no longer there."""
+def without_quoted(state: State, gone: set[str]) -> State:
+    """Remove what rested on memories that are no longer there."""
     state = without(state, {k for k, e in state.entities.items() if gone & {*e.subject.quotes}})
     for key, entity in state.entities.items():
         if entity.remedy in gone:
@@ -144,7 +144,7 @@ def reworded(state: State, change: Callable[[str], str]) -> State:
 
 
 def renamed(about: Subject, change: Callable[[str], str]) -> Subject:
-    """It keeps its id, by which its next pulse finds it."""
+    """Change a subject's words. It keeps its id, by which its next pulse finds it."""
     if about.writer == MACHINE:
         return replace(about, name=change(about.name))
     source, name, metric = map(change, (about.source, about.name, about.metric))
@@ -155,7 +155,7 @@ def _of_reminder(urge: Urge) -> Words:
     return Words((urge.wording.what,), urge.writer)
 
 
-def _less_lines(entity: Entity, gone: Collection[Words]) -> Entity:
+def _without_lines(entity: Entity, gone: Collection[Words]) -> Entity:
     findings = {
         probe: tuple(line for line in lines if words_of_line(line) not in gone)
         for probe, lines in entity.findings.items()

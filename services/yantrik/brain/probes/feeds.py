@@ -105,7 +105,7 @@ def _read_all(some: Callable[[float], bytes]) -> bytes:
 
 
 def _titles(raw: bytes) -> list[str]:
-    """Of an RSS or Atom feed."""
+    """Return the titles of an RSS or Atom feed."""
     try:
         root = ElementTree.fromstring(raw.lstrip())
     except (ElementTree.ParseError, ValueError):

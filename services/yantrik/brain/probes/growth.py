@@ -27,12 +27,13 @@ def what_grew(top: Path) -> list[str]:
     for folder, size in grown.most_common(_FOLDERS):
         most, name = largest[folder]
         place = Path(folder, name) if most > 0.9 * size else folder
-        lines += [short_line(f"{_size(size)} written in the last day: {place}")] * (size >= least)
+        if size >= least:
+            lines.append(short_line(f"{_size(size)} written in the last day: {place}"))
     return lines
 
 
 def _files(top: Path) -> Iterator[tuple[str, str, os.stat_result]]:
-    """Shallow folders first, on this file system alone, until the time is up."""
+    """Yield the files of this one file system, shallow folders first, until the time is up."""
     device, deadline, folders = top.stat().st_dev, time.monotonic() + _SECONDS, [str(top)]
     for folder in folders:
         for name, status in _entries(folder):

@@ -1,4 +1,4 @@
-"""What is unsettled in memory. These pulses hold ids, and none of its words."""
+"""What is unsettled in the memory. These pulses hold only ids, and none of its words."""
 
 from dataclasses import replace
 
@@ -9,24 +9,24 @@ from yantrik.brain.sources import AbsentError
 
 SOURCES = ("conflicts", "questions", "commitments", "failures")
 
-_PATIENCE_SECONDS = 10
+_TIMEOUT_SECONDS = 10
 
 
 def parts_of(source: str) -> tuple[str, ...]:
-    """The memory is read as one, and each sort of concern has a threshold of its own."""
+    """Expand "memory", which is read as one source, to its sorts of concern."""
     return SOURCES if source == "memory" else (source,)
 
 
 def read(privacy: Privacy, state: State) -> list[Pulse]:
     known = [entity.subject.name for entity in state.entities.values() if entity.subject.quotes]
-    heard = privacy.ask("concerns", _PATIENCE_SECONDS, known=known)
+    heard = privacy.ask("concerns", _TIMEOUT_SECONDS, known=known)
     if heard["incognito"]:
         raise AbsentError("incognito is on")
     return [
         *(_pulse(Kind.CONFLICT, c["id"], (c["a"], c["b"])) for c in heard["conflicts"]),
         *(_pulse(Kind.QUESTION, q["id"], (q["id"],)) for q in heard["questions"]),
         *(
-            _pulse(Kind.COMMITMENT, c["id"], (c["id"],), ALL_DAY * c["all_day"], c["in"])
+            _pulse(Kind.COMMITMENT, c["id"], (c["id"],), ALL_DAY if c["all_day"] else "", c["in"])
             for c in heard["commitments"]
         ),
         *(_pulse(Kind.FAILURE, f["id"], (f["id"],), value=f["times"]) for f in heard["failures"]),

@@ -9,7 +9,7 @@ from yantrik.host.mounts import Mount, read_mounts
 
 # A list of what is known to be local, since asking a network mount can hang for ever.
 _LOCAL = re.compile("bcachefs|btrfs|exfat|ext[234]|f2fs|fuseblk|jfs|ntfs3|tmpfs|vfat|[xz]fs")
-_PLUMBING = re.compile("/(?:dev|proc|sys)(?:/.*)?|/run/(?!media/).*")
+_SYSTEM_MOUNTS = re.compile("/(?:dev|proc|sys)(?:/.*)?|/run/(?!media/).*")
 
 
 def read() -> list[Pulse]:
@@ -33,7 +33,7 @@ def read() -> list[Pulse]:
 
 
 def watched() -> dict[str, Mount]:
-    """One mount of each file system, by the name that the person knows it by."""
+    """Return one mount of each file system, by the name that the person knows it by."""
     best: dict[str, Mount] = {}
     on_top = {mount.point: mount for mount in read_mounts()}.values()
     for mount in sorted(filter(_is_watched, on_top), key=lambda m: (len(_name(m)), len(m.root))):
@@ -47,7 +47,7 @@ def _is_watched(mount: Mount) -> bool:
     # Any other overlay keeps its writes on a file system that is watched itself.
     local = _LOCAL.fullmatch(kind) or (kind, point) == ("overlay", "/")
     stand_in = kind == "tmpfs" and point in ("/home", "/root")  # the sandbox hides them so
-    if not (local and mount.writable) or stand_in or _PLUMBING.fullmatch(point):
+    if not (local and mount.writable) or stand_in or _SYSTEM_MOUNTS.fullmatch(point):
         return False
     return os.path.isdir(point)  # noqa: PTH112 - not a bound file; and this one never raises
 

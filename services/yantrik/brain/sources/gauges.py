@@ -12,7 +12,7 @@ PROC, SUPPLIES = Path("/proc"), Path("/sys/class/power_supply")
 
 
 def ram(proc: Path = PROC) -> list[Pulse]:
-    """One reading, so that running short is one situation."""
+    """Return one pulse, stalling or else use, so that running short is one situation."""
     with suppress(OSError):  # not every kernel measures pressure
         stall = re.search(r"full .*avg60=([\d.]+)", (proc / "pressure/memory").read_text())
         if stall and float(stall[1]) >= STALLING:
@@ -23,8 +23,9 @@ def ram(proc: Path = PROC) -> list[Pulse]:
 
 
 def battery(supplies: Path = SUPPLIES) -> list[Pulse]:
-    """The machine's batteries as one. It tells nothing while it is plugged in."""
-    found = [dict(re.findall(r"POWER_SUPPLY_(\w+)=(.*)", p.read_text())) for p in _events(supplies)]
+    """Return the charge of all batteries together, or no pulse while plugged in."""
+    events = (path.read_text() for path in supplies.glob("*/uevent"))
+    found = [dict(re.findall(r"POWER_SUPPLY_(\w+)=(.*)", event)) for event in events]
     # A mouse's battery has the scope Device.
     own = [b for b in found if b.get("TYPE") == "Battery" and b.get("SCOPE") != "Device"]
     if not (own := [b for b in own if "CAPACITY" in b]):
@@ -46,7 +47,3 @@ def network(proc: Path = PROC) -> list[Pulse]:
         default = r"(?m)^0{32} 00 .* (?!lo$)\S+$"
         online |= bool(re.search(default, (proc / "net/ipv6_route").read_text()))
     return [Pulse(subject("network", "network", "online", Kind.ONLINE), float(online))]
-
-
-def _events(supplies: Path) -> list[Path]:
-    return sorted(supplies.glob("*/uevent"))

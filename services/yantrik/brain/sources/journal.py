@@ -26,9 +26,9 @@ _JOB_DONE = ["MESSAGE_ID=39f53479d3a045ac8e11786248231fbf", "JOB_RESULT=done", "
 
 
 class Journal:
-    """Its first reading only finds the end: what a boot logs is no news.
+    """Reads what is new, and not before `since` on the wall clock.
 
-    Nothing is read from before `since`, which is on the wall clock.
+    The first reading only finds the journal's end: what a boot logs is no news.
     """
 
     def __init__(self) -> None:
@@ -42,11 +42,11 @@ class Journal:
             Pulse(subject("journal", _named(name), "errors", Kind.ERRORS), rate)
             for name, rate in self._rates(Counter(map(_program, errors)), now.at)
         ]
-        finished = filter(_is_a_chore, reversed(self._new("jobs", _JOB_DONE, since)))
+        finished = filter(_may_be_regular, reversed(self._new("jobs", _JOB_DONE, since)))
         return rates + [_run(entry, now) for entry in finished]
 
     def _rates(self, counts: Counter[str], at: float) -> list[tuple[str, float]]:
-        """Over at least a minute, however close together the ticks are."""
+        """Return errors a minute, over at least a minute however close the ticks are."""
         older = [reading for reading in self._recent if reading[0] <= at - MINUTE]
         self._recent = [*older[-1:], *self._recent[len(older) :], (at, counts)]
         minutes = max((at - self._recent[0][0]) / MINUTE, 1)
@@ -62,7 +62,7 @@ class Journal:
 
 
 def restarts(since: float) -> dict[str, list[float]]:
-    """When systemd restarted each unit by itself, newest first."""
+    """Return when systemd restarted each unit by itself, newest first."""
     times = defaultdict(list)
     with closing(_newest_first(_RESTARTING)) as entries:
         for entry in takewhile(lambda e: _time(e) >= since, islice(entries, _MAX_ENTRIES)):
@@ -76,13 +76,13 @@ def last_errors(program: str, since: float) -> list[str]:
 
 
 def last_words(unit: str, since: float) -> list[str]:
-    """Its own; or for one that has no process, such as a socket, what systemd says of it."""
+    """Return a unit's last lines. For one with no process, return what systemd said of it."""
     own = _last_lines([f"_SYSTEMD_UNIT={unit}"], since)
     return own or _last_lines([f"UNIT={unit}", "_PID=1", *_ERRORS], since)
 
 
 def _last_lines(matches: list[str], since: float) -> list[str]:
-    """Of one run."""
+    """Return the last few matching lines, all from the latest run."""
     with closing(_newest_first(matches)) as entries:
         last = _after(since, list(islice(entries, _LINES)))
     run = last and last[0].get("_SYSTEMD_INVOCATION_ID")
@@ -124,11 +124,11 @@ def _named(untrusted: str) -> str:
     return short_line(untrusted, _NAME_CHARACTERS)
 
 
-def _is_a_chore(entry: Entry) -> bool:
+def _may_be_regular(entry: Entry) -> bool:
     """Instances and transient units come with logins and commands, which keep no timetable."""
     unit = _text(entry.get("UNIT"))
-    is_passing = "@" in unit or unit.startswith("run-")
-    return _text(entry.get("MESSAGE")).startswith("Finished ") and not is_passing
+    is_transient = "@" in unit or unit.startswith("run-")
+    return _text(entry.get("MESSAGE")).startswith("Finished ") and not is_transient
 
 
 def _run(entry: Entry, now: Now) -> Pulse:

@@ -17,7 +17,7 @@ from yantrik.errors import YantrikError
 
 _BUS = "org.freedesktop.systemd1"
 _MANAGER = DBusAddress("/org/freedesktop/systemd1", _BUS, f"{_BUS}.Manager")
-_PATIENCE_SECONDS = 10
+_TIMEOUT_SECONDS = 10
 _MAX_UNITS = 100
 _LOOP_RESTARTS, _LOOP_SECONDS = 3, 10 * MINUTE
 _EXITED = 1  # as waitid(2) says that a process ended
@@ -27,7 +27,7 @@ def read(now: Now, since: float, *, with_journal: bool) -> list[Pulse]:
     with _systemd() as call:
         [failed] = call(new_method_call(_MANAGER, "ListUnitsFiltered", "as", (["failed"],)))
     found = dict.fromkeys(sorted(unit[0] for unit in failed), 1)
-    with suppress(AbsentError):  # which the journal's own standing tells
+    with suppress(AbsentError):  # the journal's own status reports that
         found = (_crash_loops(now, since) if with_journal else {}) | found
     return [
         Pulse(subject("units", short_line(name), "failed", Kind.FAILED), times)
@@ -36,7 +36,7 @@ def read(now: Now, since: float, *, with_journal: bool) -> list[Pulse]:
 
 
 def _crash_loops(now: Now, since: float) -> dict[str, int]:
-    """A unit that restarts slowly enough never counts as failed to systemd."""
+    """Count the restarts of units that restart too slowly for systemd to call them failed."""
     restarts = journal.restarts(max(since, now.wall - _LOOP_SECONDS))
     return {
         name: len(times)
@@ -47,7 +47,7 @@ def _crash_loops(now: Now, since: float) -> dict[str, int]:
 
 
 def status(name: str) -> list[str]:
-    """What the unit is, and how it ended."""
+    """Say what the unit is, and how it ended."""
     with _systemd() as call:
         [path] = call(new_method_call(_MANAGER, "GetUnit", "s", (name,)))
         properties = DBusAddress(path, _BUS, "org.freedesktop.DBus.Properties")
@@ -65,9 +65,9 @@ def _systemd() -> Iterator[Any]:
     if not Path("/run/systemd/system").is_dir():
         raise AbsentError("systemd is not running")
     try:
-        with open_dbus_connection("SYSTEM", auth_timeout=_PATIENCE_SECONDS) as bus:
+        with open_dbus_connection("SYSTEM", auth_timeout=_TIMEOUT_SECONDS) as bus:
             yield lambda message: unwrap_msg(
-                bus.send_and_get_reply(message, timeout=_PATIENCE_SECONDS)
+                bus.send_and_get_reply(message, timeout=_TIMEOUT_SECONDS)
             )
     except DBusErrorResponse as error:
         raise YantrikError(f"systemd refused: {error.name}") from None
