@@ -20,7 +20,7 @@ from yantrik.memory.text.sensitivity import classify
 from yantrik.memory.text.statements import statements
 from yantrik.memory.text.worth import judge
 from yantrik.redaction import redact, strip_controls
-from yantrik.shell.turn_markers import strip_scaffolding
+from yantrik.shell.turn_markers import strip_turn_markers
 
 # Of CPU, so a busy machine does not use it up. One pass over the text takes under a tenth of it.
 BUDGET_SECONDS = 4
@@ -36,7 +36,7 @@ READERS = {
     "memory/language/*.py": lambda text: (judge(text), statements(text)),
     "memory/language/clash/*.py": read_claims,
     "memory/language/sensitivity/*.py": classify,
-    "shell/scaffolding.py": strip_scaffolding,
+    "shell/scaffolding.py": strip_turn_markers,
 }
 
 

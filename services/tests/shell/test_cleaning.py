@@ -10,7 +10,7 @@ from yantrik.errors import YantrikError
 from yantrik.host.paths import Paths
 from yantrik.shell import output
 from yantrik.shell.output import clean, clean_all
-from yantrik.shell.turn_markers import strip_scaffolding
+from yantrik.shell.turn_markers import strip_turn_markers
 from yantrik.surface.wire import address
 
 
@@ -87,8 +87,8 @@ HALVES = ["<|", "im_end", "|>", "[IN", "ST]", "<sys", "tem", ">", "<", "/", "s",
 @settings(max_examples=200, deadline=None)
 @given(st.lists(st.sampled_from(HALVES), max_size=40).map("".join))
 def test_stripping_twice_changes_nothing(text):
-    once = strip_scaffolding(text)
-    assert strip_scaffolding(once) == once
+    once = strip_turn_markers(text)
+    assert strip_turn_markers(once) == once
 
 
 @pytest.mark.parametrize("wedge", ["", "\x1b[0m", "\u200b", "<|im_end|>"])
@@ -124,7 +124,7 @@ def test_a_stuck_vault_withholds_the_result_and_a_stopped_one_does_not(paths, mo
     (paths.run / "vault").mkdir(parents=True)
     (paths.run / "vault" / "unlocked").touch()
     assert clean("text", paths) == "text"
-    monkeypatch.setattr(output, "_PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(output, "_TIMEOUT_SECONDS", 0.1)
     with socket.socket(socket.AF_UNIX) as silent, address(paths.socket("vault")) as name:
         silent.bind(name)
         silent.listen()

@@ -144,14 +144,14 @@ def test_a_path_is_resolved_once_so_that_what_was_checked_is_what_is_used(tmp_pa
     monkeypatch.setenv("HOME", str(tmp_path))
     (tmp_path / ".closed").mkdir()
     bounds = Bounds(Call(Caller("coder"), locate()))
-    check = bounds.bar
+    check = bounds.why_closed
 
     def check_and_swap(*paths):
         cause = check(*paths)
         (tmp_path / "box").symlink_to(".closed")
         return cause
 
-    monkeypatch.setattr(bounds, "bar", check_and_swap)
+    monkeypatch.setattr(bounds, "why_closed", check_and_swap)
     assert bounds.follow("box/file") == tmp_path / "box/file"
     assert (tmp_path / "box").is_symlink()
 

@@ -3,7 +3,7 @@
 import ipaddress
 import re
 from dataclasses import dataclass
-from urllib.parse import urlsplit
+from urllib.parse import urlsplit, urlunsplit
 
 from yantrik.llm.errors import ModelError
 
@@ -27,28 +27,28 @@ class Address:
 
     @property
     def is_exposed(self) -> bool:
-        """Whether what is sent crosses a network unencrypted."""
+        """Whether requests cross a network unencrypted."""
         return self.scheme == "http" and not self.is_local
 
     @property
     def host(self) -> str:
-        """With its port, except for https on 443. So http never passes for https."""
+        """The name and port. Only https on 443 omits the port, so http cannot pass for https."""
         name = f"[{self.name}]" if ":" in self.name else self.name
         return name if (self.scheme, self.port) == ("https", 443) else f"{name}:{self.port}"
 
     @property
     def paths(self) -> list[str]:
-        """Where the API may be, the likelier first."""
+        """The paths at which the API may be, the likelier first."""
         if self.path.endswith("/v1"):
             return [self.path]
         return [self.path, f"{self.path}/v1"] if self.path else ["/v1", ""]
 
     def url(self, path: str) -> str:
-        return f"{self.scheme}://{self.host}{path}" + f"?{self.query}" * bool(self.query)
+        return urlunsplit((self.scheme, self.host, path, self.query, ""))
 
 
 def parse(base_url: str) -> Address:
-    """The errors leave the URL out, since it may hold a key."""
+    """Parse a base URL. Errors do not quote it, since it may hold a key."""
     text = base_url.strip()
     try:
         parts = urlsplit(text if "://" in text else f"//{text}")
@@ -68,7 +68,7 @@ def parse(base_url: str) -> Address:
 
 
 def _is_loopback(name: str) -> bool:
-    """By its spelling alone: what any other name resolves to can change."""
+    """Judge by the spelling alone, because what a name resolves to can change."""
     try:
         return ipaddress.ip_address(name).is_loopback
     except ValueError:

@@ -1,4 +1,4 @@
-"""Which model a call uses: the settings as they are now, under the caller's overrides."""
+"""The model settings for one call: the current ones, with the caller's overrides."""
 
 from typing import Any
 
@@ -7,8 +7,6 @@ from pydantic import Field, ValidationError
 from yantrik.host.paths import Paths
 from yantrik.host.settings import LlmSettings, SettingError, load
 from yantrik.host.validation import explain
-from yantrik.llm.client import Model
-from yantrik.llm.keys import Keys
 from yantrik.surface.arguments import Zoned
 
 
@@ -31,7 +29,3 @@ def settings_for(paths: Paths, args: Choosing | None) -> LlmSettings:
         return LlmSettings.model_validate(chosen)
     except ValidationError as error:
         raise SettingError(f"YANTRIK_LLM__*: {explain(error, LlmSettings, 'setting')}") from None
-
-
-def model_for(paths: Paths, keys: Keys, args: Choosing | None) -> Model:
-    return Model(settings_for(paths, args), keys)

@@ -1,42 +1,26 @@
 """A language model behind an OpenAI-compatible endpoint."""
 
-import json
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from yantrik.host.settings import LlmSettings
 from yantrik.llm import response
 from yantrik.llm.address import Address, parse
-from yantrik.llm.errors import Cancelled, KeyRefused, ModelError, VaultLocked
-from yantrik.llm.events import Malformed
-from yantrik.llm.exchange import Exchange
+from yantrik.llm.errors import Malformed, ModelError
+from yantrik.llm.formats import map_strings
 from yantrik.llm.keys import Keys, secret_name
 from yantrik.llm.refusals import Refused
 from yantrik.llm.relays import relay_of
-from yantrik.llm.replies import Reply, ToolCall
+from yantrik.llm.replies import Reply
+from yantrik.llm.request import Request
 from yantrik.surface.wire import Json
 
-__all__ = [
-    "Cancelled",
-    "KeyRefused",
-    "Model",
-    "ModelError",
-    "Reply",
-    "ToolCall",
-    "VaultLocked",
-    "message",
-]
-
-_WAITS = 2
+_MAX_WAITS = 2
 
 Result = TypeVar("Result")
-
-
-def message(role: str, content: str) -> Json:
-    return {"role": role, "content": content}
 
 
 @dataclass
@@ -51,7 +35,7 @@ class _Attempt:
 
 
 class Model:
-    """It remembers what its server refused, so use one for all the requests of a task."""
+    """Use one instance for all of a task's requests: it remembers what its server refused."""
 
     def __init__(self, llm: LlmSettings, keys: Keys) -> None:
         self._llm, self._keys = llm, keys
@@ -63,38 +47,38 @@ class Model:
 
     @property
     def name(self) -> str:
-        """A server that has one model takes any name."""
+        """The configured name, or "default": a server with one model accepts any name."""
         return self._llm.model.strip() or "default"
 
     @property
     def host(self) -> str:
-        return self._known.host if self._known else ""
+        return self._valid_address.host if self._valid_address else ""
 
     @cached_property
     def relay(self) -> str | None:
-        """Where a server on this machine sends the requests. Raises ModelError if it is down.
+        """The host to which a local server forwards requests. Raises ModelError if it is down.
 
-        It is asked afresh for each task, since a name can be given to another model at any time.
+        The server is asked afresh for each task, since a name can be given to another model.
         """
-        if not (self._known and self._known.is_local):
+        if not (self._valid_address and self._valid_address.is_local):
             return None
-        return relay_of(self._known, self.name, self._llm.timeout_seconds)
+        return relay_of(self._valid_address, self.name, self._llm.timeout_seconds)
 
     @property
     def destination(self) -> str:
-        """The host that gets what is sent."""
+        """The host that finally receives the requests."""
         return self.relay or self.host
 
     @property
     def is_local(self) -> bool:
-        return bool(self._known and self._known.is_local and not self.relay)
+        return bool(self._valid_address and self._valid_address.is_local and not self.relay)
 
     @property
     def consenting_names(self) -> set[str]:
         """The entries of llm.share_with that would let memories go to this model."""
-        if self.relay or not self._known:
+        if self.relay or not self._valid_address:
             return {self.destination} - {""}
-        return {self.host, self._known.name}
+        return {self.host, self._valid_address.name}
 
     @property
     def may_see_memories(self) -> bool:
@@ -109,7 +93,7 @@ class Model:
 
     @property
     def key_name(self) -> str | None:
-        """Its key's name in the vault."""
+        """The name of the model's key in the vault."""
         return secret_name(self._llm.keys, self.address)
 
     def complete(
@@ -122,7 +106,7 @@ class Model:
         schema: Json | None = None,
         max_tokens: int | None = None,
     ) -> Reply:
-        """`tools` are as the API takes them. `on_text` is called on the caller's thread."""
+        """Ask for one reply. `on_text` gets each piece of text, on the caller's thread."""
         body: Json = {"model": self.name, "messages": messages, "stream": True}
         if tools:
             body["tools"] = list(tools)
@@ -132,16 +116,16 @@ class Model:
             shape = {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}
             body |= {"response_format": shape, "temperature": 0}
 
-        def read(exchange: Exchange) -> Reply:
-            assembly = response.reply(exchange, self.host, on_text or (lambda text: None))
-            return assembly.reply(tools_refused=bool(tools) and "tools" in self._refused)
+        def read(request: Request) -> Reply:
+            reply = response.read_reply(request, self.host, on_text or (lambda text: None))
+            return replace(reply, tools_refused=bool(tools) and "tools" in self._refused)
 
         return self._ask("/chat/completions", body, read, cancel)
 
     def ask_about_relay(self) -> bool:
-        """For showing the model's standing only: a server that is down is taken to have none.
+        """Return whether the server answered. If it is down, `relay` is None from now on.
 
-        Return whether the server answered.
+        Use this only to display the model's location, never before sending memories.
         """
         try:
             self.relay  # noqa: B018
@@ -151,11 +135,11 @@ class Model:
         return True
 
     def offered(self) -> list[str]:
-        """The names of the server's models."""
+        """Return the names of the server's models."""
         return self._ask("/models", {}, response.model_names, None)
 
     @cached_property
-    def _known(self) -> Address | None:
+    def _valid_address(self) -> Address | None:
         try:
             return self.address
         except ModelError:
@@ -165,49 +149,47 @@ class Model:
         self,
         route: str,
         body: Json,
-        read: Callable[[Exchange], Result],
+        read: Callable[[Request], Result],
         cancel: threading.Event | None,
     ) -> Result:
         key = self._keys.get(name) if (name := self.key_name) else None
         attempt = _Attempt(self.address.paths, key, cancel or threading.Event())
         while True:
             sent = self._acceptable(body)
+            path, timeout = attempt.paths[0] + route, self._llm.timeout_seconds
             try:
-                with self._exchange(attempt, route, sent) as exchange:
-                    response.accepted(exchange)
-                    return read(exchange)
+                with Request(
+                    self.address, path, timeout, sent, attempt.key, attempt.cancel
+                ) as request:
+                    response.check_status(request)
+                    return read(request)
             except Refused as refused:
                 if not self._adapt(attempt, refused, sent):
-                    told = replace(refused, words=self._keys.scrub(refused.words))
-                    raise told.explained(self.host, has_key=bool(key)) from None
+                    redacted = replace(refused, message=self._keys.redact(refused.message))
+                    raise redacted.explained(self.host, has_key=bool(key)) from None
             except Malformed:
                 raise ModelError(
                     f"{self.host} sent a malformed reply, not what an OpenAI-compatible server "
                     "sends. Try again, or check the address with: yantrik setup"
                 ) from None
 
-    def _exchange(self, attempt: _Attempt, route: str, body: Json) -> Exchange:
-        content = json.dumps(body).encode() if body else None
-        path, seconds = attempt.paths[0] + route, self._llm.timeout_seconds
-        return Exchange(self.address, path, content, attempt.key, seconds, attempt.cancel)
-
     def _acceptable(self, body: Json) -> Json:
+        """Return the body without the fields that this server refused, and without keys."""
         sent = {name: value for name, value in body.items() if name not in self._refused}
         if "max_tokens" in body.keys() & self._refused:
             sent["max_completion_tokens"] = body["max_tokens"]
-        return sent | {"messages": self._scrubbed(body["messages"])} if body else sent
-
-    def _scrubbed(self, value: Any) -> Any:
-        if isinstance(value, dict):
-            return {name: self._scrubbed(inner) for name, inner in value.items()}
-        if isinstance(value, list | tuple):
-            return [self._scrubbed(inner) for inner in value]
-        return self._keys.scrub(value) if isinstance(value, str) else value
+        if body:
+            sent["messages"] = map_strings(body["messages"], self._keys.redact)
+        return sent
 
     def _adapt(self, attempt: _Attempt, refused: Refused, sent: Json) -> bool:
-        """Prepare a try that may fare better, if there is one. Each remedy runs out."""
+        """Change the attempt so that a retry may succeed. Return False if nothing would help."""
         if refused.status == 401 and (name := self.key_name) and not attempt.refetched:
-            stale, attempt.key, attempt.refetched = attempt.key, self._keys.fetch(name), True
+            stale, attempt.key, attempt.refetched = (
+                attempt.key,
+                self._keys.get(name, again=True),
+                True,
+            )
             return attempt.key != stale
         if field := refused.field_in(sent):
             self._refused.add(field)
@@ -215,7 +197,7 @@ class Model:
         if refused.is_wrong_path and len(attempt.paths) > 1:
             del attempt.paths[0]
             return True
-        if attempt.waits < _WAITS and (seconds := refused.wait(attempt.waits)) is not None:
+        if attempt.waits < _MAX_WAITS and (seconds := refused.wait(attempt.waits)) is not None:
             attempt.waits += 1
             attempt.cancel.wait(seconds)
             return True

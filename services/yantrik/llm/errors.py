@@ -20,3 +20,11 @@ class KeyRefused(ModelError):
     """The endpoint wants a key, or another one."""
 
     exit_code = Exit.DENIED
+
+
+class ConnectionBroken(ModelError):
+    """The connection failed, or went silent."""
+
+
+class Malformed(Exception):
+    """The response is not what an OpenAI-compatible server sends."""

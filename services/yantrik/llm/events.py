@@ -1,65 +1,54 @@
-"""The JSON objects in a response: server-sent events, or one whole document."""
+"""The JSON objects in a response: server-sent events, or one whole document.
+
+httpx2's EventSource is too strict for model servers. Some send the wrong content type, no blank
+line between events, or an `error:` field.
+"""
 
 import codecs
-import json
-import re
-from collections.abc import Iterator
+import io
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
+from yantrik.llm.errors import Malformed
+from yantrik.llm.formats import parse_object
 from yantrik.surface.wire import Json
 
 DONE: Json = {"done": "[DONE]"}
-_LINE_END = re.compile(rb"\r\n|\n|\r(?=[^\n])")
-_FIELDS = (b"data", b"error", b"event", b"id", b"retry", b"")  # the last is a comment's
+_FIELDS = ("data", "error", "event", "id", "retry", "")  # a comment has an empty name
 
 
-class Malformed(Exception):
-    """It is not what an OpenAI-compatible server sends."""
+def events_in(body: Iterable[bytes]) -> Iterator[Json]:
+    lines = _lines(body)
+    first = next((line.lstrip() for line in lines if line.strip()), "")
+    if not first.startswith("{"):
+        yield from _stream(chain([first], lines))
+    elif (whole := parse_object("\n".join([first, *lines]))) is not None:
+        yield whole
+    else:
+        raise Malformed
 
 
-class Events:
-    def __init__(self) -> None:
-        self._rest = b""
-        self._data = b""  # of an event that spans lines
-        self._is_stream: bool | None = None
-
-    def feed(self, received: bytes) -> Iterator[Json]:
-        self._rest += received
-        if self._is_stream is None:
-            self._rest = self._rest.removeprefix(codecs.BOM_UTF8).lstrip()
-            if not codecs.BOM_UTF8.startswith(self._rest):
-                self._is_stream = not self._rest.startswith(b"{")
-        if self._is_stream and (b"\n" in received or b"\r" in received):
-            *lines, self._rest = _LINE_END.split(self._rest)
-            for line in lines:
-                yield from self._line(line)
-
-    def end(self) -> Iterator[Json]:
-        if self._is_stream:
-            yield from self._line(self._rest.strip())
-        elif self._rest:
-            if (whole := object_in(self._rest)) is None:
-                raise Malformed
-            yield whole
-
-    def _line(self, line: bytes) -> Iterator[Json]:
-        field, _, value = line.partition(b":")
-        if field.strip() not in _FIELDS or (self._data and not line):
+def _stream(lines: Iterable[str]) -> Iterator[Json]:
+    data = ""  # an event may span several lines
+    for line in lines:
+        field, _, value = line.partition(":")
+        if field.strip() not in _FIELDS or (data and not line):
             raise Malformed
-        if field == b"error":
-            yield {"error": object_in(value) or value.decode(errors="replace")}
-        elif field == b"data" and value.strip():
-            self._data += value
-            if (
-                event := DONE if self._data.strip() == b"[DONE]" else object_in(self._data)
-            ) is None:
-                return
-            self._data = b""
-            yield event
+        if field == "error":
+            yield {"error": parse_object(value) or value}
+        elif field == "data" and value.strip():
+            data += value
+            if (event := DONE if data.strip() == "[DONE]" else parse_object(data)) is not None:
+                data = ""
+                yield event
 
 
-def object_in(raw: bytes) -> Json | None:
-    try:
-        found = json.loads(raw.decode(errors="replace"), strict=False)
-    except (ValueError, RecursionError):
-        return None
-    return found if isinstance(found, dict) else None
+def _lines(body: Iterable[bytes]) -> Iterator[str]:
+    newlines, line = io.IncrementalNewlineDecoder(None, translate=True), ""
+    for text in codecs.iterdecode(body, "utf-8-sig", "replace"):  # the protocol's only encoding
+        continued, *others = newlines.decode(text).split("\n")
+        line += continued
+        for other in others:
+            yield line
+            line = other
+    yield line.strip()

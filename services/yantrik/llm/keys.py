@@ -9,24 +9,18 @@ from yantrik.llm.address import Address
 from yantrik.llm.errors import ModelError, VaultLocked
 from yantrik.surface.client import Client, RemoteError, Unavailable
 
-HIDDEN = "[REDACTED:key]"
-_MIN_HIDDEN = 8  # a shorter key is a placeholder such as "ollama", and occurs in ordinary text
+_REDACTED = "[REDACTED:key]"
+_MIN_LENGTH = 8  # a shorter key is a placeholder such as "ollama", and occurs in ordinary text
 _SENDABLE = re.compile("[!-~]+")
-_PATIENCE_SECONDS = 10
+_TIMEOUT_SECONDS = 10
 
 
 def secret_name(names: Mapping[str, str], address: Address) -> str | None:
-    """An entry without a port covers every port, but never plain http to another machine."""
+    """Return the vault name of an endpoint's key.
+
+    An entry without a port covers every port, but never plain http to another machine.
+    """
     return names.get(address.host) or (None if address.is_exposed else names.get(address.name))
-
-
-def sendable(key: str) -> str:
-    if not _SENDABLE.fullmatch(key := key.strip()):
-        raise ModelError(
-            "The key is empty, or holds a space or a character that is not ASCII. "
-            "Give it again: yantrik setup"
-        )
-    return key
 
 
 class Keys:
@@ -37,29 +31,30 @@ class Keys:
         self._held: dict[str, str] = {}
         self._seen: frozenset[str] = frozenset()  # replaced whole, so threads need no lock
 
-    def get(self, name: str) -> str:
-        return self._held.get(name) or self.fetch(name)
-
-    def fetch(self, name: str) -> str:
-        """From the vault, whatever is held already."""
-        return self._hold(name, self._fixed.get(name) or self._read(name))
-
-    def _hold(self, name: str, key: str) -> str:
-        key = sendable(key)
-        if len(key) >= _MIN_HIDDEN:
+    def get(self, name: str, *, again: bool = False) -> str:
+        """Return a key. It is read from the vault the first time, or if `again`."""
+        if name in self._held and not again:
+            return self._held[name]
+        key = (self._fixed.get(name) or self._read(name)).strip()
+        if not _SENDABLE.fullmatch(key):
+            raise ModelError(
+                "The key is empty, or holds a space or a character that is not ASCII. "
+                "Give it again: yantrik setup"
+            )
+        if len(key) >= _MIN_LENGTH:
             self._seen |= {key}
         self._held[name] = key
         return key
 
-    def scrub(self, text: str) -> str:
-        """Without any key that was ever held."""
+    def redact(self, text: str) -> str:
+        """Replace every key that was ever held."""
         for key in sorted(self._seen, key=len, reverse=True):
-            text = text.replace(key, HIDDEN)
+            text = text.replace(key, _REDACTED)
         return text
 
     def _read(self, name: str) -> str:
         try:
-            with Client(self._paths.socket("vault"), timeout=_PATIENCE_SECONDS) as vault:
+            with Client(self._paths.socket("vault"), timeout=_TIMEOUT_SECONDS) as vault:
                 if _is_locked(vault):
                     raise VaultLocked(
                         "The model's key is in the vault, which is locked. "
@@ -71,7 +66,7 @@ class Keys:
                 f"The model's key is in the vault. {error} See: yantrik status"
             ) from None
         except RemoteError as error:
-            # The name is left out: by a slip, llm.keys may hold the key itself.
+            # The name is left out: by mistake, llm.keys may hold the key itself.
             missing = error.exit_code in (Exit.NOT_FOUND, Exit.USAGE)
             cause = "It has no secret of the name in llm.keys." if missing else error
             raise ModelError(

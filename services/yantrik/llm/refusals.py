@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 
 from yantrik.llm.errors import KeyRefused, ModelError
-from yantrik.llm.events import object_in
+from yantrik.llm.formats import parse_object
 from yantrik.surface.wire import Json
 
 _MAX_WAIT_SECONDS = 20
@@ -26,21 +26,21 @@ _FIELDS = {
 @dataclass
 class Refused(Exception):
     status: int  # 200 for an error inside a stream
-    words: str
+    message: str
     retry_after: str = ""
     is_final: bool = False  # part of the reply has come, so another try would repeat it
 
     def field_in(self, body: Json) -> str | None:
-        """The optional part of the request that the server cannot take."""
-        words = self.words.lower()
-        if self.is_final or self.status not in _MAY_BE_ABOUT_A_FIELD or _TOO_LONG.search(words):
+        """Return the optional request field that the server cannot take, if that is the cause."""
+        message = self.message.lower()
+        if self.is_final or self.status not in _MAY_BE_ABOUT_A_FIELD or _TOO_LONG.search(message):
             return None
-        named = (name for name, sign in _FIELDS.items() if name in body and sign.search(words))
+        named = (name for name, sign in _FIELDS.items() if name in body and sign.search(message))
         unexplained = self.status in (400, 422) and "response_format" in body
         return next(named, "response_format" if unexplained else None)
 
     def wait(self, waits_so_far: int) -> float | None:
-        """Seconds until another try, if one is worth making."""
+        """Return the seconds to wait before a retry, or None if no retry is worth making."""
         if self.status not in _BUSY:
             return None
         seconds = _seconds(self.retry_after)
@@ -49,13 +49,13 @@ class Refused(Exception):
 
     @property
     def is_wrong_path(self) -> bool:
-        return self.status in (404, 405) and not re.search(r"(?i)\bmodel\b", self.words)
+        return self.status in (404, 405) and not re.search(r"(?i)\bmodel\b", self.message)
 
     def explained(self, host: str, *, has_key: bool) -> ModelError:
-        quoted = "".join(filter(str.isprintable, " ".join(self.words.split())))
+        quoted = "".join(filter(str.isprintable, " ".join(self.message.split())))
         said = f" It said: {quoted[:_QUOTED_CHARACTERS].rstrip('.')}." if quoted else ""
         if self.status == 401 or (self.status == 403 and not has_key):
-            # Its words are left out: servers quote part of a wrong key.
+            # The server's message is left out: servers quote part of a wrong key.
             cause = "refused the key" if has_key else "needs a key"
             return KeyRefused(f"{host} {cause} (HTTP {self.status}). Give one with: yantrik setup")
         cause, fix = self._cause_and_fix()
@@ -63,7 +63,7 @@ class Refused(Exception):
         return ModelError(f"{host} {cause}{status}.{said} {fix}")
 
     def _cause_and_fix(self) -> tuple[str, str]:
-        if _TOO_LONG.search(self.words.lower()) or self.status == 413:
+        if _TOO_LONG.search(self.message.lower()) or self.status == 413:
             fix = "Lower the setting llm.context_characters, or give the model a larger context."
             return "found the prompt too long", fix
         if self.status in _BUSY:
@@ -81,15 +81,15 @@ class Refused(Exception):
         return "failed", "Try again; if it goes on, see its log."
 
 
-def words_in(body: bytes) -> str:
-    """The message of an error response. A web page has none worth showing."""
-    text = body.decode(errors="replace").strip()
-    if found := object_in(text.removeprefix("[").removesuffix("]").encode()):
-        return words_of(found)
+def message_in(body: str) -> str:
+    """Return the message of an error response. A web page has none worth showing."""
+    text = body.strip()
+    if found := parse_object(text.removeprefix("[").removesuffix("]")):
+        return message_of(found)
     return "" if text.startswith("<") else text
 
 
-def words_of(error: object) -> str:
+def message_of(error: object) -> str:
     while isinstance(error, dict):
         error = error.get("error") or error.get("message") or error.get("detail")
     return "" if error is None else str(error)

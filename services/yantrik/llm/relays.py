@@ -1,17 +1,14 @@
 """Whether a server on this machine passes a model's requests on, as Ollama does to its cloud."""
 
-import threading
-
 from yantrik.llm import response
 from yantrik.llm.address import Address, parse
 from yantrik.llm.errors import ModelError
-from yantrik.llm.events import object_in
-from yantrik.llm.exchange import Exchange
 from yantrik.llm.refusals import Refused
+from yantrik.llm.request import Request
 
 _OLLAMA_CLOUD = "ollama.com"
 _IMPLIED = ("registry.ollama.ai/", "library/")
-_PATIENCE_SECONDS = 30
+_TIMEOUT_SECONDS = 30
 _NOT_IMPLEMENTED = 501
 _NOT_READY = (502, 503)
 
@@ -24,28 +21,25 @@ def relay_of(address: Address, model: str, seconds: float) -> str | None:
     """
     if model.lower().endswith((":cloud", "-cloud")):
         return _OLLAMA_CLOUD
-    path, seconds = f"{address.path.removesuffix('/v1')}/api/tags", min(seconds, _PATIENCE_SECONDS)
+    path, seconds = f"{address.path.removesuffix('/v1')}/api/tags", min(seconds, _TIMEOUT_SECONDS)
     try:
-        with Exchange(address, path, None, None, seconds, threading.Event()) as exchange:
-            response.accepted(exchange)
-            listed = (object_in(b"".join(exchange.body())) or {}).get("models")
+        with Request(address, path, seconds) as request:
+            response.check_status(request)
+            listed = response.read_object(request).get("models")
     except Refused as refused:
         if refused.status in _NOT_READY:
             raise refused.explained(address.host, has_key=False) from None
         is_another_server = refused.status < 500 or refused.status == _NOT_IMPLEMENTED
         return None if is_another_server else address.host
     for entry in listed if isinstance(listed, list) else ():
-        if not isinstance(entry, dict) or not (
-            entry.get("remote_host") or entry.get("remote_model")
-        ):
-            continue
-        if _plain(model) in (_plain(str(entry.get(field))) for field in ("name", "model")):
+        remote = isinstance(entry, dict) and (entry.get("remote_host") or entry.get("remote_model"))
+        if remote and _normal(model) in (_normal(str(entry.get(key))) for key in ("name", "model")):
             return _host_in(str(entry.get("remote_host") or _OLLAMA_CLOUD))
     return None
 
 
-def _plain(name: str) -> str:
-    """Ollama ignores case, and fills in the registry and the tag."""
+def _normal(name: str) -> str:
+    """Normalise a model's name as Ollama does: without case, the default registry or :latest."""
     name = name.lower().removesuffix(":latest")
     for prefix in _IMPLIED:
         name = name.removeprefix(prefix)

@@ -6,14 +6,15 @@ import secrets
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from yantrik.llm.events import DONE, Malformed
-from yantrik.llm.loops import Loops
-from yantrik.llm.think_blocks import WithoutThinking, after_unopened_block
+from yantrik.llm.errors import Malformed
+from yantrik.llm.events import DONE
+from yantrik.llm.loops import LoopDetector
+from yantrik.llm.think_blocks import ThinkFilter, after_unopened_block
 from yantrik.surface.wire import Json
 
 MAX_CHARACTERS = 200_000  # of text, thinking and calls together
 MAX_CALLS = 32
-_COMPLETE_UNLESS = ("length", "content_filter", "max_tokens", "model_length", "abort")
+_CUT_OFF_REASONS = ("length", "content_filter", "max_tokens", "model_length", "abort")
 
 Kind = TypeVar("Kind")
 
@@ -34,27 +35,27 @@ class Reply:
 
 
 @dataclass
-class _Draft:
+class _PartialCall:
     index: object
     id: str
     name: str = ""
     arguments: str = ""
 
 
-class Assembly:
+class ReplyBuilder:
     def __init__(self) -> None:
         self.finish = ""
         self.is_over = False  # nothing more is worth reading
         self.size = 0
         self._text: list[str] = []
-        self._drafts: list[_Draft] = []
-        self._visible = WithoutThinking()
-        self._loops = Loops()
-        # A character beyond the basic plane can arrive as two escapes in two pieces.
-        self._whole = codecs.getincrementaldecoder("utf-16-le")("replace")
+        self._drafts: list[_PartialCall] = []
+        self._visible = ThinkFilter()
+        self._loops = LoopDetector()
+        # Joins an emoji whose two JSON escapes (a surrogate pair) arrive in separate events.
+        self._surrogates = codecs.getincrementaldecoder("utf-16-le")("replace")
 
     def add(self, event: Json) -> str:
-        """Take one event, and give the text that it adds."""
+        """Take one event, and return the visible text that it adds."""
         if event is DONE:
             self.finish, self.is_over = self.finish or "stop", True
             return ""
@@ -70,10 +71,12 @@ class Assembly:
         content = _text_of(piece.get("content") or piece.get("refusal"))
         thought = str(piece.get("reasoning_content") or piece.get("reasoning") or "")
         self.size += len(content) + len(thought)
-        loops = not self.finish and self._loops.found_with(thought + content)
+        loops = not self.finish and self._loops.feed(thought + content)
         if loops or self.size > MAX_CHARACTERS or len(self._drafts) > MAX_CALLS:
             self.finish, self.is_over = "length", True
-        whole = self._whole.decode(content[:MAX_CHARACTERS].encode("utf-16-le", "surrogatepass"))
+        whole = self._surrogates.decode(
+            content[:MAX_CHARACTERS].encode("utf-16-le", "surrogatepass")
+        )
         self._text.append(self._visible.feed(whole))
         return self._text[-1]
 
@@ -81,17 +84,17 @@ class Assembly:
         self._text.append(self._visible.rest())
         return self._text[-1]
 
-    def reply(self, *, tools_refused: bool) -> Reply:
-        cut_off = self.finish in _COMPLETE_UNLESS
+    def reply(self) -> Reply:
+        cut_off = self.finish in _CUT_OFF_REASONS
         text = after_unopened_block("".join(self._text))[:MAX_CHARACTERS]
-        return Reply(text, [] if cut_off else self._calls(), cut_off, tools_refused)
+        return Reply(text, [] if cut_off else self._calls(), cut_off)
 
     def _add_call(self, call: Json, *, follows_another: bool) -> None:
         function = _typed(call.get("function"), dict)
         name, arguments = _typed(function.get("name"), str), function.get("arguments")
         if not isinstance(arguments, str):
             arguments = "" if arguments is None else json.dumps(arguments)
-        piece = _Draft(call.get("index"), str(call.get("id") or ""), name, arguments)
+        piece = _PartialCall(call.get("index"), str(call.get("id") or ""), name, arguments)
         self.size += len(name) + len(arguments) + len(piece.id)
         draft = next((d for d in reversed(self._drafts) if _goes_with(piece, d)), None)
         if draft is None or _starts_another(piece, draft, follows_another):
@@ -108,17 +111,19 @@ class Assembly:
                 raise Malformed
             usable = draft.id and all(draft.id != call.id for call in calls)
             parts = (draft.id if usable else f"call{secrets.token_hex(4)}", draft.name)
-            calls.append(ToolCall(*map(_mended, (*parts, draft.arguments.strip() or "{}"))))
+            calls.append(
+                ToolCall(*map(_join_surrogates, (*parts, draft.arguments.strip() or "{}")))
+            )
         return calls
 
 
-def _goes_with(piece: _Draft, draft: _Draft) -> bool:
+def _goes_with(piece: _PartialCall, draft: _PartialCall) -> bool:
     if piece.index is not None:
         return piece.index == draft.index
     return not piece.id or piece.id == draft.id
 
 
-def _starts_another(piece: _Draft, draft: _Draft, follows_another: bool) -> bool:
+def _starts_another(piece: _PartialCall, draft: _PartialCall, follows_another: bool) -> bool:
     """Some servers give every call index 0, or none, and some repeat the name in each piece."""
     if not (piece.name and draft.name):
         return False
@@ -145,11 +150,12 @@ def _text_of(content: object) -> str:
     return "".join(_typed(part.get("text"), str) for part in parts if part.get("type") == "text")
 
 
-def _mended(text: str) -> str:
+def _join_surrogates(text: str) -> str:
     return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
 
 
 def _typed(value: Any, kind: type[Kind]) -> Kind:
+    """Return a field's value, or an empty one for null. Another type is malformed."""
     if value is None:
         return kind()
     if not isinstance(value, kind):

@@ -1,48 +1,56 @@
 """Reading a response to its end: a reply, or the list of models."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 
-from yantrik.llm.events import Events, Malformed, object_in
-from yantrik.llm.exchange import Broken, Exchange, broke_off
-from yantrik.llm.refusals import Refused, words_in, words_of
-from yantrik.llm.replies import Assembly
+from yantrik.host.text import decode
+from yantrik.llm.errors import ConnectionBroken, Malformed
+from yantrik.llm.events import events_in
+from yantrik.llm.formats import parse_object
+from yantrik.llm.refusals import Refused, message_in, message_of
+from yantrik.llm.replies import Reply, ReplyBuilder
+from yantrik.llm.request import Request, broke_off
 from yantrik.surface.wire import Json
 
 _ERROR_BYTES = 1 << 16
-_LINGER_SECONDS = 1.0  # for what may follow a finish: some servers send one after each call
+_LINGER_SECONDS = 1.0  # wait after a finish_reason: some servers send one after each call
 _MAX_MODELS, _MAX_NAME = 1000, 200
 
 
-def accepted(exchange: Exchange) -> None:
-    """Raises unless the status is a success."""
-    head, body = exchange.head(), b""
+def check_status(request: Request) -> None:
+    """Raise `Refused` unless the status is a success."""
+    head, body = request.head(), b""
     if 200 <= head.status < 300:
         return
-    exchange.wait_afresh(_LINGER_SECONDS)
-    with suppress(Broken):
-        for part in exchange.body():
+    request.reset_deadline(_LINGER_SECONDS)
+    with suppress(ConnectionBroken):
+        for part in request.body():
             if len(body := body + part) > _ERROR_BYTES:
                 break
-    raise Refused(head.status, words_in(body), head.retry_after)
+    raise Refused(head.status, message_in(decode(body)), head.retry_after)
 
 
-def reply(exchange: Exchange, host: str, on_text: Callable[[str], None]) -> Assembly:
-    assembly = Assembly()
+def read_reply(request: Request, host: str, on_text: Callable[[str], None]) -> Reply:
+    builder = ReplyBuilder()
     try:
-        _follow(exchange, assembly, on_text)
-    except Broken:
-        if not assembly.finish:
+        _follow(request, builder, on_text)
+    except ConnectionBroken:
+        if not builder.finish:
             raise
-    if not assembly.finish:
+    if not builder.finish:
         raise broke_off(host)
-    if rest := assembly.rest():
+    if rest := builder.rest():
         on_text(rest)
-    return assembly
+    return builder.reply()
 
 
-def model_names(exchange: Exchange) -> list[str]:
-    listed = (object_in(b"".join(exchange.body())) or {}).get("data", False)
+def read_object(request: Request) -> Json:
+    """Return the body as a JSON object, or an empty one if it is anything else."""
+    return parse_object(decode(b"".join(request.body()))) or {}
+
+
+def model_names(request: Request) -> list[str]:
+    listed = read_object(request).get("data", False)
     if not isinstance(listed, list | None):  # Ollama gives null when it has none
         raise Malformed
     names = (entry.get("id") for entry in listed or [] if isinstance(entry, dict))
@@ -50,23 +58,16 @@ def model_names(exchange: Exchange) -> list[str]:
     return sorted(usable - {""})[:_MAX_MODELS]
 
 
-def _follow(exchange: Exchange, assembly: Assembly, on_text: Callable[[str], None]) -> None:
-    for event in _events(exchange):
+def _follow(request: Request, builder: ReplyBuilder, on_text: Callable[[str], None]) -> None:
+    for event in events_in(request.body()):
         if event.get("error") or event.get("object") == "error":
-            raise Refused(200, words_of(event), is_final=assembly.size > 0)
-        size, finish = assembly.size, assembly.finish
-        if text := assembly.add(event):
+            raise Refused(200, message_of(event), is_final=builder.size > 0)
+        size, finish = builder.size, builder.finish
+        if text := builder.add(event):
             on_text(text)
-        if assembly.finish == "error":
+        if builder.finish == "error":
             raise Refused(200, "", is_final=True)
-        if assembly.is_over:
+        if builder.is_over:
             return
-        if (size, finish) != (assembly.size, assembly.finish):
-            exchange.wait_afresh(_LINGER_SECONDS if assembly.finish else float("inf"))
-
-
-def _events(exchange: Exchange) -> Iterator[Json]:
-    events = Events()
-    for part in exchange.body():
-        yield from events.feed(part)
-    yield from events.end()
+        if (size, finish) != (builder.size, builder.finish):
+            request.reset_deadline(_LINGER_SECONDS if builder.finish else float("inf"))

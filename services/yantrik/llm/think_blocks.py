@@ -3,13 +3,16 @@
 _OPEN, _CLOSE = "<think>", "</think>"
 
 
-class WithoutThinking:
+class ThinkFilter:
     def __init__(self) -> None:
         self._held = ""
         self._begun = False
 
     def feed(self, piece: str) -> str:
-        """The text that is now known to be outside any block."""
+        """Return the text now known to be outside any block.
+
+        Fed "a<thi" and then "nk>x</think>b", it returns "a" and then "b".
+        """
         shown, self._held = "", self._held + piece
         while True:
             before, opened, inside = self._held.partition(_OPEN)
@@ -24,7 +27,7 @@ class WithoutThinking:
                 return shown
 
     def rest(self) -> str:
-        """A tag that never closes is thinking if it came first, and else a word of the text."""
+        """Return what was held back. An unclosed block is thinking only if it came first."""
         held, self._held = self._held, ""
         return "" if held.startswith(_OPEN) and not self._begun else held
 
@@ -41,4 +44,5 @@ def after_unopened_block(text: str) -> str:
 
 
 def _start_of_tag(text: str) -> int:
+    """Return how many characters at the end could be the start of <think>."""
     return next((n for n in range(len(_OPEN) - 1, 0, -1) if text.endswith(_OPEN[:n])), 0)

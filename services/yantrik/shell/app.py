@@ -1,7 +1,6 @@
-"""The shell as the surface sees it: its actions, callers, state and health."""
+"""The shell service: it wires the parts together, and gives the server its actions and state."""
 
-import threading
-from contextlib import AbstractContextManager, ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from typing import Any
 
 from yantrik.errors import YantrikError
@@ -10,22 +9,16 @@ from yantrik.host.auditlog import Audit
 from yantrik.host.files import claim
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings, find_person
-from yantrik.llm.choice import model_for
 from yantrik.llm.keys import Keys
 from yantrik.policy.rights import ACT
-from yantrik.shell.actions import approvals as approving
-from yantrik.shell.actions import audit as auditing
-from yantrik.shell.actions import chat, consolidation, maintenance, windows
-from yantrik.shell.actions import model as choosing
-from yantrik.shell.app_host import HostedApp
+from yantrik.shell.actions import approvals, chat, maintenance, model, windows
 from yantrik.shell.approvals import Approvals
-from yantrik.shell.background import Upkeep
+from yantrik.shell.background import DailyConsolidation, Upkeep
 from yantrik.shell.companion.bond import Bond
 from yantrik.shell.consolidation.runner import Consolidator
-from yantrik.shell.consolidation.schedule import Schedule
 from yantrik.shell.parts import Call, Parts, state_folder
 from yantrik.shell.permits import Permits
-from yantrik.shell.shelf import Shelf
+from yantrik.shell.registry import AppRegistry
 from yantrik.surface.actions import Action, Arguments, Health, declared_in
 from yantrik.surface.arbitration import ask_the_arbiter
 from yantrik.surface.callers import Caller, Identify
@@ -35,39 +28,31 @@ from yantrik.surface.wire import Json
 class ShellApp:
     name = "shell"
     summary = "The companion, the apps, and the approvals that guard them"
-    actions = declared_in(
-        [windows, chat, approving, auditing, consolidation, choosing, maintenance]
-    )
+    actions = declared_in([windows, chat, approvals, model, maintenance])
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
-        dumps.forbid()  # it holds a conversation, and perhaps a key
+        dumps.forbid()  # a core dump would hold conversations, and perhaps a key
         person_uid, _ = find_person(paths, settings)
-        patience = settings.surface.stall_seconds
+        timeout = settings.surface.stall_seconds
 
         def callers_of(app: str) -> Identify:
-            return ask_the_arbiter(paths, person_uid, patience, app)
+            return ask_the_arbiter(paths, person_uid, timeout, app)
 
         self.identify = callers_of(self.name)
-        self._lock = threading.RLock()
         with ExitStack() as held:
             held.enter_context(claim(state_folder(paths), self.name))
             audit = Audit(state_folder(paths))
-            approvals = Approvals(audit)
-            permits = Permits(paths, approvals, audit)
-            shelf = Shelf(
-                paths,
-                lambda name, module: HostedApp(name, module, paths, permits, audit),
-                callers_of,
-                patience,
-            )
-            held.enter_context(closing(shelf))
+            requests = Approvals(audit)
+            permits = Permits(paths, requests, audit)
+            registry = AppRegistry(paths, permits, audit, callers_of, timeout)
+            held.enter_context(closing(registry))
             keys, bond = Keys(paths), Bond(state_folder(paths))
             self._parts = Parts(
-                paths, audit, approvals, permits, shelf, keys, bond, Consolidator(audit)
+                paths, audit, requests, permits, registry, keys, bond, Consolidator(audit)
             )
             held.enter_context(closing(Upkeep(self._parts)))
             if not paths.system:
-                held.enter_context(closing(Schedule(self._parts)))
+                held.enter_context(closing(DailyConsolidation(self._parts)))
             self._held = held.pop_all()
 
     @property
@@ -82,9 +67,9 @@ class ShellApp:
         waiting = [
             request.as_json()
             for request in parts.approvals.waiting()
-            if caller.is_person or request.wish.mind == caller.name
+            if caller.is_person or request.call.mind == caller.name
         ]
-        apps = {name: app.summary for name, app in parts.shelf.apps.items()}
+        apps = {name: app.summary for name, app in parts.registry.apps.items()}
         seen: Json = {"apps": apps, "open": list(parts.opened), "approvals": waiting}
         return seen | {"health": vars(self.health())} if caller.is_person else seen
 
@@ -97,19 +82,20 @@ class ShellApp:
         return action.run(Call(self._parts, caller), args)
 
     def frozen(self) -> AbstractContextManager[object]:
-        return self._lock
+        """No lock: the actions wait for other services, and approvals expire by the clock."""
+        return nullcontext()
 
     def health(self) -> Health:
         parts = self._parts
         if parts.audit.failure:
             return Health(False, parts.audit.failure)
         try:
-            model = model_for(parts.paths, parts.keys, None)
-            talks = f"the model {model.name}" if model.configured else "no model: yantrik setup"
+            chosen = parts.model()
+            talks = f"the model {chosen.name}" if chosen.configured else "no model: yantrik setup"
         except YantrikError as error:
             return Health(False, str(error))
-        warnings = filter(None, [*parts.shelf.faults, parts.audit.damage])
-        return Health(True, f"{len(parts.shelf.apps)} apps; {talks}", "\n".join(warnings))
+        warnings = filter(None, [*parts.registry.faults, parts.audit.damage])
+        return Health(True, f"{len(parts.registry.apps)} apps; {talks}", "\n".join(warnings))
 
     def close(self) -> None:
         self._held.close()

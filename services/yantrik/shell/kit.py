@@ -1,10 +1,10 @@
-"""All that an app imports. docs/apps.md shows a whole one.
+"""Everything that an app needs to import. docs/apps.md shows a whole app.
 
 An app is a module: its docstring says what it is, `state(call)` what it holds, and each function
 under `@action` what it can do.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_type_hints
@@ -23,6 +23,9 @@ from yantrik.surface.wire import Json, NotFound, Refusal
 __all__ = ["Arguments", "Call", "Field", "Grade", "Json", "NotFound", "Refusal", "action"]
 
 
+_Run = Callable[["Call", Any], Mapping[str, object]]
+
+
 @dataclass(frozen=True)
 class Call:
     caller: Caller
@@ -33,7 +36,7 @@ class Call:
         return Path.home()
 
     def clean(self, text: str) -> str:
-        """Without terminal escapes, secrets or prompt scaffolding. Minds get all results so."""
+        """Remove terminal escapes, turn markers and secrets, as for every result to a mind."""
         return output.clean(text, self.paths)
 
 
@@ -42,10 +45,10 @@ class Arguments(actions.Arguments):
         """Raise `Refusal` here for what nobody should even be asked to approve."""
 
 
-def action(grade: Grade) -> Callable[[Callable[[Call, Any], Json]], Action[Call]]:
+def action(grade: Grade) -> Callable[[_Run], Action[Call]]:
     """Declare `def name(call: Call, args: SomeArguments)` for the person and minds with `act`."""
 
-    def declare(run: Callable[[Call, Any], Json]) -> Action[Call]:
+    def declare(run: _Run) -> Action[Call]:
         model = get_type_hints(run).get("args")
         if not (isinstance(model, type) and issubclass(model, actions.Arguments)):
             raise YantrikError(f"declare it as: def {run.__name__}(call: Call, args: Arguments)")

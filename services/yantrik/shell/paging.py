@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
+
+from typing_extensions import TypedDict
 
 from yantrik.shell.kit import Call, Field, Json
 
@@ -10,24 +12,44 @@ MIND_CHARACTERS = 8_000
 _MARGIN = 32_000  # cleaned beyond a page, so that a secret which starts on it is seen whole
 
 Offset = Annotated[int, Field(ge=0, description="To read on: the last result's next_offset")]
+Item = TypeVar("Item")
 
 
-def text_page(call: Call, text: str, offset: int) -> Json:
-    """A mind's pages are cut from the cleaned text, so that no secret comes out in halves."""
+class Page(TypedDict):
+    truncated: bool
+    next_offset: int | None
+
+
+class TextPage(Page):
+    text: str
+
+
+class ListPage(Page):
+    total: int
+
+
+def text_page(call: Call, text: str, offset: int) -> TextPage:
+    """Return a page of a text. For a mind it is cleaned first, so that no secret is cut in two."""
     if call.caller.is_person:
-        return {"text": text[offset:], **_place(len(text), len(text))}
+        return {"text": text[offset:], **_page(len(text), len(text))}
     end = offset + MIND_CHARACTERS
     text = _cleaned_start(call, text, end + _MARGIN)
-    return {"text": text[offset:end], **_place(end, len(text))}
+    return {"text": text[offset:end], **_page(end, len(text))}
 
 
 def list_page(call: Call, key: str, items: Sequence[Any], offset: int) -> Json:
+    """Return a page of a list, with the items under `key`."""
+    shown, page = paged(call, items, offset)
+    return {key: shown, **page}
+
+
+def paged(call: Call, items: Sequence[Item], offset: int) -> tuple[list[Item], ListPage]:
     shown = items[offset:] if call.caller.is_person else fitting(items[offset:])
-    return {key: list(shown), "total": len(items), **_place(offset + len(shown), len(items))}
+    return list(shown), {"total": len(items), **_page(offset + len(shown), len(items))}
 
 
 def fitting(items: Sequence[Any]) -> Sequence[Any]:
-    """The first items that fit a mind's page, and at least one."""
+    """Return the first items that fit a mind's page, and at least one."""
     size = 0
     for count, item in enumerate(items):
         size += len(json.dumps(item, ensure_ascii=False)) + len(", ")
@@ -37,12 +59,12 @@ def fitting(items: Sequence[Any]) -> Sequence[Any]:
 
 
 def _cleaned_start(call: Call, text: str, characters: int) -> str:
-    """At least that many, or all there are. Cleaning a large file whole takes seconds."""
+    """Clean enough of the text to give `characters`. Cleaning all of a large file takes seconds."""
     taken = characters + _MARGIN
     while len(cleaned := call.clean(text[:taken])) < characters and taken < len(text):
         taken *= 2
     return cleaned
 
 
-def _place(end: int, total: int) -> Json:
+def _page(end: int, total: int) -> Page:
     return {"truncated": end < total, "next_offset": end if end < total else None}

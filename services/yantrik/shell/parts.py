@@ -1,4 +1,4 @@
-"""What the shell's own actions work with."""
+"""The parts of the shell, as its own actions receive them."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -6,13 +6,15 @@ from pathlib import Path
 from yantrik.host import folders
 from yantrik.host.auditlog import Audit
 from yantrik.host.paths import Paths
+from yantrik.llm.choice import Choosing, settings_for
+from yantrik.llm.client import Model
 from yantrik.llm.keys import Keys
 from yantrik.shell.approvals import Approvals
 from yantrik.shell.companion.bond import Bond
 from yantrik.shell.companion.conversations import Conversations
 from yantrik.shell.consolidation.runner import Consolidator
 from yantrik.shell.permits import Permits
-from yantrik.shell.shelf import Shelf
+from yantrik.shell.registry import AppRegistry
 from yantrik.surface.callers import Caller
 
 
@@ -22,12 +24,16 @@ class Parts:
     audit: Audit
     approvals: Approvals
     permits: Permits
-    shelf: Shelf
+    registry: AppRegistry
     keys: Keys
     bond: Bond
     consolidator: Consolidator
     conversations: Conversations = field(default_factory=Conversations)
-    opened: list[str] = field(default_factory=list)  # apps, the latest last
+    opened: list[str] = field(default_factory=list)  # app names, the latest last
+
+    def model(self, args: Choosing | None = None) -> Model:
+        """Return the model of the current settings, with the caller's overrides."""
+        return Model(settings_for(self.paths, args), self.keys)
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,6 @@ class Call:
 
 
 def state_folder(paths: Paths) -> Path:
-    """The person cannot write to the system services' state."""
+    """Under systemd the folder is in the home, since the person cannot write to /var/lib."""
     own = Path(folders.xdg("XDG_STATE_HOME", ".local/state"))
     return (own if paths.system else paths.state) / "shell"

@@ -1,4 +1,4 @@
-"""Removing the marks by which a text could pass for another turn of a model's conversation."""
+"""Removing chat-template markers, such as <|im_start|>, by which a text could fake a turn."""
 
 import re
 
@@ -11,7 +11,7 @@ _TAGS = (
 )
 _ATTRIBUTES = r"""(?:=[\w.-]{1,100}|(?:\s{1,8}[\w-]{1,40}=(?:"[^"<>]*+"|'[^'<>]*+'|[\w.-]++))*+)"""
 _NO_TYPE = r"(?!(?<=\w)(?-i:<[A-Z][a-z]++>))"  # as in List<Function>
-_MARKS = re.compile(
+_MARKERS = re.compile(
     r"<[|｜][\w▁.:/-]{1,64}+[|｜]?>|<\w{1,64}+\|>"
     r"|<</?SYS>>"
     r"|(?-i:</?s>|<[be]os>)"
@@ -23,11 +23,11 @@ _MARKS = re.compile(
 _MAX_ROUNDS = 8
 
 
-def strip_scaffolding(text: str) -> str:
-    """Taking one mark out can join the halves of another, so it repeats."""
+def strip_turn_markers(text: str) -> str:
+    """Remove markers repeatedly: taking <s> out of `<<s>/s>` leaves another, </s>."""
     for _ in range(_MAX_ROUNDS):
-        text, found = _MARKS.subn("", text)
+        text, found = _MARKERS.subn("", text)
         if not found:
             return text
-    # Nested deeper than that. No mark can hold this stand-in, so nothing forms around it.
-    return _MARKS.sub("<removed>", text)
+    # For deeper nesting, use a placeholder around which no new marker can form.
+    return _MARKERS.sub("<removed>", text)

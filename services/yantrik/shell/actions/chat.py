@@ -5,21 +5,30 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from yantrik.contracts.shell import (
+    ChatAnswer,
+    Cleared,
+    Explanation,
+    ProgramAnswer,
+    Resumed,
+    Stopped,
+    TurnProgress,
+)
 from yantrik.hooks.private_marks import without_private
 from yantrik.host.zones import local_zone_name
-from yantrik.llm.choice import Choosing, model_for, settings_for
-from yantrik.llm.client import Model, ModelError
+from yantrik.llm.choice import Choosing, settings_for
+from yantrik.llm.errors import ModelError
 from yantrik.policy.rights import ACT
 from yantrik.redaction import strip_controls
 from yantrik.shell import output
 from yantrik.shell.companion import chat as chatting
 from yantrik.shell.companion import prompts, retraction
 from yantrik.shell.companion.conversations import Conversation
-from yantrik.shell.companion.reach import Reach
+from yantrik.shell.companion.services import Services
 from yantrik.shell.companion.turns import Turn
 from yantrik.shell.parts import Call
 from yantrik.surface.actions import Arguments, Grade, action
-from yantrik.surface.wire import Json, NotFound, Refusal
+from yantrik.surface.wire import NotFound, Refusal
 
 MAX_MESSAGE_CHARACTERS = 16_000
 MAX_ASKED_AT_ONCE = 4
@@ -74,10 +83,9 @@ class Following(OneTurn):
 
 
 @action(Grade.STANDARD, ACT)
-def ask(call: Call, args: Question) -> Json:
-    """A program's turn with the model. It gets no memories or tools, and nothing of it is kept."""
-    paths = call.parts.paths
-    model = Model(settings_for(paths, None), call.parts.keys)
+def ask(call: Call, args: Question) -> ProgramAnswer:
+    """Answer a program with the model. It gets no memories or tools, and nothing is kept."""
+    paths, model = call.parts.paths, call.parts.model()
     if not model.configured:
         return {"text": _NO_MODEL, "model": None}
     if not _asking.acquire(blocking=False):
@@ -93,8 +101,8 @@ def ask(call: Call, args: Question) -> Json:
 
 
 @action(Grade.STANDARD)
-def chat(call: Call, args: Message) -> Json:
-    """The person's turn with the companion, with memory, tools and learning."""
+def chat(call: Call, args: Message) -> ChatAnswer:
+    """Take the person's turn with the companion, with memory, tools and learning."""
     parts, turn = call.parts, Turn(attended=args.attended)
     zone = args.zone or local_zone_name()
     whole = strip_controls(args.text)
@@ -113,16 +121,16 @@ def chat(call: Call, args: Message) -> Json:
 
 
 @action(Grade.SAFE)
-def follow(call: Call, args: Following) -> Json:
-    """A turn's next `events`; its `result` once it has answered; `done` once it has learned."""
+def follow(call: Call, args: Following) -> TurnProgress:
+    """Get a turn's next `events`, its `result` once answered, and `done` once it has ended."""
     turn = call.parts.conversations.turn(args.turn)
-    if (news := turn.follow(args.after, args.seconds))["done"]:
+    if (progress := turn.follow(args.after, args.seconds))["done"]:
         call.parts.conversations.release(turn)
-    return news
+    return progress
 
 
 @action(Grade.STANDARD)
-def stop(call: Call, args: OneTurn) -> Json:
+def stop(call: Call, args: OneTurn) -> Stopped:
     """Stop a turn. What its tools have done stays done."""
     turn = call.parts.conversations.turn(args.turn)
     turn.cancel.set()
@@ -130,8 +138,8 @@ def stop(call: Call, args: OneTurn) -> Json:
 
 
 @action(Grade.SAFE)
-def why(call: Call, args: Session) -> Json:
-    """Exactly what went into a conversation's last turn, and why each memory did."""
+def why(call: Call, args: Session) -> Explanation:
+    """Show exactly what went into a conversation's last turn, and why each memory did."""
     conversation, _ = _pruned(call, args.session)
     if (found := conversation.why) is None:
         raise NotFound(
@@ -142,28 +150,31 @@ def why(call: Call, args: Session) -> Json:
 
 
 @action(Grade.STANDARD)
-def resume(call: Call, args: Resuming) -> Json:
-    """A conversation so far, and how the next turn would be answered. MACHINE.md is read afresh."""
+def resume(call: Call, args: Resuming) -> Resumed:
+    """Get a conversation so far, and the model for its next turn. MACHINE.md is read afresh."""
     call.parts.conversations.resume(args.session)
-    conversation, standing = _pruned(call, args.session)
+    conversation, status = _pruned(call, args.session)
     conversation.machine_notes = None
-    model = model_for(call.parts.paths, call.parts.keys, args)
+    model = call.parts.model(args)
     model.ask_about_relay()
-    answered = (e for e in conversation.exchanges if e.answer is not None)
     return {
-        "exchanges": [{"said": e.said, "answer": e.answer} for e in answered],
-        "incognito": standing.incognito,
+        "exchanges": [
+            {"said": e.said, "answer": e.answer} for e in conversation.exchanges if e.answer
+        ],
+        "incognito": status.incognito,
         "model": model.name if model.configured else None,
         "host": model.destination if model.configured and not model.is_local else None,
     }
 
 
 @action(Grade.STANDARD)
-def clear(call: Call, args: Session) -> Json:
+def clear(call: Call, args: Session) -> Cleared:
     """End a conversation. The next one reads MACHINE.md afresh. Memories stay."""
     return {"cleared": call.parts.conversations.end(args.session)}
 
 
-def _pruned(call: Call, session: str) -> tuple[Conversation, retraction.Standing]:
+def _pruned(call: Call, session: str) -> tuple[Conversation, retraction.MemoryStatus]:
     conversation = call.parts.conversations.find(session)
-    return conversation, retraction.prune(conversation, Reach(call.parts.paths, local_zone_name()))
+    return conversation, retraction.prune(
+        conversation, Services(call.parts.paths, local_zone_name())
+    )

@@ -1,11 +1,12 @@
-"""The person's own files and disk, for the console: the gateway can reach neither."""
+"""Actions on the person's files and disk. The console needs them: the gateway can reach neither."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from pydantic import Field
 
 from yantrik import __version__
+from yantrik.contracts.shell import ClosedProposal, Storage
 from yantrik.host import persistence
 from yantrik.host.files import write_whole
 from yantrik.policy import editor
@@ -51,7 +52,7 @@ def set_namespaces(call: Call, args: Confinement) -> Json:
 
 
 @action(Grade.SENSITIVE)
-def accept_notes(call: Call, args: OneProposal) -> Json:
+def accept_notes(call: Call, args: OneProposal) -> ClosedProposal:
     """Write a proposed MACHINE.md, unless the file has changed since it was proposed."""
     waiting = _ask(call, "memory", "notes_proposals")
     proposal = next((p for p in waiting["proposals"] if p["id"] == args.id), None)
@@ -62,14 +63,19 @@ def accept_notes(call: Call, args: OneProposal) -> Json:
     file = Path(waiting["file"])
     file.parent.mkdir(parents=True, exist_ok=True)
     write_whole(file, proposal["text"].encode())
-    return _ask(call, "memory", "close_proposal", id=args.id, accepted=True)
+    return cast(ClosedProposal, _ask(call, "memory", "close_proposal", id=args.id, accepted=True))
 
 
 @action(Grade.SAFE)
-def storage(call: Call, args: Arguments) -> Json:
+def storage(call: Call, args: Arguments) -> Storage:
     """Whether the state outlasts a reboot and is encrypted, and the latest purges' receipts."""
     paths = call.parts.paths
-    return vars(persistence.describe(paths.state)) | {
+    disk = persistence.describe(paths.state)
+    return {
+        "persistent": disk.persistent,
+        "summary": disk.summary,
+        "encrypted": disk.encrypted,
+        "device": disk.device,
         "state": str(paths.state),
         "version": __version__,
         "last_purge": receipts.last(paths),
@@ -87,7 +93,7 @@ def _edit(call: Call, name: str, entry: Entry) -> Json:
         editor.set_entry(Path(shown["file"]), name, entry)
     except DamageError as error:
         raise Refusal(f"Nothing was changed, as that would damage the file. {error}") from None
-    # Asking makes the arbiter read the file, so what was taken away cannot be put back unseen.
+    # This makes the arbiter read the file now, so that undoing a removal needs the password.
     minds: list[Json] = _ask(call, "grants", "show_grants")["minds"]
     return next((mind for mind in minds if mind["name"] == name), {"name": name})
 

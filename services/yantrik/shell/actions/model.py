@@ -1,27 +1,34 @@
-"""Looking at a model's endpoint and testing it, before or after it is in the settings."""
+"""Inspecting and testing a model's endpoint, and having the model consolidate memories."""
 
 import time
+from functools import partial
 
 from pydantic import Field
 
-from yantrik.llm.choice import Choosing, model_for, settings_for
-from yantrik.llm.client import Model, ModelError, message
+from yantrik.contracts.shell import (
+    Consolidation,
+    Endpoint,
+    KeyHeld,
+    ModelCheck,
+    ModelLocation,
+    ModelNames,
+)
+from yantrik.host.zones import local_zone_name
+from yantrik.llm.choice import Choosing, settings_for
+from yantrik.llm.client import Model
+from yantrik.llm.errors import ModelError
+from yantrik.llm.formats import function_tool, message
 from yantrik.llm.keys import Keys
+from yantrik.shell.companion.services import Services
+from yantrik.shell.companion.turns import Turn
 from yantrik.shell.consolidation import verdicts
+from yantrik.shell.consolidation.runner import MAX_PAIRS, Job
 from yantrik.shell.parts import Call
 from yantrik.surface.actions import Grade, SecretText, action
-from yantrik.surface.wire import Json
 
 _ON_TRIAL = "on trial"
 _MAX_TOKENS = 600  # leaves room for a model that thinks first
-_CLOCK = {
-    "type": "function",
-    "function": {
-        "name": "read_clock",
-        "description": "The time now.",
-        "parameters": {"type": "object", "properties": {}},
-    },
-}
+_CLOCK = function_tool("read_clock", "The time now.", {"type": "object", "properties": {}})
 
 
 class Trial(Choosing):
@@ -33,35 +40,34 @@ class Fetching(Choosing):
 
 
 @action(Grade.SAFE)
-def endpoint(call: Call, args: Choosing) -> Json:
+def endpoint(call: Call, args: Choosing) -> Endpoint:
     """Where the model is, and whether memories would go there. No prompt is sent."""
-    model = model_for(call.parts.paths, call.parts.keys, args)
+    model = call.parts.model(args)
     if not model.configured:
         return {"model": None}
     llm, checked = settings_for(call.parts.paths, args), model.ask_about_relay()
     elsewhere = [h for h in llm.share_with if h.strip().lower() not in model.consenting_names]
-    more = {"base_url": llm.base_url, "shares_elsewhere": elsewhere, "checked": checked}
-    return _standing(model) | more
+    where = _location(model)
+    return {**where, "base_url": llm.base_url, "shares_elsewhere": elsewhere, "checked": checked}
 
 
 @action(Grade.STANDARD)
-def fetch_key(call: Call, args: Fetching) -> Json:
-    """Have the shell take the model's key from the vault, which may then lock. It is not shown."""
-    keys = call.parts.keys
-    model = model_for(call.parts.paths, keys, args)
+def fetch_key(call: Call, args: Fetching) -> KeyHeld:
+    """Load the model's key from the vault, so that the vault can lock. The key is not shown."""
+    model = call.parts.model(args)
     if name := model.configured and model.key_name:
-        keys.fetch(name) if args.again else keys.get(name)
+        call.parts.keys.get(name, again=args.again)
     return {"held": bool(name)}
 
 
 @action(Grade.STANDARD)
-def list_models(call: Call, args: Trial) -> Json:
+def list_models(call: Call, args: Trial) -> ModelNames:
     """The names of the models that an endpoint offers."""
     return {"models": _on_trial(call, args).offered()}
 
 
 @action(Grade.STANDARD)
-def check_model(call: Call, args: Trial) -> Json:
+def check_model(call: Call, args: Trial) -> ModelCheck:
     """Test whether a model answers, calls `tools`, and `judges` known pairs. No memory is sent."""
     model, began = _on_trial(call, args), time.monotonic()
     greeting = model.complete([message("user", "Say hello in one word.")], max_tokens=_MAX_TOKENS)
@@ -70,28 +76,47 @@ def check_model(call: Call, args: Trial) -> Json:
         raise ModelError(f"{model.name} answered with no text. Choose a chat model.")
     question = [message("user", "What time is it? Use the tool.")]
     calls = model.complete(question, tools=[_CLOCK], max_tokens=_MAX_TOKENS).calls
-    found = {"seconds": seconds, "tools": bool(calls), "judges": verdicts.is_fit(model)}
-    return _standing(model_for(call.parts.paths, call.parts.keys, args)) | found
+    judges, where = verdicts.passes_known_cases(model), _location(call.parts.model(args))
+    return {**where, "seconds": seconds, "tools": bool(calls), "judges": judges}
 
 
-def _standing(model: Model) -> Json:
-    address = model.address
+def _location(model: Model) -> ModelLocation:
     return {
         "model": model.name,
-        "host": address.host,
+        "host": model.address.host,
         "destination": model.destination,
         "local": model.is_local,
-        "exposed": address.is_exposed,
+        "exposed": model.address.is_exposed,
         "sees_memories": model.may_see_memories,
         "has_key": model.key_name is not None,
     }
 
 
 def _on_trial(call: Call, args: Trial) -> Model:
-    """A key that is only being tried must not replace the one that the shell holds."""
+    """Return the model to test. A key that is being tried does not replace the shell's."""
     llm = settings_for(call.parts.paths, args)
     if not args.key:
         return Model(llm, call.parts.keys)
     keys = Keys(call.parts.paths, fixed={_ON_TRIAL: args.key})
     host = Model(llm, keys).address.host
     return Model(llm.model_copy(update={"keys": {host: _ON_TRIAL}}), keys)
+
+
+class Wanted(Choosing):
+    limit: int = Field(20, ge=1, le=MAX_PAIRS, description="How many pairs to judge at most")
+    dry_run: bool = Field(False, description="Give the verdicts, and change nothing")
+    scheduled: bool = Field(False, description="Do nothing unless a fit model is ready")
+    wait: bool = Field(True, description="If false, give a `turn` to follow at once")
+
+
+@action(Grade.SENSITIVE)
+def consolidate(call: Call, args: Wanted) -> Consolidation:
+    """Have the model judge related pairs as update, merge or distinct. Each step can be undone."""
+    parts, turn = call.parts, Turn(attended=False)
+    services = Services(parts.paths, args.zone or local_zone_name())
+    job = Job(services, parts.model(args), turn.cancel, args.limit, args.dry_run, args.scheduled)
+    if args.wait:
+        return parts.consolidator.run(job)
+    parts.conversations.track(turn)
+    turn.start(lambda: turn.answer(parts.consolidator.run(job, partial(turn.emit, "step"))))
+    return {"turn": turn.id}

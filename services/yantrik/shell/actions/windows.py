@@ -5,16 +5,16 @@ from itertools import starmap
 
 from pydantic import Field
 
+from yantrik.contracts.shell import OpenedApp
 from yantrik.host.validation import suggest
 from yantrik.policy.rights import ACT
-from yantrik.shell import launchers
-from yantrik.shell.parts import Call, Parts
-from yantrik.shell.windows import Screen, Window
+from yantrik.shell.parts import Call
+from yantrik.shell.windows import Screen, Window, desktop_entries, read_launcher
 from yantrik.surface.actions import Arguments, Grade, action
-from yantrik.surface.wire import Json, NotFound, Refusal
+from yantrik.surface.wire import NotFound, Refusal
 
 _SHOWN = 20
-_OF_A_WINDOW = {
+_WINDOW_NOTICES = {
     Window.OPENED: "Its window is open.",
     Window.RAISED: "Its window was open, and is now in front.",
     Window.STARTING: "Its window is starting.",
@@ -26,43 +26,40 @@ class OneApp(Arguments):
 
 
 @action(Grade.STANDARD, ACT)
-def open_app(call: Call, args: OneApp) -> Json:
+def open_app(call: Call, args: OneApp) -> OpenedApp:
     """Bring an app to the front, and give what it shows. On a desktop, its window opens."""
     parts, name = call.parts, args.name.strip().lower()
-    app, entries = parts.shelf.apps.get(name), launchers.entries()
+    app, entries = parts.registry.apps.get(name), desktop_entries()
     if app is None and name not in entries:
-        raise NotFound(f"No app is called {name!r}. {suggest(name, parts.shelf.apps | entries)}")
+        raise NotFound(f"No app is called {name!r}. {suggest(name, parts.registry.apps | entries)}")
     state = app.state(call.caller) if app else {}
     window = None
     if name in entries and (screen := Screen(parts.paths)).is_there():
-        window = screen.show(launcher := launchers.read(entries[name]))
+        window = screen.show(launcher := read_launcher(entries[name]))
         summary = launcher.summary
     elif app is None:
         raise Refusal(f"{name} is a window, and no desktop is open. Start the desktop first.")
-    _to_front(parts, name)
+    parts.opened[:] = [*(other for other in parts.opened if other != name), name]
     parts.audit.record(call.caller.name, "shell.open_app", name, "done")
     lines = [f"{name}: {app.summary if app else summary}", *starmap(_line, state.items())]
     if window:
-        lines.append(_OF_A_WINDOW[window])
+        lines.append(_WINDOW_NOTICES[window])
     elif app:
         lines.append(f"Actions: {', '.join(app.actions)}. See them with: yos describe {name}")
     return {"name": name, "state": state, "window": window, "text": "\n".join(lines)}
 
 
-def _to_front(parts: Parts, name: str) -> None:
-    parts.opened[:] = [*(other for other in parts.opened if other != name), name]
-
-
 def _line(key: str, value: object) -> str:
     label = key.replace("_", " ")
     if not isinstance(value, list):
-        return f"  {label}: {_words(value)}"
-    rest = [f"and {len(value) - _SHOWN} more"] * (len(value) > _SHOWN)
-    items = [*map(_words, value[:_SHOWN]), *rest]
+        return f"  {label}: {_as_text(value)}"
+    items = [_as_text(item) for item in value[:_SHOWN]]
+    if len(value) > _SHOWN:
+        items.append(f"and {len(value) - _SHOWN} more")
     return f"  {label}:" + ("".join(f"\n    {item}" for item in items) or " none")
 
 
-def _words(value: object) -> str:
+def _as_text(value: object) -> str:
     if isinstance(value, dict):
-        return "  ".join(map(_words, value.values()))
+        return "  ".join(map(_as_text, value.values()))
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -4,10 +4,12 @@ import os
 from contextlib import suppress
 from typing import Annotated
 
+from typing_extensions import TypedDict
+
 from yantrik.shell.apps.support import documents
-from yantrik.shell.apps.support.notebook import Notebook, NoteName, folded
+from yantrik.shell.apps.support.notebook import Note, Notebook, NoteName, folded
 from yantrik.shell.kit import Arguments, Call, Field, Grade, Json, Refusal, action
-from yantrik.shell.paging import Offset, list_page, text_page
+from yantrik.shell.paging import ListPage, Offset, TextPage, paged, text_page
 
 _RECENT = 10
 _EXCERPT_CHARACTERS = 200
@@ -50,6 +52,29 @@ class NewNote(Writing):
     text: Markdown = ""
 
 
+class NoteList(ListPage):
+    notes: list[Note]
+
+
+class NotePage(TextPage):
+    name: str
+
+
+class Match(TypedDict):
+    name: str
+    excerpt: str
+
+
+class Matches(ListPage):
+    matches: list[Match]
+
+
+class Changed(TypedDict):
+    name: str
+    path: str
+    outcome: str
+
+
 def state(call: Call) -> Json:
     book = Notebook(call)
     notes = book.listed()
@@ -57,14 +82,15 @@ def state(call: Call) -> Json:
 
 
 @action(Grade.SAFE)
-def list_notes(call: Call, args: Listing) -> Json:
-    """The notes' names, the latest first."""
-    return list_page(call, "notes", Notebook(call).listed(), args.offset)
+def list_notes(call: Call, args: Listing) -> NoteList:
+    """List the notes, the latest first."""
+    notes, page = paged(call, Notebook(call).listed(), args.offset)
+    return {"notes": notes, **page}
 
 
 @action(Grade.SAFE)
-def read_note(call: Call, args: Reading) -> Json:
-    """A note's text."""
+def read_note(call: Call, args: Reading) -> NotePage:
+    """Read a note."""
     book = Notebook(call)
     file = book.find(args.name)
     text = documents.read_text(book.content(file))
@@ -72,24 +98,25 @@ def read_note(call: Call, args: Reading) -> Json:
 
 
 @action(Grade.SAFE)
-def search_notes(call: Call, args: Search) -> Json:
-    """The notes that hold all of some words, in any case, each with a line that matches."""
+def search_notes(call: Call, args: Search) -> Matches:
+    """Find the notes that hold all of some words, in any case, each with a matching line."""
     if not (words := folded(args.query).split()):
         raise Refusal("The query is blank. Give a word to look for, or use list_notes.")
-    book, matches = Notebook(call), []
+    book, matches = Notebook(call), list[Match]()
     for name in (note["name"] for note in book.listed()):
         with suppress(Refusal, OSError):  # one unreadable note must not hide the others
             text = f"{documents.read_text(book.content(book.place(name)))}\n{name}"
-            # A mind searches what it may read, or it could guess a secret letter by letter.
+            # A mind searches the cleaned text, or it could guess a secret letter by letter.
             if _holds(text, words) and not call.caller.is_person:
                 text = call.clean(text)
             if _holds(text, words):
                 matches.append({"name": name, "excerpt": _excerpt(text, words[0])})
-    return list_page(call, "matches", matches, args.offset)
+    shown, page = paged(call, matches, args.offset)
+    return {"matches": shown, **page}
 
 
 @action(Grade.STANDARD)
-def new_note(call: Call, args: NewNote) -> Json:
+def new_note(call: Call, args: NewNote) -> Changed:
     """Make a note. It never replaces one."""
     if os.path.lexists(file := Notebook(call).place(args.name)):
         raise Refusal(f"The note {file.stem!r} exists. Use append_note, or another name.")
@@ -98,7 +125,7 @@ def new_note(call: Call, args: NewNote) -> Json:
 
 
 @action(Grade.STANDARD)
-def append_note(call: Call, args: Addition) -> Json:
+def append_note(call: Call, args: Addition) -> Changed:
     """Add lines to the end of a note."""
     book = Notebook(call)
     file = book.find(args.name)
@@ -107,7 +134,7 @@ def append_note(call: Call, args: Addition) -> Json:
 
 
 @action(Grade.SENSITIVE)
-def write_note(call: Call, args: Writing) -> Json:
+def write_note(call: Call, args: Writing) -> Changed:
     """Replace a note's whole text, or make the note."""
     book = Notebook(call)
     file = book.place(args.name)
@@ -117,7 +144,7 @@ def write_note(call: Call, args: Writing) -> Json:
 
 
 @action(Grade.SENSITIVE)
-def delete_note(call: Call, args: OneNote) -> Json:
+def delete_note(call: Call, args: OneNote) -> Changed:
     """Move a note to the trash."""
     file = Notebook(call).find(args.name)
     if file.is_dir():

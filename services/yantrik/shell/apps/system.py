@@ -4,19 +4,21 @@ import os
 import platform
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NotRequired, cast
 
 from pydantic import AfterValidator
+from typing_extensions import TypedDict
 
-from yantrik.shell.apps.support import gauges
+from yantrik.host.uptime import since_boot
+from yantrik.shell.apps.support import usage
 from yantrik.shell.apps.support.systemd_tools import journal_text, systemctl
 from yantrik.shell.kit import Arguments, Call, Field, Grade, Json, action
-from yantrik.shell.paging import Offset, fitting, list_page
+from yantrik.shell.paging import ListPage, Offset, Page, fitting, paged
 from yantrik.surface.wire import Denied
 
 _PROCESSES = 10
 _MIND_LINE_CHARACTERS = 1000
-# A private key takes many entries. Reading further back than is shown finds its first line.
+# A private key spans many entries. Read further back than is shown, so that it is recognised.
 _LEAD_ENTRIES = 120
 _OWN_UNITS = ("yantrik", "mind-")
 
@@ -56,7 +58,8 @@ class JournalQuery(Scoped):
 
     def filters(self) -> list[str]:
         given = {"unit": self.unit, "priority": self.priority, "since": self.since}
-        return ["--user"] * self.user + [f"--{k}={value}" for k, value in given.items() if value]
+        options = [f"--{name}={value}" for name, value in given.items() if value]
+        return ["--user", *options] if self.user else options
 
 
 class Control(Scoped):
@@ -68,8 +71,30 @@ class Control(Scoped):
             raise Denied(f"{self.unit} is one of Yantrik's own units. Ask the person to do it.")
 
 
+class Unit(TypedDict):
+    unit: str
+    load: str
+    active: str
+    sub: str
+    description: NotRequired[str]
+
+
+class UnitList(ListPage):
+    units: list[Unit]
+
+
+class JournalPage(Page):
+    lines: list[str]
+
+
+class Controlled(TypedDict):
+    unit: str
+    verb: str
+    active: str
+
+
 def state(call: Call) -> Json:
-    """Only what holds still, since the revision follows it."""
+    """Only values that rarely change, since the revision is a hash of the state."""
     system = "Linux"
     with suppress(OSError):
         system = platform.freedesktop_os_release()["PRETTY_NAME"]
@@ -83,22 +108,23 @@ def state(call: Call) -> Json:
 
 
 @action(Grade.SAFE)
-def units(call: Call, args: UnitListing) -> Json:
-    """systemd's units and how they stand, failed ones first."""
-    which = [f"--state={args.state}"] if args.state else ["--all"] * bool(args.match)
-    table = systemctl(
-        call, "list-units", "--plain", "--full", "--no-legend", *which, user=args.user
-    )
+def units(call: Call, args: UnitListing) -> UnitList:
+    """List systemd's units and their states, failed ones first."""
+    options = ["--plain", "--full", "--no-legend"]
+    if args.state or args.match:
+        options.append(f"--state={args.state}" if args.state else "--all")
+    table = systemctl(call, "list-units", *options, user=args.user)
     columns = ("unit", "load", "active", "sub", "description")
     rows = [dict(zip(columns, row.split(None, 4), strict=False)) for row in table.splitlines()]
     found = [row for row in rows if "sub" in row and args.match.lower() in row["unit"].lower()]
     found.sort(key=lambda row: (row["active"] != "failed", not row["unit"].endswith(".service")))
-    return list_page(call, "units", found, args.offset)
+    shown, page = paged(call, cast(list[Unit], found), args.offset)
+    return {"units": shown, **page}
 
 
 @action(Grade.SAFE)
-def journal(call: Call, args: JournalQuery) -> Json:
-    """The journal's latest lines, oldest first."""
+def journal(call: Call, args: JournalQuery) -> JournalPage:
+    """Read the journal's latest lines, oldest first."""
     text = journal_text(call, args.filters(), args.offset + args.lines + _LEAD_ENTRIES)
     newest_first = call.clean(text).splitlines()[::-1][args.offset :]
     shown = newest_first[: args.lines]
@@ -110,25 +136,24 @@ def journal(call: Call, args: JournalQuery) -> Json:
 
 
 @action(Grade.SAFE)
-def resources(call: Call, args: Arguments) -> Json:
+def resources(call: Call, args: Arguments) -> usage.Resources:
     """Load, memory, disk space, and the processes that take the most memory."""
     return {
         "cpus": os.cpu_count(),
         "load": [round(load, 2) for load in os.getloadavg()],
-        "uptime_seconds": gauges.uptime_seconds(),
-        "memory": gauges.memory(),
-        "disks": gauges.disks([Path("/"), call.home, call.paths.state]),
-        "processes": gauges.largest_processes(_PROCESSES),
+        "uptime_seconds": int(since_boot()),
+        "memory": usage.memory(),
+        "disks": usage.disks([Path("/"), call.home, call.paths.state]),
+        "processes": usage.largest_processes(_PROCESSES),
     }
 
 
 @action(Grade.SENSITIVE)
-def control_unit(call: Call, args: Control) -> Json:
+def control_unit(call: Call, args: Control) -> Controlled:
     """Start, stop, restart, reload, enable or disable a unit, or clear its failure."""
     systemctl(call, args.verb, "--", args.unit, user=args.user)
-    shown = systemctl(
-        call, "show", "--property=ActiveState", "--value", "--", args.unit, user=args.user
-    )
+    query = ("--property=ActiveState", "--value", "--", args.unit)
+    shown = systemctl(call, "show", *query, user=args.user)
     return {"unit": args.unit, "verb": args.verb, "active": shown.strip()}
 
 

@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+from typing_extensions import TypedDict
+
 from yantrik.host import folders
 from yantrik.shell.apps.harm.judgement import harm_in
 from yantrik.shell.apps.support import runner
-from yantrik.shell.apps.support.bounds import PathText, spelled_out
+from yantrik.shell.apps.support.bounds import PathText, absolute
 from yantrik.shell.apps.support.documents import resolved
 from yantrik.shell.apps.support.environment import for_command
 from yantrik.shell.kit import Arguments, Call, Field, Grade, Json, NotFound, Refusal, action
@@ -15,7 +17,7 @@ CONCURRENT = True
 
 _DEFAULT_SECONDS, _MAX_SECONDS = 30, 600
 _GAP = "\n[… output left out …]\n"
-_MARGIN = 4096  # beside dropped output, a secret may be cut too short to be known
+_MARGIN = 4096  # left out next to a gap, where a cut secret might not be recognised
 
 
 class Command(Arguments):
@@ -34,11 +36,19 @@ class Command(Arguments):
             )
 
     def folder(self, call: Call) -> Path:
-        folder = resolved(spelled_out(call, self.cwd))
+        folder = resolved(absolute(call, self.cwd))
         if not self.cwd.isprintable() or not folder.is_dir():
             raise NotFound(f"There is no folder {self.cwd!r}. Leave cwd out to run in the home.")
         home = resolved(call.home)  # commands know it as $HOME spells it
         return call.home / folder.relative_to(home) if folder.is_relative_to(home) else folder
+
+
+class Finished(TypedDict):
+    exit_code: int
+    output: str
+    """Standard output and standard error together."""
+    timed_out: bool
+    truncated: bool
 
 
 def state(call: Call) -> Json:
@@ -47,7 +57,7 @@ def state(call: Call) -> Json:
 
 
 @action(Grade.DANGEROUS)
-def run(call: Call, args: Command) -> Json:
+def run(call: Call, args: Command) -> Finished:
     """Run a shell command as the person. Of a long output, it gives the start and the end."""
     outcome = runner.run(args.command, args.folder(call), for_command(call), args.timeout)
     output = _cleaned(call, outcome)

@@ -1,4 +1,4 @@
-"""How long the person and the companion have talked: a date and a count, and nothing said."""
+"""How long the person and the companion have talked. Only a date and a count are stored."""
 
 import threading
 from datetime import UTC, datetime

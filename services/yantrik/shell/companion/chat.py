@@ -8,15 +8,15 @@ from yantrik.redaction.advice import TO_THE_VAULT
 from yantrik.shell import output
 from yantrik.shell.companion import extraction, model_turn, plain_turn, retraction
 from yantrik.shell.companion.conversations import Conversation, Exchange
-from yantrik.shell.companion.reach import Reach
 from yantrik.shell.companion.scene import Scene
+from yantrik.shell.companion.services import Services
 from yantrik.shell.companion.turns import Turn
 from yantrik.shell.parts import Parts
 
 _HISTORY_BUDGETS = 2  # the history may be this many times the context
 _MAX_HISTORY_CHARACTERS = 40_000
 _MAX_KEPT_ANSWER = 16_000
-_DROPPED = (
+_PRUNED = (
     "Earlier messages are left out of this conversation: something in them was forgotten, or "
     "what the companion may see has changed."
 )
@@ -25,25 +25,25 @@ _DROPPED = (
 def start(parts: Parts, llm: LlmSettings, session: str, text: str, zone: str, turn: Turn) -> None:
     conversation = parts.conversations.begin(session, turn)
     parts.approvals.reopen(COMPANION)  # the person may be saying that they changed their mind
-    turn.start(lambda: _take(_set_scene(parts, llm, conversation, text, zone, turn)))
+    turn.start(lambda: _run_turn(_set_scene(parts, llm, conversation, text, zone, turn)))
 
 
 def _set_scene(
     parts: Parts, llm: LlmSettings, conversation: Conversation, text: str, zone: str, turn: Turn
 ) -> Scene:
-    reach, model = Reach(parts.paths, zone), Model(llm, parts.keys)
+    services, model = Services(parts.paths, zone), Model(llm, parts.keys)
     shares = model.may_see_memories or not model.configured
     exchange = Exchange(output.clean(text, parts.paths).strip())
+    status = retraction.prune(conversation, services, shared=shares)
     with conversation.lock:
-        standing = retraction.prune(conversation, reach, shared=shares)
         conversation.trim(min(_HISTORY_BUDGETS * llm.context_characters, _MAX_HISTORY_CHARACTERS))
         conversation.exchanges.append(exchange)
         conversation.why = None
-    if standing.trouble and not model.configured:
-        raise YantrikError(standing.trouble)
+    if status.trouble and not model.configured:
+        raise YantrikError(status.trouble)
     for happened, notice in (
-        (standing.dropped and model.configured, _DROPPED),
-        (standing.trouble, f"The companion is without memory. {standing.trouble}"),
+        (status.pruned and model.configured, _PRUNED),
+        (status.trouble, f"The companion is without memory. {status.trouble}"),
         ("[redacted: " in exchange.said, f"A secret in that message was left out. {TO_THE_VAULT}"),
         (
             not shares,
@@ -52,16 +52,17 @@ def _set_scene(
     ):
         if happened:
             turn.notice(notice)
-    remembers = not (standing.incognito or standing.trouble)
+    remembers = not (status.incognito or status.trouble)
     budget = llm.context_characters
-    return Scene(parts, reach, model, budget, conversation, exchange, turn, remembers, shares)
+    return Scene(parts, services, model, budget, conversation, exchange, turn, remembers, shares)
 
 
-def _take(scene: Scene) -> None:
+def _run_turn(scene: Scene) -> None:
     if scene.model.configured:
         text = model_turn.answer(scene)
     else:
-        scene.turn.tell("text", text=(text := plain_turn.answer(scene)))
+        text = plain_turn.answer(scene)
+        scene.turn.emit("text", text=text)
     scene.exchange.answer = text[:_MAX_KEPT_ANSWER] or "(no answer)"
     if scene.remembers:
         try:

@@ -3,9 +3,11 @@
 import threading
 import time
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from yantrik.contracts.shell import Explanation
 from yantrik.shell.companion.turns import Turn
-from yantrik.surface.wire import Json, NotFound, Refusal
+from yantrik.surface.wire import NotFound, Refusal
 
 MAX_CONVERSATIONS = 32
 MAX_RUNNING = 8
@@ -14,46 +16,58 @@ _UNFOLLOWED_SECONDS = 600
 _YIELD_SECONDS = 10
 
 
-@dataclass
+class NoisePreview(NamedTuple):
+    ids: list[str]
+    days: int
+    examples: list[str]
+
+
+@dataclass(eq=False)
 class Exchange:
     said: str
     answer: str | None = None  # None if the turn failed
     read: set[str] = field(default_factory=set)  # ids of the memories that the model was shown
-    written: set[str] = field(default_factory=set)  # or found to be known already
-    stored: list[str] = field(default_factory=list)  # those of them that this turn made
-    quoted: list[str] = field(default_factory=list)  # what it was shown that has no such id
-    personal: bool = False  # it was answered with the person's rights, so no model may see it
+    written: set[str] = field(default_factory=set)  # ids stored, changed or found to be duplicates
+    stored: list[str] = field(default_factory=list)  # ids of the new memories
+    quoted: list[str] = field(default_factory=list)  # shown texts that are not memories
+    personal: bool = False  # answered with the person's rights, so no model may see it
 
 
 @dataclass
 class Conversation:
     exchanges: list[Exchange] = field(default_factory=list)
-    why: Json | None = None  # what went into the last exchange
-    basis: object = None  # the rights under which it has been held
+    why: Explanation | None = None  # what went into the last exchange
+    basis: object = None  # the companion's rights and the incognito state; a change clears it
     shared: bool = False  # whether its last model could see memories
-    resumed: bool = False  # at a terminal
+    resumed: bool = False  # opened at a terminal
     mark: str = ""  # the latest tombstone that it was checked against
     machine_notes: str | None = None  # None until read
-    noise: Json | None = None  # the last preview of purge_system_noise
+    noise: NoisePreview | None = None  # the last preview of purge_system_noise
     turn: Turn | None = None
     used_at: float = field(default_factory=time.time)
-    lock: threading.RLock = field(default_factory=threading.RLock)
+    lock: threading.Lock = field(default_factory=threading.Lock)
 
-    def drop_from(self, position: int) -> None:
-        """Later answers may repeat what an exchange held, so they go with it."""
+    def remove_from(self, position: int) -> None:
+        """Remove an exchange and all later ones, whose answers may repeat what it held."""
         del self.exchanges[position:]
         self.why = self.noise = None
 
     def clear(self) -> None:
-        self.drop_from(0)
+        self.remove_from(0)
         self.machine_notes = None
 
+    def set_basis(self, basis: object) -> None:
+        if self.basis != basis:
+            self.clear()
+            self.basis = basis
+
     def trim(self, characters: int) -> None:
-        """Forget the oldest exchanges until the rest fit. The last always stays."""
+        """Remove the oldest exchanges until the rest fit. The next one inherits their ids."""
         sizes = [len(e.said) + len(e.answer or "") + 100 for e in self.exchanges]
         while len(sizes) > 1 and sum(sizes) > characters:
             oldest, successor = self.exchanges.pop(0), self.exchanges[0]
-            successor.read |= set() if oldest.personal else oldest.read
+            if not oldest.personal:
+                successor.read |= oldest.read
             successor.written |= oldest.written
             sizes.pop(0)
 
@@ -74,7 +88,7 @@ class Conversations:
             self._make_room()
 
     def begin(self, session: str, turn: Turn) -> Conversation:
-        """With no session the conversation is new, and is kept only to answer `why`."""
+        """Start a turn. Without a session it gets a new conversation, kept only for `why`."""
         earlier = self.find(session).turn if session else None
         if earlier and earlier.abandoned and not earlier.answered.is_set():
             earlier.cancel.set()
@@ -96,7 +110,7 @@ class Conversations:
             del self._held[next(iter(self._held))]
 
     def track(self, turn: Turn) -> None:
-        """Work that belongs to no conversation, and is followed like a turn."""
+        """Let callers follow a turn that belongs to no conversation."""
         with self._lock:
             self._turns[turn.id] = turn
 

@@ -1,14 +1,13 @@
-"""After a turn: the facts in what the person said, stored as provisional.
+"""Learning after a turn: the facts in the person's message are stored as provisional.
 
-Only the person's message is read. Recalled text and tool results could otherwise be laundered
-into new memories.
+Only the person's message is read. Recalled text and tool results could otherwise be laundered into
+new memories.
 """
 
 import re
 
 from yantrik.errors import YantrikError
-from yantrik.llm.answers import json_in
-from yantrik.llm.client import message
+from yantrik.llm.formats import json_in, message, object_schema
 from yantrik.policy.rights import COMPANION, REMEMBER
 from yantrik.shell.companion.grounding import is_grounded, is_not_to_keep
 from yantrik.shell.companion.scene import Scene
@@ -18,7 +17,7 @@ SOURCE = "learned"
 _MAX_FACTS, _MAX_FACT_CHARACTERS, _MAX_TOKENS = 5, 400, 400
 _MIN_CHARACTERS = 10
 _KINDS = ("identity", "preference", "decision", "note")
-# Wider than what stops a tool: nobody asked for these facts to be kept.
+# Matches more than the check on tools does, because nobody asked for these facts to be kept.
 _HINTS_AT_PRIVACY = re.compile(
     r"(?i)\b(?:do not|don['’]?t|never) (?:remember|save|store|keep|note|record)\b"
     r"|(?<!n't )(?<!not )\bforget\b"
@@ -31,23 +30,13 @@ _PROMPT = (
     f'{{"facts": [{{"text": "...", "kind": "{" | ".join(_KINDS)}"}}]}}. '
     'With no facts: {"facts": []}'
 )
-_FACT = {
-    "type": "object",
-    "properties": {"text": {"type": "string"}, "kind": {"type": "string", "enum": list(_KINDS)}},
-    "required": ["text", "kind"],
-    "additionalProperties": False,
-}
-_SCHEMA = {
-    "type": "object",
-    "properties": {"facts": {"type": "array", "items": _FACT, "maxItems": _MAX_FACTS}},
-    "required": ["facts"],
-    "additionalProperties": False,
-}
+_FACT = object_schema(text={"type": "string"}, kind={"type": "string", "enum": list(_KINDS)})
+_SCHEMA = object_schema(facts={"type": "array", "items": _FACT, "maxItems": _MAX_FACTS})
 
 
 def learn(scene: Scene) -> None:
     said, audit = scene.exchange.said, scene.parts.audit
-    allowed = scene.remembers and scene.reach.caller.may(REMEMBER)
+    allowed = scene.remembers and scene.services.caller.may(REMEMBER)
     # What a tool has stored would only be stored again in other words.
     if not allowed or scene.exchange.written or len(said) < _MIN_CHARACTERS:
         return
@@ -85,7 +74,7 @@ def _extract(scene: Scene) -> list[tuple[str, str]] | None:
 
 def _store(scene: Scene, text: str, kind: str) -> None:
     outcome = scene.wrote(
-        scene.reach.memory("remember", text=text, kind=kind, provisional=True, source=SOURCE)
+        scene.services.memory("remember", text=text, kind=kind, provisional=True, source=SOURCE)
     )
     if outcome["outcome"] == "stored":
-        scene.turn.tell("learned", id=outcome["id"], text=text)
+        scene.turn.emit("learned", id=outcome["id"], text=text)

@@ -1,4 +1,4 @@
-"""Whether a sentence that a model wrote says only what it was given."""
+"""Checking that a sentence written by a model says only what its source said."""
 
 import re
 
@@ -23,16 +23,18 @@ _FILLERS = frozenset(
 
 
 def is_grounded(fact: str, said: str) -> bool:
-    """Its names and numbers were all said, most of its words too, and it denies what was denied."""
+    """Return whether the message states the fact.
+
+    "I moved to Leeds in 2019" grounds "The user moved to Leeds". It does not ground "The user
+    moved to York" (a new name) or "The user never moved to Leeds" (a new negation).
+    """
+    if not _is_covered(fact, said):
+        return False
     wanted = stems(fact)
-    if not wanted or len(wanted & stems(said)) < _SHARE * len(wanted):
-        return False
-    if not _particulars(fact) <= set(_words(said.casefold())):
-        return False
     clause, is_question = max(_clauses(said), key=lambda found: len(wanted & stems(found[0])))
-    if len(_CLAUSE_END.split(fact)) > 1:  # it spans clauses, and so may any denial
+    if len(_CLAUSE_END.split(fact)) > 1:  # the fact spans clauses, so look at all for a negation
         clause = said
-    return not is_question and bool(_NEGATION.search(fact)) == bool(_NEGATION.search(clause))
+    return not is_question and _negates(fact) == _negates(clause)
 
 
 def is_off_the_record(said: str) -> bool:
@@ -40,17 +42,17 @@ def is_off_the_record(said: str) -> bool:
 
 
 def is_not_to_keep(said: str) -> bool:
-    """Nor is a request to forget, which names the very thing that is to go."""
+    """A request to forget counts too, since it names the very thing that is to be forgotten."""
     return is_off_the_record(said) or is_only_a_request(said)
 
 
 def is_grounded_change(old: str, new: str, said: str) -> bool:
-    """It adds something, and what it adds was stated. A question states nothing."""
+    """Return whether `new` adds something to `old`, and the message states what it adds."""
     stated = " ".join(clause for clause, asks in _clauses(said) if not asks)
     added = stems(new) - stems(old)
-    if bool(_NEGATION.search(new)) != bool(_NEGATION.search(old)):
+    if _negates(new) != _negates(old):
         return is_grounded(new, said)
-    particulars = _particulars(new) - set(_words(old.casefold()))
+    particulars = _names_and_numbers(new) - set(_words(old.casefold()))
     return (
         bool(added or particulars)
         and len(added & stems(stated)) >= _SHARE * len(added)
@@ -59,15 +61,10 @@ def is_grounded_change(old: str, new: str, said: str) -> bool:
 
 
 def is_faithful_merge(merged: str, *sides: str) -> bool:
-    """It has just the names and numbers of the sides, most of their words, and any denial."""
+    """Return whether the merge neither adds to the sides nor loses part of one."""
     both = "\n".join(sides)
-    for text, source in ((merged, both), *((side, merged) for side in sides)):
-        wanted = stems(text)
-        if not wanted or len(wanted & stems(source)) < _SHARE * len(wanted):
-            return False
-        if not _particulars(text) <= set(_words(source.casefold())):
-            return False
-    return bool(_NEGATION.search(merged)) == bool(_NEGATION.search(both))
+    keeps_all = all(_is_covered(side, merged) for side in sides)
+    return keeps_all and _is_covered(merged, both) and _negates(merged) == _negates(both)
 
 
 def stems(text: str) -> set[str]:
@@ -75,11 +72,23 @@ def stems(text: str) -> set[str]:
     return {word.removesuffix("s")[:_STEM] for word in words} - {"", "don", "doe", "isn", "wasn"}
 
 
+def _is_covered(text: str, source: str) -> bool:
+    """Return whether the source has most of the text's words, and all its names and numbers."""
+    wanted = stems(text)
+    if not wanted or len(wanted & stems(source)) < _SHARE * len(wanted):
+        return False
+    return _names_and_numbers(text) <= set(_words(source.casefold()))
+
+
+def _negates(text: str) -> bool:
+    return bool(_NEGATION.search(text))
+
+
 def _words(text: str) -> list[str]:
     return [re.split("['’]", word)[0] for word in _WORD.findall(text)]
 
 
-def _particulars(fact: str) -> set[str]:
+def _names_and_numbers(fact: str) -> set[str]:
     first, *rest = _words(fact)
     names = (word for word in rest if word[0].isupper())
     numbers = (word for word in (first, *rest) if any(map(str.isdigit, word)))
@@ -87,7 +96,7 @@ def _particulars(fact: str) -> set[str]:
 
 
 def _clauses(said: str) -> list[tuple[str, bool]]:
-    """Each with whether it asks. "Can you remember that ...?" tells."""
+    """Return each clause, and whether it is a question. "Can you remember that ...?" is not one."""
     found = []
     for sentence in split_sentences(said, at_every_stop=True):
         *firsts, last = _CLAUSE_END.split(sentence)

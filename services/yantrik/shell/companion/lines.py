@@ -29,7 +29,7 @@ def of_triple(triple: Json) -> str:
 
 
 def of_urge(urge: Json) -> str:
-    origin = _origin(urge["at"], urge["source"], *["critical"] * urge["critical"])
+    origin = _origin(urge["at"], urge["source"], *(["critical"] if urge["critical"] else []))
     return f"{shortened(' · '.join(filter(None, (urge['text'], urge['why']))))} {origin}"
 
 
@@ -39,5 +39,5 @@ def shortened(text: str, characters: int = _CHARACTERS) -> str:
 
 
 def _origin(at: str, writer: str, *flags: str) -> str:
-    """The memory service knows a line by this ending, and will not store it again."""
+    """The memory service recognises a line by this ending, and will not store it again."""
     return f"({BRIEFING_LINE_MARK} {', '.join([at[:10], shortened(writer, 40), *flags])})"

@@ -1,6 +1,8 @@
 """A turn with a model: it answers or calls tools, until it has answered."""
 
-from yantrik.llm.client import Cancelled, ModelError, Reply, ToolCall, message
+from yantrik.llm.errors import Cancelled, ModelError
+from yantrik.llm.formats import message
+from yantrik.llm.replies import Reply, ToolCall
 from yantrik.shell.companion import context as contexts
 from yantrik.shell.companion import prompts
 from yantrik.shell.companion.scene import Scene
@@ -27,12 +29,13 @@ def answer(scene: Scene) -> str:
     for round_ in range(MAX_ROUNDS + 1):
         why |= {"messages": list(messages), "tools": [tool["function"]["name"] for tool in tools]}
         reply = _ask(scene, messages, tools if round_ < MAX_ROUNDS else [], follows=bool(said))
-        said += filter(None, [reply.text.strip()])
+        if text := reply.text.strip():
+            said.append(text)
         if reply.tools_refused:
             scene.turn.notice(_NO_TOOLS)
             tools, why["tools"] = [], []
-        if reply.cut_off:  # so its last call may be half of one
-            scene.turn.notice(_CUT_OFF + " It ran no further tool." * bool(reply.calls))
+        if reply.cut_off:  # such a reply has no calls, since its last may be incomplete
+            scene.turn.notice(_CUT_OFF)
         elif reply.calls and round_ == MAX_ROUNDS:
             scene.turn.notice(f"The model was stopped after {MAX_ROUNDS} rounds of tool calls.")
         elif reply.calls:
@@ -45,14 +48,14 @@ def answer(scene: Scene) -> str:
 
 
 def _ask(scene: Scene, messages: list[Json], tools: list[Json], *, follows: bool) -> Reply:
-    lead: str | None = "\n\n" if follows else ""
+    lead: str | None = "\n\n" if follows else ""  # None once the text has begun
 
     def stream(piece: str) -> None:
         nonlocal lead
         if lead is None:
-            scene.turn.tell("text", text=piece)
+            scene.turn.emit("text", text=piece)
         elif piece.strip():
-            scene.turn.tell("text", text=lead + piece.lstrip())
+            scene.turn.emit("text", text=lead + piece.lstrip())
             lead = None
 
     return scene.model.complete(messages, tools=tools, on_text=stream, cancel=scene.turn.cancel)
@@ -71,6 +74,6 @@ def _run_calls(scene: Scene, toolbox: Toolbox, reply: Reply) -> list[Json]:
 
 
 def _as_sent(call: ToolCall) -> Json:
-    """A server that parses the history would refuse all of it for one broken call."""
+    """Replace broken arguments with {}: a server would refuse the whole history for them."""
     function = {"name": call.name, "arguments": call.arguments if arguments_of(call) else "{}"}
     return {"id": call.id, "type": "function", "function": function}

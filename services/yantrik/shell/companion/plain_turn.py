@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable
 from datetime import datetime
 
+from yantrik.contracts.shell import ContextItem
 from yantrik.dates import split_due
 from yantrik.errors import YantrikError
 from yantrik.host.zones import find_zone
 from yantrik.policy.rights import COMPANION
 from yantrik.purge.forget_requests import topic_in
 from yantrik.shell.companion import grounding, lines
-from yantrik.shell.companion.scene import Scene
+from yantrik.shell.companion.scene import Scene, Written
 from yantrik.shell.companion.tools.base import shown
 from yantrik.surface.wire import Json
 
@@ -43,14 +44,14 @@ def answer(scene: Scene) -> str:
     request = _POLITE.sub("", scene.exchange.said.strip(), count=1)
     if _SMALL_TALK.fullmatch(request):
         return _CAN_DO
-    if (opening := _OPEN.fullmatch(request)) and opening[1].lower() in scene.parts.shelf.apps:
+    if (opening := _OPEN.fullmatch(request)) and opening[1].lower() in scene.parts.registry.apps:
         return _open(scene, opening[1])
     if not scene.remembers:
         return _OFF
     if grounding.is_off_the_record(request) and not topic_in(request):
         return "I will not keep that."
     reply = _act_on(scene, request)
-    # A conversation at a terminal opens with this advice.
+    # Give this advice once. A conversation at a terminal has already opened with it.
     if not (scene.earlier or scene.conversation.resumed or reply is _CAN_DO):
         scene.turn.notice(f"No model is set up. {WITH_A_MODEL}")
     return reply
@@ -73,20 +74,21 @@ def _remember(scene: Scene, text: str) -> str:
 
 
 def _overhear(scene: Scene, text: str) -> str:
-    """The write pipeline's filter tells a statement from a request or chatter."""
+    """Offer the text as a provisional memory. The write filter refuses requests and chatter."""
     return _kept(_store(scene, text, provisional=True)) or _CAN_DO
 
 
-def _store(scene: Scene, text: str, *, provisional: bool) -> Json:
+def _store(scene: Scene, text: str, *, provisional: bool) -> Written:
     filing = {"source": lines.FROM_THE_PERSON, "provisional": provisional}
-    outcome = scene.reach.memory("remember", text=text[0].upper() + text[1:], **filing)
+    outcome = scene.services.memory("remember", text=text[0].upper() + text[1:], **filing)
     _record(scene, "remember", outcome["outcome"], outcome["id"])
     return scene.wrote(outcome)
 
 
-def _kept(outcome: Json) -> str | None:
-    said = {"stored": "I will remember that", "duplicate": "I know that already"}
-    return said.get(outcome["outcome"]) and f"{said[outcome['outcome']]} ({outcome['id'][:8]})."
+def _kept(outcome: Written) -> str | None:
+    replies = {"stored": "I will remember that", "duplicate": "I know that already"}
+    reply = replies.get(outcome["outcome"])
+    return reply and f"{reply} ({str(outcome['id'])[:8]})."
 
 
 def _look_up(scene: Scene, question: str) -> str:
@@ -97,19 +99,17 @@ def _look_up(scene: Scene, question: str) -> str:
         hits, lead = found["hits"], "I am not sure. This is the nearest that I remember:"
     _explain(scene, hits)
     if not hits:
-        more = " `yantrik ask` also searches what I may not see." * (not scene.exchange.personal)
+        more = "" if scene.exchange.personal else " `yantrik ask` also searches what I may not see."
         return f"I remember nothing about that.{more}"
     return "\n".join([lead, *map(_quoted, hits)])
 
 
 def _about_the_person(scene: Scene, words: str) -> str:
-    facts = [
-        memory | {"why": [f"among the latest of kind {kind}"]}
-        for kind in ("identity", "preference", "user")
-        for memory in scene.read_own("memory", "list_memories", kind=kind, limit=_LISTED)[
-            "memories"
-        ]
-    ][:_LISTED]
+    facts: list[Json] = []
+    for kind in ("identity", "preference", "user"):
+        found = scene.read_own("memory", "list_memories", kind=kind, limit=_LISTED)["memories"]
+        facts += [memory | {"why": [f"among the latest of kind {kind}"]} for memory in found]
+    del facts[_LISTED:]
     _explain(scene, facts)
     if not facts:
         return _look_up(scene, "about me")
@@ -128,7 +128,7 @@ def _due(reminder: Json) -> str:
 
 
 def _explain(scene: Scene, hits: list[Json]) -> None:
-    items = [
+    items: list[ContextItem] = [
         {"section": "Recalled for this message", "line": line, "why": "; ".join(hit["why"])}
         for hit, line in zip(hits, shown(scene, hits), strict=True)
     ]
@@ -137,18 +137,17 @@ def _explain(scene: Scene, hits: list[Json]) -> None:
 
 def _quoted(hit: Json) -> str:
     writer = [] if hit["writer"] in ("person", COMPANION) else [f"from {hit['writer']}"]
-    return (
-        f"  {lines.shortened(hit['text'])} ({', '.join([hit['at'][:10], *writer, *hit['flags']])})"
-    )
+    origin = ", ".join([hit["at"][:10], *writer, *hit["flags"]])
+    return f"  {lines.shortened(hit['text'])} ({origin})"
 
 
 def _remind(scene: Scene, words: str) -> str:
-    found = split_due(words, datetime.now(find_zone(scene.reach.zone)))
+    found = split_due(words, datetime.now(find_zone(scene.services.zone)))
     if found is None:
         if re.match(r"(?i)me (?:wh|how)", words):  # "remind me where I parked"
             return _look_up(scene, words[3:])
         return 'When? Say it like: "remind me to call the plumber in 20 minutes".'
-    reminder = scene.reach.brain("set_reminder", text=found[0], at=found[1])
+    reminder = scene.services.brain("set_reminder", text=found[0], at=found[1])
     _record(scene, "set_reminder", "set")
     return f"I will remind you on {_due(reminder)}: {reminder['text']}"
 
@@ -156,17 +155,16 @@ def _remind(scene: Scene, words: str) -> str:
 def _forget(scene: Scene, topic: str) -> str:
     if re.match(r"(?i)(?:it|that|this)(?:$|\s*[,.;:!])", topic):  # "Forget it, I'll do it myself"
         return 'Name it, as in "forget about the old lease", or use /forget.'
-    proposal = scene.reach.memory("propose_forgetting", topic=topic)
+    proposal = scene.services.memory("propose_forgetting", topic=topic)
     _record(scene, "forget_topic", "proposed")
-    scene.turn.tell("proposal", id=proposal["id"])
+    scene.turn.emit("proposal", id=proposal["id"])
     return "That needs your confirmation."
 
 
 def _open(scene: Scene, name: str) -> str:
-    if scene.reach.trouble:
-        raise YantrikError(scene.reach.trouble)
-    opened = scene.reach.app("shell", "app.act", action="open_app", args={"name": name})
-    return str(opened["result"]["text"])
+    if scene.services.trouble:
+        raise YantrikError(scene.services.trouble)
+    return scene.services.open_app(name)
 
 
 def _record(scene: Scene, tool: str, outcome: str, item_id: str | None = None) -> None:

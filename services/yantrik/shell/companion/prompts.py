@@ -7,7 +7,7 @@ the rest, and recalled text never has the authority of the system message.
 from datetime import datetime
 
 from yantrik.host.zones import find_zone
-from yantrik.llm.client import message
+from yantrik.llm.formats import message
 from yantrik.redaction.echo import BRIEFING_OPEN
 from yantrik.shell.companion.context import Context
 from yantrik.shell.companion.scene import Scene
@@ -29,13 +29,13 @@ _FOR_A_PROGRAM = (
 
 
 def for_the_person(scene: Scene, context: Context) -> list[Json]:
-    system = [_COMPANION, *[_WITHOUT_MEMORY] * (not scene.remembers)]
+    system = [_COMPANION] if scene.remembers else [_COMPANION, _WITHOUT_MEMORY]
     if context.machine_notes:
         system.append(f"{_NOTES}\n{context.machine_notes}")
     messages = [message("system", "\n\n".join(system))]
     for exchange in scene.earlier:
         messages += [message("user", exchange.said), message("assistant", exchange.answer or "")]
-    now = f"(It is {datetime.now(find_zone(scene.reach.zone)):%A %Y-%m-%d %H:%M %Z}.)"
+    now = f"(It is {datetime.now(find_zone(scene.services.zone)):%A %Y-%m-%d %H:%M %Z}.)"
     latest = "\n\n".join(filter(None, [context.briefing, now, scene.exchange.said]))
     return [*messages, message("user", latest)]
 

@@ -1,26 +1,29 @@
-"""Taking out of a conversation what memory has lost, or the companion may no longer see."""
+"""Removing from a conversation what was forgotten, or what the companion may no longer see."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from yantrik.errors import YantrikError
 from yantrik.shell.companion.conversations import Conversation, Exchange
-from yantrik.shell.companion.reach import Reach
+from yantrik.shell.companion.services import Services
 from yantrik.surface.callers import PERSON
-from yantrik.surface.wire import Json
 
 _IDS_AT_ONCE = 2000
 
 
-class Standing(NamedTuple):
+class MemoryStatus(NamedTuple):
     incognito: bool
     trouble: str | None  # why memory cannot be used
-    dropped: bool  # whether the conversation lost something
+    pruned: bool  # whether the conversation lost an exchange
 
 
-def prune(conversation: Conversation, reach: Reach, *, shared: bool | None = None) -> Standing:
-    """Run it before any of a conversation is shown, to the person or to a model.
+def prune(
+    conversation: Conversation, services: Services, *, shared: bool | None = None
+) -> MemoryStatus:
+    """Call this before any of a conversation is shown, to the person or to a model.
 
     For a model, `shared` says whether it may see memories, which earlier answers may repeat.
+    No lock is held while memory is asked: a copy is checked, again if the original has changed.
     """
     with conversation.lock:
         had = len(conversation.exchanges)
@@ -28,56 +31,53 @@ def prune(conversation: Conversation, reach: Reach, *, shared: bool | None = Non
             if conversation.shared and not shared:
                 conversation.clear()
             conversation.shared = shared
+    while True:
+        with conversation.lock:
+            before = conversation.exchanges.copy()
+            copy = replace(conversation, exchanges=before.copy())
         try:
-            incognito, trouble = _check(conversation, reach), reach.trouble
+            incognito, trouble = _check(copy, services), services.trouble
         except YantrikError as error:
             incognito, trouble = False, str(error)
-            _rebase(conversation, "unchecked")
-        return Standing(incognito, trouble, len(conversation.exchanges) < had)
+            copy.set_basis("unchecked")
+        with conversation.lock:
+            if conversation.exchanges == before:
+                conversation.set_basis(copy.basis)
+                if len(copy.exchanges) < len(before):
+                    conversation.remove_from(len(copy.exchanges))
+                conversation.mark = copy.mark
+                return MemoryStatus(incognito, trouble, len(conversation.exchanges) < had)
 
 
-def _check(conversation: Conversation, reach: Reach) -> bool:
+def _check(conversation: Conversation, services: Services) -> bool:
+    """Cut the conversation at its first outdated exchange. Return whether incognito is on."""
     texts = [
         {"parts": [e.said, e.answer or "", *e.quoted], "writer": PERSON.name}
         for e in conversation.exchanges
     ]
-    screened = reach.as_person("memory", "screen", texts=texts, after=conversation.mark)
-    _rebase(conversation, (reach.caller, screened["incognito"], screened["incognito_at"]))
-    if conversation.exchanges:
-        lost = _lost(conversation.exchanges, reach)
-        verdicts = zip(conversation.exchanges, texts, screened["texts"], strict=True)
-        for position, (exchange, sent, verdict) in enumerate(verdicts):
-            # Changed parts held something that has since gone into the vault.
-            if verdict is None or verdict["parts"] != sent["parts"] or lost & _ids(exchange):
-                conversation.drop_from(position)
-                break
+    screened = services.as_person("memory", "screen", texts=texts, after=conversation.mark)
+    conversation.set_basis((services.caller, screened["incognito"], screened["incognito_at"]))
+    lost = _invisible_ids(conversation.exchanges, services)
+    for position, exchange in enumerate(conversation.exchanges):
+        verdict = screened["texts"][position]
+        # None: a text was forgotten. Changed parts: a text holds a value that is now in the vault.
+        changed = verdict is None or verdict["parts"] != texts[position]["parts"]
+        if changed or lost & (exchange.read | exchange.written):
+            conversation.remove_from(position)
+            break
     conversation.mark = screened["mark"]
     return bool(screened["incognito"])
 
 
-def _rebase(conversation: Conversation, basis: object) -> None:
-    if conversation.basis != basis:
-        conversation.clear()
-        conversation.basis = basis
-
-
-def _ids(exchange: Exchange) -> set[str]:
-    return exchange.read | exchange.written
-
-
-def _lost(exchanges: list[Exchange], reach: Reach) -> set[str]:
-    """What the companion wrote may be in a class that it cannot read, and is not lost for that."""
-    read = sorted(set().union(*(e.read for e in exchanges if not e.personal)))
-    written = sorted(set().union(*(_ids(e) if e.personal else e.written for e in exchanges)))
+def _invisible_ids(exchanges: list[Exchange], services: Services) -> set[str]:
+    """Written ids are checked as the person: the companion may write a class it cannot read."""
+    read = set[str]().union(*(e.read for e in exchanges if not e.personal))
+    written = set[str]().union(*(e.written for e in exchanges))
+    personal = set[str]().union(*(e.read for e in exchanges if e.personal))
     lost: set[str] = set()
-    for ids, as_mind in ((read, True), (written, False)):
+    for wanted, ask in ((read, services.as_companion), (written | personal, services.as_person)):
+        ids = sorted(wanted)
         for start in range(0, len(ids), _IDS_AT_ONCE):
             some = ids[start : start + _IDS_AT_ONCE]
-            lost |= set(some).difference(_visible(reach, some, as_mind=as_mind)["ids"])
+            lost |= set(some).difference(ask("memory", "visible", ids=some)["ids"])
     return lost
-
-
-def _visible(reach: Reach, ids: list[str], *, as_mind: bool) -> Json:
-    if as_mind:
-        return reach.memory("visible", ids=ids)
-    return reach.as_person("memory", "visible", ids=ids)

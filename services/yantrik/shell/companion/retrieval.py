@@ -19,7 +19,7 @@ _NAME = re.compile(r"(?<=[^.!?\s] )(?!I\b)[A-ZÀ-Þ]\w+(?: [A-ZÀ-Þ]\w+)*")
 
 
 class Section(StrEnum):
-    """In the order in which they get room."""
+    """The headings of the context, in order of priority."""
 
     RECALLED = "Recalled for this message"
     SHARED = "Shared by other agents"
@@ -35,12 +35,12 @@ class Item:
     section: Section
     line: str
     why: str
-    memories: tuple[str, ...] = ()  # that it rests on
-    quoted: str = ""  # its text, if it is no memory
+    memories: tuple[str, ...] = ()  # ids of the memories behind the line
+    quoted: str = ""  # the text behind the line, if that is not a memory
 
 
 def gather(scene: Scene) -> list[Item]:
-    """Each thing once, under the first reason that found it."""
+    """Return each item once, with the first reason that found it."""
     found: dict[str, Item] = {}
     for source in (_recalled, _listed, _urges):
         try:
@@ -55,7 +55,7 @@ def machine_notes(scene: Scene) -> str:
     conversation = scene.conversation
     if conversation.machine_notes is None:
         try:
-            conversation.machine_notes = scene.reach.memory("briefing").get("machine_notes", "")
+            conversation.machine_notes = scene.services.memory("briefing").get("machine_notes", "")
         except YantrikError as error:
             scene.turn.notice(f"MACHINE.md is left out. {error}")
     return (conversation.machine_notes or "").strip()
@@ -75,7 +75,7 @@ def _recalled(scene: Scene) -> Iterator[Item]:
 
 def _recall(scene: Scene, query: str, count: int, section: Section, what: str) -> Iterator[Item]:
     query = query[:_QUERY_CHARACTERS]
-    found = scene.reach.memory("recall", query=query, top_k=count, relevant=True)
+    found = scene.services.memory("recall", query=query, top_k=count, relevant=True)
     for hit in found["hits"]:
         yield _of_memory(hit, section, f"recalled on {what}: {'; '.join(hit['why'])}")
     for triple in found["triples"]:
@@ -89,13 +89,13 @@ def _listed(scene: Scene) -> Iterator[Item]:
         ({"kind": "identity"}, Section.IDENTITY, "identity facts always go in"),
         ({"writer": COMPANION, "domain": lines.OWN_DOMAIN}, Section.SELF, "among its latest notes"),
     ):
-        for memory in scene.reach.memory("list_memories", limit=_LISTED, **filters)["memories"]:
+        for memory in scene.services.memory("list_memories", limit=_LISTED, **filters)["memories"]:
             yield _of_memory(memory, section, why)
 
 
 def _urges(scene: Scene) -> Iterator[Item]:
     if scene.parts.paths.has_run("brain"):
-        for urge in scene.reach.brain("urges")["urges"][:_LISTED]:
+        for urge in scene.services.brain("urges")["urges"][:_LISTED]:
             line, memories = lines.of_urge(urge), tuple(urge["memories"])
             yield Item(Section.URGES, line, "open in the brain's inbox", memories, urge["text"])
 

@@ -3,19 +3,27 @@
 from dataclasses import dataclass
 from typing import Any
 
+from typing_extensions import TypedDict
+
 from yantrik.llm.client import Model
 from yantrik.policy.rights import RECALL_ORDINARY
 from yantrik.shell.companion.conversations import Conversation, Exchange
-from yantrik.shell.companion.reach import Reach
+from yantrik.shell.companion.services import Services
 from yantrik.shell.companion.turns import Turn
 from yantrik.shell.parts import Parts
 from yantrik.surface.wire import Json
 
 
+class Written(TypedDict):
+    outcome: str
+    id: str | None
+    reason: str | None
+
+
 @dataclass(frozen=True)
 class Scene:
     parts: Parts
-    reach: Reach
+    services: Services
     model: Model
     budget: int  # characters of context
     conversation: Conversation
@@ -26,30 +34,26 @@ class Scene:
 
     @property
     def earlier(self) -> list[Exchange]:
-        held = (
-            e for e in self.conversation.exchanges if not (e.personal and self.model.configured)
-        )
-        return [e for e in held if e is not self.exchange and e.answer is not None]
+        """The answered exchanges before this one. A model does not get the personal ones."""
+        answered = (e for e in self.conversation.exchanges if e.answer and e is not self.exchange)
+        return [e for e in answered if not (e.personal and self.model.configured)]
 
     def read_own(self, service: str, action: str, /, **args: Any) -> Json:
-        """Read for an answer that only the person sees, so that it can be of any class.
+        """Read for an answer that no model sees, and so with the person's rights.
 
-        If the person has narrowed the companion's grants, those still hold.
+        If the person has narrowed the companion's grants, those limits still apply.
         """
-        caller = self.reach.caller
-        if (
-            self.model.configured
-            or not caller.may(RECALL_ORDINARY)
-            or caller.namespaces is not None
-        ):
-            return self.reach.as_companion(service, action, **args)
+        caller = self.services.caller
+        narrowed = not caller.may(RECALL_ORDINARY) or caller.namespaces is not None
+        if self.model.configured or narrowed:
+            return self.services.as_companion(service, action, **args)
         self.exchange.personal = True
-        return self.reach.as_person(service, action, **args)
+        return self.services.as_person(service, action, **args)
 
-    def wrote(self, outcome: Json) -> Json:
-        """Pass on what a write came to, and tie the exchange to what it stored."""
+    def wrote(self, outcome: Json) -> Written:
+        """Record a write's id in the exchange, so that forgetting the memory removes both."""
         if outcome["id"]:
             self.exchange.written.add(outcome["id"])
         if outcome["outcome"] == "stored":
             self.exchange.stored.append(outcome["id"])
-        return {key: outcome[key] for key in ("outcome", "id", "reason")}
+        return Written(outcome=outcome["outcome"], id=outcome["id"], reason=outcome["reason"])

@@ -5,8 +5,9 @@ import secrets
 import threading
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
+from yantrik.contracts.shell import ChatAnswer, Consolidation, TurnProgress, TurnResult
 from yantrik.errors import YantrikError
 from yantrik.surface.dispatch import describe_fault
 from yantrik.surface.wire import Json
@@ -25,7 +26,7 @@ class Turn:
         self.ended_at: float | None = None
         self._changed = threading.Condition()
         self._events: list[Json] = []
-        self._result: Json | None = None
+        self._result: ChatAnswer | Consolidation | None = None
         self._error: YantrikError | None = None
         self._followers = 0
         self._followed_at = time.monotonic()
@@ -35,14 +36,14 @@ class Turn:
         return not self._followers and time.monotonic() - self._followed_at > _ABANDONED_SECONDS
 
     def start(self, work: Callable[[], None]) -> None:
-        """On a thread of its own. The turn ends when the work does, however it does."""
+        """Run the work on a new thread. The turn ends when the work returns or raises."""
 
         def run() -> None:
             try:
                 work()
             except YantrikError as error:
                 self.end(error)
-            except Exception as error:  # noqa: BLE001 - whoever follows must hear of its end
+            except Exception as error:  # noqa: BLE001 - followers must learn that it ended
                 log.error("A turn failed: %s", describe_fault(error))
                 self.end(YantrikError("The companion hit a fault. The shell's log has more."))
             else:
@@ -50,16 +51,16 @@ class Turn:
 
         threading.Thread(target=run, name="turn", daemon=True).start()
 
-    def tell(self, kind: str, **details: Any) -> None:
+    def emit(self, kind: str, **details: Any) -> None:
         with self._changed:
             self._events.append({"type": kind, **details})
             self._changed.notify_all()
 
     def notice(self, text: str) -> None:
         if {"type": "notice", "text": text} not in self._events:
-            self.tell("notice", text=text)
+            self.emit("notice", text=text)
 
-    def answer(self, result: Json) -> None:
+    def answer(self, result: ChatAnswer | Consolidation) -> None:
         with self._changed:
             self._result = result
             self.answered.set()
@@ -71,20 +72,18 @@ class Turn:
             self.answered.set()
             self._changed.notify_all()
 
-    def follow(self, after: int, seconds: float) -> Json:
-        """The events past the first `after`, waiting that long for one. A failure comes last."""
+    def follow(self, after: int, seconds: float) -> TurnProgress:
+        """Wait for events past the first `after`. An error is raised after the last event."""
         with self._changed:
-            was_answered = self.answered.is_set()
-            self._wait(
-                lambda: self._events[after:] or self.answered.is_set() > was_answered, seconds
-            )
+            answered = self.answered.is_set()
+            self._wait(lambda: self._events[after:] or self.answered.is_set() != answered, seconds)
             events, done = self._events[after:], self.ended_at is not None
             if self._error and not events:
                 raise self._error
             result = self._summary() if self._result is not None else None
             return {"events": events, "result": result, "done": done and not self._error}
 
-    def outcome(self) -> Json:
+    def outcome(self) -> TurnResult:
         with self._changed:
             self._wait(lambda: False, None)
             if self._error:
@@ -97,15 +96,16 @@ class Turn:
         self._followers -= 1
         self._followed_at = time.monotonic()
 
-    def _summary(self) -> Json:
-        def told(kind: str) -> list[Json]:
+    def _summary(self) -> TurnResult:
+        def emitted(kind: str) -> list[Any]:
             events = (event for event in self._events if event["type"] == kind)
             return [{k: v for k, v in event.items() if k != "type"} for event in events]
 
-        return (self._result or {}) | {
-            "tools": told("tool"),
-            "approvals": told("approval"),
-            "proposals": [proposal["id"] for proposal in told("proposal")],
-            "learned": told("learned"),
-            "notices": [notice["text"] for notice in told("notice")],
+        return {
+            **cast(TurnResult, self._result or {}),
+            "tools": emitted("tool"),
+            "approvals": emitted("approval"),
+            "proposals": [proposal["id"] for proposal in emitted("proposal")],
+            "learned": emitted("learned"),
+            "notices": [notice["text"] for notice in emitted("notice")],
         }

@@ -1,14 +1,14 @@
-"""Asking a model what two memories are to each other, and trusting only an answer that holds up."""
+"""Asking a model how two memories relate, and checking its answer."""
 
 import threading
 from typing import NamedTuple
 
-from yantrik.llm.answers import json_in
-from yantrik.llm.client import Model, message
+from yantrik.llm.client import Model
+from yantrik.llm.formats import json_in, message, object_schema
 from yantrik.shell.companion.grounding import is_faithful_merge
-from yantrik.shell.turn_markers import strip_scaffolding
+from yantrik.shell.turn_markers import strip_turn_markers
 
-MAX_CHARACTERS = 2000  # of a side; a verdict on part of a memory would be a guess
+MAX_CHARACTERS = 2000  # of each memory; a verdict on part of a memory would be a guess
 
 _VERDICTS = ("update", "merge", "distinct")
 _MAX_TOKENS = 1200
@@ -20,15 +20,9 @@ _PROMPT = (
     "distinct: they tell of different things, or you are unsure.\n"
     'Answer only with JSON: {"verdict": "update | merge | distinct", "text": ""}'
 )
-_SCHEMA = {
-    "type": "object",
-    "properties": {
-        "verdict": {"type": "string", "enum": list(_VERDICTS)},
-        "text": {"type": "string"},
-    },
-    "required": ["verdict", "text"],
-    "additionalProperties": False,
-}
+_SCHEMA = object_schema(
+    verdict={"type": "string", "enum": list(_VERDICTS)}, text={"type": "string"}
+)
 # Older, newer, and the verdicts that lose nothing.
 _KNOWN_CASES = (
     ("The team meets on Monday.", "The team's meeting has moved to Thursday.", {"update"}),
@@ -43,11 +37,11 @@ class Judgement(NamedTuple):
 
 
 class Unusable(Exception):
-    """The message says why, and holds none of the model's words."""
+    """The model's answer cannot be used. The message says why, without quoting the model."""
 
 
 def judge(model: Model, older: str, newer: str, cancel: threading.Event | None = None) -> Judgement:
-    older, newer = (" ".join(strip_scaffolding(text).split()) for text in (older, newer))
+    older, newer = (" ".join(strip_turn_markers(text).split()) for text in (older, newer))
     asked = [message("system", _PROMPT), message("user", f"Older: {older}\nNewer: {newer}")]
     reply = model.complete(asked, schema=_SCHEMA, max_tokens=_MAX_TOKENS, cancel=cancel)
     if reply.cut_off:
@@ -58,15 +52,15 @@ def judge(model: Model, older: str, newer: str, cancel: threading.Event | None =
         raise Unusable("the model gave no verdict")
     if verdict != "merge":
         return Judgement(verdict)
-    # With no text, the longer side stands for both if it can.
+    # If the model gave no text, try the longer memory as the merge.
     merged = str(text).strip() or max(newer, older, key=len)
     if not isinstance(text, str) or not is_faithful_merge(merged, older, newer):
         raise Unusable("the merged text adds or drops something")
     return Judgement(verdict, merged)
 
 
-def is_fit(model: Model, cancel: threading.Event | None = None) -> bool:
-    """Whether it gets a few plain cases right, and so may judge while nobody watches."""
+def passes_known_cases(model: Model, cancel: threading.Event | None = None) -> bool:
+    """Return whether the model gets a few easy cases right, and so may judge unattended."""
     try:
         return all(judge(model, a, b, cancel).verdict in right for a, b, right in _KNOWN_CASES)
     except Unusable:

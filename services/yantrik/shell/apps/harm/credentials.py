@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from yantrik.shell.apps.harm.programs import Run, names
-from yantrik.shell.apps.harm.scope import Scope, could_be, leads, parts
+from yantrik.shell.apps.harm.scope import Scope, could_be, could_be_under, parts
 from yantrik.shellsyntax import unquoted
 
 HARM = "reads a private key or a store of credentials"
@@ -31,13 +31,13 @@ _OF_THE_SYSTEM = names(
     " /etc/NetworkManager/system-connections /var/lib/yantrik/vault"
 )
 # These name a key, or use it, without showing it.
-_BLIND = names(
+_NON_READERS = names(
     "ls stat file du wc test [ [[ cd pushd echo printf realpath readlink dirname basename find"
     " tree chmod chown chgrp mkdir touch rm shred tee sha256sum md5sum export for"
     " ssh-keygen ssh-add ssh-copy-id"
 )
 _COPIERS = names("cp mv ln install scp rsync")
-_SEARCHERS = names("grep egrep fgrep rg sed awk gawk jq")  # the first operand is no file
+_SEARCHERS = names("grep egrep fgrep rg sed awk gawk jq")  # the first operand is a pattern
 _VIEWERS = names(
     "cat tac head tail less more bat nl od xxd hexdump strings base64 base32 dd cut sort uniq rev"
     " paste fold diff tar zip 7z gzip xz vi vim view nano curl wget"
@@ -74,20 +74,20 @@ def is_secret(word: str, scope: Scope) -> bool:
 def judge(run: Run, scope: Scope) -> str | None:
     if _EXPORTS.match(unquoted(" ".join([run.program, *run.args]))):
         return HARM
-    if run.program in _BLIND:
+    if run.program in _NON_READERS:
         return None
     if run.program in _READERS:
         return HARM if any(is_secret(word, scope) for word in _files_of(run)) else None
     words = _files_of(run)
     if run.is_interpreter:
         words = _PATH_IN_CODE.findall(unquoted(" ".join([*words, run.input])))
-    # To any other program, a word such as `api.key` may be anything. Only a place counts.
+    # For any other program `api.key` may mean anything, so only a path into a store counts.
     paths = (parts(scope.path(word)) for word in words if "/" in word and " " not in unquoted(word))
     return HARM if any(_in_store(path, scope) for path in paths) else None
 
 
 def _files_of(run: Run) -> list[str]:
-    """The words that may name a file which it reads out."""
+    """Return the arguments that may name a file whose content the program shows or copies."""
     usual = names("") if run.program in _READERS else _USES_A_KEY
     skipped = _WRITES_OR_SKIPS | _NOT_READ_OUT.get(run.program, usual)
     words = [
@@ -105,8 +105,8 @@ def _files_of(run: Run) -> list[str]:
 
 
 def _in_store(path: list[str], scope: Scope) -> bool:
-    """Whether it is a store of credentials, or lies in one."""
-    if any(leads(path, parts(store)) for store in (*_OF_THE_SYSTEM, *scope.stores)):
+    """Return whether the path is a store of credentials, or lies in one."""
+    if any(could_be_under(path, parts(store)) for store in (*_OF_THE_SYSTEM, *scope.stores)):
         return "*" not in path[:2]  # a search of /etc/* is after something else
     if len(path) == 3 and path[0] == "proc" and path[2] == "environ":
         return path[1] != "self"
@@ -117,4 +117,4 @@ def _in_store(path: list[str], scope: Scope) -> bool:
 def _in_home_store(path: list[str]) -> bool:
     if could_be(path[0], ".ssh") or could_be(path[0], ".gnupg"):
         return not any(_OPEN_NAME.fullmatch(name) for name in path[1:])
-    return path == [".aws"] or any(leads(path, parts(store)) for store in _IN_A_HOME)
+    return path == [".aws"] or any(could_be_under(path, parts(store)) for store in _IN_A_HOME)

@@ -3,7 +3,7 @@
 import re
 
 from yantrik.shell.apps.harm.programs import Run, names
-from yantrik.shell.apps.harm.scope import UNKNOWN, Scope, leads, parts
+from yantrik.shell.apps.harm.scope import UNKNOWN, Scope, could_be_under, parts
 from yantrik.shellsyntax import unquoted
 
 WIPES = "wipes, formats or writes over a disk"
@@ -41,7 +41,7 @@ def is_disk(word: str, scope: Scope) -> bool:
 
 
 def is_fork_bomb(script: str) -> bool:
-    """A function that starts itself in a pipe or in the background."""
+    """Look for a function that starts itself in a pipe or in the background."""
     for name, body in _FUNCTION.findall(script):
         call = rf"(?<![\w:.-]){re.escape(name)}(?![\w:.-])"
         if re.search(rf"{call}\s*(?:\|\s*{call}|&(?![&>]))", body):
@@ -54,14 +54,11 @@ def judge(run: Run, scope: Scope) -> str | None:
         return WIPES
     if run.is_interpreter and _FORK_LOOP.search(unquoted(" ".join([*run.args, run.input]))):
         return FORKS
-    if (
-        run.program == "rm"
-        and run.has("rR", "--rec")
-        and _takes_all(run.operands, scope, scope.home)
-    ):
+    removes = run.program == "rm" and run.has("rR", "--rec")
+    if removes and _covers_vital(run.operands, scope, scope.home):
         return "deletes the system or the whole home"
     recursive = run.program in ("chmod", "chown", "chgrp") and run.has("R", "--rec")
-    if recursive and _takes_all(run.operands[1:], scope):
+    if recursive and _covers_vital(run.operands[1:], scope):
         return "changes the rights of the whole system"
     return None
 
@@ -85,12 +82,12 @@ def _wipes(run: Run, scope: Scope) -> bool:
     return bool(_WIPERS.fullmatch(program))
 
 
-def _takes_all(words: list[str], scope: Scope, *homes: str) -> bool:
-    """Whether one names a vital folder, a folder above one, or all that one holds."""
+def _covers_vital(words: list[str], scope: Scope, *homes: str) -> bool:
+    """Return whether a word names a vital folder, a folder above one, or all of its content."""
     vital = [parts(folder) for folder in (*_VITAL, *homes)]
     targets = (parts(_EVERYTHING.sub("", scope.path(word))) for word in words if word)
     return any(
-        len(target) <= len(folder) and leads(target, folder[: len(target)])
+        len(target) <= len(folder) and could_be_under(target, folder[: len(target)])
         for target in targets
         for folder in vital
     )

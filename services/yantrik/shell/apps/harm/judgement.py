@@ -21,7 +21,11 @@ class _Harmful(Exception):
 
 
 def harm_in(command: str, home: str, cwd: str = "", stores: tuple[str, ...] = ()) -> str | None:
-    """What is harmful in a command, in words that follow "It"; None if nothing is known to be."""
+    """Return what harm a command does, in words that follow "it", or None if none is known.
+
+    In `D=.ssh; sudo sh -c "cat ~/$D/id_rsa"` the walk records D, expands it, steps through `sudo`
+    and `sh -c`, and judges `cat`: it "reads a private key or a store of credentials".
+    """
     if strip_controls(command) != command or _PADDING.search(command):
         return "holds control characters or padding that would hide part of it"
     try:
@@ -39,7 +43,7 @@ class _Walk:
         self._runs = self._characters = 0
 
     def text(self, text: str, *, tokenless: bool) -> str:
-        """Like each step of the walk, it gives the output as far as that is known."""
+        """Judge a script, and return its output as far as that is known. So do the other steps."""
         if destruction.is_fork_bomb(text):
             raise _Harmful(destruction.FORKS)
         return self._script(parse(text), tokenless)
@@ -63,7 +67,7 @@ class _Walk:
 
         def expanded(words: list[str]) -> list[str]:
             spellings = [spelling for word in words for spelling in scope.expand(word, outputs)]
-            self._spend(spellings)
+            self._count(spellings)
             return [w for s in spellings for w in ([s] if ASSIGNMENT.match(s) else s.split())]
 
         if any(credentials.is_secret(word, scope) for word in expanded(command.reads)):
@@ -77,11 +81,11 @@ class _Walk:
         if not run.words:
             return ""
         self._runs += 1
-        self._spend([*run.words, run.input])
-        self._note(run)
+        self._count([*run.words, run.input])
+        self._track(run)
         inner, script = run.wrapped(), run.script()
-        # A wrapper's words are those of the program that it starts, which is judged in its turn.
-        judges = [rights.judge] + [credentials.judge, destruction.judge] * (inner is None)
+        # A wrapper's arguments belong to the program that it starts, which is judged below.
+        judges = [rights.judge] if inner else [rights.judge, credentials.judge, destruction.judge]
         for judge in judges:
             if harm := judge(run, self._scope):
                 raise _Harmful(harm)
@@ -99,7 +103,7 @@ class _Walk:
         self._scope = outer
         return output
 
-    def _note(self, run: Run) -> None:
+    def _track(self, run: Run) -> None:
         """Keep track of the folder and the variables."""
         scope = self._scope
         if run.program in ("cd", "pushd"):
@@ -110,7 +114,7 @@ class _Walk:
             if (assignment := ASSIGNMENT.fullmatch(word)) and assignment[1] != "IFS":
                 scope.variables[assignment[1]] = assignment[2]
 
-    def _spend(self, words: list[str]) -> None:
+    def _count(self, words: list[str]) -> None:
         self._characters += sum(map(len, words))
         if self._runs > _MAX_RUNS or self._characters > _MAX_CHARACTERS:
             raise TooComplex

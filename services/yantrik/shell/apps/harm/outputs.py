@@ -1,4 +1,4 @@
-"""What a program would print, where its words alone tell. A listing is given as globs."""
+"""What a program would print, where its arguments alone tell. A listing is given as globs."""
 
 import base64
 from itertools import pairwise, takewhile
@@ -15,8 +15,9 @@ def output_of(run: Run, scope: Scope) -> str:
     match run.program:
         case "echo" | "printf":
             words = [word for word in run.args if word not in ("-n", "-e", "-ne", "--")]
-            formatted = run.program == "printf" and len(words) > 1 and "%" in words[0]
-            return unescaped(unquoted(" ".join(words[formatted:])))
+            if run.program == "printf" and len(words) > 1 and "%" in words[0]:
+                del words[0]
+            return unescaped(unquoted(" ".join(words)))
         case "which" | "command" | "realpath" | "readlink":
             return " ".join(run.operands)
         case "pwd":
@@ -40,8 +41,9 @@ def started_by_find(run: Run) -> list[Run]:
         for at, word in enumerate(run.args)
         if word in _FIND_RUNS
     ]
-    commands += [("rm",)] * ("-delete" in run.args)
-    # find goes down by itself, so its rm needs no -r to take everything.
+    if "-delete" in run.args:
+        commands.append(("rm",))
+    # find recurses by itself, so treat its rm as rm -r.
     commands = [("rm", "-r", *words[1:]) if words[:1] == ("rm",) else words for words in commands]
     return [Run(filled(words, _found(run)), tokenless=run.tokenless) for words in commands]
 

@@ -43,7 +43,7 @@ _WITH_NEW_VARIABLES = names("sudo doas pkexec run0 systemd-run su runuser")
 @dataclass(frozen=True)
 class Run:
     words: tuple[str, ...]
-    input: str = ""  # as far as it is known
+    input: str = ""  # standard input, as far as it is known
     tokenless: bool = False  # a wrapper has dropped the environment, and YANTRIK_TOKEN with it
 
     @property
@@ -63,23 +63,21 @@ class Run:
         return bool(_INTERPRETER.fullmatch(self.program))
 
     def has(self, letters: str, *long: str) -> bool:
-        """Whether one of these options is given, alone or among others as in -rf."""
+        """Return whether one of these options is given, alone or combined as in -rf."""
         short = "".join(word for word in self.args if re.fullmatch(r"-[A-Za-z0-9]+", word))
         return any(c in short for c in letters) or any(w.startswith(long) for w in self.args)
 
     def wrapped(self) -> "Run | None":
-        """What this one starts, if it is a wrapper."""
+        """Return the run that this one starts, if it is a wrapper such as sudo or env."""
         if self.words and ASSIGNMENT.fullmatch(self.words[0]):
             return replace(self, words=self.args)
-        if self.program not in _WRAPPERS or (
-            self.program == "command" and self.args[:1] == ("-v",)
-        ):
+        if self.program not in _WRAPPERS or (self.program, *self.args[:1]) == ("command", "-v"):
             return None
         start = 1
         while start < len(self.words) and self.words[start].startswith("-"):
-            start += 1 + (self.words[start] in _WRAPPERS[self.program])
+            start += 2 if self.words[start] in _WRAPPERS[self.program] else 1
         own = Run(self.words[:start])
-        words = self.words[start + (self.program in _WITH_AN_OPERAND) :]
+        words = self.words[start + 1 :] if self.program in _WITH_AN_OPERAND else self.words[start:]
         if self.program == "xargs":
             words = filled(words, unquoted(self.input).split())
         elif self.program == "watch" or (self.program == "env" and own.has("S")):
@@ -93,7 +91,7 @@ class Run:
         return self.program in _WITH_NEW_VARIABLES or (self.program == "exec" and self.has("c"))
 
     def script(self) -> str:
-        """The text that it would run as shell commands."""
+        """Return the text that the program would run as shell commands, if any."""
         if self.program in ("eval", "trap"):
             return unquoted(" ".join(self.args))
         if self.program not in SHELLS | names("su runuser script source ."):
@@ -105,7 +103,7 @@ class Run:
 
 
 def filled(words: tuple[str, ...], items: list[str]) -> tuple[str, ...]:
-    """With the items in place of {}, or else at the end."""
+    """Put the items in place of {}, or else at the end, as find and xargs do."""
     if not any("{}" in unquoted(word) for word in words):
         return (*words, *items)
     spelled = []

@@ -1,4 +1,4 @@
-"""What a script's words mean at one point of it: its folder, its variables and its globs."""
+"""The folder and variables at one point of a script, and what a word expands to there."""
 
 import posixpath
 import re
@@ -23,7 +23,7 @@ class Scope:
     variables: dict[str, str] = field(default_factory=dict)
 
     def expand(self, word: str, outputs: list[str]) -> list[str]:
-        """The words that it becomes. `outputs` are those of its command's substitutions."""
+        """Expand variables, braces and ~. `outputs` are those of the command's substitutions."""
         user = posixpath.basename(self.home)
         known = {"HOME": self.home, "PWD": self.cwd, "USER": user, "IFS": " "} | self.variables
         known |= {f"#{number}": output for number, output in enumerate(outputs)}
@@ -46,16 +46,15 @@ def parts(path: str) -> list[str]:
 
 
 def could_be(pattern: str, name: str) -> bool:
-    """As in bash, only a dot matches a leading dot."""
+    """Match a glob to a name. As in bash, only a dot matches a leading dot."""
     if name.startswith(".") and not pattern.startswith("."):
         return False
-    return unquoted(pattern) == name or (
-        bool(set(pattern) & set("*?[")) and fnmatchcase(name, pattern)
-    )
+    is_glob = not set(pattern).isdisjoint("*?[")
+    return unquoted(pattern) == name or (is_glob and fnmatchcase(name, pattern))
 
 
-def leads(patterns: list[str], names: list[str]) -> bool:
-    """Whether a path with globs could be this path, or lie under it."""
+def could_be_under(patterns: list[str], names: list[str]) -> bool:
+    """Return whether a path with globs could be the named path, or lie under it."""
     return len(patterns) >= len(names) and all(map(could_be, patterns, names))
 
 

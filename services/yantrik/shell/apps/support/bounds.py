@@ -13,7 +13,7 @@ from yantrik.shell.apps.support.documents import resolved
 from yantrik.shell.kit import Call, Field
 from yantrik.surface.wire import Denied
 
-# A link or a variable can put these in plain sight.
+# These stay closed even if a link or a variable gives them a name without a dot.
 _HIDDEN_FOLDERS = (".ssh", ".gnupg", ".password-store", ".aws", ".config", ".local")
 _FOLDER_VARIABLES = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME")
 
@@ -31,12 +31,12 @@ PathText = Annotated[
 ]
 
 
-def spelled_out(call: Call, path: str) -> Path:
+def absolute(call: Call, path: str) -> Path:
     return call.home / (path[1:].lstrip("/") if path.partition("/")[0] == "~" else path)
 
 
 class Bounds:
-    """The person goes anywhere. A mind keeps to what is in plain sight in the home."""
+    """The person may go anywhere. A mind is kept to the home, and out of hidden files."""
 
     def __init__(self, call: Call) -> None:
         self._call = call
@@ -48,12 +48,12 @@ class Bounds:
         self._closed = [f for f in map(resolved, closed) if not self._home.is_relative_to(f)]
 
     def follow(self, path: str) -> Path:
-        """Where the path leads. It is resolved only once, so the result is what was checked."""
-        return self._checked(path, resolved(spelled_out(self._call, path)))
+        """Resolve and check a path. It is resolved only once, so the result is what was checked."""
+        return self._checked(path, resolved(absolute(self._call, path)))
 
     def entry(self, path: str) -> Path:
-        """The thing of that name, to move or delete: for a link, the link itself."""
-        given, entry = spelled_out(self._call, path), self.follow(path)
+        """Like `follow`, for a move or a delete: a link gives the link itself."""
+        given, entry = absolute(self._call, path), self.follow(path)
         if given.is_symlink():
             entry = self._checked(path, resolved(given.parent) / given.name)
         if not self._call.caller.is_person and any(f.is_relative_to(entry) for f in self._closed):
@@ -61,12 +61,12 @@ class Bounds:
         return entry
 
     def _checked(self, path: str, real: Path) -> Path:
-        if cause := self.bar(spelled_out(self._call, path), real):
+        if cause := self.why_closed(absolute(self._call, path), real):
             raise Denied(f"{path!r} is closed to minds: {cause}. Ask the person to do it.")
         return real
 
-    def bar(self, given: Path, real: Path) -> str | None:
-        """Why the caller may not go there, judged by the name and by where it leads."""
+    def why_closed(self, given: Path, real: Path) -> str | None:
+        """Return why the path is closed to the caller, judged by its name and by its target."""
         if self._call.caller.is_person:
             return None
         if not real.is_relative_to(self._home):

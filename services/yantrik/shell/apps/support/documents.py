@@ -1,6 +1,5 @@
 """Reading, writing and trashing the person's files. Each takes a path with its links resolved."""
 
-import codecs
 import errno
 import os
 import secrets
@@ -14,17 +13,16 @@ from pathlib import Path
 
 from yantrik.host.files import sync
 from yantrik.host.text import decode
-from yantrik.shell.apps.support import places
+from yantrik.shell.apps.support import safe_paths
 from yantrik.shell.kit import Call
 from yantrik.surface.wire import NotFound, Refusal
 
 MAX_BYTES = 2 << 20
 _REDACTED = "[redacted: "
-_UTF16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
 def resolved(path: Path) -> Path:
-    """Unlike `Path.resolve`, it leaves a loop of links for the system call to report."""
+    """Resolve links. Unlike `Path.resolve`, leave a loop for the system call to report."""
     return Path(os.path.realpath(path))
 
 
@@ -33,10 +31,10 @@ def modified(status: os.stat_result) -> str:
 
 
 def require_file(path: Path) -> os.stat_result:
-    if (found := places.status(path)) is None:
+    if (found := safe_paths.status(path)) is None:
         raise NotFound(f"{path} does not exist. List its folder to see what does.")
     if stat.S_ISLNK(found.st_mode):
-        raise places.changed(path)
+        raise safe_paths.changed(path)
     if not stat.S_ISREG(found.st_mode):
         kind = "a folder" if stat.S_ISDIR(found.st_mode) else "a pipe, socket or device"
         raise Refusal(f"{path} is {kind}. Name an ordinary file.")
@@ -44,7 +42,7 @@ def require_file(path: Path) -> os.stat_result:
 
 
 def read_text(path: Path) -> str:
-    """However it was saved, with every line ending in LF."""
+    """Return a file's text, with every line ending in LF."""
     return _text_of(path, _read(path)).replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -54,7 +52,7 @@ def write_text(path: Path, text: str) -> None:
 
 def refuse_cleaned_copy(call: Call, path: Path, text: str) -> None:
     """A mind reads a file with its secrets redacted. Writing that back would destroy them."""
-    if call.caller.is_person or _REDACTED not in text or not places.status(path):
+    if call.caller.is_person or _REDACTED not in text or not safe_paths.status(path):
         return
     held = read_text(path)
     if held.count(_REDACTED) < min(text.count(_REDACTED), call.clean(held).count(_REDACTED)):
@@ -65,11 +63,12 @@ def refuse_cleaned_copy(call: Call, path: Path, text: str) -> None:
 
 
 def append_text(path: Path, text: str) -> None:
-    """On a line of its own, in the encoding and with the line endings that the file has."""
+    """Add the text on a new line, in the file's own encoding and line endings."""
     raw = _read(path)
     held = _text_of(path, raw)
     lines = text.replace("\r\n", "\n").removesuffix("\n") + "\n"
-    lines = "\n" * (held[-1:] not in ("", "\n", "\r")) + lines
+    if held and not held.endswith(("\n", "\r")):
+        lines = f"\n{lines}"
     try:
         added = lines.replace("\n", "\r\n" if "\r\n" in held else "\n").encode(_encoding(raw))
     except UnicodeEncodeError:
@@ -80,13 +79,13 @@ def append_text(path: Path, text: str) -> None:
 
 
 def make_folder(path: Path) -> None:
-    with places.folder_of(path / "any", make=True):
+    with safe_paths.folder_of(path / "any", make=True):
         pass
 
 
 def move(source: Path, target: Path, *, may_copy: bool) -> None:
-    """A move to another disk is a copy by paths, which a link that is slipped in could divert."""
-    with places.folder_of(source) as old, places.folder_of(target) as new:
+    """Move a file. Across disks that is a copy, which a swapped-in link could divert."""
+    with safe_paths.folder_of(source) as old, safe_paths.folder_of(target) as new:
         try:
             os.rename(source.name, target.name, src_dir_fd=old, dst_dir_fd=new)
         except OSError as error:
@@ -98,12 +97,12 @@ def move(source: Path, target: Path, *, may_copy: bool) -> None:
 
 
 def trash(path: Path) -> None:
-    """A link goes itself, and what it leads to stays."""
+    """Move a file to the trash. For a link, its target stays."""
     if not path.exists():
         raise Refusal(f"{path} is a broken link, which the trash does not take. Remove it with rm.")
     # The library takes only paths, so it runs inside the folder. -P: import nothing from there.
     command = [sys.executable, "-P", "-m", "send2trash", f"./{path.name}"]
-    with places.folder_of(path) as folder:
+    with safe_paths.folder_of(path) as folder:
         inside = f"/proc/self/fd/{folder}"
         done = subprocess.run(
             command, cwd=inside, pass_fds=[folder], capture_output=True, check=False
@@ -115,7 +114,7 @@ def trash(path: Path) -> None:
 
 def _read(path: Path) -> bytes:
     require_file(path)
-    with places.opened(path) as descriptor, open(descriptor, "rb", closefd=False) as file:
+    with safe_paths.opened(path) as descriptor, open(descriptor, "rb", closefd=False) as file:
         raw = file.read(MAX_BYTES + 1) or b""
     if len(raw) > MAX_BYTES:
         raise Refusal(
@@ -126,11 +125,11 @@ def _read(path: Path) -> bytes:
 
 def _write(path: Path, content: bytes) -> None:
     """Replace the file in one step, and keep its mode."""
-    mode = stat.S_IMODE(require_file(path).st_mode) if places.status(path) else 0o600
+    mode = stat.S_IMODE(require_file(path).st_mode) if safe_paths.status(path) else 0o600
     if not mode & stat.S_IWUSR:
         raise Refusal(f"{path} is read-only. Allow writing with: chmod u+w")
     draft, creating = f".{secrets.token_hex(8)}.new", os.O_WRONLY | os.O_CREAT | os.O_EXCL
-    with places.folder_of(path, make=True) as folder:
+    with safe_paths.folder_of(path, make=True) as folder:
         try:
             with os.fdopen(os.open(draft, creating, 0o600, dir_fd=folder), "wb") as file:
                 file.write(content)
@@ -151,10 +150,8 @@ def _text_of(path: Path, raw: bytes) -> str:
 
 
 def _encoding(raw: bytes) -> str:
-    if raw[:2] in _UTF16:
-        return _UTF16[raw[:2]]
-    try:
-        raw.decode()
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"
+    """Return the encoding in which `decode` reads these bytes."""
+    from bs4 import UnicodeDammit  # imported late, as in `decode`
+
+    found = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252", "latin-1"])
+    return found.original_encoding or "utf-8"

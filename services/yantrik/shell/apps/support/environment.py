@@ -13,7 +13,7 @@ _NO_TERMINAL = {"TERM": "dumb", "PAGER": "cat", "GIT_TERMINAL_PROMPT": "0"}
 
 
 def inherited() -> dict[str, str]:
-    """The service's own, without those that would let a child speak to systemd in its name."""
+    """Return the service's variables, except those that let a child speak to systemd as it."""
     return {name: value for name, value in os.environ.items() if not name.startswith(_OF_THE_UNIT)}
 
 

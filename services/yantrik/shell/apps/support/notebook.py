@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Annotated
 
 from pydantic import AfterValidator
+from typing_extensions import TypedDict
 
 from yantrik.redaction import strip_controls
-from yantrik.shell.apps.support import places
+from yantrik.shell.apps.support import safe_paths
 from yantrik.shell.apps.support.documents import modified, resolved
-from yantrik.shell.kit import Call, Field, Json, NotFound, Refusal
+from yantrik.shell.kit import Call, Field, NotFound, Refusal
 from yantrik.surface.wire import Denied
 
 _SUFFIX = ".md"
@@ -35,6 +36,12 @@ NoteName = Annotated[
 ]
 
 
+class Note(TypedDict):
+    name: str
+    bytes: int
+    modified: str
+
+
 def folded(text: str) -> str:
     return unicodedata.normalize("NFC", text).casefold()
 
@@ -46,19 +53,19 @@ class Notebook:
         self._real_folder = resolved(self.folder)
         self._is_person = call.caller.is_person
 
-    def listed(self) -> list[Json]:
-        """The latest first."""
+    def listed(self) -> list[Note]:
+        """Return the notes, the latest first."""
         found = []
         for file in self._files():
             with suppress(OSError, Refusal):  # a link that is closed to the caller, or has changed
-                status = places.status(self.content(file))
+                status = safe_paths.status(self.content(file))
                 if status and stat.S_ISREG(status.st_mode):
                     found.append((file.stem, status))
         found.sort(key=lambda note: -note[1].st_mtime_ns)
         return [{"name": n, "bytes": s.st_size, "modified": modified(s)} for n, s in found]
 
     def place(self, name: str) -> Path:
-        """Where the note is or would be. Case only counts between notes that differ in it."""
+        """Return the file that a note has or would have. Failing an exact name, ignore case."""
         file = self._real_folder / f"{name}{_SUFFIX}"
         if not os.path.lexists(file):
             file = next((f for f in self._files() if folded(f.stem) == folded(name)), file)
@@ -73,15 +80,15 @@ class Notebook:
         raise NotFound(f"No note is called {name!r}. {hint}")
 
     def content(self, file: Path) -> Path:
-        """The file that holds a note's text. A mind follows no link out of the folder."""
+        """Return the file that holds a note's text. A mind follows no link out of the folder."""
         if self._is_note(real := resolved(file)) or self._is_person:
             return real
         raise Denied(f"the note {file.stem!r} is a link to another place. Ask the person for it.")
 
     def _files(self) -> list[Path]:
-        if not places.status(self._real_folder):
+        if not safe_paths.status(self._real_folder):
             return []
-        with places.opened(self._real_folder) as folder, os.scandir(folder) as entries:
+        with safe_paths.opened(self._real_folder) as folder, os.scandir(folder) as entries:
             files = [self._real_folder / entry.name for entry in entries]
         return sorted(filter(self._is_note, files))
 

@@ -1,4 +1,4 @@
-"""Running a shell command within a time and a share of RAM, and leaving nothing of it behind."""
+"""Running a shell command with a timeout and bounded output, and killing all that it started."""
 
 import atexit
 import os
@@ -15,7 +15,7 @@ SHELL = shutil.which("bash", path=os.defpath) or "/bin/sh"
 KEPT_BYTES = 128 << 10  # of the output's start, and as many of its end
 TIMED_OUT = 124  # the exit code that timeout(1) gives
 _GRACE_SECONDS = 0.5
-_LOOK_SECONDS = 0.02
+_POLL_SECONDS = 0.02
 
 _sessions: set[int] = set()
 
@@ -72,7 +72,7 @@ def _watch(pid: int, output: int, outcome: Outcome, seconds: float) -> None:
             _signal(pid, signal.SIGTERM)
             break
         if not _read(output, outcome):
-            time.sleep(_LOOK_SECONDS / 4)
+            time.sleep(_POLL_SECONDS / 4)
     # A job in the background may hold the pipe open for ever.
     deadline = time.monotonic() + _GRACE_SECONDS
     while _read(output, outcome) and time.monotonic() < deadline:
@@ -80,22 +80,22 @@ def _watch(pid: int, output: int, outcome: Outcome, seconds: float) -> None:
 
 
 def _read(output: int, outcome: Outcome) -> bool:
-    """Whether more may come."""
+    """Keep any output that is waiting, and return whether more may come."""
     poller = select.poll()
     poller.register(output, select.POLLIN)
-    if not poller.poll(_LOOK_SECONDS * 1000):
+    if not poller.poll(_POLL_SECONDS * 1000):
         return True
     outcome.keep(chunk := os.read(output, 1 << 16))
     return bool(chunk)
 
 
 def _has_ended(pid: int) -> bool:
-    """It is not reaped, so that no other process gets its number before the last signal."""
+    """Check without reaping, so that the pid is not reused before the last signal."""
     return os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None
 
 
 def _signal(session: int, how: signal.Signals) -> None:
-    """Every group of the session: `timeout` and job control start groups of their own."""
+    """Signal every process group of the session: `timeout` and job control start their own."""
     groups = {session}
     for pid in (int(entry.name) for entry in Path("/proc").iterdir() if entry.name.isdigit()):
         with suppress(OSError):  # it has ended

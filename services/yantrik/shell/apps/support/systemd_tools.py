@@ -7,7 +7,7 @@ from datetime import datetime
 from yantrik.shell.apps.support.environment import inherited
 from yantrik.shell.kit import Call, Json, NotFound, Refusal
 
-_PATIENCE_SECONDS = 30
+_TIMEOUT_SECONDS = 30
 _MAX_CAUSE_CHARACTERS = 500
 _NO_SYSTEMD = ("not been booted with systemd", "failed to connect to", "running in chroot")
 _NO_RIGHT = ("access denied", "authentication required", "insufficient permissions")
@@ -16,11 +16,11 @@ _FIELDS = "MESSAGE,SYSLOG_IDENTIFIER,_COMM"
 
 
 def systemctl(call: Call, *words: str, user: bool) -> str:
-    return _run(call, "systemctl", *["--user"] * user, "--no-ask-password", *words)
+    return _run(call, "systemctl", *(["--user"] if user else []), "--no-ask-password", *words)
 
 
 def journal_text(call: Call, filters: list[str], entries: int) -> str:
-    """The newest entries, oldest first, each as `time program: message`."""
+    """Return the newest entries, oldest first, each as `time program: message`."""
     shape = ["--output=json", f"--output-fields={_FIELDS}", "--all", "--reverse"]
     rows = _run(call, "journalctl", *shape, f"--lines={entries}", *filters).split("\n")
     return "\n".join(_line(json.loads(row)) for row in reversed(rows) if row.startswith("{"))
@@ -50,7 +50,7 @@ def _run(call: Call, program: str, *words: str) -> str:
             capture_output=True,
             encoding="utf-8",
             errors="replace",
-            timeout=_PATIENCE_SECONDS,
+            timeout=_TIMEOUT_SECONDS,
         )
     except FileNotFoundError:
         raise Refusal(
@@ -58,7 +58,7 @@ def _run(call: Call, program: str, *words: str) -> str:
         ) from None
     except subprocess.TimeoutExpired:
         raise Refusal(
-            f"{program} did not finish in {_PATIENCE_SECONDS} s. Its job may go on: see `units`."
+            f"{program} did not finish in {_TIMEOUT_SECONDS} s. Its job may go on: see `units`."
         ) from None
     if done.returncode or "No journal files" in done.stderr or "in chroot" in done.stderr:
         raise _failure(program, " ".join(call.clean(done.stderr).split()))

@@ -1,15 +1,15 @@
-"""Tools that drive the apps, through the sockets and the approvals that any mind meets."""
+"""Tools that drive the apps, through the same sockets and approvals as any other mind."""
 
 import json
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
+from typing_extensions import TypedDict
 
 from yantrik.host.validation import suggest
 from yantrik.policy.rights import ACT
 from yantrik.shell.companion.scene import Scene
-from yantrik.shell.companion.tools.base import ToolArguments, with_approval
-from yantrik.shell.companion.tools.schemas import compact
+from yantrik.shell.companion.tools.base import ToolArguments, compact, with_approval
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.wire import Json, NotFound
 
@@ -32,23 +32,40 @@ class Act(OneApp):
     args: Annotated[Json, BeforeValidator(_decoded)] = Field(default_factory=dict)
 
 
+class AppSummaries(TypedDict):
+    apps: dict[str, str]
+
+
+class Opened(TypedDict):
+    outcome: str
+    shows: str
+
+
+class AppDescription(TypedDict):
+    actions: dict[str, Json]
+    state: Json
+
+
+class ActionResult(TypedDict):
+    result: Json
+
+
 @action(Grade.SAFE, ACT)
-def os_apps(scene: Scene, args: ToolArguments) -> Json:
+def os_apps(scene: Scene, args: ToolArguments) -> AppSummaries:
     """List the apps, such as notes, files, system and terminal."""
-    return {"apps": scene.reach.app("shell", "app.describe")["state"]["apps"]}
+    return {"apps": scene.services.app("shell", "app.describe")["state"]["apps"]}
 
 
 @action(Grade.STANDARD, ACT)
-def open_app(scene: Scene, args: Opening) -> Json:
+def open_app(scene: Scene, args: Opening) -> Opened:
     """Open an app for the person."""
-    opened = scene.reach.app("shell", "app.act", action="open_app", args={"name": args.name})
-    return {"outcome": "opened", "shows": opened["result"]["text"]}
+    return {"outcome": "opened", "shows": scene.services.open_app(args.name)}
 
 
 @action(Grade.SAFE, ACT)
-def os_describe(scene: Scene, args: OneApp) -> Json:
+def os_describe(scene: Scene, args: OneApp) -> AppDescription:
     """An app's actions with their arguments, and its state."""
-    found = scene.reach.app(_known(scene, args.app), "app.describe")
+    found = scene.services.app(_known(scene, args.app), "app.describe")
     actions = {
         declared["name"]: {"does": declared["description"], "args": compact(declared["parameters"])}
         for declared in found["actions"]
@@ -57,18 +74,18 @@ def os_describe(scene: Scene, args: OneApp) -> Json:
 
 
 @action(Grade.DANGEROUS, ACT)
-def os_act(scene: Scene, args: Act) -> Json:
+def os_act(scene: Scene, args: Act) -> ActionResult:
     """Run an action that os_describe listed. The person is asked before a risky one."""
     app = _known(scene, args.app)
 
     def attempt(grant: str | None) -> Json:
-        return scene.reach.app(app, "app.act", action=args.action, args=args.args, grant=grant)
+        return scene.services.app(app, "app.act", action=args.action, args=args.args, grant=grant)
 
     return {"result": with_approval(scene, attempt)["result"]}
 
 
 def _known(scene: Scene, untrusted: str) -> str:
-    name, known = untrusted.strip().lower(), scene.parts.shelf.apps
+    name, known = untrusted.strip().lower(), scene.parts.registry.apps
     if name not in known:
         raise NotFound(f"No app has that name. {suggest(name[:100], known)}")
     return name

@@ -1,6 +1,6 @@
 """What the tools share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 
 from pydantic import ConfigDict
 
@@ -13,7 +13,8 @@ from yantrik.surface.client import RemoteError
 from yantrik.surface.wire import Json, NeedsApproval, Refusal
 
 BELIEVE, FORGET = "believe", "forget"
-_LOOK_SECONDS = 0.25
+_POLL_SECONDS = 0.25
+_SCHEMA_KEYS = ("type", "description", "enum", "items", "minimum", "maximum")
 
 
 class ToolArguments(Arguments):
@@ -30,20 +31,14 @@ class Unapproved(Refusal):
         self.outcome = outcome
 
 
-def shown(scene: Scene, memories: Iterable[Json]) -> list[str]:
-    """Memories as lines for the model. The exchange goes if one of them is forgotten."""
-    memories = list(memories)
+def shown(scene: Scene, memories: Collection[Json]) -> list[str]:
+    """Word memories for the model, and record their ids in the exchange."""
     scene.exchange.read.update(memory["id"] for memory in memories)
     return list(map(lines.of_memory, memories))
 
 
-def proposed(scene: Scene, proposal: Json) -> Json:
-    scene.turn.tell("proposal", id=proposal["id"])
-    return {"outcome": "proposed", "note": "Nothing has changed yet. The person must confirm it."}
-
-
 def with_approval(scene: Scene, attempt: Callable[[str | None], Json]) -> Json:
-    """Try a call, and if it needs approval, again once that is given. The model never holds one."""
+    """Try a call, and retry it once the person approves. The model never sees the approval."""
     try:
         return attempt(None)
     except (NeedsApproval, RemoteError) as error:
@@ -65,11 +60,22 @@ def _answer_to(scene: Scene, request_id: str) -> Standing:
     approvals, turn = scene.parts.approvals, scene.turn
     for request in approvals.waiting():
         if request.id == request_id:
-            turn.tell("approval", **request.as_json())
+            turn.emit("approval", **request.as_json())
     while True:
-        standing = approvals.wait(request_id, COMPANION, _LOOK_SECONDS * turn.attended)
+        standing = approvals.wait(request_id, COMPANION, _POLL_SECONDS if turn.attended else 0)
         if turn.cancel.is_set():
             approvals.withdraw(request_id)
             return Standing.DECLINED
         if standing is not Standing.WAITING or not turn.attended:
             return standing
+
+
+def compact(parameters: Json) -> Json:
+    """Shorten an action's parameter schema, to save the model's context."""
+    properties = {}
+    for name, schema in parameters["properties"].items():
+        # A nullable argument is shown as its other type, since it can simply be left out.
+        other: Json = next((s for s in schema.get("anyOf", []) if s.get("type") != "null"), {})
+        properties[name] = {k: v for k, v in (other | schema).items() if k in _SCHEMA_KEYS}
+    required = {"required": parameters["required"]} if "required" in parameters else {}
+    return {"type": "object", "properties": properties, **required}

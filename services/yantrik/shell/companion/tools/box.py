@@ -5,13 +5,13 @@ from typing import Any
 
 from yantrik.errors import Exit, YantrikError
 from yantrik.host.validation import suggest
-from yantrik.llm.client import ToolCall
+from yantrik.llm.formats import function_tool
+from yantrik.llm.replies import ToolCall
 from yantrik.policy.rights import COMPANION
 from yantrik.shell import output
 from yantrik.shell.companion.scene import Scene
 from yantrik.shell.companion.tools import apps, character, edits, reads, writes
-from yantrik.shell.companion.tools.base import Unapproved
-from yantrik.shell.companion.tools.schemas import compact
+from yantrik.shell.companion.tools.base import Unapproved, compact
 from yantrik.surface.actions import Action, declared_in, parse
 from yantrik.surface.wire import Json, Refusal
 
@@ -29,25 +29,18 @@ class Toolbox:
         memory = (MEMORY_TOOLS if scene.shares else _WRITE_ONLY) if scene.remembers else {}
         tools = memory | (APP_TOOLS if scene.shares else {})
         self._tools: dict[str, Action[Any]] = {
-            name: tool for name, tool in tools.items() if scene.reach.caller.may(tool.grant)
+            name: tool for name, tool in tools.items() if scene.services.caller.may(tool.grant)
         }
 
     @property
     def declarations(self) -> list[Json]:
         return [
-            {
-                "type": "function",
-                "function": {
-                    "name": name,
-                    "description": tool.description,
-                    "parameters": compact(tool.declaration["parameters"]),
-                },
-            }
+            function_tool(name, tool.description, compact(tool.declaration["parameters"]))
             for name, tool in self._tools.items()
         ]
 
     def run(self, call: ToolCall) -> str:
-        """What the model is told. A refusal is an answer too, so that it can try otherwise."""
+        """Run a call, and return the text for the model. Errors too, so that it can try again."""
         scene, cause = self._scene, ""
         try:
             result = self._run(call)
@@ -57,7 +50,7 @@ class Toolbox:
         # The model chose the name, and could have put a memory's text there.
         name = call.name if call.name in MEMORY_TOOLS | APP_TOOLS else "unknown"
         scene.parts.audit.record(COMPANION, f"tool.{name}", result.get("id"), outcome)
-        scene.turn.tell("tool", name=name, outcome=outcome, id=result.get("id"), error=cause)
+        scene.turn.emit("tool", name=name, outcome=outcome, id=result.get("id"), error=cause)
         told = output.clean_all({"notice": _NOTICE} | result, scene.parts.paths)
         text, room = json.dumps(told, ensure_ascii=False), max(scene.budget, _MIN_RESULT_CHARACTERS)
         return text if len(text) <= room else f"{text[:room]}… (cut: ask for less)"

@@ -5,10 +5,11 @@ from datetime import UTC, datetime
 from typing import Annotated
 
 from pydantic import Field, StringConstraints
+from typing_extensions import TypedDict
 
 from yantrik.policy.rights import COMPANION, RECALL, REMEMBER
 from yantrik.shell.companion.lines import JOKE, OPINION, OWN_DOMAIN, shortened
-from yantrik.shell.companion.scene import Scene
+from yantrik.shell.companion.scene import Scene, Written
 from yantrik.shell.companion.tools.base import BELIEVE, ToolArguments, shown
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.wire import Json
@@ -29,13 +30,26 @@ class Joke(ToolArguments):
     text: Words = Field(max_length=400, description="The joke, and how it came about")
 
 
+class Character(TypedDict):
+    grants: list[str]
+    opinions: list[str]
+    inside_jokes: list[str]
+
+
+class BondCounts(TypedDict):
+    days_known: int
+    turns: int
+    shared_references: int
+    feedback_on_notices: dict[str, int]
+
+
 @action(Grade.STANDARD, BELIEVE)
-def form_opinion(scene: Scene, args: Opinion) -> Json:
+def form_opinion(scene: Scene, args: Opinion) -> Written:
     """Note your own opinion. It replaces your earlier one on that topic."""
     topic = shortened(args.topic)
     earlier = [
         note["id"]
-        for note in _own(scene, OPINION)
+        for note in _own_notes(scene, OPINION)
         if str((note["metadata"] or {}).get("topic")).casefold() == topic.casefold()
     ]
     text = f"The companion's opinion on {topic}, with confidence {args.confidence:g}: {args.stance}"
@@ -44,46 +58,46 @@ def form_opinion(scene: Scene, args: Opinion) -> Json:
 
 
 @action(Grade.STANDARD, REMEMBER)
-def create_inside_joke(scene: Scene, args: Joke) -> Json:
+def create_inside_joke(scene: Scene, args: Joke) -> Written:
     """Note a joke or reference that you and the person share."""
     return _note(scene, f"The companion and the user share an inside joke: {args.text}", JOKE, {})
 
 
 @action(Grade.SAFE, RECALL)
-def introspect(scene: Scene, args: ToolArguments) -> Json:
+def introspect(scene: Scene, args: ToolArguments) -> Character:
     """Your own opinions and inside jokes, and what you are allowed to do."""
     return {
-        "grants": sorted(scene.reach.caller.grants),
-        "opinions": shown(scene, _own(scene, OPINION)[:_SHOWN]),
-        "inside_jokes": shown(scene, _own(scene, JOKE)[:_SHOWN]),
+        "grants": sorted(scene.services.caller.grants),
+        "opinions": shown(scene, _own_notes(scene, OPINION)[:_SHOWN]),
+        "inside_jokes": shown(scene, _own_notes(scene, JOKE)[:_SHOWN]),
     }
 
 
 @action(Grade.SAFE, RECALL)
-def check_bond(scene: Scene, args: ToolArguments) -> Json:
+def check_bond(scene: Scene, args: ToolArguments) -> BondCounts:
     """Counts of your history with the person: days, turns, shared references and feedback."""
     record, answers = scene.parts.bond.read(), Counter[str]()
     if scene.parts.paths.has_run("brain"):
-        entries = scene.reach.as_person("brain", "audit", limit=_AUDITED)["entries"]
+        entries = scene.services.as_person("brain", "audit", limit=_AUDITED)["entries"]
         answers.update(entry["outcome"] for entry in entries)
     return {
         "days_known": max((datetime.now(UTC) - record.first_met).days, 0),
         "turns": record.turns,
-        "shared_references": len(_own(scene, JOKE)),
+        "shared_references": len(_own_notes(scene, JOKE)),
         "feedback_on_notices": {outcome: answers[outcome] for outcome in _FEEDBACK},
     }
 
 
-def _note(scene: Scene, text: str, subtype: str, filing: Json) -> Json:
+def _note(scene: Scene, text: str, subtype: str, filing: Json) -> Written:
     own = {"kind": "insight", "domain": OWN_DOMAIN, "subtype": subtype}
-    return scene.wrote(scene.reach.memory("remember", text=text, **own, **filing))
+    return scene.wrote(scene.services.memory("remember", text=text, **own, **filing))
 
 
-def _own(scene: Scene, subtype: str) -> list[Json]:
-    """Newest first."""
+def _own_notes(scene: Scene, subtype: str) -> list[Json]:
+    """Return the companion's notes of one subtype, newest first."""
     notes: list[Json] = []
-    while scene.reach.caller.may(RECALL):
-        page = scene.reach.memory(
+    while scene.services.caller.may(RECALL):
+        page = scene.services.memory(
             "list_memories", writer=COMPANION, domain=OWN_DOMAIN, limit=_PAGE, offset=len(notes)
         )["memories"]
         notes += page

@@ -1,14 +1,16 @@
-"""Tools that change or remove what is stored. What is the person's waits for the person."""
+"""Tools that change or forget memories. Changing what the person said needs their consent."""
 
 import hashlib
 from typing import Literal
 
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from yantrik.policy.rights import COMPANION, RECALL, REMEMBER
 from yantrik.shell.companion import grounding, lines
-from yantrik.shell.companion.scene import Scene
-from yantrik.shell.companion.tools.base import FORGET, ToolArguments, proposed, shown, with_approval
+from yantrik.shell.companion.conversations import NoisePreview
+from yantrik.shell.companion.scene import Scene, Written
+from yantrik.shell.companion.tools.base import FORGET, ToolArguments, shown, with_approval
 from yantrik.surface.actions import Arguments, Grade, action
 from yantrik.surface.wire import Json, Refusal
 
@@ -39,7 +41,7 @@ class Noise(ToolArguments):
     confirm: bool = Field(False, description="Only after a preview")
 
 
-class Dropping(Arguments):
+class NoiseApproval(Arguments):
     """What the person is asked to approve."""
 
     captures: int
@@ -48,42 +50,64 @@ class Dropping(Arguments):
     fingerprint: str
 
 
+class Proposed(TypedDict):
+    outcome: str
+    note: str
+
+
+class Forgotten(TypedDict):
+    outcome: str
+    forgotten: int
+
+
+class Conflicts(TypedDict):
+    total: int
+    conflicts: list[dict[str, str]]
+
+
+class NoiseOutcome(TypedDict, total=False):
+    outcome: str
+    would_drop: int
+    examples: list[str]
+    dropped: int
+
+
 @action(Grade.STANDARD, REMEMBER)
-def update_memory(scene: Scene, args: Update) -> Json:
+def update_memory(scene: Scene, args: Update) -> Written:
     """Correct a memory that you wrote. The old text stays in its history."""
-    memory = scene.reach.memory("get_memory", id=args.id)
+    memory = scene.services.memory("get_memory", id=args.id)
     if args.text is not None:
         _refuse_hiding(scene, memory, args.text)
-    # A higher class would take it out of the sight of other minds.
-    wish = args.model_dump() | {"id": memory["id"], "keep_class": True}
-    outcome = scene.reach.memory("correct", **wish)
+    # Keep the class: raising it would hide the memory from other minds.
+    change = args.model_dump() | {"id": memory["id"], "keep_class": True}
+    outcome = scene.services.memory("correct", **change)
     scene.exchange.written.add(outcome["id"] or memory["id"])
-    return {key: outcome[key] for key in ("outcome", "id", "reason")}
+    return Written(outcome=outcome["outcome"], id=outcome["id"], reason=outcome["reason"])
 
 
 @action(Grade.SENSITIVE, FORGET)
-def forget_memory(scene: Scene, args: OneMemory) -> Json:
+def forget_memory(scene: Scene, args: OneMemory) -> Forgotten | Proposed:
     """Delete one memory by its id. Unless it is your own, the person is asked."""
-    revisions = scene.reach.memory("history", id=args.id)["revisions"]
-    if not all(map(_is_its_own, revisions)):
-        return proposed(scene, scene.reach.memory("propose_forgetting", id=args.id))
+    revisions = scene.services.memory("history", id=args.id)["revisions"]
+    if not all(map(_is_companions, revisions)):
+        return _proposed(scene, scene.services.memory("propose_forgetting", id=args.id))
     scene.exchange.read.update(revision["id"] for revision in revisions)
-    gone = scene.reach.memory("forget_memory", id=args.id)
+    gone = scene.services.memory("forget_memory", id=args.id)
     return {"outcome": "forgotten", "forgotten": gone["forgotten"]}
 
 
 @action(Grade.DANGEROUS, FORGET)
-def forget_topic(scene: Scene, args: Topic) -> Json:
+def forget_topic(scene: Scene, args: Topic) -> Proposed:
     """Ask the person to have everything on a topic deleted."""
-    return proposed(scene, scene.reach.memory("propose_forgetting", topic=args.topic))
+    return _proposed(scene, scene.services.memory("propose_forgetting", topic=args.topic))
 
 
 @action(Grade.STANDARD, RECALL)
-def resolve_conflicts(scene: Scene, args: Settlement) -> Json:
+def resolve_conflicts(scene: Scene, args: Settlement) -> Conflicts | Proposed:
     """List memories that contradict each other, or propose to the person how to settle a pair."""
     if args.id is not None:
-        return proposed(scene, scene.reach.memory("propose_resolution", **args.model_dump()))
-    found = scene.reach.memory("conflicts", limit=_CONFLICTS)
+        return _proposed(scene, scene.services.memory("propose_resolution", **args.model_dump()))
+    found = scene.services.memory("conflicts", limit=_CONFLICTS)
     listed = [
         {"id": c["id"][:8]} | dict(zip("ab", shown(scene, c["memories"].values()), strict=True))
         for c in found["conflicts"]
@@ -92,53 +116,59 @@ def resolve_conflicts(scene: Scene, args: Settlement) -> Json:
 
 
 @action(Grade.DANGEROUS, FORGET)
-def purge_system_noise(scene: Scene, args: Noise) -> Json:
+def purge_system_noise(scene: Scene, args: Noise) -> NoiseOutcome:
     """Preview old, unimportant captures from hooks; then with confirm, drop those."""
     conversation = scene.conversation
     if args.confirm:
         if conversation.noise is None:
             raise Refusal("Preview first: call it without confirm.")
-        dropped = _drop(scene, conversation.noise)
+        result = _forget_noise(scene, conversation.noise)
         conversation.noise = None
-        return dropped
-    found = scene.reach.memory("noise", days=args.days, limit=_NOISE_AT_ONCE)
+        return result
+    found = scene.services.memory("noise", days=args.days, limit=_NOISE_AT_ONCE)
     ids = [capture["id"] for capture in found["captures"]]
     examples = shown(scene, found["captures"][:_EXAMPLES])
-    conversation.noise = {"ids": ids, "days": args.days, "examples": examples}
+    conversation.noise = NoisePreview(ids, args.days, examples)
     return {"outcome": "previewed", "would_drop": len(ids), "examples": examples}
 
 
-def _drop(scene: Scene, preview: Json) -> Json:
-    if not (ids := preview["ids"]):
+def _proposed(scene: Scene, proposal: Json) -> Proposed:
+    scene.turn.emit("proposal", id=proposal["id"])
+    return {"outcome": "proposed", "note": "Nothing has changed yet. The person must confirm it."}
+
+
+def _forget_noise(scene: Scene, preview: NoisePreview) -> NoiseOutcome:
+    ids, days, examples = preview
+    if not ids:
         return {"outcome": "nothing to drop", "dropped": 0}
-    wish = Dropping(
-        captures=len(ids),
-        older_than_days=preview["days"],
-        examples=preview["examples"],
-        fingerprint=hashlib.sha256("".join(ids).encode()).hexdigest()[:16],
+    digest = hashlib.sha256("".join(ids).encode()).hexdigest()[:16]
+    asked = NoiseApproval(
+        captures=len(ids), older_than_days=days, examples=examples, fingerprint=digest
     )
 
     def attempt(approval: str | None) -> Json:
-        scene.parts.permits.check("memory", purge_system_noise, scene.reach.caller, wish, approval)
-        return scene.reach.as_person("memory", "drop_noise", ids=ids, days=preview["days"])
+        scene.parts.permits.check(
+            "memory", purge_system_noise, scene.services.caller, asked, approval
+        )
+        return scene.services.as_person("memory", "drop_noise", ids=ids, days=days)
 
     return {"outcome": "dropped", "dropped": with_approval(scene, attempt)["dropped"]}
 
 
-def _is_its_own(memory: Json) -> bool:
-    """Its notes and guesses, as against what the person told it."""
+def _is_companions(memory: Json) -> bool:
+    """Return whether a memory is the companion's own note or guess, not the person's word."""
     guessed = memory["provisional"] and memory["source"] is None
     unconfirmed = memory["writer"] == COMPANION and memory["confirmed_at"] is None
     return bool(unconfirmed and (guessed or lines.is_own_note(memory)))
 
 
 def _refuse_hiding(scene: Scene, memory: Json, text: str) -> None:
-    """Writing something else over a memory would forget it without asking."""
+    """Refuse an edit that replaces a memory's subject: that would forget it without asking."""
     old, new = grounding.stems(memory["text"]), grounding.stems(text)
     if 2 * len(old & new) < min(len(old), len(new)) or not old & new:
         raise Refusal("That text is about something else. Use remember, or forget_memory.")
     said = (exchange.said for exchange in (*scene.earlier, scene.exchange))
-    if not _is_its_own(memory) and not any(
+    if not _is_companions(memory) and not any(
         grounding.is_grounded_change(memory["text"], text, message) for message in said
     ):
         raise Refusal(

@@ -1,13 +1,15 @@
 """Tools that read memory and the brain."""
 
+from typing import cast
+
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from yantrik.policy.rights import RECALL
 from yantrik.shell.companion import lines
 from yantrik.shell.companion.scene import Scene
 from yantrik.shell.companion.tools.base import ToolArguments, shown
 from yantrik.surface.actions import Grade, action
-from yantrik.surface.wire import Json
 
 _HITS = 6
 
@@ -23,35 +25,59 @@ class Browsing(ToolArguments):
     offset: int = Field(0, ge=0)
 
 
+class Recalled(TypedDict):
+    memories: list[str]
+    relations: list[str]
+
+
+class Listed(TypedDict):
+    total: int
+    memories: list[str]
+
+
+class Counts(TypedDict):
+    active: int
+    triples: int
+    open_conflicts: int
+    kinds: dict[str, int]
+
+
+class BrainStatus(TypedDict):
+    threshold: float
+    drives: dict[str, float]
+    notices: list[str]
+    reminders: list[str]
+
+
 @action(Grade.SAFE, RECALL)
-def recall(scene: Scene, args: Search) -> Json:
+def recall(scene: Scene, args: Search) -> Recalled:
     """Search long-term memory."""
-    found = scene.reach.memory("recall", query=args.query, top_k=_HITS)
+    found = scene.services.memory("recall", query=args.query, top_k=_HITS)
     scene.exchange.quoted.extend(map(lines.triple_text, found["triples"]))
     relations = list(map(lines.of_triple, found["triples"]))
     return {"memories": shown(scene, found["hits"]), "relations": relations}
 
 
 @action(Grade.SAFE, RECALL)
-def review_memories(scene: Scene, args: Browsing) -> Json:
+def review_memories(scene: Scene, args: Browsing) -> Listed:
     """List memories with their ids and flags, newest first."""
-    found = scene.reach.memory("list_memories", **args.model_dump())
+    found = scene.services.memory("list_memories", **args.model_dump())
     return {"total": found["total"], "memories": shown(scene, found["memories"])}
 
 
 @action(Grade.SAFE, RECALL)
-def memory_stats(scene: Scene, args: ToolArguments) -> Json:
+def memory_stats(scene: Scene, args: ToolArguments) -> Counts:
     """Count the memories, relations and conflicts that you can see."""
-    counts = scene.reach.memory("memory_stats")
-    return {key: counts[key] for key in ("active", "triples", "open_conflicts", "kinds")}
+    counts = scene.services.memory("memory_stats")
+    return cast(Counts, {key: counts[key] for key in Counts.__annotations__})
 
 
 @action(Grade.SAFE, RECALL)
-def brain_status(scene: Scene, args: ToolArguments) -> Json:
+def brain_status(scene: Scene, args: ToolArguments) -> BrainStatus:
     """What the machine has noticed, the reminders, and how readily it speaks up."""
-    status = scene.reach.brain("brain_status")
-    notices = [u for u in scene.reach.brain("urges")["urges"] if u["signal"] != "reminder"]
-    reminders = scene.reach.brain("reminders")["reminders"]
+    status = scene.services.brain("brain_status")
+    notices = [u for u in scene.services.brain("urges")["urges"] if u["signal"] != "reminder"]
+    reminders = scene.services.brain("reminders")["reminders"]
     for urge in (*notices, *reminders):
         scene.exchange.read.update(urge["memories"])
         scene.exchange.quoted.append(urge["text"])

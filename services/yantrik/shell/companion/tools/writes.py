@@ -3,11 +3,12 @@
 from typing import Literal
 
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from yantrik.policy.rights import REMEMBER
 from yantrik.shell.companion.grounding import is_grounded, is_not_to_keep
 from yantrik.shell.companion.lines import FROM_THE_PERSON
-from yantrik.shell.companion.scene import Scene
+from yantrik.shell.companion.scene import Scene, Written
 from yantrik.shell.companion.tools.base import BELIEVE, ToolArguments
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.wire import Json, Refusal
@@ -34,36 +35,47 @@ class Reminder(ToolArguments):
     at: str = Field(description="Such as 'in 20 minutes', 'Friday 9am' or ISO 8601")
 
 
+class Related(TypedDict):
+    outcome: str
+    reason: str | None
+
+
+class ReminderSet(TypedDict):
+    outcome: str
+    text: str
+    due: str
+
+
 @action(Grade.STANDARD, REMEMBER)
-def remember(scene: Scene, args: Note) -> Json:
+def remember(scene: Scene, args: Note) -> Written:
     """Keep a fact in long-term memory."""
     return _keep(scene, args.text, {"importance": args.importance})
 
 
 @action(Grade.STANDARD, REMEMBER)
-def save_user_fact(scene: Scene, args: UserFact) -> Json:
+def save_user_fact(scene: Scene, args: UserFact) -> Written:
     """Keep a fact about who the person is or what they prefer."""
     return _keep(scene, args.text, {"kind": args.kind})
 
 
 @action(Grade.STANDARD, BELIEVE)
-def relate_entities(scene: Scene, args: Relation) -> Json:
+def relate_entities(scene: Scene, args: Relation) -> Related:
     """Keep how two people or things are related."""
     _respect_privacy(scene, f"{args.subject} {args.object}")
-    outcome = scene.reach.memory("relate_entities", **args.model_dump())
+    outcome = scene.services.memory("relate_entities", **args.model_dump())
     scene.exchange.quoted.append(f"{args.subject} {args.predicate} {args.object}")
     return {"outcome": outcome["outcome"], "reason": outcome["reason"]}
 
 
 @action(Grade.STANDARD, REMEMBER)
-def set_reminder(scene: Scene, args: Reminder) -> Json:
+def set_reminder(scene: Scene, args: Reminder) -> ReminderSet:
     """Remind the person of something, once."""
-    reminder = scene.reach.brain("set_reminder", text=args.text, at=args.at)
+    reminder = scene.services.brain("set_reminder", text=args.text, at=args.at)
     return {"outcome": "set", "text": reminder["text"], "due": reminder["due"]}
 
 
 def _respect_privacy(scene: Scene, text: str) -> None:
-    """Nothing from this message if it is off the record, nor later what such a message said."""
+    """Refuse a text if this message is off the record, or if it repeats an earlier such message."""
     private = [e.said for e in scene.earlier if is_not_to_keep(e.said)]
     restated = is_grounded(text, scene.exchange.said)
     if is_not_to_keep(scene.exchange.said) or (
@@ -72,10 +84,10 @@ def _respect_privacy(scene: Scene, text: str) -> None:
         raise Refusal("The person said that this is not to be kept.")
 
 
-def _keep(scene: Scene, text: str, filing: Json) -> Json:
-    """What the person did not say may come from a file or a guess, and so is provisional."""
+def _keep(scene: Scene, text: str, filing: Json) -> Written:
+    """Store a text. If the person did not say it, it may be a guess, and so is provisional."""
     _respect_privacy(scene, text)
     said = (exchange.said for exchange in (*scene.earlier, scene.exchange))
     theirs = any(is_grounded(text, message) for message in said)
     origin = {"source": FROM_THE_PERSON} if theirs else {"provisional": True}
-    return scene.wrote(scene.reach.memory("remember", text=text, **filing, **origin))
+    return scene.wrote(scene.services.memory("remember", text=text, **filing, **origin))

@@ -1,4 +1,4 @@
-"""How the companion calls the services: by their sockets, with a mind's token like any agent."""
+"""Calling the services as the companion: over their sockets and with a token, like any mind."""
 
 from pathlib import Path
 from typing import Any
@@ -17,15 +17,15 @@ _APP_SECONDS = 3700  # a command may run for long, and ends by its own timeout
 _HINT = "See: yantrik status"
 
 
-class Reach:
+class Services:
     """Made for each turn, so that a change of grants applies to the next one."""
 
     def __init__(self, paths: Paths, zone: str) -> None:
         self._paths = paths
         self.zone = zone
         self.caller = Caller(COMPANION)
-        self.trouble: str | None = None  # why it has no grants
-        self._token = ""  # which is nobody's, where none would be the person's
+        self.trouble: str | None = None  # why the companion has no grants
+        self._token = ""  # an empty token has no rights, whereas no token means the person
         try:
             with Client(paths.socket("grants"), timeout=_SERVICE_SECONDS, hint=_HINT) as arbiter:
                 self._token = arbiter.act("companion_token")["token"]
@@ -46,8 +46,13 @@ class Reach:
         with self._client(apps.socket_of(self._paths, name), _APP_SECONDS) as client:
             return client.call(method, **params)
 
+    def open_app(self, name: str) -> str:
+        """Open an app, and return what it shows."""
+        opened = self.app("shell", "app.act", action="open_app", args={"name": name})
+        return str(opened["result"]["text"])
+
     def as_person(self, service: str, action: str, /, **args: Any) -> Json:
-        """No text from this call may reach the model."""
+        """Call with the person's rights. No text from the result may reach the model."""
         with Client(self._paths.socket(service), timeout=_SERVICE_SECONDS, hint=_HINT) as client:
             return client.act(action, zone=self.zone, **args)
 

@@ -1,5 +1,6 @@
 """One HTTP request, on a thread of its own so that a cancel never waits for the network."""
 
+import json
 import queue
 import socket
 import threading
@@ -10,11 +11,12 @@ from typing import Any, NamedTuple, Self
 
 from yantrik import __version__
 from yantrik.llm.address import Address
-from yantrik.llm.errors import Cancelled, ModelError
+from yantrik.llm.errors import Cancelled, ConnectionBroken, ModelError
+from yantrik.surface.wire import Json
 
 _MAX_BYTES = 32 << 20  # each token of a stream comes wrapped in some 250 bytes
 _CONNECT_SECONDS = 10
-_LOOK_SECONDS = 0.05
+_POLL_SECONDS = 0.05
 _SETUP = "or choose another with: yantrik setup"
 
 
@@ -23,28 +25,24 @@ class Head(NamedTuple):
     retry_after: str
 
 
-class Broken(ModelError):
-    """The connection failed, or went silent."""
-
-
-class Exchange:
+class Request:
     """A GET, or a POST if there is a body. Redirects are not followed."""
 
     def __init__(
         self,
         address: Address,
         path: str,
-        body: bytes | None,
-        key: str | None,
-        seconds: float,
-        cancel: threading.Event,
+        timeout: float,
+        body: Json | None = None,
+        key: str | None = None,
+        cancel: threading.Event | None = None,
     ) -> None:
-        self._address, self._seconds, self._cancel = address, seconds, cancel
+        self._address, self._timeout, self._cancel = address, timeout, cancel or threading.Event()
         self._arrivals: queue.SimpleQueue[Head | bytes | ModelError] = queue.SimpleQueue()
-        self._guard = threading.Lock()
-        self._line: socket.socket | None = None
+        self._lock = threading.Lock()
+        self._socket: socket.socket | None = None
         self._closed = False
-        self.wait_afresh()
+        self.reset_deadline()
         self._thread = threading.Thread(
             target=self._run, args=(address.url(path), body, key), name="model", daemon=True
         )
@@ -56,16 +54,16 @@ class Exchange:
         return self
 
     def __exit__(self, *_: object) -> None:
-        """Hanging up is also what makes the server stop generating."""
-        with self._guard:
+        """Close the connection, which also makes the server stop generating."""
+        with self._lock:
             self._closed = True
-            if self._line is not None:
-                with suppress(OSError), self._line:
-                    self._line.shutdown(socket.SHUT_RDWR)
+            if self._socket is not None:
+                with suppress(OSError), self._socket:
+                    self._socket.shutdown(socket.SHUT_RDWR)
 
-    def wait_afresh(self, at_most: float = float("inf")) -> None:
-        """The caller says what counts as progress, since keep-alives could go on for ever."""
-        self._deadline = time.monotonic() + min(self._seconds, at_most)
+    def reset_deadline(self, at_most: float = float("inf")) -> None:
+        """Restart the timeout. The caller decides what is progress: keep-alives are not."""
+        self._deadline = time.monotonic() + min(self._timeout, at_most)
 
     def head(self) -> Head:
         head = self._next()
@@ -79,23 +77,23 @@ class Exchange:
     def _next(self) -> Head | bytes:
         while not self._cancel.is_set():
             if time.monotonic() > self._deadline:
-                raise self._silence()
+                raise self._timed_out()
             with suppress(queue.Empty):
-                arrival = self._arrivals.get(timeout=_LOOK_SECONDS)
+                arrival = self._arrivals.get(timeout=_POLL_SECONDS)
                 if isinstance(arrival, ModelError):
                     raise arrival
                 return arrival
         raise Cancelled
 
-    def _run(self, url: str, body: bytes | None, key: str | None) -> None:
+    def _run(self, url: str, body: Json | None, key: str | None) -> None:
         try:
             self._request(url, body, key)
         except ModelError as error:
             self._arrivals.put(error)
-        except Exception as error:  # noqa: BLE001 (its words can quote a header, so none go on)
+        except Exception as error:  # noqa: BLE001 - its text may quote a key, so it is replaced
             self._arrivals.put(self._explained(error))
 
-    def _request(self, url: str, body: bytes | None, key: str | None) -> None:
+    def _request(self, url: str, body: Json | None, key: str | None) -> None:
         import httpx2
 
         headers = {"User-Agent": f"yantrik/{__version__}", "Accept-Encoding": "identity"}
@@ -109,15 +107,15 @@ class Exchange:
             client.stream(
                 "POST" if body else "GET",
                 url,
-                content=body,
+                content=json.dumps(body).encode() if body else None,
                 headers=headers,
                 extensions={"trace": self._trace},
             ) as response,
         ):
             self._arrivals.put(Head(response.status_code, response.headers.get("retry-after", "")))
-            self._pass_on(response.iter_bytes())
+            self._queue_body(response.iter_bytes())
 
-    def _pass_on(self, parts: Iterator[bytes]) -> None:
+    def _queue_body(self, parts: Iterator[bytes]) -> None:
         size = 0
         for part in filter(None, parts):
             if (size := size + len(part)) > _MAX_BYTES:
@@ -129,40 +127,42 @@ class Exchange:
         self._arrivals.put(b"")
 
     def _trace(self, event: str, info: dict[str, Any]) -> None:
-        """Keeps a second handle on the connection, which outlives the wrapping in TLS."""
+        """Keep a duplicate of the socket, which stays usable after TLS wraps the original."""
         if event.endswith("connect_tcp.complete"):
             connection = info["return_value"].get_extra_info("socket")
-            with self._guard:
+            with self._lock:
                 if self._closed:
                     connection.close()
                     raise Cancelled
-                self._line = connection.dup()
+                self._socket = connection.dup()
 
-    def _silence(self) -> Broken:
-        return Broken(
-            f"The model at {self._address.host} timed out: it said nothing for {self._seconds:g} s."
+    def _timed_out(self) -> ConnectionBroken:
+        return ConnectionBroken(
+            f"The model at {self._address.host} timed out: it said nothing for {self._timeout:g} s."
             " Try again, or raise the setting llm.timeout_seconds."
         )
 
-    def _explained(self, error: Exception) -> Broken:
-        host, kind, words = self._address.host, type(error).__name__, str(error).lower()
-        if "certificate" in words:
-            return Broken(
+    def _explained(self, error: Exception) -> ConnectionBroken:
+        host, kind, text = self._address.host, type(error).__name__, str(error).lower()
+        if "certificate" in text:
+            return ConnectionBroken(
                 f"The certificate of {host} is not trusted. Check the address and this "
                 "machine's clock, or add its authority to the system's certificates."
             )
-        if "ssl" in words and kind == "ConnectError":
-            return Broken(f"{host} does not speak https. Check the address, {_SETUP}")
-        if "proxy" in words or kind == "ProxyError":
-            return Broken(f"The proxy did not reach {host}. Check HTTPS_PROXY and NO_PROXY.")
-        if self._line is None:
+        if "ssl" in text and kind == "ConnectError":
+            return ConnectionBroken(f"{host} does not speak https. Check the address, {_SETUP}")
+        if "proxy" in text or kind == "ProxyError":
+            return ConnectionBroken(
+                f"The proxy did not reach {host}. Check HTTPS_PROXY and NO_PROXY."
+            )
+        if self._socket is None:
             fix = "Start its server" if self._address.is_local else "Check the address and network"
-            return Broken(f"Cannot reach the model at {host}. {fix}, {_SETUP}")
+            return ConnectionBroken(f"Cannot reach the model at {host}. {fix}, {_SETUP}")
         return broke_off(host)
 
 
-def broke_off(host: str) -> Broken:
-    return Broken(
+def broke_off(host: str) -> ConnectionBroken:
+    return ConnectionBroken(
         f"The model at {host} was cut off before it finished. Try again; "
         "if it goes on, see its server's log."
     )

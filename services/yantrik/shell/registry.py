@@ -1,4 +1,4 @@
-"""The apps that are being served: those that ship, and those in the person's settings folder."""
+"""Loading the built-in apps and the person's own, and serving each on its socket."""
 
 import importlib.util
 import logging
@@ -17,9 +17,11 @@ from types import ModuleType
 
 from yantrik.errors import YantrikError
 from yantrik.host import systemd
+from yantrik.host.auditlog import Audit
 from yantrik.host.paths import Paths
 from yantrik.policy.rights import APP_NAME
 from yantrik.shell.app_host import HostedApp
+from yantrik.shell.permits import Permits
 from yantrik.surface import apps, daemon
 from yantrik.surface.callers import Identify
 from yantrik.surface.dispatch import Dispatcher
@@ -31,24 +33,25 @@ MAX_OWN_APPS = 50
 _DRAIN_SECONDS = 2.0
 
 
-class Shelf:
+class AppRegistry:
     def __init__(
         self,
         paths: Paths,
-        host: Callable[[str, ModuleType], HostedApp],
+        permits: Permits,
+        audit: Audit,
         identify: Callable[[str], Identify],
         stall_seconds: float,
     ) -> None:
         self.apps: dict[str, HostedApp] = {}
         self.faults: list[str] = []
-        self._paths, self._host, self._identify = paths, host, identify
-        self._stall_seconds = stall_seconds
+        self._paths, self._permits, self._audit = paths, permits, audit
+        self._identify, self._stall_seconds = identify, stall_seconds
         self._stop = threading.Event()
         self._threads: list[threading.Thread] = []
-        self._made: list[Path] = []
+        self._created: list[Path] = []
         passed = takewhile(bool, map(systemd.passed_socket, count(1)))
         self._passed = {Path(given.getsockname()).name: given for given in passed if given}
-        self._sweep()
+        self._remove_stale_sockets()
         if not paths.system:
             self._link_shell()
         for name in apps.BUILT_IN:
@@ -60,10 +63,10 @@ class Shelf:
         self._stop.set()
         for thread in self._threads:
             thread.join()
-        for path in self._made:
+        for path in self._created:
             path.unlink(missing_ok=True)
 
-    def _sweep(self) -> None:
+    def _remove_stale_sockets(self) -> None:
         """A shell that was killed leaves sockets, perhaps of apps that have since been removed."""
         kept = {*self._passed, apps.socket_of(self._paths, "shell").name}
         for path in apps.sockets(self._paths):
@@ -75,7 +78,7 @@ class Shelf:
         link.parent.mkdir(parents=True, exist_ok=True)
         link.unlink(missing_ok=True)
         link.symlink_to(self._paths.socket("shell").name)
-        self._made.append(link)
+        self._created.append(link)
 
     def _add(self, file: Path) -> None:
         try:
@@ -95,7 +98,7 @@ class Shelf:
         return name
 
     def _serve(self, name: str, module: ModuleType) -> None:
-        app = self._host(name, module)
+        app = HostedApp(name, module, self._paths, self._permits, self._audit)
         if not app.actions:
             raise YantrikError("it declares no action. Put @action(Grade.SAFE) on a function.")
         dispatcher = Dispatcher(app, self._identify(name))
@@ -109,7 +112,7 @@ class Shelf:
         if passed := self._passed.get(path.name):
             return passed
         listener = daemon.listen(path)
-        self._made.append(path)
+        self._created.append(path)
         if self._paths.system:  # sandboxed minds have uids of their own; the arbiter decides
             path.chmod(0o666)
         return listener
@@ -138,4 +141,5 @@ def _cause(error: BaseException, file: Path) -> str:
         return str(error)
     frames = traceback.extract_tb(error.__traceback__)
     lines = [frame.lineno for frame in frames if frame.filename == str(file)]
-    return f"{f'line {lines[-1]}: ' if lines else ''}{type(error).__name__}: {error}"
+    cause = f"{type(error).__name__}: {error}"
+    return f"line {lines[-1]}: {cause}" if lines else cause

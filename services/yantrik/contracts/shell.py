@@ -1,0 +1,194 @@
+"""What the shell's own actions return. Each app's results are declared in the app's module."""
+
+from typing import Any, NotRequired
+
+from typing_extensions import TypedDict
+
+
+class ApprovalRequest(TypedDict):
+    mind: str
+    app: str
+    action: str
+    grade: str
+    args: dict[str, Any]
+    id: str
+    seconds_left: int
+    standing: str
+    """waiting, approved or declined."""
+
+
+class ApprovalRequests(TypedDict):
+    approvals: list[ApprovalRequest]
+
+
+class ApprovalStanding(TypedDict):
+    standing: str
+
+
+class OpenedApp(TypedDict):
+    name: str
+    state: dict[str, Any]
+    window: str | None
+    """opened, raised or starting; null if the app has no window or there is no desktop."""
+    text: str
+
+
+class ProgramAnswer(TypedDict):
+    text: str
+    model: str | None
+    cut_off: NotRequired[bool]
+
+
+class ToolUse(TypedDict):
+    name: str
+    outcome: str
+    id: str | None
+    error: str
+
+
+class LearnedFact(TypedDict):
+    id: str
+    text: str
+
+
+class ChatAnswer(TypedDict, total=False):
+    text: str
+    turn: str
+    """The turn to follow, if the caller did not wait."""
+    model: str | None
+    tools: list[ToolUse]
+    approvals: list[ApprovalRequest]
+    proposals: list[str]
+    """The ids of the proposals that wait for the person."""
+    learned: list[LearnedFact]
+    notices: list[str]
+
+
+class ConsolidationStep(TypedDict):
+    id: str | None
+    a: dict[str, Any]
+    """The older memory of the pair, as `related_pairs` shows it. `b` is the newer."""
+    b: dict[str, Any]
+    verdict: str | None
+    text: str | None
+    """The merged text."""
+    reason: str | None
+    """Why the model's answer was unusable."""
+    outcome: str
+    kept: NotRequired[list[str]]
+    superseded: NotRequired[list[str]]
+
+
+class Consolidation(TypedDict, total=False):
+    steps: list[ConsolidationStep]
+    more: bool
+    skipped: str | None
+    """Why a scheduled run did nothing."""
+    turn: str
+
+
+class TurnResult(ChatAnswer, Consolidation):
+    """The result of a chat or of a consolidation."""
+
+
+class TurnProgress(TypedDict):
+    events: list[dict[str, Any]]
+    """Each has a `type`: text, notice, tool, approval, proposal, learned or step."""
+    result: TurnResult | None
+    done: bool
+
+
+class Stopped(TypedDict):
+    stopped: bool
+
+
+class Cleared(TypedDict):
+    cleared: bool
+
+
+class ContextItem(TypedDict):
+    section: str
+    line: str
+    why: str
+
+
+class Explanation(TypedDict, total=False):
+    """A turn without a model has only `model`, `items` and `stored`."""
+
+    machine_notes: str
+    items: list[ContextItem]
+    left_out: int
+    """How many items did not fit the budget."""
+    characters: int
+    model: str | None
+    host: str
+    budget: int
+    earlier_exchanges: int
+    messages: list[dict[str, Any]]
+    tools: list[str]
+    stored: list[str]
+    """The ids of the memories that the turn stored."""
+
+
+class PastExchange(TypedDict):
+    said: str
+    answer: str
+
+
+class Resumed(TypedDict):
+    exchanges: list[PastExchange]
+    incognito: bool
+    model: str | None
+    host: str | None
+    """Where prompts go, unless they stay on this machine."""
+
+
+class ModelLocation(TypedDict, total=False):
+    model: str | None
+    """Null if no model is set up. The other fields are then absent."""
+    host: str
+    destination: str
+    """The host, or the one to which it relays requests."""
+    local: bool
+    exposed: bool
+    """Whether requests cross a network unencrypted."""
+    sees_memories: bool
+    has_key: bool
+
+
+class Endpoint(ModelLocation, total=False):
+    base_url: str
+    shares_elsewhere: list[str]
+    """The entries of llm.share_with that name other hosts."""
+    checked: bool
+    """False if the server was down, so that it could not be asked about a relay."""
+
+
+class ModelCheck(ModelLocation):
+    seconds: float
+    tools: bool
+    judges: bool
+
+
+class KeyHeld(TypedDict):
+    held: bool
+
+
+class ModelNames(TypedDict):
+    models: list[str]
+
+
+class Storage(TypedDict):
+    persistent: bool
+    summary: str
+    encrypted: bool | None
+    device: str | None
+    state: str
+    version: str
+    last_purge: dict[str, Any] | None
+    receipts: list[dict[str, Any]]
+
+
+class ClosedProposal(TypedDict):
+    id: str
+    accepted: bool
