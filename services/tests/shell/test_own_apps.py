@@ -29,6 +29,10 @@ def forgets(call: Call, args: Arguments): pass
 def exits(call: Call, args: Arguments): raise SystemExit
 @action(Grade.SAFE)
 def fails(call: Call, args: Arguments): return 1 / 0
+from yantrik.shell.paging import list_page, text_page
+@action(Grade.SAFE)
+def pages(call: Call, args: Arguments) -> dict:
+    return list_page(call, "items", [1, 2], 1) | text_page(call, "ab", 1)
 """
 
 
@@ -71,3 +75,8 @@ def test_a_fault_in_an_action_fails_only_that_call(own):
     with pytest.raises(RemoteError, match="hit a fault"):
         clumsy.fails()
     assert clumsy.works() == {"ok": True}
+
+
+def test_an_app_can_page_its_plain_dicts(own):
+    ends = {"truncated": False, "next_offset": None}
+    assert own.person.clumsy.pages() == {"items": [2], "total": 2, "text": "b", **ends}

@@ -4,6 +4,8 @@ from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
+from yantrik.contracts.purger import Receipt
+
 
 class ApprovalRequest(TypedDict):
     mind: str
@@ -185,8 +187,8 @@ class Storage(TypedDict):
     device: str | None
     state: str
     version: str
-    last_purge: dict[str, Any] | None
-    receipts: list[dict[str, Any]]
+    last_purge: Receipt | None
+    receipts: list[Receipt]
 
 
 class ClosedProposal(TypedDict):

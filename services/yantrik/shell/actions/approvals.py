@@ -4,11 +4,11 @@ from pydantic import Field
 
 from yantrik.contracts.common import AuditEntries
 from yantrik.contracts.shell import ApprovalRequest, ApprovalRequests, ApprovalStanding
-from yantrik.host.auditlog import dated
 from yantrik.policy.rights import ACT
 from yantrik.shell.parts import Call
 from yantrik.surface.actions import Arguments, Grade, action
 from yantrik.surface.arguments import AuditListing
+from yantrik.surface.audit import audit_result
 
 
 class OneRequest(Arguments):
@@ -47,4 +47,4 @@ def await_approval(call: Call, args: Waiting) -> ApprovalStanding:
 @action(Grade.SAFE)
 def audit(call: Call, args: AuditListing) -> AuditEntries:
     """Tool calls, uses of apps and approvals, newest first. It holds no arguments or text."""
-    return {"entries": dated(args.select(call.parts.audit.newest_first()), args.zone)}
+    return audit_result(args.select(call.parts.audit.newest_first()), args.zone)

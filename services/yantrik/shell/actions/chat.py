@@ -5,15 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from yantrik.contracts.shell import (
-    ChatAnswer,
-    Cleared,
-    Explanation,
-    ProgramAnswer,
-    Resumed,
-    Stopped,
-    TurnProgress,
-)
+from yantrik.contracts import shell as results
 from yantrik.hooks.private_marks import without_private
 from yantrik.host.zones import local_zone_name
 from yantrik.llm.choice import Choosing, settings_for
@@ -83,7 +75,7 @@ class Following(OneTurn):
 
 
 @action(Grade.STANDARD, ACT)
-def ask(call: Call, args: Question) -> ProgramAnswer:
+def ask(call: Call, args: Question) -> results.ProgramAnswer:
     """Answer a program with the model. It gets no memories or tools, and nothing is kept."""
     paths, model = call.parts.paths, call.parts.model()
     if not model.configured:
@@ -101,7 +93,7 @@ def ask(call: Call, args: Question) -> ProgramAnswer:
 
 
 @action(Grade.STANDARD)
-def chat(call: Call, args: Message) -> ChatAnswer:
+def chat(call: Call, args: Message) -> results.ChatAnswer:
     """Take the person's turn with the companion, with memory, tools and learning."""
     parts, turn = call.parts, Turn(attended=args.attended)
     zone = args.zone or local_zone_name()
@@ -121,7 +113,7 @@ def chat(call: Call, args: Message) -> ChatAnswer:
 
 
 @action(Grade.SAFE)
-def follow(call: Call, args: Following) -> TurnProgress:
+def follow(call: Call, args: Following) -> results.TurnProgress:
     """Get a turn's next `events`, its `result` once answered, and `done` once it has ended."""
     turn = call.parts.conversations.turn(args.turn)
     if (progress := turn.follow(args.after, args.seconds))["done"]:
@@ -130,7 +122,7 @@ def follow(call: Call, args: Following) -> TurnProgress:
 
 
 @action(Grade.STANDARD)
-def stop(call: Call, args: OneTurn) -> Stopped:
+def stop(call: Call, args: OneTurn) -> results.Stopped:
     """Stop a turn. What its tools have done stays done."""
     turn = call.parts.conversations.turn(args.turn)
     turn.cancel.set()
@@ -138,7 +130,7 @@ def stop(call: Call, args: OneTurn) -> Stopped:
 
 
 @action(Grade.SAFE)
-def why(call: Call, args: Session) -> Explanation:
+def why(call: Call, args: Session) -> results.Explanation:
     """Show exactly what went into a conversation's last turn, and why each memory did."""
     conversation, _ = _pruned(call, args.session)
     if (found := conversation.why) is None:
@@ -150,7 +142,7 @@ def why(call: Call, args: Session) -> Explanation:
 
 
 @action(Grade.STANDARD)
-def resume(call: Call, args: Resuming) -> Resumed:
+def resume(call: Call, args: Resuming) -> results.Resumed:
     """Get a conversation so far, and the model for its next turn. MACHINE.md is read afresh."""
     call.parts.conversations.resume(args.session)
     conversation, status = _pruned(call, args.session)
@@ -168,7 +160,7 @@ def resume(call: Call, args: Resuming) -> Resumed:
 
 
 @action(Grade.STANDARD)
-def clear(call: Call, args: Session) -> Cleared:
+def clear(call: Call, args: Session) -> results.Cleared:
     """End a conversation. The next one reads MACHINE.md afresh. Memories stay."""
     return {"cleared": call.parts.conversations.end(args.session)}
 

@@ -1,11 +1,12 @@
 """Actions on the person's files and disk. The console needs them: the gateway can reach neither."""
 
 from pathlib import Path
-from typing import Annotated, Any, cast
+from typing import Annotated
 
 from pydantic import Field
 
 from yantrik import __version__
+from yantrik.contracts.grants import GrantsStatus, MindStatus
 from yantrik.contracts.shell import ClosedProposal, Storage
 from yantrik.host import persistence
 from yantrik.host.files import write_whole
@@ -17,7 +18,7 @@ from yantrik.shell.parts import Call
 from yantrik.surface.actions import Arguments, Grade, action
 from yantrik.surface.arguments import Flag, Label, MindName
 from yantrik.surface.client import Client
-from yantrik.surface.wire import Json, NotFound, Refusal
+from yantrik.surface.wire import NotFound, Refusal
 
 _RECEIPTS = 20
 
@@ -40,13 +41,13 @@ class OneProposal(Arguments):
 
 
 @action(Grade.SENSITIVE)
-def set_grant(call: Call, args: Switch) -> Json:
+def set_grant(call: Call, args: Switch) -> MindStatus:
     """Change one flag in the grants file. Off applies at once; on waits for the password."""
     return _edit(call, args.mind, {args.grant: args.on})
 
 
 @action(Grade.SENSITIVE)
-def set_namespaces(call: Call, args: Confinement) -> Json:
+def set_namespaces(call: Call, args: Confinement) -> MindStatus:
     """Change a mind's namespaces in the grants file. Any that it gains wait for the password."""
     return _edit(call, args.mind, {"namespaces": args.namespaces})
 
@@ -54,7 +55,8 @@ def set_namespaces(call: Call, args: Confinement) -> Json:
 @action(Grade.SENSITIVE)
 def accept_notes(call: Call, args: OneProposal) -> ClosedProposal:
     """Write a proposed MACHINE.md, unless the file has changed since it was proposed."""
-    waiting = _ask(call, "memory", "notes_proposals")
+    with _client(call, "memory") as memory:
+        waiting = memory.act("notes_proposals")
     proposal = next((p for p in waiting["proposals"] if p["id"] == args.id), None)
     if proposal is None:
         raise NotFound("No proposal has that id. See them with: yantrik review")
@@ -63,7 +65,8 @@ def accept_notes(call: Call, args: OneProposal) -> ClosedProposal:
     file = Path(waiting["file"])
     file.parent.mkdir(parents=True, exist_ok=True)
     write_whole(file, proposal["text"].encode())
-    return cast(ClosedProposal, _ask(call, "memory", "close_proposal", id=args.id, accepted=True))
+    with _client(call, "memory") as memory:
+        return memory.act_typed(ClosedProposal, "close_proposal", id=args.id, accepted=True)
 
 
 @action(Grade.SAFE)
@@ -83,21 +86,26 @@ def storage(call: Call, args: Arguments) -> Storage:
     }
 
 
-def _edit(call: Call, name: str, entry: Entry) -> Json:
-    shown = _ask(call, "grants", "show_grants")
-    if shown["damage"]:
-        raise Refusal(f"Mend the grants file first. {shown['damage']}")
-    if all(mind["name"] != name for mind in shown["minds"]):
-        raise NotFound(f"No mind is named {name}. Add it with: yantrik mind add {name}")
-    try:
-        editor.set_entry(Path(shown["file"]), name, entry)
-    except DamageError as error:
-        raise Refusal(f"Nothing was changed, as that would damage the file. {error}") from None
-    # This makes the arbiter read the file now, so that undoing a removal needs the password.
-    minds: list[Json] = _ask(call, "grants", "show_grants")["minds"]
-    return next((mind for mind in minds if mind["name"] == name), {"name": name})
+def _edit(call: Call, name: str, entry: Entry) -> MindStatus:
+    with _client(call, "grants") as arbiter:
+        shown = arbiter.act_typed(GrantsStatus, "show_grants")
+        if shown["damage"]:
+            raise Refusal(f"Mend the grants file first. {shown['damage']}")
+        _find_mind(shown, name)
+        try:
+            editor.set_entry(Path(shown["file"]), name, entry)
+        except DamageError as error:
+            raise Refusal(f"Nothing was changed, as that would damage the file. {error}") from None
+        # This makes the arbiter read the file now, so that undoing a removal needs the password.
+        return _find_mind(arbiter.act_typed(GrantsStatus, "show_grants"), name)
 
 
-def _ask(call: Call, service: str, name: str, /, **args: Any) -> Json:
-    with Client(call.parts.paths.socket(service), hint="See: yantrik status") as client:
-        return client.act(name, **args)
+def _find_mind(shown: GrantsStatus, name: str) -> MindStatus:
+    for mind in shown["minds"]:
+        if mind["name"] == name:
+            return mind
+    raise NotFound(f"No mind is named {name}. Add it with: yantrik mind add {name}")
+
+
+def _client(call: Call, service: str) -> Client:
+    return Client(call.parts.paths.socket(service), hint="See: yantrik status")

@@ -5,14 +5,7 @@ from functools import partial
 
 from pydantic import Field
 
-from yantrik.contracts.shell import (
-    Consolidation,
-    Endpoint,
-    KeyHeld,
-    ModelCheck,
-    ModelLocation,
-    ModelNames,
-)
+from yantrik.contracts import shell as results
 from yantrik.host.zones import local_zone_name
 from yantrik.llm.choice import Choosing, settings_for
 from yantrik.llm.client import Model
@@ -40,7 +33,7 @@ class Fetching(Choosing):
 
 
 @action(Grade.SAFE)
-def endpoint(call: Call, args: Choosing) -> Endpoint:
+def endpoint(call: Call, args: Choosing) -> results.Endpoint:
     """Where the model is, and whether memories would go there. No prompt is sent."""
     model = call.parts.model(args)
     if not model.configured:
@@ -52,7 +45,7 @@ def endpoint(call: Call, args: Choosing) -> Endpoint:
 
 
 @action(Grade.STANDARD)
-def fetch_key(call: Call, args: Fetching) -> KeyHeld:
+def fetch_key(call: Call, args: Fetching) -> results.KeyHeld:
     """Load the model's key from the vault, so that the vault can lock. The key is not shown."""
     model = call.parts.model(args)
     if name := model.configured and model.key_name:
@@ -61,13 +54,13 @@ def fetch_key(call: Call, args: Fetching) -> KeyHeld:
 
 
 @action(Grade.STANDARD)
-def list_models(call: Call, args: Trial) -> ModelNames:
+def list_models(call: Call, args: Trial) -> results.ModelNames:
     """The names of the models that an endpoint offers."""
     return {"models": _on_trial(call, args).offered()}
 
 
 @action(Grade.STANDARD)
-def check_model(call: Call, args: Trial) -> ModelCheck:
+def check_model(call: Call, args: Trial) -> results.ModelCheck:
     """Test whether a model answers, calls `tools`, and `judges` known pairs. No memory is sent."""
     model, began = _on_trial(call, args), time.monotonic()
     greeting = model.complete([message("user", "Say hello in one word.")], max_tokens=_MAX_TOKENS)
@@ -80,7 +73,7 @@ def check_model(call: Call, args: Trial) -> ModelCheck:
     return {**where, "seconds": seconds, "tools": bool(calls), "judges": judges}
 
 
-def _location(model: Model) -> ModelLocation:
+def _location(model: Model) -> results.ModelLocation:
     return {
         "model": model.name,
         "host": model.address.host,
@@ -110,7 +103,7 @@ class Wanted(Choosing):
 
 
 @action(Grade.SENSITIVE)
-def consolidate(call: Call, args: Wanted) -> Consolidation:
+def consolidate(call: Call, args: Wanted) -> results.Consolidation:
     """Have the model judge related pairs as update, merge or distinct. Each step can be undone."""
     parts, turn = call.parts, Turn(attended=False)
     services = Services(parts.paths, args.zone or local_zone_name())

@@ -100,6 +100,6 @@ def _clauses(said: str) -> list[tuple[str, bool]]:
     found = []
     for sentence in split_sentences(said, at_every_stop=True):
         *firsts, last = _CLAUSE_END.split(sentence)
-        asks = sentence.rstrip().endswith(("?", "？")) and not _ASKS_TO_KEEP.search(sentence)
+        asks = sentence.endswith(("?", "？")) and not _ASKS_TO_KEEP.search(sentence)
         found += [*((clause, False) for clause in firsts), (last, asks)]
     return found
