@@ -27,7 +27,7 @@ class WrongPassphrase(Refusal):
     exit_code = Exit.DENIED
 
 
-def sealed(plain: BinaryIO, passphrase: str) -> Iterator[bytes]:
+def encrypt(plain: BinaryIO, passphrase: str) -> Iterator[bytes]:
     salt = os.urandom(_SALT_BYTES)
     cipher = _cipher(passphrase, salt)
     yield _FIRST_LINE + salt
@@ -35,8 +35,8 @@ def sealed(plain: BinaryIO, passphrase: str) -> Iterator[bytes]:
         yield cipher.encrypt(nonce, chunk, _FIRST_LINE)
 
 
-def unsealed(file: BinaryIO, passphrase: str) -> Iterator[bytes]:
-    """Raises InvalidTag at a later chunk that is damaged, or where the file was cut."""
+def decrypt(file: BinaryIO, passphrase: str) -> Iterator[bytes]:
+    """Yield plain chunks. Raises InvalidTag at a damaged later chunk, or where the file was cut."""
     if file.readline(len(_FIRST_LINE)) != _FIRST_LINE:
         raise Refusal("That backup comes from a newer Yantrik. Upgrade to restore it.")
     cipher = _cipher(passphrase, file.read(_SALT_BYTES).ljust(_SALT_BYTES))
@@ -52,7 +52,7 @@ def unsealed(file: BinaryIO, passphrase: str) -> Iterator[bytes]:
 
 
 def _numbered(stream: BinaryIO, size: int) -> Iterator[tuple[bytes, bytes]]:
-    """Each chunk of the stream after its nonce. An empty stream has one empty chunk."""
+    """Yield each chunk with its nonce. An empty stream has one empty chunk."""
     chunk = stream.read(size)
     for number in count():
         following = stream.read(size)
@@ -62,6 +62,6 @@ def _numbered(stream: BinaryIO, size: int) -> Iterator[tuple[bytes, bytes]]:
 
 
 def _cipher(passphrase: str, salt: bytes) -> AESGCM:
-    """The costs are RFC 9106's choice for machines with little memory, as for the vault."""
+    """Derive the key, at RFC 9106's costs for machines with little memory."""
     kdf = Argon2id(salt=salt, length=32, iterations=3, lanes=4, memory_cost=64 << 10)
     return AESGCM(kdf.derive(passphrase.encode()))

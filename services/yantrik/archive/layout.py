@@ -50,7 +50,7 @@ def is_encrypted(path: Path) -> bool:
 
 def write(output: BinaryIO, members: Iterable[Member], passphrase: str | None) -> None:
     chunks = _with_sum(_tar(members))
-    output.writelines(encryption.sealed(_as_file(chunks), passphrase) if passphrase else chunks)
+    output.writelines(encryption.encrypt(_as_file(chunks), passphrase) if passphrase else chunks)
 
 
 class Archive:
@@ -73,16 +73,14 @@ class Archive:
             raise Refusal(f"{path} comes from a newer Yantrik. Upgrade to restore it.")
 
     def store(self) -> Iterator[bytes]:
-        """Reads and checks the file again, and raises at the end if it has changed."""
+        """Yield the store's bytes, checking the file again. Raise at the end if it changed."""
         for member in self._members():
             if member.name == STORE:
                 yield from member.chunks
 
     def _members(self) -> Iterator[Member]:
         with self._path.open("rb") as file:
-            chunks = (
-                encryption.unsealed(file, self._passphrase) if self._passphrase else parts(file)
-            )
+            chunks = encryption.decrypt(file, self._passphrase) if self._passphrase else parts(file)
             stream = _as_file(self._checked(chunks))
             try:
                 with tarfile.open(fileobj=stream, mode="r|") as tar:
@@ -112,7 +110,7 @@ class Archive:
 
 
 def parts(stream: Any) -> Iterator[bytes]:
-    """A stream in pieces that each fit a request."""
+    """Split a stream into pieces that each fit a request."""
     return iter(partial(stream.read, PART_BYTES), b"")
 
 

@@ -16,7 +16,7 @@ NAMES = ("MACHINE.md", BLOCKLIST, SETTINGS)
 
 
 def folder() -> Path:
-    """The person's, also when root runs the command."""
+    """Return the person's settings folder, also when root runs the command."""
     paths = locate()
     return find_person(paths, load(paths, own_file=False))[1] if paths.system else paths.own_config
 
@@ -27,7 +27,7 @@ def gather() -> dict[str, bytes]:
 
 
 def put_back(name: str, content: bytes, *, replace: bool) -> Json:
-    """A file that differs is kept, unless `replace` sets it aside. Blocklists are merged."""
+    """Restore a file. One that differs is kept, or with `replace` set aside. Blocklists merge."""
     path = folder() / name
     present, text = read_edited(path), decode(content)
     if present.splitlines() == text.splitlines():
@@ -63,7 +63,7 @@ def _write(path: Path, content: bytes) -> None:
 
 
 def _missing_embedder(settings: str) -> str | None:
-    """A model that the settings name, without which the memory service would not start again."""
+    """Return the embedder that the settings name, if it is not installed."""
     from yantrik.models import library
 
     try:

@@ -10,10 +10,18 @@ from yantrik.cli.cards import say_nothing_found
 from yantrik.cli.connection import LONG_WAIT, memory, scope_options
 from yantrik.cli.tables import print_table
 from yantrik.surface.wire import Json
-from yantrik.terminal.output import counted, json_option, minute, paint, print_json, warn
+from yantrik.terminal.output import (
+    counted,
+    excerpt,
+    json_option,
+    minute,
+    paint,
+    print_json,
+    print_result,
+    warn,
+)
 
 _KINDS = ("prompt", "command", "edit", "commit", "session_end")
-_SHOWN_CHARACTERS = 200
 
 
 @click.command()
@@ -64,19 +72,16 @@ def _forget(args: Json, *, confirm: bool, as_json: bool) -> None:
             return
         click.confirm(f"Forget {events} for good?", abort=True)
         result = memory("forget_activity", LONG_WAIT, confirm=True, **args)
-    if as_json:
-        print_json(result)
-    else:
-        gone = counted(result["forgotten"], "captured event")
-        click.echo(f"Forgot {gone}. Fixes and memories that came of them stay.")
+    gone = counted(result["forgotten"], "captured event")
+    print_result(result, as_json, f"Forgot {gone}. Fixes and memories that came of them stay.")
 
 
 def _row(event: Json) -> tuple[str, ...]:
-    what = _cut(event["text"])
+    what = excerpt(event["text"])
     if event["kind"] == "commit":
         what = f"{(event['hash'] or '')[:8]} {what}"
     if error := event["error"].partition("\n")[0]:
-        what += "" if " exited with status " in error else f"  → {_cut(error)}"
+        what += "" if " exited with status " in error else f"  → {excerpt(error)}"
     return minute(event["at"]), event["writer"], Path(event["project"]).name, _outcome(event), what
 
 
@@ -87,8 +92,3 @@ def _outcome(event: Json) -> str:
         return str(event["kind"]).replace("_", " ")
     status = {None: "unknown", 0: "ok"}.get(event["status"], f"exit {event['status']}")
     return status if event["seconds"] is None else f"{status}, {event['seconds']:.1f} s"
-
-
-def _cut(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= _SHOWN_CHARACTERS else f"{line[:_SHOWN_CHARACTERS]}…"

@@ -74,6 +74,6 @@ def card(request: Json) -> str:
 
 
 def _exact(value: object) -> str:
-    """Every character shows, so that what is approved is what was read."""
+    """Escape unprintable characters, so that the person sees exactly what they approve."""
     text = json.dumps(value, ensure_ascii=False)
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 import click
 
+from yantrik.host.projects import grounding
 from yantrik.surface.wire import Json
 from yantrik.terminal.output import paint, plain, warn
 
@@ -21,11 +22,9 @@ def mark(trust: float) -> str:
 
 
 def check_files(memories: Iterable[Json]) -> None:
-    """Add the flag that a system service cannot, as it does not see the person's files."""
+    """Flag each memory as grounded or drifted. A system service cannot see the person's files."""
     for memory in memories:
         if memory["file"] and not {"grounded", "drifted"}.intersection(memory["flags"]):
-            from yantrik.host.projects import grounding
-
             memory["flags"].append(grounding(memory["file"], memory["file_hash"]))
 
 
@@ -38,8 +37,9 @@ def print_card(memory: Json, *details: str) -> None:
     day = said if said == happened else f"{said} (about {happened})"
     facts = paint("  ".join([memory["id"][:8], day, memory["kind"], memory["writer"]]), "dim")
     flags = [paint(flag, "yellow" if flag in _ALARMING else "green") for flag in memory["flags"]]
-    private = [paint(memory["sensitivity"], "cyan")] * (memory["sensitivity"] != "ordinary")
-    click.echo("  " + "  ".join([facts, *private, *flags]))
+    if memory["sensitivity"] != "ordinary":
+        flags.insert(0, paint(memory["sensitivity"], "cyan"))
+    click.echo("  " + "  ".join([facts, *flags]))
     for detail in details:
         click.echo(f"  {paint(_indented(detail), 'dim')}")
 

@@ -7,7 +7,7 @@ import click
 
 from yantrik.cli import minds, tool_minds
 from yantrik.cli.tables import print_table
-from yantrik.cli.tool_minds import Fate
+from yantrik.cli.tool_minds import MindChange
 from yantrik.cli.tool_reports import Report, print_reports
 from yantrik.connect import ledger, saved_files
 from yantrik.connect.tools import TOOLS
@@ -36,15 +36,15 @@ def connect(names: tuple[str, ...], new_token: bool, dry_run: bool, as_json: boo
     if not (names := names or _offer(as_json)):
         return
     # Whatever can be refused is refused before anything changes.
-    fates, reports = {}, []
+    planned, reports = {}, []
     for name in dict.fromkeys(names):
         plan = TOOLS[name].connecting(held := ledger.read(name))
         changes = plan.preview(held)
-        fates[name] = tool_minds.on_connecting(name, new_token=new_token, dry_run=dry_run)
+        planned[name] = tool_minds.on_connecting(name, new_token=new_token, dry_run=dry_run)
         plugin = _plugin(name, "TOKEN")
-        reports.append(Report(name, TOOLS[name].title, fates[name], changes, plan.notes, plugin))
-    done = (_connect(name, fate) for name, fate in fates.items())
-    _tell(reports if dry_run else done, dry_run, as_json)
+        reports.append(Report(name, TOOLS[name].title, planned[name], changes, plan.notes, plugin))
+    done = (_connect(name, mind) for name, mind in planned.items())
+    _print_finished(reports if dry_run else done, dry_run, as_json)
 
 
 @click.command(epilog=_NAMES)
@@ -58,36 +58,36 @@ def disconnect(names: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     for name in dict.fromkeys(names):
         plan = TOOLS[name].disconnecting(held := ledger.read(name))
         changes = plan.preview(held)
-        fate = "keep" if plan.shares_mind else tool_minds.on_disconnecting(name, held)
-        reports.append(Report(name, TOOLS[name].title, fate, changes, plan.notes))
+        mind = "keep" if plan.shares_mind else tool_minds.on_disconnecting(name, held)
+        reports.append(Report(name, TOOLS[name].title, mind, changes, plan.notes))
     done = (_disconnect(report.name, report.mind) for report in reports)
-    _tell(reports if dry_run else done, dry_run, as_json)
+    _print_finished(reports if dry_run else done, dry_run, as_json)
 
 
-def _connect(name: str, fate: Fate) -> Report:
+def _connect(name: str, mind: MindChange) -> Report:
     with ledger.changing(name) as held:
-        tool_minds.provide(name, fate, held)
+        tool_minds.provide(name, mind, held)
         plan = TOOLS[name].connecting(held)
         changes = plan.apply(held)
-    state = "connected" if changes or fate != "keep" else "already connected"
+    state = "connected" if changes or mind != "keep" else "already connected"
     plugin = _plugin(name, saved_files.saved_token(name))
-    return Report(name, f"{TOOLS[name].title}: {state}", fate, changes, plan.notes, plugin)
+    return Report(name, f"{TOOLS[name].title}: {state}", mind, changes, plan.notes, plugin)
 
 
-def _disconnect(name: str, fate: Fate) -> Report:
+def _disconnect(name: str, mind: MindChange) -> Report:
     with ledger.changing(name) as held:
         plan = TOOLS[name].disconnecting(held)
         changes = plan.apply(held)
         if not plan.shares_mind:
-            tool_minds.withdraw(name, fate, held)
+            tool_minds.withdraw(name, mind, held)
             held.files.clear()  # those that have moved or gone
-    if not changes and fate == "none":
-        return Report(name, f"{TOOLS[name].title}: was not connected", fate, [], [])
-    return Report(name, f"{TOOLS[name].title}: disconnected", fate, changes, plan.notes)
+    if not changes and mind == "none":
+        return Report(name, f"{TOOLS[name].title}: was not connected", mind, [], [])
+    return Report(name, f"{TOOLS[name].title}: disconnected", mind, changes, plan.notes)
 
 
-def _tell(reports: Iterable[Report], dry_run: bool, as_json: bool) -> None:
-    """A refused password for one tool does not hide that those before it are done."""
+def _print_finished(reports: Iterable[Report], dry_run: bool, as_json: bool) -> None:
+    """Print the reports of the finished tools, even if a later tool fails."""
     told = []
     try:
         for report in reports:

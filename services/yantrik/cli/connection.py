@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from yantrik.host.paths import locate
+from yantrik.host.projects import project_of
 from yantrik.host.zones import local_zone_name
 from yantrik.surface import apps
 from yantrik.surface.client import Client
@@ -19,7 +20,7 @@ LONG_WAIT = 1800.0  # for work that grows with the store
 
 
 def connect(service: str, timeout: float = 120) -> Client:
-    """To a service, or to `app-NAME`. With YANTRIK_TOKEN set, the command runs as that mind."""
+    """Return a client for a service or `app-NAME`. With YANTRIK_TOKEN set, it acts as that mind."""
     paths = locate()
     app = service.removeprefix(apps.PREFIX)
     socket = paths.socket(service) if app == service else apps.socket_of(paths, app)
@@ -45,12 +46,8 @@ def memory(action: str, timeout: float = 120, /, **args: Any) -> Json:
 
 
 def _project(ctx: click.Context, param: click.Parameter, path: str | None) -> str | None:
-    """Resolved here, since a system service cannot look into the person's folders."""
-    if path is None:
-        return None
-    from yantrik.host.projects import project_of
-
-    return project_of(path)
+    """Resolve the project here, since a system service cannot look into the person's folders."""
+    return None if path is None else project_of(path)
 
 
 def scope_options(command: Command) -> Command:

@@ -11,7 +11,7 @@ from yantrik.cli.connection import ask, connect, memory
 from yantrik.errors import YantrikError
 from yantrik.host.files import write_whole
 from yantrik.host.paths import locate
-from yantrik.terminal.output import counted, json_option, print_json, warn
+from yantrik.terminal.output import counted, json_option, print_json, print_result, warn
 
 _SCREENS = ("WAYLAND_DISPLAY", "DISPLAY", "BROWSER")
 
@@ -27,8 +27,7 @@ def console(only_print: bool, close: bool, as_json: bool) -> None:
     """
     if close:
         result = ask("grants", "close_console")
-        ended = f"Ended {counted(result['closed'], 'session')}."
-        print_json(result) if as_json else click.echo(ended)
+        print_result(result, as_json, f"Ended {counted(result['closed'], 'session')}.")
         return
     link, address = ask("grants", "console_link"), _address()
     url = f"{address}/#link={link['link']}"
@@ -75,7 +74,7 @@ def _address() -> str:
 
 
 def _open(url: str) -> bool:
-    """By way of a private file, since every account can read a browser's command line."""
+    """Open the URL through a private file, since any account can read a browser's arguments."""
     if not any(map(os.environ.get, _SCREENS)):
         return False
     paths, login = locate(), os.environ.get("XDG_RUNTIME_DIR")

@@ -1,4 +1,4 @@
-"""consolidate: have the model tidy related memories, see what it did, and undo it."""
+"""consolidate: have the model merge related memories, see what it did, and undo it."""
 
 from contextlib import suppress
 
@@ -9,9 +9,8 @@ from yantrik.cli.model_choice import overrides
 from yantrik.errors import YantrikError
 from yantrik.host.zones import local_zone_name
 from yantrik.surface.wire import Json
-from yantrik.terminal.output import counted, json_option, minute, paint, print_json, warn
+from yantrik.terminal.output import counted, excerpt, json_option, minute, paint, print_json, warn
 
-_PREVIEW_CHARACTERS = 200
 _MEANINGS = {"held": "waits for your review", "not applied": "not applied"}
 
 
@@ -112,7 +111,5 @@ def _print_step(step: Json, merged: str | None) -> None:
 
 
 def _print_side(label: str, text: str, writer: str = "person") -> None:
-    whole = " ".join(text.split())
-    shown = whole[:_PREVIEW_CHARACTERS] + "…" * (len(whole) > _PREVIEW_CHARACTERS)
     origin = "" if writer == "person" else paint(f"  from {writer}", "dim")
-    click.echo(f"  {paint(label.ljust(5), 'dim')}  {paint(shown)}{origin}")
+    click.echo(f"  {paint(label.ljust(5), 'dim')}  {paint(excerpt(text))}{origin}")

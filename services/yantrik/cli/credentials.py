@@ -20,9 +20,8 @@ def show(offer: Json) -> None:
     click.echo(paint(title, "yellow"))
     click.echo(plain(f"  {offer['text']}"))
     if more := len(offer["records"]) - 1:
-        click.echo(
-            paint(f"  So {'do' if more > 1 else 'does'} {counted(more, 'other record')}.", "dim")
-        )
+        verb = "do" if more > 1 else "does"
+        click.echo(paint(f"  So {verb} {counted(more, 'other record')}.", "dim"))
     names = ", ".join(dict.fromkeys(secret["name"] for secret in offer["secrets"]))
     click.echo(
         plain(f"  It is private now. Accept to put it in the vault as {names}, and redact it.")
@@ -43,11 +42,11 @@ def decide(offer_id: str, accept: bool, *, as_json: bool) -> None:
             click.echo(
                 "An ordinary word or short number is redacted only there, not in other texts."
             )
-        vault_unlock.tell_of_memory(result["memory"])
+        vault_unlock.report_redaction(result["memory"])
 
 
 def _move(offer_id: str) -> Json:
-    """The vault gets every value before any text is touched."""
+    """Move the secrets to the vault. All are stored there before any text is redacted."""
     offer = memory("credential_values", id=offer_id)
     vault_unlock.make_ready()
     held = {secret["name"] for secret in ask("vault", "list_secrets")["secrets"]}
@@ -66,7 +65,7 @@ def _move(offer_id: str) -> Json:
 
 
 def _store(secret: Json, held: set[str]) -> str:
-    """Under the first name that is free, or that has this value already."""
+    """Store the secret under the first name that is free or already has this value."""
     wanted = secret["name"]
     names = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
     name = next(n for n in names if n not in held or _value_of(n) == secret["value"])

@@ -52,9 +52,8 @@ def _examine(paths: Paths) -> list[Finding]:
     findings = [_check("settings", partial(_settings, paths))]
     if findings[0].ok:
         settings = load(paths, own_file=not paths.system)
-        findings.append(
-            _check("embedder", partial(_model, paths, settings.memory.embedder, "embedder"))
-        )
+        embedder = settings.memory.embedder
+        findings.append(_check("embedder", partial(_model, paths, embedder, "embedder")))
         findings.append(_check("reranker", partial(_reranker, paths, settings)))
     findings.append(_check("disk", partial(_disk, paths)))
     findings.append(_check("your files", partial(_own_files, paths)))
@@ -68,7 +67,7 @@ def _examine(paths: Paths) -> list[Finding]:
 
 
 def _ask_running(action: str) -> list[Json]:
-    """The answers of the memory, and of those others that run."""
+    """Run the action on the memory, and on each other running service that records damage."""
     answers = [memory(action, LONG_WAIT)]
     for service in _RECOVERING[1:]:
         with suppress(Unavailable):  # the findings that follow name it
@@ -77,7 +76,7 @@ def _ask_running(action: str) -> list[Json]:
 
 
 def _with_cause(paths: Paths, service: Finding) -> Finding:
-    """Under `yantrik up`, a service that could not start has said why at the end of its log."""
+    """Add the last error in the service's log, where `yantrik up` leaves why it did not start."""
     with suppress(OSError, IndexError):
         last = (paths.run / f"{service.name}.log").read_text(errors="replace").splitlines()[-1]
         if cause := last.partition(" ERROR ")[2]:
@@ -129,16 +128,15 @@ def _disk(paths: Paths) -> str:
 
 
 def _own_files(paths: Paths) -> str:
-    found = [
-        name for name in ("MACHINE.md", "blocklist.txt") if read_edited(paths.own_config / name)
-    ]
+    names = ("MACHINE.md", "blocklist.txt")
+    found = [name for name in names if read_edited(paths.own_config / name)]
     return f"{' and '.join(found) or 'no MACHINE.md or blocklist.txt'} in {paths.own_config}"
 
 
 def _store() -> str:
     found = memory("damage")
     if loss := found["loss"]:
-        raise YantrikError("\n".join([loss["summary"], *_ways_on(total=loss["total"])]))
+        raise YantrikError("\n".join([loss["summary"], *_recovery_steps(total=loss["total"])]))
     if files := found["set_aside"]:
         return (
             f"sound; {counted(len(files), 'damaged file')} set aside, which no forget reaches. "
@@ -148,27 +146,25 @@ def _store() -> str:
 
 
 def _repairs(services: list[str]) -> str:
-    """It fails only if something could not be recovered."""
+    """Describe the repairs. Raise only if something could not be recovered."""
     answers = {name: ask(name, "damage") for name in services}
     found = [repair for answer in answers.values() for repair in answer["repairs"]]
-    lines = [repair["summary"] for repair in found] + [repairs.TO_ACCEPT] * bool(found)
-    if aside := [
-        path for name in services if name != "memory" for path in answers[name]["set_aside"]
-    ]:
+    lines = [repair["summary"] for repair in found]
+    if found:
+        lines.append(repairs.TO_ACCEPT)
+    if aside := [path for n in services if n != "memory" for path in answers[n]["set_aside"]]:
         lines.append(f"Set aside: {', '.join(aside)}. To erase: yantrik doctor --erase-damaged")
     if any(repair["lost"] for repair in found):
         raise YantrikError("\n".join(lines))
     return "\n".join(lines) or "nothing to settle"
 
 
-def _ways_on(*, total: bool) -> list[str]:
+def _recovery_steps(*, total: bool) -> list[str]:
     rest = "start with an empty memory" if total else "keep what is left"
     ways = [f"To {rest}: yantrik doctor --accept-loss"]
     if latest := memory("check_backups", LONG_WAIT)["sound"]:
-        return [
-            f"To go back to the backup of {minute(latest['at'])}: yantrik restore latest",
-            *ways,
-        ]
+        when = minute(latest["at"])
+        return [f"To go back to the backup of {when}: yantrik restore latest", *ways]
     return ["There is no sound backup here. If you keep one elsewhere: yantrik restore FILE", *ways]
 
 

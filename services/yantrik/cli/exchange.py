@@ -16,12 +16,13 @@ from yantrik.cli.connection import LONG_WAIT, connect, memory, scope_options
 from yantrik.cli.tables import progress
 from yantrik.errors import Exit
 from yantrik.host.outputs import private_output, starts_with
+from yantrik.host.projects import project_of
 from yantrik.host.zones import local_zone_name
 from yantrik.readers import Item, Problem
 from yantrik.redaction.advice import TO_THE_VAULT
 from yantrik.surface.client import Client
 from yantrik.surface.wire import MAX_REQUEST_BYTES, Json
-from yantrik.terminal.output import counted, json_option, print_json, warn
+from yantrik.terminal.output import counted, json_option, print_json, print_result, warn
 
 _BATCH_RECORDS = 32  # small, so that other writers wait only briefly
 _BATCH_BYTES = MAX_REQUEST_BYTES - 4096
@@ -45,18 +46,13 @@ class Importer:
         if isinstance(item, Problem):
             self._note(item.line, "rejected" if item.on_purpose else "error", item.message)
             return
-        try:
-            size = len(json.dumps(item.record | self._defaults, allow_nan=False)) + 2
-        except ValueError:
-            self._note(item.line, "error", "NaN and Infinity are not JSON. Give a number.")
-            return
+        size = len(json.dumps(item.record | self._defaults)) + 2
         if size > _BATCH_BYTES:
             self._note(item.line, "error", "It is too large. Split it into texts of under 64 KiB.")
             return
-        other_sort = self._batch and self._batch[0].record.get("record") != item.record.get(
-            "record"
-        )
-        if other_sort or len(self._batch) == _BATCH_RECORDS or self._bytes + size > _BATCH_BYTES:
+        kind = item.record.get("record")
+        other_kind = self._batch and self._batch[0].record.get("record") != kind
+        if other_kind or len(self._batch) == _BATCH_RECORDS or self._bytes + size > _BATCH_BYTES:
             self.flush()
         self._batch.append(item)
         self._bytes += size
@@ -76,8 +72,6 @@ class Importer:
         if "record" not in record:
             record = self._defaults | {k: v for k, v in record.items() if v is not None}
             if isinstance(project := record.get("project"), str) and project.isprintable():
-                from yantrik.host.projects import project_of
-
                 record["project"] = project and project_of(project)
             return record
         if record["record"] == "triple" and "namespace" in self._defaults:
@@ -107,7 +101,7 @@ def import_(file: Path, format_: str | None, as_json: bool, **defaults: Any) -> 
     """
     file = Path("/dev/stdin") if file == Path("-") else file
     with connect("memory", LONG_WAIT) as client, progress() as bar:
-        # What gives no date was said by the time the file was saved, and must not pass for new.
+        # An undated record gets the file's time, so that it does not pass for new.
         saved = datetime.fromtimestamp(min(file.stat().st_mtime, time.time()), UTC)
         importer = Importer(client, defaults | {"at": saved.isoformat()})
         task = bar.add_task("Importing, line", total=_count_lines(file))
@@ -147,10 +141,8 @@ def export(file: str, as_json: bool) -> None:
             for line in _lines(_records()):
                 output.write(line)
                 written += 1
-        if as_json:
-            print_json({"file": file, "exported": written})
-        else:
-            click.echo(f"Wrote {counted(written, 'record')} to {file}. Forgetting cannot reach it.")
+        said = f"Wrote {counted(written, 'record')} to {file}. Forgetting cannot reach it."
+        print_result({"file": file, "exported": written}, as_json, said)
 
 
 def _is_an_export(path: Path) -> bool:

@@ -11,7 +11,7 @@ from yantrik.errors import Exit
 from yantrik.host.projects import project_of
 from yantrik.host.text import decode
 from yantrik.surface.wire import Json
-from yantrik.terminal.output import counted, json_option, paint, plain, print_json
+from yantrik.terminal.output import counted, json_option, paint, plain, print_json, print_result
 
 _HEADINGS = {
     "worked": ("Worked", "✓", "green"),
@@ -53,7 +53,7 @@ def find(error: tuple[str, ...], as_json: bool, **args: Any) -> None:
     """Look up an error, or the output on standard input. This is the default."""
     if not error and sys.stdin.isatty():
         raise click.UsageError("Give the error, or pipe the output in. Or see: yantrik fix list")
-    result = memory("find_fix", error=_error(" ".join(error) or "-"), **_here(args))
+    result = memory("find_fix", error=_error(" ".join(error) or "-"), **_with_project(args))
     _show(result, args, as_json, "Nothing is known about that error.")
 
 
@@ -64,7 +64,7 @@ def find(error: tuple[str, ...], as_json: bool, **args: Any) -> None:
 @json_option
 def list_(as_json: bool, **args: Any) -> None:
     """List this project's latest attempts."""
-    _show(memory("list_fixes", **_here(args)), args, as_json, "No fix is known here yet.")
+    _show(memory("list_fixes", **_with_project(args)), args, as_json, "No fix is known here yet.")
 
 
 @fix.command()
@@ -88,17 +88,16 @@ def add(error: str, attempt: str, everywhere: bool, as_json: bool, **args: Any) 
         raise click.UsageError("Give --worked or --did-not-work, not both.")
     args["outcome"] = outcomes[0]
     result = memory(
-        "add_fix", error=_error(error), fix=attempt, **args if everywhere else _here(args)
+        "add_fix",
+        error=_error(error),
+        fix=attempt,
+        **args if everywhere else _with_project(args),
     )
-    if as_json:
-        print_json(result)
-    elif result["id"]:
-        outcome = _HEADINGS[args["outcome"]][0].lower()
-        click.echo(f"Recorded as {result['id'][:8]} ({outcome}). {result['reason']}")
-    else:
-        click.echo(f"Not kept. {result['reason']}")
     if not result["id"]:
+        print_result(result, as_json, f"Not kept. {result['reason']}")
         sys.exit(Exit.FAILED)
+    outcome = _HEADINGS[args["outcome"]][0].lower()
+    print_result(result, as_json, f"Recorded as {result['id'][:8]} ({outcome}). {result['reason']}")
 
 
 @fix.command()
@@ -108,11 +107,8 @@ def add(error: str, attempt: str, everywhere: bool, as_json: bool, **args: Any) 
 def mark(fix_id: str, outcome: str, as_json: bool) -> None:
     """Say what came of trying a known fix."""
     result = memory("mark_fix", id=fix_id, outcome=outcome)
-    if as_json:
-        print_json(result)
-    else:
-        heading = _HEADINGS[result["outcome"]][0]
-        click.echo(f'{result["id"][:8]} is now under "{heading}": {_tally(result)}.')
+    heading = _HEADINGS[result["outcome"]][0]
+    print_result(result, as_json, f'{result["id"][:8]} is now under "{heading}": {_tally(result)}.')
 
 
 @fix.command()
@@ -121,13 +117,10 @@ def mark(fix_id: str, outcome: str, as_json: bool) -> None:
 def forget(fix_id: str, as_json: bool) -> None:
     """Delete an attempt, and keep it from being learned again."""
     result = memory("forget_fix", id=fix_id)
-    if as_json:
-        print_json(result)
-    else:
-        click.echo(f"Forgot {result['ids'][0][:8]}.")
+    print_result(result, as_json, f"Forgot {result['ids'][0][:8]}.")
 
 
-def _here(args: Json) -> Json:
+def _with_project(args: Json) -> Json:
     return args | {"project": args["project"] or project_of(".")}
 
 
@@ -148,7 +141,7 @@ def _show(result: Json, args: Json, as_json: bool, if_empty: str) -> None:
     sections = [(key, result[key]) for key in _HEADINGS if result[key]]
     for number, (key, fixes) in enumerate(sections):
         title, sign, colour = _HEADINGS[key]
-        click.echo("\n" * bool(number) + paint(title, bold=True))
+        click.echo(("\n" if number else "") + paint(title, bold=True))
         for one in fixes:
             steps = plain(one.get("fix") or one["tried"]).replace("\n", "\n    ")
             click.echo(f"  {paint(sign, colour)} {steps}")

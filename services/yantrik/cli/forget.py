@@ -7,11 +7,19 @@ import click
 
 from yantrik.cli import plans
 from yantrik.cli.connection import memory
-from yantrik.cli.purge import excerpt, tally
+from yantrik.cli.purge import short_text, tally
 from yantrik.cli.tables import print_table
 from yantrik.errors import Exit
 from yantrik.surface.wire import Json
-from yantrik.terminal.output import counted, json_option, minute, paint, print_json, warn
+from yantrik.terminal.output import (
+    counted,
+    json_option,
+    minute,
+    paint,
+    print_json,
+    print_result,
+    warn,
+)
 
 _PURGE_FOLLOWS = "It leaves the files' bytes within a minute, or now with: yantrik purge"
 _MOST_OFFERED = 10
@@ -60,14 +68,14 @@ def forget(
     args |= {"keep": list(keep), "also": list(also)}
     at_terminal = sys.stdin.isatty() and (topic is not None or sys.stdout.isatty()) and not as_json
     if at_terminal and not (confirm or dry_run):
-        forget_after_asking(args, _insist, only_if_more=topic is None)
+        forget_after_asking(args, _confirm_or_abort, only_if_more=topic is None)
     elif not dry_run and (confirm or topic is None):
-        drop(args, as_json=as_json)
+        forget_now(args, as_json=as_json)
     elif as_json:
         print_json(plans.preview(args))
     else:
         plans.show(plans.preview(args))
-        warn("Nothing was forgotten." + " To go ahead, add --confirm." * (not dry_run))
+        warn("Nothing was forgotten." + ("" if dry_run else " To go ahead, add --confirm."))
 
 
 @click.command()
@@ -87,10 +95,8 @@ def forgotten(text: tuple[str, ...], lift: str | None, as_json: bool) -> None:
         print_json(result)
     elif lift is not None:
         click.echo(f"Lifted {result['lifted'][:8]}. Agents and imports may bring that back.")
-    elif stones := result["tombstones"]:
-        rows = [
-            (s["id"][:8], minute(s["at"]), s["who"], s["subject"], s["records"]) for s in stones
-        ]
+    elif found := result["tombstones"]:
+        rows = [(t["id"][:8], minute(t["at"]), t["who"], t["subject"], t["records"]) for t in found]
         print_table(["Id", "When", "Who", "Forgot", "Records"], rows)
         click.echo(paint("\nTo lift one: yantrik forgotten --lift ID", "dim"))
     else:
@@ -100,23 +106,21 @@ def forgotten(text: tuple[str, ...], lift: str | None, as_json: bool) -> None:
 def forget_after_asking(
     args: Json, agrees: Callable[[str], bool], *, only_if_more: bool = False
 ) -> None:
-    """With `only_if_more`, a memory that takes only its own revisions goes without a question."""
+    """Show the plan and ask. With `only_if_more`, skip both if only the memory's revisions go."""
     plan = plans.preview(args)
     if _touches_more(plan) or not only_if_more:
         plans.show(plan)
         if also := _offer(plan):
             args = args | {"also": [*args.get("also", ()), *also]}
             plans.show(plan := plans.preview(args))
-        what = (
-            "this topic for good, and keep it out from now on" if "topic" in args else "it for good"
-        )
-        if not agrees(f"Forget {what}?"):
+        about_topic = "Forget this topic for good, and keep it out from now on?"
+        if not agrees(about_topic if "topic" in args else "Forget it for good?"):
             return
-    drop(args | {"seen": plan["fingerprint"]}, as_json=False)
+    forget_now(args | {"seen": plan["fingerprint"]}, as_json=False)
 
 
-def drop(args: Json, *, as_json: bool) -> None:
-    """`args` has an `id` or a `topic`."""
+def forget_now(args: Json, *, as_json: bool) -> None:
+    """Forget the `id` or `topic` in `args` without asking, and print what went."""
     result = plans.carry_out(args)
     if as_json:
         print_json(result)
@@ -129,7 +133,7 @@ def drop(args: Json, *, as_json: bool) -> None:
     else:
         what = counted(result["forgotten"], "memory", "memories and revisions")
         copies = f", with {counted(result['copies'], 'copy', 'copies')} filed elsewhere"
-        click.echo(f"Forgot {what}{copies * bool(result['copies'])}.")
+        click.echo(f"Forgot {what}{copies if result['copies'] else ''}.")
         if more := plans.others(result):
             click.echo(f"With that went {more}.")
     if result["brain"]:
@@ -146,21 +150,18 @@ def _touches_more(plan: Json) -> bool:
 def _offer(plan: Json) -> list[str]:
     """Ask about each memory that would come back, or stay although it holds the text."""
     offered = [*plan["returns"], *(stay for stay in plan["stays"] if stay["kind"] == "memory")]
-    questions = {one["id"]: f'Also forget "{excerpt(one["text"])}"?' for one in offered}
+    questions = {one["id"]: f'Also forget "{short_text(one["text"])}"?' for one in offered}
     asking = sys.stdin.isatty() and len(questions) <= _MOST_OFFERED
     return [name for name, question in questions.items() if asking and click.confirm(question)]
 
 
-def _insist(question: str) -> bool:
+def _confirm_or_abort(question: str) -> bool:
     return click.confirm(question, abort=True)
 
 
 def _forget_triples(parts: Json, *, as_json: bool) -> None:
     result = memory("forget_triples", **parts)
-    if as_json:
-        print_json(result)
-    else:
-        follows = _PURGE_FOLLOWS * bool(result["forgotten"])
-        click.echo(f"Forgot {counted(result['forgotten'], 'triple')}. {follows}".strip())
+    follows = f" {_PURGE_FOLLOWS}" if result["forgotten"] else ""
+    print_result(result, as_json, f"Forgot {counted(result['forgotten'], 'triple')}.{follows}")
     if not result["forgotten"]:
         sys.exit(Exit.NOT_FOUND)

@@ -140,7 +140,9 @@ def _approve(shown: Json, *, asking: bool, quiet: bool) -> Json:
     print_waiting(shown["minds"], err=quiet)
     for warning in shown["warnings"]:
         warn(warning)
-    password_follows = not shown["advisory"] and os.getuid() != 0  # which is question enough
+    password_follows = (
+        not shown["advisory"] and os.getuid() != 0
+    )  # the password prompt is confirmation enough
     if asking and sys.stdin.isatty() and not password_follows:
         click.confirm("Approve?", abort=True, err=True)
     sudo.insist_on_password()
@@ -160,7 +162,7 @@ def _check_here(file: Path) -> Json:
 
 
 def _text_of(path: Path) -> str:
-    """Empty only if there is nothing to lose."""
+    """Return the file's text, or "" if it is missing or blank. Raise if it cannot be read."""
     try:
         text = reader.read_text(path.resolve())
     except reader.BlankError:

@@ -32,14 +32,14 @@ class Finding:
         return {"name": self.name, "ok": self.ok, "summary": self.summary, "warning": self.warning}
 
 
-def service_health(patience: float = 10, names: Sequence[str] = SERVICES) -> list[Finding]:
+def service_health(timeout: float = 10, names: Sequence[str] = SERVICES) -> list[Finding]:
     """Ask each service how it is. One that does not answer is not ok."""
     with ThreadPoolExecutor(len(SERVICES)) as pool:  # so that frozen ones cost one wait
-        return list(pool.map(lambda name: _ask(name, patience), names))
+        return list(pool.map(lambda name: _ask(name, timeout), names))
 
 
 def starting() -> set[str]:
-    """The services that systemd has started, and that are not ready yet."""
+    """Return the services that systemd has started, and that are not ready yet."""
     if not locate().system:
         return set()
     command = ["systemctl", "list-units", "--state=start,start-pre", "--plain", "yantrik-*"]
@@ -64,16 +64,9 @@ def status(as_json: bool) -> None:
     paths, services = locate(), service_health()
     storage, ok = persistence.describe(paths.state), all(service.ok for service in services)
     if as_json:
-        print_json(
-            {
-                "ok": ok,
-                "version": __version__,
-                "services": [service.as_json() for service in services],
-                "persistent": storage.persistent,
-                "encrypted": storage.encrypted,
-                "state": str(paths.state),
-            }
-        )
+        checks = {"ok": ok, "version": __version__, "services": [s.as_json() for s in services]}
+        disk = {"persistent": storage.persistent, "encrypted": storage.encrypted}
+        print_json({**checks, **disk, "state": str(paths.state)})
     else:
         print_findings(services)
         storage_line = f"State in {paths.state} is {storage.summary}."
@@ -83,7 +76,7 @@ def status(as_json: bool) -> None:
 
 
 def _resting(name: str) -> str | None:
-    """What a service that starts on demand is waiting for. Asking it would wake it."""
+    """Return what an on-demand service waits for, without calling it, which would start it."""
     paths = locate()
     if not paths.system:
         return None
@@ -107,11 +100,11 @@ def _spool_warning() -> str:
     return "The spool is full, so hooks' events are being dropped." if is_full else ""
 
 
-def _ask(name: str, patience: float) -> Finding:
+def _ask(name: str, timeout: float) -> Finding:
     if waiting_for := _resting(name):
         return Finding(name, True, waiting_for)
     try:
-        with connect(name, patience) as client:
+        with connect(name, timeout) as client:
             state = client.call("app.describe")["state"]
     except YantrikError as error:
         warning = _spool_warning() if name == "memory" else ""

@@ -11,9 +11,7 @@ from yantrik.cli.cards import check_files, mark, print_card, say_nothing_found, 
 from yantrik.cli.connection import memory, scope_options, time_options
 from yantrik.cli.tables import print_table
 from yantrik.surface.wire import Json
-from yantrik.terminal.output import json_option, minute, paint, plain, print_json
-
-_LIST_CHARACTERS = 200
+from yantrik.terminal.output import excerpt, json_option, minute, paint, plain, print_json
 
 
 @click.command("list")
@@ -109,7 +107,6 @@ def _day_name(day: str) -> str:
 
 
 def _row(item: Json) -> list[str]:
-    text = " ".join(plain(item["text"]).split())
-    text = text if len(text) <= _LIST_CHARACTERS else f"{text[:_LIST_CHARACTERS]}…"
+    text = excerpt(plain(item["text"]))
     flags = f"  [{', '.join(item['flags'])}]" if item["flags"] else ""
     return [f"{mark(item['trust'])} {item['id'][:8]}", item["at"][11:16], text + flags]

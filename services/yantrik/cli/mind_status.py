@@ -84,4 +84,4 @@ def _namespaces(mind: Json) -> str:
     shared = "household" in mind["grants"]
     if mind["namespaces"] is None:
         return "all" if shared else "all but household"
-    return ", ".join(mind["namespaces"] + ["household"] * shared) or "none"
+    return ", ".join(mind["namespaces"] + (["household"] if shared else [])) or "none"

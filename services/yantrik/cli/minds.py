@@ -12,7 +12,7 @@ from yantrik.errors import YantrikError
 from yantrik.policy import editor, reader, rights
 from yantrik.policy.rights import FLAGS, HOUSEHOLD, Rights
 from yantrik.surface.wire import Denied, Json, Refusal
-from yantrik.terminal.output import json_option, paint, plain, print_json, warn
+from yantrik.terminal.output import json_option, paint, plain, print_json, print_result, warn
 
 _UNSANDBOXED = (
     "A mind that runs as you can act as you: its token only bounds what it gets through MCP, "
@@ -97,11 +97,8 @@ def list_(as_json: bool) -> None:
 @json_option
 def remove(name: str, as_json: bool) -> None:
     """Take away a mind's token and grants. Its memories stay."""
-    result = remove_mind(name)
-    if as_json:
-        print_json(result)
-    else:
-        click.echo(f"Removed {name}. To see what it wrote: yantrik list --writer {name}")
+    said = f"Removed {name}. To see what it wrote: yantrik list --writer {name}"
+    print_result(remove_mind(name), as_json, said)
 
 
 @mind.command()
@@ -118,7 +115,7 @@ def insist_on_person() -> None:
 
 
 def sound_grants() -> Json:
-    """What show_grants says, unless the file is damaged."""
+    """Return the result of show_grants. Raise if the grants file is damaged."""
     shown = ask("grants", "show_grants")
     if shown["damage"]:
         raise YantrikError(f"Mend the grants file first. {shown['damage']}")
@@ -130,7 +127,7 @@ def is_added(shown: Json, name: str) -> bool:
 
 
 def add_mind(shown: Json, name: str, given: Rights) -> Json:
-    """The entry goes in first, since the arbiter approves nothing that the file does not say."""
+    """Add a mind. Its entry is written first: the service approves only what the file says."""
     sudo.insist_on_password()
     path = Path(shown["file"])
     before, after = editor.set_entry(path, name, editor.entry_of(given))

@@ -10,7 +10,7 @@ import click
 
 from yantrik.errors import YantrikError
 from yantrik.host import paths, persistence
-from yantrik.terminal.output import json_option, print_json
+from yantrik.terminal.output import json_option, print_result
 
 
 @click.command()
@@ -27,19 +27,13 @@ def password(as_json: bool) -> None:
         persistence.describe(folder).persistent
         for folder in (paths.SYSTEM_STATE, paths.SYSTEM_CONFIG.parent)
     )
-    if as_json:
-        print_json({"account": account, "persistent": lasts})
-    elif lasts:
-        click.echo(f"The password of {account} is set. sudo asks for it from now on.")
-    else:
-        click.echo(
-            f"The password of {account} is set. sudo asks for it until shutdown: "
-            "there is no persistence disk to keep it on."
-        )
+    until = "from now on" if lasts else "until shutdown: there is no persistence disk to keep it on"
+    said = f"The password of {account} is set. sudo asks for it {until}."
+    print_result({"account": account, "persistent": lasts}, as_json, said)
 
 
 def own_account() -> str:
-    """The account at the keyboard. Under sudo that is the caller, not root."""
+    """Return the account at the keyboard. Under sudo that is the caller, not root."""
     if os.getuid() == 0 and (caller := os.environ.get("SUDO_USER")):
         return caller
     try:
@@ -51,7 +45,7 @@ def own_account() -> str:
 
 
 def has_password() -> bool | None:
-    """Whether the account's password is anything but empty; None if that cannot be told."""
+    """Return whether the account has a password, or None if that cannot be told."""
     try:
         status = subprocess.run(
             ["passwd", "--status", own_account()], check=True, capture_output=True, text=True
@@ -62,7 +56,7 @@ def has_password() -> bool | None:
 
 
 def choose(account: str) -> None:
-    """passwd does the asking, so the password never passes through this process."""
+    """Have passwd ask for a new password, so that it never passes through this process."""
     try:
         done = subprocess.run(["passwd", account], check=False, stdout=sys.__stderr__)
     except FileNotFoundError:

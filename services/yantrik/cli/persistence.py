@@ -74,9 +74,8 @@ def create(
         raise YantrikError(
             f"{path} is not a disk or a partition. To list them: yantrik persistence"
         )
-    options = (
-        ["--plain"] * plain + ["--json"] * as_json + [f"--erase={erase}"] * (erase is not None)
-    )
+    given = {"--plain": plain, "--json": as_json, f"--erase={erase}": erase is not None}
+    options = [option for option, wanted in given.items() if wanted]
     command = sudo.sudo(
         "yantrik.privileged.persistence", *options, str(path.resolve()), piped=not typed()
     )

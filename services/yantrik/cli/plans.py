@@ -7,7 +7,7 @@ import click
 
 from yantrik.cli.cards import triple_line
 from yantrik.cli.connection import LONG_WAIT, ask, memory
-from yantrik.cli.purge import excerpt, print_stays, tally
+from yantrik.cli.purge import print_stays, short_text, tally
 from yantrik.cli.tables import print_table
 from yantrik.errors import YantrikError
 from yantrik.host.paths import locate
@@ -19,12 +19,12 @@ _ALL = 1_000_000
 
 
 def preview(args: Json) -> Json:
-    """`args` has an `id` or a `topic`."""
-    return _asked(args | {"limit": _ALL}, for_good=False)
+    """Return what forgetting the `id` or `topic` in `args` would remove."""
+    return _plan(args | {"limit": _ALL}, for_good=False)
 
 
 def carry_out(args: Json) -> Json:
-    return _asked(args, for_good=True)
+    return _plan(args, for_good=True)
 
 
 def show(plan: Json) -> None:
@@ -34,11 +34,11 @@ def show(plan: Json) -> None:
     for triple in plan["matching_triples"]:
         click.echo(triple_line(triple))
     for other in plan["others"]:
-        click.echo(f"{other['kind']}: {excerpt(other['text'])}")
+        click.echo(f"{other['kind']}: {short_text(other['text'])}")
     if plan["brain"]:
         _heading(f"The brain would forget {tally(plan['brain'])}.")
     for reminder in plan["reminders"]:
-        click.echo(f"reminder: {excerpt(reminder['text'])}")
+        click.echo(f"reminder: {short_text(reminder['text'])}")
     show_what_stays(plan)
     if plan.get("near"):
         _heading("These would stay. To take them in, lower --closeness.")
@@ -64,9 +64,9 @@ def others(plan: Json) -> str:
     return tally({name: plan[name] for name in ("triples", "fixes", "activity")})
 
 
-def _asked(args: Json, *, for_good: bool) -> Json:
-    """The memory cannot read notes or reminders, so it is given their texts, a batch a call."""
-    reminders, brain = _brains_part(args.get("topic"))
+def _plan(args: Json, *, for_good: bool) -> Json:
+    """Ask the memory for the plan, sending it notes and reminders, which it cannot read itself."""
+    reminders, brain = _ask_brain(args.get("topic"))
     texts = [] if "YANTRIK_TOKEN" in os.environ else [*reminders.items(), *notes.read(locate())]
     plan, found = Json(), dict[str, str]()
     for batch in notes.batches(texts):
@@ -102,14 +102,14 @@ def _staying(found: Json, reminders: dict[str, str], going: list[str]) -> Iterat
             yield receipts.reminder(name) | {"text": reminders[name]}
 
 
-def _brains_part(topic: str | None) -> tuple[dict[str, str], Json]:
-    """Its reminders by id, and the counts of what it has about a topic."""
+def _ask_brain(topic: str | None) -> tuple[dict[str, str], Json]:
+    """Return the brain's reminders by id, and its counts of what it holds about a topic."""
     if "YANTRIK_TOKEN" in os.environ or not locate().has_run("brain"):
         return {}, {}
     try:
         reminders = {one["id"]: one["text"] for one in ask("brain", "reminders")["reminders"]}
         return reminders, ask("brain", "about_topic", topic=topic)["counts"] if topic else {}
-    except YantrikError as error:  # which must not stand in the way of forgetting
+    except YantrikError as error:  # an outage of the brain must not prevent forgetting
         warn(f"Reminders and notices with these words go too, uncounted. {error}")
         return {}, {}
 
@@ -122,5 +122,5 @@ def _row(match: Json) -> tuple[str, ...]:
     why = match["why"]
     if why == "copy":
         why = f"copy by {match['writer']} in {plain(match['project'] or match['namespace'])}"
-    text = excerpt(match["text"] or "(not this mind's to recall)")
+    text = short_text(match["text"] or "(not this mind's to recall)")
     return match["id"][:8], match["at"][:10], why, text

@@ -11,7 +11,8 @@ from yantrik.cli.tables import print_table
 from yantrik.host.paths import locate
 from yantrik.host.zones import local_zone_name
 from yantrik.surface.client import Unavailable
-from yantrik.terminal.output import json_option, print_json, warn
+from yantrik.surface.wire import Json
+from yantrik.terminal.output import json_option, print_json, print_result, warn
 
 
 @click.command()
@@ -20,12 +21,8 @@ from yantrik.terminal.output import json_option, print_json, warn
 def incognito(switch: str | None, as_json: bool) -> None:
     """Stop or resume all reading and recording of memory."""
     result = memory("incognito", on=switch and switch == "on")
-    if as_json:
-        print_json(result)
-    elif result["incognito"]:
-        click.echo("Incognito is on: nothing is read or kept until `yantrik incognito off`.")
-    else:
-        click.echo("Incognito is off.")
+    on = "Incognito is on: nothing is read or kept until `yantrik incognito off`."
+    print_result(result, as_json, on if result["incognito"] else "Incognito is off.")
 
 
 @click.command()
@@ -38,10 +35,7 @@ def classify(memory_id: str, sensitivity: str, as_json: bool) -> None:
     CLASS is ordinary, health, finance or private. Join several with +, as in health+private.
     """
     result = memory("set_sensitivity", id=memory_id, sensitivity=sensitivity)
-    if as_json:
-        print_json(result)
-    else:
-        click.echo(f"{result['id'][:8]} is now classed {result['sensitivity']}.")
+    print_result(result, as_json, f"{result['id'][:8]} is now classed {result['sensitivity']}.")
 
 
 @click.command()
@@ -69,19 +63,11 @@ def audit(allowed: bool, as_json: bool, **args: Any) -> None:
     elif not result["entries"]:
         warn("The audit log has no such entries.")
     else:
-        rows = [
-            (
-                e["at"][:19].replace("T", " "),
-                e["who"],
-                e["action"],
-                _short(e["id"] or ""),
-                e["outcome"],
-            )
-            for e in result["entries"]
-        ]
-        print_table(["When", "Who", "Action", "Id", "Outcome"], rows)
+        print_table(["When", "Who", "Action", "Id", "Outcome"], map(_row, result["entries"]))
 
 
-def _short(name: str) -> str:
-    """An id is cut to its start; the name of a mind or a backup is not."""
-    return name[:8] if re.fullmatch("[0-9a-f]{16}", name) else name
+def _row(entry: Json) -> tuple[str, ...]:
+    name = entry["id"] or ""
+    if re.fullmatch("[0-9a-f]{16}", name):  # an id, and not the name of a mind or a backup
+        name = name[:8]
+    return entry["at"][:19].replace("T", " "), entry["who"], entry["action"], name, entry["outcome"]

@@ -18,10 +18,9 @@ from yantrik.errors import Exit, YantrikError
 from yantrik.host.paths import Paths, locate
 from yantrik.purge import notes, receipts
 from yantrik.surface.wire import Denied, Json
-from yantrik.terminal.output import counted, json_option, paint, plain, print_json, warn
+from yantrik.terminal.output import counted, excerpt, json_option, paint, plain, print_json, warn
 
 _UNIT = "yantrik-vault-purge.service"
-_EXCERPT_CHARACTERS = 160
 _RECEIPT_BYTES = 16 << 10
 _COLOURS = {"clean": "green", "held": "yellow", "hits": "red"}
 _NOUNS = {
@@ -79,19 +78,18 @@ def print_stays(stays: Sequence[Mapping[str, Any]], total: int) -> None:
         name = stay["id"] if "/" in stay["id"] else stay["id"][:8]
         click.echo(plain(f"  The {stay['kind']} {name} {stay['why']}."))
         if stay.get("text"):
-            click.echo(f"      {excerpt(stay['text'])}")
+            click.echo(f"      {short_text(stay['text'])}")
         click.echo(paint(f"      To remove it: {stay['remove']}", "dim"))
     if total > len(stays):
         click.echo(f"  ... and {total - len(stays):,} more.")
 
 
-def excerpt(text: str) -> str:
-    line = " ".join(plain(text).split())
-    return line if len(line) <= _EXCERPT_CHARACTERS else f"{line[:_EXCERPT_CHARACTERS]}…"
+def short_text(text: str) -> str:
+    return excerpt(plain(text), 160)
 
 
 def _run_with_notes(paths: Paths) -> Receipt:
-    """The stored receipt says only that some note held the text. This looks now, and names it."""
+    """Run the purge, and add the notes that still hold the text, which receipts do not name."""
     in_notes = notes.holding(paths, _still_said)
     receipt = _run(paths)
     others = [stay for stay in receipt["stays"] if stay != notes.IN_A_NOTE]
@@ -142,7 +140,7 @@ def _show(receipt: Receipt, *, accepted: bool) -> None:
                 print_stays(earlier["stays"], earlier["stays_total"])
         return
     click.echo(
-        f"Erased {_erased(receipt)}, and rewrote {counted(len(receipt['rewritten']), 'file')}."
+        f"Erased {_purged(receipt)}, and rewrote {counted(len(receipt['rewritten']), 'file')}."
     )
     click.echo(paint(receipt["summary"], _COLOURS[receipt["outcome"]]))
     print_stays(receipt["stays"], receipt["stays_total"])
@@ -161,7 +159,7 @@ def _preview(result: Json, as_json: bool) -> None:
     if as_json:
         print_json(result | {"dry_run": True})
     elif result["rewritten"]:
-        click.echo(f"A purge would erase {_erased(result)}, and go through:")
+        click.echo(f"A purge would erase {_purged(result)}, and go through:")
         for path in result["rewritten"]:
             click.echo(f"  {plain(path)}")
     else:
@@ -172,7 +170,7 @@ def _list(found: list[Receipt], as_json: bool) -> None:
     if as_json:
         print_json({"receipts": found})
     elif found:
-        rows = [(_when(r), r["outcome"], len(r["checked"]), _erased(r)) for r in found]
+        rows = [(_when(r), r["outcome"], len(r["checked"]), _purged(r)) for r in found]
         print_table(["When", "Outcome", "Files searched", "Erased"], rows)
     else:
         warn("No purge has had anything to erase yet.")
@@ -182,5 +180,5 @@ def _when(receipt: Receipt) -> str:
     return f"{datetime.fromisoformat(receipt['started_at']).astimezone():%F %T}"
 
 
-def _erased(result: Mapping[str, Any]) -> str:
+def _purged(result: Mapping[str, Any]) -> str:
     return tally(result["erased"]) or "no live record"

@@ -8,6 +8,8 @@ import click
 
 from yantrik.cli.connection import memory, scope_options
 from yantrik.errors import Exit, YantrikError
+from yantrik.host.projects import file_hash
+from yantrik.host.text import decode
 from yantrik.surface.wire import MAX_REQUEST_BYTES, Json
 from yantrik.terminal.output import json_option, paint, plain, print_json
 
@@ -36,8 +38,6 @@ _KINDS = "user, note, decision, insight, preference, identity or file_edit"
 def remember(text: tuple[str, ...], file: Path | None, as_json: bool, **args: Any) -> None:
     """Keep a fact. Give - to read it from standard input."""
     if file:
-        from yantrik.host.projects import file_hash
-
         args |= {"file": str(file), "file_hash": file_hash(str(file))}
         if args["file_hash"] is None:
             raise YantrikError(f"{file} must be an ordinary file of at most 64 MiB.")
@@ -76,7 +76,5 @@ def report(result: Json, as_json: bool, *, can_force: bool = False) -> None:
 def _read(words: tuple[str, ...]) -> str:
     if words != ("-",):
         return " ".join(words)
-    from yantrik.host.text import decode
-
     # Enough to be refused for its size, and no more, however much is piped in.
     return decode(sys.stdin.buffer.read(MAX_REQUEST_BYTES // 7))

@@ -9,10 +9,10 @@ import click
 from yantrik.cli import credentials, plans
 from yantrik.cli.cards import INCOGNITO, print_card
 from yantrik.cli.connection import memory
-from yantrik.cli.forget import drop
+from yantrik.cli.forget import forget_now
 from yantrik.host.files import write_whole
 from yantrik.surface.wire import Json, NotFound, Refusal
-from yantrik.terminal.output import json_option, paint, plain, print_json, warn
+from yantrik.terminal.output import json_option, paint, plain, print_json, print_result, warn
 
 _MAX_SEARCHED = 10_000  # conflicts, for one that carries a given proposal
 _KEEP = {"older": "keep_a", "newer": "keep_b", "both": "keep_both"}
@@ -66,14 +66,14 @@ def go_through(only: Collection[str] | None = None, *, ask: bool) -> None:
     waiting = _waiting(only)
     if only is None and waiting["incognito"]:
         warn(INCOGNITO)
-    elif only is None and not any(waiting[sort] for sort in _SORTS):
+    elif only is None and not any(waiting[kind] for kind in _KINDS):
         click.echo("Nothing to review.")
-    for sort, take_up in _SORTS.items():
-        for item in waiting[sort]:
+    for kind, review_one in _KINDS.items():
+        for item in waiting[kind]:
             # An answer about one may have settled or changed the next.
-            fresh = [i for i in _waiting(only)[sort] if i["id"] == item["id"]] if ask else [item]
+            fresh = [i for i in _waiting(only)[kind] if i["id"] == item["id"]] if ask else [item]
             if fresh:
-                take_up(fresh[0], ask)
+                review_one(fresh[0], ask)
     if only is None and (left := waiting["total"] - len(waiting["conflicts"])):
         warn(f"{left:,} older conflicts come up once these are settled.")
 
@@ -90,22 +90,21 @@ def _waiting(only: Collection[str] | None = None) -> Json:
     def wanted(item: Json) -> bool:
         return any(proposal["id"] in only for proposal in item.get("proposals", [item]))
 
-    return found | {sort: list(filter(wanted, found[sort])) for sort in _SORTS}
+    return found | {kind: list(filter(wanted, found[kind])) for kind in _KINDS}
 
 
-def _take_up_conflict(conflict: Json, ask: bool) -> None:
-    _print_conflict(conflict)
-    if ask:
-        _ask_about(conflict)
-
-
-def _take_up_notes(proposal: Json, ask: bool) -> None:
-    _print_proposal(proposal)
+def _review_notes(proposal: Json, ask: bool) -> None:
+    title = f"\nProposal {proposal['id'][:8]}: {proposal['writer']} would change MACHINE.md"
+    click.echo(paint(title, "yellow"))
+    for line in proposal["diff"].splitlines():
+        click.echo(paint(line, {"+": "green", "-": "red"}.get(line[:1])))
+    if proposal["outdated"]:
+        warn("The file has changed since, so this can only be declined.")
     if ask and (answer := _choose("[a]ccept, [d]ecline, [s]kip", "ads")) != "s":
         _decide(proposal["id"], answer == "a", as_json=False)
 
 
-def _take_up_forgetting(proposal: Json, ask: bool) -> None:
+def _review_forgetting(proposal: Json, ask: bool) -> None:
     what = "this memory" if proposal["memory"] else f'the topic "{proposal["topic"]}"'
     title = f"\nProposal {proposal['id'][:8]}: {proposal['writer']} would forget {what}"
     click.echo(paint(plain(title), "yellow"))
@@ -121,21 +120,13 @@ def _target(proposal: Json) -> Json:
     return {"id": proposal["memory"]["id"]} if proposal["memory"] else {"topic": proposal["topic"]}
 
 
-def _take_up_credential(offer: Json, ask: bool) -> None:
+def _review_credential(offer: Json, ask: bool) -> None:
     credentials.show(offer)
     if ask and (answer := _choose("[a]ccept, [d]ecline, [s]kip", "ads")) != "s":
         credentials.decide(offer["id"], answer == "a", as_json=False)
 
 
-_SORTS = {
-    "conflicts": _take_up_conflict,
-    "proposals": _take_up_notes,
-    "forgetting": _take_up_forgetting,
-    "credentials": _take_up_credential,
-}
-
-
-def _print_conflict(conflict: Json) -> None:
+def _review_conflict(conflict: Json, ask: bool) -> None:
     click.echo(paint(f"\nConflict {conflict['id'][:8]}: {conflict['reason']}", "yellow"))
     print_card(conflict["memories"]["b"], "newer")
     print_card(conflict["memories"]["a"], "older")
@@ -143,6 +134,16 @@ def _print_conflict(conflict: Json) -> None:
         keep = {resolution: word for word, resolution in _KEEP.items()}.get(proposal["resolution"])
         wish = f"keep {keep}" if keep else f'rewrite as "{proposal["text"]}"'
         click.echo(plain(f"  {proposal['writer']} proposes: {wish} ({proposal['id'][:8]})"))
+    if ask:
+        _ask_about(conflict)
+
+
+_KINDS = {
+    "conflicts": _review_conflict,
+    "proposals": _review_notes,
+    "forgetting": _review_forgetting,
+    "credentials": _review_credential,
+}
 
 
 def _ask_about(conflict: Json) -> None:
@@ -167,19 +168,7 @@ def _choose(question: str, letters: str) -> str:
 
 def _resolve(conflict_id: str, resolution: str, text: str | None, as_json: bool) -> None:
     result = memory("resolve_conflict", id=conflict_id, resolution=resolution, text=text)
-    if as_json:
-        print_json(result)
-    else:
-        click.echo(_DONE[resolution])
-
-
-def _print_proposal(proposal: Json) -> None:
-    title = f"\nProposal {proposal['id'][:8]}: {proposal['writer']} would change MACHINE.md"
-    click.echo(paint(title, "yellow"))
-    for line in proposal["diff"].splitlines():
-        click.echo(paint(line, {"+": "green", "-": "red"}.get(line[:1])))
-    if proposal["outdated"]:
-        warn("The file has changed since, so this can only be declined.")
+    print_result(result, as_json, _DONE[resolution])
 
 
 def _decide(prefix: str, accept: bool, as_json: bool) -> None:
@@ -199,7 +188,7 @@ def _decide(prefix: str, accept: bool, as_json: bool) -> None:
 
 
 def _settlements(prefix: str) -> list[tuple[Json, list[Json]]]:
-    """Each conflict with those of its proposals that this id names. Its own id names all."""
+    """Return each conflict with its proposals that match the id. A conflict's id matches all."""
     conflicts = memory("conflicts", limit=_MAX_SEARCHED)["conflicts"]
     named = (
         (c, [p for p in c["proposals"] if p["id"].startswith(prefix) or c["id"].startswith(prefix)])
@@ -220,9 +209,8 @@ def _decide_settlement(
     for proposal in others:
         memory("close_proposal", id=proposal["id"], accepted=False)
     settle = f"yantrik review {conflict['id'][:8]} --keep older, newer or both"
-    _close(
-        last, False, f"Declined. The conflict stays open. To settle it: {settle}", as_json=as_json
-    )
+    done = f"Declined. The conflict stays open. To settle it: {settle}"
+    _close(last, False, done, as_json=as_json)
 
 
 def _decide_notes(proposal: Json, file: Path, accept: bool, *, as_json: bool) -> None:
@@ -237,7 +225,7 @@ def _decide_notes(proposal: Json, file: Path, accept: bool, *, as_json: bool) ->
 def _decide_forgetting(
     proposal: Json, accept: bool, *, as_json: bool, seen: str | None = None
 ) -> None:
-    """An accepted one needs no closing: it goes with what it named."""
+    """Accept or decline. An accepted proposal needs no closing: it is forgotten with its target."""
     if not accept:
         _close(proposal, False, "Declined. Nothing was forgotten.", as_json=as_json)
     elif proposal["outdated"]:
@@ -246,12 +234,9 @@ def _decide_forgetting(
             f"the correction too: yantrik forget {proposal['memory']['id'][:8]}"
         )
     else:
-        drop(_target(proposal) | {"seen": seen}, as_json=as_json)
+        forget_now(_target(proposal) | {"seen": seen}, as_json=as_json)
 
 
 def _close(proposal: Json, accepted: bool, done: str, *, as_json: bool) -> None:
     result = memory("close_proposal", id=proposal["id"], accepted=accepted)
-    if as_json:
-        print_json(result)
-    else:
-        click.echo(done)
+    print_result(result, as_json, done)

@@ -1,4 +1,4 @@
-"""`yantrik mind run`: the person's half. Root's half is the confinement package."""
+"""`yantrik mind run`: the person's half. Root's half is privileged/confinement."""
 
 import json
 import os
@@ -75,7 +75,7 @@ def check_project(project: Path, person: int, home: Path, paths: Paths) -> None:
 
 
 def _holds(outer: Path, inner: Path) -> bool:
-    """Judged by inode, so that neither a symlink nor a bind mount disguises a folder."""
+    """Return whether `outer` contains `inner`, by inode, so that links and mounts hide nothing."""
     above = {inner.resolve(), *inner.resolve().parents, *inner.parents}
     return outer.exists() and any(path.exists() and path.samefile(outer) for path in above)
 
@@ -87,13 +87,13 @@ def _hand_to_root(request: confinement.Request, *, piped: bool) -> int:
         file.flush()
         where = str(os.getpid()), str(file.fileno())
         command = sudo.sudo(confinement.__name__, *where, piped=piped)
-        signal.signal(signal.SIGINT, lambda *_: None)  # root's half hears Ctrl-C, and tidies up
+        signal.signal(signal.SIGINT, lambda *_: None)  # root's half handles Ctrl-C, and cleans up
         status = subprocess.run(command, check=False).returncode
     return status if status >= 0 else 128 - status
 
 
 def _has_terminal() -> bool:
-    """With one, sudo asks there, and all of a piped stdin is the command's."""
+    """Return whether sudo can ask on a terminal, which leaves a piped stdin to the command."""
     try:
         os.close(os.open("/dev/tty", os.O_RDWR))
     except OSError:

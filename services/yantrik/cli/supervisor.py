@@ -1,6 +1,5 @@
 """up and down: the daemons as the current user, without systemd or root."""
 
-import fcntl
 import os
 import select
 import signal
@@ -9,21 +8,21 @@ import struct
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from yantrik.cli.connection import SERVICES, connect
 from yantrik.errors import YantrikError
+from yantrik.host.files import closing_descriptor, sole_use
 from yantrik.host.paths import Paths, locate, model_cache
 from yantrik.host.settings import DEFAULT_EMBEDDER, load
 from yantrik.models import library
 from yantrik.surface.client import Unavailable
 from yantrik.surface.wire import Json, address
-from yantrik.terminal.output import json_option, print_json, warn
+from yantrik.terminal.output import json_option, print_json, print_result, warn
 
 _START_SECONDS = 300
 _STOP_SECONDS = 30
@@ -38,7 +37,7 @@ def up(detach: bool, as_json: bool) -> None:
     """Run the services as you, starting any that are down."""
     paths = _own_paths("start")
     _fetch_embedder(paths)
-    with _one_at_a_time(paths), ThreadPoolExecutor(len(SERVICES)) as pool:
+    with sole_use(paths.run, 0o700), ThreadPoolExecutor(len(SERVICES)) as pool:
         services = _all_or_none(paths, [pool.submit(_ensure_running, paths, n) for n in SERVICES])
     if as_json:
         print_json({"services": services})
@@ -47,7 +46,7 @@ def up(detach: bool, as_json: bool) -> None:
             verb = "started" if service["started"] else "was already running"
             click.echo(f"The {service['name']} service {verb} (pid {service['pid']}).")
     if not detach:
-        _stay(paths, services)
+        _wait_in_foreground(paths, services)
 
 
 @click.command()
@@ -55,12 +54,10 @@ def up(detach: bool, as_json: bool) -> None:
 def down(as_json: bool) -> None:
     """Stop the services that `yantrik up` started."""
     paths = _own_paths("stop")
-    with _one_at_a_time(paths):
+    with sole_use(paths.run, 0o700):
         stopped = [name for name in reversed(SERVICES) if _stop(paths, name)]
-    if as_json:
-        print_json({"stopped": stopped})
-    else:
-        click.echo(f"Stopped: {', '.join(stopped)}." if stopped else "Nothing was running.")
+    said = f"Stopped: {', '.join(stopped)}." if stopped else "Nothing was running."
+    print_result({"stopped": stopped}, as_json, said)
 
 
 def _own_paths(verb: str) -> Paths:
@@ -83,16 +80,8 @@ def _fetch_embedder(paths: Paths) -> None:
     library.need(name, "embedder", paths)
 
 
-@contextmanager
-def _one_at_a_time(paths: Paths) -> Iterator[None]:
-    paths.run.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with (paths.run / "up.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
-
-
 def _all_or_none(paths: Paths, starts: list[Future[Json]]) -> list[Json]:
-    """If one did not start, those that were just started do not stay behind."""
+    """Return the started services. If one failed, stop the newly started ones and raise."""
     services = [start.result() for start in starts if not start.exception()]
     if len(services) < len(starts):
         _stop_started(paths, services)
@@ -141,7 +130,8 @@ def _stop(paths: Paths, name: str) -> bool:
     pid = _listener(paths.socket(name))
     if pid is None:
         return False
-    with suppress(ProcessLookupError), _process(pid) as handle:  # it may exit by itself first
+    # It may exit by itself first.
+    with suppress(ProcessLookupError), closing_descriptor(os.pidfd_open(pid)) as handle:
         signal.pidfd_send_signal(handle, signal.SIGTERM)
         signal.pidfd_send_signal(handle, signal.SIGCONT)
         if not select.select([handle], [], [], _STOP_SECONDS)[0]:
@@ -151,7 +141,7 @@ def _stop(paths: Paths, name: str) -> bool:
     return True
 
 
-def _stay(paths: Paths, services: list[Json]) -> None:
+def _wait_in_foreground(paths: Paths, services: list[Json]) -> None:
     """Wait for Ctrl-C, or for a service to end; then stop those that this command started."""
     for signum in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(signum, signal.default_int_handler)
@@ -175,25 +165,15 @@ def _ping(name: str) -> int | None:
 
 
 def _listener(path: Path) -> int | None:
-    """The pid behind a socket, from the kernel: unlike a pid file, it is never out of date."""
+    """Ask the kernel for the pid behind a socket. Unlike a pid file, that is never out of date."""
     with socket.socket(socket.AF_UNIX) as probe, address(path) as name:
         probe.settimeout(_PING_SECONDS)
         try:
             probe.connect(name)
         except (FileNotFoundError, ConnectionRefusedError):
             return None
-        return int(
-            struct.unpack("iII", probe.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[0]
-        )
-
-
-@contextmanager
-def _process(pid: int) -> Iterator[int]:
-    handle = os.pidfd_open(pid)
-    try:
-        yield handle
-    finally:
-        os.close(handle)
+        credentials = probe.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
+        return int(struct.unpack("iII", credentials)[0])
 
 
 def _log(paths: Paths, name: str) -> Path:

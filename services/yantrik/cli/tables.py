@@ -1,20 +1,23 @@
-"""Tables and progress bars. Apart from output.py, because rich is slow to import."""
+"""Tables and progress bars. rich is imported only when one is drawn, because it loads slowly."""
 
 import os
 from collections.abc import Iterable, Sequence
-
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-from rich.table import Table
-from rich.text import Text
+from typing import TYPE_CHECKING
 
 from yantrik.terminal.output import plain
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 _PIPED_WIDTH = 100_000  # a row a line, for grep
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Only the last column wraps. With empty headings it is a list of fields."""
+    """Print a table whose last column wraps. With empty headings it is a list of fields."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
     console = Console(highlight=False, color_system=None if os.environ.get("NO_COLOR") else "auto")
     if not console.is_terminal:
         console.width = _PIPED_WIDTH
@@ -29,7 +32,10 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     console.file.flush()
 
 
-def progress() -> Progress:
+def progress() -> "Progress":
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
     console = Console(stderr=True)
     columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)

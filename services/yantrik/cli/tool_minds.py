@@ -15,10 +15,10 @@ from yantrik.terminal.output import warn
 
 GRANTS = ("recall_ordinary", "remember", "forget")
 
-Fate = Literal["add", "renew", "keep", "remove", "none", "unknown"]
+MindChange = Literal["add", "renew", "keep", "remove", "none", "unknown"]
 
 
-def on_connecting(name: str, *, new_token: bool, dry_run: bool) -> Fate:
+def on_connecting(name: str, *, new_token: bool, dry_run: bool) -> MindChange:
     try:
         shown = minds.sound_grants()
     except Unavailable as error:
@@ -38,8 +38,8 @@ def on_connecting(name: str, *, new_token: bool, dry_run: bool) -> Fate:
     )
 
 
-def on_disconnecting(name: str, ledger: Ledger) -> Fate:
-    """A mind with some other token is one that the person has taken over."""
+def on_disconnecting(name: str, ledger: Ledger) -> MindChange:
+    """Decide what happens to the mind. It stays if the person has given it another token."""
     if not (ledger.made_mind or saved_files.saved_token(name)):
         return "none"
     try:
@@ -51,21 +51,21 @@ def on_disconnecting(name: str, ledger: Ledger) -> Fate:
         return "unknown"
 
 
-def provide(name: str, fate: Fate, ledger: Ledger) -> None:
-    if fate == "add":
+def provide(name: str, change: MindChange, ledger: Ledger) -> None:
+    if change == "add":
         token = minds.add_mind(minds.sound_grants(), name, Rights(frozenset(GRANTS)))["token"]
         ledger.made_mind = True
-    elif fate == "renew":
+    elif change == "renew":
         token = minds.rotate_token(name)["token"]
     else:
         return
     saved_files.save_token(name, token)
 
 
-def withdraw(name: str, fate: Fate, ledger: Ledger) -> None:
-    if fate == "remove":
+def withdraw(name: str, change: MindChange, ledger: Ledger) -> None:
+    if change == "remove":
         minds.remove_mind(name)
-    saved_files.drop_token(name)
+    saved_files.delete_token(name)
     ledger.made_mind = False
 
 

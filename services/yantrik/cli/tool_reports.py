@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import click
 
-from yantrik.cli.tool_minds import GRANTS, Fate
+from yantrik.cli.tool_minds import GRANTS, MindChange
 from yantrik.connect.plans import Change
 from yantrik.surface.wire import Json
 from yantrik.terminal.output import paint, plain, print_json
@@ -36,7 +36,7 @@ _COLOURS = {"+": "green", "-": "red", "@": "dim"}
 class Report(NamedTuple):
     name: str
     headline: str
-    mind: Fate
+    mind: MindChange
     changes: Sequence[Change]
     notes: Sequence[str]
     plugin: Json | None = None  # settings for the person to paste
@@ -76,10 +76,5 @@ def _as_json(report: Report) -> Json:
         }
         for change in report.changes
     ]
-    plugin = {"plugin": report.plugin} if report.plugin else {}
-    return {
-        "name": report.name,
-        "mind": report.mind,
-        "files": files,
-        "notes": report.notes,
-    } | plugin
+    fields = {"name": report.name, "mind": report.mind, "files": files, "notes": report.notes}
+    return fields | ({"plugin": report.plugin} if report.plugin else {})

@@ -11,6 +11,7 @@ import click
 
 from yantrik.cli import vault_unlock
 from yantrik.cli.connection import ask
+from yantrik.cli.tables import print_table
 from yantrik.errors import Exit
 from yantrik.host import dumps
 from yantrik.host.zones import local_zone_name
@@ -19,7 +20,16 @@ from yantrik.surface import secret_limits as limits
 from yantrik.surface.client import RemoteError
 from yantrik.surface.wire import Json, Refusal
 from yantrik.terminal import secret_input
-from yantrik.terminal.output import complain, counted, json_option, minute, plain, print_json, warn
+from yantrik.terminal.output import (
+    complain,
+    counted,
+    json_option,
+    minute,
+    plain,
+    print_json,
+    print_result,
+    warn,
+)
 from yantrik.terminal.secret_input import NoSecretArguments
 
 _VARIABLE = re.compile("[A-Za-z_][A-Za-z0-9_]*")
@@ -53,7 +63,7 @@ def init(as_json: bool) -> None:
     """Make the vault, and leave it unlocked."""
     if not secret_input.typed():
         [passphrase] = secret_input.piped_passphrases("the passphrase")
-    elif vault_unlock.standing().get("exists", True):
+    elif vault_unlock.vault_state().get("exists", True):
         passphrase = ""  # do not ask for one in vain: the service says why it refuses
     else:
         warn("Without this passphrase the secrets are lost: it cannot be reset.")
@@ -67,7 +77,7 @@ def init(as_json: bool) -> None:
 def unlock(as_json: bool) -> None:
     """Unlock the vault until it is locked or lies idle."""
     if secret_input.typed():
-        vault_unlock.need_vault(vault_unlock.standing())
+        vault_unlock.need_vault(vault_unlock.vault_state())
         result = vault_unlock.unlock_by_prompt()
     else:
         [passphrase] = secret_input.piped_passphrases("the passphrase")
@@ -98,7 +108,7 @@ def store(name: str, replace: bool, no_redact: bool, as_json: bool) -> None:
     name = limits.checked_name(name)
     # First, since the command that feeds the pipe may be asking on this terminal too.
     value = None if secret_input.typed() else limits.checked_value(secret_input.value(name))
-    replace = _make_way(name, replace)
+    replace = _may_replace(name, replace)
     value = value or secret_input.value(name)
     result = ask("vault", "store", name=name, value=value, replace=replace, redact=not no_redact)
     verb = {"stored": "Stored", "replaced": "Replaced", "unchanged": "Already stored:"}
@@ -119,7 +129,7 @@ def store(name: str, replace: bool, no_redact: bool, as_json: bool) -> None:
 def generate(name: str, replace: bool, as_json: bool, **recipe: Any) -> None:
     """Keep a new random secret, without showing it."""
     name = limits.checked_name(name)
-    result = ask("vault", "generate", name=name, replace=_make_way(name, replace), **recipe)
+    result = ask("vault", "generate", name=name, replace=_may_replace(name, replace), **recipe)
     message = f"Generated {name}, of {result['length']} characters. `yantrik vault get` shows it."
     _report(result, as_json, message)
 
@@ -144,8 +154,6 @@ def get(name: str, no_newline: bool, as_json: bool) -> None:
 @json_option
 def list_(as_json: bool) -> None:
     """List the secrets' names."""
-    from yantrik.cli.tables import print_table
-
     vault_unlock.offer_unlock()
     result = ask("vault", "list_secrets", zone=local_zone_name())
     if as_json:
@@ -179,7 +187,7 @@ def delete(name: str, yes: bool, as_json: bool) -> None:
 def passwd(as_json: bool) -> None:
     """Change the passphrase. Piped, it reads the old one and then the new, one a line."""
     if secret_input.typed():
-        vault_unlock.need_vault(vault_unlock.standing())
+        vault_unlock.need_vault(vault_unlock.vault_state())
         old, new = secret_input.hidden("Current passphrase: "), secret_input.new_passphrase()
     else:
         old, new = secret_input.piped_passphrases("the current passphrase", "the new one")
@@ -188,7 +196,7 @@ def passwd(as_json: bool) -> None:
 
 class _KeepsSeparator(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """Click drops the first `--`, which here parts the secrets from the command."""
+        """Keep the first `--`, which click would drop: it separates secrets from the command."""
         asks_help = bool(args) and args[0] in ctx.help_option_names
         return super().parse_args(ctx, args if asks_help else ["--", *args])
 
@@ -223,7 +231,7 @@ def run(core_limits: tuple[int, int], words: tuple[str, ...]) -> None:
 
 
 def _parse_run(words: tuple[str, ...]) -> tuple[dict[str, str], tuple[str, ...]]:
-    """Each variable's secret, and the command."""
+    """Return the secret's name for each variable, and the command."""
     split = words.index("--") if "--" in words else 0
     pairs, command = words[:split], words[split + 1 :]
     if not (pairs and command and command[0]):
@@ -239,7 +247,7 @@ def _parse_run(words: tuple[str, ...]) -> tuple[dict[str, str], tuple[str, ...]]
     return names, command
 
 
-def _make_way(name: str, replace: bool) -> bool:
+def _may_replace(name: str, replace: bool) -> bool:
     """Unlock, and settle whether a secret of this name may be written over."""
     vault_unlock.offer_unlock()
     if replace or not secret_input.attended() or not _holds(name):
@@ -259,9 +267,6 @@ def _until(result: Json) -> str:
 
 
 def _report(result: Json, as_json: bool, message: str) -> None:
-    if as_json:
-        print_json(result)
-        return
-    click.echo(plain(message))
-    if "memory" in result:
-        vault_unlock.tell_of_memory(result["memory"])
+    print_result(result, as_json, message)
+    if "memory" in result and not as_json:
+        vault_unlock.report_redaction(result["memory"])

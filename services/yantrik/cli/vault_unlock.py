@@ -13,8 +13,8 @@ from yantrik.terminal.output import counted, warn
 _TRIES = 3
 
 
-def standing() -> Json:
-    """Empty for a mind, whose action is then refused."""
+def vault_state() -> Json:
+    """Return the vault's state. It is empty for a mind, whose action is then refused."""
     with connect("vault") as client:
         state: Json = client.call("app.describe")["state"]
     return state
@@ -27,10 +27,10 @@ def need_vault(state: Json) -> None:
 
 
 def offer_unlock() -> None:
-    if secret_input.attended() and not (state := standing()).get("unlocked", True):
+    if secret_input.attended() and not (state := vault_state()).get("unlocked", True):
         need_vault(state)
         warn("The vault is locked.")
-        tell_of_memory(unlock_by_prompt()["memory"], aside=True)
+        report_redaction(unlock_by_prompt()["memory"], aside=True)
 
 
 def unlock_by_prompt() -> Json:
@@ -44,7 +44,7 @@ def unlock_by_prompt() -> Json:
     return ask("vault", "unlock", passphrase=secret_input.hidden("Passphrase: "))
 
 
-def tell_of_memory(memory: Json, *, aside: bool = False) -> None:
+def report_redaction(memory: Json, *, aside: bool = False) -> None:
     if memory["redacted"]:
         copies = counted(memory["redacted"], "earlier copy", "earlier copies")
         rest = " The purger erases the bytes next; `yantrik purge` waits for it."
@@ -57,15 +57,15 @@ def tell_of_memory(memory: Json, *, aside: bool = False) -> None:
 
 
 def make_ready() -> None:
-    """To store a secret. With nobody to ask, the service's refusal says what to do."""
-    if secret_input.attended() and not standing().get("exists", True):
+    """Create or unlock the vault, if somebody is there to ask. If not, the service will refuse."""
+    if secret_input.attended() and not vault_state().get("exists", True):
         warn("The key goes into the vault, which is made now. Its passphrase cannot be reset.")
         ask("vault", "init", passphrase=secret_input.new_passphrase())
     offer_unlock()
 
 
 def lend_model_key(llm: Json | None) -> None:
-    """The shell keeps it until it stops, so this asks once a login."""
+    """Have the shell fetch the model's key from the vault. It keeps it until logout."""
     try:
         ask("shell", "fetch_key", llm=llm)
     except RemoteError as error:

@@ -51,7 +51,7 @@ def welcome(brief: bool, as_json: bool) -> None:
 
 
 def _health() -> list[Finding]:
-    """At boot the person waits for the memory alone. Calls to the others wait their turn."""
+    """Return each service's health. At boot, wait for the memory alone, and not for the others."""
     if "memory" in (late := starting()):
         click.echo("Waiting for the memory to start (Ctrl-C skips this)...", err=True)
         service_health(_START_SECONDS, ["memory"])

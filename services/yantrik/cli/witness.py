@@ -96,9 +96,8 @@ def _proof_fields(proof: Json) -> list[tuple[str, str]]:
 
 
 def _read_proof(file: str) -> Json:
-    text = (
-        decode(sys.stdin.buffer.read(MAX_EDITED_BYTES)) if file == "-" else read_edited(Path(file))
-    )
+    piped = file == "-"
+    text = decode(sys.stdin.buffer.read(MAX_EDITED_BYTES)) if piped else read_edited(Path(file))
     try:
         document = dict(json.loads(text))
     except (ValueError, TypeError, RecursionError):

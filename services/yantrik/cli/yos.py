@@ -10,13 +10,15 @@ import click
 
 from yantrik import __version__
 from yantrik.cli.connection import LONG_WAIT, SERVICES, connect
+from yantrik.cli.tables import print_table
 from yantrik.errors import YantrikError
+from yantrik.host.files import piped_lines
 from yantrik.host.paths import locate
 from yantrik.host.zones import local_zone_name
 from yantrik.surface import apps
 from yantrik.surface.client import Client, Unavailable
 from yantrik.surface.wire import Json
-from yantrik.terminal.output import json_option, paint, plain, print_json, run, warn
+from yantrik.terminal.output import json_option, paint, plain, print_json, print_result, run, warn
 
 _WAKE_SECONDS = 120
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]*")
@@ -39,10 +41,8 @@ def cli() -> None:
 @json_option
 def ls(as_json: bool) -> None:
     """List the services and apps."""
-    from yantrik.cli.tables import print_table
-
     _wake_shell()
-    found = [_glance(name) for name in _names()]
+    found = [_summary(name) for name in _names()]
     if as_json:
         print_json({"apps": found})
     elif found:
@@ -69,7 +69,7 @@ def describe(app: str, as_json: bool) -> None:
     click.echo(paint("\nActions", bold=True))
     for action in found["actions"]:
         schema = action["parameters"]
-        names = [n + "*" * (n in schema.get("required", ())) for n in schema["properties"]]
+        names = [f"{n}*" if n in schema.get("required", ()) else n for n in schema["properties"]]
         click.echo(f"  {paint(action['name'], 'cyan')} ({action['permission']})")
         for line in (action["description"], " ".join(sorted(names, key=lambda n: n[-1] != "*"))):
             click.echo(click.wrap_text(plain(line), 80, "    ", "    "))
@@ -92,10 +92,7 @@ def act(app: str, action: str, pairs: tuple[str, ...], as_json: bool, **terms: s
         args = {"zone": local_zone_name()} if "zone" in schemas else {}
         args.update(_typed(pair, schemas) for pair in pairs)
         result = client.call("app.act", action=action, args=args, **terms)["result"]
-    if as_json:
-        print_json(result)
-    else:
-        click.echo(plain(json.dumps(result, indent=2, ensure_ascii=False)))
+    print_result(result, as_json, json.dumps(result, indent=2, ensure_ascii=False))
 
 
 def _names() -> list[str]:
@@ -105,7 +102,7 @@ def _names() -> list[str]:
 
 
 def _wake_shell() -> None:
-    """Under systemd, the person's own apps have no sockets until it has started."""
+    """Start the shell service: under systemd, the person's apps have no sockets until then."""
     if locate().system:
         with suppress(Unavailable), connect("shell", _WAKE_SECONDS) as shell:
             shell.call("rpc.ping")
@@ -121,7 +118,7 @@ def _connect(app: str, timeout: float = LONG_WAIT) -> Client:
     return connect(app if is_service else apps.PREFIX + app, timeout)
 
 
-def _glance(name: str) -> Json:
+def _summary(name: str) -> Json:
     try:
         with _connect(name, 10) as client:
             return {"app": name, "answers": True, "summary": client.call("app.describe")["summary"]}
@@ -130,7 +127,7 @@ def _glance(name: str) -> Json:
 
 
 def _typed(pair: str, schemas: Json) -> tuple[str, Any]:
-    """So that text=2024 stays text and top_k=3 becomes a number."""
+    """Parse KEY=VALUE by the action's schema: text=2024 stays text, and top_k=3 is a number."""
     name, equals, value = pair.partition("=")
     if not equals:
         raise click.UsageError(f"{pair!r} is not KEY=VALUE. Quote a value that has spaces.")
@@ -157,8 +154,6 @@ def _secret(name: str, given: str) -> str:
         )
     if sys.stdin.isatty():
         return str(click.prompt(name, hide_input=True, err=True))
-    from yantrik.host.files import piped_lines
-
     return next(piped_lines(sys.stdin.buffer), "")
 
 

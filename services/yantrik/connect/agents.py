@@ -23,7 +23,7 @@ _MILLISECONDS = _SECONDS * 1000
 
 @dataclass(frozen=True)
 class Agent:
-    name: str  # of its program too
+    name: str  # also the name of its program
     title: str
     files: Callable[[], dict[Path, str]]  # each with its role; the hooks' file comes first
     hooks: Sequence[Hook]
@@ -44,7 +44,7 @@ class Agent:
         return Plan(steps, [f"Restart {self.title}. {self.trust}"])
 
     def disconnecting(self, ledger: Ledger) -> Plan:
-        # The ledger knows of folders that a variable chose in some other shell.
+        # The ledger also has files whose folder was chosen by a variable in another shell.
         files = {path: touched.role for path, touched in ledger.files.items()} | self.files()
         steps = [
             Edit(path, partial(self._remove, role), removing=True, seed=_seed(path))
@@ -81,7 +81,7 @@ class Agent:
 
 
 def chosen_folder(variable: str, default: str = "") -> Path:
-    """The folder that a variable names, or else that one in the home folder."""
+    """Return the folder that the variable names, or else `default` in the home folder."""
     return Path(os.environ.get(variable) or Path.home() / default).expanduser().absolute()
 
 

@@ -6,7 +6,7 @@ from yantrik.connect.draft import Draft
 
 
 def put(draft: Draft, name: str, lines: list[str], *, at_top: bool = False) -> None:
-    """At the end, or with `at_top` under the first line. One that is there stays in its place."""
+    """Update the block in place, or add it at the end, or with `at_top` under the first line."""
     opening, closing = _marks(name)
     block = "\n".join([opening, *lines, closing])
     if span := _find(draft, name):

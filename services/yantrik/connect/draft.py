@@ -35,12 +35,12 @@ class Draft:
             self.text = self.text[:start] + added + self.text[end:]
 
     def add_paragraph(self, body: str, newline: str) -> None:
-        """At the end, which keeps or lacks its newline as before."""
+        """Append a paragraph. The file ends with a newline only if it did before."""
         end = len(self.text.removesuffix(newline))
         self.splice(end, end, newline * 2 + body if self.text else body + newline)
 
     def cut_paragraph(self, start: int, end: int, newline: str) -> None:
-        """Whole lines, less their last newline, and the blank line that add_paragraph put in."""
+        """Undo add_paragraph: cut these lines and the blank line before them."""
         if start:
             start = len(self.text[:start].removesuffix(newline).removesuffix(newline))
         elif after := re.match(r"(\r?\n){1,2}", self.text[end:]):

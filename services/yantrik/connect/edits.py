@@ -20,7 +20,7 @@ _TRIES = 5
 _BOM = "\ufeff"
 
 
-class _Overtaken(Exception):
+class _ChangedMeanwhile(Exception):
     """Another program wrote the file meanwhile."""
 
 
@@ -39,10 +39,10 @@ class Edit:
     removing: bool = False
     seed: str = ""  # what a missing or blank file starts from
     mode: int = 0o600  # of a new file
-    disposable: bool = False  # with only the seed left it is ours, whatever the ledger says
+    disposable: bool = False  # delete it if only the seed is left, even if we did not create it
 
     def preview(self, ledger: Ledger) -> Change | None:
-        outcome = self._work_out(ledger)
+        outcome = self._compute(ledger)
         if outcome.before == outcome.after:
             return None
         need_writable(self.path)
@@ -50,10 +50,10 @@ class Edit:
 
     def apply(self, ledger: Ledger) -> Change | None:
         for _ in range(_TRIES):
-            outcome = self._work_out(ledger)
+            outcome = self._compute(ledger)
             try:
                 change = self._write(outcome) if outcome.before != outcome.after else None
-            except _Overtaken:
+            except _ChangedMeanwhile:
                 continue
             if self.removing:
                 ledger.files.pop(self.path, None)
@@ -62,7 +62,7 @@ class Edit:
             return change
         raise YantrikError(f"{self.path} keeps changing. Close its program, and run this again.")
 
-    def _work_out(self, ledger: Ledger) -> _Outcome:
+    def _compute(self, ledger: Ledger) -> _Outcome:
         touched = ledger.files.get(self.path, Touched(role=self.role)).model_copy(deep=True)
         before = read_bytes(self.path)
         whole = decode(self.path, before or b"")
@@ -79,14 +79,15 @@ class Edit:
             if touched.created or self.disposable:
                 return _Outcome(before, None, Change(self.path, "delete", draft.splices), touched)
             draft.text = draft.text if touched.blank is None else touched.blank
-        after = (_BOM * (whole != text) + draft.text).encode(errors="surrogateescape")
+        bom = _BOM if whole.startswith(_BOM) else ""
+        after = (bom + draft.text).encode(errors="surrogateescape")
         change = Change(self.path, "create" if before is None else "edit", draft.splices)
         return _Outcome(before, after, change, touched)
 
     def _write(self, outcome: _Outcome) -> Change:
         before, after, change, touched = outcome
         if after is None:  # all that it holds is ours, so there is nothing to back up
-            self._insist_on(before)
+            self._check_unchanged(before)
             self.path.resolve().unlink()
             _remove_empty(touched.folders)
             return change
@@ -95,15 +96,15 @@ class Edit:
         with replacing(self.path) as file:
             file.write(after)
             file.flush()
-            os.fsync(file.fileno())  # the slow part comes before the last look
-            self._insist_on(before)
+            os.fsync(file.fileno())  # the slow part comes before the last check
+            self._check_unchanged(before)
         if before is None:
             self.path.chmod(self.mode)
         return change._replace(backup=backup)
 
-    def _insist_on(self, content: bytes | None) -> None:
+    def _check_unchanged(self, content: bytes | None) -> None:
         if read_bytes(self.path) != content:
-            raise _Overtaken
+            raise _ChangedMeanwhile
 
 
 def read_bytes(path: Path) -> bytes | None:
@@ -119,7 +120,7 @@ def read_bytes(path: Path) -> bytes | None:
 
 
 def decode(path: Path, content: bytes) -> str:
-    """Bytes that are not UTF-8 pass through unchanged."""
+    """Decode without guessing: bytes that are not UTF-8 must be written back unchanged."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise YantrikError(f"{path}, line 1: the file is in UTF-16. Save it as UTF-8.")
     return content.decode(errors="surrogateescape")

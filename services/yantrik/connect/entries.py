@@ -26,7 +26,7 @@ class Hook(NamedTuple):
 
 
 def add_json_hooks(text: JsonText, name: str, hooks: Sequence[Hook]) -> None:
-    """A hook that is there keeps its timeout and matcher, which the person may have changed."""
+    """Add our hooks. An existing one keeps its timeout and matcher, as the person may edit them."""
     command, held = programs.hook_command(name), _json_hooks(text, name)
     for route in held:
         text.put((*route, "command"), command)

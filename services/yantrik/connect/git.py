@@ -67,7 +67,7 @@ class Git:
 
 
 def _mark(draft: Draft) -> None:
-    """The marker names its folder, so that a repository is known again after a move."""
+    """Write the marker. It names its folder, so that a repository is recognised after a move."""
     draft.splice(0, len(draft.text), f"{draft.path.parent}\n")
 
 
@@ -76,7 +76,7 @@ def _unmark(draft: Draft) -> None:
 
 
 def _take_hooks(here: Repository, ledger: Ledger) -> list[Path]:
-    """Strike this repository from the ledger, and return the hooks that it had there."""
+    """Remove this repository from the ledger, and return the hooks that it had there."""
     earlier = Path(os.fsdecode(read_bytes(here.common / _MARKER) or b"").removesuffix("\n"))
     if not (earlier / _MARKER).exists():  # moved, not copied
         ledger.repositories.pop(earlier, None)
@@ -89,8 +89,8 @@ def _hook_steps(here: Repository) -> list[Step]:
         raise YantrikError(f"Hooks are off: core.hooksPath is {hook.parent}. Unset it first.")
     if not mentions(hook, _BLOCK) and mentions(hook, "yantrik-hook git"):
         return []  # the person has added the call
-    shows = here.holds(hook) and not here.ignores(hook)
-    if shows and exists:
+    committable = here.holds(hook) and not here.ignores(hook)
+    if committable and exists:
         raise YantrikError(
             f"{hook} is one of the project's files, where this machine's paths do not belong. "
             f"Have it run this, then connect again: {_IF_CONNECTED} yantrik-hook git {_QUIETLY}"
@@ -100,7 +100,7 @@ def _hook_steps(here: Repository) -> list[Step]:
         return [wrapper.Wrap(hook, lines)]
     # At the top, since the script may end in `exit` or `exec`.
     add = partial(blocks.put, name="git", lines=lines, at_top=True)
-    return [*([_exclusion(here)] if shows else []), Edit(hook, add, seed=_SEED, mode=0o755)]
+    return [*([_exclusion(here)] if committable else []), Edit(hook, add, seed=_SEED, mode=0o755)]
 
 
 def _takes_a_block(hook: Path) -> bool:

@@ -1,4 +1,7 @@
-"""Changing values in JSON text, and keeping its comments and layout."""
+"""Changing values in JSON text, and keeping its comments and layout.
+
+put(("a", "b"), 1) on `{"x": 0}` inserts only `, "a": {"b": 1}`, and remove cuts that out again.
+"""
 
 import json
 import re
@@ -30,7 +33,7 @@ class JsonText:
         self._read()
 
     def get(self, route: Route, kind: type) -> Any:
-        """The object or list there, empty if there is none. Anything else is refused."""
+        """Return the object or list at the route, empty if it is missing. Refuse any other type."""
         item = self._find(route)
         if item and not isinstance(item.value, kind):
             what = repr(_dotted(route)) if route else "the file's content"
@@ -180,7 +183,7 @@ class JsonText:
         return not self._bare[self._bare.rfind("\n", 0, offset) + 1 : offset].strip()
 
     def _step(self) -> str:
-        """One level of this file's indentation."""
+        """Return one level of this file's indentation."""
         items = self._items(self._root)
         return (self._margin(items[0].start) if items else "") or "  "
 

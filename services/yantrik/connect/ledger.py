@@ -1,4 +1,4 @@
-"""What connecting did that cannot be read back from the files that it changed."""
+"""The record of what connecting did, where the changed files themselves cannot show it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,7 +35,7 @@ def read(name: str) -> Ledger:
 
 @contextmanager
 def changing(name: str) -> Iterator[Ledger]:
-    """Saved even after a failure, since the steps before it have happened."""
+    """Lock, yield and save the ledger. It is saved after a failure too, for the steps that ran."""
     make_private(own_folder())
     with locked(_file(name)):
         ledger = read(name)

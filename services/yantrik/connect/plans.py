@@ -16,7 +16,7 @@ class Change(NamedTuple):
     backup: Path | None = None
 
     def diff(self) -> list[str]:
-        """Only the text that comes or goes: what is around it may be someone's secret."""
+        """Return the changed lines, with no context: the lines around them may hold a secret."""
         lines = []
         for line, removed, added in self.splices:
             if shown := _signed("-", redact(removed).text) + _signed("+", redact(added).text):
@@ -25,7 +25,7 @@ class Change(NamedTuple):
 
 
 class Step(Protocol):
-    """Both return None if there is nothing to do."""
+    """One change to a file. Both methods return None if there is nothing to do."""
 
     def preview(self, ledger: Ledger) -> Change | None: ...
 
@@ -38,7 +38,7 @@ class Plan(NamedTuple):
     shares_mind: bool = False  # something that stays connected needs it
 
     def preview(self, ledger: Ledger) -> list[Change]:
-        """Raises for any file that cannot be changed."""
+        """Return the changes without making them. Raise for any file that cannot be changed."""
         return [change for step in self.steps if (change := step.preview(ledger))]
 
     def apply(self, ledger: Ledger) -> list[Change]:

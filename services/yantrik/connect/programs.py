@@ -1,4 +1,4 @@
-"""The commands that go into other tools' settings, and knowing them again there."""
+"""Writing, and later recognising, the commands that go into other tools' settings."""
 
 import os
 import re
@@ -20,7 +20,7 @@ def hook_command(name: str) -> str:
 
 
 def is_our_hook(entry: object, name: str) -> bool:
-    """Wherever the installation was at the time."""
+    """Recognise our hook, wherever Yantrik was installed when it was added."""
     if not isinstance(entry, dict) or not isinstance(entry.get("command"), str):
         return False
     try:
@@ -32,7 +32,7 @@ def is_our_hook(entry: object, name: str) -> bool:
 
 
 def server(name: str, held: dict[str, Any]) -> dict[str, Any]:
-    """The MCP entry, with whatever else the person has set in the one that is there."""
+    """Return our MCP entry, keeping whatever else the person has set in the `held` one."""
     entry = held | {"command": str(_folder() / "yantrik"), "args": ["mcp", "--as", name]}
     env = held["env"] if isinstance(held.get("env"), dict) else {}
     theirs = {key: value for key, value in env.items() if key not in ("YANTRIK_HOME", *_XDG)}
@@ -50,7 +50,7 @@ def is_our_server(entry: object, name: str) -> bool:
 
 
 def _environment() -> dict[str, str]:
-    """What leads to this installation. A tool may not pass it on, or may be started without it."""
+    """Return the variables that locate this installation. A tool may not pass them on itself."""
     paths = locate()
     if os.environ.get("YANTRIK_HOME"):
         return {"YANTRIK_HOME": str(paths.state.parent)}
@@ -58,7 +58,7 @@ def _environment() -> dict[str, str]:
 
 
 def _folder() -> Path:
-    """Beside the link, if both have one: /usr/bin outlasts what it points to."""
+    """Return the programs' folder. Prefer the link's: /usr/bin outlasts what it points to."""
     running = Path(sys.argv[0])
     for folder in (running.parent.resolve(), running.resolve().parent):
         if (folder / "yantrik").is_file() and (folder / "yantrik-hook").is_file():

@@ -15,11 +15,11 @@ class Repository(NamedTuple):
     hook: Path
 
     def holds(self, path: Path) -> bool:
-        """Whether it is in the work tree, and so could be committed."""
+        """Return whether the path is in the work tree, and so could be committed."""
         return path.is_relative_to(self.top) and not path.is_relative_to(self.common)
 
     def ignores(self, path: Path) -> bool:
-        """Never a tracked file."""
+        """Return whether git ignores the path. It never ignores a tracked file."""
         return _git("-C", str(self.top), "check-ignore", "--quiet", str(path)).returncode == 0
 
 

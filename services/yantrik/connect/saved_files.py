@@ -27,7 +27,7 @@ def keep_out_of_git(folder: Path) -> None:
 
 
 def saved_token(name: str) -> str:
-    """Empty if there is none."""
+    """Return the tool's token, or "" if none is saved."""
     return read_edited(locate().token_file(name)).strip()
 
 
@@ -38,12 +38,12 @@ def save_token(name: str, token: str) -> None:
     write_whole(path, f"{token}\n".encode())
 
 
-def drop_token(name: str) -> None:
+def delete_token(name: str) -> None:
     locate().token_file(name).unlink(missing_ok=True)
 
 
 def back_up(path: Path, content: bytes) -> Path:
-    """Keep a copy, and drop that file's oldest ones."""
+    """Save a copy of the file, and delete its oldest copies."""
     make_private(own_folder())
     place = hashlib.sha256(os.fsencode(path)).hexdigest()[:8]
     folder = own_folder() / "backups" / f"{path.name.lstrip('.')}-{place}"

@@ -7,8 +7,7 @@ entry of ours that must be updated or that someone has reworded, and sees only t
 import re
 import tomllib
 from collections.abc import Callable, Iterator
-from itertools import takewhile
-from operator import eq
+from os.path import commonprefix
 from typing import Any, NamedTuple
 
 import tomlkit
@@ -39,7 +38,7 @@ class TomlText:
         self._parsed()
 
     def get(self, key: str, kind: type) -> Any:
-        """The table or list of that name, empty if there is none. Anything else is refused."""
+        """Return the table or list of that name, empty if it is missing. Refuse any other type."""
         if not isinstance(value := self._parsed().get(key, kind()), kind):
             shape = f"a list of [[{key}]] tables" if kind is list else "a table"
             raise self.fault(key, None, f"{key!r} is not {shape}", "Make it one, or take it out")
@@ -52,7 +51,7 @@ class TomlText:
         return self._draft.fault(found.start() if found else section.start, cause, fix)
 
     def add(self, key: str, name: str | None, table: Table) -> None:
-        """As [key.name], or with no name as one more [[key]]."""
+        """Add the table as [key.name], or with no name as one more [[key]]."""
         body, newline = self._written(key, name, table), self._draft.newline
         if _parse(self._draft.text + newline + body) is not None:
             self._draft.add_paragraph(body, newline)
@@ -64,7 +63,7 @@ class TomlText:
             raise self.fault(key, None, f"{key!r} cannot be added to", "Write it with [headers]")
 
     def replace_named(self, key: str, name: str, table: Table | None) -> None:
-        """None takes it out, with its sub-tables."""
+        """Replace [key.name]. A table of None removes it, with its sub-tables."""
         placed = table is None
         for section in reversed(sections := self._holding(key, name)):
             if name not in section.header.get(key, {}):
@@ -78,7 +77,7 @@ class TomlText:
             self.add(key, name, table)
 
     def replace_listed(self, key: str, index: int, table: Table | None) -> None:
-        """None takes it out."""
+        """Replace one [[key]] table. A table of None removes it."""
         sections = [found for found in self._sections() if found.header == {key: [{}]}]
         if not sections and table is None:
             self._remove_inline(key, index)
@@ -122,7 +121,7 @@ class TomlText:
         self._draft.cut_paragraph(section.start, section.end, "\r\n" if crlf else "\n")
 
     def _resize(self, key: str, by: int, start: int, end: int, added: str = "") -> bool:
-        """Splice only if that gives the key so many more entries. The place may be in a string."""
+        """Splice only if the key then gains `by` entries: the place may be inside a string."""
         after = _parse(self._draft.text[:start] + added + self._draft.text[end:])
         if after is None or len(after.get(key, ())) != len(self._parsed()[key]) + by:
             return False
@@ -142,8 +141,8 @@ class TomlText:
         change(document[key])
         new = document.as_string()
         # Only what differs, so that a dry run shows none of the rest.
-        head = _alike(old, new)
-        tail = _alike(old[head:][::-1], new[head:][::-1])
+        head = len(commonprefix([old, new]))  # noqa: RUF071 - these are texts, not paths
+        tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))  # noqa: RUF071
         self._draft.splice(start + head, end - tail, new[head : len(new) - tail])
         self._parsed()
 
@@ -162,13 +161,9 @@ def _parse(text: str) -> Table | None:
         return None
 
 
-def _alike(one: str, other: str) -> int:
-    """How many characters they share at the start."""
-    return sum(takewhile(bool, map(eq, one, other)))
-
-
 def _entry(name: str | None, table: Table) -> str:
-    return f"{name} = " * bool(name) + str(_inline(table).as_string())
+    value = str(_inline(table).as_string())
+    return f"{name} = {value}" if name else value
 
 
 def _inline(value: Any) -> Any:

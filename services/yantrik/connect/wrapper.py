@@ -1,4 +1,4 @@
-"""Running ours before a git hook that cannot take a line of shell.
+"""Wrapping a git hook that we cannot add a line of shell to, so that our hook runs first.
 
 The hook moves to a folder beside its own, with links to its old neighbours. So it keeps its
 name in $0, and paths that start from there lead where they did.
@@ -37,7 +37,7 @@ def kept_place(hook: Path) -> Path:
 
 
 def can_unwrap(hook: Path) -> bool:
-    """Whether a hook is set aside, and nothing but our wrapper is in its place."""
+    """Return whether a hook is set aside, and nothing but our wrapper is in its place."""
     if not os.path.lexists(kept_place(hook)) or hook.is_symlink():
         return False
     if not hook.exists():

@@ -1,1 +1,1 @@
-"""The hook that coding tools run, and its installer. The hook uses only the standard library."""
+"""The hook that coding tools run. It keeps to the standard library, to start quickly."""

@@ -21,7 +21,7 @@ _SHELLS = ("Bash", "run_shell_command")
 _EDITORS = ("Write", "Edit", "MultiEdit", "write_file", "replace")
 _FAILURE = "PostToolUseFailure"
 _MAX_PATCHED_FILES = 50
-# The last is how Claude Code passes a status such as grep's 1 as a success.
+# Fields that put a success in doubt. The last marks a status such as grep's 1.
 _CLAUDE_DOUBTS = (
     *("interrupted", "backgroundTaskId", "backgroundedByUser", "assistantAutoBackgrounded"),
     *("timedOutAfterMs", "returnCodeInterpretation"),
@@ -51,7 +51,7 @@ def events_of(tool: str, payload: Json) -> list[Json]:
 
 
 def _prompt(scene: Scene, turn: str) -> list[Json]:
-    """The typed part is found before the text is cut to size, which could cut off a closing tag."""
+    """Find the typed part before the text is shortened, which could cut off a closing tag."""
     from yantrik.hooks.turns import typed
 
     return scene.event("prompt", typed(turn))
@@ -97,7 +97,7 @@ def _claude(payload: Json) -> Ending:
 
 
 def _gemini(payload: Json) -> Ending:
-    """Success is the lack of an exit line, but only in the form that a finished command has."""
+    """Read Gemini's result. Finished output with no "Exit Code" line means success."""
     response = payload.get("tool_response")
     body = _text(_field(response, "llmContent")).strip()
     if body.startswith("<untrusted_context"):
@@ -117,7 +117,7 @@ def _gemini(payload: Json) -> Ending:
 
 
 def _codex(payload: Json) -> Ending:
-    """It passes on only the output."""
+    """Codex reports the output, and no exit status."""
     return None, _text(payload.get("tool_response"))
 
 
@@ -132,7 +132,7 @@ def _kimi(payload: Json) -> Ending:
 
 
 def _is_a_task_receipt(output: str) -> bool:
-    """Kimi Code reports a command that went on in the background as a success, with its task."""
+    """Recognise a command that went on in the background, which Kimi Code calls a success."""
     lines = output.split("\n")
     fields = {line.partition(": ")[0] for line in lines}
     return "status: running" in lines or {"task_id", "status"} <= fields
@@ -156,7 +156,7 @@ def _field(holder: Any, name: str) -> Any:
 
 
 def _text(value: Any) -> str:
-    """A string, or the text among a list of parts."""
+    """Return a string, or the text among a list of parts."""
     if isinstance(value, list):
         return "\n".join(filter(None, map(_text, value)))
     if isinstance(value, dict):

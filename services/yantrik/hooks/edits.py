@@ -18,7 +18,7 @@ _MOVED = "*** Move to: "
 
 
 def of_call(given: Json, response: Any) -> list[Edit]:
-    """For the tools that write a whole file, or replace a part of one."""
+    """Return the edit of a tool that writes a whole file, or replaces a part of one."""
     path = given.get("file_path") or given.get("path")
     if not isinstance(path, str):
         return []
@@ -32,7 +32,7 @@ def of_call(given: Json, response: Any) -> list[Edit]:
 
 
 def of_patch(patch: str) -> list[Edit]:
-    """For Codex's apply_patch."""
+    """Return the edits in a patch for Codex's apply_patch."""
     found: list[Edit] = []
     for line in patch.splitlines():
         if line.startswith(_PATCHED):

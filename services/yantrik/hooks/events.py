@@ -1,4 +1,4 @@
-"""Events as the memory service takes them. Their texts are raw until tidying.py has had them."""
+"""Events as the memory service takes them. Their texts are not redacted yet: see redaction.py."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ _OUR_COMMAND = (
 
 
 def ends_of(output: str) -> str:
-    """Compilers put the cause first, and most other programs last. Only whole lines are left."""
+    """Keep whole lines from both ends: compilers put the cause first, and most programs last."""
     if len(output) <= OUTPUT_HEAD + OUTPUT_TAIL:
         return output
     head, tail = output[:OUTPUT_HEAD].rpartition("\n")[0], output[-OUTPUT_TAIL:].partition("\n")[2]
@@ -35,7 +35,7 @@ def ends_of(output: str) -> str:
 
 
 def is_opted_out(path: str) -> bool:
-    """By a file in this folder or above it, or above the repository of which it is a worktree."""
+    """Return whether an OPT_OUT file lies in or above this folder, or its main worktree."""
     folders = {*folders_above(os.path.realpath(path)), *folders_above(project_of(path))}
     return any(os.path.lexists(os.path.join(folder, OPT_OUT)) for folder in folders)
 
@@ -56,13 +56,13 @@ class Scene:
             "session": self._session[:_MAX_KEY],
             "project": project_of(self.folder),
             "folder": os.path.realpath(self.folder),
-            "text": _opening(text),
+            "text": _truncate(text),
             **fields,
         }
         return [{name: value for name, value in event.items() if value not in (None, "")}]
 
     def within(self, path: str) -> Scene:
-        """If it is no folder from here, the tool has already moved there."""
+        """Return the scene in that folder. If there is none, the tool has already moved there."""
         folder = os.path.join(self.folder, os.path.expanduser(path))
         return Scene(folder, self._session, self._call) if path and os.path.isdir(folder) else self
 
@@ -74,7 +74,7 @@ class Scene:
         seconds: float | None = None,
         kind: str = "command",
     ) -> list[Json]:
-        """A status of None is unknown."""
+        """Return a command's event. A status of None means that it is unknown."""
         line = line.strip()
         if not line or (("yantrik" in line or "yos" in line) and re.search(_OUR_COMMAND, line)):
             return []
@@ -104,7 +104,7 @@ class Scene:
         )
 
 
-def _opening(text: str) -> str:
-    """A long one ends with a whole word."""
+def _truncate(text: str) -> str:
+    """Cut a long text after a whole word."""
     cut = text[:MAX_CHARACTERS]
     return text if cut == text else cut.rpartition(" ")[0] or cut

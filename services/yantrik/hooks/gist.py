@@ -47,7 +47,10 @@ _COMPLAINT = Lazy(
 
 
 def gist(output: str, *, failed: bool) -> str:
-    """Redacted, the most telling line first. Unless it `failed`, only a plain error counts."""
+    """Return the redacted lines that best explain an error, such as a traceback's "KeyError: 'x'".
+
+    If the command `failed` with no clear error line, vaguer complaints or the last line are used.
+    """
     lines = _lines(output)
     found = _of_tests(lines) or _of_traceback(lines) or _errors(lines)
     if not found and failed:
@@ -61,7 +64,7 @@ def gist(output: str, *, failed: bool) -> str:
 
 
 def names_nothing(error: str) -> bool:
-    """Whether unrelated bugs give this same message, so that only its place tells them apart."""
+    """Return whether unrelated bugs share this message, so that only its file tells them apart."""
     return bool(_NAMELESS().search(error.partition("\n")[0]))
 
 
@@ -71,7 +74,7 @@ def place_in(error: str) -> str:
 
 
 def _place(lines: list[str]) -> list[str]:
-    """The file of the innermost frame that is not a library's."""
+    """Return the file of the innermost frame that is not a library's."""
     frames = (_FRAME().match(line.strip()) for line in lines if ".py" in line)
     files = [frame[1] or frame[2] or frame[3] for frame in frames if frame]
     own = [file for file in files if "/lib/python" not in file]
@@ -84,14 +87,14 @@ def _lines(output: str) -> list[str]:
 
 
 def _of_tests(lines: list[str]) -> list[str]:
-    """A failed assertion is known by its test, since its values change from try to try."""
+    """Return pytest's exceptions, or else the failed tests: an assertion's values vary by run."""
     raised = (_RAISED_IN_TEST().match(line) for line in lines if line.startswith("E  "))
     tests = (line for line in lines if "FAIL" in line and _FAILED_TEST().match(line.lstrip()))
     return [found[1] for found in raised if found] or list(tests)
 
 
 def _of_traceback(lines: list[str]) -> list[str]:
-    """Python's exception, which is the first line to stand as far left as the heading."""
+    """Return Python's exception: the first line indented no further than "Traceback"."""
     starts = [number for number, line in enumerate(lines) if line.endswith(_TRACEBACK)]
     if not starts:
         return []

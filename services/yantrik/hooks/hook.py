@@ -43,7 +43,7 @@ def main() -> NoReturn:
         ours = isinstance(error, YantrikError | OSError)
         _explain(str(error) if ours else f"the event could not be read ({type(error).__name__}).")
     finally:
-        os._exit(Exit.OK)  # Python's own tidying up would add a fifth to the time
+        os._exit(Exit.OK)  # Python's own shutdown would add a fifth to the time
 
 
 def _run(tool: str) -> None:
@@ -70,7 +70,7 @@ def _run(tool: str) -> None:
 
 def _read_input(deadline: float) -> bytes:
     parts, size = list[bytes](), 0
-    while select.select([0], [], [], _left(deadline))[0]:
+    while select.select([0], [], [], _seconds_left(deadline))[0]:
         if not (part := os.read(0, 1 << 20)):
             break
         parts.append(part)
@@ -80,7 +80,7 @@ def _read_input(deadline: float) -> bytes:
 
 
 def _token(config: str, tool: str) -> str:
-    """With none it does nothing: it never acts as the person."""
+    """Return the tool's token. Without one the hook stops: it never acts as the person."""
     if (given := os.environ.get("YANTRIK_TOKEN")) is not None:
         return given.strip()
     try:
@@ -91,7 +91,7 @@ def _token(config: str, tool: str) -> str:
 
 
 def _says_incognito(spool: str) -> bool:
-    """Any account may write in the folder, so only its owner's word counts."""
+    """Look for the incognito file. Anyone may write here, so it must be the folder owner's."""
     try:
         return os.lstat(f"{spool}/{folders.INCOGNITO}").st_uid == os.stat(spool).st_uid
     except FileNotFoundError:
@@ -110,11 +110,11 @@ def _call(run: str, request: bytes, deadline: float) -> Json:
     try:
         os.chdir(run)  # a socket's whole path may be too long for the kernel
         memory = _socket.socket(_socket.AF_UNIX)
-        memory.settimeout(_left(deadline))
+        memory.settimeout(_seconds_left(deadline))
         memory.connect("memory.sock")
         memory.sendall(request)
         while not parts[-1].endswith(b"\n"):
-            memory.settimeout(_left(deadline))
+            memory.settimeout(_seconds_left(deadline))
             parts.append(memory.recv(1 << 16))
             if not parts[-1]:
                 raise ConnectionResetError
@@ -125,7 +125,7 @@ def _call(run: str, request: bytes, deadline: float) -> Json:
 
 
 def _keep_for_later(folder: str, config: str, token: str, events: list[Json], error: Json) -> None:
-    """Unless they were refused. The service knows an event that reaches it both ways."""
+    """Spool the events, unless they were refused. The service ignores one that arrives twice."""
     from yantrik.hooks import spool
     from yantrik.surface.wire import ARBITER_AWAY
 
@@ -137,12 +137,12 @@ def _keep_for_later(folder: str, config: str, token: str, events: list[Json], er
         spool.leave(folder, token, kept, config)
 
 
-def _left(deadline: float) -> float:
+def _seconds_left(deadline: float) -> float:
     return max(deadline - time.monotonic(), _LEAST_WAIT_SECONDS)
 
 
 def _explain(cause: str) -> None:
-    """Only when asked: some tools show a hook's stderr to the person or the model."""
+    """Print the cause only when debugging: some tools show a hook's stderr to the model."""
     if os.environ.get("YANTRIK_HOOK_DEBUG"):
         _write(2, f"yantrik-hook: {cause}")
 

@@ -17,7 +17,7 @@ def without_private(text: str) -> str:
 
 
 def without_private_lines(text: str) -> str:
-    """As `without_private`, for a file: what stays keeps its line numbers and its indents."""
+    """Like `without_private`, but the remaining text keeps its line numbers and indents."""
     parts, position = list[str](), 0
     for start, end in _unmarked(text):
         parts += ["\n" * text.count("\n", position, start), text[start:end]]
@@ -57,11 +57,11 @@ def rejoined(pieces: list[str]) -> str:
 
 
 def _is_quoted(mark: re.Match[str]) -> bool:
-    """In "use `<private>` tags", the mark is only talked about."""
+    """Return whether the mark is only mentioned, as in "use `<private>` tags"."""
     text, start, end = mark.string, mark.start(), mark.end()
     return text[start - 1 : start] == text[end : end + 1] == "`"
 
 
 def _is_a_type(mark: re.Match[str]) -> bool:
-    """As in Rust's PKey<Private>."""
+    """Return whether the mark is a type argument, as in Rust's PKey<Private>."""
     return mark[0] == "<Private>" and mark.string[mark.start() - 1 : mark.start()].isalnum()

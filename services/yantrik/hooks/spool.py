@@ -1,4 +1,4 @@
-"""The drop box in which hooks leave events while the memory service is away.
+"""The spool: files in which hooks leave events while the memory service is down.
 
 Each account appends to one file, UID.jsonl, under a shared lock. The service renames the file, and
 reads it once it can lock it alone. So a hook never waits, however busy the machine is.
@@ -12,6 +12,7 @@ import stat
 from pathlib import Path
 
 from yantrik.hooks.redaction import redact_event
+from yantrik.host.files import closing_descriptor, read_edited
 from yantrik.surface.wire import Json
 
 FORMAT = 1
@@ -39,12 +40,9 @@ def leave(folder: str | Path, token: str, events: list[Json], config: str | None
     path = Path(folder, f"{os.getuid()}{SUFFIX}")
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
     for _ in range(_TRIES):
-        descriptor = os.open(path, _APPENDING, 0o600)
-        try:
+        with closing_descriptor(os.open(path, _APPENDING, 0o600)) as descriptor:
             if _append(descriptor, path, lines.encode(errors="replace")):
                 return
-        finally:
-            os.close(descriptor)
     raise TimeoutError(f"{path} stayed locked")
 
 
@@ -59,7 +57,6 @@ def _allowed(events: list[Json], config: str | None) -> list[Json]:
     if not config or not (path := Path(config, "blocklist.txt")).exists():
         return events
     from yantrik.host.blocklist import Blocklist
-    from yantrik.host.files import read_edited
 
     blocklist = Blocklist.parse(read_edited(path))
 
@@ -71,7 +68,7 @@ def _allowed(events: list[Json], config: str | None) -> list[Json]:
 
 
 def _append(descriptor: int, path: Path, content: bytes) -> bool:
-    """False if it must be tried again."""
+    """Append the content. Return False if the caller must reopen the file and try again."""
     try:
         fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
         found = os.fstat(descriptor)

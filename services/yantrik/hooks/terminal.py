@@ -15,14 +15,14 @@ _STOPPED_BY_HAND = (130, 148)  # Ctrl-C and Ctrl-Z, which say nothing of how it 
 
 
 def shell_events(report: bytes) -> list[Json]:
-    """From the status, milliseconds, folder and command line, with NULs between them."""
+    """Parse the shell's report: status, milliseconds, folder and command, separated by NULs."""
     status, took, folder, line = os.fsdecode(report).removesuffix("\0").split("\0", 3)
     known = None if int(status) in _STOPPED_BY_HAND else int(status)
     return Scene(folder).command(line, known, seconds=int(took) / 1000 if took else None)
 
 
 def git_events() -> list[Json]:
-    """The commit that was just made in this folder."""
+    """Return the event for the commit that was just made in this folder."""
     import subprocess
 
     def log(*options: str) -> str:

@@ -64,7 +64,7 @@ def typed(turn: str) -> str:
 
 
 def typed_in_summary(summary: str) -> str:
-    """The same for many turns joined by line breaks, where a notice must not hide later turns.
+    """Like `typed`, for many turns joined by line breaks, where a notice must not hide later turns.
 
     A notice takes its own line. One that is only a heading also takes the paragraph under it.
     """
@@ -88,7 +88,7 @@ def _without_additions(text: str) -> str:
 
 
 def _after_preamble(text: str) -> str:
-    """Tools put their context first. Run this once attachments are gone: a file may quote it."""
+    """Drop the context that tools put first. Remove attachments before this: they may quote it."""
     if "# My request" in text:
         text = re.split(_REQUEST_HEADING, text)[-1]
     if "(untrusted" in text or "⟦" in text:

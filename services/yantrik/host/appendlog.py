@@ -15,7 +15,7 @@ Entry = dict[str, Any]
 
 
 class AppendLog:
-    """The first line gives the version of the format. Unsynced, a power cut may lose the last."""
+    """The first line gives the format's version. Without `synced`, a power cut may lose entries."""
 
     def __init__(self, path: Path, version: int, *, synced: bool = True) -> None:
         self._path = path
@@ -24,7 +24,7 @@ class AppendLog:
         self._lock = threading.Lock()
         if not path.exists():
             write_whole(path, encode([{"format": version}]))
-        self._measure()
+        self._find_bounds()
 
     @property
     def size(self) -> int:
@@ -45,7 +45,7 @@ class AppendLog:
             raise YantrikError(f"Cannot write {self._path}: {error.strerror}.") from error
 
     def newest_first(self, on_damage: Callable[[], None] | None = None) -> Iterator[Entry]:
-        """A damaged line raises, or with `on_damage` is reported there and skipped."""
+        """Yield the entries. A damaged line raises, unless `on_damage` is given to report it."""
         end = self._end
         with (
             self._path.open("rb") as file,
@@ -64,7 +64,7 @@ class AppendLog:
     def entries(self) -> list[Entry]:
         return list(self.newest_first())[::-1]
 
-    def _measure(self) -> None:
+    def _find_bounds(self) -> None:
         with self._path.open("rb") as file:
             if not is_header(header := file.readline(), self._path, self._version):
                 raise self._damaged(0)
@@ -83,7 +83,7 @@ class DamagedLog(YantrikError):
 
 
 def is_header(line: bytes, source: Path | str, version: int) -> bool:
-    """Raises if it is the header of a newer format."""
+    """Return whether the line is this version's header. Raise if it is a newer version's."""
     found = (decode(line) or {}).get("format")
     if isinstance(found, int) and found > version:
         raise YantrikError(f"{source} was written by a newer Yantrik. Upgrade to open it.")
@@ -95,7 +95,7 @@ def salvage(
 ) -> tuple[list[bytes], int]:
     """Return a header and the sound lines of a log, and the number of damaged lines.
 
-    A last line with no newline is kept if it is whole, and else is a crash's and does not count.
+    A last line with no newline is kept if it is valid. If not, a crash cut it short: no damage.
     """
     *ended, last = content.split(b"\n")
     has_header = bool(ended) and is_header(ended[0] + b"\n", source, version)

@@ -25,7 +25,7 @@ Event = tuple[str | None, str]
 
 
 class AuditLog:
-    """The one format of every service's log. An entry that cannot be written raises."""
+    """Every service's audit log. Recording raises if the entry cannot be written."""
 
     def __init__(self, path: Path, *, synced: bool = True) -> None:
         self._path = path
@@ -37,7 +37,7 @@ class AuditLog:
         except DamagedLog:
             is_sound = False
         if not is_sound:
-            self._mend(synced=synced)
+            self._repair(synced=synced)
 
     @property
     def size(self) -> int:
@@ -58,8 +58,8 @@ class AuditLog:
     def _note_damage(self) -> None:
         self.damage = f"{self._path} has damaged lines, which are skipped."
 
-    def _mend(self, *, synced: bool) -> None:
-        """Keep the sound entries, and add one that tells of the gap for good."""
+    def _repair(self, *, synced: bool) -> None:
+        """Keep the valid entries, and add one that records the gap."""
         lines, _ = salvage(self._path.read_bytes(), self._path, FORMAT, _is_entry)
         write_whole(self._path, b"".join(lines))
         self._log = AppendLog(self._path, FORMAT, synced=synced)
@@ -73,7 +73,7 @@ def _is_entry(entry: Entry) -> bool:
 
 
 class Audit:
-    """For a service that must go on when its log cannot."""
+    """An audit log for a service that must keep working when the log cannot be written."""
 
     def __init__(self, folder: Path, prefix: str = "") -> None:
         self._prefix = prefix
@@ -88,7 +88,7 @@ class Audit:
         return self._log.damage
 
     def record(self, who: str, action: str, item_id: str | None, outcome: str) -> None:
-        """A full disk must not keep the person from their secrets or notices, so nothing raises."""
+        """Never raises: a full disk must not keep the person from their secrets or notices."""
         try:
             self._log.record(who, self._prefix + action, [(item_id, outcome)])
         except YantrikError as error:
@@ -99,6 +99,6 @@ class Audit:
 
 
 def dated(entries: Iterable[Entry], zone_name: str) -> list[Entry]:
-    """With their times in ISO 8601, in that zone or else this process's."""
+    """Return the entries with ISO 8601 times, in the named zone or else the local one."""
     zone = find_zone(zone_name or local_zone_name())
     return [one | {"at": datetime.fromtimestamp(one["at"], zone).isoformat()} for one in entries]

@@ -26,7 +26,7 @@ class _Entry:
     ends_word: bool
 
     def occurs_in(self, text: str) -> bool:
-        """Taking each piece at its first fit is enough, so nothing is ever tried twice."""
+        """Match each piece at its first occurrence, so that the search never backtracks."""
         position = 0
         for index, piece in enumerate(self.pieces):
             starts_word = self.starts_word and index == 0
@@ -55,7 +55,7 @@ class Blocklist:
         return cls(tuple(entry for entry in entries if entry))
 
     def match(self, text: str) -> int | None:
-        """The line number of the first entry found in `text`."""
+        """Return the line number of the first entry found in `text`."""
         if not self.entries:
             return None
         folded = _fold(text)
@@ -81,7 +81,7 @@ def _fold(text: str) -> str:
 
 
 def _is_in_word(character: str) -> bool:
-    """Marks count, or a vowel sign would split a Devanagari word. An underscore does not."""
+    """Count combining marks as letters, or a vowel sign would split a Devanagari word."""
     if not character or _UNSPACED.match(character):
         return False
     return unicodedata.category(character)[0] in "LNM"

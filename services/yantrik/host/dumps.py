@@ -10,7 +10,7 @@ _PR_SET_DUMPABLE = 4
 
 
 def forbid() -> tuple[int, int]:
-    """Returns the earlier core size limits, to restore before an exec, which undoes the rest."""
+    """Turn off core dumps. Return the earlier size limits, to restore before an exec."""
     earlier = resource.getrlimit(resource.RLIMIT_CORE)
     resource.setrlimit(resource.RLIMIT_CORE, (0, earlier[1]))
     # The limit alone does not stop a dump that is piped to a handler.

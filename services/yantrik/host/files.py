@@ -16,7 +16,7 @@ MAX_EDITED_BYTES = 1 << 20
 
 
 def read_edited(path: Path) -> str:
-    """The text of a small file however it was saved; empty if there is no such file."""
+    """Return the text of a small file however it was saved, or "" if there is no such file."""
     try:
         # Non-blocking, so that a FIFO under this name cannot hang the reader.
         with os.fdopen(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
@@ -33,7 +33,7 @@ def read_edited(path: Path) -> str:
 
 
 def piped_lines(stream: BinaryIO) -> Iterator[str]:
-    """Without their ends. One that is too long is refused before it can fill the RAM."""
+    """Yield lines without their ends. An overlong line is refused before it can fill the RAM."""
     while line := stream.readline(MAX_EDITED_BYTES + 1):
         if len(line) > MAX_EDITED_BYTES:
             raise YantrikError("A line of the input is larger than 1 MiB. Shorten it.")
@@ -41,7 +41,7 @@ def piped_lines(stream: BinaryIO) -> Iterator[str]:
 
 
 def spare_of(path: Path) -> Path:
-    """Where a service keeps the second copy of a file that it must not lose."""
+    """Return the path of the second copy of a file that a service must not lose."""
     return path.parent / "spare" / path.name
 
 
@@ -61,12 +61,9 @@ def claim(folder: Path, service: str) -> BinaryIO:
 def sole_use(folder: Path, mode: int = 0o777) -> Iterator[None]:
     """Make a folder if need be, and wait until no other process is in this block with it."""
     folder.mkdir(mode, parents=True, exist_ok=True)
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
+    with closing_descriptor(os.open(folder, os.O_RDONLY)) as descriptor:
         fcntl.flock(descriptor, fcntl.LOCK_EX)
         yield
-    finally:
-        os.close(descriptor)
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -123,8 +120,13 @@ def move_into_place(draft: Path, path: Path) -> None:
 
 
 def sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
+    with closing_descriptor(os.open(path, os.O_RDONLY)) as descriptor:
         os.fsync(descriptor)
+
+
+@contextmanager
+def closing_descriptor(descriptor: int) -> Iterator[int]:
+    try:
+        yield descriptor
     finally:
         os.close(descriptor)

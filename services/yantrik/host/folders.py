@@ -12,7 +12,7 @@ INCOGNITO = "incognito"  # the memory service keeps this file in the spool while
 
 
 def find() -> tuple[str, str, str, str]:
-    """The machine's settings, the person's settings, the state and the sockets.
+    """Return the folders of machine settings, personal settings, state and sockets.
 
     Under YANTRIK_HOME if set, else the system's if its services are installed, else this user's.
     """

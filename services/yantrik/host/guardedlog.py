@@ -3,6 +3,8 @@
 Each line goes to the log, and then with a checksum to a spare copy. So the spare is always a
 prefix of the log, and a log that lacks any of it was damaged. A torn last line that the spare
 does not have is only a crash in the middle of an append, which was never acknowledged.
+
+For example, if the spare holds A B and the log holds A, garbage, C, the log is rewritten as A B C.
 """
 
 import os
@@ -24,7 +26,7 @@ _SUM_BYTES = 9  # eight hex digits and a space
 
 
 class GuardedLog(AppendLog):
-    """Never rewrite its file: the spare would put the old lines back."""
+    """Never rewrite this log's file by hand: the spare would put the old lines back."""
 
     def __init__(
         self, path: Path, version: int, is_sound: Callable[[Entry], bool] = lambda _: True
@@ -33,7 +35,7 @@ class GuardedLog(AppendLog):
         self._key_path = path.with_suffix(".key")
         self._guard = threading.RLock()
         self._spare_is_current = False
-        self._mend_log()
+        self._repair_log()
         super().__init__(path, version)
 
     def append(self, entries: Iterable[Entry]) -> None:
@@ -42,7 +44,7 @@ class GuardedLog(AppendLog):
 
     @contextmanager
     def appending(self, entries: Iterable[Entry]) -> Iterator[None]:
-        """The entries are on disk within the block, and are taken back if it raises."""
+        """Write the entries to disk before the block runs, and remove them if it raises."""
         entries = list(entries)
         with self._guard:
             if not self._path.exists() or self._path.stat().st_size < self.size:
@@ -61,20 +63,20 @@ class GuardedLog(AppendLog):
                 self._write_spare(self._read().splitlines(keepends=True))
 
     def check(self) -> None:
-        """Mend what has happened to the files since the log was opened."""
+        """Repair any damage to the files since the log was opened."""
         with self._guard:
             self._reopen()
             if spare_of(self._key_path).exists():
                 self.key()
 
     def content(self) -> bytes:
-        """The whole file, checked first."""
+        """Return the whole file, after repairing any damage."""
         with self._guard:
             self.check()
             return self._read()
 
     def key(self) -> bytes:
-        """The key beside the log. One is made only while the log is empty."""
+        """Return the key stored beside the log. A new key is made only while the log is empty."""
         own, spare = self._keys()
         if not (in_use := next(self.newest_first(), None) is not None):
             key = own or spare or os.urandom(KEY_BYTES)
@@ -99,10 +101,10 @@ class GuardedLog(AppendLog):
         self.key()
 
     def _reopen(self) -> None:
-        self._mend_log()
-        self._measure()
+        self._repair_log()
+        self._find_bounds()
 
-    def _mend_log(self) -> None:
+    def _repair_log(self) -> None:
         exists = self._path.exists()
         found = self._path.read_bytes() if exists else b""
         lines, damaged = salvage(found, self._path, self._version, self._is_sound)
@@ -111,7 +113,7 @@ class GuardedLog(AppendLog):
             spare_of(self._key_path).unlink()
             spare = []
         if lines[: len(spare)] != spare:
-            # Only what lies past the spare's end is the log's alone.
+            # Trust the spare as far as it goes, and take only later lines from the log.
             rest, known = spare[0] + found[sum(map(len, spare)) :], set(spare)
             later, damaged = salvage(rest, self._path, self._version, self._is_sound)
             lines = spare + [line for line in later if line not in known]
@@ -123,7 +125,9 @@ class GuardedLog(AppendLog):
                 raise cannot(f"mend {self._path}", error) from error
             if exists or spare or self._key_path.exists():
                 self._report(found, lines, spare, damaged)
-        self._spare_is_current = lines == spare and _size(spare_of(self._path)) == _summed(spare)
+        self._spare_is_current = lines == spare and _size(spare_of(self._path)) == _size_with_sums(
+            spare
+        )
         if not self._spare_is_current:
             self._write_spare(lines)
 
@@ -141,12 +145,12 @@ class GuardedLog(AppendLog):
             self._note(f"{self._path} lacked the end of its last line, and was mended.")
 
     def _was_replaced(self, lines: list[bytes], spare: list[bytes]) -> bool:
-        """Whether somebody copied in another installation's log together with its key."""
+        """Return whether somebody copied in another installation's log together with its key."""
         own, kept = self._keys()
         return bool(own and kept and own != kept and lines[1:] and lines[1:2] != spare[1:2])
 
     def _keys(self) -> tuple[bytes, bytes]:
-        """The key and its spare. Each is empty if it is missing or damaged."""
+        """Return the key and its spare. Each is empty if it is missing or damaged."""
         own = self._key_path.read_bytes() if self._key_path.exists() else b""
         spare = b"".join(_read_checked(spare_of(self._key_path))).decode()
         return own if len(own) == KEY_BYTES else b"", bytes.fromhex(spare)
@@ -179,7 +183,7 @@ def _with_sum(line: bytes) -> bytes:
     return b"%08x %s" % (zlib.crc32(line), line)
 
 
-def _summed(lines: list[bytes]) -> int:
+def _size_with_sums(lines: list[bytes]) -> int:
     return sum(len(line) + _SUM_BYTES for line in lines)
 
 
@@ -188,14 +192,14 @@ def _size(path: Path) -> int:
 
 
 def _read_checked(path: Path) -> list[bytes]:
-    """The lines up to the first whose checksum fails."""
+    """Return the lines up to the first whose checksum fails."""
     stored = path.read_bytes().splitlines(keepends=True) if path.exists() else []
     sound = takewhile(lambda line: line == _with_sum(line[_SUM_BYTES:]), stored)
     return [line[_SUM_BYTES:] for line in sound]
 
 
 def _write_checked(path: Path, lines: list[bytes]) -> bool:
-    """Returns whether it worked. On a full disk the spare lags, and catches up later."""
+    """Write lines with checksums. Return False on failure: the spare then catches up later."""
     with suppress(YantrikError, OSError):
         path.parent.mkdir(exist_ok=True)
         write_whole(path, b"".join(map(_with_sum, lines)))

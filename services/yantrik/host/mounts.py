@@ -24,7 +24,7 @@ def read_mounts(mountinfo: Path = MOUNTINFO) -> list[Mount]:
 
 
 def bound_from(folder: Path) -> str | None:
-    """Where a mount point's folder really is. That changes when it is moved or deleted."""
+    """Return the folder that a bind mount shows. It changes if that folder is moved or deleted."""
     return next((mount.root for mount in read_mounts() if mount.point == folder), None)
 
 

@@ -29,15 +29,15 @@ class Paths(NamedTuple):
         return self.state / folders.SPOOL
 
     def token_file(self, mind: str) -> Path:
-        """Of a mind that `yantrik connect` added, so that its tool's settings hold no secret."""
+        """Return where `yantrik connect` keeps a mind's token, outside its tool's settings."""
         return self.own_config / folders.TOKENS / mind
 
     def has_run(self, service: str) -> bool:
-        """Whether a service may hold anything. A sandbox cannot see the others' folders."""
+        """Return whether a service may hold data. Under systemd, assume that it does."""
         return self.system or (self.state / service).is_dir()
 
     def model_folders(self) -> list[Path]:
-        """Where to look for a model, best first."""
+        """Return the folders to search for a model, best first."""
         return [self.state / "models", SHIPPED_MODELS, model_cache()]
 
 

@@ -55,7 +55,7 @@ def _on_disk(mount: Mount, sysfs: Path) -> Persistence:
 
 
 def _beneath_encryption(entry: Path) -> str | None:
-    """The device that holds this one's bytes encrypted, also by way of LVM or RAID."""
+    """Return the device that holds this one's bytes encrypted, also by way of LVM or RAID."""
     lower, uuid = sorted(entry.glob("slaves/*")), entry / "dm/uuid"
     if lower and uuid.exists() and uuid.read_text().startswith(("CRYPT-LUKS", "CRYPT-PLAIN")):
         return f"/dev/{lower[0].name}"
@@ -64,6 +64,6 @@ def _beneath_encryption(entry: Path) -> str | None:
 
 
 def _mount_holding(path: Path, mounts: list[Mount]) -> Mount | None:
-    """The deepest mount above `path`; of two on one point, the later hides the earlier."""
+    """Return the deepest mount above `path`; of two on one point, the later hides the earlier."""
     above = [mount for mount in reversed(mounts) if path.is_relative_to(mount.point)]
     return max(above, key=lambda mount: len(mount.point.parts), default=None)

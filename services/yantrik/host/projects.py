@@ -9,22 +9,22 @@ _CACHED_FROM_BYTES = 1 << 20
 
 
 def project_of(path: str) -> str:
-    """The path's repository, shared by all its worktrees; or else the folder itself."""
+    """Return the path's repository, shared by all its worktrees; or else the folder itself."""
     root = worktree_of(path)
     try:
         return (os.path.isfile(f"{root}/.git") and _main_worktree(root)) or root
-    except (OSError, ValueError):  # not ours to look into, so it stands for itself
+    except (OSError, ValueError):  # unreadable, so it counts as a project of its own
         return root
 
 
 def worktree_of(path: str) -> str:
-    """The top of the checkout that the path is in; or else the folder itself."""
+    """Return the top of the checkout that the path is in; or else the folder itself."""
     start = os.path.realpath(os.path.expanduser(path))
     return next((f for f in folders_above(start) if os.path.exists(f"{f}/.git")), start)
 
 
 def folders_above(path: str) -> list[str]:
-    """An absolute path, and each folder from there up."""
+    """Return an absolute path, and each folder from there up."""
     found = [path]
     while (parent := os.path.dirname(found[-1])) != found[-1]:
         found.append(parent)
@@ -44,7 +44,7 @@ def _pointed_to(folder: str, name: str) -> str:
 
 
 def file_hash(path: str) -> str | None:
-    """SHA-256 of an ordinary file; None if it is gone, unreadable or over 64 MiB."""
+    """Return an ordinary file's SHA-256, or None if it is gone, unreadable or over 64 MiB."""
     try:
         found = os.stat(path)
         if not stat.S_ISREG(found.st_mode) or found.st_size > MAX_GROUNDED_BYTES:

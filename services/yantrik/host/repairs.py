@@ -24,7 +24,7 @@ class Repair(NamedTuple):
 
 
 def note(folder: Path, summary: str, *, lost: bool) -> None:
-    """Never raises: a full disk must not stop a service that has just recovered."""
+    """Record a repair. Never raises: a full disk must not stop a service that just recovered."""
     log.error("%s", summary, extra={"YANTRIK_EVENT": "damaged"})
     notes = dict.fromkeys([*pending(folder), Repair(summary, lost)])
     with suppress(YantrikError, OSError):
@@ -41,13 +41,13 @@ def pending(folder: Path) -> list[Repair]:
 
 
 def warnings(folder: Path) -> list[str]:
-    """Lines for the service's health."""
+    """Return the warning lines for the service's health."""
     found = [repair.summary for repair in pending(folder)]
     return [*found, TO_ACCEPT] if found else []
 
 
 def accept(folder: Path) -> bool:
-    """Returns whether there was anything to accept."""
+    """Clear the notes of damage, and return whether there were any."""
     if found := (folder / _NOTES).exists():
         (folder / _NOTES).unlink()
         sync(folder)

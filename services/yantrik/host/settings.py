@@ -17,12 +17,7 @@ from pydantic import (
     ValidationError,
     model_validator,
 )
-from pydantic_settings import (
-    BaseSettings,
-    EnvSettingsSource,
-    PydanticBaseSettingsSource,
-    SettingsConfigDict,
-)
+from pydantic_settings import EnvSettingsSource
 
 from yantrik.errors import Exit, YantrikError
 from yantrik.host.files import read_edited
@@ -58,7 +53,7 @@ class ProbeSettings(Section):
     minutes: float = Field(30, ge=1, le=10_080)
 
     @model_validator(mode="after")
-    def _one_of_them(self) -> Self:
+    def _command_or_url(self) -> Self:
         if bool(self.command) == bool(self.url):
             raise ValueError("give either 'command' or 'url'")
         if self.url and not self.url.lower().startswith(("http://", "https://")):
@@ -117,12 +112,8 @@ class VaultSettings(Section):
     idle_minutes: float = Field(15, ge=0, allow_inf_nan=False)
 
 
-class Settings(BaseSettings):
+class Settings(Section):
     """config/yantrik.toml describes each key."""
-
-    model_config = SettingsConfigDict(
-        env_prefix=_PREFIX, env_nested_delimiter="__", extra="forbid", frozen=True
-    )
 
     person: str = "yantrik"
     timezone: ZoneName = ""
@@ -135,25 +126,16 @@ class Settings(BaseSettings):
     surface: SurfaceSettings = SurfaceSettings()
     vault: VaultSettings = VaultSettings()
 
-    @classmethod
-    def settings_customise_sources(
-        cls,
-        settings_cls: type[BaseSettings],
-        init_settings: PydanticBaseSettingsSource,
-        env_settings: PydanticBaseSettingsSource,
-        dotenv_settings: PydanticBaseSettingsSource,
-        file_secret_settings: PydanticBaseSettingsSource,
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        # load() feeds in one layer at a time, so that an error can name where it is.
-        return (init_settings,)
-
 
 def load(paths: Paths, *, own_file: bool = True, variables: bool = True) -> Settings:
-    """A system daemon passes own_file=False: the person's file must not loosen it."""
+    """Merge the layers, checking after each one so that an error can name its source.
+
+    A system daemon passes own_file=False: the person's file must not loosen its settings.
+    """
     merged: dict[str, Any] = {}
     settings = Settings()
     for origin, layer in chain(_files(paths, own_file), _variables() if variables else ()):
-        merged = _overlaid(merged, layer)
+        merged = _merge(merged, layer)
         try:
             settings = Settings(**merged)
         except ValidationError as error:
@@ -161,14 +143,14 @@ def load(paths: Paths, *, own_file: bool = True, variables: bool = True) -> Sett
     return settings
 
 
-def _overlaid(under: Any, over: Any) -> Any:
+def _merge(under: Any, over: Any) -> Any:
     if not (isinstance(under, dict) and isinstance(over, dict)):
         return over
-    return under | {key: _overlaid(under.get(key), value) for key, value in over.items()}
+    return under | {key: _merge(under.get(key), value) for key, value in over.items()}
 
 
 def unknown_variables() -> list[str]:
-    """YANTRIK_SECTION__KEY variables for no known section.
+    """Return the YANTRIK_SECTION__KEY variables that name no known section.
 
     They only earn a warning, because one environment may serve several versions.
     """
@@ -182,7 +164,7 @@ def unknown_variables() -> list[str]:
 
 
 def find_person(paths: Paths, settings: Settings) -> tuple[int, Path]:
-    """The uid that the services serve, and that account's settings folder."""
+    """Return the uid that the services serve, and that account's settings folder."""
     if not paths.system:
         return os.getuid(), paths.own_config
     try:
@@ -206,7 +188,8 @@ def _files(paths: Paths, own_file: bool) -> Iterator[tuple[str, dict[str, Any]]]
 
 def _variables() -> Iterator[tuple[str, dict[str, Any]]]:
     try:
-        variables = EnvSettingsSource(Settings)()
+        model: Any = Settings  # a plain model is all that the source needs
+        variables = EnvSettingsSource(model, env_prefix=_PREFIX, env_nested_delimiter="__")()
     except ValueError as error:
         raise SettingError(f"Environment: {error}. Use {_PREFIX}SECTION__KEY=value.") from None
     for key, value in variables.items():
@@ -229,7 +212,6 @@ def _read(file: Path) -> dict[str, Any]:
 
 
 def _lower_keys(table: dict[str, Any]) -> dict[str, Any]:
-    # A leading underscore would reach BaseSettings as one of its own options.
     return {
         key.lower().lstrip("_"): _lower_keys(value) if isinstance(value, dict) else value
         for key, value in table.items()

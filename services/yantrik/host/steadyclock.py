@@ -1,4 +1,4 @@
-"""The time by which things are deleted. It ignores a wall clock that has jumped, at first.
+"""The clock that decides when things expire. It distrusts a wall clock that has jumped.
 
 A jump may be a wrong clock, or a machine that was switched off for weeks. Either way it is believed
 only after the service has run with it for three days, so one start in the wrong year deletes
@@ -36,7 +36,7 @@ class SteadyClock:
         return self._at + since_boot() - self._ticked if self.in_doubt else time.time()
 
     def save(self) -> None:
-        """Call it every hour or so: time in doubt counts from one call to the next."""
+        """Save the clock's state. Call this about hourly: doubted time adds up between calls."""
         doubted = self._doubted + since_boot() - self._ticked if self.in_doubt else 0
         self._at, self._doubted, self._ticked = self.now(), doubted, since_boot()
         with suppress(YantrikError, OSError):  # a full disk must not hold up deleting

@@ -27,7 +27,7 @@ class Notifier:
 
 
 def passed_socket(place: int = 0) -> socket.socket | None:
-    """The listening socket at this place in the daemon's socket unit, if any. Take each once."""
+    """Return the socket at this place in the daemon's socket unit, if any. Take each once."""
     ours = os.environ.get("LISTEN_PID") == str(os.getpid())
     if not ours or place >= int(os.environ.get("LISTEN_FDS") or 0):
         return None

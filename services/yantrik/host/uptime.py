@@ -4,5 +4,5 @@ import time
 
 
 def since_boot() -> float:
-    """Seconds, with the time asleep. Setting the wall clock does not move it."""
+    """Return the seconds since boot, sleep included. Setting the wall clock does not move it."""
     return time.clock_gettime(time.CLOCK_BOOTTIME)

@@ -1,4 +1,4 @@
-"""Pydantic's findings, put in words that name the key and the fix."""
+"""Pydantic's errors as sentences that name the key and the fix."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 
 def explain(error: ValidationError, model: type[BaseModel], noun: str) -> str:
-    """One sentence for each of the first few findings. Never repeats a value: it may be secret."""
+    """Return a sentence for each of the first few errors, without values, which may be secret."""
     sentences = []
     for finding in error.errors()[:5]:
         place = [str(part)[:60] for part in finding["loc"]]
@@ -26,7 +26,7 @@ def explain(error: ValidationError, model: type[BaseModel], noun: str) -> str:
 
 
 def lower(value: object) -> object:
-    """For a choice that may be typed in any case."""
+    """Normalise a choice that may be typed in any case."""
     return value.strip().lower() if isinstance(value, str) else value
 
 

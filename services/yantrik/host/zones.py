@@ -8,7 +8,7 @@ _OFFSET = re.compile(r"([+-])([01]\d|2[0-3]):?([0-5]\d)")
 
 
 def local_zone_name() -> str:
-    """This process's zone: an IANA name where it has one, else its offset from UTC."""
+    """Return this process's zone: its IANA name if it has one, else its offset from UTC."""
     named = os.environ.get("TZ", "").lstrip(":") or os.path.realpath("/etc/localtime")
     name = named.rpartition("zoneinfo/")[2]
     if not name.startswith("/") and os.path.isfile(f"/usr/share/zoneinfo/{name}"):  # noqa: PTH113
@@ -17,7 +17,7 @@ def local_zone_name() -> str:
 
 
 def find_zone(name: str) -> tzinfo:
-    """The zone for an IANA name or an offset. Raises ValueError."""
+    """Return the zone for an IANA name or an offset. Raises ValueError."""
     from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
     if offset := _OFFSET.fullmatch(name):

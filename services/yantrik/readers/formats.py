@@ -24,7 +24,7 @@ _SAMPLED = 50
 
 
 def read(path: Path, format: str | None = None) -> Iterator[Item | Problem]:
-    """The records in a file, and what had to be left out.
+    """Yield the records in a file, and a Problem for each part that was left out.
 
     A file that cannot be read at all raises YantrikError when the first record is asked for.
     """

@@ -10,18 +10,18 @@ _DECORATION = re.compile(rf"(?:\s|{_IMAGE}|\[{_IMAGE}\](?:\([^()]*+\)|\[[^\[\]]*
 
 
 class Row(NamedTuple):
-    line: int  # counted from 0, at the table's first
+    line: int  # counted from 0 at the table's first line
     cells: list[str]
     is_header: bool
 
 
 def is_decoration(text: str) -> bool:
-    """Whether it is only badges, pictures, anchors and layout."""
+    """Return whether the text is only badges, pictures, anchors and layout."""
     return _DECORATION.fullmatch(text) is not None
 
 
 def table_rows(markup: str) -> list[Row]:
-    """The text of each cell. Text outside the cells, such as a caption, is a row of its own."""
+    """Return a table's rows. Text outside the cells, such as a caption, is a row of its own."""
     table = _Table()
     table.feed(markup)
     table.close()

@@ -1,4 +1,4 @@
-"""What a reader gives. Lines count from 1."""
+"""The items and problems that readers yield. Lines count from 1."""
 
 from dataclasses import dataclass
 
@@ -23,7 +23,7 @@ class Problem:
 
 
 def note(line: int, text: str, **details: str | None) -> Item:
-    """Arguments for `remember`, without the details that the source lacks."""
+    """Return an item of arguments for `remember`, without the details that the source lacks."""
     known = {name: value for name, value in details.items() if value}
     # A longer passage goes in as the person's own text, which is never cut or refused.
     kind = "note" if len(text) <= _MAX_NOTE_CHARACTERS else "user"
@@ -39,6 +39,6 @@ def triple(line: int, subject: object, predicate: object, target: object) -> Ite
 
 
 def text_of(value: object) -> str:
-    """A JSON string or number as text; anything else is empty."""
+    """Return a JSON string or number as text; anything else is empty."""
     is_scalar = isinstance(value, str | int | float) and not isinstance(value, bool)
     return str(value).strip() if is_scalar else ""

@@ -31,7 +31,7 @@ _DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite)
 
 
 def read_objects(source: Source) -> Iterator[Item | Problem]:
-    """Every record in the file, taken out of any list or wrapper around it."""
+    """Yield every record in the file, taken out of any list or wrapper around it."""
     if _is_one_document(_DECORATION.sub("", source.head(1 << 16)).lstrip()):
         yield from _Document(_DECORATION.sub("", source.whole())).records()
         return
@@ -120,7 +120,7 @@ class _Document:
                 yield self._record()
 
     def _peek(self) -> str:
-        """The first character of the next value, or nothing at the end."""
+        """Return the first character of the next value, or nothing at the end."""
         self._skip(_GAP)
         return self._text[self._position : self._position + 1]
 

@@ -58,22 +58,25 @@ class _Context:
 
 
 def read_notes(source: Source) -> Iterator[Item | Problem]:
-    """Each note starts with the headings and outer bullets that it needs to stand alone."""
+    """Yield notes, each prefixed with the headings and outer bullets it needs to stand alone.
+
+    Under "## Heron" and "- Deploys", "- never on Friday" gives "Heron > Deploys: never on Friday".
+    """
     kept = without_private_lines(source.whole() + _END)
     if not kept.endswith(_END):
         yield Problem(kept.count("\n") + 1, _NEVER_CLOSED, on_purpose=True)
     blocks = split_blocks(kept.removesuffix(_END))
     # Tells one project's CLAUDE.md from another's, without showing agents where either is.
-    which = hashlib.sha256(bytes(source.path.resolve())).hexdigest()[:12]
+    source_id = hashlib.sha256(bytes(source.path.resolve())).hexdigest()[:12]
     above = [_Context(0, "", _take_date(source.path.stem)[0])]
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         rank = _rank(block)
         while above[-1].rank >= rank:
             above.pop()
         context = _as_context(block)
-        leads_on = following is not None and _rank(following) > rank
-        if _is_a_note(block, context, leads_on):
-            yield from _notes(block, above, source.path.name, which)
+        has_children = following is not None and _rank(following) > rank
+        if _is_a_note(block, context, has_children):
+            yield from _notes(block, above, source.path.name, source_id)
         above.append(context)
         if following and {block.kind, following.kind} == {"bullet", "row"}:
             # A lead-in serves one list or one table, not the next as well.
@@ -81,7 +84,7 @@ def read_notes(source: Source) -> Iterator[Item | Problem]:
 
 
 def _rank(block: Block) -> int:
-    """A block belongs to the nearest earlier block of a lower rank."""
+    """Return the block's rank. A block belongs to the nearest earlier one of a lower rank."""
     return _RANKS[block.kind] + block.depth
 
 
@@ -100,18 +103,18 @@ def _is_only_a_label(text: str) -> bool:
     return text.rstrip("*_").endswith(":") or bool(re.fullmatch(r"\*\*[^*]++\*\*", text))
 
 
-def _is_a_note(block: Block, context: _Context, leads_on: bool) -> bool:
-    """A label lives on in the notes under it. With none under it, it is a note itself."""
+def _is_a_note(block: Block, context: _Context, has_children: bool) -> bool:
+    """Return whether the block is a note. A label with notes under it only prefixes them."""
     if block.kind == "heading":
-        return bool(context.label) and (not leads_on or len(context.label) > _LONGEST_LABEL)
-    is_a_label = leads_on and context.label and _is_only_a_label(block.text)
+        return bool(context.label) and (not has_children or len(context.label) > _LONGEST_LABEL)
+    is_a_label = has_children and context.label and _is_only_a_label(block.text)
     return not (is_a_label or is_decoration(block.text))
 
 
-def _notes(block: Block, above: list[_Context], file_name: str, which: str) -> Iterator[Item]:
+def _notes(block: Block, above: list[_Context], file_name: str, source_id: str) -> Iterator[Item]:
     text = block.text
     labels = [context.label for context in above if 0 < len(context.label) <= _LONGEST_LABEL]
-    prefix = " > ".join(label for label in labels if not _names(text, label))
+    prefix = " > ".join(label for label in labels if not _mentions(text, label))
     at = next((context.at for context in reversed(above) if context.at), None)
     for piece in _pieces(text):
         gap = "\n" if piece.startswith(("```", "~~~")) else " "
@@ -120,10 +123,10 @@ def _notes(block: Block, above: list[_Context], file_name: str, which: str) -> I
         named = f"{re.sub('[-_]', ' ', Path(file_name).stem)}: {whole}"
         if redact(named).kinds and not redact(whole).kinds:
             whole = named
-        yield note(block.line, whole, at=at, ref=f"{file_name}:{block.line}", source=which)
+        yield note(block.line, whole, at=at, ref=f"{file_name}:{block.line}", source=source_id)
 
 
-def _names(text: str, label: str) -> bool:
+def _mentions(text: str, label: str) -> bool:
     if label.lower() not in text.lower():
         return False
     return re.search(rf"(?<!\w){re.escape(label)}(?!\w)", text, re.IGNORECASE) is not None
@@ -141,7 +144,7 @@ def _pieces(text: str) -> Iterator[str]:
 
 
 def _take_date(title: str) -> tuple[str | None, str]:
-    """The ISO date in a title, and the title without it. An unclear date stays as words."""
+    """Return the ISO date in a title, and the title without it. An unclear date stays as words."""
     for pattern in _DATES:
         if (match := pattern.search(title)) and (day := _calendar_day(match)):
             if day > datetime.now(UTC).date() + timedelta(1):  # a plan, in any zone

@@ -10,7 +10,7 @@ def recognises(record: dict[str, object]) -> bool:
 
 
 def convert(objects: Iterable[Item | Problem]) -> Iterator[Item | Problem]:
-    """Each observation as a note that names its entity, and each relation as a triple."""
+    """Yield each observation as a note that names its entity, and each relation as a triple."""
     for entry in objects:
         if isinstance(entry, Problem):
             yield entry

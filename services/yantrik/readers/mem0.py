@@ -10,7 +10,7 @@ def recognises(record: dict[str, object]) -> bool:
 
 
 def convert(objects: Iterable[Item | Problem]) -> Iterator[Item | Problem]:
-    """Memories as notes and graph relations as triples."""
+    """Yield memories as notes, and graph relations as triples."""
     entries = list(objects)
     users = {_field(entry, "user_id", "userId") for entry in entries if isinstance(entry, Item)}
     for entry in entries:

@@ -34,13 +34,24 @@ def print_json(result: Any) -> None:
     click.echo(json.dumps(result, indent=2))
 
 
+def print_result(result: Any, as_json: bool, message: str) -> None:
+    """Print the result for --json, and otherwise the message."""
+    click.echo(json.dumps(result, indent=2) if as_json else plain(message))
+
+
+def excerpt(text: str, limit: int = 200) -> str:
+    """Return the text on one line, cut to `limit` characters."""
+    line = " ".join(text.split())
+    return line if len(line) <= limit else f"{line[:limit]}…"
+
+
 def plain(text: object) -> str:
-    """Text that cannot drive the terminal."""
+    """Replace control characters, so that the text cannot drive the terminal."""
     return _UNPRINTABLE.sub("\ufffd", str(text))
 
 
 def paint(text: object, colour: str | None = None, *, bold: bool = False) -> str:
-    """click.echo takes the colours out again when it is not writing to a terminal."""
+    """Colour the text. click.echo removes the colours when it is not writing to a terminal."""
     if os.environ.get("NO_COLOR") or not (colour or bold):
         return plain(text)
     if colour == "dim":

@@ -5,12 +5,12 @@ import os
 import select
 import sys
 import termios
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from typing import Any
 
 import click
 
+from yantrik.host.files import closing_descriptor
 from yantrik.surface import secret_limits as limits
 from yantrik.surface.wire import Refusal
 
@@ -43,12 +43,12 @@ class NoSecretArguments(click.Command):
 
 
 def typed() -> bool:
-    """Whether stdin is a terminal."""
+    """Return whether stdin is a terminal."""
     return os.isatty(0)
 
 
 def attended() -> bool:
-    """Whether someone can answer a question, even though stdin may be a pipe."""
+    """Return whether someone can answer a question, even though stdin may be a pipe."""
     if typed():
         return True
     try:
@@ -77,8 +77,13 @@ def new_passphrase() -> str:
     return passphrase
 
 
+def chosen_passphrase(what: str) -> str:
+    """Return a new passphrase, typed twice or piped in. `what` names it in an error."""
+    return new_passphrase() if typed() else limits.checked_new_passphrase(*piped_passphrases(what))
+
+
 def piped_passphrases(*lines: str) -> list[str]:
-    """One a line. The last may be repeated, as a prompt would ask."""
+    """Read one passphrase per line. The last may be repeated, as a prompt would ask."""
     given = [line for line in _piped().replace("\r\n", "\n").split("\n") if line]
     if len(given) == len(lines) + 1 and given[-1] == given[-2]:
         given.pop()
@@ -91,7 +96,7 @@ def piped_passphrases(*lines: str) -> list[str]:
 
 
 def hidden(prompt: str, *, one_line: bool = False) -> str:
-    """With `one_line`, a longer paste is refused whole, and none of it reaches the shell."""
+    """Prompt without echo. With `one_line`, refuse a longer paste and keep it from the shell."""
     with _terminal() as terminal:
         before = termios.tcgetattr(terminal)
         try:
@@ -114,16 +119,12 @@ def hidden(prompt: str, *, one_line: bool = False) -> str:
     return _decoded(line).removesuffix("\n")
 
 
-@contextmanager
-def _terminal() -> Iterator[int]:
+def _terminal() -> AbstractContextManager[int]:
     try:
         terminal = os.open("/dev/tty", os.O_RDWR)
     except OSError:  # stdin is a terminal, but not a controlling one
         terminal = os.dup(0)
-    try:
-        yield terminal
-    finally:
-        os.close(terminal)
+    return closing_descriptor(terminal)
 
 
 def _turn_off(terminal: int, attributes: list[Any], modes: int) -> None:
@@ -149,7 +150,7 @@ def _piped() -> str:
 
 
 def _decoded(raw: bytes) -> str:
-    """Strictly: a guessed encoding would change the secret."""
+    """Decode strictly, since a guessed encoding would change the secret."""
     wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         return raw.decode("utf-16" if wide else "utf-8-sig")

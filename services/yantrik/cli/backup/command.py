@@ -121,14 +121,9 @@ def _list(as_json: bool) -> None:
 
 def _write_file(file: Path, without: tuple[str, ...], *, encrypt: bool, scheduled: bool) -> Json:
     with private_output(file, "a backup", writer.is_backup) as output:
-        result = writer.write(output, without, _new_passphrase() if encrypt else None, scheduled)
+        passphrase = secret_input.chosen_passphrase("a passphrase") if encrypt else None
+        result = writer.write(output, without, passphrase, scheduled)
     return result | {"copy": str(file), "encrypted": encrypt}
-
-
-def _new_passphrase() -> str:
-    if secret_input.typed():
-        return secret_input.new_passphrase()
-    return secret_limits.checked_new_passphrase(secret_input.piped_passphrases("a passphrase")[0])
 
 
 def _passphrase_of(file: Path) -> str | None:
@@ -141,8 +136,8 @@ def _passphrase_of(file: Path) -> str | None:
 
 
 def _restore_store(path: Path) -> Json:
-    """From a bare copy of a store, or from one of the service's own backups."""
-    if not _is_readable(path):  # the service's own are closed to the person, so go by the name
+    """Restore a bare copy of a store, or one of the service's own backups."""
+    if not _is_readable(path):  # the person cannot read the service's backups, so use the name
         return memory("restore", LONG_WAIT, name=path.name)
     with path.open("rb") as file:
         if not restoring.upload("memory", layout.parts(file)):

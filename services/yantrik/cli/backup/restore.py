@@ -21,7 +21,7 @@ _MEMBERS = {"vault": layout.VAULT, "brain": layout.BRAIN, "minds": layout.MINDS}
 
 
 def restore(archive: Archive, only: Collection[str], *, replace: bool) -> Json:
-    """Every service first checks its part, so that a refusal or an outage changes nothing."""
+    """Restore the parts. Each service checks its part first, so that a refusal changes nothing."""
     small = archive.small
     saved = {part: small[name] for part, name in _MEMBERS.items() if name in small and part in only}
     for part, content in saved.items():
@@ -45,17 +45,14 @@ def restore(archive: Archive, only: Collection[str], *, replace: bool) -> Json:
         for part, content in saved.items():
             result[part] = _restore_part(part, content, replace=replace, dry_run=False)
     except (YantrikError, OSError) as error:
-        undo = (
-            f" The earlier memories are in the backup {result['previous']}."
-            if "previous" in result
-            else ""
-        )
+        previous = result.get("previous")
+        undo = f" The earlier memories are in the backup {previous}." if previous else ""
         raise YantrikError(f"{error}\nThe restore is not complete. Run it again.{undo}") from error
     return result
 
 
 def upload(service: str, chunks: Iterable[bytes], **args: str) -> int:
-    """Returns how many bytes the service took."""
+    """Upload the chunks, and return how many bytes the service received."""
     offset = 0
     with connect(service) as client:
         for chunk in chunks:
@@ -95,7 +92,8 @@ def _add_entries(shown: Json, approved: Json, outcomes: Json) -> None:
             text = editor.fresh_text({m["name"]: Rights.from_json(m["approved"]) for m in held})
         before, listed = text, reader.parse(text).minds
         names = [n for n, outcome in outcomes.items() if outcome == "restored" and n not in listed]
-        names += [COMPANION] * (listed.get(COMPANION) == AT_FIRST[COMPANION])
+        if listed.get(COMPANION) == AT_FIRST[COMPANION]:
+            names.append(COMPANION)
         for name in names:
             rights = Rights.from_json(approved[name]) if name in approved else NOTHING
             if rights != listed.get(name):

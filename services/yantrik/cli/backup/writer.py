@@ -21,12 +21,12 @@ _STORE_TABLES = {"meta", "memories", "triples", "conflicts", "proposals", "fixes
 
 
 def is_backup(path: Path) -> bool:
-    """A backup file of ours, or the bare copy of a store that earlier releases made."""
+    """Return whether the file is our backup archive, or a bare store as earlier releases wrote."""
     return layout.is_archive(path) or _is_copy_of_a_store(path)
 
 
 def write(output: BinaryIO, without: Collection[str], passphrase: str | None, daily: bool) -> Json:
-    """Returns the managed backup that it made on the way, and the parts that the file holds."""
+    """Write a backup file. Return the managed backup made for it, and the parts that it holds."""
     memory("list_backups")  # the brain needs the memory too, so name that outage first
     found = {part: _members(part) for part in OPTIONAL if part not in without}
     made = memory("backup", LONG_WAIT, scheduled=daily)
@@ -65,7 +65,7 @@ def _download(name: str, size: int) -> Iterator[bytes]:
 
 
 def _is_copy_of_a_store(path: Path) -> bool:
-    """Another installation's live store has the same tables, but a watermark beside it."""
+    """Recognise a copied store. A live one has the same tables, but a watermark file beside it."""
     import duckdb
 
     beside = (path.with_suffix(".watermark"), path.with_name(f"{path.name}.wal"))

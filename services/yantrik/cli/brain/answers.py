@@ -1,10 +1,10 @@
-"""Answering urges, and holding them back."""
+"""Commands that answer urges (notices and reminders), or hold them back."""
 
 import click
 
-from yantrik.cli.brain.notices import brain, short_id
+from yantrik.cli.brain.notices import ask_brain, short_id
 from yantrik.surface.wire import Json, NotFound
-from yantrik.terminal.output import json_option, minute, plain, print_json
+from yantrik.terminal.output import json_option, minute, print_result
 
 ids_argument = click.argument("ids", metavar="[ID]...", nargs=-1)
 
@@ -30,7 +30,7 @@ def dismiss(ids: tuple[str, ...], everything: bool, as_json: bool) -> None:
         _answer(ids or (only_open(),), "dismissed", as_json)
         return
     counted = set()
-    for urge in brain("urges")["urges"]:
+    for urge in ask_brain("urges")["urges"]:
         _answer((urge["id"],), "dismissed", as_json, counts=urge["source"] not in counted)
         counted.add(urge["source"])
 
@@ -51,14 +51,14 @@ def snooze(urge_id: str | None, time: tuple[str, ...], everything: bool, as_json
     words = [*filter(None, [urge_id]), *time]
     if not everything:
         urge_id = words.pop(0) if words and _looks_like_an_id(words[0]) else only_open()
-    result = brain("snooze", id=None if everything else urge_id, until=" ".join(words) or None)
+    result = ask_brain("snooze", id=None if everything else urge_id, until=" ".join(words) or None)
     until = minute(result["until"])
     if not everything:
-        _report(result, as_json, f"{short_id(result)} comes back at {until}.")
+        print_result(result, as_json, f"{short_id(result)} comes back at {until}.")
     elif until:
-        _report(result, as_json, f"Until {until}, only reminders and critical notices arrive.")
+        print_result(result, as_json, f"Until {until}, only reminders and critical notices arrive.")
     else:
-        _report(result, as_json, "Notices are no longer snoozed.")
+        print_result(result, as_json, "Notices are no longer snoozed.")
 
 
 @click.command()
@@ -71,9 +71,9 @@ def mute(ctx: click.Context, source: str, time: tuple[str, ...], as_json: bool) 
     if time == ("off",):
         ctx.invoke(unmute, source=source, as_json=as_json)
         return
-    result = brain("mute", source=source, until=" ".join(time) or None)
+    result = ask_brain("mute", source=source, until=" ".join(time) or None)
     end = minute(result["until"]) or f"you run: yantrik brain unmute {source}"
-    _report(result, as_json, f"Muted, but for critical notices, until {end}")
+    print_result(result, as_json, f"Muted, but for critical notices, until {end}")
 
 
 @click.command()
@@ -81,7 +81,9 @@ def mute(ctx: click.Context, source: str, time: tuple[str, ...], as_json: bool) 
 @json_option
 def unmute(source: str, as_json: bool) -> None:
     """Hear a source again that is muted or has fallen silent."""
-    _report(brain("unmute", source=source), as_json, f"Notices from {source} can arrive again.")
+    print_result(
+        ask_brain("unmute", source=source), as_json, f"Notices from {source} can arrive again."
+    )
 
 
 @click.command()
@@ -89,8 +91,8 @@ def unmute(source: str, as_json: bool) -> None:
 @json_option
 def quiet(hours: tuple[str, ...], as_json: bool) -> None:
     """Show or set the quiet hours, such as 22:00-07:00, or off."""
-    result = brain("quiet_hours", hours=" ".join(hours)) if hours else brain("brain_status")
-    _report(result, as_json, quiet_line(result.get("quiet_hours")))
+    result = ask_brain("quiet_hours", hours=" ".join(hours)) if hours else ask_brain("brain_status")
+    print_result(result, as_json, quiet_line(result.get("quiet_hours")))
 
 
 def quiet_line(hours: Json | None) -> str:
@@ -101,7 +103,7 @@ def quiet_line(hours: Json | None) -> str:
 
 
 def only_open() -> str:
-    ids = [urge["id"] for urge in brain("urges")["urges"]]
+    ids = [urge["id"] for urge in ask_brain("urges")["urges"]]
     if not ids:
         raise NotFound("Nothing is open. See earlier ones with: yantrik brain inbox --all")
     if len(ids) > 1:
@@ -115,17 +117,10 @@ def _looks_like_an_id(word: str) -> bool:
 
 def _answer(ids: tuple[str, ...], outcome: str, as_json: bool, *, counts: bool = True) -> None:
     for urge_id in ids:
-        result = brain("feedback", id=urge_id, outcome=outcome, counts=counts)
+        result = ask_brain("feedback", id=urge_id, outcome=outcome, counts=counts)
         said, source = f"{outcome.capitalize()} {short_id(result)}.", result["source"]
         if result["silent"]:
             said += (
                 f" {source} now stays silent for some days. To undo: yantrik brain unmute {source}"
             )
-        _report(result, as_json, said)
-
-
-def _report(result: Json, as_json: bool, message: str) -> None:
-    if as_json:
-        print_json(result)
-    else:
-        click.echo(plain(message))
+        print_result(result, as_json, said)

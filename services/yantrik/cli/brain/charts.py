@@ -26,7 +26,7 @@ def print_levels(status: Json) -> None:
 
 
 def sparkline(values: list[float], low: float, high: float) -> str:
-    """Each bar is the highest of its stretch, so that no peak is averaged away."""
+    """Draw the values as bars. Each is its span's maximum, so that no peak is averaged away."""
     count, width = len(values), min(len(values), _WIDTH)
     peaks = (max(values[n * count // width : (n + 1) * count // width]) for n in range(width))
     steps = (round((peak - low) / (high - low) * (len(_BARS) - 1)) for peak in peaks)

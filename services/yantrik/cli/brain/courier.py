@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from yantrik.cli.brain import terminals
 from yantrik.cli.brain.desktop import SNOOZE, Desktop, NoDesktopError
-from yantrik.cli.brain.notices import brain, cards, mark_shown
+from yantrik.cli.brain.notices import ask_brain, cards, mark_shown
 from yantrik.errors import YantrikError
 from yantrik.host.paths import Paths
 from yantrik.surface import doorbell
@@ -16,19 +16,19 @@ from yantrik.surface.wire import Json
 from yantrik.terminal.output import warn
 
 _AT_ONCE = 5
-_AT_FIRST = 20
-_LOOK_SECONDS = 1
+_ON_CONNECTING = 20
+_POLL_SECONDS = 1
 _SHOWING_SECONDS = 5  # within which a notification that was answered elsewhere is withdrawn
-_AGAIN_SECONDS = 20  # for as long as the doorbell says the same
+_RETRY_SECONDS = 20  # between deliveries while the doorbell does not change
 
 
 class Courier:
-    """A desktop gets every urge. Without one, what cannot wait goes to a terminal."""
+    """Shows every urge on the desktop. Without a desktop, urgent ones go to a terminal."""
 
     def __init__(self, paths: Paths, uid: int, report: Callable[[Json], None] | None) -> None:
         self._paths, self._uid, self._report = paths, uid, report
         self._desktop: Desktop | None = None
-        self._caught_up = False  # the desktop has what was open before it came
+        self._caught_up = False  # the desktop has been shown the urges from before it connected
         self._typed_at: float | None = None
 
     def run(self) -> NoReturn:
@@ -44,9 +44,9 @@ class Courier:
             try:
                 if ring != heard or time.monotonic() >= again:
                     showing = self._desktop and self._desktop.showing
-                    pause = _SHOWING_SECONDS if showing else _AGAIN_SECONDS
+                    pause = _SHOWING_SECONDS if showing else _RETRY_SECONDS
                     heard, again = ring, time.monotonic() + pause
-                    if self._attend(ring):
+                    if self._deliver(ring):
                         again = 0  # more may have fallen due meanwhile
                 self._wait()
             except NoDesktopError:
@@ -55,12 +55,12 @@ class Courier:
             except (YantrikError, OSError) as error:
                 warn(str(error))
 
-    def _attend(self, ring: Ring) -> bool:
-        """Returns whether it delivered anything."""
+    def _deliver(self, ring: Ring) -> bool:
+        """Deliver what is due, and return whether there was anything."""
         news = ring in (Ring.NEW, Ring.URGENT)
         desktop = self._find_desktop(wake=news)
         if desktop and desktop.showing:
-            desktop.follow(brain("urges")["urges"])
+            desktop.follow(ask_brain("urges")["urges"])
         behind = desktop is not None and not self._caught_up
         if ring is Ring.NONE and not behind:
             return False
@@ -70,13 +70,15 @@ class Courier:
         shown: list[Json] = []
         try:
             if desktop and (news or behind):
-                taken = brain("deliver", again=behind, limit=_AT_FIRST if behind else _AT_ONCE)
+                taken = ask_brain(
+                    "deliver", again=behind, limit=_ON_CONNECTING if behind else _AT_ONCE
+                )
                 self._caught_up = True
                 for urge in taken["urges"]:
                     desktop.show(urge)
                     shown.append(urge)
             elif ring is Ring.URGENT and terminal:
-                if urges := brain("deliver", only_urgent=True, limit=_AT_ONCE)["urges"]:
+                if urges := ask_brain("deliver", only_urgent=True, limit=_AT_ONCE)["urges"]:
                     terminal.write(cards(urges))
                 shown = urges
         finally:
@@ -103,11 +105,11 @@ class Courier:
 
     def _wait(self) -> None:
         if self._desktop is None:
-            time.sleep(_LOOK_SECONDS)
-        elif press := self._desktop.next_press(_LOOK_SECONDS):
+            time.sleep(_POLL_SECONDS)
+        elif press := self._desktop.next_press(_POLL_SECONDS):
             urge_id, key = press
             if key == SNOOZE:
-                brain("snooze", id=urge_id)
+                ask_brain("snooze", id=urge_id)
             else:
-                brain("feedback", id=urge_id, outcome=key)
+                ask_brain("feedback", id=urge_id, outcome=key)
             mark_shown([])

@@ -57,6 +57,6 @@ def watch(as_json: bool) -> None:
     """
     from yantrik.cli.brain.courier import Courier
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it tidies up
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it closes its notifications
     with suppress(KeyboardInterrupt):
         Courier(locate(), os.getuid(), print_json if as_json else None).run()

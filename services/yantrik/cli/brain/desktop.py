@@ -20,11 +20,11 @@ SNOOZE = "snooze"
 
 _NAME = "org.freedesktop.Notifications"
 _PATH = "/org/freedesktop/Notifications"
-_PATIENCE_SECONDS = 20  # software rendering on a busy machine is slow
+_TIMEOUT_SECONDS = 20  # software rendering on a busy machine is slow
 _TITLE_CHARACTERS = 48
 _STAYING_MILLISECONDS = 7 * 24 * 3600 * 1000  # 0 means for ever, but not to every server
-_OF_A_NOTICE = {"accepted": "Useful", "dismissed": "Not useful", SNOOZE: "In an hour"}
-_OF_A_REMINDER = {"dismissed": "Done", SNOOZE: "In an hour"}
+_NOTICE_BUTTONS = {"accepted": "Useful", "dismissed": "Not useful", SNOOZE: "In an hour"}
+_REMINDER_BUTTONS = {"dismissed": "Done", SNOOZE: "In an hour"}
 
 
 class NoDesktopError(YantrikError):
@@ -37,13 +37,13 @@ class Desktop:
     def __init__(self, *, wake: bool) -> None:
         """With `wake`, the bus may start a server that is installed and not running."""
         try:
-            self._bus = open_dbus_connection(_session_bus(), auth_timeout=_PATIENCE_SECONDS)
+            self._bus = open_dbus_connection(_session_bus(), auth_timeout=_TIMEOUT_SECONDS)
         except (OSError, ValueError, RuntimeError) as error:
             raise NoDesktopError("There is no session bus.") from error
         self.showing: dict[int, Json] = {}  # urges, by the server's id
         self._signals: deque[Any] = deque(maxlen=1000)
         try:
-            self._meet_server(wake)
+            self._connect_to_server(wake)
         except NoDesktopError:
             self._bus.close()
             raise
@@ -54,13 +54,13 @@ class Desktop:
     def show(self, urge: Json, replaces: int = 0) -> None:
         title, body = _title_and_body(urge)
         body = html.escape(body, quote=False) if self._takes_markup else body
-        buttons = _OF_A_REMINDER if is_reminder(urge) else _OF_A_NOTICE
+        buttons = _REMINDER_BUTTONS if is_reminder(urge) else _NOTICE_BUTTONS
         stays = urge["critical"] or is_reminder(urge)
         hints = {"urgency": ("y", 2 if urge["critical"] else 1)}
         actions = [word for button in buttons.items() for word in button]
         lasts = _STAYING_MILLISECONDS if stays else -1
         fields = "Yantrik", replaces, "", title, body, actions, hints, lasts
-        # Stopping waits until its number is noted, or the notification could not be taken back.
+        # Block signals until the id is recorded, or the notification could never be closed.
         before = signals.pthread_sigmask(signals.SIG_BLOCK, {signals.SIGINT, signals.SIGTERM})
         try:
             [number] = self._call("Notify", "susssasa{sv}i", *fields)
@@ -70,7 +70,7 @@ class Desktop:
             signals.pthread_sigmask(signals.SIG_SETMASK, before)
 
     def follow(self, still_open: list[Json]) -> None:
-        """Take back what the brain no longer says: it was answered, hidden or forgotten."""
+        """Close or update notifications whose urges were answered, hidden, changed or forgotten."""
         current = {urge["id"]: urge for urge in still_open}
         for number, shown in list(self.showing.items()):
             if (urge := current.get(shown["id"])) is None:
@@ -80,7 +80,7 @@ class Desktop:
                 self.show(urge, replaces=number)
 
     def next_press(self, seconds: float) -> tuple[str, str] | None:
-        """An urge's id and the button's key, if one is pressed within this time."""
+        """Return an urge's id and the button's key, if one is pressed within this time."""
         try:
             signal = self._bus.recv_until_filtered(self._signals, timeout=seconds)
         except TimeoutError:
@@ -92,17 +92,17 @@ class Desktop:
             return None
         number, key = signal.body
         urge = self.showing.pop(number, None)
-        return (urge["id"], key) if urge and key in _OF_A_NOTICE else None
+        return (urge["id"], key) if urge and key in _NOTICE_BUTTONS else None
 
     def close(self) -> None:
-        """Left behind, a notification would have dead buttons, and outlast forgetting."""
+        """Close our notifications: left open, they would have dead buttons and outlast a forget."""
         with suppress(NoDesktopError):
             self.follow([])
         with suppress(OSError):
             self._bus.close()
 
-    def _meet_server(self, wake: bool) -> None:
-        """By its unique name: its ids mean nothing to a successor, and only it may answer."""
+    def _connect_to_server(self, wake: bool) -> None:
+        """Address the server by its unique name, so that no other program can answer for it."""
         if wake:
             self._send(new_method_call(DBusAddress(_PATH, _NAME, _NAME), "GetCapabilities"))
         [owner] = self._send(message_bus.GetNameOwner(_NAME))
@@ -117,13 +117,13 @@ class Desktop:
 
     def _send(self, message: Any) -> Any:
         try:
-            return unwrap_msg(self._bus.send_and_get_reply(message, timeout=_PATIENCE_SECONDS))
+            return unwrap_msg(self._bus.send_and_get_reply(message, timeout=_TIMEOUT_SECONDS))
         except (DBusErrorResponse, OSError) as error:
             raise NoDesktopError("No notification server answers.") from error
 
 
 def _title_and_body(urge: Json) -> tuple[str, str]:
-    """Servers cut a title to one line, so a long text goes in the body."""
+    """Split an urge into title and body. Servers cut titles, so a long text goes in the body."""
     lines = [urge["text"], urge["why"], *urge["details"], urge["todo"]]
     if len(urge["text"]) > _TITLE_CHARACTERS:
         kind = "Critical" if urge["critical"] else "Reminder" if is_reminder(urge) else "Notice"
@@ -132,10 +132,10 @@ def _title_and_body(urge: Json) -> tuple[str, str]:
 
 
 def _words(urge: Json) -> set[str]:
-    """Without the why, which changes as a reminder grows late."""
+    """Return the urge's texts, except the reason, which changes as a reminder grows late."""
     return {urge["text"], urge["todo"], *urge["details"]}
 
 
 def _session_bus() -> str:
-    """A user unit may start before the bus does, and so without its address."""
+    """Return the bus address. A user unit may start before the bus has set the variable."""
     return os.environ.get("DBUS_SESSION_BUS_ADDRESS") or f"unix:path=/run/user/{os.getuid()}/bus"

@@ -4,8 +4,7 @@ import click
 
 from yantrik.cli.brain import answers, delivery, inspection
 from yantrik.cli.brain.charts import print_levels
-from yantrik.cli.brain.notices import brain as act
-from yantrik.cli.brain.notices import print_inbox
+from yantrik.cli.brain.notices import ask_brain, print_inbox
 from yantrik.terminal.output import json_option
 
 
@@ -21,7 +20,7 @@ def brain(ctx: click.Context, as_json: bool) -> None:
         ctx.invoke(inbox, as_json=as_json)
         if not as_json:
             click.echo()
-            print_levels(act("brain_status"))
+            print_levels(ask_brain("brain_status"))
 
 
 @brain.command()
@@ -29,7 +28,7 @@ def brain(ctx: click.Context, as_json: bool) -> None:
 @json_option
 def inbox(everything: bool, as_json: bool) -> None:
     """List the due reminders and open notices."""
-    print_inbox(act("urges", all=everything), as_json)
+    print_inbox(ask_brain("urges", all=everything), as_json)
 
 
 for _module in (answers, inspection, delivery):

@@ -1,13 +1,14 @@
 """Looking into the brain, and feeding it."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import click
 
 from yantrik.cli.brain.answers import only_open, quiet_line
 from yantrik.cli.brain.charts import print_levels
-from yantrik.cli.brain.notices import brain, card, print_inbox
+from yantrik.cli.brain.notices import ask_brain, card, print_inbox
+from yantrik.cli.tables import print_table
 from yantrik.errors import YantrikError
 from yantrik.surface.wire import Json
 from yantrik.terminal.output import counted, json_option, minute, plain, print_json
@@ -18,28 +19,28 @@ from yantrik.terminal.output import counted, json_option, minute, plain, print_j
 @json_option
 def why(urge_id: str | None, as_json: bool) -> None:
     """Show why a notice came, and all that the probes found."""
-    result = brain("why_urge", id=urge_id or only_open())
+    result = ask_brain("why_urge", id=urge_id or only_open())
     if as_json:
         print_json(result)
         return
     click.echo(card(result | {"details": []}))
     if "entity" in result:
         click.echo()
-        _table([""] * 2, list(_reasons(result, result["entity"])))
+        print_table([""] * 2, list(_reasons(result, result["entity"])))
 
 
 @click.command()
 @json_option
 def status(as_json: bool) -> None:
     """Show the threshold, the drives and how each source stands."""
-    result = brain("brain_status")
+    result = ask_brain("brain_status")
     if as_json:
         print_json(result)
         return
     print_levels(result)
     if "sources" in result:
         click.echo()
-        _table(["Source", "State", "Threshold", ""], list(map(_source_row, result["sources"])))
+        print_table(["Source", "State", "Threshold", ""], list(map(_source_row, result["sources"])))
         click.echo(f"\n{quiet_line(result['quiet_hours'])}")
         if result["incognito"]:
             click.echo("Incognito is on, so only the disks and the battery are read.")
@@ -51,7 +52,7 @@ def status(as_json: bool) -> None:
 @json_option
 def entities(as_json: bool) -> None:
     """List what the brain watches, and what it has learned of each."""
-    result = brain("entities")
+    result = ask_brain("entities")
     if as_json:
         print_json(result)
     elif result["entities"]:
@@ -59,7 +60,7 @@ def entities(as_json: bool) -> None:
             (e["source"], e["entity"], e["metric"], _number(e["value"]), "; ".join(_learned(e)))
             for e in result["entities"]
         ]
-        _table(["Source", "Entity", "Metric", "Now", "Learned"], rows)
+        print_table(["Source", "Entity", "Metric", "Now", "Learned"], rows)
     else:
         click.echo("Incognito is on." if result["incognito"] else "It watches nothing yet.")
 
@@ -79,7 +80,7 @@ def observe(value: float, as_json: bool, **args: str | None) -> None:
     """
     if not math.isfinite(value):
         raise click.UsageError("VALUE must be a finite number.")
-    result = brain("observe", value=value, **args)
+    result = ask_brain("observe", value=value, **args)
     if as_json:
         print_json(result)
     if result["outcome"] == "rejected":
@@ -90,7 +91,7 @@ def observe(value: float, as_json: bool, **args: str | None) -> None:
 @json_option
 def tick(as_json: bool) -> None:
     """Run one tick now, and show what is open."""
-    print_inbox(brain("tick"), as_json)
+    print_inbox(ask_brain("tick"), as_json)
 
 
 def _reasons(urge: Json, entity: Json) -> Iterator[tuple[str, str]]:
@@ -103,7 +104,7 @@ def _reasons(urge: Json, entity: Json) -> Iterator[tuple[str, str]]:
     for probe, tried in entity["probes"].items():
         outcome = "failed" if tried["failed"] else "nothing" if tried["misses"] else "found it"
         found = entity["findings"].get(probe) or [outcome]
-        yield from ((f"Probe: {probe}" * (not n), line) for n, line in enumerate(found))
+        yield from (("" if n else f"Probe: {probe}", line) for n, line in enumerate(found))
 
 
 def _learned(entity: Json) -> Iterator[str]:
@@ -112,9 +113,8 @@ def _learned(entity: Json) -> Iterator[str]:
     elif entity["samples"]:
         yield f"{counted(entity['samples'], 'sample')}, too few for a baseline"
     if period := entity["every_seconds"]:
-        yield "comes every " + (
-            f"{period / 3600:.3g} h" if period >= 7200 else f"{period // 60} min"
-        )
+        every = f"{period / 3600:.3g} h" if period >= 7200 else f"{period // 60} min"
+        yield f"comes every {every}"
     for other in entity["occurs_with"]:
         yield f"came with {other['entity']} {other['times']} times"
 
@@ -122,7 +122,7 @@ def _learned(entity: Json) -> Iterator[str]:
 def _source_row(source: Json) -> tuple[str, ...]:
     note = source["detail"]
     if source["muted"]:
-        note = "muted" + f" until {minute(source['muted_until'])}" * bool(source["muted_until"])
+        note = f"muted until {minute(source['muted_until'])}" if source["muted_until"] else "muted"
     elif source["silent"]:
         note = "silent, since its notices were not wanted"
     return source["name"], source["state"], f"{source['threshold']:.2f}", plain(note)
@@ -130,9 +130,3 @@ def _source_row(source: Json) -> tuple[str, ...]:
 
 def _number(value: float | None) -> str:
     return "" if value is None else f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
-
-
-def _table(headings: list[str], rows: Sequence[Sequence[str]]) -> None:
-    from yantrik.cli.tables import print_table  # slow to import, and the prompt loads this module
-
-    print_table(headings, rows)

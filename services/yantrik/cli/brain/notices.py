@@ -14,14 +14,14 @@ from yantrik.terminal.output import minute, paint, plain, print_json
 _ID_CHARACTERS = 6
 
 
-def brain(action: str, /, **args: Any) -> Json:
+def ask_brain(action: str, /, **args: Any) -> Json:
     """Run an action of the brain in this shell's time zone."""
     return ask("brain", action, zone=local_zone_name(), **args)
 
 
 def mark_shown(urges: list[Json], *, present: bool = True) -> None:
-    """Only after they have been written out, so that none is lost on the way."""
-    brain("mark_shown", ids=[urge["id"] for urge in urges], present=present)
+    """Tell the brain that these were shown. Call it after printing them, so that none is lost."""
+    ask_brain("mark_shown", ids=[urge["id"] for urge in urges], present=present)
 
 
 def short_id(urge: Json) -> str:
@@ -33,10 +33,11 @@ def is_reminder(urge: Json) -> bool:
 
 
 def card(urge: Json) -> str:
-    label = "Critical: " if urge["critical"] else "Reminder: " * is_reminder(urge)
+    label = "Critical: " if urge["critical"] else "Reminder: " if is_reminder(urge) else ""
     colour = "red" if urge["critical"] else "cyan" if label else "yellow"
     notes = [short_id(urge), urge["source"], minute(urge["due"] or urge["at"])[5:]]
-    notes += [urge["status"]] * (urge["status"] != "open")
+    if urge["status"] != "open":
+        notes.append(urge["status"])
     head = f"{paint('◆', colour)} {paint(label + urge['text'], bold=True)}"
     lines = [
         f"{head}  {paint(', '.join(notes), 'dim')}",
@@ -48,7 +49,7 @@ def card(urge: Json) -> str:
 
 
 def cards(urges: list[Json], more: int = 0) -> str:
-    """With how to answer them."""
+    """Return the urges' cards, with a hint on how to answer them."""
     which = short_id(urges[0]) if len(urges) == 1 else "ID"
     verbs = "dismiss|snooze" if all(map(is_reminder, urges)) else "accept|dismiss|snooze|why"
     hint = f"{more} more: yantrik brain" if more else f"yantrik brain {verbs} {which}"

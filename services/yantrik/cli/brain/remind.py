@@ -4,7 +4,7 @@ from datetime import datetime
 
 import click
 
-from yantrik.cli.brain.notices import brain, short_id
+from yantrik.cli.brain.notices import ask_brain, short_id
 from yantrik.cli.tables import print_table
 from yantrik.dates import parse_due, split_due
 from yantrik.errors import YantrikError
@@ -31,14 +31,14 @@ def remind(words: tuple[str, ...], at: str | None, cancel: str | None, as_json: 
     if len(words) == 2 and words[0] == "cancel" and at is None:
         cancel = words[1]
     if cancel is not None:
-        result = brain("cancel_reminder", id=cancel)
+        result = ask_brain("cancel_reminder", id=cancel)
         said = "Cancelled."
     elif at is None and words in ((), ("list",)):
-        result = brain("reminders")
+        result = ask_brain("reminders")
         said = "" if result["reminders"] else f"No reminder is set. Try: {_EXAMPLE}"
     else:
         text, at = (" ".join(words), at) if at is not None else _split(words)
-        result = brain("set_reminder", text=text, at=at)
+        result = ask_brain("set_reminder", text=text, at=at)
         said = f"{_when(result)}: {result['text']}  ({short_id(result)})"
         if result["status"] == "open":
             warn("That time has come already, so it is due now.")
@@ -52,7 +52,7 @@ def remind(words: tuple[str, ...], at: str | None, cancel: str | None, as_json: 
 
 
 def _split(words: tuple[str, ...]) -> tuple[str, str]:
-    """The text and the time. Of two quoted arguments, one that is only a time is the time."""
+    """Split the words into text and time. Of two arguments, one may be the time by itself."""
     now = datetime.now(find_zone(local_zone_name()))
     if len(words) == 2 and len(times := [word for word in words if _is_a_time(word, now)]) == 1:
         return words[1 - words.index(times[0])], times[0]

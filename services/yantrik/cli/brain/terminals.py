@@ -5,6 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from yantrik.host.files import closing_descriptor
+
 _DEVICES = ("pts/[0-9]*", "tty[0-9]*", "ttyS[0-9]*", "hvc[0-9]*", "console")
 
 
@@ -13,12 +15,10 @@ class Terminal(NamedTuple):
     path: Path
 
     def write(self, text: str) -> None:
-        """Not blocking, since a terminal can be stopped with Ctrl-S."""
-        descriptor = os.open(self.path, os.O_WRONLY | os.O_NOCTTY | os.O_NONBLOCK)
-        try:
+        """Write without blocking, since a terminal can be stopped with Ctrl-S."""
+        flags = os.O_WRONLY | os.O_NOCTTY | os.O_NONBLOCK
+        with closing_descriptor(os.open(self.path, flags)) as descriptor:
             os.write(descriptor, f"\a\n{text}\n".replace("\n", "\r\n").encode(errors="replace"))
-        finally:
-            os.close(descriptor)
 
 
 def last_used(uid: int) -> Terminal | None:

@@ -35,8 +35,8 @@ def chat(message: str | None, session: str | None, explain: bool, as_json: bool)
         if slash.is_known(text.strip()):
             raise click.UsageError("Slash commands work in a conversation. Start one with: yantrik")
         turn = Turn(text, session, quiet=as_json)
-        turn.hear_answer()
-        turn.hear_rest(wait=True)
+        turn.show_answer()
+        turn.show_learned(wait=True)
         if as_json:
             print_json(turn.result)
     else:

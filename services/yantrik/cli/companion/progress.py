@@ -21,7 +21,7 @@ def is_attended() -> bool:
 
 
 class Turn:
-    """The answer goes to standard output, and all else to standard error."""
+    """One turn with the companion. The answer goes to stdout, and all else to stderr."""
 
     def __init__(self, text: str, session: str | None, *, quiet: bool = False) -> None:
         self._quiet = quiet
@@ -32,11 +32,11 @@ class Turn:
         self._mid_line = self._marked = self._done = False
         self.result: Json = {}
 
-    def hear_answer(self) -> None:
-        """Then the person settles what it has proposed."""
+    def show_answer(self) -> None:
+        """Print the answer as it arrives, then ask the person about anything it proposed."""
         try:
             while not self.result:
-                self._mark()
+                self._show_waiting()
                 self._follow(seconds=1)
         except (KeyboardInterrupt, click.Abort):
             with suppress(YantrikError):  # it has ended by itself
@@ -49,8 +49,8 @@ class Turn:
         elif self.result["proposals"] and not self._quiet:
             warn("Nothing has changed yet. Confirm or decline it with: yantrik review")
 
-    def hear_rest(self, *, wait: bool) -> None:
-        """What was learned from the turn, which the model works out after it has answered."""
+    def show_learned(self, *, wait: bool) -> None:
+        """Print what was learned from the turn, which the model works out after answering."""
         while not self._done:
             self._follow(seconds=1 if wait else 0)
             if not wait:
@@ -66,7 +66,7 @@ class Turn:
 
     def _show(self, event: Json) -> None:
         if event["type"] == "text":
-            self._unmark()
+            self._hide_waiting()
             # After a line of its own, the text needs no blank lines before it.
             text = event["text"] if self._mid_line else event["text"].removeprefix("\n\n")
             click.echo(plain(text.replace("\r", "")), nl=False)
@@ -91,18 +91,18 @@ class Turn:
         click.echo(approve.card(request), err=True)
         warn(f"To allow it, run `yantrik approve {request['id']}` and then ask again.")
 
-    def _mark(self) -> None:
+    def _show_waiting(self) -> None:
         if self._attended and not (self._mid_line or self._marked):
             click.echo(paint(_WAITING, "dim"), nl=False, err=True)
             self._marked = True
 
-    def _unmark(self) -> None:
+    def _hide_waiting(self) -> None:
         if self._marked:
             click.echo(_ERASE, nl=False, err=True)
             self._marked = False
 
     def _end_line(self) -> None:
-        self._unmark()
+        self._hide_waiting()
         if self._mid_line:
             click.echo()
             self._mid_line = False

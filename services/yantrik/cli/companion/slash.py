@@ -8,7 +8,7 @@ from difflib import get_close_matches
 import click
 
 from yantrik.cli import approve as approvals
-from yantrik.cli.brain.notices import brain, print_inbox
+from yantrik.cli.brain.notices import ask_brain, print_inbox
 from yantrik.cli.companion.why import print_prompt, print_why
 from yantrik.cli.connection import ask, memory
 from yantrik.cli.forget import forget_after_asking
@@ -22,7 +22,7 @@ _ID = re.compile(r"(?i)(?=.*\d)[0-9a-f]{4,7}|[0-9a-f]{8,16}")
 
 
 def is_command(line: str) -> bool:
-    """Not so a message that starts with a path."""
+    """Return whether the line is a slash command. A message that starts with a path is not."""
     return _COMMAND.fullmatch(line) is not None
 
 
@@ -107,7 +107,7 @@ def _agrees(question: str) -> bool:
 
 
 def _urges(session: str, words: str) -> None:
-    print_inbox(brain("urges"), as_json=False)
+    print_inbox(ask_brain("urges"), as_json=False)
 
 
 def _approve(session: str, words: str) -> None:

@@ -30,7 +30,7 @@ _WITHOUT_A_MODEL = (
 
 
 def converse(session: str | None) -> bool:
-    """Whether there was anybody to talk with."""
+    """Hold a conversation. Return False if there was no terminal and no piped input."""
     if sys.stdin is None:
         return False
     if sys.stdin.isatty():
@@ -81,20 +81,20 @@ class Conversation:
         elif line:
             self._turn = None
             turn = Turn(line, self.session)
-            turn.hear_answer()
+            turn.show_answer()
             self._turn = turn
 
     def catch_up(self, *, wait: bool) -> None:
         if self._turn:
             try:
-                self._turn.hear_rest(wait=wait)
+                self._turn.show_learned(wait=wait)
             except YantrikError as error:
                 self._turn = None
-                if error.exit_code != Exit.NOT_FOUND:  # which only says that it was long ago
+                if error.exit_code != Exit.NOT_FOUND:  # NOT_FOUND only means that the turn is old
                     warn(str(error))
 
     def _resume(self) -> Json:
-        """What the up arrow offers follows the conversation, and so loses what is forgotten."""
+        """Reload the conversation into the up arrow's history, which so loses what is forgotten."""
         found = ask("shell", "resume", session=self.session, llm=overrides())
         line_editor.set_history(exchange["said"] for exchange in found["exchanges"])
         return found

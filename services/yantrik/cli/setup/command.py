@@ -29,7 +29,7 @@ class Candidate:
     key: str | None = None
 
     def probe(self, action: str) -> Json:
-        """At a terminal, a missing or wrong key is asked for once."""
+        """Run the action on the endpoint. At a terminal, ask once for a missing or wrong key."""
         try:
             return self._call(action)
         except RemoteError as error:
@@ -93,7 +93,7 @@ def setup(
 
 
 def _stop_sharing() -> Json:
-    """Needs no test, so it works while the endpoint is down or its key is locked away."""
+    """Stop sharing memories without testing the endpoint, which may be down or locked."""
     now = ask("shell", "endpoint")
     if not now["model"]:
         raise click.UsageError(_NEEDS_AN_ADDRESS)
@@ -123,17 +123,17 @@ def _choose(
     if key_stdin:
         candidate.key = secret_limits.checked_value(secret_input.value("the key")).strip()
     elif place["has_key"]:
-        _recall_key(candidate)
+        _fetch_key(candidate)
     candidate.llm["model"] = model or _pick(candidate)
-    if place["local"]:  # the server is, but it may pass this model's requests on
+    if place["local"]:  # a local server may still pass this model's requests on
         place = ask("shell", "endpoint", llm=candidate.llm)
         candidate.llm |= _sharing(place, share, asks=candidate.asks)
     click.echo(paint(f"Testing {candidate.llm['model']} at {place['host']}…", "dim"), err=True)
-    return _keep(candidate, candidate.probe("check_model"))
+    return _save(candidate, candidate.probe("check_model"))
 
 
-def _recall_key(candidate: Candidate) -> None:
-    """One that has left the vault can be given again."""
+def _fetch_key(candidate: Candidate) -> None:
+    """Fetch the endpoint's key from the vault, or ask for it if it is no longer there."""
     try:
         vault_unlock.lend_model_key(candidate.llm)
     except RemoteError as error:
@@ -148,7 +148,7 @@ def _sharing(place: Json, share: bool | None, *, asks: bool) -> Json:
     questions.warn_of_leaving(place)
     if share is None:
         share = questions.may_share(place) if asks else place["sees_memories"]
-    return {"share_with": place["shares_elsewhere"] + [place["destination"]] * share}
+    return {"share_with": place["shares_elsewhere"] + ([place["destination"]] if share else [])}
 
 
 def _pick(candidate: Candidate) -> str:
@@ -165,7 +165,7 @@ def _pick(candidate: Candidate) -> str:
     raise Refusal(f"Choose with --model. It offers: {', '.join(offered[:30]) or 'none yet'}.")
 
 
-def _keep(candidate: Candidate, tested: Json) -> Json:
+def _save(candidate: Candidate, tested: Json) -> Json:
     if candidate.key:
         name = f"llm/{tested['host']}"
         vault_unlock.make_ready()

@@ -14,7 +14,7 @@ from yantrik.surface.wire import Json
 
 
 def save(changes: Json) -> Path:
-    """A table adds to the one that is there."""
+    """Merge the changes into [llm], and return the file's path."""
     path = locate().own_config / "yantrik.toml"
     try:
         document = tomlkit.parse(read_edited(path))

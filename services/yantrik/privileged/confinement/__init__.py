@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Request(NamedTuple):
-    """What the person's half has checked and asks for."""
+    """What the unprivileged command has checked, and asks root to run."""
 
     mind: str
     command: list[str]

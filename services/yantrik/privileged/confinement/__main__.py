@@ -34,7 +34,7 @@ def confine(pid: int, fd: int) -> None:
 
 
 def _signals() -> int:
-    """A descriptor on which signals arrive, so that none can cut the tidying up short."""
+    """Return a descriptor on which signals arrive, so that none can interrupt the clean-up."""
     reader, writer = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
     signal.set_wakeup_fd(writer)
     for signum in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM):
@@ -44,7 +44,7 @@ def _signals() -> int:
 
 @contextmanager
 def _identity(mind: str) -> Iterator[tuple[int, str]]:
-    """The mind's uid, and a token that ends with the run."""
+    """Yield the mind's uid, and a token that ends with the run."""
     opened = ask_grants("open_run", name=mind)
     try:
         yield opened["uid"], opened["token"]

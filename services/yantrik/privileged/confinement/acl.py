@@ -11,6 +11,8 @@ import struct
 from collections.abc import Callable
 from pathlib import Path
 
+from yantrik.host.files import closing_descriptor
+
 _ACCESS, _DEFAULT = "system.posix_acl_access", "system.posix_acl_default"
 _HEADER, _ENTRY = struct.pack("<I", 2), struct.Struct("<HHI")
 _NO_ID = 0xFFFFFFFF
@@ -63,7 +65,7 @@ def take_back(project: Path, person: int, group: int, mind: int) -> None:
 
 
 def _each_file(top: Path, visit: Callable[[str, os.stat_result], None]) -> None:
-    """Visit all that is under `top`, each by a name that cannot be made to lead elsewhere."""
+    """Visit every file under `top` by its descriptor, so that no symlink can redirect the visit."""
 
     def unless_harmless(error: OSError) -> None:
         # It has just been replaced, or is on another mount that cannot be shared.
@@ -71,8 +73,7 @@ def _each_file(top: Path, visit: Callable[[str, os.stat_result], None]) -> None:
         if error.errno not in harmless:
             raise error
 
-    root = _open_without_symlinks(top)
-    try:
+    with closing_descriptor(_open_without_symlinks(top)) as root:
         visit(f"/proc/self/fd/{root}", os.fstat(root))
         for _, folders, files, parent in os.fwalk(dir_fd=root, onerror=unless_harmless):
             for name in folders + files:
@@ -80,26 +81,18 @@ def _each_file(top: Path, visit: Callable[[str, os.stat_result], None]) -> None:
                     _visit_one(name, parent, visit)
                 except OSError as error:
                     unless_harmless(error)
-    finally:
-        os.close(root)
 
 
 def _visit_one(name: str, parent: int, visit: Callable[[str, os.stat_result], None]) -> None:
-    descriptor = os.open(name, os.O_PATH | os.O_NOFOLLOW, dir_fd=parent)
-    try:
+    with closing_descriptor(os.open(name, os.O_PATH | os.O_NOFOLLOW, dir_fd=parent)) as descriptor:
         visit(f"/proc/self/fd/{descriptor}", os.fstat(descriptor))
-    finally:
-        os.close(descriptor)
 
 
 def _open_without_symlinks(folder: Path) -> int:
     descriptor = os.open("/", os.O_PATH)
     for name in folder.parts[1:]:
-        above = descriptor
-        try:
+        with closing_descriptor(descriptor) as above:
             descriptor = os.open(name, os.O_PATH | os.O_NOFOLLOW | os.O_DIRECTORY, dir_fd=above)
-        finally:
-            os.close(above)
     return descriptor
 
 

@@ -1,7 +1,7 @@
 """The record of which project is lent to which mind, so that each comes back.
 
-A loan is a file that its run keeps locked. One that nobody has locked is due, whether its run
-ended or the power was cut.
+A loan is a file that stays locked while the mind runs. An unlocked file means that the run has
+ended, perhaps by a power cut, and that the project is due to be taken back.
 """
 
 import errno

@@ -70,7 +70,7 @@ trap : INT QUIT
 
 
 def make_account(uid: int) -> None:
-    """systemd and most agents want a name for their uid. It also keeps the uid from other use."""
+    """Give the mind's uid an account: systemd and most agents need one, and it reserves the uid."""
     line = f'u {_account(uid)} {uid} "Yantrik mind" {_home(uid)} /bin/bash'
     if _name_of(uid) is None:
         made = subprocess.run(["systemd-sysusers", "--inline", line], capture_output=True)
@@ -85,7 +85,7 @@ def make_account(uid: int) -> None:
 
 
 def run(request: Request, uid: int, token: str, endings: list[int]) -> int:
-    """The command's exit code. It is stopped early once any of `endings` can be read."""
+    """Run the command and return its exit code. Stop it once any of `endings` is readable."""
     name = f"mind-{re.sub('[^A-Za-z0-9_-]', '_', request.mind)}-{secrets.token_hex(4)}.service"
     with tempfile.TemporaryDirectory(prefix="mind-", dir=_ROOTS) as scratch:
         # A unit's properties are public, and the contents of its environment file are not.
@@ -154,7 +154,7 @@ def _make_root(root: Path) -> Path:
 
 
 def _name_servers() -> list[str]:
-    """resolv.conf is often a link into /run, where it is replaced as networks change."""
+    """Return the setting that exposes resolv.conf's folder, if that file is a link into /run."""
     folder = Path("/etc/resolv.conf").resolve().parent
     return [f"BindReadOnlyPaths=-{folder}"] if Path("/run") in folder.parents else []
 
@@ -168,7 +168,7 @@ def _share_pipes() -> None:
 
 
 def _bind(project: str, scratch: Path) -> str:
-    """The project as BindPaths takes it."""
+    """Return the project as BindPaths takes it."""
     if not re.search("['\"]", project):
         return re.sub(r"([\\: ])", r"\\\1", project)
     # systemd 257 garbles a path with a quote in it, but follows symlinks at both ends.

@@ -1,4 +1,4 @@
-"""`yantrik persistence`: commands.py is the person's half, and __main__.py is root's."""
+"""Root's half of `yantrik persistence create`. The person's half is cli/persistence.py."""
 
 from yantrik.host.persistence import LIVE_MEDIUM
 

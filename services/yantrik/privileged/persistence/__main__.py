@@ -11,7 +11,6 @@ from yantrik.host import dumps
 from yantrik.privileged.persistence import devices, filesystem, move, targets
 from yantrik.privileged.persistence.devices import size_text
 from yantrik.privileged.persistence.targets import MIB, Target
-from yantrik.surface import secret_limits
 from yantrik.surface.wire import Json, Refusal
 from yantrik.terminal import output, secret_input
 
@@ -70,10 +69,7 @@ def _confirm(target: Target, answer: str | None) -> None:
 def _passphrase() -> str:
     if secret_input.typed():
         _say("Choose the passphrase that each boot will ask for. A lost one cannot be reset.")
-        passphrase = secret_input.new_passphrase()
-    else:
-        (given,) = secret_input.piped_passphrases("the disk's passphrase")
-        passphrase = secret_limits.checked_new_passphrase(given)
+    passphrase = secret_input.chosen_passphrase("the disk's passphrase")
     if not passphrase.isascii() or len(passphrase) > _MAX_PASSPHRASE:
         raise Refusal(
             "The boot's prompt has a US keyboard, so the passphrase must be ASCII, and at most "
@@ -95,13 +91,13 @@ def _make(target: Target, passphrase: str | None) -> Json:
             f"{error}\nThe disk was not finished. No memory was lost; to see where it is kept: "
             "yantrik persistence"
         ) from None
-    rivals = devices.persistence_disks(devices.disks())
+    found = devices.persistence_disks(devices.disks())
     return {
         "device": device,
         "bytes": target.size,
         "encrypted": passphrase is not None,
         "kept": [str(item.folder) for item in move.kept()],
-        "other_persistence": [rival.path for rival in rivals if rival.path != device],
+        "other_persistence": [disk.path for disk in found if disk.path != device],
     }
 
 

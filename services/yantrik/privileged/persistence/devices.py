@@ -46,7 +46,7 @@ class Device:
             yield from child.family()
 
     def medium(self) -> "Device | None":
-        """The part of it that the live system runs from."""
+        """Return the part of this device that the live system runs from, if any."""
         return next((d for d in self.family() if str(LIVE_MEDIUM) in d.mounts), None)
 
 
@@ -56,7 +56,7 @@ def disks() -> list[Device]:
 
 
 def persistence_disks(found: list[Device]) -> list[Device]:
-    """Those that a boot would take."""
+    """Return the persistence disks that a boot would use."""
     return [d for disk in found for d in disk.family() if d.is_persistence and d.is_storage]
 
 

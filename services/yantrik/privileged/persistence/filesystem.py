@@ -13,7 +13,7 @@ _MOUNTS = Path("/run/live/persistence")  # where a boot would mount it
 
 
 def release(target: Target) -> None:
-    """Unmount it. If anything is busy, this fails before a byte is written."""
+    """Unmount the target. If anything is busy, this fails before a byte is written."""
     if target.start is None:
         mounts = [mount for device in target.device.family() for mount in device.mounts]
         try:
@@ -24,15 +24,16 @@ def release(target: Target) -> None:
 
 
 def clear(target: Target) -> str:
-    """The device to format, with no signature left on it."""
+    """Wipe the target's signatures, and return the device to format."""
     if target.start is None:
         paths = [device.path for device in target.device.family()]
     else:
         paths = [_add_partition(target.device.path, target.start, target.size)]
-    # Partitions go before the table that says where they are.
+    force = ["--force"] if len(paths) > 1 else []
+    # Wipe the partitions before the table that says where they are.
     for path in reversed(paths):
         tools.settle()
-        tools.run("wipefs", "--all", *["--force"] * (len(paths) > 1), path)
+        tools.run("wipefs", "--all", *force, path)
     if len(paths) > 1:
         tools.settle()
         tools.run("partx", "--delete", paths[0], fine=(0, 1))  # udev may have done it
@@ -41,7 +42,7 @@ def clear(target: Target) -> str:
 
 
 def encrypt(device: str, passphrase: str) -> str:
-    """The unlocked device."""
+    """Encrypt the device, and return its unlocked mapping."""
     name = f"{LABEL}-{Path(device).name}"
     options = ("--batch-mode", "--type=luks2", f"--label={LABEL}", *_KEY_COST)
     tools.run("cryptsetup", "luksFormat", *options, "--key-file=-", device, given=passphrase)
@@ -50,7 +51,7 @@ def encrypt(device: str, passphrase: str) -> str:
 
 
 def make_file_system(device: str) -> Path:
-    """Where it is mounted."""
+    """Format and mount the device, and return the mount point."""
     tools.run("mkfs.ext4", "-q", "-m", "1", "-L", LABEL, device)
     top = _MOUNTS / Path(device).name
     tools.run("mount", "--mkdir", "--types=ext4", "--options=noatime", device, top)
@@ -58,7 +59,7 @@ def make_file_system(device: str) -> Path:
 
 
 def _add_partition(stick: str, start: int, size: int) -> str:
-    """One entry of the MBR is all that changes. The kernel cannot reread a table that is in use."""
+    """Add one MBR entry, and tell the kernel of it alone: it cannot reread a table in use."""
     gently = ("--append", "--no-reread", "--no-tell-kernel", "--wipe=never")
     entry = f"start={start // SECTOR}, size={size // SECTOR}, type=83\n"
     tools.run("sfdisk", *gently, "--wipe-partitions=never", stick, given=entry)

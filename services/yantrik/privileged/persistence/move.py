@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from yantrik.errors import YantrikError
 from yantrik.host import persistence
+from yantrik.host.files import closing_descriptor
 from yantrik.host.paths import SYSTEM_STATE
 from yantrik.privileged.persistence import KEPT_LIST, tools
 
@@ -42,9 +43,10 @@ def refuse_while_minds_run() -> None:
 
 
 def move_to(top: Path) -> None:
-    """All or nothing: after a failure the system goes on as it was, and no boot uses the disk."""
+    """Move the kept folders to the disk. After a failure nothing has moved, and no boot uses it."""
     was_in_ram = not persistence.describe(SYSTEM_STATE).persistent
-    with _services_stopped(), _opened(SYSTEM_STATE) as old_state:
+    # The descriptor still leads to the old state once a mount hides it.
+    with _services_stopped(), closing_descriptor(os.open(SYSTEM_STATE, os.O_DIRECTORY)) as old:
         with ExitStack() as undo:
             for item in kept():
                 item.folder.mkdir(parents=True, exist_ok=True)
@@ -56,7 +58,7 @@ def move_to(top: Path) -> None:
             tools.run("sync", "--file-system", top)
             undo.pop_all()
         if was_in_ram:
-            _empty(old_state)  # or it would be a copy that no purge reaches
+            _empty(old)  # or it would be a copy that no purge reaches
 
 
 def _move_whole(item: Kept, place: Path) -> None:
@@ -83,22 +85,12 @@ def _copy(folder: Path, place: Path) -> None:
 
 @contextmanager
 def _services_stopped() -> Iterator[None]:
-    """With their sockets, so that no write comes between the copy and the switch."""
+    """Stop the services and their sockets, so that nothing is written during the move."""
     try:
         tools.run("systemctl", "stop", "yantrik.target", "yantrik-*")
         yield
     finally:
         tools.run("systemctl", "start", "yantrik.target")
-
-
-@contextmanager
-def _opened(folder: Path) -> Iterator[int]:
-    """A descriptor still leads to the folder once a mount hides it."""
-    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
-    try:
-        yield descriptor
-    finally:
-        os.close(descriptor)
 
 
 def _empty(folder: int) -> None:

@@ -30,7 +30,7 @@ class Target:
 
 
 def choose(path: str, disks: list[Device]) -> Target:
-    """Refuses whatever no confirmation could make safe."""
+    """Return the target at this path. Refuse one that no confirmation could make safe."""
     for disk in disks:
         for device in disk.family():
             if device.path == os.path.realpath(path):
@@ -39,7 +39,7 @@ def choose(path: str, disks: list[Device]) -> Target:
 
 
 def free_space(stick: Device) -> tuple[int, int]:
-    """The start and size of what lies behind the last partition."""
+    """Return the start and size of what lies behind the last partition."""
     used = max((child.end for child in stick.children), default=stick.size)
     start = max(STICK_START, -(-used // MIB) * MIB)
     return start, max(min(stick.size, _MBR_REACH) // MIB * MIB - start, 0)
@@ -100,17 +100,17 @@ def _behind_the_image(stick: Device) -> Target:
         )
     # Writing an image drops the partition's entry, and leaves its data.
     earlier = _content(_probe(stick.path, start))
-    return Target(stick, size, [f"an earlier partition: {earlier}"] * bool(earlier), start)
+    return Target(stick, size, [f"an earlier partition: {earlier}"] if earlier else [], start)
 
 
 def _losses(device: Device) -> list[str]:
     content = _content(_probe(device.path)) or _unknown_data(device)
-    mounted = f", mounted on {', '.join(device.mounts)}" * bool(device.mounts)
-    return [f"{device.path}, {size_text(device.size)}: {content}{mounted}"] * bool(content)
+    mounted = f", mounted on {', '.join(device.mounts)}" if device.mounts else ""
+    return [f"{device.path}, {size_text(device.size)}: {content}{mounted}"] if content else []
 
 
 def _unknown_data(device: Device) -> str:
-    """Some encrypted volumes have no signature."""
+    """Look for data with no signature, as some encrypted volumes have none."""
     with Path(device.path).open("rb") as raw:
         used = raw.read(MIB).strip(b"\0") or device.mounts
     return "data of an unknown kind" if used else ""
@@ -119,11 +119,11 @@ def _unknown_data(device: Device) -> str:
 def _content(found: dict[str, str]) -> str:
     if kind := found.get("TYPE"):
         return kind + (f' "{found["LABEL"]}"' if "LABEL" in found else "")
-    return "a partition table" * ("PTTYPE" in found)
+    return "a partition table" if "PTTYPE" in found else ""
 
 
 def _probe(path: str, offset: int = 0) -> dict[str, str]:
-    """From the bytes, since udev's record may be stale. 2 means nothing, and 8 several things."""
+    """Ask blkid, since udev's record may be stale. Exit 2 means no signature, and 8 several."""
     command = ("blkid", "--probe", f"--offset={offset}", "--output=export", path)
     lines = tools.run(*command, fine=(0, 2, 8)).replace("\\ ", " ").splitlines()
     return dict(line.split("=", 1) for line in lines if "=" in line)

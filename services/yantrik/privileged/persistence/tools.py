@@ -10,7 +10,7 @@ _ENVIRONMENT = {"LC_ALL": "C.UTF-8", "PATH": "/usr/sbin:/usr/bin:/sbin:/bin"}
 
 
 def run(*command: str | Path, given: str = "", fine: tuple[int, ...] = (0,)) -> str:
-    """The tool's output. `given` is its stdin."""
+    """Run a tool and return its output. `given` is its stdin; `fine` lists harmless exit codes."""
     done = subprocess.run(
         command, input=given.encode(), capture_output=True, env=_ENVIRONMENT, check=False
     )
