@@ -43,7 +43,7 @@ def blocks() -> Iterator[str]:
         yield f"## {app}"
         for name in sorted(actions):
             yield from _entry(app, actions[name])
-            yield from shapes.returns(actions[name].result)
+            yield shapes.returns(actions[name].result)
     yield "## Shapes"
     yield from shapes.remaining()
 

@@ -34,12 +34,15 @@ class Shapes:
         for result in results:
             self._count(result)
 
-    def returns(self, result: Any) -> Iterator[str]:
-        if self._uses[result] == 1 and _rows(result):
-            self._written.add(result)
-            yield table(["Returns", "Holds", "Meaning"], _rows(result))
-        else:
-            yield f"Returns: {_in_words(result)}."
+    def returns(self, result: Any) -> str:
+        """Describe a result as a link, a sentence, or a table if that would not say it all."""
+        rows = _rows(result) if self._uses[result] == 1 else []
+        if not rows:
+            return f"Returns {_in_words(result)}."
+        self._written.add(result)
+        if all(holds and not meaning for _, holds, meaning in rows):
+            return "Returns " + "; ".join(f"{names}: {holds}" for names, holds, _ in rows) + "."
+        return table(["Returns", "Holds", "Meaning"], rows)
 
     def remaining(self) -> Iterator[str]:
         """Yield the shapes that `returns` only linked to."""

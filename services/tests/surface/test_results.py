@@ -90,12 +90,12 @@ def test_a_shortened_result_satisfies_the_output_schema_and_a_wrong_one_does_not
 def test_the_reference_writes_each_shape_once():
     book, closed = "[Book](#book-test_results)", "[Closed](#closed-test_results)"
     shapes = Shapes([Found, Closed, Closed])
-    assert next(shapes.returns(Found)).splitlines()[2:] == [
-        "| `matches` | list ([Match](#match-test_results)) | |",
-        f"| `best` | {book} or null | |",
-        "| `order?` | `new`, `old` | |",
-    ]
-    assert list(shapes.returns(Closed)) == [f"Returns: {closed}."]
+    assert shapes.returns(Found) == (
+        "Returns `matches`: list ([Match](#match-test_results)); "
+        f"`best`: {book} or null; `order?`: `new`, `old`."
+    )
+    assert Shapes([Book]).returns(Book).startswith("| Returns | Holds | Meaning |")
+    assert shapes.returns(Closed) == f"Returns {closed}."
     rest = "\n".join(shapes.remaining())
     assert [line.split()[1] for line in rest.splitlines() if "###" in line] == [
         "Book",

@@ -5,10 +5,11 @@ from typing import Any, cast
 
 from anyio import CapacityLimiter, to_thread
 
+from yantrik.contracts.grants import Identity
 from yantrik.contracts.surface import Description
 from yantrik.host.paths import Paths
 from yantrik.surface import apps
-from yantrik.surface.client import Client, RemoteError, Unavailable
+from yantrik.surface.client import Client, RemoteError, Result, Unavailable
 from yantrik.surface.wire import Denied, Json
 
 _TIMEOUT_SECONDS = 120
@@ -28,8 +29,8 @@ class Mind:
         self._paths = paths
         self._token = token
 
-    async def whoami(self) -> Json:
-        return await self.act_on("grants", "whoami", {})
+    async def whoami(self) -> Identity:
+        return await _ask(self._client("grants"), lambda c: c.act_typed(Identity, "whoami"))
 
     async def act_on(self, service: str, action: str, args: Json) -> Json:
         threads = _APP_THREADS if service == "shell" else None
@@ -67,9 +68,9 @@ async def memory_is_healthy(paths: Paths) -> bool:
 
 
 async def _ask(
-    client: Client, question: Callable[[Client], Json], threads: CapacityLimiter | None = None
-) -> Json:
-    def ask() -> Json:
+    client: Client, question: Callable[[Client], Result], threads: CapacityLimiter | None = None
+) -> Result:
+    def ask() -> Result:
         with client:
             return question(client)
 

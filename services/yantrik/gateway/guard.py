@@ -13,12 +13,13 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from yantrik.contracts.grants import Identity
 from yantrik.errors import Exit, YantrikError
 from yantrik.gateway.backend import Mind
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings
 from yantrik.surface.dispatch import describe_fault
-from yantrik.surface.wire import MAX_REQUEST_BYTES, TOO_LARGE, Json
+from yantrik.surface.wire import MAX_REQUEST_BYTES, TOO_LARGE
 
 log = logging.getLogger(__name__)
 
@@ -97,7 +98,7 @@ class Guard(ABC):
     async def identify(self, request: Request) -> Mind:
         """Return the caller, or raise HttpRefusal."""
 
-    async def whoami(self, caller: Mind, if_unknown: str | None = None) -> Json:
+    async def whoami(self, caller: Mind, if_unknown: str | None = None) -> Identity:
         try:
             return await caller.whoami()
         except YantrikError as error:

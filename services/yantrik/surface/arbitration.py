@@ -2,12 +2,13 @@
 
 import os
 
+from yantrik.contracts.grants import Decision, MindRights
 from yantrik.errors import Exit
 from yantrik.host.paths import Paths
 from yantrik.policy.rights import Rights
 from yantrik.surface.callers import CONSOLE, Caller, Identify, Request, trusted_uids
 from yantrik.surface.client import Client, RemoteError, Unavailable
-from yantrik.surface.wire import ARBITER_AWAY, Denied, Json
+from yantrik.surface.wire import ARBITER_AWAY, Denied
 
 
 def ask_the_arbiter(
@@ -17,6 +18,7 @@ def ask_the_arbiter(
 
     The person is known by uid without asking, so no fault of the arbiter locks them out.
     """
+    socket = paths.socket("grants")
     trusted = trusted_uids(person_uid, system=paths.system)
     # The gateway has no right to ask about a uid, and can only pass a token on.
     may_ask = os.getuid() in trusted
@@ -26,19 +28,16 @@ def ask_the_arbiter(
             return trusted[uid]
         asked = {"action": request.action, "needs": sorted(request.needs)} if request else {}
         try:
-            with Client(
-                paths.socket("grants"), timeout=timeout, token=None if may_ask else token
-            ) as arbiter:
-                mind = (
-                    arbiter.act("decide", uid=uid, token=token, app=app, **asked)
-                    if may_ask
-                    else arbiter.act("whoami")
-                )
+            if not may_ask:
+                with Client(socket, timeout=timeout, token=token) as arbiter:
+                    return as_caller(arbiter.act_typed(Decision, "whoami"))
+            with Client(socket, timeout=timeout) as arbiter:
+                mind = arbiter.act_typed(Decision, "decide", uid=uid, token=token, app=app, **asked)
+                return as_caller(mind)
         except (RemoteError, Unavailable) as error:
             if error.exit_code == Exit.DENIED:
                 raise Denied(str(error).removeprefix("GRANT: ")) from None
             raise Denied(f"{ARBITER_AWAY} {error}") from None
-        return as_caller(mind)
 
     return identify
 
@@ -46,10 +45,10 @@ def ask_the_arbiter(
 def mind_named(paths: Paths, name: str, timeout: float) -> Caller:
     """Return the mind as a caller, with the rights that it has now."""
     with Client(paths.socket("grants"), timeout=timeout, hint="See: yantrik status") as arbiter:
-        return as_caller(arbiter.act("rights_of", name=name))
+        return as_caller(arbiter.act_typed(MindRights, "rights_of", name=name))
 
 
-def as_caller(decided: Json) -> Caller:
+def as_caller(decided: MindRights) -> Caller:
     if decided.get("console"):
         return CONSOLE
     rights = Rights.from_json(decided)

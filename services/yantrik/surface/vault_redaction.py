@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
 
+from yantrik.contracts.vault import RedactedTexts
 from yantrik.errors import YantrikError
 from yantrik.host.paths import Paths
 from yantrik.surface.client import Client, Unavailable
@@ -55,8 +56,7 @@ def ask_vault(texts: list[str], paths: Paths, timeout: float, otherwise: str) ->
 def _ask(vault: Client, batch: list[str]) -> list[str]:
     if len(batch[0]) > _REQUEST_CHARACTERS:
         return [_in_parts(vault, batch[0])]
-    answers: list[str] = vault.act("conceal", texts=batch)["texts"]
-    return answers
+    return vault.act_typed(RedactedTexts, "conceal", texts=batch)["texts"]
 
 
 def _in_parts(vault: Client, text: str) -> str:

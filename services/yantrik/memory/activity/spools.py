@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from yantrik.contracts.grants import Decision
 from yantrik.errors import Exit, YantrikError, cannot
 from yantrik.hooks import spool
 from yantrik.memory.activity import leftovers, recorder
@@ -176,7 +177,9 @@ def _writer(core: Core, uid: int, token_hash: str) -> Caller | None:
     with Client(core.paths.socket("grants"), timeout=_PATIENCE_SECONDS) as arbiter:
         try:
             asked = {"action": "capture", "needs": [REMEMBER]}
-            return as_caller(arbiter.act("decide", uid=uid, token_hash=token_hash, **asked))
+            return as_caller(
+                arbiter.act_typed(Decision, "decide", uid=uid, token_hash=token_hash, **asked)
+            )
         except RemoteError as error:
             if error.exit_code in (Exit.DENIED, Exit.USAGE):
                 return None

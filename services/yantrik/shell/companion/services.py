@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from yantrik.contracts.grants import Identity
 from yantrik.errors import YantrikError
 from yantrik.host.paths import Paths
 from yantrik.policy.rights import COMPANION
@@ -30,7 +31,7 @@ class Services:
             with Client(paths.socket("grants"), timeout=_SERVICE_SECONDS, hint=_HINT) as arbiter:
                 self._token = arbiter.act("companion_token")["token"]
             with self._client(paths.socket("grants"), _SERVICE_SECONDS) as arbiter:
-                known = arbiter.act("whoami")
+                known = arbiter.act_typed(Identity, "whoami")
         except YantrikError as error:
             self.trouble = str(error)
         else:
