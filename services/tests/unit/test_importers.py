@@ -237,6 +237,7 @@ def test_only_a_clear_past_date_becomes_the_time(load, name, heading, text, at):
     ("content", "notes"),
     [
         ("Buy:\n    - tea\n\n**Then**\n4.  rest", ["Buy: tea", "Then: 4.  rest"]),
+        ("word " * 20 + "end\0", ["word " * 20 + "end\0"]),
         ("• one\n• two", ["one", "two"]),
         ("##\xa0Heron\n- one", ["Heron: one"]),
         ("| a | b |\n|-|-|\n| 1 | 2 | 3 |", ["a: 1; b: 2; 3"]),

@@ -184,7 +184,7 @@ def _too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return state.level >= _MAX_NESTING and rules_block.paragraph(state, start, end, silent)
 
 
-_PARSER = MarkdownIt("js-default").disable(["code", "reference", "html_block", "inline"])
+_PARSER = MarkdownIt("js-default").disable(["code", "reference", "inline", "normalize"])
 _PARSER.block.ruler.at("table", _table, {"alt": ["paragraph"]})
 _PARSER.block.ruler.at("blockquote", _quote, {"alt": ["paragraph", "blockquote", "list"]})
 _PARSER.block.ruler.before("table", "too_deep", _too_deep)
