@@ -23,6 +23,7 @@ from yantrik.brain.keeper import Keeper
 from yantrik.brain.storage import Screening
 from yantrik.errors import YantrikError
 from yantrik.host.auditlog import Audit
+from yantrik.host.batches import batched
 from yantrik.host.paths import Paths
 from yantrik.purge.jobs import Note
 from yantrik.purge.queue import JobQueue
@@ -201,8 +202,7 @@ class Privacy:
         for by_machine in (True, False):  # what the machine says is ordinary
             some = [words for words in unique if (words.writer == MACHINE) == by_machine]
             args = {"after": self._keeper.screening.mark, "classify": classify and not by_machine}
-            for start in range(0, len(some), TEXTS_A_CALL):
-                batch = some[start : start + TEXTS_A_CALL]
+            for batch in batched(some, TEXTS_A_CALL):
                 sent = [words._asdict() for words in batch]
                 heard = self.ask("screen", timeout, texts=sent, **args, **more)["texts"]
                 verdicts |= zip(batch, map(_verdict, heard), strict=True)

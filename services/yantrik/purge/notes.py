@@ -8,6 +8,7 @@ from itertools import compress
 from pathlib import Path
 
 from yantrik.contracts.common import Stay
+from yantrik.host.batches import batched
 from yantrik.host.paths import Paths
 from yantrik.host.text import decode
 from yantrik.purge import receipts
@@ -40,17 +41,12 @@ def read(paths: Paths) -> Iterator[Named]:
 
 def batches(texts: Iterable[Named]) -> Iterator[list[Named]]:
     """Group texts into batches that fit one request. A long text comes in overlapping parts."""
-    batch, size = list[Named](), 0
-    for name, text in texts:
-        for start in range(0, len(text), _BATCH_CHARACTERS - _OVERLAP):
-            part = text[start : start + _BATCH_CHARACTERS]
-            if size + len(part) > _BATCH_CHARACTERS:
-                yield batch
-                batch, size = [], 0
-            batch.append((name, part))
-            size += len(part)
-    if batch:
-        yield batch
+    parts = (
+        (name, text[start : start + _BATCH_CHARACTERS])
+        for name, text in texts
+        for start in range(0, len(text), _BATCH_CHARACTERS - _OVERLAP)
+    )
+    return batched(parts, _BATCH_CHARACTERS, lambda part: len(part[1]))
 
 
 def holding(paths: Paths, repeats: Callable[[list[str]], Sequence[bool]]) -> list[Stay]:

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from yantrik.host.paths import Paths
+from yantrik.host.repairs import SET_ASIDE
 from yantrik.purge import receipts
 from yantrik.purge.needles import is_searchable
-
-SET_ASIDE = "set-aside"  # a folder of damaged stores, kept for their recovery
 
 _LOGS = (
     *("audit.log", "decisions.log", "decisions.log.old", "tombstones.log", "witness.log"),

@@ -10,6 +10,7 @@ from typing import Any
 from yantrik.contracts.common import Stay
 from yantrik.contracts.purger import Outcome, Receipt
 from yantrik.errors import YantrikError, cause_and_fix
+from yantrik.host.batches import batched
 from yantrik.host.paths import Paths
 from yantrik.purge import jobs, notes, receipts
 from yantrik.purge.jobs import Job, Note
@@ -147,8 +148,7 @@ class Purge:
 
     def _still_held(self, texts: list[str]) -> Iterator[str]:
         for store, done in self._done.items():
-            for start in range(0, len(texts), _TEXTS_A_CALL):
-                part = texts[start : start + _TEXTS_A_CALL]
+            for part in batched(texts, _TEXTS_A_CALL):
                 yield from self._ask(store, "still_held", texts=part, jobs=done["jobs"])["held"]
 
     def _outcome(self) -> tuple[Outcome, str]:

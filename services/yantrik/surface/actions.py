@@ -147,7 +147,7 @@ class App(Protocol):
     def run(self, action: Action[Any], caller: Caller, args: Arguments) -> Json: ...
 
     def frozen(self) -> AbstractContextManager[object]:
-        """While held, no other thread changes the state."""
+        """Keep others' changes out between the check of `expect_revision` and the action."""
 
     def health(self) -> Health:
         """Report the app's health. A stuck app blocks here, so systemd's watchdog restarts it."""

@@ -19,6 +19,7 @@ from yantrik.policy import console
 from yantrik.surface import wire
 from yantrik.surface.actions import App, Arguments, Gated, parse
 from yantrik.surface.callers import Identify, Request, missing_grant
+from yantrik.surface.turns import STALE
 from yantrik.surface.wire import Denied, Json, NeedsApproval, Refusal
 
 log = logging.getLogger(__name__)
@@ -145,7 +146,7 @@ class Dispatcher:
         args = parse(action.arguments, call.args)
         with nullcontext() if call.expect_revision is None else app.frozen():
             if call.expect_revision is not None and call.expect_revision != app.revision:
-                raise Refusal("STALE: the state has changed. Describe the app again, then retry.")
+                raise Refusal(STALE)
             if self._gate:
                 self._gate.permit(action, caller, args, call.grant)
             result = app.run(action, caller, args)

@@ -2,9 +2,10 @@
 
 import json
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from yantrik.contracts.vault import Redaction
+from yantrik.host.batches import batched
 from yantrik.host.paths import Paths
 from yantrik.purge.stores import stores
 from yantrik.purge.vault_values import MIN_CHARACTERS
@@ -43,7 +44,9 @@ class Copies:
         for store in only or stores(self._paths):
             try:
                 with Client(self._paths.socket(store), timeout=_TIMEOUT_SECONDS) as client:
-                    for batch in _batches(sought):
+                    for batch in batched(
+                        sought, _BATCH_BYTES, lambda value: len(json.dumps(value))
+                    ):
                         answer = client.act("purge_secrets", values=batch)
                         result["redacted"] += answer["redacted"]
                         result["pending"] |= answer["pending"]
@@ -79,17 +82,3 @@ class Copies:
             self.purge(contents.sought, owed, whole=True)
         elif self._hints_owed:
             self.send_hints()
-
-
-def _batches(values: list[str]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    size = 0
-    for value in values:
-        needs = len(json.dumps(value))
-        if batch and size + needs > _BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-        batch.append(value)
-        size += needs
-    if batch:
-        yield batch

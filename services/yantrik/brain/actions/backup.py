@@ -14,6 +14,7 @@ from yantrik.brain.privacy import TEXTS_A_CALL
 from yantrik.brain.storage import Saved
 from yantrik.contracts import brain as results
 from yantrik.contracts.common import Uploaded
+from yantrik.host.batches import batched
 from yantrik.surface.actions import Arguments, Grade, action
 from yantrik.surface.uploads import OUT_OF_ORDER, decoded
 from yantrik.surface.wire import Refusal
@@ -110,9 +111,8 @@ def _forgotten(call: Call, saved: Saved) -> set[Words]:
     """Return the forgotten words. A reminder is dated as set, and all else as saved."""
     to_wall, urges = saved.now.wall - saved.now.at, saved.state.urges.values()
     set_at = {u.wording.what: u.at + to_wall for u in urges if u.is_reminder}
-    held, gone = list({*texts.all_words(saved.state)}), set[Words]()
-    for start in range(0, len(held), TEXTS_A_CALL):
-        batch = held[start : start + TEXTS_A_CALL]
+    gone = set[Words]()
+    for batch in batched(set(texts.all_words(saved.state)), TEXTS_A_CALL):
         sent = [w._asdict() | {"at": set_at.get(w.parts[0], saved.now.wall)} for w in batch]
         heard = call.parts.privacy.ask(
             "screen_backup", _TIMEOUT_SECONDS, texts=sent, after=saved.screening.mark
