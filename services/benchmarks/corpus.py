@@ -11,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from yantrik.memory.model.records import DAY, Change, Derived, Memory, now
+from yantrik.memory.model.change import Change
+from yantrik.memory.model.records import DAY, Memory, SearchData, now
 from yantrik.memory.storage.index import vectors, words
 from yantrik.memory.storage.store.database import Store
 from yantrik.memory.text.speakers import speaker_terms
@@ -82,9 +83,9 @@ def _memory(row: int, size: int, text: str, began: float) -> Memory:
     )
 
 
-def _derived(text: str, vector: Floats, model: str) -> Derived:
+def _derived(text: str, vector: Floats, model: str) -> SearchData:
     found = [*chain.from_iterable(map(_terms_of, text.split(_JOINT))), *speaker_terms(text)]
-    return Derived(digest(text), words.encode(found), model, vectors.encode(vector[None]))
+    return SearchData(digest(text), words.encode(found), model, vectors.encode(vector[None]))
 
 
 @cache

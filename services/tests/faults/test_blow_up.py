@@ -31,12 +31,12 @@ READERS = {
     "dates/*.py": lambda text: [
         read(text, NOW) for read in (dates.event_span, dates.commitment_span, dates.query_span)
     ],
-    "capture/gist.py": lambda text: gist(text, failed=True),
-    "memory/fixes/fingerprints.py": fingerprint,
-    "memory/language/*.py": lambda text: (judge(text), statements(text)),
-    "memory/language/clash/*.py": read_claims,
-    "memory/language/sensitivity/*.py": classify,
-    "shell/scaffolding.py": strip_turn_markers,
+    "hooks/gist.py": lambda text: gist(text, failed=True),
+    "memory/text/fingerprints.py": fingerprint,
+    "memory/text/*.py": lambda text: (judge(text), statements(text)),
+    "memory/text/conflict_rules/*.py": read_claims,
+    "memory/text/sensitivity/*.py": classify,
+    "shell/turn_markers.py": strip_turn_markers,
 }
 
 
@@ -66,7 +66,8 @@ def words_in(files):
 
 @pytest.mark.parametrize("files", READERS)
 def test_the_longest_text_is_read_whatever_it_repeats(files):
-    chance, words, blown = random.Random(SEED), words_in(files) or ["a"], []
+    chance, words, blown = random.Random(SEED), words_in(files), []
+    assert words, f"{files} names no source with a pattern"
 
     def some(least, most):
         pools = chance.choices((words, SIGNS, SIGNS), k=chance.randint(least, most))

@@ -79,45 +79,12 @@ def test_a_second_daemon_leaves_the_first_alone(machine):
     machine.memory.store(KEY)
 
 
-def test_a_store_from_a_newer_version_is_refused_untouched(machine):
+@pytest.mark.parametrize("unknown", [3, 99])
+def test_a_store_of_an_unknown_format_is_refused_untouched(machine, unknown):
     machine.stop()
     store = machine.state / "memory.duckdb"
     with duckdb.connect(store) as db:
-        db.execute("UPDATE meta SET format = 99")
+        db.execute(f"UPDATE meta SET format = {unknown}")
     before = store.read_bytes()
-    assert "format 99" in machine.run(program="yantrik-memory", code=1).stderr
+    assert f"format {unknown}" in machine.run(program="yantrik-memory", code=1).stderr
     assert store.read_bytes() == before
-
-
-BACK_TO_FORMAT = {3: "ALTER TABLE meta DROP changes; ALTER TABLE meta DROP counted_through;"}
-BACK_TO_FORMAT[2] = (
-    f"{BACK_TO_FORMAT[3]} DROP TABLE consolidations; ALTER TABLE proposals DROP memory_id;"
-)
-BACK_TO_FORMAT[1] = f"{BACK_TO_FORMAT[2]} DROP TABLE fixes;"
-
-
-@pytest.mark.parametrize("old", BACK_TO_FORMAT)
-def test_a_store_and_a_backup_of_an_older_format_open_whole_and_can_be_purged(machine, old):
-    key, boiler = machine.memory.store(KEY), "The boiler is serviced every October"
-    serviced = machine.memory.store(boiler)
-    machine.memory.propose_machine_notes(text=KEY)
-    machine.run("backup")
-    machine.stop()
-    for path in (machine.state / "memory.duckdb", *machine.state.glob("backups/*.duckdb")):
-        with duckdb.connect(path) as db:
-            db.execute(f"{BACK_TO_FORMAT[old]} UPDATE meta SET format = {old}; CHECKPOINT")
-            db.execute("PRAGMA disable_checkpoint_on_shutdown; UPDATE memories SET uses = 7")
-
-    machine.start().run("fix", "add", "error: no wren", "touch wren")
-    assert {m["uses"] for m in machine.memory.list_memories()["memories"]} == {7}
-    assert not list(machine.state.glob("*.retired"))
-    for _ in ("the store", "the backup"):
-        assert texts(machine.memory.notes_proposals()["proposals"]) == [f"{KEY}\n"]
-        machine.memory.propose_forgetting(id=key)
-        machine.memory.consolidate_pair(a=key, b=serviced, verdict="distinct")
-        machine.run("restore", "latest", "--yes")
-    assert sorted(texts(machine.memory.list_memories()["memories"])) == [boiler, KEY]
-    assert machine.files_holding(KEY)
-    machine.memory.forget_memory(id=key)
-    assert machine.json("purge")["outcome"] == "clean"
-    assert machine.files_holding(KEY) == []

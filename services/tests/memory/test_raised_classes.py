@@ -4,7 +4,10 @@ import signal
 
 from tests.support.machine import texts
 
-PORCH, SHED = "I see Tamsin in the porch on Mondays", "I see Tamsin in the shed on Mondays"
+PORCH, SHED = (
+    "The garden chairs are stacked in the porch",
+    "The garden chairs are stacked in the shed",
+)
 KETTLE = "The kettle is in the pantry"
 
 

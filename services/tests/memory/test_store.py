@@ -1,6 +1,7 @@
 import os
 
-from yantrik.memory.model.records import Change, Derived, Memory, new_id
+from yantrik.memory.model.change import Change
+from yantrik.memory.model.records import Memory, SearchData, new_id
 from yantrik.memory.storage.store.database import Store
 
 
@@ -14,7 +15,7 @@ def test_a_store_of_very_long_memories_opens_and_copies_within_the_databases_mem
             for _ in range(15)
         ]
         store.apply(
-            Change(added=[(m, Derived(0, b"", "m", os.urandom(100_000))) for m in memories])
+            Change(added=[(m, SearchData(0, b"", "m", os.urandom(100_000))) for m in memories])
         )
     store.copy_to(tmp_path / "copy.duckdb")
     store.close()

@@ -37,10 +37,10 @@ def files_of(folder):
     return [(folder / f"tombstones.{suffix}").read_bytes() for suffix in ("key", "log")]
 
 
-def bury(tombstones, topic="", *texts):
-    stone = tombstones.carve("person", "topic", list(map(memory, texts)), topic)
-    with tombstones.burying(stone):
-        return stone
+def forget(tombstones, topic="", *texts):
+    tombstone = tombstones.make("person", "topic", list(map(memory, texts)), topic)
+    with tombstones.adding(tombstone):
+        return tombstone
 
 
 def stops(tombstones, text):
@@ -53,8 +53,8 @@ def stopped(tombstones):
 
 def test_adopted_tombstones_keep_working_travel_on_and_stay_lifted(tmp_path):
     one, two, three = (log_in(tmp_path / name) for name in "123")
-    heron, _, _ = bury(one, "heron"), bury(one, "wren"), bury(two, "tern")
-    one.lift(bury(one, "crow"))
+    heron, _, _ = forget(one, "heron"), forget(one, "wren"), forget(two, "tern")
+    one.lift(forget(one, "crow"))
     key, log = files_of(tmp_path / "1")
     two.adopt(key, log + b'\0\0\n{"bury": {"id"')
     merged = files_of(tmp_path / "2")
@@ -72,16 +72,16 @@ def test_adopted_tombstones_keep_working_travel_on_and_stay_lifted(tmp_path):
 def test_rewordings_are_stopped_and_corrections_are_not(tmp_path):
     tombstones, missed, wrongly_stopped = log_in(tmp_path), set(), set()
     for case in CASES:
-        stone = bury(tombstones, "", case["forgotten"])
+        tombstone = forget(tombstones, "", case["forgotten"])
         missed |= {t for t in (case["forgotten"], *case["stopped"]) if not stops(tombstones, t)}
         wrongly_stopped |= {text for text in case["allowed"] if stops(tombstones, text)}
-        tombstones.lift(stone)
+        tombstones.lift(tombstone)
     assert (missed, wrongly_stopped) == (KNOWN_MISSES, set())
 
 
 def test_no_mark_stands_for_one_or_two_words_of_a_longer_text_or_of_a_topic(tmp_path):
     text, tombstones = "I had an affair with Jordan Pike in Lisbon", log_in(tmp_path)
-    bury(tombstones, "Jordan Pike", text)
+    forget(tombstones, "Jordan Pike", text)
     log, hasher = (tmp_path / "tombstones.log").read_text(), tombstones.hasher
 
     def guessable(words):
@@ -95,8 +95,8 @@ def test_no_mark_stands_for_one_or_two_words_of_a_longer_text_or_of_a_topic(tmp_
 
 def test_a_topic_of_several_words_is_stopped_in_any_order_and_in_a_long_text(tmp_path):
     tombstones, filler = log_in(tmp_path), " ".join(f"filler{n}" for n in range(300))
-    bury(tombstones, "Chen Wei")
-    bury(tombstones, "old lease on Mill Lane")
+    forget(tombstones, "Chen Wei")
+    forget(tombstones, "old lease on Mill Lane")
     for text in ("Wei called. Then Mr Chen left", "The Mill Lane flat had old leases"):
         assert stops(tombstones, text)
         assert stops(tombstones, f"{filler} {text} {filler}")
@@ -122,7 +122,7 @@ def test_the_tombstones_of_the_first_release_go_on_working(tmp_path):
 
 def test_what_was_kept_on_purpose_survives_a_restore_whatever_the_clock_said(tmp_path):
     tombstones, year = log_in(tmp_path), 365 * 86400
-    bury(tombstones, "heron")
+    forget(tombstones, "heron")
     meant = replace(memory("Heron is back"), recorded_at=now() - year)
     assert tombstones.covers(meant)
     tombstones.release(meant)
@@ -132,7 +132,7 @@ def test_what_was_kept_on_purpose_survives_a_restore_whatever_the_clock_said(tmp
 
 def test_remembering_a_text_lets_its_rewordings_in_again(tmp_path):
     text, tombstones = "I bought a ring for Priya in Antwerp", log_in(tmp_path)
-    bury(tombstones, "", text)
+    forget(tombstones, "", text)
     assert stops(tombstones, "The user bought Priya a ring")
     tombstones.release(memory(text))
     assert not stops(log_in(tmp_path), "The user bought Priya a ring")
@@ -143,7 +143,7 @@ def test_a_write_takes_no_more_hashes_however_much_is_forgotten(tmp_path, monkey
     monkeypatch.setattr(hashes.Hasher, "digest", lambda *args: hashed.append(1) or digest(*args))
     costs = []
     for numbers in (range(3), range(3, 600)):
-        bury(tombstones, "", *(f"Parcel for Heron number {n} reached the depot" for n in numbers))
+        forget(tombstones, "", *(f"Parcel for Heron number {n} reached the depot" for n in numbers))
         hashed.clear()
         assert not stops(tombstones, "Parcel for Heron number 9999 reached the depot")
         costs.append(len(hashed))

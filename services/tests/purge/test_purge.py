@@ -11,7 +11,8 @@ import pytest
 
 from tests.support.machine import ALL_GRANTS, BIN, eventually, texts
 from yantrik.cli.connection import SERVICES
-from yantrik.memory.model.records import Change, Derived
+from yantrik.memory.model.change import Change
+from yantrik.memory.model.records import SearchData
 from yantrik.memory.storage.store.database import Store
 from yantrik.memory.storage.store.errors import StoreError
 from yantrik.purge.stores import STORES
@@ -142,8 +143,10 @@ def test_a_purge_never_redacts_stored_text_by_newer_rules(machine):
     kept = memory.store("The deploy uses a key")
     machine.stop()
     store = Store(machine.state / "memory.duckdb")
-    [old] = store.memories(lambda _: True)
-    store.apply(Change(removed=[old], added=[(replace(old, text=text), Derived(0, b"", "", b""))]))
+    [old] = store.memories()
+    store.apply(
+        Change(removed=[old], added=[(replace(old, text=text), SearchData(0, b"", "", b""))])
+    )
     store.close()
     machine.start().memory.backup()
     memory.forget_memory(id=memory.store(CAT))

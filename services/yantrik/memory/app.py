@@ -5,29 +5,33 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any
 
-import numpy as np
-
 from yantrik.host import repairs
+from yantrik.host.auditlog import AuditLog
+from yantrik.host.files import claim
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings
-from yantrik.memory import api as topics
-from yantrik.memory import forget
-from yantrik.memory.activity import spools
-from yantrik.memory.api import memories
-from yantrik.memory.api.arguments import Scoped
-from yantrik.memory.background import Upkeep
-from yantrik.memory.backup import backups
-from yantrik.memory.core import SERVICE, Call, Core
-from yantrik.memory.overview import samples
-from yantrik.memory.storage.damage import Lost
-from yantrik.memory.upgrade import rules
-from yantrik.purge.queue import UNPURGED
+from yantrik.memory import api, parts
+from yantrik.memory.access.call import SERVICE, Call
+from yantrik.memory.access.gate import Gate
+from yantrik.memory.access.reads import Reads
+from yantrik.memory.activity.spools import Spools
+from yantrik.memory.background import Background
+from yantrik.memory.backup.backups import Backups
+from yantrik.memory.forget.forgetter import Forgetter
+from yantrik.memory.overview import demo, lists
+from yantrik.memory.storage.activity_log import ActivityLog
+from yantrik.memory.storage.backup_folder import BackupFolder
+from yantrik.memory.storage.damage import Damage, Lost
+from yantrik.memory.storage.person_files import PersonFiles
+from yantrik.memory.upgrade.rules import Upgrader
+from yantrik.models.runtime import Embedder
+from yantrik.purge.queue import UNPURGED, JobQueue
 from yantrik.surface.actions import Action, Arguments, Health, declared_in
-from yantrik.surface.callers import Caller
+from yantrik.surface.callers import PERSON, Caller
 from yantrik.surface.wire import Denied, Json
 
 ACTIONS = declared_in(
-    import_module(found.name) for found in iter_modules(topics.__path__, f"{topics.__name__}.")
+    import_module(found.name) for found in iter_modules(api.__path__, f"{api.__name__}.")
 )
 _WITHOUT_A_STORE = {
     *("damage", "accept_loss", "erase_damaged", "audit", "incognito"),
@@ -42,80 +46,88 @@ class MemoryApp:
     actions = ACTIONS
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
-        self._core = Core(paths, settings)
-        backups.tidy(self._core)
-        forget.finish_interrupted(Call(self._core, SERVICE, "start"))
-        rules.at_start(self._core)
-        self._upkeep = Upkeep(self._core)
+        self._settings, self._sees_files = settings, not paths.system
+        self._claim = claim(paths.state / "memory", "memory")
+        self._parts = built = parts.build(paths, settings)
+        self._gate = built[Gate]
+        self._parts_of: dict[str, dict[str, object]] = {
+            name: {parameter: built[kind] for parameter, kind in declared.parts.items()}
+            for name, declared in ACTIONS.items()
+        }
+        built[BackupFolder].clear_leftovers()
+        built[Forgetter].finish_interrupted(Call(SERVICE, "start"))
+        built[Upgrader].upgrade_live()
+        self._background = Background(built, makes_backups=not paths.system)
 
     @property
     def revision(self) -> str:
-        return self._core.library.revision
+        return self._gate.revision
 
     def run(self, action: Action[Any], caller: Caller, args: Arguments) -> Json:
-        if self._core.damage.is_total and action.name not in _WITHOUT_A_STORE:
+        if self._parts[Damage].is_total and action.name not in _WITHOUT_A_STORE:
             raise Lost(f"The memory's store was lost, and waits for the person. {_SEE_DOCTOR}")
-        zone = self._core.zone(getattr(args, "zone", ""))
-        call = Call(self._core, caller, action.name, zone)
+        zone = parts.zone_of(self._settings, getattr(args, "zone", ""))
+        call = Call(caller, action.name, zone, self._sees_files)
         try:
-            result = action.run(call, args)
+            result = action.run(call, args, **self._parts_of[action.name])
         except Denied:  # the arbiter allowed the action, and this part of it is not allowed
-            self._core.audit.record(caller.name, action.name, [(None, "denied")])
+            self._parts[AuditLog].record(caller.name, action.name, [(None, "denied")])
             raise
         if not caller.is_person:
-            self._core.reads.note(caller.name, action.name, call.opened, result)
+            self._parts[Reads].note(caller.name, action.name, call.opened, result)
         return result
 
     def state(self, caller: Caller) -> Json:
-        stats = memories.memory_stats.run(Call(self._core, caller, "describe"), Scoped())
-        if not caller.is_person:
-            return stats
-        with self._core.library.reading:
-            proposals = () if self._core.incognito else self._core.library.index.links.proposals
-            waiting = sum(proposal.conflict_id is None for proposal in proposals)
-            made_up = len(samples.among(Call(self._core, caller, "describe").view()))
-        return stats | {"proposals": waiting, "samples": made_up, "health": vars(self.health())}
+        with self._gate.read(Call(caller, "describe")) as view:
+            state: Json = dict(lists.stats(view, self._parts[Embedder].card.name))
+            if not caller.is_person:
+                return state
+            state["proposals"] = sum(proposal.conflict_id is None for proposal in view.proposals())
+            state["samples"] = len(demo.marked(view))
+        return state | {"health": vars(self.health())}
 
     def frozen(self) -> AbstractContextManager[object]:
-        return self._core.library.writing
+        return self._gate.write(Call(PERSON, "expect_revision"))
 
     def health(self) -> Health:
-        library, loss = self._core.library, self._core.damage.loss
+        built, loss = self._parts, self._parts[Damage].loss
         if loss and loss.total:
             return Health(False, f"{loss.summary} {_SEE_DOCTOR}")
-        if failure := library.failure:
+        if failure := self._gate.failure:
             if failure.fatal:  # only a restart helps
                 raise failure
             return Health(False, f"writes are failing. {failure}")
-        if (
-            trouble := self._core.audit.failure
-            or self._core.activity.failure
-            or self._upkeep.failure
-            or self._core.check_blocklist()
+        if trouble := (
+            built[AuditLog].failure
+            or built[ActivityLog].failure
+            or self._background.failure
+            or built[PersonFiles].check_blocklist()
         ):
             return Health(False, trouble)
-        with library.reading:
-            active = np.count_nonzero(library.index.catalog["current"])
-            total = np.count_nonzero(library.index.catalog["present"])
-            waiting = np.count_nonzero(library.index.awaiting_vectors())
-        notes = [f"{active:,} {'memory' if active == 1 else 'memories'}"]
-        if waiting:
-            notes.append(f"embedding again for a new model, {total - waiting:,} of {total:,} done")
-        if self._core.incognito:
-            notes.append("incognito is on")
         warnings = (
             f"{loss.summary} {_SEE_DOCTOR}" if loss else None,
-            *repairs.warnings(self._core.folder),
-            self._core.audit.damage,
-            spools.warning(self._core),
-            self._core.backup_failure,
-            UNPURGED if self._core.erasures.overdue() else None,
+            *repairs.warnings(self._gate.path.parent),
+            built[AuditLog].damage,
+            built[Spools].warning(),
+            built[Backups].failure,
+            UNPURGED if built[JobQueue].overdue() else None,
         )
-        return Health(True, "; ".join(notes), "\n".join(filter(None, warnings)))
+        return Health(True, self._summary(), "\n".join(filter(None, warnings)))
 
     def close(self) -> None:
         try:
-            self._upkeep.close()
+            self._background.close()
         finally:
-            self._core.library.close()
-            self._core.claim.close()
+            self._gate.close()
+            self._claim.close()
+
+    def _summary(self) -> str:
+        with self._gate.read_unfiltered() as view:
+            active, total = view.count(view.having("superseded_by", None)), view.count()
+            waiting = view.count(view.awaiting_vectors())
+        notes = [f"{active:,} {'memory' if active == 1 else 'memories'}"]
+        if waiting:
+            notes.append(f"embedding again for a new model, {total - waiting:,} of {total:,} done")
+        if self._gate.incognito:
+            notes.append("incognito is on")
+        return "; ".join(notes)

@@ -1,18 +1,24 @@
-"""The background thread: spools, conflict checks, embedding again for a new model, bookkeeping."""
+"""The two background threads: one checks for conflicts, and the other does the chores."""
 
 import logging
 import threading
 import time
-
-import numpy as np
+from collections.abc import Callable
 
 from yantrik.errors import YantrikError
-from yantrik.memory.activity import spools
-from yantrik.memory.backup import backups
-from yantrik.memory.conflicts import checker
-from yantrik.memory.core import SERVICE, Call, Core
-from yantrik.memory.ingest.pipeline import derive
-from yantrik.memory.model.records import Change
+from yantrik.memory.access.call import SERVICE, Call
+from yantrik.memory.access.gate import Gate
+from yantrik.memory.activity.spools import Spools
+from yantrik.memory.backup.backups import Backups
+from yantrik.memory.conflicts.checker import BATCH, ConflictChecker
+from yantrik.memory.model.change import Change
+from yantrik.memory.parts import Parts
+from yantrik.memory.storage.activity_log import ActivityLog
+from yantrik.memory.storage.damage import Damage
+from yantrik.memory.storage.search_data import search_data
+from yantrik.memory.storage.working_memory import Gaps, WorkingMemory
+from yantrik.models.runtime import Embedder
+from yantrik.purge.queue import JobQueue
 from yantrik.surface.dispatch import describe_fault
 
 log = logging.getLogger(__name__)
@@ -24,25 +30,23 @@ _EXPIRE_SECONDS = 3600
 _EMBED_BATCH = 64
 
 
-class Upkeep:
-    def __init__(self, core: Core) -> None:
-        self._core = core
-        self._stop = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="upkeep", daemon=True)
-        self._saved_at = time.monotonic()
-        self._expire_at = 0.0
+class Loop:
+    """Runs `step` again and again. `step` returns whether more work is waiting."""
+
+    def __init__(self, name: str, step: Callable[[], bool], wake: threading.Event) -> None:
+        self._step, self._wake = step, wake
+        self._is_stopping = False
         self.failure: str | None = None
+        self._thread = threading.Thread(target=self._run, name=name, daemon=True)
         self._thread.start()
 
-    def close(self) -> None:
-        self._stop.set()
+    def stop(self) -> None:
+        self._is_stopping = True
+        self._wake.set()
         self._thread.join()
-        if not self._core.library.failure:
-            self._save()
 
     def _run(self) -> None:
-        self._core.upkeep_thread, pause = threading.get_ident(), 0.0
-        while not self._stop.wait(pause):
+        while not self._is_stopping:
             try:
                 pause = 0 if self._step() else _IDLE_SECONDS
                 self.failure = None
@@ -51,58 +55,71 @@ class Upkeep:
                 if self.failure is None:
                     log.error("Upkeep failed: %s", cause, extra={"YANTRIK_EVENT": "upkeep_failed"})
                 self.failure, pause = cause.splitlines()[0], _RETRY_SECONDS
+            self._wake.wait(pause)
+            self._wake.clear()
 
-    def _step(self) -> bool:
-        """Do a little. Returns whether more is waiting."""
-        core = self._core
-        if core.damage.is_total:
+
+class Background:
+    def __init__(self, parts: Parts, *, makes_backups: bool) -> None:
+        """Under systemd a timer asks for the daily backup, so `makes_backups` is off there."""
+        self._parts, self._gate, self._makes_backups = parts, parts[Gate], makes_backups
+        self._saved_at, self._expire_at = time.monotonic(), 0.0
+        self._stopping = threading.Event()
+        self._loops = (
+            Loop("conflicts", self._check_conflicts, parts[ConflictChecker].wanted),
+            Loop("chores", self._do_chores, threading.Event()),
+        )
+
+    @property
+    def failure(self) -> str | None:
+        return next((loop.failure for loop in self._loops if loop.failure), None)
+
+    def close(self) -> None:
+        self._stopping.set()
+        for loop in self._loops:
+            loop.stop()
+        if not self._gate.failure:
+            self._gate.save_bookkeeping()
+
+    def _check_conflicts(self) -> bool:
+        """Checks wait for a full batch, a read or the next pause, so that they slow no write."""
+        if self._gate.incognito:
+            return False
+        self._parts[ConflictChecker].check_batch()
+        return self._gate.unchecked >= BATCH
+
+    def _do_chores(self) -> bool:
+        parts = self._parts
+        if parts[Damage].is_total:
             return False
         if time.monotonic() - self._saved_at > _SAVE_SECONDS:
-            core.working.expire()
-            core.gaps.expire()
-            self._save()
-        core.erasures.call_purger_if_due()
-        if core.unchecked and not core.incognito:
-            checker.check_some(core)
+            parts[WorkingMemory].expire()
+            parts[Gaps].expire()
+            self._gate.save_bookkeeping()
+            self._saved_at = time.monotonic()
+        parts[JobQueue].call_purger_if_due()
         if time.monotonic() >= self._expire_at:
-            with core.library.writing:
-                core.activity.expire()
-            self._expire_at = time.monotonic() + _EXPIRE_SECONDS
-            if not core.paths.system and backups.is_due(core):  # systemd has a timer for it
-                Call(core, SERVICE, "backup").record(
-                    (backups.make(core, "daily").stem, "backed up")
-                )
-        spools.drain(core, self._stop)
-        # Checks wait for a full batch or the next pause, so that they do not slow each write.
-        return self._embed_some() or (len(core.unchecked) >= checker.BATCH and not core.incognito)
+            self._do_hourly_chores()
+        parts[Spools].drain(self._stopping)
+        return self._embed_some(parts[Embedder])
 
-    def _embed_some(self) -> bool:
-        """Each batch is committed with its model's fingerprint, so a kill loses only that batch."""
-        library = self._core.library
-        with library.reading:
-            rows = np.flatnonzero(library.index.awaiting_vectors())[-_EMBED_BATCH:]
-            memories = [library.index.catalog.memory(row) for row in rows]
+    def _do_hourly_chores(self) -> None:
+        call, backups = Call(SERVICE, "backup"), self._parts[Backups]
+        with self._gate.write(call):
+            self._parts[ActivityLog].expire()
+        self._expire_at = time.monotonic() + _EXPIRE_SECONDS
+        if self._makes_backups and backups.is_due():
+            self._gate.record(call, (backups.make(call, "daily").stem, "backed up"))
+
+    def _embed_some(self, embedder: Embedder) -> bool:
+        """Embed a batch again after a change of model. A kill loses only that batch."""
+        with self._gate.read_unfiltered() as view:
+            memories = view.memories(view.rows(view.awaiting_vectors())[-_EMBED_BATCH:])
         if not memories:
             return False
-        embed = self._core.embedder.passages
-        derived = {memory.id: derive(self._core, memory, embed(memory.text)) for memory in memories}
-        with library.writing:
-            waiting, where = (
-                library.index.awaiting_vectors(),
-                library.index.catalog.positions(list(derived)),
-            )
-            library.commit(Change(rederived={i: derived[i] for i in where if waiting[where[i]]}))
+        data = {memory.id: search_data(embedder, memory.text) for memory in memories}
+        with self._gate.write(Call(SERVICE, "embed")) as writer:
+            view = writer.unfiltered()
+            waiting, rows = view.awaiting_vectors(), view.rows_of(list(data))
+            writer.commit_unaudited(Change(embedded={i: data[i] for i in rows if waiting[rows[i]]}))
         return True
-
-    def _save(self) -> None:
-        """Use counts and the checks' progress can be redone or spared, so they are saved lazily."""
-        core, library = self._core, self._core.library
-        with library.writing:
-            with library.reading.alone():
-                used, core.unsaved_uses = list(core.unsaved_uses), set()
-                catalog = library.index.catalog
-                memories = [catalog.memory(row) for row in catalog.positions(used).values()]
-            done = min(core.unchecked.values(), default=library.store.last_seq + 1) - 1
-            moved = done > library.store.checked_through
-            library.commit(Change(updated=memories, checked_through=done if moved else None))
-        self._saved_at = time.monotonic()

@@ -2,19 +2,9 @@
 
 from collections.abc import Iterator
 
-from yantrik.host.auditlog import AuditLog as Audit
 from yantrik.host.auditlog import Event
-from yantrik.memory.model.records import (
-    Change,
-    Conflict,
-    Consolidation,
-    Fix,
-    Memory,
-    Proposal,
-    Triple,
-)
-
-__all__ = ["Audit", "Event", "events_of"]
+from yantrik.memory.model.change import Change
+from yantrik.memory.model.records import Conflict, Consolidation, Fix, Memory, Proposal, Triple
 
 
 def events_of(change: Change) -> Iterator[Event]:

@@ -9,8 +9,8 @@ from itertools import combinations
 from math import comb
 from typing import Literal
 
-from yantrik.memory.model.fields import sayings
 from yantrik.memory.model.records import Activity, Fix, Memory, Triple
+from yantrik.memory.model.user_text import sayings
 from yantrik.memory.text import gists, wording
 from yantrik.memory.text.terms import terms
 from yantrik.memory.text.wording import Word
@@ -63,6 +63,8 @@ class Tombstone:
     only_from: str | None = None
     scheme: int = 1  # see language/wording.py
     key: str = ""  # in hex, if it was adopted from a backup's log
+    origin: str | None = None  # with `counter`, which change of which machine this was
+    counter: int | None = None
 
     def binds(self, writer: str) -> bool:
         return self.only_from in (None, writer)
@@ -131,40 +133,40 @@ class Marks:
     """Answers whether a text repeats what some tombstones stand for."""
 
     def __init__(
-        self, key: bytes, stones: Iterable[Tombstone] = (), hows: frozenset[How] = STOPPING
+        self, key: bytes, tombstones: Iterable[Tombstone] = (), hows: frozenset[How] = STOPPING
     ) -> None:
         self._key, self._hows = key, hows
         self.ids: set[str] = set()
         self._tables: dict[tuple[str, int], _Table] = {}
-        for stone in stones:
-            self.add(stone)
+        for tombstone in tombstones:
+            self.add(tombstone)
 
-    def add(self, stone: Tombstone) -> None:
-        self.ids.update(stone.ids)
-        if (group := (stone.key, stone.scheme)) not in self._tables:
+    def add(self, tombstone: Tombstone) -> None:
+        self.ids.update(tombstone.ids)
+        if (group := (tombstone.key, tombstone.scheme)) not in self._tables:
             # Copied, since readers hold no lock.
-            self._tables = self._tables | {group: _Table(hasher_of(stone, self._key))}
-        self._tables[group].add(stone)
+            self._tables = self._tables | {group: _Table(hasher_of(tombstone, self._key))}
+        self._tables[group].add(tombstone)
 
     def matches(self, text: str) -> list[Match]:
         return [match for table in self._tables.values() for match in table.matches(text)]
 
     def covering(self, text: str, writer: str) -> list[Tombstone]:
         found = {
-            stone.id: stone
-            for stone, how in self.matches(text)
-            if how in self._hows and (how is How.WHOLE or stone.binds(writer))
+            tombstone.id: tombstone
+            for tombstone, how in self.matches(text)
+            if how in self._hows and (how is How.WHOLE or tombstone.binds(writer))
         }
         return list(found.values())
 
     def covering_record(self, item: Memory | Triple | Fix | Activity) -> list[Tombstone]:
         texts = sayings(item) if self._tables else ()
-        found = (stone for text in texts for stone in self.covering(text, item.writer))
+        found = (tombstone for text in texts for tombstone in self.covering(text, item.writer))
         return [s for s in found if s.binds(item.writer) and item.id not in s.spared]
 
 
-def hasher_of(stone: Tombstone, own_key: bytes) -> Hasher:
-    return Hasher(bytes.fromhex(stone.key) or own_key, stone.scheme)
+def hasher_of(tombstone: Tombstone, own_key: bytes) -> Hasher:
+    return Hasher(bytes.fromhex(tombstone.key) or own_key, tombstone.scheme)
 
 
 class _Table:
@@ -180,30 +182,30 @@ class _Table:
         self._topic_sets: dict[str, list[Tombstone]] = {}
         self._topic_sizes: frozenset[int] = frozenset()
 
-    def add(self, stone: Tombstone) -> None:
-        for mark in stone.wholes:
-            self._wholes.setdefault(mark, []).append(stone)
-        for opening, length, mark in map(str.split, stone.phrases):
-            self._phrases.setdefault(mark, []).append(stone)
+    def add(self, tombstone: Tombstone) -> None:
+        for mark in tombstone.wholes:
+            self._wholes.setdefault(mark, []).append(tombstone)
+        for opening, length, mark in map(str.split, tombstone.phrases):
+            self._phrases.setdefault(mark, []).append(tombstone)
             self._lengths[opening] = self._lengths.get(opening, frozenset()) | {int(length)}
-        for gist in map(bytes.fromhex, stone.gists):
-            self._gists.setdefault(gist[:-1], []).append((stone, gist[-1]))
-        if stone.topic:
-            self._topics.setdefault(stone.topic[0], []).append(stone)
-        if stone.topic_set:
-            size, mark = stone.topic_set.split()
-            self._topic_sets.setdefault(mark, []).append(stone)
+        for gist in map(bytes.fromhex, tombstone.gists):
+            self._gists.setdefault(gist[:-1], []).append((tombstone, gist[-1]))
+        if tombstone.topic:
+            self._topics.setdefault(tombstone.topic[0], []).append(tombstone)
+        if tombstone.topic_set:
+            size, mark = tombstone.topic_set.split()
+            self._topic_sets.setdefault(mark, []).append(tombstone)
             self._topic_sizes |= {int(size)}
 
     def matches(self, text: str) -> Iterator[Match]:
         words = wording.read(text, self._hasher.scheme)
         whole = self._hasher.mark([word.text for word in words])
-        yield from ((stone, How.WHOLE) for stone in self._wholes.get(whole, ()))
+        yield from ((tombstone, How.WHOLE) for tombstone in self._wholes.get(whole, ()))
         if self._phrases:
             yield from self._contained(words)
         if self._gists:
             yield from self._reworded(words)
-        yield from ((stone, How.TOPIC) for stone in self._mentioned_topics(text))
+        yield from ((tombstone, How.TOPIC) for tombstone in self._mentioned_topics(text))
 
     def _contained(self, words: list[Word]) -> Iterator[Match]:
         said, short = [word.text for word in words], self._lengths.get(_NO_OPENING, frozenset())
@@ -211,17 +213,17 @@ class _Table:
             opening = self._hasher.opening(said[start : start + _LEAST_PHRASE])
             for end in (start + length for length in short.union(self._lengths.get(opening, ()))):
                 mark = self._hasher.mark(said[start:end]) if end <= len(said) else ""
-                if stones := self._phrases.get(mark):
+                if tombstones := self._phrases.get(mark):
                     how = _how_contained(words, start, end)
-                    yield from ((stone, how) for stone in stones)
+                    yield from ((tombstone, how) for tombstone in tombstones)
 
     def _reworded(self, words: list[Word]) -> Iterator[Match]:
         for sentence in gists.sentences_of(words):
             for spelled, chosen in sentence.choices():
                 digest = self._hasher.digest(spelled)
-                for stone, hidden in self._gists.get(digest[: _GIST_BYTES - 1], ()):
+                for tombstone, hidden in self._gists.get(digest[: _GIST_BYTES - 1], ()):
                     if sentence.rewords(chosen, gists.Trait(hidden ^ digest[_GIST_BYTES - 1])):
-                        yield stone, How.REWORDED
+                        yield tombstone, How.REWORDED
 
     def _mentioned_topics(self, text: str) -> Iterator[Tombstone]:
         held = set(self._hasher.topic(text)) if self._topics else set()

@@ -1,84 +1,94 @@
-"""Records as callers see them, with their flags and trust."""
+"""Turning records into what callers get, with their flags and trust."""
 
+from typing import cast
+
+from yantrik.contracts.memory.records import ShownConflict, ShownMemory, ShownProposal, ShownTriple
 from yantrik.host.projects import grounding
-from yantrik.memory.access.gate import View
-from yantrik.memory.core import Call
+from yantrik.memory.access.call import Call
+from yantrik.memory.access.view import View
 from yantrik.memory.model import metadata
-from yantrik.memory.model.records import DAY, IMPORTED, KINDS, Conflict, Link, Memory, now
+from yantrik.memory.model.fields import TIME, names_with
+from yantrik.memory.model.records import (
+    DAY,
+    IMPORTED,
+    KINDS,
+    Activity,
+    Conflict,
+    Memory,
+    Proposal,
+    Record,
+    Triple,
+    now,
+)
 from yantrik.surface.callers import PERSON
 from yantrik.surface.wire import Json
 
 _TRUST_BY_WRITER = {PERSON.name: 0.8, IMPORTED: 0.7}
 _AGENT_TRUST = 0.6
 _CONFIRMED_TRUST = 1.0
-_DISPUTED_SHARE = 0.6
+_SHARE_IN_CONFLICT = 0.6
 _PROVISIONAL_SHARE = 0.75
 
-TIMES = (
-    *("at", "event_start", "event_end", "recorded_at", "valid_until", "superseded_at"),
-    *("restated_at", "confirmed_at", "used_at", "detected_at", "resolved_at", "tried_at"),
-    "undone_at",
-)
 
-
-def record(call: Call, item: Memory | Link) -> Json:
-    """Every field, with times in ISO 8601."""
-    fields = vars(item)
+def fields(call: Call, item: Record | Activity) -> Json:
+    """Return every field of a record, with times in ISO 8601."""
+    own = vars(item)
     if isinstance(item, Memory) and item.metadata:
-        fields = fields | {"metadata": metadata.unpack(item.metadata)}
-    times = {name: moment for name in TIMES if (moment := fields.get(name)) is not None}
+        own = own | {"metadata": metadata.unpack(item.metadata)}
+    times = {name: own[name] for name in names_with(type(item), TIME) if own[name] is not None}
     spelled = {moment: call.iso(moment) for moment in set(times.values())}  # most are the same
-    return fields | {name: spelled[moment] for name, moment in times.items()}
+    return own | {name: spelled[moment] for name, moment in times.items()}
 
 
-def memory(call: Call, view: View, item: Memory) -> Json:
-    against = [rival.id for rival in rivals(view, item)]
-    shown = record(call, item)
+def memory(view: View, item: Memory) -> ShownMemory:
+    """`view` decides which of the memory's conflicts count."""
+    against = [opponent.id for opponent in view.opponents(item.id)]
+    shown = fields(view.call, item)
     del shown["salt"], shown["retry_key"]
     if item.superseded_by and not view.may_name(item.superseded_by):
         shown["superseded_by"] = None
-    return shown | {
-        "trust": trust(item, disputed=bool(against)),
-        "flags": _flags(call, view, item, disputed=bool(against)),
-        "disputed_by": against,
-    }
+    shown["trust"] = trust(item, in_conflict=bool(against))
+    shown["flags"] = _flags(view, item, in_conflict=bool(against))
+    shown["disputed_by"] = against
+    return cast(ShownMemory, shown)
 
 
-def conflict(call: Call, view: View, item: Conflict) -> Json:
-    sides = {side: memory(call, view, view.find(vars(item)[side])) for side in "ab"}
-    proposals = view.index.links.proposals.under(item.id)
-    own = [p for p in proposals if call.caller.is_person or p.writer == call.caller.name]
-    return record(call, item) | {"memories": sides, "proposals": [record(call, p) for p in own]}
+def triple(call: Call, item: Triple) -> ShownTriple:
+    return cast(ShownTriple, fields(call, item))
 
 
-def rivals(view: View, item: Memory) -> list[Memory]:
-    """The visible memories that this one is in open conflict with."""
-    conflicts = view.index.links.conflicts.under(item.id)
-    others = (c.b if c.a == item.id else c.a for c in conflicts if c.resolution is None)
-    return [rival for other in others if (rival := view.get(other))]
+def proposal(call: Call, item: Proposal) -> ShownProposal:
+    return cast(ShownProposal, fields(call, item))
 
 
-def trust(item: Memory, *, disputed: bool = False) -> float:
+def conflict(view: View, item: Conflict) -> ShownConflict:
+    shown = fields(view.call, item)
+    shown["memories"] = {"a": memory(view, view.find(item.a)), "b": memory(view, view.find(item.b))}
+    shown["proposals"] = [proposal(view.call, one) for one in view.proposals(item)]
+    return cast(ShownConflict, shown)
+
+
+def trust(item: Memory, *, in_conflict: bool = False) -> float:
     level = (
         _CONFIRMED_TRUST if item.confirmed_at else _TRUST_BY_WRITER.get(item.writer, _AGENT_TRUST)
     )
     level *= _PROVISIONAL_SHARE if item.provisional else 1
-    return round(level * _DISPUTED_SHARE if disputed else level, 2)
+    return round(level * _SHARE_IN_CONFLICT if in_conflict else level, 2)
 
 
-def _flags(call: Call, view: View, item: Memory, *, disputed: bool) -> list[str]:
+def _flags(view: View, item: Memory, *, in_conflict: bool) -> list[str]:
     vouched_at = max(t for t in (item.at, item.restated_at, item.confirmed_at) if t is not None)
     age = (view.scope.as_of or now()) - vouched_at
-    signed = call.core.witness.has_signed(item)
+    signed = view.is_signed(item)
     flags = {
-        "disputed": disputed,
+        "disputed": in_conflict,
         "superseded": item.superseded_by is not None,
         "stale": age > KINDS[item.kind].stale_days * DAY,
         "provisional": item.provisional,
         "signed": signed,
         "confirmed": item.confirmed_at is not None and not signed,  # on another machine
     }
-    # A system service cannot see the person's files; the command line checks them instead.
-    if item.file and item.file_hash and not call.core.paths.system:
+    # Where the service cannot see the person's files, the command line checks them instead.
+    if item.file and item.file_hash and view.call.sees_files:
         flags[grounding(item.file, item.file_hash)] = True
     return [flag for flag, raised in flags.items() if raised]

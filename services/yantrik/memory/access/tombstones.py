@@ -14,24 +14,22 @@ from yantrik.memory.model.records import Fix, Memory, Triple, new_id, now
 from yantrik.memory.text import wording
 from yantrik.surface.callers import PERSON
 
-__all__ = ["Marks", "Tombstones"]
-
 FORMAT = 1
 
 
 class Tombstones:
-    """Changed only under the library's writing lock."""
+    """Changed only under the writing lock."""
 
     def __init__(self, folder: Path) -> None:
         self.log = GuardedLog(folder / "tombstones.log", FORMAT, _is_sound)
         self._key = self.log.key()
         self.hasher = Hasher(self._key)
-        self._stones: dict[str, Tombstone] = {}
-        self._buried: list[Tombstone] = []  # as they were made, lifted ones too
+        self._standing: dict[str, Tombstone] = {}
+        self._made: list[Tombstone] = []  # as they were made, lifted ones too
         self._take(self.log.entries())
 
     def all(self) -> list[Tombstone]:
-        return list(self._stones.values())
+        return list(self._standing.values())
 
     def covering(self, text: str, writer: str) -> list[Tombstone]:
         return self.marks.covering(text, writer)
@@ -39,32 +37,34 @@ class Tombstones:
     @property
     def latest(self) -> str:
         """The id of the last one that was made, or empty."""
-        return self._buried[-1].id if self._buried else ""
+        return self._made[-1].id if self._made else ""
 
-    def after(self, stone_id: str) -> Marks:
+    def after(self, tombstone_id: str) -> Marks:
         """For another store, which must drop what it held before these were made.
 
         Adopted tombstones are left out: their place in the log does not say when they were made.
         """
-        ids = [stone.id for stone in self._buried]
-        later = self._buried[ids.index(stone_id) + 1 if stone_id in ids else 0 :]
-        return self.marks_of(*(stone for stone in later if not stone.key))
+        ids = [tombstone.id for tombstone in self._made]
+        later = self._made[ids.index(tombstone_id) + 1 if tombstone_id in ids else 0 :]
+        return self.marks_of(*(tombstone for tombstone in later if not tombstone.key))
 
-    def marks_of(self, *stones: Tombstone) -> Marks:
-        return Marks(self._key, stones, SWEEPING)
+    def marks_of(self, *tombstones: Tombstone) -> Marks:
+        return Marks(self._key, tombstones, SWEEPING)
 
     def with_topics(self, topics: Mapping[str, str]) -> Marks:
         """These tombstones' topics by id, word by word. Such marks must never be stored."""
-        stones = (self._stones[name] for name in topics if name in self._stones)
-        return self.marks_of(*(replace(s, topic=self.hasher.topic(topics[s.id])) for s in stones))
+        tombstones = (self._standing[name] for name in topics if name in self._standing)
+        return self.marks_of(
+            *(replace(s, topic=self.hasher.topic(topics[s.id])) for s in tombstones)
+        )
 
     def covers(self, item: Memory | Triple | Fix, marks: Marks | None = None) -> bool:
         """For a record from a backup. What the person wrote since the forgetting is to be kept."""
-        stones = (marks or self.marks).covering_record(item)
+        tombstones = (marks or self.marks).covering_record(item)
         confirmed = isinstance(item, Memory) and item.confirmed_at is not None
         # An agent can have written it later on a machine that lacked the tombstone.
         if (
-            stones
+            tombstones
             and item.writer != PERSON.name
             and not confirmed
             and self.marks.covering_record(item)
@@ -72,10 +72,10 @@ class Tombstones:
             return True
         # A time in the future comes from a wrong clock, and proves nothing.
         return item.id in self.marks.ids or any(
-            not s.at < item.recorded_at <= now() for s in stones
+            not s.at < item.recorded_at <= now() for s in tombstones
         )
 
-    def carve(
+    def make(
         self, who: str, subject: Subject, items: Sequence[Memory | Triple], topic: str = ""
     ) -> Tombstone:
         hasher, said = self.hasher, {item.text for item in items if isinstance(item, Memory)}
@@ -96,29 +96,33 @@ class Tombstones:
         )
 
     @contextmanager
-    def burying(self, stone: Tombstone) -> Iterator[None]:
+    def adding(self, tombstone: Tombstone) -> Iterator[None]:
         """The tombstone is on disk within the block, and is taken back if the block raises."""
-        with self.log.appending([{"bury": asdict(stone)}]):
+        with self.log.appending([{"bury": asdict(tombstone)}]):
             yield
-        self._stones[stone.id] = stone
-        self.marks.add(stone)
-        self._buried.append(stone)
+        self._standing[tombstone.id] = tombstone
+        self.marks.add(tombstone)
+        self._made.append(tombstone)
 
-    def lift(self, stone: Tombstone) -> None:
-        self._note([{"lift": stone.id}])
+    def lift(self, tombstone: Tombstone) -> None:
+        self._note([{"lift": tombstone.id}])
 
     def release(self, item: Memory | Triple | Fix) -> None:
         """The item is being kept, so its text and id are no longer forgotten. A topic stays so."""
-        stones = [s for s in self.marks.covering_record(item) if item.id not in s.spared]
+        tombstones = [s for s in self.marks.covering_record(item) if item.id not in s.spared]
         own = set[str]()
-        for stone in self.covering(item.text, item.writer):
-            hasher = hasher_of(stone, self._key)
-            if item.id not in stone.spared and (same := hasher.wholes(item.text) & {*stone.wholes}):
-                own |= same | hasher.gists(item.text).intersection(stone.gists)
+        for tombstone in self.covering(item.text, item.writer):
+            hasher = hasher_of(tombstone, self._key)
+            if item.id not in tombstone.spared and (
+                same := hasher.wholes(item.text) & {*tombstone.wholes}
+            ):
+                own |= same | hasher.gists(item.text).intersection(tombstone.gists)
         if own or item.id in self.marks.ids:
             self._note([{"release": sorted(own), "id": item.id}])
-        if stones:  # so that a restore keeps it, whatever the clock said
-            self._note([{"spare": item.id, "stones": sorted({stone.id for stone in stones})}])
+        if tombstones:  # so that a restore keeps it, whatever the clock said
+            self._note(
+                [{"spare": item.id, "stones": sorted({tombstone.id for tombstone in tombstones})}]
+            )
 
     def adopt(self, key: bytes, log: bytes) -> None:
         """Merge in another tombstones.log, given with its key. Doing so twice changes nothing.
@@ -126,9 +130,9 @@ class Tombstones:
         What either log has lifted or released stays so. Damaged lines are passed over.
         """
         made, standing = _replay(_sound_entries(log), {})
-        known, entries = {stone.id for stone in self._buried}, list[Entry]()
+        known, entries = {tombstone.id for tombstone in self._made}, list[Entry]()
         for first in made:
-            theirs, ours = standing.get(first.id), self._stones.get(first.id)
+            theirs, ours = standing.get(first.id), self._standing.get(first.id)
             if first.id not in known:
                 known.add(first.id)
                 ours = replace(theirs or first, key=first.key or key.hex())
@@ -140,46 +144,46 @@ class Tombstones:
     def _note(self, entries: list[Entry]) -> None:
         self.log.append(entries)
         if all("spare" in entry for entry in entries):  # which changes no mark
-            _replay(entries, self._stones)
+            _replay(entries, self._standing)
         else:
             self._take(entries)
 
     def _take(self, entries: list[Entry]) -> None:
-        made, self._stones = _replay(entries, self._stones)
-        self._buried += made
-        self.marks = Marks(self._key, self._stones.values())
+        made, self._standing = _replay(entries, self._standing)
+        self._made += made
+        self.marks = Marks(self._key, self._standing.values())
 
 
 def _replay(
     entries: list[Entry], before: dict[str, Tombstone]
 ) -> tuple[list[Tombstone], dict[str, Tombstone]]:
     """The tombstones that these entries make, and all that stand afterwards."""
-    made, stones = [], dict(before)
+    made, tombstones = [], dict(before)
     for entry in entries:
         if "bury" in entry:
-            made.append(stone := Tombstone(**entry["bury"]))
-            stones[stone.id] = stone
+            made.append(tombstone := Tombstone(**entry["bury"]))
+            tombstones[tombstone.id] = tombstone
         elif "lift" in entry:
-            stones.pop(entry["lift"], None)
+            tombstones.pop(entry["lift"], None)
         elif "spare" in entry:
-            for name in stones.keys() & entry["stones"]:
-                stones[name].spared.append(entry["spare"])
+            for name in tombstones.keys() & entry["stones"]:
+                tombstones[name].spared.append(entry["spare"])
         else:
-            names = [name for name in stones if entry.get("stone", name) == name]
-            stones |= {name: _without(stones[name], entry) for name in names}
-    return made, stones
+            names = [name for name in tombstones if entry.get("stone", name) == name]
+            tombstones |= {name: _without(tombstones[name], entry) for name in names}
+    return made, tombstones
 
 
-def _without(stone: Tombstone, entry: Entry) -> Tombstone:
+def _without(tombstone: Tombstone, entry: Entry) -> Tombstone:
     marks = set(entry["release"])
-    if marks.isdisjoint(stone.wholes) and entry["id"] not in stone.ids:
-        return stone
+    if marks.isdisjoint(tombstone.wholes) and entry["id"] not in tombstone.ids:
+        return tombstone
     return replace(
-        stone,
-        ids=[item_id for item_id in stone.ids if item_id != entry["id"]],
-        wholes=[mark for mark in stone.wholes if mark not in marks],
-        phrases=[phrase for phrase in stone.phrases if phrase.split()[2] not in marks],
-        gists=[gist for gist in stone.gists if gist not in marks],
+        tombstone,
+        ids=[item_id for item_id in tombstone.ids if item_id != entry["id"]],
+        wholes=[mark for mark in tombstone.wholes if mark not in marks],
+        phrases=[phrase for phrase in tombstone.phrases if phrase.split()[2] not in marks],
+        gists=[gist for gist in tombstone.gists if gist not in marks],
     )
 
 

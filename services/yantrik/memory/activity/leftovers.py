@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from yantrik.hooks import spool
-from yantrik.memory.core import SERVICE, Call, Core
-from yantrik.memory.ingest.pipeline import intake
+from yantrik.memory.access.call import SERVICE, Call
+from yantrik.memory.ingest.pipeline import Pipeline
 from yantrik.memory.model.records import DAY
 
 _HELD = re.compile(r"\.v(\d{1,6})")
@@ -43,28 +43,28 @@ def hold(path: Path, version: int) -> None:
     path.rename(path.with_name(f"{found.st_uid}.{found.st_ino}.v{version}"))
 
 
-def screen(core: Core, path: Path) -> None:
+def screen(pipeline: Pipeline, path: Path) -> None:
     """Overwrite the held events in which any string is forgotten or on the blocklist."""
-    with intake(Call(core, SERVICE, "capture")) as batch:
+    with pipeline.intake(Call(SERVICE, "capture")) as intake:
 
         def ruled_out(line: bytes) -> bool:
-            return any(batch.screen(text, imported=True) for text in _strings(line))
+            return any(intake.screen(text, imported=True) for text in _strings(line))
 
-        if not core.incognito and not _overwrite(path, ruled_out):
+        if not pipeline.gate.incognito and not _overwrite(path, ruled_out):
             path.unlink()
 
 
-def note_loss(core: Core, at: float, count: int) -> None:
+def note_loss(state: Path, at: float, count: int) -> None:
     """Reading the same spool again after a kill makes the same note."""
-    folder = core.folder / _LOSSES
+    folder = state / _LOSSES
     folder.mkdir(exist_ok=True)
-    for old in set(folder.iterdir()) - _losses(core).keys():
+    for old in set(folder.iterdir()) - _losses(state).keys():
         old.unlink()
     (folder / f"{max(int(at), 0)}-{count}").touch()
 
 
-def loss_warning(core: Core) -> str | None:
-    if not (losses := _losses(core)):
+def loss_warning(state: Path) -> str | None:
+    if not (losses := _losses(state)):
         return None
     count = sum(losses.values())  # 0 if a hook of an earlier release filled the spool
     dropped = f"{count:,} of the hooks' events" if count else "the hooks' later events"
@@ -74,8 +74,8 @@ def loss_warning(core: Core) -> str | None:
     )
 
 
-def _losses(core: Core) -> dict[Path, int]:
-    notes = ((path, _LOSS.fullmatch(path.name)) for path in (core.folder / _LOSSES).glob("*"))
+def _losses(state: Path) -> dict[Path, int]:
+    notes = ((path, _LOSS.fullmatch(path.name)) for path in (state / _LOSSES).glob("*"))
     return {
         path: int(note[2])
         for path, note in notes

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from yantrik.contracts.memory.records import FixOutcome
 from yantrik.memory.activity import steps
 from yantrik.memory.activity.steps import identity
-from yantrik.memory.model.records import Activity, FixOutcome
+from yantrik.memory.model.records import Activity
 from yantrik.memory.text import commands
 from yantrik.memory.text.fingerprints import persists
 

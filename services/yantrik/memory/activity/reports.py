@@ -32,5 +32,5 @@ class Report(Arguments):
     removed: Lines | None = None
     files: list[Text] = Field([], max_length=100, description="Of a commit")
 
-    def tidied(self) -> "Report":
+    def redacted(self) -> "Report":
         return self.model_copy(update=redact_event(vars(self)) | {"output": ""})

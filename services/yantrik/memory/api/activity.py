@@ -1,24 +1,32 @@
 """What hooks report, and looking through or forgetting that activity."""
 
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 from pydantic import BeforeValidator, Field
 
+from yantrik.contracts.memory.forget import ForgottenActivity
+from yantrik.contracts.memory.reads import Events
+from yantrik.contracts.memory.records import ShownActivity
+from yantrik.contracts.memory.writes import Captured
 from yantrik.host.validation import lower
-from yantrik.memory.activity import context, recorder, spools
+from yantrik.memory.access import presentation
+from yantrik.memory.access.call import Call
+from yantrik.memory.access.gate import Gate
+from yantrik.memory.activity.hook_context import HookContext
+from yantrik.memory.activity.recorder import Recorder, as_activity
 from yantrik.memory.activity.reports import Report
+from yantrik.memory.activity.spools import Spools
 from yantrik.memory.api.arguments import FORGET, Timed
-from yantrik.memory.api.scopes import scope_of
-from yantrik.memory.core import Call
-from yantrik.memory.forget import activity as erasing
-from yantrik.memory.model.fields import sayings
+from yantrik.memory.forget.forgetter import Forgetter
 from yantrik.memory.model.records import Activity
+from yantrik.memory.model.user_text import sayings
+from yantrik.memory.storage.activity_log import ActivityLog
 from yantrik.memory.text.terms import fold
 from yantrik.policy.rights import RECALL, REMEMBER
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Label, Zoned
-from yantrik.surface.wire import Json, Refusal
+from yantrik.surface.wire import Refusal
 
 Recorded = Literal["prompt", "command", "edit", "commit", "session_end"]
 
@@ -48,13 +56,15 @@ class Clearing(Selection):
 
 
 @action(Grade.STANDARD, RECALL | {REMEMBER})
-def capture(call: Call, args: Reports) -> Json:
+def capture(
+    call: Call, args: Reports, gate: Gate, spools: Spools, recorder: Recorder, context: HookContext
+) -> Captured:
     """For a hook: record its events, and give as `context` what the agent should hear now."""
-    spools.drain(call.core)  # what came earlier goes first
-    reports = [report.tidied() for report in args.events]
+    spools.drain()  # what came earlier goes first
+    reports = [report.redacted() for report in args.events]
     recorded = sum(recorder.record(call, report) for report in reports)
-    last, told = recorder.as_activity(call, reports[-1]), ""
-    if call.caller.may(RECALL) and not call.core.incognito:
+    last, told = as_activity(call, reports[-1]), ""
+    if call.caller.may(RECALL) and not gate.incognito:
         if args.hears == "always":
             told = context.at(call, last)
         elif args.hears == "at_prompts" and last.kind == "prompt":
@@ -63,41 +73,42 @@ def capture(call: Call, args: Reports) -> Json:
 
 
 @action(Grade.SAFE, RECALL)
-def activity(call: Call, args: Listing) -> Json:
+def activity(call: Call, args: Listing, gate: Gate, spools: Spools, log: ActivityLog) -> Events:
     """Captured prompts, commands, edits, commits and session ends, newest first."""
-    spools.catch_up(call.core)
-    found = sorted(_selected(call, args), key=lambda event: event.at)[::-1]
+    spools.catch_up()
+    found = sorted(_selected(gate, log, call, args), key=lambda event: event.at)[::-1]
     page = found[args.offset : args.offset + args.limit]
-    return {
-        "events": [vars(event) | {"at": call.iso(event.at)} for event in page],
-        "total": len(found),
-        "incognito": call.core.incognito,
-    }
+    events = [cast(ShownActivity, presentation.fields(call, event)) for event in page]
+    return {"events": events, "total": len(found), "incognito": gate.incognito}
 
 
 @action(Grade.DANGEROUS, FORGET)
-def forget_activity(call: Call, args: Clearing) -> Json:
+def forget_activity(
+    call: Call, args: Clearing, gate: Gate, spools: Spools, forgetter: Forgetter
+) -> ForgottenActivity:
     """Count the activity that fits; with `confirm`, delete it. Fixes and memories stay."""
-    call.refuse_in_incognito()
-    spools.catch_up(call.core)
-    with call.core.library.writing:
-        found = _selected(call, args, own=True)
+    gate.refuse_in_incognito()
+    spools.catch_up()
+    with gate.write(call) as writer:
+        found = _selected(gate, forgetter.activity, call, args, own=True)
         if args.confirm:
-            erasing.remove(call, found)
-    return {"total": len(found), "forgotten": len(found) * args.confirm}
+            forgetter.forget_activity(writer, found)
+    return {"total": len(found), "forgotten": len(found) if args.confirm else 0}
 
 
-def _selected(call: Call, args: Selection, *, own: bool = False) -> list[Activity]:
+def _selected(
+    gate: Gate, log: ActivityLog, call: Call, args: Selection, *, own: bool = False
+) -> list[Activity]:
     if args.as_of:
         raise Refusal("Activity has no revisions, so it takes no 'as_of'. Use 'until'.")
-    log, scope = call.core.activity, replace(scope_of(call, args), labels=(), own=own)
-    scope = replace(scope, since=max(scope.since or 0, log.oldest_allowed))
-    with call.core.library.reading:
-        view = call.view(scope)
+    scope = args.scope(call)
+    scope = replace(scope, labels=(), own=own, since=max(scope.since or 0, log.oldest_allowed))
+    with gate.read(call, scope) as view:
+        events = log.stored()
     wanted, writer = fold(args.query).split(), args.writer and args.writer.lower()
     return [
         event
-        for event in view.activity(log.stored())
+        for event in view.activity(events)
         if args.kind in (None, event.kind) and writer in (None, event.writer)
         if args.session in (None, event.session) and (event.error or not args.failed)
         if not wanted or all(map(fold("\n".join(sayings(event))).__contains__, wanted))

@@ -1,41 +1,33 @@
-"""Arguments that several actions share."""
+"""Arguments that several actions share, and the scope that they ask for."""
 
 import re
+from dataclasses import replace
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, Field
 
-from yantrik.host.validation import lower
-from yantrik.memory.model.records import Kind, Sensitivity, Type, highest
-from yantrik.policy.rights import CLASSES
-from yantrik.surface.arguments import Id, Label, Time, Zoned, as_text
-from yantrik.surface.wire import Json
+from yantrik.memory.access.call import Call
+from yantrik.memory.access.visibility import Scope
+from yantrik.memory.ingest.inputs import as_label, as_namespace, as_project
+from yantrik.memory.ingest.requests import FilePath
+from yantrik.surface.arguments import Id, Label, Time, Zoned
+from yantrik.surface.wire import Refusal
 
 BELIEVE = "believe"
 FORGET = "forget"
 
 _WHOLE_ID = re.compile("[0-9a-f]{16}")
+_FILTERS = ("kind", "type", "subtype", "domain", "source", "writer", "sensitivity")
 
 
 def _whole(untrusted: list[str]) -> list[str]:
     return list(filter(_WHOLE_ID.fullmatch, dict.fromkeys(untrusted)))
 
 
-def _in_order(untrusted: object) -> object:
-    """Read "private+health" as "health+private"."""
-    known = isinstance(untrusted, str) and set(untrusted.split("+")) <= set(CLASSES)
-    return highest(str(untrusted)) if known else untrusted
-
-
-FilePath = Annotated[str, Field(max_length=4096)]
-AnyCaseKind = Annotated[Kind, BeforeValidator(lower)]
-AnyCaseType = Annotated[Type, BeforeValidator(lower)]
-AnyCaseSensitivity = Annotated[Sensitivity, BeforeValidator(_in_order), BeforeValidator(lower)]
 WholeIds = Annotated[list[str], AfterValidator(_whole)]
-Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
 
-class OneMemory(Zoned):
+class ById(Zoned):
     id: Id
 
 
@@ -43,35 +35,26 @@ class Scoped(Zoned):
     namespace: Label | None = Field(None, description="Only this namespace")
     project: FilePath | None = Field(None, description="Leave out projects other than this path's")
 
+    def scope(self, call: Call) -> Scope:
+        """A subclass filters by a label, or includes revisions, by declaring that argument."""
+        given = {column: as_label(getattr(self, column, None)) for column in _FILTERS}
+        return Scope(
+            namespace=as_namespace(self.namespace),
+            project=as_project(self.project),
+            labels=tuple((column, label) for column, label in given.items() if label),
+            revisions=getattr(self, "revisions", False),
+        )
+
 
 class Timed(Scoped):
     since: Time | None = None
     until: Time | None = None
     as_of: Time | None = Field(None, description="Answer with what was true at this time")
 
-
-class NewMemory(Zoned):
-    text: str
-    kind: AnyCaseKind | None = Field(None, description="Default: user; note for an agent")
-    type: AnyCaseType | None = None
-    subtype: Label | None = Field(None, description="Your own word for its type")
-    domain: Label | None = None
-    sensitivity: AnyCaseSensitivity | None = Field(
-        None, description="Raises the class that the service finds, and never lowers it"
-    )
-    importance: float | None = Field(None, ge=0, le=1)
-    at: Time | None = Field(None, description="When it was said. Default: now")
-    session: Label | None = Field(None, description="The conversation that it is a turn of")
-    ref: Annotated[str, Field(max_length=4096), BeforeValidator(as_text)] | None = Field(
-        None, description="Your own reference, returned with each hit"
-    )
-    source: Label | None = Field(None, description="Where it came from, such as user or document")
-    metadata: Json | None = Field(None, description="Your own fields, up to 4 KiB")
-    provisional: bool = Field(False, description="Less trusted until the person confirms it")
-    idempotency_key: Label | None = Field(None, description="Makes a retry give the same id")
-    namespace: Label | None = None
-    project: FilePath | None = Field(None, description="A path in the project that it is about")
-    supersedes: Id | None = Field(None, description="The memory that this one replaces")
-    file: FilePath | None = Field(None, description="A file that it describes")
-    file_hash: Sha256 | None = Field(None, description="That file's SHA-256 now")
-    force: bool = Field(False, description="Store it whatever the filter says (the person only)")
+    def scope(self, call: Call) -> Scope:
+        since, until = call.start_of("since", self.since), call.end_of("until", self.until)
+        if since is not None and until is not None and since > until:
+            raise Refusal("'since' is later than 'until'. Swap them.")
+        return replace(
+            super().scope(call), since=since, until=until, as_of=call.end_of("as_of", self.as_of)
+        )

@@ -5,23 +5,30 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
+from yantrik.contracts.memory.forget import ForgottenFix
+from yantrik.contracts.memory.reads import Fixes, FixesForError
+from yantrik.contracts.memory.records import FixOutcome, ShownFix
+from yantrik.contracts.memory.writes import MarkedFix, Written
 from yantrik.hooks.gist import gist
 from yantrik.hooks.private_marks import without_private
-from yantrik.memory.access.gate import TO_CHANGE
-from yantrik.memory.activity import spools
-from yantrik.memory.api.arguments import FORGET, FilePath, Scoped
-from yantrik.memory.api.scopes import scope_of
-from yantrik.memory.core import Call
+from yantrik.memory.access.call import Call
+from yantrik.memory.access.gate import Gate
+from yantrik.memory.access.view import View
+from yantrik.memory.access.visibility import TO_CHANGE, may_change
+from yantrik.memory.activity.spools import Spools
+from yantrik.memory.api.arguments import FORGET, ById, Scoped
 from yantrik.memory.fixes import attempts, lookup
-from yantrik.memory.fixes.lookup import OUTCOMES, Found
-from yantrik.memory.forget import forget_one_fix, may_forget
-from yantrik.memory.ingest import drafts
-from yantrik.memory.ingest.pipeline import intake
-from yantrik.memory.model.records import Change, Fix, FixOutcome, now
+from yantrik.memory.fixes.lookup import Found
+from yantrik.memory.forget.forgetter import Forgetter
+from yantrik.memory.ingest import inputs
+from yantrik.memory.ingest.pipeline import Pipeline
+from yantrik.memory.ingest.requests import FilePath
+from yantrik.memory.model.change import Change
+from yantrik.memory.model.records import now
 from yantrik.policy.rights import RECALL, REMEMBER
 from yantrik.surface.actions import Grade, action
-from yantrik.surface.arguments import Id, Label, Zoned
-from yantrik.surface.wire import Denied, Json, Refusal
+from yantrik.surface.arguments import Label, Zoned
+from yantrik.surface.wire import Denied, Refusal
 
 _MAX_STEPS_CHARACTERS = 2000
 
@@ -53,75 +60,70 @@ class NewFix(Zoned):
     project: FilePath | None = Field(None, description="A path in the project that it is for")
 
 
-class OneFix(Zoned):
-    id: Id
-
-
-class Marking(OneFix):
+class Marking(ById):
     outcome: AnyOutcome
 
 
 @action(Grade.SAFE, RECALL)
-def find_fix(call: Call, args: Lookup) -> Json:
+def find_fix(call: Call, args: Lookup, gate: Gate, spools: Spools) -> FixesForError:
     """What was tried against an error: `worked`, `did_not_work` (never repeat) and `unverified`."""
     error = _gist_of(args.error)
-    spools.catch_up(call.core)
-    scope = scope_of(call, args)
-    with call.core.library.reading:
-        here = lookup.find(call.view(scope), error)
-        anywhere = lookup.find(call.view(replace(scope, project=None)), error)
-    others = [one for one in anywhere if _is_foreign(one.fix, scope.project)]
-    return {"error": error} | _sorted_out(call, args, scope.project, here, others)
+    spools.catch_up()
+    with gate.read(call, args.scope(call)) as view:
+        anywhere = lookup.find(view.under(replace(view.scope, project=None)), error)
+        return {"error": error, **_by_outcome(view, args, lookup.find(view, error), anywhere)}
 
 
 @action(Grade.SAFE, RECALL)
-def list_fixes(call: Call, args: Listing) -> Json:
+def list_fixes(call: Call, args: Listing, gate: Gate, spools: Spools) -> Fixes:
     """The latest attempts against any error, under the same keys as find_fix."""
-    spools.catch_up(call.core)
-    scope = scope_of(call, args)
-    with call.core.library.reading:
-        fixes = call.view(replace(scope, project=None)).fixes()
-    found = [Found(fix, None) for fix in sorted(fixes, key=lambda fix: -fix.tried_at)]
-    here = [one for one in found if not _is_foreign(one.fix, scope.project)]
-    others = [one for one in found if _is_foreign(one.fix, scope.project)]
-    return _sorted_out(call, args, scope.project, here, others)
+    spools.catch_up()
+    with gate.read(call, args.scope(call)) as view:
+        fixes = view.under(replace(view.scope, project=None)).fixes()
+    anywhere = [Found(fix, None) for fix in sorted(fixes, key=lambda fix: -fix.tried_at)]
+    here = [one for one in anywhere if not lookup.is_foreign(one.fix, view.scope.project)]
+    return _by_outcome(view, args, here, anywhere)
 
 
 @action(Grade.STANDARD, REMEMBER)
-def add_fix(call: Call, args: NewFix) -> Json:
+def add_fix(call: Call, args: NewFix, pipeline: Pipeline) -> Written:
     """Record what was tried against an error, and whether it worked."""
-    steps = [" ".join(step.split()) for step in drafts.clean(args.fix)[0].split("\n")]
+    steps = [" ".join(step.split()) for step in inputs.as_text(args.fix).split("\n")]
     if not any(steps):
         raise Refusal("The fix is empty. Say what was tried.")
-    filing = drafts.namespace_for(call, args.namespace), drafts.clean_project(args.project)
+    filing = inputs.namespace_for(call, args.namespace), inputs.as_project(args.project)
     fix = attempts.draft(call, _gist_of(args.error), "\n".join(filter(None, steps)), *filing)
-    with intake(call) as batch:
-        return attempts.admit(call, batch, fix, args.outcome).as_json()
+    with pipeline.intake(call) as intake:
+        return attempts.admit(intake, fix, args.outcome).shown()
 
 
 @action(Grade.STANDARD, REMEMBER)
-def mark_fix(call: Call, args: Marking) -> Json:
+def mark_fix(call: Call, args: Marking, gate: Gate) -> MarkedFix:
     """Count one more try of a known fix, and move it to `worked` or `did_not_work`."""
     if args.outcome == "unverified":
         raise Refusal("Give what came of it: worked or did_not_work.")
-    call.refuse_in_incognito()
-    with call.core.library.writing:
-        fix = attempts.tried(call.view(TO_CHANGE).find_fix(args.id), args.outcome, now())
-        call.commit(Change(saved=[fix]))
-    return {
-        name: vars(fix)[name] for name in ("id", "outcome", "attempts", "successes", "failures")
-    }
+    gate.refuse_in_incognito()
+    with gate.write(call) as writer:
+        fix = attempts.tried(writer.view(TO_CHANGE).find_fix(args.id), args.outcome, now())
+        writer.commit(Change(saved=[fix]))
+    return MarkedFix(
+        id=fix.id,
+        outcome=fix.outcome,
+        attempts=fix.attempts,
+        successes=fix.successes,
+        failures=fix.failures,
+    )
 
 
 @action(Grade.SENSITIVE, FORGET)
-def forget_fix(call: Call, args: OneFix) -> Json:
+def forget_fix(call: Call, args: ById, gate: Gate, forgetter: Forgetter) -> ForgottenFix:
     """Delete an attempt, which is then not learned again. An agent: only its own."""
-    call.refuse_in_incognito()
-    with call.core.library.writing:
-        fix = call.view(TO_CHANGE).find_fix(args.id)
-        if not may_forget(call, fix):
+    gate.refuse_in_incognito()
+    with gate.write(call) as writer:
+        fix = writer.view(TO_CHANGE).find_fix(args.id)
+        if not may_change(call.caller, fix):
             raise Denied("an agent may forget only what it wrote. To dispute a fix, use mark_fix.")
-        forget_one_fix(call, fix)
+        forgetter.forget_fix(writer, fix)
     return {"forgotten": 1, "ids": [fix.id]}
 
 
@@ -131,20 +133,19 @@ def _gist_of(untrusted: str) -> str:
     return error
 
 
-def _is_foreign(fix: Fix, project: str | None) -> bool:
-    return project is not None and fix.project not in (None, project)
+def _by_outcome(view: View, args: Listing, here: list[Found], anywhere: list[Found]) -> Fixes:
+    project = view.scope.project
+    foreign = [one for one in anywhere if lookup.is_foreign(one.fix, project)]
+    found = here + foreign if args.all_projects else here
 
+    def shown(outcome: FixOutcome) -> list[ShownFix]:
+        some = [one for one in found if one.fix.outcome == outcome][: args.limit]
+        return [lookup.shown(view.call, one, project) for one in some]
 
-def _sorted_out(
-    call: Call, args: Listing, project: str | None, here: list[Found], others: list[Found]
-) -> Json:
-    def labelled(one: Found) -> Json:
-        labels = {"match": one.match, "other_project": _is_foreign(one.fix, project)}
-        return lookup.shown(call, one.fix) | labels
-
-    found = here + others if args.all_projects else here
-    groups = {key: [one for one in found if one.fix.outcome == key] for key in OUTCOMES}
-    return {key: list(map(labelled, some[: args.limit])) for key, some in groups.items()} | {
-        "in_other_projects": len(others),
-        "incognito": call.core.incognito,
+    return {
+        "worked": shown("worked"),
+        "did_not_work": shown("did_not_work"),
+        "unverified": shown("unverified"),
+        "in_other_projects": len(foreign),
+        "incognito": view.incognito,
     }

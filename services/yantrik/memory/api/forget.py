@@ -1,42 +1,34 @@
-"""Forgetting memories and topics, and lifting a tombstone."""
-
-from collections.abc import Collection, Mapping
+"""Forgetting memories, topics and noise, and lifting a tombstone."""
 
 from pydantic import Field
 
-from yantrik.memory.access.gate import TO_CHANGE
-from yantrik.memory.access.hashes import SWEEPING, Tombstone
-from yantrik.memory.api.arguments import FORGET, OneMemory
-from yantrik.memory.core import Call
-from yantrik.memory.forget import preview as showing
+from yantrik.contracts.memory.forget import (
+    Dropped,
+    Forgetting,
+    Lifted,
+    ShownTombstone,
+    TombstoneList,
+)
+from yantrik.contracts.memory.reads import Noise
+from yantrik.memory.access import presentation
+from yantrik.memory.access.call import Call
+from yantrik.memory.access.gate import Gate
+from yantrik.memory.access.tombstones import Tombstones
+from yantrik.memory.api.arguments import FORGET, ById
+from yantrik.memory.forget import noise as noises
 from yantrik.memory.forget import topics
-from yantrik.memory.forget.forgetter import carry_out
-from yantrik.memory.forget.live import may_forget, plan_forgetting
-from yantrik.memory.forget.plan import Plan
-from yantrik.memory.model.records import MAX_TEXT_BYTES, Link, Memory
-from yantrik.surface.actions import Arguments, Grade, action
-from yantrik.surface.arguments import Id, Zoned
-from yantrik.surface.wire import Denied, Json, NotFound, Refusal
+from yantrik.memory.forget.forgetter import Forgetter
+from yantrik.memory.forget.selection import Choices, Selector, Target
+from yantrik.memory.model.records import MAX_TEXT_BYTES
+from yantrik.policy.rights import RECALL
+from yantrik.surface.actions import Grade, action
+from yantrik.surface.arguments import Zoned
+from yantrik.surface.ids import find_by_prefix
 
-_MAX_NAMED = 500
-_MAX_NEAR = 5
-_ONLY_IN_PREVIEW = ("matches", "matching_triples", "others", "fingerprint")
+_MAX_NOISE = 2000
 
 
-class Choices(Arguments):
-    keep: list[Id] = Field([], max_length=_MAX_NAMED, description="Memories to spare")
-    also: list[Id] = Field(
-        [], max_length=_MAX_NAMED, description="Memories to take too, from `stays` or `returns`"
-    )
-    seen: str | None = Field(None, description="The preview's `fingerprint`, to forget only that")
-    limit: int = Field(500, ge=1, le=1_000_000, description="Of each list in the result")
-    elsewhere: list[str] = Field(
-        [], description="Notes or reminders; the result says which repeat it. Only for the person"
-    )
-    in_notes: bool = Field(False, description="A note holds it too, which the receipt is to say")
-
-
-class Forgetting(Choices, OneMemory):
+class OneMemory(Choices, ById):
     reason: str | None = Field(None, description="Never stored: it could repeat what is forgotten")
     dry_run: bool = Field(False, description="Only show what would go")
 
@@ -55,122 +47,85 @@ class Sought(Zoned):
     )
 
 
-class OneTombstone(Zoned):
-    id: Id
+class Aged(Zoned):
+    days: int = Field(30, ge=1, le=100_000, description="Neither said nor recalled for this long")
+
+
+class NoiseListing(Aged):
+    limit: int = Field(200, ge=1, le=_MAX_NOISE)
+
+
+class ChosenNoise(Aged):
+    ids: list[str] = Field(max_length=_MAX_NOISE, description="Whole ids, as `noise` gave them")
 
 
 @action(Grade.SENSITIVE, FORGET)
-def forget_memory(call: Call, args: Forgetting) -> Json:
+def forget_memory(call: Call, args: OneMemory, gate: Gate, selector: Selector) -> Forgetting:
     """Delete a memory with its revisions, copies, triples and conflicts. An agent: only its own."""
-    call.refuse_in_incognito()
-    with call.core.library.reading if args.dry_run else call.core.library.writing:
-        plan, result = _planned(call, args, {}, named=args.id)
-        return result if args.dry_run else _done(call, args, plan, result)
+    gate.refuse_in_incognito()
+    run = selector.preview if args.dry_run else selector.forget
+    return run(call, Target(memory_id=args.id), args)
 
 
 @action(Grade.DANGEROUS, FORGET)
-def forget_topic(call: Call, args: Topic) -> Json:
+def forget_topic(call: Call, args: Topic, gate: Gate, selector: Selector) -> Forgetting:
     """Preview what matches a topic by word or meaning; with `confirm`, delete it for good."""
-    call.refuse_in_incognito()
-    topic, library = topics.check(args.topic), call.core.library
-    with library.writing if args.confirm else library.reading:
-        found = topics.find(call, call.view(TO_CHANGE), topic, args.closeness)
-        matches = dict[Memory | Link, str](found.why.items())
-        matches.update(dict.fromkeys(found.triples, "words"))
-        plan, result = _planned(call, args, matches, topic=topic)
-        if args.confirm:
-            return _done(call, args, plan, result, topic)
-        near = [memory for memory in found.near if memory not in plan.memories][:_MAX_NEAR]
-        return result | {
-            "topic": topic,
-            "near": showing.rows(call, {m: found.near[m] for m in near}),
-        }
+    gate.refuse_in_incognito()
+    run = selector.forget if args.confirm else selector.preview
+    return run(call, Target(topic=topics.check(args.topic), closeness=args.closeness), args)
 
 
 @action(Grade.SAFE)
-def list_forgotten(call: Call, args: Sought) -> Json:
+def list_forgotten(call: Call, args: Sought, tombstones: Tombstones) -> TombstoneList:
     """The tombstones, newest first. They hold no text, so give one to see which stop it."""
-    tombstones = call.core.tombstones
-    stones = [stone for stone in tombstones.all() if stone.wholes or stone.topic or stone.topic_set]
+    found = [t for t in tombstones.all() if t.wholes or t.topic or t.topic_set]
     if args.text is not None:
-        writers = {stone.who for stone in stones}
-        stopping = {s.id for writer in writers for s in tombstones.covering(args.text, writer)}
-        stones = [stone for stone in stones if stone.id in stopping]
-    return {"tombstones": [_shown(call, stone) for stone in reversed(stones)]}
+        stopping = {
+            t.id for who in {t.who for t in found} for t in tombstones.covering(args.text, who)
+        }
+        found = [tombstone for tombstone in found if tombstone.id in stopping]
+    shown = [
+        ShownTombstone(
+            id=t.id,
+            who=t.who,
+            subject=t.subject,
+            only_from=t.only_from,
+            at=call.iso(t.at),
+            records=len(t.ids),
+        )
+        for t in reversed(found)
+    ]
+    return {"tombstones": shown}
 
 
 @action(Grade.SENSITIVE)
-def lift_tombstone(call: Call, args: OneTombstone) -> Json:
+def lift_tombstone(call: Call, args: ById, gate: Gate, tombstones: Tombstones) -> Lifted:
     """Let agents, imports and restores bring that fact or topic back. It restores nothing."""
-    prefix, tombstones = args.id.strip().lower(), call.core.tombstones
-    with call.core.library.writing:
-        found = [stone for stone in tombstones.all() if stone.id.startswith(prefix)]
-        if len(prefix) < 4 or len(found) != 1:
-            raise NotFound("No one tombstone has that id. See them with: yantrik forgotten")
-        tombstones.lift(found[0])
-        call.record((found[0].id, "lifted"))
-    return {"lifted": found[0].id}
+    with gate.write(call) as writer:
+        every = tombstones.all()
+        tombstone = find_by_prefix(
+            args.id,
+            lambda prefix: [t for t in every if t.id.startswith(prefix)],
+            "tombstone",
+            "yantrik forgotten",
+        )
+        tombstones.lift(tombstone)
+        writer.record((tombstone.id, "lifted"))
+    return {"lifted": tombstone.id}
 
 
-def _planned(
-    call: Call,
-    args: Choices,
-    matches: Mapping[Memory | Link, str],
-    named: str = "",
-    topic: str = "",
-) -> tuple[Plan, Json]:
-    """The plan, and its preview. The fingerprint is of the plan before `keep` and `also`."""
-    view = call.view(TO_CHANGE)
-    if (args.elsewhere or args.in_notes) and not call.caller.is_person:
-        raise Denied("`elsewhere` and `in_notes` are for the person.")
-    first = [view.find(named)] if not topic else []
-    keep, also = {view.find(one).id for one in args.keep}, list(map(view.find, args.also))
-    if keep.intersection(memory.id for memory in (*first, *also)):
-        raise Refusal("A memory cannot be both forgotten and kept. Leave it out of one of the two.")
-    plan = plain = _plan_for(call, first, matches, topic=topic)
-    if keep or also:
-        plan = _plan_for(call, [*first, *also], matches, keep, topic)
-    fingerprint = showing.fingerprint(call, plain)
-    if args.seen not in (None, fingerprint):
-        raise Refusal("STALE: what matches has changed since the preview. Look again.")
-    found = (plan.search.in_document(text) for text in args.elsewhere)
-    return plan, {
-        "confirmed": False,
-        "forgotten": 0,
-        **showing.counts(call, plan),
-        **showing.going(call, plan, args.limit),
-        **showing.staying(call, plan, args.limit),
-        "elsewhere": [("repeats" if h & SWEEPING else "mentions") if h else None for h in found],
-        "warnings": showing.warnings(call, plan),
-        "fingerprint": fingerprint,
-    }
+@action(Grade.SAFE, RECALL)
+def noise(call: Call, args: NoiseListing, gate: Gate) -> Noise:
+    """Old captures of low importance that nobody has confirmed or recalled, oldest first."""
+    with gate.read(call) as view:
+        rows = noises.find(view, args.days)
+        shown = [presentation.memory(view, memory) for memory in view.memories(rows[: args.limit])]
+    return {"captures": shown, "total": len(rows)}
 
 
-def _plan_for(
-    call: Call,
-    named: list[Memory],
-    matches: Mapping[Memory | Link, str],
-    keep: Collection[str] = (),
-    topic: str = "",
-) -> Plan:
-    """A named memory goes with all its revisions, and a match with only its earlier ones."""
-    chosen = {item: why for item, why in matches.items() if item.id not in keep}
-    chosen |= dict.fromkeys(named, "chosen")
-    plan = plan_forgetting(call, chosen, whole={m.id for m in named}, keep=keep, topic=topic)
-    refused = call.view(TO_CHANGE).seen([memory.id for memory in plan.refused])
-    if refused or not all(may_forget(call, memory) for memory in named):
-        raise Denied("an agent may forget only what it wrote, and the person has not confirmed.")
-    return plan
-
-
-def _done(call: Call, args: Choices, plan: Plan, preview: Json, topic: str = "") -> Json:
-    """The texts that went are left out, so that no log or transcript gets them once more."""
-    ids = showing.ids(call, plan)
-    carry_out(call, "topic" if topic else "memory", plan, topic, in_notes=args.in_notes)
-    result = {name: part for name, part in preview.items() if name not in _ONLY_IN_PREVIEW}
-    return result | {"confirmed": True, "forgotten": len(ids), "ids": ids}
-
-
-def _shown(call: Call, stone: Tombstone) -> Json:
-    named = {name: getattr(stone, name) for name in ("id", "who", "subject", "only_from")}
-    return named | {"at": call.iso(stone.at), "records": len(stone.ids)}
+@action(Grade.DANGEROUS)
+def drop_noise(call: Call, args: ChosenNoise, gate: Gate, forgetter: Forgetter) -> Dropped:
+    """Delete those of these captures that are still noise. Their words may be remembered again."""
+    gate.refuse_in_incognito()
+    with gate.write(call) as writer:
+        return {"dropped": noises.remove(forgetter, writer, set(args.ids), args.days)}

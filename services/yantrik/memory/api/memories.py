@@ -2,26 +2,31 @@
 
 from dataclasses import replace
 
-import numpy as np
 from pydantic import Field
 
-from yantrik.memory.access import presentation, revisions
-from yantrik.memory.access.gate import WITH_REVISIONS, Scope
-from yantrik.memory.api.arguments import (
-    AnyCaseKind,
-    AnyCaseSensitivity,
-    OneMemory,
-    Scoped,
-    Timed,
-    WholeIds,
+from yantrik.contracts.memory.reads import (
+    History,
+    Memories,
+    MemoryWithTriples,
+    Provenance,
+    Stats,
+    VisibleIds,
 )
-from yantrik.memory.api.scopes import scope_of
-from yantrik.memory.core import Call
-from yantrik.memory.model.arrays import top
+from yantrik.contracts.memory.records import ShownMemory
+from yantrik.memory.access import presentation
+from yantrik.memory.access.call import Call
+from yantrik.memory.access.gate import Gate
+from yantrik.memory.access.view import View
+from yantrik.memory.access.visibility import WITH_REVISIONS
+from yantrik.memory.api.arguments import ById, Scoped, Timed, WholeIds
+from yantrik.memory.ingest.requests import AnyCaseKind, AnyCaseSensitivity
+from yantrik.memory.model.records import Memory
+from yantrik.memory.overview import lists
+from yantrik.memory.storage.witness_log import WitnessLog
+from yantrik.models.runtime import Embedder
 from yantrik.policy.rights import RECALL
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Label, Zoned
-from yantrik.surface.wire import Json
 
 
 class Ids(Zoned):
@@ -38,63 +43,58 @@ class Listing(Timed):
 
 
 @action(Grade.SAFE, RECALL)
-def list_memories(call: Call, args: Listing) -> Json:
+def list_memories(call: Call, args: Listing, gate: Gate) -> Memories:
     """Current memories, the most recently said first."""
-    return newest(call, replace(scope_of(call, args), by_event=False), args.offset, args.limit)
-
-
-def newest(call: Call, scope: Scope, offset: int, limit: int) -> Json:
-    with call.core.library.reading:
-        view = call.view(scope)
-        catalog, rows = view.index.catalog, np.flatnonzero(view.mask)
-        page = rows[top(catalog["at"][rows], offset + limit)][offset:]
-        shown = [presentation.memory(call, view, memory) for memory in view.memories(page)]
-    return {"memories": shown, "total": len(rows), "incognito": call.core.incognito}
+    with gate.read(call, replace(args.scope(call), by_event=False)) as view:
+        return lists.newest(view, args.offset, args.limit)
 
 
 @action(Grade.SAFE, RECALL)
-def get_memory(call: Call, args: OneMemory) -> Json:
+def get_memory(call: Call, args: ById, gate: Gate) -> MemoryWithTriples:
     """One memory or old revision, with all its fields and its triples."""
-    with call.core.library.reading:
-        view = call.view(WITH_REVISIONS)
-        memory = view.find(args.id)
-        triples = view.triples(view.index.links.triples.under(memory.id))
-        shown = presentation.memory(call, call.view(), memory)
-    return shown | {"triples": [presentation.record(call, triple) for triple in triples]}
+    with gate.read(call, WITH_REVISIONS) as view:
+        return _with_triples(view, view.find(args.id))
 
 
 @action(Grade.SAFE, RECALL)
-def visible(call: Call, args: Ids) -> Json:
+def visible(call: Call, args: Ids, gate: Gate) -> VisibleIds:
     """Which of these memories the caller can still see, old revisions included."""
-    with call.core.library.reading:
-        seen = call.view(WITH_REVISIONS).seen(args.ids)
+    with gate.read(call, WITH_REVISIONS) as view:
+        seen = view.rows_of(args.ids)
     return {"ids": [memory_id for memory_id in args.ids if memory_id in seen]}
 
 
 @action(Grade.SAFE, RECALL)
-def history(call: Call, args: OneMemory) -> Json:
+def history(call: Call, args: ById, gate: Gate) -> History:
     """A memory's revisions, oldest first, with when each was true and when it was recorded."""
-    with call.core.library.reading:
-        view, current = call.view(WITH_REVISIONS), call.view()
-        chain = revisions.chain(view, view.find(args.id))
-        return {"revisions": [presentation.memory(call, current, memory) for memory in chain]}
+    with gate.read(call, WITH_REVISIONS) as view:
+        return {"revisions": _chain(view, view.find(args.id))}
 
 
 @action(Grade.SAFE, RECALL)
-def memory_stats(call: Call, args: Scoped) -> Json:
-    """Counts of what the caller may see."""
-    core, scope = call.core, scope_of(call, args)
-    with core.library.reading:
-        view, whole = call.view(scope), call.view(replace(scope, revisions=True))
-        catalog, active = view.index.catalog, int(np.count_nonzero(view.mask))
+def why(call: Call, args: ById, gate: Gate, witness: WitnessLog) -> Provenance:
+    """A memory's origin, its revisions and, if it is signed, a proof to check offline."""
+    with gate.read(call, WITH_REVISIONS) as view:
+        memory = view.find(args.id)
         return {
-            "active": active,
-            "superseded": int(np.count_nonzero(whole.mask)) - active,
-            "triples": len(view.triples()),
-            "open_conflicts": len(view.open_conflicts()),
-            "kinds": catalog.tally("kind", view.mask),
-            "namespaces": catalog.tally("namespace", view.mask),
-            "embedder": core.embedder.card.name,
-            "awaiting_vectors": int(np.count_nonzero(whole.mask & view.index.awaiting_vectors())),
-            "incognito": core.incognito,
+            "memory": _with_triples(view, memory),
+            "revisions": _chain(view, memory),
+            "proof": witness.prove(memory),
         }
+
+
+@action(Grade.SAFE, RECALL)
+def memory_stats(call: Call, args: Scoped, gate: Gate, embedder: Embedder) -> Stats:
+    """Counts of what the caller may see."""
+    with gate.read(call, args.scope(call)) as view:
+        return lists.stats(view, embedder.card.name)
+
+
+def _with_triples(view: View, memory: Memory) -> MemoryWithTriples:
+    triples = [presentation.triple(view.call, triple) for triple in view.triples_of([memory.id])]
+    return {**presentation.memory(view.under(), memory), "triples": triples}
+
+
+def _chain(view: View, memory: Memory) -> list[ShownMemory]:
+    current = view.under()
+    return [presentation.memory(current, member) for member in view.lineage.chain(memory)]

@@ -1,32 +1,30 @@
 """The person's overview: browsing, as themselves or as a mind would see it; and who read what."""
 
-from dataclasses import replace
+from typing import cast
 
-import numpy as np
 from pydantic import Field
 
+from yantrik.contracts.memory.reads import Browsed, Facets, Graph, RecentRead, RecentReads, Timeline
+from yantrik.contracts.memory.writes import LoadedSamples, RemovedSamples
 from yantrik.memory.access import presentation
-from yantrik.memory.access.gate import WITH_REVISIONS, Scope, View
-from yantrik.memory.access.reads import MAX_READS
-from yantrik.memory.api.arguments import AnyCaseKind, FilePath
-from yantrik.memory.api.memories import newest
-from yantrik.memory.conflicts import checker
-from yantrik.memory.core import Call
-from yantrik.memory.ingest.drafts import clean_namespace
-from yantrik.memory.overview import entities
+from yantrik.memory.access.call import Call
+from yantrik.memory.access.gate import Gate
+from yantrik.memory.access.reads import MAX_READS, Reads
+from yantrik.memory.access.visibility import WITH_REVISIONS, Scope
+from yantrik.memory.conflicts.checker import ConflictChecker
+from yantrik.memory.forget.forgetter import Forgetter
+from yantrik.memory.ingest.inputs import as_namespace
+from yantrik.memory.ingest.pipeline import Pipeline
+from yantrik.memory.ingest.requests import AnyCaseKind, FilePath
+from yantrik.memory.overview import demo, entities, lists
 from yantrik.memory.overview import timeline as timelines
-from yantrik.memory.search import query as queries
-from yantrik.memory.search.completion import complete
-from yantrik.memory.search.relevance import is_about, keep
-from yantrik.memory.search.searcher import real_then_samples, search
-from yantrik.memory.text.wording import line
+from yantrik.memory.overview.minds import Minds
+from yantrik.memory.search.searcher import Searcher
 from yantrik.surface.actions import Grade, action
-from yantrik.surface.arbitration import mind_named
 from yantrik.surface.arguments import Label, MindName, Time, Zoned
-from yantrik.surface.wire import Json, Refusal
+from yantrik.surface.callers import SAMPLE_NAMESPACE
+from yantrik.surface.wire import Refusal
 
-_NEAREST = 5
-_MAX_CHOICES = 200
 _FACETS = ("writer", "project", "kind", "namespace")
 
 
@@ -61,85 +59,89 @@ class Reader(Zoned):
 
 
 @action(Grade.SAFE)
-def browse(call: Call, args: Browsing) -> Json:
+def browse(call: Call, args: Browsing, gate: Gate, searcher: Searcher, minds: Minds) -> Browsed:
     """A page of memories, newest first; or a query's hits. Unlike recall, it counts no use."""
-    call = _as_seen_by(call, args)
-    scope = _scope(call, args)
-    if not args.query.strip():
-        return newest(call, scope, args.offset, args.limit)
-    checker.settle(call.core)
-    text, completed = complete(call, args.query, scope)
-    query = queries.read(call, text, scope)
-    parts = real_then_samples(call, scope)
-    hits = [hit for part in parts for hit in search(call, query, part, args.limit, deep=False)]
-    words = set(completed)  # any one of them is what was meant
-    about = keep(hits, lambda hit: is_about(hit, query) or words.difference(hit.ranked.lacking))
-    del about[args.limit :]
-    return {
-        "memories": [hit.as_json() for hit in about or hits[:_NEAREST]],
-        "total": len(about),
-        "completed": completed,
-        "incognito": call.core.incognito,
-    }
+    call = minds.as_seen_by(call, args.view_as)
+    if args.query.strip():
+        return lists.as_typed(searcher, call, args.query, _scope(call, args), args.limit)
+    with gate.read(call, _scope(call, args)) as view:
+        return cast(Browsed, lists.newest(view, args.offset, args.limit))
 
 
 @action(Grade.SAFE)
-def facets(call: Call, args: Vantage) -> Json:
+def facets(call: Call, args: Vantage, gate: Gate, minds: Minds) -> Facets:
     """The commonest writers, projects, kinds and namespaces, each with its count of memories."""
-    with_rights = _as_seen_by(call, args)
-    with call.core.library.reading:
-        view = with_rights.view()
-        return {column: _commonest(view, column) for column in _FACETS}
+    with gate.read(minds.as_seen_by(call, args.view_as)) as view:
+        return cast(Facets, {column: lists.commonest(view, column) for column in _FACETS})
 
 
 @action(Grade.SAFE)
-def timeline(call: Call, args: Filter) -> Json:
+def timeline(call: Call, args: Filter, gate: Gate, minds: Minds) -> Timeline:
     """How many memories were said in each day, week, month or year."""
-    call = _as_seen_by(call, args)
-    scope = _scope(call, args)
-    with call.core.library.reading:
-        view = call.view(scope)
-        moments = view.index.catalog["at"][view.mask]
+    with gate.read(minds.as_seen_by(call, args.view_as), _scope(call, args)) as view:
+        moments = view.values("at", view.rows())
     return timelines.count(moments, call.zone)
 
 
 @action(Grade.SAFE)
-def entity_graph(call: Call, args: Neighbourhood) -> Json:
+def entity_graph(call: Call, args: Neighbourhood, gate: Gate, minds: Minds) -> Graph:
     """Entities as `nodes`, and the triples between them as `edges`."""
-    call = _as_seen_by(call, args)
-    with call.core.library.reading:
-        view = call.view(Scope(namespace=clean_namespace(args.namespace)))
+    with gate.read(
+        minds.as_seen_by(call, args.view_as), Scope(namespace=as_namespace(args.namespace))
+    ) as view:
         triples = entities.nearby(view, args.focus)
     names, edges = entities.choose(triples, args.focus, args.limit)
     return {
         "nodes": [{"key": key, "name": name} for key, name in names.items()],
-        "edges": [presentation.record(call, t) | {"from": a, "to": b} for a, b, t in edges],
+        "edges": [{**presentation.triple(call, t), "from": a, "to": b} for a, b, t in edges],
         "more": len(edges) < len(triples),
-        "incognito": call.core.incognito,
+        "incognito": view.incognito,
     }
 
 
 @action(Grade.SAFE)
-def recent_reads(call: Call, args: Reader) -> Json:
+def recent_reads(call: Call, args: Reader, gate: Gate, log: Reads) -> RecentReads:
     """The memories and fixes that minds were given since the service started, newest first."""
-    reads = call.core.reads.latest(args.mind, args.limit)
-    with call.core.library.reading:
-        view = call.view(WITH_REVISIONS)
-        texts = _texts(view, list({key for read in reads for key in read.ids}))
+    reads = log.latest(args.mind, args.limit)
+    with gate.read(call, WITH_REVISIONS) as view:
+        texts = lists.openings(view, list({key for read in reads for key in read.ids}))
     shown = [
-        {"mind": read.mind, "at": call.iso(read.at), "action": read.action, "total": read.total}
-        | {"records": [texts[key] for key in read.ids if key in texts]}
+        RecentRead(
+            mind=read.mind,
+            at=call.iso(read.at),
+            action=read.action,
+            total=read.total,
+            records=[texts[key] for key in read.ids if key in texts],
+        )
         for read in reads
     ]
-    return {"reads": shown if view.open else [], "incognito": call.core.incognito}
+    return {"reads": shown if view.is_open else [], "incognito": view.incognito}
 
 
-def _as_seen_by(call: Call, args: Vantage) -> Call:
-    """The same gate as the mind's own calls pass, with the rights that the arbiter gives it."""
-    if args.view_as is None:
-        return call
-    patience = call.core.settings.surface.stall_seconds
-    return replace(call, caller=mind_named(call.core.paths, args.view_as, patience))
+@action(Grade.STANDARD)
+def load_samples(
+    call: Call, args: Zoned, gate: Gate, pipeline: Pipeline, checker: ConflictChecker
+) -> LoadedSamples:
+    """Store made-up memories, triples and fixes in the namespace `yantrik-demo`, unless there."""
+    gate.refuse_in_incognito()
+    with gate.write(call) as writer:
+        if not (already := bool(demo.marked(writer.view(demo.EVERY_SAMPLE)))):
+            demo.load(pipeline, call)
+        count = sum(
+            m.superseded_by is None for m in demo.with_merges(writer.view(demo.EVERY_SAMPLE))
+        )
+    checker.check_batch()
+    return {"namespace": SAMPLE_NAMESPACE, "memories": count, "already": already}
+
+
+@action(Grade.SENSITIVE)
+def remove_samples(call: Call, args: Zoned, gate: Gate, forgetter: Forgetter) -> RemovedSamples:
+    """Delete what is marked as a sample. It leaves no tombstone, and spares all else."""
+    gate.refuse_in_incognito()
+    with gate.write(call) as writer:
+        removed = sum(memory.superseded_by is None for memory in demo.remove(forgetter, writer))
+        kept = writer.view(Scope(namespace=SAMPLE_NAMESPACE)).count()
+    return {"namespace": SAMPLE_NAMESPACE, "removed": removed, "kept": kept}
 
 
 def _scope(call: Call, args: Filter) -> Scope:
@@ -147,20 +149,5 @@ def _scope(call: Call, args: Filter) -> Scope:
     if since is not None and until is not None and since > until:
         raise Refusal("The period ends before it starts. Swap its two dates.")
     labels = tuple((column, label) for column in _FACETS if (label := getattr(args, column)))
-    namespace = clean_namespace(args.namespace)
+    namespace = as_namespace(args.namespace)
     return Scope(namespace=namespace, since=since, until=until, by_event=False, labels=labels)
-
-
-def _commonest(view: View, column: str) -> dict[str, int]:
-    catalog = view.index.catalog
-    counts = catalog.tally(column, view.mask & ~catalog.having(column, None))
-    return dict(sorted(counts.items(), key=lambda item: -item[1])[:_MAX_CHOICES])
-
-
-def _texts(view: View, ids: list[str]) -> dict[str, Json]:
-    """Of those that are not forgotten."""
-    rows = np.fromiter(view.index.catalog.positions(ids).values(), np.intp)
-    fixes = view.fixes(filter(None, map(view.index.links.fixes.get, ids)))
-    found = [("memory", memory.id, memory.text) for memory in view.memories(rows)]
-    found += [("fix", fix.id, fix.text) for fix in fixes]
-    return {key: {"id": key, "record": sort, "text": line(text, 200)} for sort, key, text in found}

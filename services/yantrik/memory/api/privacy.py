@@ -1,11 +1,17 @@
 """Incognito and the audit log."""
 
+from typing import cast
+
 from pydantic import Field
 
-from yantrik.memory.core import Call
+from yantrik.contracts.common import AuditEntries, AuditEntry
+from yantrik.contracts.memory.records import Read
+from yantrik.host.auditlog import AuditLog
+from yantrik.memory.access.call import Call
+from yantrik.memory.access.gate import Gate
+from yantrik.memory.storage.incognito import Incognito
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import AuditListing, Zoned
-from yantrik.surface.wire import Json
 
 
 class Switch(Zoned):
@@ -13,17 +19,19 @@ class Switch(Zoned):
 
 
 @action(Grade.SENSITIVE)
-def incognito(call: Call, args: Switch) -> Json:
+def incognito(call: Call, args: Switch, gate: Gate, switch: Incognito) -> Read:
     """While it is on, no caller reads anything from memory or leaves anything in it."""
-    with call.core.library.writing:
-        if args.on not in (None, call.core.incognito):
-            call.core.set_incognito(bool(args.on))
-            call.record((None, "on" if args.on else "off"))
-    return {"incognito": call.core.incognito}
+    with gate.write(call) as writer:
+        if args.on is not None and args.on != switch.on:
+            switch.switch(args.on)
+            writer.record((None, "on" if args.on else "off"))
+    return {"incognito": switch.on}
 
 
 @action(Grade.SAFE)
-def audit(call: Call, args: AuditListing) -> Json:
+def audit(call: Call, args: AuditListing, log: AuditLog) -> AuditEntries:
     """Every change and who made it, newest first."""
-    entries = args.select(call.core.audit.newest_first())
-    return {"entries": [entry | {"at": call.iso(entry["at"])} for entry in entries]}
+    entries = args.select(log.newest_first())
+    return {
+        "entries": [cast(AuditEntry, entry | {"at": call.iso(entry["at"])}) for entry in entries]
+    }

@@ -1,127 +1,105 @@
-"""Proposals to forget. The person accepts one by forgetting, and it goes with what it named."""
+"""Proposals to change MACHINE.md or to forget, and the person's answer to a proposal."""
 
 from dataclasses import replace
-from typing import Self
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
-from yantrik.memory.access import presentation, revisions
-from yantrik.memory.access.gate import WITH_REVISIONS, View
+from yantrik.contracts.memory.writes import (
+    Closed,
+    ForgetProposals,
+    NotesProposal,
+    NotesProposals,
+    Proposed,
+)
+from yantrik.memory.access import presentation
+from yantrik.memory.access.call import Call
+from yantrik.memory.access.gate import Gate
+from yantrik.memory.access.visibility import WITH_REVISIONS
 from yantrik.memory.api.arguments import FORGET
-from yantrik.memory.core import Call
-from yantrik.memory.forget import topics
-from yantrik.memory.forget.live import plan_forgetting
-from yantrik.memory.ingest import drafts
-from yantrik.memory.ingest.pipeline import Intake, Outcome, intake
-from yantrik.memory.model.records import Proposal, new_id, now
-from yantrik.memory.text.terms import terms
+from yantrik.memory.forget.forgetter import Forgetter
+from yantrik.memory.ingest.inputs import as_text
+from yantrik.memory.ingest.pipeline import Pipeline
+from yantrik.memory.model.records import MAX_TEXT_BYTES
+from yantrik.memory.review import forget_proposals, proposals
+from yantrik.memory.review.forget_proposals import Unwanted
+from yantrik.memory.storage.person_files import PersonFiles
+from yantrik.policy.rights import RECALL_ORDINARY, REMEMBER
 from yantrik.surface.actions import Grade, action
-from yantrik.surface.arguments import Id, Zoned
-from yantrik.surface.wire import Json, Refusal
-
-_MAX_WAITING = 50  # of one writer
+from yantrik.surface.arguments import Zoned
+from yantrik.surface.wire import Denied, Refusal
 
 
-class Unwanted(Zoned):
-    id: Id | None = Field(None, description="A memory that you can see")
-    topic: str | None = Field(None, max_length=500)
-
-    @model_validator(mode="after")
-    def _one_of_them(self) -> Self:
-        if (self.id is None) == (self.topic is None):
-            raise ValueError("give either 'id' or 'topic'")
-        return self
+class NewNotes(Zoned):
+    text: str = Field(max_length=MAX_TEXT_BYTES, description="The whole file as it should be")
 
 
-@action(Grade.STANDARD, FORGET)
-def propose_forgetting(call: Call, args: Unwanted) -> Json:
-    """Suggest that a memory or a topic be forgotten. Nothing changes until the person agrees."""
-    call.refuse_in_incognito()
-    with intake(call) as batch:
-        proposal = Proposal(id=new_id(), writer=call.caller.name, recorded_at=now())
-        return {"id": admit(call, batch, proposal, args).id, "outcome": "proposed"}
+class Decision(Zoned):
+    id: str = Field(max_length=64)
+    accepted: bool
 
 
-def admit(
-    call: Call, batch: Intake, blank: Proposal, args: Unwanted, *, imported: bool = False
-) -> Outcome:
-    """Give a proposal its subject and keep it, unless its writer has proposed the same."""
-    view = call.view(WITH_REVISIONS)
-    proposal = replace(
-        blank,
-        memory_id=None if args.id is None else view.find(args.id).id,
-        text=None if args.topic is None else _topic(call, batch, args.topic, imported=imported),
-    )
-    waiting = [p for p in view.index.links.proposals if p.is_to_forget and p.writer == blank.writer]
-    same = [p for p in waiting if _subject(p) == _subject(proposal)]
-    if same and (imported or not _is_outdated(view, same[0])):
-        return Outcome("duplicate", "This is proposed already.", same[0].id)
-    if len(waiting) - len(same) >= _MAX_WAITING:
-        raise Refusal(
-            f"{_MAX_WAITING} proposals to forget are waiting already. Ask the person to run: "
-            "yantrik review"
-        )
-    batch.change.removed += same
-    batch.change.saved.append(proposal)
-    return Outcome("stored", "Stored as asked.", proposal.id)
+@action(Grade.STANDARD, REMEMBER)
+def propose_machine_notes(
+    call: Call, args: NewNotes, pipeline: Pipeline, files: PersonFiles
+) -> Proposed:
+    """Suggest a new MACHINE.md. The person sees it as a diff, and only they can accept it."""
+    if not call.caller.may(RECALL_ORDINARY):  # it could otherwise test guesses about the file
+        raise Denied(f"propose_machine_notes also needs the grant {RECALL_ORDINARY!r}.")
+    notes, text = files.machine_notes(), as_text(args.text) + "\n"
+    if not notes.diff(text):
+        raise Refusal("MACHINE.md already says that, so there is nothing to propose.")
+    proposal = replace(proposals.blank(call), text=text, based_on=notes.hash)
+    with pipeline.intake(call) as intake:
+        proposals.admit(intake, proposal)
+    return {"id": proposal.id, "outcome": "proposed"}
 
 
 @action(Grade.SAFE)
-def forgetting_proposals(call: Call, args: Zoned) -> Json:
+def notes_proposals(call: Call, args: Zoned, gate: Gate, files: PersonFiles) -> NotesProposals:
+    """Proposed changes to MACHINE.md, each as a diff against the file as it is now."""
+    with gate.read(call) as view:
+        waiting = [proposal for proposal in view.proposals() if proposal.based_on]
+    notes = files.machine_notes()
+    shown: list[NotesProposal] = [
+        {
+            **presentation.proposal(call, p),
+            "diff": notes.diff(p.text or ""),
+            "outdated": p.based_on != notes.hash,
+        }
+        for p in waiting
+    ]
+    return {"file": str(files.notes_path), "proposals": shown}
+
+
+@action(Grade.STANDARD, FORGET)
+def propose_forgetting(call: Call, args: Unwanted, gate: Gate, pipeline: Pipeline) -> Proposed:
+    """Suggest that a memory or a topic be forgotten. Nothing changes until the person agrees."""
+    gate.refuse_in_incognito()
+    with pipeline.intake(call) as intake:
+        return {
+            "id": forget_proposals.admit(intake, proposals.blank(call), args).id,
+            "outcome": "proposed",
+        }
+
+
+@action(Grade.SAFE)
+def forgetting_proposals(
+    call: Call, args: Zoned, gate: Gate, forgetter: Forgetter
+) -> ForgetProposals:
     """What minds would like forgotten: a `topic`, or a `memory` and what `also` goes with it."""
-    with call.core.library.reading:
-        view = call.view(WITH_REVISIONS)
-        return {"proposals": [_shown(call, view, proposal) for proposal in waiting_in(view)]}
+    with gate.read(call, WITH_REVISIONS) as view:
+        return {
+            "proposals": [
+                forget_proposals.shown(view, forgetter, p) for p in forget_proposals.waiting(view)
+            ]
+        }
 
 
-def waiting_in(view: View) -> list[Proposal]:
-    """Oldest first. Only for the person."""
-    waiting = (p for p in view.index.links.proposals if p.is_to_forget and view.open)
-    return sorted(waiting, key=lambda proposal: (proposal.recorded_at, proposal.id))
-
-
-def _topic(call: Call, batch: Intake, untrusted: str, *, imported: bool) -> str:
-    """It is stored, so it passes what any text does."""
-    topic = topics.check(untrusted)
-    # Redacted, it would match every memory that once held a secret.
-    if drafts.clean(topic)[1] or call.core.concealer.text(topic) != topic:
-        raise Refusal("That topic holds a secret. Name what the secret is for.")
-    if refused := batch.screen(topic, imported=imported):
-        raise Refusal(refused.reason)
-    return topic
-
-
-def _subject(proposal: Proposal) -> str | set[str]:
-    return proposal.memory_id or {term for term, _ in terms(proposal.text or "")}
-
-
-def _shown(call: Call, view: View, proposal: Proposal) -> Json:
-    shown = {
-        "id": proposal.id,
-        "writer": proposal.writer,
-        "recorded_at": call.iso(proposal.recorded_at),
-        "topic": proposal.text,
-    }
-    if proposal.memory_id is None:
-        return shown | {"memory": None, "also": [], "outdated": False}
-    memory, current = view.find(proposal.memory_id), call.view()
-    plan = plan_forgetting(call, {memory: "chosen"}, whole={memory.id})
-    return shown | {
-        "memory": presentation.memory(call, current, memory),
-        "also": [presentation.memory(call, current, one) for one in plan.memories if one != memory],
-        "outdated": _is_outdated(view, proposal),
-    }
-
-
-def _is_outdated(view: View, proposal: Proposal) -> bool:
-    """Whether its memory was corrected afterwards. The correction would go too, unproposed."""
-    if not (memory := view.get(proposal.memory_id) if proposal.memory_id else None):
-        return False
-    versions = revisions.versions(view, memory)
-    ids = {version.id for version in versions}
-    revised = (one for one in versions if one.superseded_by in ids)
-    return any(
-        (one.superseded_at or 0) > proposal.recorded_at
-        for one in revised
-        if not revisions.outvoted(view.index.links, one)
-    )
+@action(Grade.STANDARD)
+def close_proposal(call: Call, args: Decision, gate: Gate) -> Closed:
+    """Drop a proposal and log the verdict. Accepting one for MACHINE.md means writing the file."""
+    with gate.write(call) as writer:
+        return {
+            "id": proposals.close(writer, args.id, accepted=args.accepted).id,
+            "accepted": args.accepted,
+        }

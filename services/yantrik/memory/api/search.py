@@ -1,31 +1,24 @@
 """Recall, answers to questions, and the briefing."""
 
 from contextlib import nullcontext
-from dataclasses import replace
 
 from pydantic import Field
 
-from yantrik.memory.access import machine_notes
-from yantrik.memory.access.gate import Scope
-from yantrik.memory.api.arguments import AnyCaseType, Scoped, Timed
-from yantrik.memory.api.scopes import briefed_scope, scope_of
-from yantrik.memory.briefing import agenda as agendas
-from yantrik.memory.briefing import text as briefings
-from yantrik.memory.conflicts import checker
-from yantrik.memory.core import Call
-from yantrik.memory.ingest.drafts import clean, clean_label, usual_namespace
-from yantrik.memory.model.records import now
-from yantrik.memory.search import layers, relevance
-from yantrik.memory.search import query as queries
-from yantrik.memory.search.confidence import DEFAULT_THRESHOLD, judge
-from yantrik.memory.search.searcher import note_use, search
-from yantrik.memory.storage import working_memory
-from yantrik.policy.rights import DEFAULT_NAMESPACE, RECALL, RECALL_ORDINARY
+from yantrik.contracts.memory.reads import Answers, Briefing, Digest, Recalled
+from yantrik.memory.access.call import Call
+from yantrik.memory.access.gate import Gate
+from yantrik.memory.api.arguments import Scoped, Timed
+from yantrik.memory.briefing.briefer import Briefer, DigestSizes
+from yantrik.memory.ingest.inputs import as_label
+from yantrik.memory.ingest.requests import AnyCaseType
+from yantrik.memory.search import layers
+from yantrik.memory.search.answers import Answerer
+from yantrik.memory.search.confidence import DEFAULT_THRESHOLD
+from yantrik.memory.search.searcher import Searcher
+from yantrik.memory.storage.working_memory import WorkingMemory
+from yantrik.policy.rights import RECALL
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Label
-from yantrik.surface.wire import Json
-
-_MAX_GAPS = 3
 
 
 class Search(Timed):
@@ -49,82 +42,45 @@ class Question(Search):
     threshold: float = Field(DEFAULT_THRESHOLD, ge=0, le=1, description="The least confidence")
 
 
+class Digesting(DigestSizes, Scoped):
+    pass
+
+
 @action(Grade.SAFE, RECALL)
-def recall(call: Call, args: Recall) -> Json:
+def recall(
+    call: Call, args: Recall, gate: Gate, searcher: Searcher, working: WorkingMemory
+) -> Recalled:
     """Search by meaning and by words. Gives facts with reasons, triples and working memory."""
-    scope, reading = scope_of(call, args), call.core.library.reading
-    checker.settle(call.core)
+    scope, find = args.scope(call), searcher.search_relevant if args.relevant else searcher.search
+    searcher.checker.await_recent()
     # One turn for the whole of a quick recall keeps waits even under load. Reranking is too slow.
-    with nullcontext() if args.deep else reading:
-        query = queries.read(call, args.query, scope)
-        find = relevance.search_relevant if args.relevant else search
+    with nullcontext() if args.deep else gate.turn():
+        query = searcher.read_query(call, args.query, scope)
         hits = find(call, query, scope, args.top_k, deep=args.deep)
-        with reading:
-            note_use(call, hits)
-            view = call.view(scope)
+        with gate.read(call, scope) as view:
+            searcher.count_use(call, hits)
             return {
-                "hits": [hit.as_json() for hit in hits],
-                "triples": layers.triples(call, view, query, [hit.memory.id for hit in hits]),
-                "working": layers.working(call, view, query, clean_label(args.session)),
+                "hits": [hit.shown() for hit in hits],
+                "triples": layers.triples(view, query, [hit.memory.id for hit in hits]),
+                "working": layers.working(view, working, query, as_label(args.session)),
                 "reranked": any(hit.logit is not None for hit in hits),
-                "incognito": call.core.incognito,
+                "incognito": view.incognito,
             }
 
 
 @action(Grade.SAFE, RECALL)
-def answer(call: Call, args: Question) -> Json:
+def answer(call: Call, args: Question, answerer: Answerer) -> Answers:
     """The memories most likely to answer a question, each marked as confident only if it is."""
-    scope = scope_of(call, args)
-    checker.settle(call.core)
-    query = queries.read(call, args.query, scope)
-    hits = search(call, query, scope, args.top_k, deep=True)
-    shown = [
-        hit.as_json() | verdict | {"confident": verdict["confidence"] >= args.threshold}
-        for hit, verdict in zip(hits, judge(call.core.embedder, query, hits), strict=True)
-    ]
-    confident = bool(shown) and shown[0]["confident"]
-    # A hit that the model cannot judge, but that has the question's words, leaves no known gap.
-    if confident or (hits and not hits[0].ranked.readable and relevance.is_about(hits[0], query)):
-        note_use(call, hits)
-    elif not call.core.incognito:
-        asked = call.core.concealer.text(clean(query.text)[0])[: working_memory.MAX_CHARACTERS]
-        where = None, scope.namespace or usual_namespace(call) or DEFAULT_NAMESPACE, scope.project
-        call.core.gaps.add(working_memory.Item(asked, call.caller.name, *where, now()))
-    return {"hits": shown, "confident": confident, "incognito": call.core.incognito}
+    return answerer.answer(call, args.query, args.scope(call), args.top_k, args.threshold)
 
 
 @action(Grade.SAFE, RECALL)
-def briefing(call: Call, args: Scoped) -> Json:
+def briefing(call: Call, args: Scoped, briefer: Briefer) -> Briefing:
     """Reminders, notices, decisions, preferences, conflicts and gaps as `text`; and MACHINE.md."""
-    core, scope = call.core, briefed_scope(call, args)
-    checker.settle(core)
-    gaps, agenda = open_gaps(call, scope), agendas.fetch(call)
-    with core.library.reading:
-        view = call.view(scope)
-        text = briefings.compose(call, view, gaps, agenda)
-    result: Json = {"text": text, "warnings": agenda.warnings, "incognito": core.incognito}
-    shown = view.open and call.caller.may(RECALL_ORDINARY)
-    if shown and (notes := machine_notes.read(core.person_config)).text.strip():
-        result["machine_notes"] = notes.text
-        result["warnings"] += [notes.warning] if notes.warning else []
-    return result
+    return briefer.briefing(call, args.scope(call))
 
 
-def open_gaps(call: Call, scope: Scope) -> list[str]:
-    """The caller's last unanswered questions, less those that memory can answer by now."""
-    with call.core.library.reading:
-        view = call.view(scope)
-    asked = [
-        g for g in call.core.gaps.of(call.caller.name) if view.admits(g.namespace, g.project, g.at)
-    ]
-    return [gap.text for gap in asked[:_MAX_GAPS] if not answer_to(call, gap.text, scope)]
-
-
-def answer_to(call: Call, question: str, scope: Scope) -> str | None:
-    """The id of the memory that answers it with confidence. A sample answers nothing."""
-    scope = replace(scope, samples=False)
-    query = queries.read(call, question, scope)
-    hits = search(call, query, scope, 1, deep=True)
-    verdicts = judge(call.core.embedder, query, hits)
-    sure = any(verdict["confidence"] >= DEFAULT_THRESHOLD for verdict in verdicts)
-    return hits[0].memory.id if sure else None
+@action(Grade.SAFE, RECALL)
+def digest(call: Call, args: Digesting, briefer: Briefer) -> Digest:
+    """The last things said, decisions, conflicts, stale memories, gaps and urges, as lists."""
+    return briefer.digest(call, args.scope(call), args)

@@ -4,32 +4,26 @@ from dataclasses import replace
 
 from pydantic import Field
 
+from yantrik.contracts.memory.forget import Forgotten
+from yantrik.contracts.memory.reads import Triples
+from yantrik.contracts.memory.writes import Written
 from yantrik.memory.access import presentation
-from yantrik.memory.access.gate import TO_CHANGE, Scope
-from yantrik.memory.api.arguments import BELIEVE, FORGET, AnyCaseSensitivity, Scoped
-from yantrik.memory.api.scopes import scope_of
-from yantrik.memory.core import Call
-from yantrik.memory.forget import forget, may_forget
-from yantrik.memory.ingest.drafts import clean_label, namespace_for
-from yantrik.memory.ingest.pipeline import intake
-from yantrik.memory.model import fields
-from yantrik.memory.model.records import Triple, new_id, now
+from yantrik.memory.access.call import Call
+from yantrik.memory.access.gate import Gate
+from yantrik.memory.access.view import View
+from yantrik.memory.access.visibility import TO_CHANGE, may_change
+from yantrik.memory.api.arguments import BELIEVE, FORGET, Scoped
+from yantrik.memory.forget.forgetter import Forgetter
+from yantrik.memory.ingest import drafts
+from yantrik.memory.ingest.inputs import as_label
+from yantrik.memory.ingest.pipeline import Pipeline
+from yantrik.memory.ingest.requests import NewTriple
+from yantrik.memory.model.records import Triple
 from yantrik.memory.text.terms import normalise
 from yantrik.policy.rights import RECALL
 from yantrik.surface.actions import Grade, action
-from yantrik.surface.arguments import Id, Label, Zoned
-from yantrik.surface.wire import Denied, Json, Refusal
-
-_PARTS = ("subject", "predicate", "object")
-
-
-class NewTriple(Zoned):
-    subject: Label
-    predicate: Label
-    object: Label
-    memory_id: Id | None = Field(None, description="The memory that it came from")
-    namespace: Label | None = Field(None, description="Default: that memory's")
-    sensitivity: AnyCaseSensitivity | None = Field(None, description="Only ever raises the class")
+from yantrik.surface.arguments import Label
+from yantrik.surface.wire import Denied, Refusal
 
 
 class Pattern(Scoped):
@@ -37,78 +31,56 @@ class Pattern(Scoped):
     predicate: Label | None = None
     object: Label | None = None
 
+    def parts(self) -> dict[str, str]:
+        given = {part: as_label(getattr(self, part)) for part in ("subject", "predicate", "object")}
+        return {part: normalise(value) for part, value in given.items() if value}
+
 
 class TripleListing(Pattern):
     limit: int = Field(200, ge=1, le=10_000)
 
 
-def draft_triple(call: Call, args: NewTriple, writer: str) -> tuple[Triple, tuple[str, ...]]:
-    """The triple, and the kinds of secret taken out of it."""
-    subject, predicate, object_ = (clean_label(getattr(args, part)) for part in _PARTS)
-    if not (subject and predicate and object_):
-        raise Refusal("A triple needs a subject, a predicate and an object. One is empty.")
-    object_ = fields.redact_object(subject, predicate, object_)
-    redacted = fields.kinds_redacted(f"{subject} {predicate} {object_}")
-    source = call.view(TO_CHANGE).find(args.memory_id) if args.memory_id else None
-    namespace = source.namespace if source else namespace_for(call, args.namespace)
-    triple = Triple(
-        id=new_id(),  # not derived from its words: the audit log keeps ids
-        subject=subject,
-        predicate=predicate,
-        object=object_,
-        memory_id=source.id if source else None,
-        namespace=namespace,
-        writer=writer,
-        recorded_at=now(),
-        sensitivity=args.sensitivity or "ordinary",
-    )
-    return triple, redacted
-
-
 @action(Grade.STANDARD, BELIEVE)
-def relate_entities(call: Call, args: NewTriple) -> Json:
+def relate_entities(call: Call, args: NewTriple, pipeline: Pipeline) -> Written:
     """Keep a triple. One that names its memory is recalled, superseded and forgotten with it."""
-    with intake(call) as batch:
-        triple, redacted = draft_triple(call, args, call.caller.name)
-        outcome = batch.admit_triple(triple)
-        return replace(outcome, redacted=redacted + outcome.redacted).as_json()
+    with pipeline.intake(call) as intake:
+        triple, redacted = drafts.triple(intake.writer.view(TO_CHANGE), args, call.caller.name)
+        outcome = intake.admit_triple(triple)
+        return replace(outcome, redacted=redacted + outcome.redacted).shown()
 
 
 @action(Grade.SAFE, RECALL)
-def list_triples(call: Call, args: TripleListing) -> Json:
+def list_triples(call: Call, args: TripleListing, gate: Gate) -> Triples:
     """The triples that match every part given."""
-    with call.core.library.reading:
-        found = _matching(call, args, scope_of(call, args))
-    return {
-        "triples": [presentation.record(call, t) for t in found[: args.limit]],
-        "total": len(found),
-        "incognito": call.core.incognito,
-    }
+    with gate.read(call, args.scope(call)) as view:
+        found = _matching(view, args.parts())
+    shown = [presentation.triple(call, triple) for triple in found[: args.limit]]
+    return {"triples": shown, "total": len(found), "incognito": view.incognito}
 
 
 @action(Grade.SENSITIVE, FORGET)
-def forget_triples(call: Call, args: Pattern) -> Json:
+def forget_triples(call: Call, args: Pattern, gate: Gate, forgetter: Forgetter) -> Forgotten:
     """Delete the triples that match every part given. Their memories stay."""
-    call.refuse_in_incognito()
-    if not any(clean_label(getattr(args, part)) for part in _PARTS):
+    gate.refuse_in_incognito()
+    if not args.parts():
         raise Refusal("Give a subject, a predicate or an object: nothing means nothing, not all.")
-    asked = scope_of(call, args)
-    with call.core.library.writing:
-        found = _matching(call, args, replace(asked, revisions=True, own=True))
-        if not all(may_forget(call, triple) for triple in found):
+    with gate.write(call) as writer:
+        view = writer.view(replace(args.scope(call), revisions=True, own=True))
+        found = _matching(view, args.parts())
+        if not all(may_change(call.caller, triple) for triple in found):
             raise Denied(
                 "an agent may forget only what it wrote. Ask the person to forget the rest."
             )
         if found:
-            forget(call, "triples", found)
+            forgetter.carry_out(
+                writer, "triples", forgetter.plan(view, dict.fromkeys(found, "chosen"))
+            )
     return {"forgotten": len(found)}
 
 
-def _matching(call: Call, args: Pattern, scope: Scope) -> list[Triple]:
-    given = {part: clean_label(getattr(args, part)) for part in _PARTS}
-    wanted = {part: normalise(value) for part, value in given.items() if value}
+def _matching(view: View, parts: dict[str, str]) -> list[Triple]:
     return [
-        triple
-        for triple in call.view(scope).triples()
-        if all(normalise(getattr(triple, part)) == value for part, value in wanted.items())
+        t
+        for t in view.triples()
+        if all(normalise(vars(t)[part]) == value for part, value in parts.items())
     ]

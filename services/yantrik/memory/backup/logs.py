@@ -1,5 +1,6 @@
 """The logs that lie beside the store. They hold no text, and go into a backup file with it."""
 
+from dataclasses import dataclass
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -7,13 +8,16 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from yantrik.host.appendlog import is_header
 from yantrik.host.guardedlog import KEY_BYTES
 from yantrik.memory.access import tombstones
-from yantrik.memory.core import Core
+from yantrik.memory.access.gate import Writer
+from yantrik.memory.access.tombstones import Tombstones
 from yantrik.memory.storage import class_log
+from yantrik.memory.storage.class_log import ClassLog
+from yantrik.memory.storage.witness_log import WitnessLog
 from yantrik.surface.wire import Refusal
 from yantrik.witness import proof
 
 
-class Logs(BaseModel):
+class SavedLogs(BaseModel):
     model_config = ConfigDict(ser_json_bytes="hex", val_json_bytes="hex")
 
     tombstones: str
@@ -21,17 +25,6 @@ class Logs(BaseModel):
     witness: str
     witness_key: bytes = Field(min_length=KEY_BYTES, max_length=KEY_BYTES)
     classes: str
-
-    @classmethod
-    def of(cls, core: Core) -> Self:
-        with core.library.writing:
-            return cls(
-                tombstones=core.tombstones.log.content().decode(),
-                tombstones_key=core.tombstones.log.key(),
-                witness=core.witness.log.content().decode(),
-                witness_key=core.witness.log.key(),
-                classes=core.classes.log.content().decode(),
-            )
 
     @classmethod
     def parse(cls, untrusted: bytes) -> Self:
@@ -46,15 +39,31 @@ class Logs(BaseModel):
                 raise refusal
         return logs
 
-    def merge_into(self, core: Core) -> None:
-        """Each log gains what it lacks, and loses nothing. Hold the writing lock."""
-        core.tombstones.adopt(self.tombstones_key, self.tombstones.encode())
-        core.classes.adopt(self.classes.encode())
-        core.witness.adopt(self.witness_key, self.witness.encode())
 
+@dataclass(frozen=True)
+class Logs:
+    """These change only under the writing lock, so each method takes a Writer."""
 
-def check(core: Core) -> None:
-    """Mend what has happened to the logs' files since the service started."""
-    with core.library.writing:
-        for log in (core.tombstones.log, core.witness.log, core.classes.log):
+    tombstones: Tombstones
+    witness: WitnessLog
+    classes: ClassLog
+
+    def save(self, _: Writer) -> SavedLogs:
+        return SavedLogs(
+            tombstones=self.tombstones.log.content().decode(),
+            tombstones_key=self.tombstones.log.key(),
+            witness=self.witness.log.content().decode(),
+            witness_key=self.witness.log.key(),
+            classes=self.classes.log.content().decode(),
+        )
+
+    def merge(self, _: Writer, saved: SavedLogs) -> None:
+        """Each log gains what it lacks, and loses nothing."""
+        self.tombstones.adopt(saved.tombstones_key, saved.tombstones.encode())
+        self.classes.adopt(saved.classes.encode())
+        self.witness.adopt(saved.witness_key, saved.witness.encode())
+
+    def check(self, _: Writer) -> None:
+        """Mend what has happened to the logs' files since the service started."""
+        for log in (self.tombstones.log, self.witness.log, self.classes.log):
             log.check()

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from yantrik.memory.access.gate import View
-from yantrik.memory.core import Call
+from yantrik.host.paths import Paths
+from yantrik.memory.access.call import Call
+from yantrik.memory.access.view import View
 from yantrik.surface.client import Client, RemoteError, Unavailable
 from yantrik.surface.wire import Json
 
-_PATIENCE_SECONDS = 5
+_TIMEOUT_SECONDS = 5
 _TOLD_ELSEWHERE = "conflicts"  # a briefing has a section of its own for them
 
 
@@ -28,13 +29,13 @@ class Agenda:
 
     def _within(self, view: View) -> list[Json]:
         """The brain has applied the grants. One that quotes a memory must also be in scope."""
-        return [u for u in self.urges if view.open and all(map(view.get, u["memories"]))]
+        return [u for u in self.urges if view.is_open and all(map(view.get, u["memories"]))]
 
 
-def fetch(call: Call) -> Agenda:
-    """Call it with no lock held: the brain asks the memory in turn."""
-    paths, caller = call.core.paths, call.caller
-    if call.core.incognito or not paths.has_run("brain"):
+def fetch(paths: Paths, call: Call) -> Agenda:
+    """Hold no lock while calling this: the brain asks the memory in turn."""
+    caller = call.caller
+    if not paths.has_run("brain"):
         return Agenda()
     reader = {
         "name": caller.name,
@@ -43,7 +44,7 @@ def fetch(call: Call) -> Agenda:
         "namespaces": caller.namespaces,
     }
     try:
-        with Client(paths.socket("brain"), timeout=_PATIENCE_SECONDS) as brain:
+        with Client(paths.socket("brain"), timeout=_TIMEOUT_SECONDS) as brain:
             return Agenda(brain.act("agenda", reader=reader, zone=call.zone_name)["urges"])
     except (RemoteError, Unavailable) as error:
         return Agenda(warnings=[f"Reminders and notices are missing. {error}"])

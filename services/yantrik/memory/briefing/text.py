@@ -2,12 +2,11 @@
 
 from itertools import zip_longest
 
+from yantrik.contracts.memory.records import ShownMemory
 from yantrik.memory.access import presentation
-from yantrik.memory.access.gate import View
+from yantrik.memory.access.view import View
 from yantrik.memory.briefing import digest
 from yantrik.memory.briefing.agenda import Agenda
-from yantrik.memory.core import Call
-from yantrik.memory.model.records import Memory
 from yantrik.memory.text import wording
 from yantrik.redaction.echo import BRIEFING_CLOSE, BRIEFING_LINE_MARK, BRIEFING_OPEN
 from yantrik.surface.wire import Json
@@ -19,13 +18,13 @@ _MAX_ITEMS = 12
 _MAX_ITEM_CHARACTERS = 240
 
 
-def compose(call: Call, view: View, gaps: list[str], agenda: Agenda) -> str:
+def compose(view: View, gaps: list[str], agenda: Agenda) -> str:
     """Empty when there is nothing to tell."""
     sections = {
         "Notices for the person:": list(map(_notice, agenda.notices(view))),
         "Reminders for the person:": list(map(_reminder, agenda.reminders(view))),
-        "Decisions:": _most_important(call, view, "decision"),
-        "Preferences:": _most_important(call, view, "preference"),
+        "Decisions:": _most_important(view, "decision"),
+        "Preferences:": _most_important(view, "preference"),
         "Open conflicts (newer first):": _conflicts(view),
         "Known gaps (asked, not answered):": [_quote(gap) for gap in gaps],
     }
@@ -50,13 +49,13 @@ def _fit(sections: dict[str, list[str]], room: int) -> list[str]:
     return [line for lines in taken.values() for line in lines]
 
 
-def _most_important(call: Call, view: View, kind: str) -> list[str]:
-    memories = digest.weightiest(view, view.index.catalog.having("kind", kind), _MAX_ITEMS)
-    return [line_of(memory, presentation.memory(call, view, memory)) for memory in memories]
+def _most_important(view: View, kind: str) -> list[str]:
+    memories = digest.weightiest(view, view.having("kind", kind), _MAX_ITEMS)
+    return [line_of(presentation.memory(view, memory)) for memory in memories]
 
 
-def line_of(memory: Memory, shown: Json) -> str:
-    return _marked(memory.text, shown["at"], memory.writer, *shown["flags"])
+def line_of(memory: ShownMemory) -> str:
+    return _marked(memory["text"], memory["at"], memory["writer"], *memory["flags"])
 
 
 def _reminder(urge: Json) -> str:

@@ -1,96 +1,111 @@
-"""Finding conflicts: each new memory is compared with its nearest neighbours, after the write."""
+"""Finding conflicts: after a write, the new memory is compared with its nearest neighbours.
 
+A background thread does the checking. A read never does: it asks that thread, and waits for it.
+"""
+
+import threading
+import time
 from collections.abc import Callable
 from functools import cache
-from itertools import islice
 
-from yantrik.memory.access.gate import Scope
+from yantrik.memory.access.call import SERVICE, Call
+from yantrik.memory.access.gate import Gate, Writer
+from yantrik.memory.access.visibility import Scope
 from yantrik.memory.conflicts import origins
-from yantrik.memory.core import SERVICE, Call, Core
 from yantrik.memory.model.arrays import union
-from yantrik.memory.model.records import Change, Conflict, Memory, derived_id, now
+from yantrik.memory.model.change import Change
+from yantrik.memory.model.records import Conflict, Memory, now
 from yantrik.memory.text.conflict_rules import Claims, read_claims
 from yantrik.memory.text.terms import terms
+from yantrik.models.runtime import Embedder
 
 BATCH = 32
-_SETTLED_BY_A_READ = 8
+_AWAITED_BY_A_READ = 8
+_TIMEOUT_SECONDS, _POLL_SECONDS = 10, 0.02
 _CHECKS_A_TURN = 2
 _NEIGHBOURS = 12
 _SEARCHED_CHARACTERS = 500
-_LEAST_LIKENESS = 0.25
-_MAX_RIVALS = 4  # a value that changes daily must not be flagged against its whole past
+_LEAST_SIMILARITY = 0.25
+_MAX_CONFLICTS = 4  # a value that changes daily must not be flagged against its whole past
 
 
-def conflict_id(one: str, other: str) -> str:
-    return derived_id(*sorted((one, other)))
+class ConflictChecker:
+    def __init__(self, gate: Gate, embedder: Embedder) -> None:
+        self._gate, self._embedder = gate, embedder
+        self.wanted = threading.Event()  # wakes the background thread
+        self._progress = threading.Condition()
+        self._batches = 0  # how many have ended, well or badly
 
-
-def check_some(core: Core) -> None:
-    """Check a batch of the waiting memories, newest first."""
-    call = Call(core, SERVICE, "check_conflicts")
-    with core.library.writing:
-        if core.incognito:
+    def check_batch(self) -> None:
+        """Check some of the waiting memories, newest first."""
+        if not self._gate.unchecked:
             return
-        batch, claims = list(islice(reversed(core.unchecked), BATCH)), cache(read_claims)
-        found: dict[str, Conflict] = {}
-        for start in range(0, len(batch), _CHECKS_A_TURN):
-            # Not for safety: so it takes turns with readers, and does not fight them for the GIL.
-            with core.library.reading:
-                for memory_id in batch[start : start + _CHECKS_A_TURN]:
-                    found |= {c.id: c for c in _clashes(call, memory_id, claims)}
-        call.commit(Change(saved=list(found.values())))
-        for memory_id in batch:
-            del core.unchecked[memory_id]
+        with self._gate.write(Call(SERVICE, "check_conflicts")) as writer:
+            try:
+                if not self._gate.incognito:
+                    self._check(writer, writer.newest_unchecked(BATCH))
+            finally:
+                with self._progress:
+                    self._batches += 1
+                    self._progress.notify_all()
 
+    def await_recent(self) -> None:
+        """Let a read see the conflicts of the last few writes, unless another caller is writing."""
+        self._wait(_AWAITED_BY_A_READ, give_up=lambda: self._gate.is_busy)
 
-def settle(core: Core) -> None:
-    """Let a read see the conflicts of the writes just before it. It waits for no other caller.
+    def await_batch(self) -> None:
+        """Wait for a caller that asks for the conflicts themselves, but not for a whole import."""
+        self._wait(BATCH, give_up=lambda: False)
 
-    It does wait for the upkeep thread, which may be making this very check.
-    """
-    lock = core.library.writing
-    if not 0 < len(core.unchecked) <= _SETTLED_BY_A_READ or core.library.failure:
-        return
-    if lock.acquire(blocking=False) or lock.acquire(blocking=lock.held_by(core.upkeep_thread)):
-        try:
-            check_some(core)
-        finally:
-            lock.release()
+    def _wait(self, most: int, give_up: Callable[[], bool]) -> None:
+        gate, deadline = self._gate, time.monotonic() + _TIMEOUT_SECONDS
+        with self._progress:
+            before = self._batches
+            while 0 < gate.unchecked <= most and self._batches == before:
+                stuck = gate.failure or gate.incognito or gate.is_writing
+                if stuck or give_up() or time.monotonic() > deadline:
+                    return
+                self.wanted.set()
+                self._progress.wait(_POLL_SECONDS)
 
+    def _check(self, writer: Writer, memory_ids: list[str]) -> None:
+        found, claims = dict[str, Conflict](), cache(read_claims)
+        for start in range(0, len(memory_ids), _CHECKS_A_TURN):
+            with self._gate.turn():  # so that it does not fight the readers for the GIL
+                for memory_id in memory_ids[start : start + _CHECKS_A_TURN]:
+                    found |= {c.id: c for c in self._new_conflicts(writer, memory_id, claims)}
+        writer.commit(Change(saved=list(found.values())))
+        writer.mark_checked(memory_ids)
 
-def await_checks(core: Core) -> None:
-    """For a caller that asks for the conflicts themselves. The backlog of an import is left."""
-    if 0 < len(core.unchecked) <= BATCH and not core.library.failure:
-        check_some(core)
+    def _new_conflicts(
+        self, writer: Writer, memory_id: str, claims: Callable[[str], Claims]
+    ) -> list[Conflict]:
+        memory = writer.view().get(memory_id)
+        if memory is None:  # forgotten or superseded meanwhile
+            return []
+        found = []
+        for other in sorted(
+            self._neighbours(writer, memory), key=lambda m: m.last_said, reverse=True
+        ):
+            a, b = sorted((memory, other), key=lambda m: m.last_said)
+            if why := origins.contradiction(a, b, claims):
+                pair = Conflict.id_of(a.id, b.id)
+                found.append(
+                    Conflict(id=pair, a=a.id, b=b.id, reason=why.reason, detected_at=now())
+                )
+        known = writer.unfiltered().links.conflicts
+        return [conflict for conflict in found[:_MAX_CONFLICTS] if known.get(conflict.id) is None]
 
-
-def _clashes(call: Call, memory_id: str, claims: Callable[[str], Claims]) -> list[Conflict]:
-    memory = call.view().get(memory_id)
-    if memory is None:  # forgotten or superseded meanwhile
-        return []
-    found = []
-    for other in sorted(_neighbours(call, memory), key=lambda m: m.last_said, reverse=True):
-        older, newer = sorted((memory, other), key=lambda m: m.last_said)
-        if clash := origins.clash(older, newer, claims):
-            pair = conflict_id(older.id, newer.id)
-            found.append(
-                Conflict(id=pair, a=older.id, b=newer.id, reason=clash.reason, detected_at=now())
-            )
-    known = call.core.library.index.links.conflicts
-    return [conflict for conflict in found[:_MAX_RIVALS] if known.get(conflict.id) is None]
-
-
-def _neighbours(call: Call, memory: Memory) -> list[Memory]:
-    view = call.view(Scope(namespace=memory.namespace, project=memory.project))
-    vectors, position = view.index.vectors, view.position(memory.id)
-    vector = None if position is None else vectors.vector(position)
-    if vector is None:  # it waits for the new embedder
-        vector = call.core.embedder.passages(memory.text)[0]
-    nearest = vectors.nearest(vector, view.mask, _NEIGHBOURS + 1)
-    close = nearest[
-        call.core.embedder.similarity(vectors.cosines(vector, nearest)) >= _LEAST_LIKENESS
-    ]
-    if (waiting := view.mask & view.index.awaiting_vectors()).any():  # those are met by their words
-        said = dict(terms(memory.text[:_SEARCHED_CHARACTERS]))
-        close = union([close, view.index.words.search(said, waiting).best(_NEIGHBOURS)])
-    return [other for other in view.memories(close) if other.id != memory.id]
+    def _neighbours(self, writer: Writer, memory: Memory) -> list[Memory]:
+        view = writer.view(Scope(namespace=memory.namespace, project=memory.project))
+        row = view.row_of(memory.id)
+        passages = None if row is None else view.passages(row)
+        vector = (self._embedder.passages(memory.text) if passages is None else passages)[0]
+        nearest = view.nearest(vector, _NEIGHBOURS + 1)
+        close = nearest[
+            self._embedder.similarity(view.cosines(vector, nearest)) >= _LEAST_SIMILARITY
+        ]
+        if (waiting := view.awaiting_vectors()).any():  # those can be found only by their words
+            said = dict(terms(memory.text[:_SEARCHED_CHARACTERS]))
+            close = union([close, view.search_words(said, waiting).best(_NEIGHBOURS)])
+        return [other for other in view.memories(close) if other.id != memory.id]

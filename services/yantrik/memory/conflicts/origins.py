@@ -9,9 +9,9 @@ from collections.abc import Callable
 from itertools import product
 from typing import NamedTuple
 
-from yantrik.memory.model.records import IMPORTED, SUMMARY_SOURCE, Change, Conflict, Memory
-from yantrik.memory.overview.samples import MARK
-from yantrik.memory.storage.index.index import Index
+from yantrik.memory.access.view import UnfilteredView
+from yantrik.memory.model.change import Change
+from yantrik.memory.model.records import IMPORTED, SAMPLE_MARK, SUMMARY_SOURCE, Conflict, Memory
 from yantrik.memory.text.conflict_rules import Claims, Contradiction, compare, read_claims
 from yantrik.memory.text.conflict_rules.dictionary import PERSONAL
 
@@ -40,9 +40,13 @@ class _Place(NamedTuple):
     line: str | None = None
 
 
-def clash(older: Memory, newer: Memory, claims: Callable[[str], Claims]) -> Contradiction | None:
+def contradiction(
+    older: Memory, newer: Memory, claims: Callable[[str], Claims]
+) -> Contradiction | None:
     """How two memories clash, if they do. `claims` is read_claims, or a cached version of it."""
-    if belong_together(older, newer) or older.text.startswith(MARK) != newer.text.startswith(MARK):
+    if belong_together(older, newer) or older.text.startswith(SAMPLE_MARK) != newer.text.startswith(
+        SAMPLE_MARK
+    ):
         return None
     if _are_notes(older, newer) and not _clash_under_one_heading(older, newer, claims):
         return None
@@ -80,19 +84,16 @@ def is_false(conflict: Conflict, a: Memory, b: Memory) -> bool:
     if belong_together(a, b):
         return True
     by_rule = not conflict.reason.startswith(_COMPANIONS_REASON)
-    return by_rule and _are_notes(a, b) and clash(a, b, read_claims) is None
+    return by_rule and _are_notes(a, b) and contradiction(a, b, read_claims) is None
 
 
-def clear_false_conflicts(index: Index) -> Change:
-    """The change that removes every false conflict, and the proposals on it."""
-    catalog, links, change = index.catalog, index.links, Change()
-    conflicts = [conflict for conflict in links.conflicts if conflict.resolution is None]
-    rows = catalog.positions([side for c in conflicts for side in (c.a, c.b)])
-    sides = {memory_id: catalog.memory(row) for memory_id, row in rows.items()}
+def clear_false_conflicts(view: UnfilteredView) -> Change:
+    """Return the change that removes every false conflict, and the proposals on it."""
+    conflicts, change = view.open_conflicts(), Change()
+    rows = view.rows_of([side for conflict in conflicts for side in (conflict.a, conflict.b)])
     for conflict in conflicts:
-        a, b = sides.get(conflict.a), sides.get(conflict.b)
-        if a and b and is_false(conflict, a, b):
-            change.removed += [conflict, *links.proposals.under(conflict.id)]
+        if is_false(conflict, view.memory(rows[conflict.a]), view.memory(rows[conflict.b])):
+            change.removed += [conflict, *view.proposals(conflict)]
     return change
 
 

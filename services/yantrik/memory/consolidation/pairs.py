@@ -2,22 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
-import numpy as np
-
-from yantrik.memory.access.gate import Scope, View
+from yantrik.memory.access.call import Call
+from yantrik.memory.access.gate import Gate
+from yantrik.memory.access.view import View
+from yantrik.memory.access.visibility import WITHOUT_SAMPLES
 from yantrik.memory.conflicts import origins
-from yantrik.memory.conflicts.checker import conflict_id
-from yantrik.memory.core import Call
 from yantrik.memory.model.arrays import Mask
-from yantrik.memory.model.links import Links
-from yantrik.memory.model.records import Memory, derived_id
+from yantrik.memory.model.records import Conflict, Consolidation, Memory
 from yantrik.memory.text.overlap import overlap
 from yantrik.memory.text.terms import terms
 from yantrik.models.runtime import Embedder
 
-_REAL = Scope(samples=False)
 _OWN_NOTES = "self"  # the domain of the companion's notes on itself
 _FILING = ("namespace", "project", "sensitivity")
 _NEIGHBOURS = 4
@@ -42,15 +40,11 @@ class Pair(NamedTuple):
 
     @property
     def id(self) -> str:
-        return step_id(self.a.id, self.b.id)
+        return Consolidation.id_of(self.a.id, self.b.id)
 
     @property
     def conflict_id(self) -> str:
-        return conflict_id(self.a.id, self.b.id)
-
-
-def step_id(one: str, other: str) -> str:
-    return derived_id("consolidation", *sorted((one, other)))
+        return Conflict.id_of(self.a.id, self.b.id)
 
 
 def obstacle(pair: Pair) -> str | None:
@@ -66,25 +60,19 @@ def obstacle(pair: Pair) -> str | None:
     return None
 
 
-def is_judged(links: Links, pair: Pair) -> bool:
-    conflict = links.conflicts.get(pair.conflict_id)
-    return bool(links.consolidations.get(pair.id) or (conflict and conflict.resolution))
-
-
-def related(call: Call, look: int, enough: int) -> list[Pair]:
-    """Newest first. It stops once it has enough, and lets writers in between its turns."""
-    reading, found = call.core.library.reading, dict[str, Pair]()
-    with reading:
-        view = call.view(_REAL)
-        newest = list(map(view.index.catalog.id, np.flatnonzero(view.mask)[::-1][:look].tolist()))
+def related(gate: Gate, embedder: Embedder, call: Call, look: int, enough: int) -> list[Pair]:
+    """Return pairs, newest first. It stops once it has enough, and lets writers in as it goes."""
+    found = dict[str, Pair]()
+    with gate.read(call, WITHOUT_SAMPLES) as view:
+        newest = list(map(view.id_at, view.rows()[::-1][:look].tolist()))
     for start in range(0, len(newest), _MEMORIES_A_TURN):
-        with reading:
-            turn = _alike(call, call.view(_REAL), newest[start : start + _MEMORIES_A_TURN])
+        with gate.read(call, WITHOUT_SAMPLES) as view:
+            turn = _alike(view, embedder, newest[start : start + _MEMORIES_A_TURN])
             found |= {pair.id: pair for pair in turn}
         if len(found) >= enough:
             break
-    with reading:
-        found |= {pair.id: pair for pair in _disputed(call.view(_REAL), enough)}
+    with gate.read(call, WITHOUT_SAMPLES) as view:
+        found |= {pair.id: pair for pair in _in_conflict(view, enough)}
     return sorted(found.values(), key=_when_written, reverse=True)
 
 
@@ -93,50 +81,42 @@ def _when_written(pair: Pair) -> list[float]:
 
 
 def _is_open(view: View, pair: Pair) -> bool:
-    return obstacle(pair) is None and not is_judged(view.index.links, pair)
+    return obstacle(pair) is None and not view.is_judged(pair.a.id, pair.b.id)
 
 
-def _disputed(view: View, enough: int) -> list[Pair]:
+def _in_conflict(view: View, enough: int) -> list[Pair]:
     conflicts = sorted(view.open_conflicts(), key=lambda c: c.detected_at, reverse=True)
-    where = view.index.catalog.positions([side for c in conflicts for side in (c.a, c.b)])
-    found: list[Pair] = []
-    for conflict in conflicts:
-        if view.index.links.consolidations.get(step_id(conflict.a, conflict.b)):
-            continue  # spares reading both, as most of a long list is judged already
-        pair = Pair.of(view.memory(where[conflict.a]), view.memory(where[conflict.b]))
-        found += [pair] * _is_open(view, pair)
-        if len(found) == enough:
-            break
-    return found
+    rows = view.rows_of([side for c in conflicts for side in (c.a, c.b)])
+    unjudged = (c for c in conflicts if not view.is_judged(c.a, c.b))
+    pairs = (Pair.of(view.memory(rows[c.a]), view.memory(rows[c.b])) for c in unjudged)
+    return list(islice((pair for pair in pairs if obstacle(pair) is None), enough))
 
 
-def _alike(call: Call, view: View, memory_ids: list[str]) -> Iterator[Pair]:
-    vectors = view.index.vectors
-    for position in view.index.catalog.positions(memory_ids).values():
-        if not view.mask[position] or (vector := vectors.vector(position)) is None:
+def _alike(view: View, embedder: Embedder, memory_ids: list[str]) -> Iterator[Pair]:
+    for row in view.rows_of(memory_ids).values():
+        if (passages := view.passages(row)) is None:
             continue
-        memory = view.memory(position)
-        nearest = vectors.nearest(vector, _filed_with(view, position), _NEIGHBOURS)
-        likenesses = call.core.embedder.similarity(vectors.cosines(vector, nearest))
-        for row, likeness in zip(nearest.tolist(), likenesses.tolist(), strict=True):
-            if likeness >= _ALIKE_WITH_A_SIGN:
-                pair = Pair.of(memory, view.memory(row))
-                if _is_open(view, pair) and _is_related(call.core.embedder, pair, likeness):
+        memory, vector = view.memory(row), passages[0]
+        nearest = view.nearest(vector, _NEIGHBOURS, _filed_with(view, memory, row))
+        similarities = embedder.similarity(view.cosines(vector, nearest))
+        for other, similarity in zip(nearest.tolist(), similarities.tolist(), strict=True):
+            if similarity >= _ALIKE_WITH_A_SIGN:
+                pair = Pair.of(memory, view.memory(other))
+                if _is_open(view, pair) and _is_related(embedder, pair, similarity):
                     yield pair
 
 
-def _is_related(embedder: Embedder, pair: Pair, likeness: float) -> bool:
+def _is_related(embedder: Embedder, pair: Pair, similarity: float) -> bool:
     older, newer = (memory.text[:_READ_CHARACTERS] for memory in pair)
     if not embedder.reads(older, newer):
         return overlap(dict(terms(older)), dict(terms(newer))) >= _ALIKE_BY_WORDS
     shared = dict(terms(older)).keys() & dict(terms(newer)).keys()
-    return likeness >= _ALIKE or bool(shared - _OF_ANYONE or _CHANGE.search(newer))
+    return similarity >= _ALIKE or bool(shared - _OF_ANYONE or _CHANGE.search(newer))
 
 
-def _filed_with(view: View, position: int) -> Mask:
-    catalog = view.index.catalog
-    mask = view.mask & ~catalog.having("domain", _OWN_NOTES)
+def _filed_with(view: View, memory: Memory, row: int) -> Mask:
+    mask = ~view.having("domain", _OWN_NOTES)
     for name in _FILING:
-        mask &= catalog[name] == catalog[name][position]
-    mask[position] = False
+        mask &= view.having(name, vars(memory)[name])
+    mask[row] = False
     return mask

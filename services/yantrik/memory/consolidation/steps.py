@@ -1,24 +1,25 @@
-"""Applying a verdict on a pair. Needs the writing lock."""
+"""Applying a model's verdict on a pair of memories."""
 
 from dataclasses import replace
 
-from yantrik.memory.access import presentation, revisions
-from yantrik.memory.access.gate import WITH_REVISIONS, View
+from yantrik.contracts.memory.records import Resolution, Verdict
+from yantrik.memory.access import presentation
+from yantrik.memory.access.call import Call
+from yantrik.memory.access.view import View
+from yantrik.memory.access.visibility import WITH_REVISIONS
 from yantrik.memory.conflicts import precedence
-from yantrik.memory.consolidation import merges
+from yantrik.memory.consolidation import pairs
 from yantrik.memory.consolidation.pairs import Pair
-from yantrik.memory.core import Call
 from yantrik.memory.ingest import drafts
 from yantrik.memory.ingest.drafts import Draft
-from yantrik.memory.ingest.pipeline import Intake, intake
+from yantrik.memory.ingest.pipeline import Intake, Pipeline
 from yantrik.memory.model.records import (
     MERGE_SOURCE,
     Conflict,
     Consolidation,
     Memory,
     Proposal,
-    Resolution,
-    Verdict,
+    Why,
     highest,
     new_id,
     now,
@@ -27,7 +28,7 @@ from yantrik.memory.text.duplicates import are_duplicates
 from yantrik.memory.text.worth import judge
 from yantrik.policy.rights import HOUSEHOLD, RECALL
 from yantrik.surface.callers import Caller
-from yantrik.surface.wire import Refusal
+from yantrik.surface.wire import NotFound, Refusal
 
 # The person calls, but a model chose the verdict and the words, so both count as a mind's.
 COMPANION = Caller("companion", grants=frozenset({*RECALL, HOUSEHOLD}))
@@ -35,26 +36,47 @@ REASONS = {
     "update": "the companion finds that the newer replaces the older",
     "merge": "the companion finds that they tell of the same thing",
 }
+_LOOK_AGAIN = "Ask related_pairs again."
 
 
-def take(call: Call, pair: Pair, verdict: Verdict, text: str | None) -> Consolidation:
-    """One transaction, so that a refusal changes nothing."""
-    view, call = call.view(WITH_REVISIONS), replace(call, caller=COMPANION)
+def open_pair(view: View, one: str, other: str) -> Pair:
+    """Return the pair with these ids, or raise if it cannot take a verdict."""
+    try:
+        pair = Pair.of(view.find(one), view.find(other))
+    except NotFound:
+        raise Refusal(f"STALE: one of the two is no longer current. {_LOOK_AGAIN}") from None
+    if why := pairs.obstacle(pair):
+        raise Refusal(f"These cannot be consolidated: {why}. Take a pair from related_pairs.")
+    if view.is_judged(pair.a.id, pair.b.id):
+        raise Refusal(f"STALE: this pair is judged already. {_LOOK_AGAIN}")
+    return pair
+
+
+def take(
+    pipeline: Pipeline, view: View, pair: Pair, verdict: Verdict, text: str | None
+) -> Consolidation:
+    """Apply the verdict in one transaction, so that a refusal changes nothing."""
+    call = replace(view.call, caller=COMPANION)
     step = Consolidation(
         id=pair.id, a=pair.a.id, b=pair.b.id, verdict=verdict, outcome="distinct", recorded_at=now()
     )
-    with intake(call) as batch:
+    with pipeline.intake(call) as intake:
         if verdict != "distinct":
             winner = _winner(pair, verdict, text) or _merged(call, pair, text or "")
             if isinstance(winner, Draft):  # by this an import knows a merge that was undone
                 step = replace(step, recorded_at=winner.memory.recorded_at)
-            if _needs_the_person(view, pair, winner):
-                _hold(call, batch, pair, verdict, winner)
+            if _needs_the_person(view.under(WITH_REVISIONS), pair, winner):
+                _hold(intake, pair, verdict, winner)
                 step = replace(step, outcome="held")
             else:
-                step = replace(step, outcome="applied", successor=_apply(batch, pair, winner))
-        batch.change.saved.append(step)
+                step = replace(step, outcome="applied", successor=_apply(intake, pair, winner))
+        intake.change.saved.append(step)
     return step
+
+
+def proposed(view: View, conflict: Conflict) -> list[Proposal]:
+    """Return the companion's proposals on a conflict."""
+    return [proposal for proposal in view.proposals(conflict) if proposal.writer == COMPANION.name]
 
 
 def _needs_the_person(view: View, pair: Pair, winner: Memory | Draft) -> bool:
@@ -67,19 +89,19 @@ def _needs_the_person(view: View, pair: Pair, winner: Memory | Draft) -> bool:
 
 
 def _is_the_persons(view: View, memory: Memory) -> bool:
-    """A merge is whose its sides were."""
+    """A merge is the person's if one of its sides was."""
     pending = [memory]
     while pending:
         one = pending.pop()
         if precedence.is_the_persons(one):
             return True
-        if (one.writer, one.source) == (COMPANION.name, MERGE_SOURCE):
-            pending += merges.replaced_by(view, one.id)
+        if one.writer == COMPANION.name and view.lineage.is_merge(one):
+            pending += view.lineage.predecessors(one.id)
     return False
 
 
 def _winner(pair: Pair, verdict: Verdict, text: str | None) -> Memory | None:
-    """The side that stays, unless the text is new."""
+    """Return the side that stays, or None if the text is new."""
     if verdict == "update":
         return pair.b
     sides = [side for side in pair if text is None or are_duplicates(side.text, text)]
@@ -87,7 +109,7 @@ def _winner(pair: Pair, verdict: Verdict, text: str | None) -> Memory | None:
 
 
 def _merged(call: Call, pair: Pair, text: str) -> Draft:
-    """Filed as the side that matters more, and true from when the later one was said."""
+    """The merge is filed as the more important side, and is true from when the later was said."""
     model = max(reversed(pair), key=lambda side: side.importance)
     draft = drafts.revision_of(call, model, text, call.iso(max(side.at for side in pair)))
     if (worth := judge(draft.memory.text)).outcome != "stored":
@@ -99,26 +121,28 @@ def _merged(call: Call, pair: Pair, text: str) -> Draft:
         session=None,
         sensitivity=highest(draft.memory.sensitivity, model.sensitivity),
     )
-    # The losers are retired here: to the pipeline, a mind may revise only what it wrote.
+    # `_apply` supersedes the sides: the pipeline lets a mind revise only what it wrote.
     return replace(draft, memory=memory, supersedes=())
 
 
-def _apply(batch: Intake, pair: Pair, winner: Memory | Draft) -> str:
+def _apply(intake: Intake, pair: Pair, winner: Memory | Draft) -> str:
+    why: Why = "consolidation"
     if isinstance(winner, Draft):
-        if batch.knows(winner):
+        if intake.knows(winner):
             raise _refused("Another memory says that already.")
-        if (outcome := batch.admit(winner)).outcome != "stored":
+        if (outcome := intake.admit(winner)).outcome != "stored":
             raise _refused(outcome.reason)
-        winner = winner.memory
-    losers = (side for side in pair if side.id != winner.id)
-    batch.change.updated += [revisions.retire(loser, winner.id, winner.at) for loser in losers]
+        winner, why = winner.memory, "merge"
+    for side in pair:
+        if side.id != winner.id:
+            intake.change.supersede(side, winner.id, why, winner.at)
     return winner.id
 
 
-def _hold(call: Call, batch: Intake, pair: Pair, verdict: Verdict, winner: Memory | Draft) -> None:
-    """The verdict goes to the person's review."""
-    links = call.core.library.index.links
-    if (conflict := links.conflicts.get(pair.conflict_id)) is None:
+def _hold(intake: Intake, pair: Pair, verdict: Verdict, winner: Memory | Draft) -> None:
+    """Put the verdict before the person, as a proposal on a conflict."""
+    view = intake.writer.unfiltered()
+    if (conflict := view.links.conflicts.get(pair.conflict_id)) is None:
         conflict = Conflict(
             id=pair.conflict_id,
             a=pair.a.id,
@@ -126,24 +150,19 @@ def _hold(call: Call, batch: Intake, pair: Pair, verdict: Verdict, winner: Memor
             reason=REASONS[verdict],
             detected_at=now(),
         )
-        batch.change.saved.append(conflict)
+        intake.change.saved.append(conflict)
     proposal = Proposal(
         id=new_id(), writer=COMPANION.name, recorded_at=now(), conflict_id=conflict.id
     )
     if isinstance(winner, Draft):
-        if refused := batch.screen(winner.memory.text):
+        if refused := intake.screen(winner.memory.text):
             raise _refused(refused.reason)
         proposal = replace(proposal, resolution="rewrite", text=winner.memory.text)
     else:
         keep: Resolution = "keep_a" if winner.id == conflict.a else "keep_b"
         proposal = replace(proposal, resolution=keep)
-    batch.change.saved.append(batch.conceal(proposal))
-    batch.change.removed += proposed(call, conflict.id)
-
-
-def proposed(call: Call, conflict_id: str) -> list[Proposal]:
-    waiting = call.core.library.index.links.proposals.under(conflict_id)
-    return [proposal for proposal in waiting if proposal.writer == COMPANION.name]
+    intake.change.saved.append(intake.redact_vault_values(proposal))
+    intake.change.removed += proposed(view, conflict)
 
 
 def _refused(reason: str) -> Refusal:

@@ -3,12 +3,14 @@
 import re
 from dataclasses import replace
 
-from yantrik.memory.access.gate import Scope
-from yantrik.memory.core import Call
-from yantrik.memory.ingest import classifier
-from yantrik.memory.ingest.pipeline import Intake, Outcome
-from yantrik.memory.model.fields import sayings
-from yantrik.memory.model.records import Fix, FixOutcome, highest, new_id, now
+from yantrik.contracts.memory.records import FixOutcome
+from yantrik.memory.access.call import Call
+from yantrik.memory.access.gate import Writer
+from yantrik.memory.access.visibility import Scope
+from yantrik.memory.ingest.outcome import Outcome
+from yantrik.memory.ingest.pipeline import Intake
+from yantrik.memory.model.records import Fix, new_id, now
+from yantrik.memory.model.user_text import sayings
 from yantrik.memory.text.fingerprints import fingerprint
 from yantrik.surface.callers import PERSON
 
@@ -45,36 +47,34 @@ def tried(fix: Fix, outcome: FixOutcome, at: float) -> Fix:
     )
 
 
-def admit(call: Call, batch: Intake, fix: Fix, outcome: FixOutcome | None) -> Outcome:
-    """With no outcome it is imported, with the counts that it has."""
-    fix = batch.conceal(fix)
+def admit(intake: Intake, fix: Fix, outcome: FixOutcome | None) -> Outcome:
+    """Count one try of a fix. With no outcome, the fix is imported with the counts that it has."""
+    fix = intake.redact_vault_values(fix)
     for text in sayings(fix):
-        if refused := batch.screen(text, imported=outcome is None, item=fix):
+        if refused := intake.screen(text, imported=outcome is None, item=fix):
             return refused
-    batch.flush()
-    rivals = _rivals(call, fix)
-    known = next((other for other in rivals if _steps(other) == _steps(fix)), None)
-    if outcome is None and known:
-        batch.raise_class(known, fix.sensitivity)
-        return Outcome("duplicate", "This fix is already known.", known.id)
+    intake.flush()
+    others = _for_the_same_error(intake.writer, fix)
+    known = next((other for other in others if _steps(other) == _steps(fix)), None)
     if known is None:
-        call.core.tombstones.release(fix)
-        found = classifier.classes_of(call.core, fix)
-        fix = replace(fix, sensitivity=highest(call.core.classes.at_least(fix), *found))
-        batch.change.removed += _crowded_out(call, rivals)
-    batch.change.saved.append(tried(known or fix, outcome, fix.tried_at) if outcome else fix)
+        intake.save_new(tried(fix, outcome, fix.tried_at) if outcome else fix)
+        intake.change.removed += _crowded_out(intake.writer, others)
+    elif outcome:
+        intake.change.saved.append(tried(known, outcome, fix.tried_at))
+    else:
+        intake.raise_class(known, fix.sensitivity)
+        return Outcome("duplicate", "This fix is already known.", known.id)
     if outcome == "did_not_work":
-        batch.change.saved += [tried(o, outcome, fix.tried_at) for o in rivals if _failed(o, fix)]
+        intake.change.saved += [tried(o, outcome, fix.tried_at) for o in others if _failed(o, fix)]
     if known:
         return Outcome("duplicate", "It was known, and this try is counted.", known.id)
     return Outcome("stored", "This attempt is new.", fix.id)
 
 
-def _rivals(call: Call, fix: Fix) -> list[Fix]:
-    """For the same error, among what the caller may see, so that a hidden one is not betrayed."""
-    view = call.view(Scope(namespace=fix.namespace, project=fix.project, own=True))
-    found = view.fixes(view.index.links.fixes.under(fingerprint(fix.error)))
-    return [other for other in found if other.project in (None, fix.project)]
+def _for_the_same_error(writer: Writer, fix: Fix) -> list[Fix]:
+    """Look only among what the caller may see, so that a hidden fix is not betrayed."""
+    view = writer.view(Scope(namespace=fix.namespace, project=fix.project, own=True))
+    return [f for f in view.fixes_for(fingerprint(fix.error)) if f.project in (None, fix.project)]
 
 
 def _failed(other: Fix, attempt: Fix) -> bool:
@@ -86,13 +86,14 @@ def _steps(fix: Fix) -> list[str]:
     return _EDIT_SIZE.sub("(", fix.attempt).split("\n")
 
 
-def _crowded_out(call: Call, rivals: list[Fix]) -> list[Fix]:
+def _crowded_out(writer: Writer, same_error: list[Fix]) -> list[Fix]:
     """The least useful one, if there is no room. A writer's own go before those of others."""
 
     def worth(fix: Fix) -> tuple[bool, bool, bool, float]:
-        others = fix.writer != call.caller.name
+        others = fix.writer != writer.call.caller.name
         return fix.writer == PERSON.name, fix.outcome == "worked", others, fix.tried_at
 
-    fixes = call.core.library.index.links.fixes
-    full = rivals if len(rivals) >= MAX_FOR_AN_ERROR else list(fixes) * (len(fixes) >= MAX_FIXES)
-    return [min(full, key=worth)] if full else []
+    if len(same_error) >= MAX_FOR_AN_ERROR:
+        return [min(same_error, key=worth)]
+    fixes = writer.unfiltered().links.fixes
+    return [min(fixes, key=worth)] if len(fixes) >= MAX_FIXES else []

@@ -3,18 +3,16 @@
 import re
 from difflib import SequenceMatcher
 from functools import lru_cache
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
+from yantrik.contracts.memory.records import ShownFix
 from yantrik.hooks.gist import names_nothing, place_in
-from yantrik.memory.access.gate import View
-from yantrik.memory.core import Call
-from yantrik.memory.model.records import Fix, FixOutcome
+from yantrik.memory.access.call import Call
+from yantrik.memory.access.view import View
+from yantrik.memory.model.records import Fix
 from yantrik.memory.text.commands import job
 from yantrik.memory.text.fingerprints import fingerprint, names_the_same_files, of_line
 from yantrik.memory.text.terms import terms
-from yantrik.surface.wire import Json
-
-OUTCOMES: tuple[FixOutcome, ...] = get_args(FixOutcome)
 
 _SHARE = 0.6
 _NAME = re.compile(r"(?<!\w)'([^'#]+)'")
@@ -36,7 +34,7 @@ class Found(NamedTuple):
 def find(view: View, error: str, *, search: bool = True) -> list[Found]:
     """`error` is a gist. The closest come first, and then the most often confirmed."""
     wanted = fingerprint(error)
-    alike = view.fixes(view.index.links.fixes.under(wanted))
+    alike = view.fixes_for(wanted)
     same = [
         Found(fix, "same")
         for fix in alike
@@ -62,16 +60,30 @@ def is_another_bug(error: str, command: str, fix: Fix) -> bool:
     return bool(command and fix.command) and job(command) != job(fix.command or "")
 
 
-def shown(call: Call, fix: Fix) -> Json:
-    """What did not work has no `fix`, so that no client can take it for advice."""
-    call.opened[fix.id] = fix.attempt.partition("\n")[0]  # answers join steps in several ways
-    names = "id", "error", "command", "attempts", "successes", "failures"
-    return {
-        "tried" if fix.outcome == "did_not_work" else "fix": fix.attempt,
-        **{name: vars(fix)[name] for name in (*names, "project", "namespace", "writer")},
-        "commit": fix.committed if fix.outcome == "worked" else None,
-        "at": call.iso(fix.tried_at),
-    }
+def is_foreign(fix: Fix, project: str | None) -> bool:
+    return project is not None and fix.project not in (None, project)
+
+
+def shown(call: Call, found: Found, project: str | None) -> ShownFix:
+    fix = found.fix
+    call.opened[fix.id] = fix.attempt.partition("\n")[0]  # answers join the steps in several ways
+    result = ShownFix(
+        id=fix.id,
+        error=fix.error,
+        command=fix.command,
+        attempts=fix.attempts,
+        successes=fix.successes,
+        failures=fix.failures,
+        project=fix.project,
+        namespace=fix.namespace,
+        writer=fix.writer,
+        commit=fix.committed if fix.outcome == "worked" else None,
+        at=call.iso(fix.tried_at),
+        match=found.match,
+        other_project=is_foreign(fix, project),
+    )
+    result["tried" if fix.outcome == "did_not_work" else "fix"] = fix.attempt
+    return result
 
 
 def _resembles(wanted: str, fix: Fix) -> bool:

@@ -1,6 +1,5 @@
-"""Forgetting: plan.py decides what goes, and applying.py takes it out of the live store."""
+"""Forgetting: taking records out of every read, and leaving a tombstone.
 
-from yantrik.memory.forget.forgetter import finish_interrupted, forget, forget_one_fix
-from yantrik.memory.forget.live import may_forget, plan_removal
-
-__all__ = ["finish_interrupted", "forget", "forget_one_fix", "may_forget", "plan_removal"]
+selection.py turns a caller's request into a plan, which plan.py works out. preview.py shows a plan,
+and forgetter.py carries one out. The bytes stay in the files until ../purge/ has run.
+"""

@@ -1,109 +1,189 @@
-"""Carrying out a plan in the live store. All of this needs the writing lock."""
+"""Making a plan for the live store, and carrying it out."""
 
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from yantrik.errors import YantrikError
 from yantrik.memory.access.audit import events_of
+from yantrik.memory.access.call import Call
+from yantrik.memory.access.gate import Gate, Writer
 from yantrik.memory.access.hashes import Subject, Tombstone
-from yantrik.memory.core import Call
-from yantrik.memory.forget import activity
-from yantrik.memory.forget.job_notes import note_of_removal
-from yantrik.memory.forget.live import plan_forgetting, plan_removal
-from yantrik.memory.forget.plan import Plan
-from yantrik.memory.model.records import Activity, Conflict, Consolidation, Fix, Proposal, Triple
+from yantrik.memory.access.tombstones import Tombstones
+from yantrik.memory.access.view import UnfilteredView, View
+from yantrik.memory.access.visibility import TO_CHANGE, may_change
+from yantrik.memory.forget import job_notes
+from yantrik.memory.forget import plan as plans
+from yantrik.memory.forget.matcher import Worded
+from yantrik.memory.forget.plan import Plan, Records, Request
+from yantrik.memory.forget.suspects import suspects
+from yantrik.memory.model.lineage import Lineage
+from yantrik.memory.model.records import (
+    Activity,
+    Conflict,
+    Consolidation,
+    Fix,
+    Proposal,
+    Record,
+    Triple,
+)
 from yantrik.memory.storage import working_memory
+from yantrik.memory.storage.activity_log import ActivityLog
 from yantrik.memory.storage.store.errors import StoreError
+from yantrik.memory.storage.working_memory import Gaps, WorkingMemory
 from yantrik.purge.jobs import Note
+from yantrik.purge.queue import JobQueue
 
 
-def forget(call: Call, subject: Subject, triples: list[Triple]) -> None:
-    """Forget triples, whose memories stay."""
-    carry_out(call, subject, plan_forgetting(call, dict.fromkeys(triples, "chosen")))
+@dataclass(frozen=True)
+class Forgetter:
+    gate: Gate
+    tombstones: Tombstones
+    jobs: JobQueue
+    activity: ActivityLog
+    working: WorkingMemory
+    gaps: Gaps
+
+    def plan(
+        self,
+        view: View,
+        chosen: Mapping[Record, str],
+        *,
+        whole: Collection[str] = (),
+        keep: Collection[str] = (),
+        topic: str = "",
+    ) -> Plan:
+        """Plan a new act of forgetting by the view's caller. `Request` explains the arguments.
+
+        The plan covers records that a mind cannot see, so show it only through preview.py.
+        """
+        request = Request(
+            chosen=chosen,
+            whole=whole,
+            keeps=keep.__contains__,
+            may_forget=partial(_is_in_reach, view.under(TO_CHANGE)),
+            topic=topic,
+            is_new=True,
+        )
+        with self.gate.read_unfiltered() as everything:
+            return plans.make(self._records(everything, [item.id for item in chosen]), request)
+
+    def plan_removal(self, writer: Writer, items: Iterable[Record]) -> Plan:
+        """Plan to remove just these records, with the links that rest on them."""
+        request = Request(chosen=dict.fromkeys(items, "chosen"), keeps=lambda _: True)
+        return plans.make(self._records(writer.unfiltered()), request)
+
+    def carry_out(
+        self,
+        writer: Writer,
+        subject: Subject,
+        plan: Plan,
+        topic: str = "",
+        *,
+        in_notes: bool = False,
+    ) -> None:
+        """Remove what the plan names, and leave a tombstone that keeps its texts out."""
+        triples = [link for link in plan.links if isinstance(link, Triple)]
+        made = self.tombstones.make(writer.call.caller.name, subject, [*plan.said, *triples], topic)
+        # A merge of A and B goes when A is forgotten, but B stays. Its sentences must not block B.
+        wholes = {*made.wholes, *(self.tombstones.hasher.whole(merge.text) for merge in plan.mixed)}
+        staying = (*plan.holders, *plan.vouched)
+        spared = plan.left | {
+            i.id for i in staying if not isinstance(i, Activity | working_memory.Item)
+        }
+        note = Note(said=[memory.text for memory in plan.said], in_notes=in_notes)
+        note.topics = {made.id: topic} if topic else {}
+        self._remove(
+            writer, plan, replace(made, wholes=sorted(wholes), spared=sorted(spared)), note
+        )
+
+    def forget_fix(self, writer: Writer, fix: Fix) -> None:
+        """The tombstone keeps out this attempt against this error, but neither of them alone."""
+        made = self.tombstones.make(writer.call.caller.name, "fix", [])
+        wholes = [self.tombstones.hasher.whole(fix.text)]
+        self._remove(writer, Plan(links=[fix]), replace(made, wholes=wholes), Note())
+
+    def discard(self, writer: Writer, plan: Plan) -> None:
+        """Remove with a tombstone that holds only ids: it stops a restore, and no writer."""
+        self._remove(
+            writer, plan, self.tombstones.make(writer.call.caller.name, "memory", []), Note()
+        )
+
+    def forget_activity(self, writer: Writer, events: Sequence[Activity]) -> None:
+        if events:
+            with self.jobs.adding(job_notes.of_activity(events)):
+                self.activity.change(gone=events)
+            writer.record((None, f"{len(events)} of the activity forgotten"))
+
+    def finish_interrupted(self, call: Call) -> None:
+        """Remove what has a tombstone and is still there: a kill or damage undid its removal."""
+        with self.gate.write(call) as writer:
+            ids = self.tombstones.marks.ids
+            self.forget_activity(writer, [e for e in self.activity.stored() if e.id in ids])
+            if found := writer.unfiltered().records(list(ids)):
+                change = self.plan_removal(writer, found).change()
+                self.jobs.add(job_notes.of_removal(change.removed))
+                writer.commit_unaudited(change)
+                writer.record(*events_of(change))
+
+    def _records(self, view: UnfilteredView, going: Sequence[str] = ()) -> Records:
+        """`going` names memories that need no search, since they go anyway."""
+        others = view.mask.copy()
+        others[list(view.rows_of(going).values())] = False
+        return Records(
+            lineage=Lineage(cache(view.get), view.links.derivations),
+            links=view.links,
+            suspects=partial(suspects, view, others),
+            traces=[*self.activity.stored(), *self.working.all(), *self.gaps.all()],
+        )
+
+    def _remove(self, writer: Writer, plan: Plan, tombstone: Tombstone, sought: Note) -> None:
+        """Write the purge job, the tombstone and the change, in that order.
+
+        On a full disk it raises with nothing changed. After a kill, the tombstone finishes it.
+        """
+        change, events = plan.change(), [t for t in plan.traces if isinstance(t, Activity)]
+        ids = [item.id for item in (*change.removed, *events) if _is_kept_out(item)]
+        origin, counter = writer.next_stamp
+        tombstone = replace(tombstone, ids=ids, origin=origin, counter=counter)
+        note = job_notes.of_removal(change.removed)
+        note.absorb(job_notes.of_activity(events))
+        note.absorb(sought)
+        if events:
+            self.activity.change()  # a trial run, which fails now if there is no room for the file
+        fatal = None
+        with self.jobs.adding(note), self.tombstones.adding(tombstone):
+            try:
+                writer.commit_unaudited(change)
+            except StoreError as error:
+                if not error.fatal:
+                    raise
+                fatal = error  # the commit may have reached the disk, so the tombstone must stay
+        if fatal:
+            raise fatal
+        self._remove_traces(plan, events)
+        audited = list(events_of(change))
+        if note.topics:
+            audited.append((tombstone.id, "topic forgotten"))
+        if events:
+            audited.append((None, f"{len(events)} of the activity forgotten"))
+        with suppress(YantrikError):  # it is done, and the service's health tells of the audit log
+            writer.record(*audited)
+
+    def _remove_traces(self, plan: Plan, events: list[Activity]) -> None:
+        for recent in (self.working, self.gaps):
+            recent.drop(set(plan.traces).__contains__)
+        if events:
+            with suppress(YantrikError):  # the disk has filled just now; the purge tries again
+                self.activity.change(gone=events)
 
 
-def carry_out(
-    call: Call, subject: Subject, plan: Plan, topic: str = "", *, in_notes: bool = False
-) -> None:
-    """Take out what the plan names, and leave a tombstone for its texts."""
-    tombstones = call.core.tombstones
-    triples = [link for link in plan.links if isinstance(link, Triple)]
-    stone = tombstones.carve(call.caller.name, subject, [*plan.said, *triples], topic)
-    # A mixed merge is stopped only whole, or its sentences would stop the side that stays.
-    wholes = {*stone.wholes, *(tombstones.hasher.whole(merge.text) for merge in plan.mixed)}
-    staying = (*plan.holders, *plan.vouched)
-    spared = plan.left | {
-        i.id for i in staying if not isinstance(i, Activity | working_memory.Item)
-    }
-    note = Note(said=[memory.text for memory in plan.said], in_notes=in_notes)
-    note.topics = {stone.id: topic} if topic else {}
-    _remove(call, plan, replace(stone, wholes=sorted(wholes), spared=sorted(spared)), note)
-
-
-def forget_one_fix(call: Call, fix: Fix) -> None:
-    """Only this attempt against this error is kept out, not its parts."""
-    tombstones = call.core.tombstones
-    stone = tombstones.carve(call.caller.name, "fix", [])
-    _remove(call, Plan(links=[fix]), replace(stone, wholes=[tombstones.hasher.whole(fix.text)]))
-
-
-def discard(call: Call, plan: Plan) -> None:
-    """The tombstone holds only ids: it stops a restore, and no writer."""
-    _remove(call, plan, call.core.tombstones.carve(call.caller.name, "memory", []))
-
-
-def finish_interrupted(call: Call) -> None:
-    """Remove what has a tombstone and is still there: a kill or damage undid its removal."""
-    core = call.core
-    with core.library.writing:
-        ids = core.tombstones.marks.ids
-        activity.remove(call, [event for event in core.activity.stored() if event.id in ids])
-        if found := core.library.index.records(list(ids)):
-            change = plan_removal(core, found).change()
-            core.erasures.add(note_of_removal(change.removed))
-            core.library.commit(change)
-            call.record(*events_of(change))
-
-
-def _remove(call: Call, plan: Plan, stone: Tombstone, sought: Note | None = None) -> None:
-    """On a full disk it raises with nothing changed. After a kill, the tombstone finishes it."""
-    core, change = call.core, plan.change()
-    events = [trace for trace in plan.traces if isinstance(trace, Activity)]
-    stone = replace(
-        stone, ids=[item.id for item in (*change.removed, *events) if _is_kept_out(item)]
-    )
-    note = note_of_removal(change.removed)
-    note.absorb(activity.note_of(events))
-    note.absorb(sought or Note())
-    if events:
-        core.activity.change()  # the same again: it fails now if there is no room for the new file
-    fatal = None
-    with core.erasures.adding(note), core.tombstones.burying(stone):
-        try:
-            core.library.commit(change)
-        except StoreError as error:
-            if not error.fatal:
-                raise
-            fatal = error  # the commit may have reached the disk, so the tombstone must stay
-    if fatal:
-        raise fatal
-    _tidy_up(call, plan, events)
-    audited = [*events_of(change), *[(stone.id, "topic forgotten")] * bool(note.topics)]
-    with suppress(YantrikError):  # it is done, and the service's health tells of the audit log
-        call.record(*audited, *activity.audited(events))
-
-
-def _tidy_up(call: Call, plan: Plan, events: list[Activity]) -> None:
-    core, recent = call.core, set(plan.traces)
-    for store in (core.working, core.gaps):
-        store.drop(recent.__contains__)
-    catalog = core.library.index.catalog
-    # They may conflict with what was written while they were superseded.
-    back = catalog.positions([memory.id for memory in plan.returns])
-    core.unchecked |= {memory_id: int(catalog["seq"][row]) for memory_id, row in back.items()}
-    if events:
-        with suppress(YantrikError):  # the disk has filled just now; the purge tries again
-            core.activity.change(gone=events)
+def _is_in_reach(view: View, item: Worded) -> bool:
+    caller = view.call.caller
+    if caller.is_person or not may_change(caller, item):
+        return caller.is_person
+    return isinstance(item, Proposal) or view.admits(item.namespace, None, 0)
 
 
 def _is_kept_out(item: object) -> bool:

@@ -1,16 +1,17 @@
-"""The memory's purge jobs: what goes into one."""
+"""Notes for the purge: what was taken out of the store, and so must be sought in its bytes."""
 
+import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from yantrik.memory.model.fields import Record, texts_of
-from yantrik.memory.model.records import Fix, Memory, Proposal, Triple
+from yantrik.memory.model.records import Activity, Fix, Memory, Proposal, Record, Triple
+from yantrik.memory.model.user_text import sayings, texts_of
 from yantrik.purge.jobs import Note
 
 _PLURALS = {Memory: "memories", Fix: "fixes"}
 
 
-def note_of_removal(items: Iterable[Record]) -> Note:
+def of_removal(items: Iterable[Record]) -> Note:
     note, counts = Note(), Counter[str]()
     for item in items:
         note.ids.append(item.id)
@@ -27,9 +28,20 @@ def note_of_removal(items: Iterable[Record]) -> Note:
     return note
 
 
-def note_of_redaction(pairs: Iterable[tuple[Record, Record]]) -> Note:
-    """The old texts are searched for. What the new ones still hold is no hit."""
+def of_redaction(pairs: Iterable[tuple[Record, Record]]) -> Note:
+    """Each pair is a record before and after. Only the texts that changed are sought."""
     note = Note()
     for old, new in pairs:
         note.absorb(Note({"redacted": 1}, texts=sorted({*texts_of(old)} - {*texts_of(new)})))
     return note
+
+
+def of_activity(events: Sequence[Activity]) -> Note:
+    texts = (text for event in events for text in sayings(event))
+    return Note({"activity": len(events)} if events else {}, texts=json_spellings(texts))
+
+
+def json_spellings(texts: Iterable[str]) -> list[str]:
+    """Return each text as it is, and as the activity's file and a spool hold it."""
+    escaped = ((t, json.dumps(t)[1:-1], json.dumps(t, ensure_ascii=False)[1:-1]) for t in texts)
+    return sorted({spelling for spellings in escaped for spelling in spellings})

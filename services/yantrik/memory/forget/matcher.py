@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Collection, Iterable
 
 from yantrik.memory.access.hashes import Hasher, How, Marks, Tombstone
-from yantrik.memory.model.fields import sayings
 from yantrik.memory.model.records import Activity, Fix, Memory, Proposal, Triple
+from yantrik.memory.model.user_text import sayings
 from yantrik.memory.storage import working_memory
 from yantrik.memory.text import grammar_words, wording
 from yantrik.memory.text.terms import fold, terms
@@ -34,15 +34,15 @@ class Search:
         self.parts = {part for text in self.texts for part in (text, *wording.sentences(text))}
         self.codes = {code for part in self.parts for code in _codes(part)}
         self._codes = Needles(self.codes)
-        stones = [_stone(topic=hasher.topic(topic)) for topic in topics]
-        stones.append(
-            _stone(
+        tombstones = [_tombstone(topic=hasher.topic(topic)) for topic in topics]
+        tombstones.append(
+            _tombstone(
                 wholes=set(map(hasher.whole, self.parts)),
                 phrases={phrase for text in self.texts for phrase in hasher.phrases(text)},
                 gists={gist for text in self.texts if rewordings for gist in hasher.gists(text)},
             )
         )
-        self._marks = Marks(_KEY, stones)
+        self._marks = Marks(_KEY, tombstones)
         cues = [_cues(text) for text in (*self.parts, *topics)]
         self._cues = Needles(cue for some in cues for cue in some)
         self._least_cues = min([2, *map(len, cues)])  # even a rewording keeps that many
@@ -91,7 +91,7 @@ class Search:
         )
 
 
-def _stone(
+def _tombstone(
     wholes: Iterable[str] = (),
     phrases: Iterable[str] = (),
     gists: Iterable[str] = (),

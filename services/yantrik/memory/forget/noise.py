@@ -2,43 +2,54 @@
 
 import numpy as np
 
-from yantrik.memory.access.gate import View
-from yantrik.memory.activity.recorder import PROMPT_IMPORTANCE
-from yantrik.memory.core import Call
-from yantrik.memory.forget.forgetter import discard
-from yantrik.memory.forget.live import plan_removal
+from yantrik.memory.access.gate import Writer
+from yantrik.memory.access.view import View
+from yantrik.memory.forget.forgetter import Forgetter
 from yantrik.memory.model.arrays import Mask, Positions
-from yantrik.memory.model.records import DAY, KINDS, PROMPT_SOURCE, SUMMARY_SOURCE, Memory, now
-from yantrik.memory.storage.index.catalog import Catalog
+from yantrik.memory.model.records import (
+    DAY,
+    KINDS,
+    PROMPT_IMPORTANCE,
+    PROMPT_SOURCE,
+    SUMMARY_SOURCE,
+    now,
+)
 
 
 def find(view: View, days: int) -> Positions:
-    """Oldest first."""
-    catalog, cutoff = view.index.catalog, now() - days * DAY
-    mask = view.mask & _captured(catalog) & np.isnan(catalog["confirmed_at"])
+    """Return the rows of the noise, oldest first."""
+    cutoff = now() - days * DAY
+    mask = _captured(view) & view.where("confirmed_at", np.isnan)
     for touch in ("at", "restated_at", "used_at"):
-        mask &= ~(catalog[touch] > cutoff)  # which holds for NaN, too
-    # One that replaced another was chosen by somebody, and now stands for both.
-    successors = catalog.tally("superseded_by", catalog["present"] & ~catalog["current"])
-    mask[list(catalog.positions(list(successors)).values())] = False
-    rows = np.flatnonzero(mask)
-    return rows[np.argsort(catalog["at"][rows], kind="stable")]
+        mask &= ~view.where(touch, lambda moments: moments > cutoff)
+    # A memory that replaced another was chosen by somebody, and now stands for both.
+    rows = np.array(
+        [r for r in view.rows(mask).tolist() if not view.lineage.has_predecessors(view.id_at(r))],
+        np.intp,
+    )
+    return rows[np.argsort(view.values("at", rows), kind="stable")]
 
 
-def drop(call: Call, captures: list[Memory]) -> None:
-    """Needs the writing lock. Their words may be remembered again."""
-    plan = plan_removal(call.core, captures)
-    said = {(memory.writer, memory.text) for memory in captures}
-    prompts = (event for event in call.core.activity.stored() if event.kind == "prompt")
-    plan.traces += [event for event in prompts if (event.writer, event.text) in said]
-    discard(call, plan)
+def remove(forgetter: Forgetter, writer: Writer, ids: set[str], days: int) -> int:
+    """Remove those of these memories that are still noise. Their words may be remembered again."""
+    view = writer.view()
+    captures = [view.memory(row) for row in find(view, days).tolist() if view.id_at(row) in ids]
+    if captures:
+        plan = forgetter.plan_removal(writer, captures)
+        said = {(memory.writer, memory.text) for memory in captures}
+        prompts = (event for event in forgetter.activity.stored() if event.kind == "prompt")
+        plan.traces += [event for event in prompts if (event.writer, event.text) in said]
+        forgetter.discard(writer, plan)
+    return len(captures)
 
 
-def _captured(catalog: Catalog) -> Mask:
-    """Saying one again on purpose ends its being provisional, and raising it spares it too."""
-    importance = catalog["importance"]
-    prompts = catalog.having("source", PROMPT_SOURCE) & (importance <= PROMPT_IMPORTANCE)
-    facts = catalog.having("source", SUMMARY_SOURCE) & (importance <= KINDS["note"].importance)
-    edits = catalog.having("kind", "file_edit") & (importance <= KINDS["file_edit"].importance)
-    captured: Mask = ((prompts | facts) & catalog["provisional"]) | edits
-    return captured
+def _captured(view: View) -> Mask:
+    """A capture that was said again on purpose, or made more important, no longer counts."""
+
+    def unraised(column: str, label: str, usual: float) -> Mask:
+        return view.having(column, label) & view.where("importance", lambda value: value <= usual)
+
+    prompts = unraised("source", PROMPT_SOURCE, PROMPT_IMPORTANCE)
+    facts = unraised("source", SUMMARY_SOURCE, KINDS["note"].importance)
+    edits = unraised("kind", "file_edit", KINDS["file_edit"].importance)
+    return ((prompts | facts) & view.where("provisional", lambda flags: flags)) | edits

@@ -5,24 +5,14 @@ recovery all use it, and differ only in the records and the request that they gi
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from yantrik.memory.access import revisions
 from yantrik.memory.access.hashes import SWEEPING, How
-from yantrik.memory.consolidation import merges
-from yantrik.memory.consolidation.pairs import step_id
 from yantrik.memory.forget.matcher import Search, Worded
+from yantrik.memory.model.change import Change
+from yantrik.memory.model.lineage import Lineage
 from yantrik.memory.model.links import Links
-from yantrik.memory.model.records import (
-    MERGE_SOURCE,
-    Activity,
-    Change,
-    Consolidation,
-    Fix,
-    Link,
-    Memory,
-    Triple,
-)
+from yantrik.memory.model.records import Activity, Fix, Link, Memory, Record, Triple, Why
 from yantrik.memory.storage import working_memory
 from yantrik.memory.text import wording
 from yantrik.memory.text.duplicates import are_duplicates
@@ -30,6 +20,7 @@ from yantrik.memory.text.terms import normalise
 
 Trace = Activity | working_memory.Item
 
+_WEIGHTIEST_FIRST: tuple[Why, ...] = ("conflict", "consolidation", "merge", "correction")
 _VERBATIM = SWEEPING - {How.REWORDED}  # a fix or a confirmed merge goes only for the very words
 
 
@@ -37,8 +28,7 @@ _VERBATIM = SWEEPING - {How.REWORDED}  # a fix or a confirmed merge goes only fo
 class Records:
     """One store, as the plan reads it."""
 
-    get: Callable[[str], Memory | None]
-    replaced_by: Callable[[str], Sequence[Memory]]  # the memories that this id superseded
+    lineage: Lineage
     links: Links
     suspects: Callable[[Search], Iterable[Memory]] = lambda _: ()  # those that may repeat a text
     traces: Sequence[Trace] = ()
@@ -46,7 +36,7 @@ class Records:
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    chosen: Mapping[Memory | Link, str]  # each with the reason
+    chosen: Mapping[Record, str]  # each with the reason
     whole: Collection[str] = ()  # the ids of those that also take their later corrections
     keeps: Callable[[str], bool] = lambda _: False  # by id; it does not overrule `chosen`
     may_forget: Callable[[Worded], bool] = lambda _: True
@@ -61,8 +51,9 @@ class Plan:
     links: list[Link] = field(default_factory=list)
     traces: list[Trace] = field(default_factory=list)
     returns: list[Memory] = field(default_factory=list)  # current again, as their successor goes
-    rewired: list[Memory] = field(default_factory=list)  # they now point past what goes
-    verdicts: list[Consolidation] = field(default_factory=list)  # they keep rewired losers apart
+    rewired: list[tuple[Memory, str, Why]] = field(
+        default_factory=list
+    )  # with their new successors
     mixed: set[Memory] = field(default_factory=set)  # merges that go although a side stays
     holders: dict[Worded, set[How]] = field(default_factory=dict)  # they stay, and repeat a text
     vouched: list[Memory] = field(default_factory=list)  # merges that stay although a side goes
@@ -76,11 +67,12 @@ class Plan:
         return [memory for memory in self.memories if memory not in self.mixed]
 
     def change(self) -> Change:
-        return Change(
-            removed=[*self.memories, *self.links],
-            updated=[*map(revisions.reinstate, self.returns), *self.rewired],
-            saved=list(self.verdicts),
-        )
+        change = Change(removed=[*self.memories, *self.links])
+        for memory in self.returns:
+            change.reinstate(memory)
+        for memory, successor_id, why in self.rewired:
+            change.supersede(memory, successor_id, why)
+        return change
 
 
 def make(records: Records, request: Request) -> Plan:
@@ -100,6 +92,7 @@ class _Planner:
     def __init__(self, records: Records, request: Request) -> None:
         self.plan = Plan()
         self._records, self._request, self._links = records, request, records.links
+        self._lineage = records.lineage
         self._by_text: dict[str, list[str]] = {}
 
     def take_chosen(self) -> None:
@@ -112,7 +105,7 @@ class _Planner:
         """Equal texts wherever they are filed, and guesses that repeat the text."""
         self._search_for(self.plan.memories)
         for memory in filter(self._can_take, self._records.suspects(self.plan.search)):
-            is_merge = memory.source == MERGE_SOURCE
+            is_merge = self._lineage.is_merge(memory)
             if self._is_copy(memory.text):
                 self.plan.memories[memory] = "copy"
                 if not is_merge:  # its sides have said other things too
@@ -122,7 +115,7 @@ class _Planner:
 
     def take_merges(self) -> None:
         """A merge says what its side said. One that somebody vouched for may say it no longer."""
-        for merge in merges.made_from(list(self.plan.memories), self._records.get, self._links):
+        for merge in self._lineage.merges_of(self.plan.memories):
             if self._request.keeps(merge.id):
                 continue
             unvouched = merge.provisional or not self._request.is_new
@@ -135,7 +128,7 @@ class _Planner:
         """What a forgotten memory superseded points to the next that stays, or is current again."""
         plan, gone = self.plan, {memory.id: memory for memory in self.plan.memories}
         for memory in gone.values():
-            staying = [m for m in self._records.replaced_by(memory.id) if m.id not in gone]
+            staying = [m for m in self._lineage.predecessors(memory.id) if m.id not in gone]
             plan.left.update(filter(None, (memory.superseded_by, *(m.id for m in staying))))
             for before in staying:
                 self._reconnect(before, gone)
@@ -183,26 +176,30 @@ class _Planner:
                     self.plan.refused.append(other)
 
     def _revisions_beside(self, memory: Memory) -> list[Memory]:
-        records, links = self._records, self._links
-        earlier = records.replaced_by(memory.id) if self._request.is_new else ()
-        found = [other for other in earlier if not revisions.outvoted(links, other)]
-        later = records.get(memory.superseded_by) if memory.superseded_by else None
-        apart = revisions.outvoted(links, memory) or revisions.was_merged(links, memory, later)
-        return [*found, later] if later and not apart else found
+        """Return the memory's correction, and what it corrected or was merged from."""
+        lineage = self._lineage
+        earlier = lineage.predecessors(memory.id) if self._request.is_new else ()
+        found = [other for other in earlier if not lineage.lost(other)]
+        later = lineage.successor(memory) if lineage.why(memory) == "correction" else None
+        return [*found, later] if later else found
 
-    def _reconnect(self, before: Memory, gone: Mapping[str, Memory]) -> None:
-        link, lost = before, revisions.outvoted(self._links, before)
-        while link.superseded_by and link.superseded_by in gone:
-            link = gone[link.superseded_by]
-            if link.source == MERGE_SOURCE and not lost:
-                self.plan.mixed.add(link)
-            lost = lost or revisions.outvoted(self._links, link)
-        if (after := link.superseded_by) is None:
-            self.plan.returns.append(before)
-            return
-        self.plan.rewired.append(replace(before, superseded_by=after))
-        if lost:  # its verdict goes, and without one it would pass for a revision of the winner
-            self.plan.verdicts.append(_verdict(before, after))
+    def _reconnect(self, staying: Memory, gone: Mapping[str, Memory]) -> None:
+        """Follow a memory's successors past those that go.
+
+        If A lost a conflict to B, and B was corrected to C, then without B, A has lost to C.
+        """
+        path = [staying]
+        while (successor := gone.get(path[-1].superseded_by or "")) is not None:
+            if self._lineage.is_merge(successor) and not any(map(self._lineage.lost, path)):
+                self.plan.mixed.add(successor)
+            path.append(successor)
+        if (after := path[-1].superseded_by) is None:
+            self.plan.returns.append(staying)
+        else:
+            reasons = set(map(self._lineage.why, path))
+            self.plan.rewired.append(
+                (staying, after, next(w for w in _WEIGHTIEST_FIRST if w in reasons))
+            )
 
     def _search_for(self, items: Iterable[Memory | Triple]) -> None:
         items, topic = list(items), self._request.topic
@@ -223,15 +220,3 @@ class _Planner:
     def _can_take(self, item: Worded) -> bool:
         stays = item in self.plan.memories or self._request.keeps(item.id)
         return not stays and self._request.may_forget(item)
-
-
-def _verdict(loser: Memory, winner: str) -> Consolidation:
-    return Consolidation(
-        id=step_id(loser.id, winner),
-        a=loser.id,
-        b=winner,
-        verdict="update",
-        outcome="applied",
-        successor=winner,
-        recorded_at=loser.superseded_at or loser.recorded_at,
-    )

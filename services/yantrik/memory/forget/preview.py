@@ -2,25 +2,22 @@
 
 from collections.abc import Iterable
 
+from yantrik.contracts.common import Stay
+from yantrik.contracts.memory.forget import Forgetting, OtherRecord, PlanRow
 from yantrik.errors import YantrikError
-from yantrik.memory.access import machine_notes, presentation
-from yantrik.memory.access.gate import TO_CHANGE, WITH_REVISIONS
+from yantrik.memory.access import presentation
 from yantrik.memory.access.hashes import How
-from yantrik.memory.core import Call, Core
+from yantrik.memory.access.view import View
+from yantrik.memory.access.visibility import TO_CHANGE, WITH_REVISIONS
 from yantrik.memory.forget.matcher import Search, Worded
 from yantrik.memory.forget.plan import Plan
 from yantrik.memory.model.records import Activity, Fix, Memory, Proposal, Triple, derived_id
 from yantrik.memory.storage import working_memory
-from yantrik.surface.wire import Json
+from yantrik.memory.storage.person_files import PersonFiles
 
-_IN_DAMAGED = (
-    "A damaged store that was set aside may hold this too. To erase it: "
-    "yantrik doctor --erase-damaged"
-)
-_VOUCHED = (
-    "was merged from this and has since been confirmed or corrected, and may still tell of it"
-)
-_KINDS = {
+VOUCHED = "was merged from this and has since been confirmed or corrected, and may still tell of it"
+# Each sort of record's name, and how the person can remove one.
+_SORTS = {
     Memory: ("memory", "yantrik forget {id}"),
     Triple: (
         "triple",
@@ -33,95 +30,88 @@ _KINDS = {
 }
 
 
-def ids(call: Call, plan: Plan) -> list[str]:
-    """Of the memories that go. A mind is not told of a hidden merge that goes with its side."""
-    seen = call.view(TO_CHANGE).seen([memory.id for memory in plan.memories])
-    return [memory.id for memory in plan.memories if memory.id in seen]
+class Preview:
+    """A mind is not told of hidden records, whether they go or stay."""
+
+    def __init__(self, view: View, plan: Plan) -> None:
+        self._view, self._plan = view.under(WITH_REVISIONS), plan
+        own = view.under(TO_CHANGE)
+        seen = own.rows_of([memory.id for memory in plan.memories])
+        self._going = {memory: why for memory, why in plan.memories.items() if memory.id in seen}
+        self._triples = own.triples(link for link in plan.links if isinstance(link, Triple))
+        self.ids = [memory.id for memory in self._going]
+
+    @property
+    def fingerprint(self) -> str:
+        return derived_id(*sorted([*self.ids, *(triple.id for triple in self._triples)]))
+
+    def summary(self, limit: int) -> Forgetting:
+        """Count what goes and list what stays. It holds none of the texts that go."""
+        plan, caller = self._plan, self._view.call.caller
+        why: dict[Worded, str] = {item: reason(hows) for item, hows in plan.holders.items()}
+        why |= {merge: VOUCHED for merge in plan.vouched if merge.superseded_by is None}
+        seen = self._view.rows_of([m.id for m in (*why, *plan.returns) if isinstance(m, Memory)])
+        stays = [item for item in why if caller.is_person or item.id in seen]
+        back = [memory for memory in plan.returns if memory.id in seen]
+        return {
+            "confirmed": False,
+            "forgotten": 0,
+            "total": len(self.ids),
+            "copies": list(self._going.values()).count("copy"),
+            "triples": len(self._triples),
+            "fixes": sum(isinstance(link, Fix) for link in plan.links),
+            "activity": sum(isinstance(trace, Activity) for trace in plan.traces),
+            "returns": self.rows(dict.fromkeys(back[:limit], "current again")),
+            "stays": [{**stay(item, why[item]), "text": item.text} for item in stays[:limit]],
+            "stays_total": len(stays),
+            "elsewhere": [],
+            "warnings": [],
+        }
+
+    def add_texts(self, result: Forgetting, limit: int) -> None:
+        call, plan = self._view.call, self._plan
+        result["matches"] = self.rows(dict(list(self._going.items())[:limit]))
+        triples = self._view.triples(self._triples[:limit])
+        result["matching_triples"] = [presentation.triple(call, triple) for triple in triples]
+        others = [
+            OtherRecord(kind=_SORTS[type(item)][0], id=item.id, text=item.text or "")
+            for item in (*plan.links, *plan.traces)
+            if isinstance(item, Worded) and not isinstance(item, Triple)
+        ]
+        result["others"] = others[:limit] if call.caller.is_person else []
+
+    def rows(self, why: dict[Memory, str]) -> list[PlanRow]:
+        """A mind may forget what it wrote and may not recall, but is not shown its text."""
+        view = self._view
+        seen = view.rows_of([memory.id for memory in why])
+        return [
+            PlanRow(
+                id=memory.id,
+                text=view.memory(seen[memory.id]).text if memory.id in seen else None,
+                at=view.call.iso(memory.at),
+                why=because,
+                namespace=memory.namespace,
+                project=memory.project,
+                writer=memory.writer,
+            )
+            for memory, because in why.items()
+        ]
 
 
-def fingerprint(call: Call, plan: Plan) -> str:
-    return derived_id(*sorted([*ids(call, plan), *(triple.id for triple in _triples(call, plan))]))
-
-
-def counts(call: Call, plan: Plan) -> Json:
-    shown = set(ids(call, plan))
-    return {
-        "total": len(shown),
-        "copies": sum(why == "copy" and m.id in shown for m, why in plan.memories.items()),
-        "triples": len(_triples(call, plan)),
-        "fixes": sum(isinstance(link, Fix) for link in plan.links),
-        "activity": sum(isinstance(trace, Activity) for trace in plan.traces),
-    }
-
-
-def going(call: Call, plan: Plan, limit: int) -> Json:
-    shown = set(ids(call, plan)[:limit])
-    triples = call.view(WITH_REVISIONS).triples(_triples(call, plan)[:limit])
-    others = [i for i in (*plan.links, *plan.traces) if isinstance(i, Worded)]
-    others = [i for i in others if not isinstance(i, Triple) and call.caller.is_person]
-    return {
-        "matches": rows(call, {m: why for m, why in plan.memories.items() if m.id in shown}),
-        "matching_triples": [presentation.record(call, triple) for triple in triples],
-        "others": [named(item) | {"text": item.text or ""} for item in others[:limit]],
-    }
-
-
-def staying(call: Call, plan: Plan, limit: int) -> Json:
-    why: dict[Worded, str] = {item: reason(hows) for item, hows in plan.holders.items()}
-    why |= {merge: _VOUCHED for merge in plan.vouched if merge.superseded_by is None}
-    memories = [item.id for item in (*why, *plan.returns) if isinstance(item, Memory)]
-    seen = call.view(WITH_REVISIONS).seen(memories)
-    shown = [item for item in why if call.caller.is_person or item.id in seen]
-    back = [memory for memory in plan.returns if memory.id in seen]
-    return {
-        "returns": rows(call, dict.fromkeys(back[:limit], "current again")),
-        "stays": [holder(item, why[item]) | {"text": item.text} for item in shown[:limit]],
-        "stays_total": len(shown),
-    }
-
-
-def rows(call: Call, why: dict[Memory, str]) -> list[Json]:
-    """A mind may forget what it wrote and may not recall, but is not shown its text."""
-    seen = call.view(WITH_REVISIONS).seen([memory.id for memory in why])
-    if not call.caller.is_person:
-        call.opened.update((memory.id, memory.text) for memory in why if memory.id in seen)
-    return [
-        {"id": m.id, "text": m.text if m.id in seen else None, "at": call.iso(m.at), "why": because}
-        | {"namespace": m.namespace, "project": m.project, "writer": m.writer}
-        for m, because in why.items()
-    ]
-
-
-def warnings(call: Call, plan: Plan) -> list[str]:
-    """What stays outside the store, and merges that stay. Only for the person."""
-    if not call.caller.is_person:
-        return []
-    said = [_IN_DAMAGED] * bool(call.core.damage.files())
-    said += [
-        f"{machine_notes.NAME} {stay['why']}. Only you can edit it: {stay['id']}"
-        for stay in in_machine_notes(call.core, plan.search)
-    ]
-    merges = (merge.id[:8] for merge in plan.vouched if merge.superseded_by is None)
-    return said + [f"{merge} {_VOUCHED}. See: yantrik history {merge}" for merge in merges]
-
-
-def in_machine_notes(core: Core, search: Search) -> list[Json]:
-    path = core.person_config / machine_notes.NAME
-    stay = {"kind": "file", "id": str(path), "remove": "edit that file"}
+def in_machine_notes(files: PersonFiles, search: Search) -> list[Stay]:
     try:
-        text = machine_notes.read(core.person_config).text
+        if not search.in_document(files.machine_notes().text):
+            return []
+        why = "says this too, and agents read it"
     except YantrikError:  # which must not stand in the way of forgetting
-        return [stay | {"why": "cannot be read, and may say this too"}]
-    return [stay | {"why": "says this too, and agents read it"}] * bool(search.in_document(text))
+        why = "cannot be read, and may say this too"
+    return [Stay(kind="file", id=str(files.notes_path), why=why, remove="edit that file")]
 
 
-def named(item: Worded) -> Json:
-    return {"kind": _KINDS[type(item)][0], "id": item.id}
-
-
-def holder(item: Worded, why: str) -> Json:
-    """It has no text, so that a receipt can hold it."""
-    return named(item) | {"why": why, "remove": _KINDS[type(item)][1].format(id=item.id[:8])}
+def stay(item: Worded, why: str) -> Stay:
+    """Name a record without its text, so that a receipt can hold the result."""
+    kind, remove = _SORTS[type(item)]
+    return Stay(kind=kind, id=item.id, why=why, remove=remove.format(id=item.id[:8]))
 
 
 def reason(hows: Iterable[How]) -> str:
@@ -131,7 +121,3 @@ def reason(hows: Iterable[How]) -> str:
     if How.CODE in found:
         return "holds a code from the text"
     return "has the topic's words" if How.TOPIC in found else "says much the same"
-
-
-def _triples(call: Call, plan: Plan) -> list[Triple]:
-    return call.view(TO_CHANGE).triples(link for link in plan.links if isinstance(link, Triple))

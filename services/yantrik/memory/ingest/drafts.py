@@ -1,104 +1,77 @@
-"""The first steps of the way in: limits, redaction and defaults turn a request into a draft."""
+"""The first steps of a write: limits, redaction and defaults turn a request into a draft."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
+from yantrik.contracts.memory.records import Kind, Type
 from yantrik.dates import event_span
 from yantrik.hooks.private_marks import without_private
-from yantrik.host.projects import file_hash, project_of
-from yantrik.memory.api.arguments import NewMemory
-from yantrik.memory.core import Call, last_moment
-from yantrik.memory.model import metadata
+from yantrik.host.projects import file_hash
+from yantrik.memory.access.call import Call, last_moment
+from yantrik.memory.access.view import View
+from yantrik.memory.ingest.inputs import (
+    as_label,
+    as_project,
+    as_text,
+    namespace_for,
+    redact_exported,
+    redact_text,
+)
+from yantrik.memory.ingest.requests import NewMemory, NewTriple
+from yantrik.memory.model import metadata, user_text
 from yantrik.memory.model.records import (
     IMPORTED,
     KINDS,
     MAX_TEXT_BYTES,
-    Kind,
     Memory,
-    Type,
+    Triple,
     derived_id,
     highest,
     new_id,
     now,
 )
-from yantrik.policy.rights import DEFAULT_NAMESPACE, HOUSEHOLD
-from yantrik.redaction import redact, shapes, strip_controls
 from yantrik.redaction.echo import is_echo
 from yantrik.surface.wire import Denied, Refusal
 
 _HOW_TO = re.compile(r"(?i)how to\b|to \w[^,.:\n]{0,80}[,:] |steps?\b[^.\n]{0,60}:")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
+class Policy:
+    """How the pipeline treats a draft. Redaction and tombstones apply under every policy."""
+
+    filtered: bool = False  # chatter and machine output are kept out
+    is_history: bool = False  # it comes from a file, so it is nothing that was just said
+    is_record: bool = False  # it comes from an export, with its own id and revisions
+    has_class: bool = False  # its class was settled where it was exported
+
+
+NEW = Policy(filtered=True)
+VETTED = Policy()  # a correction, or a sample
+FROM_FILE = Policy(is_history=True)
+EXPORTED = Policy(is_history=True, is_record=True)
+EXPORTED_WITH_CLASS = Policy(is_history=True, is_record=True, has_class=True)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Draft:
     memory: Memory
-    redacted: tuple[str, ...] = ()  # the kinds of secret taken out
+    policy: Policy
+    forced: bool = False  # the person wants it past the blocklist and the filter
     supersedes: tuple[str, ...] = ()
-    force: bool = False  # past the blocklist and the filter
-    vetted: bool = False  # past the filter: a correction, or imported history
-    imported: bool = False
-    exported: bool = False  # a record of an export, with its own id and history
-    abridged: bool = False  # a part that was marked <private> is left out
-    classed: bool = False  # its class was settled where it was exported
+    redacted: tuple[str, ...] = ()  # the kinds of secret that were taken out
+    remark: str = ""  # to add to the outcome's reason
 
 
-def clean(untrusted: str) -> tuple[str, tuple[str, ...]]:
-    """Text that is safe to store and show, and the kinds of secret that it held."""
-    redacted = redact(without_private(strip_controls(untrusted)).strip())
-    return redacted.text, redacted.kinds
-
-
-def clean_exported(untrusted: str) -> tuple[str, tuple[str, ...]]:
-    """As `clean`, for a text that a store held. Rules that are newer than it must not destroy it.
-
-    No store ever held a provider's key, so a text with one is new. Any other is kept whole, and
-    is classed private if it holds a credential.
-    """
-    text = strip_controls(untrusted).strip()
-    return clean(text) if any(shapes.find(text, text.lower())) else (text, ())
-
-
-def clean_label(untrusted: str | None) -> str | None:
-    return (" ".join(clean(untrusted)[0].split()) or None) if untrusted else None
-
-
-def clean_namespace(untrusted: str | None) -> str | None:
-    """However it is spelled, there is one household namespace."""
-    name = clean_label(untrusted and unicodedata.normalize("NFC", untrusted))
-    return HOUSEHOLD if name and name.casefold() == HOUSEHOLD else name
-
-
-def usual_namespace(call: Call) -> str | None:
-    """The default; for a mind that is kept out of that, the first of its own."""
-    choices = DEFAULT_NAMESPACE, *(call.caller.namespaces or ()), HOUSEHOLD
-    return next(filter(call.caller.reaches, choices), None)
-
-
-def namespace_for(call: Call, untrusted: str | None) -> str:
-    """Where a write goes, if the caller may write there."""
-    caller, named = call.caller, clean_namespace(untrusted or usual_namespace(call))
-    if named and caller.reaches(named):
-        return named
-    if named == HOUSEHOLD:
-        raise Denied(f"writing to that namespace needs the grant {HOUSEHOLD!r}.")
-    theirs = ", ".join(caller.namespaces or ()) or "none"
-    raise Denied(f"that namespace is not among this mind's, which are: {theirs}.")
-
-
-def clean_project(untrusted: str | None) -> str | None:
-    return clean(project_of(strip_controls(untrusted)))[0] if untrusted else None
-
-
-def draft(call: Call, args: NewMemory, *, imported: bool = False, exported: bool = False) -> Draft:
+def draft(call: Call, args: NewMemory, policy: Policy = NEW) -> Draft:
     if args.force and not call.caller.is_person:
         raise Denied("only the person can force a store. Leave 'force' out.")
     kind = args.kind or ("user" if call.caller.is_person else "note")
     _check_size(args.text)
-    text, redacted = clean_exported(args.text) if exported else clean(args.text)
-    abridged = not exported and without_private(args.text) != args.text
+    text, redacted = (redact_exported if policy.is_record else redact_text)(args.text)
+    abridged = not policy.is_record and without_private(args.text) != args.text
     if abridged and not text:
         raise Refusal(
             "All of the text is marked <private>, so nothing was kept. To keep it and hide it "
@@ -107,14 +80,26 @@ def draft(call: Call, args: NewMemory, *, imported: bool = False, exported: bool
     if not text:
         raise Refusal("The text is empty. Give the thing to remember.")
     # Redaction may have lengthened an exported text. An echo is rejected later, for what it is.
-    if not exported and not is_echo(text):
+    if not policy.is_record and not is_echo(text):
         _check_length(args.text, kind, own_words=call.caller.is_person)
+    memory = _memory(call, args, text, kind, IMPORTED if policy.is_history else call.caller.name)
+    return Draft(
+        memory=_with_file(call, memory, args),
+        policy=policy,
+        forced=args.force,
+        supersedes=(args.supersedes,) if args.supersedes else (),
+        redacted=redacted,
+        remark=" The part marked <private> was left out." if abridged else "",
+    )
+
+
+def _memory(call: Call, args: NewMemory, text: str, kind: Kind, writer: str) -> Memory:
     recorded_at = now()
     said = _when_said(call, args.at, recorded_at)
     event = event_span(text, said)
-    namespace, domain = namespace_for(call, args.namespace), clean_label(args.domain) or "general"
+    namespace, domain = namespace_for(call, args.namespace), as_label(args.domain) or "general"
     key = args.idempotency_key
-    memory = Memory(
+    return Memory(
         id=new_id(),
         text=text,
         kind=kind,
@@ -122,7 +107,7 @@ def draft(call: Call, args: NewMemory, *, imported: bool = False, exported: bool
         domain=domain,
         importance=KINDS[kind].importance if args.importance is None else args.importance,
         namespace=namespace,
-        writer=IMPORTED if imported else call.caller.name,
+        writer=writer,
         at=said.timestamp(),
         event_start=(event.start if event else said).timestamp(),
         event_end=last_moment(event) if event else said.timestamp(),
@@ -130,28 +115,45 @@ def draft(call: Call, args: NewMemory, *, imported: bool = False, exported: bool
         # As declared. The pipeline raises it to what the text shows.
         sensitivity=highest(args.sensitivity or "", domain.lower()),
         provisional=args.provisional,
-        subtype=clean_label(args.subtype),
-        source=clean_label(args.source),
+        subtype=as_label(args.subtype),
+        source=as_label(args.source),
         metadata=metadata.pack(args.metadata),
         retry_key=derived_id(call.caller.name, namespace, ascii(key)) if key else None,
-        project=clean_project(args.project),
-        session=clean_label(args.session),
-        ref=clean_label(args.ref),
+        project=as_project(args.project),
+        session=as_label(args.session),
+        ref=as_label(args.ref),
     )
-    supersedes = (args.supersedes,) if args.supersedes else ()
-    memory = _tied(call, memory, args)
-    return Draft(memory, redacted, supersedes, args.force, imported, imported, exported, abridged)
+
+
+def triple(view: View, args: NewTriple, writer: str) -> tuple[Triple, tuple[str, ...]]:
+    """Return the triple, and the kinds of secret taken out of it. `view` must have its memory."""
+    subject, predicate, object_ = map(as_label, (args.subject, args.predicate, args.object))
+    if not (subject and predicate and object_):
+        raise Refusal("A triple needs a subject, a predicate and an object. One is empty.")
+    source = view.find(args.memory_id) if args.memory_id else None
+    new = Triple(
+        id=new_id(),  # not derived from its words: the audit log keeps ids
+        subject=subject,
+        predicate=predicate,
+        object=user_text.redact_object(subject, predicate, object_),
+        memory_id=source.id if source else None,
+        namespace=source.namespace if source else namespace_for(view.call, args.namespace),
+        writer=writer,
+        recorded_at=now(),
+        sensitivity=args.sensitivity or "ordinary",
+    )
+    return new, user_text.kinds_redacted(new.text)
 
 
 def revision_of(call: Call, old: Memory, text: str, at: str | None = None) -> Draft:
-    """A draft that replaces a memory and takes over its filing."""
+    """Return a draft that replaces a memory and is filed as that one was."""
     filing = {name: vars(old)[name] for name in ("type", "domain", "importance", "namespace")}
-    new = draft(call, NewMemory(text=text, kind=old.kind, at=at, **filing))
+    new = draft(call, NewMemory(text=text, kind=old.kind, at=at, **filing), VETTED)
     kept = ("project", "session", "ref", "subtype", "source", "metadata")
     memory = replace(new.memory, **{name: vars(old)[name] for name in kept})
     if at is None:  # a correction wins even over a memory dated in the future
         memory = replace(memory, at=max(memory.at, old.at))
-    return replace(new, memory=memory, supersedes=(old.id,), vetted=True)
+    return replace(new, memory=memory, supersedes=(old.id,))
 
 
 def _check_size(text: str) -> None:
@@ -185,14 +187,14 @@ def _type_of(text: str, kind: Kind, *, happened: bool) -> Type:
     return "episodic" if happened or kind == "file_edit" else "semantic"
 
 
-def _tied(call: Call, memory: Memory, args: NewMemory) -> Memory:
+def _with_file(call: Call, memory: Memory, args: NewMemory) -> Memory:
     if args.file is None:
         return memory
-    file = clean(args.file)[0]
+    file = as_text(args.file)
     if not Path(file).is_absolute():
         raise Refusal("Bad argument 'file': give an absolute path.")
     # Not for a mind, which would learn of files that it cannot read itself.
-    readable = call.caller.is_person and not call.core.paths.system
+    readable = call.caller.is_person and call.sees_files
     found = args.file_hash or (file_hash(file) if readable else None)
     if found is None:
         raise Refusal(f"The service cannot read {file}. Pass its SHA-256 as 'file_hash'.")

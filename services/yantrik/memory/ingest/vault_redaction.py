@@ -12,8 +12,8 @@ from typing import Any
 
 from yantrik.host.files import write_whole
 from yantrik.host.paths import Paths
-from yantrik.memory.model.fields import Item, reworded, sayings
 from yantrik.memory.model.records import highest
+from yantrik.memory.model.user_text import Item, reworded, sayings
 from yantrik.purge.hints import Hints
 from yantrik.redaction.values import is_random
 from yantrik.surface.vault_redaction import Flag, ask_vault, flag_path, knows_its_values
@@ -21,10 +21,10 @@ from yantrik.surface.vault_redaction import Flag, ask_vault, flag_path, knows_it
 _TOKEN = re.compile(r"(?<![\w/])(?![0-9a-f]+\b)\w{16,}")  # not a commit id, or part of a path
 
 
-class Concealer:
-    def __init__(self, paths: Paths, patience: float) -> None:
+class VaultRedactor:
+    def __init__(self, paths: Paths, timeout: float) -> None:
         self._paths = paths
-        self._patience = patience
+        self._timeout = timeout
         self._hints_file = paths.state / "memory" / "vault.hints"
         self._held_file = paths.state / "memory" / "vault.held"
         self._hints: Hints | None = None
@@ -87,5 +87,5 @@ class Concealer:
     def _ask(self, texts: list[str]) -> dict[str, str]:
         """Empty if the vault does not know its values now."""
         texts = list(dict.fromkeys(texts))
-        answers = texts and ask_vault(texts, self._paths, self._patience, "Nothing was kept")
+        answers = texts and ask_vault(texts, self._paths, self._timeout, "Nothing was kept")
         return dict(zip(texts, answers, strict=True)) if answers else {}

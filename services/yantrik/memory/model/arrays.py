@@ -10,6 +10,8 @@ Mask = NDArray[np.bool_]
 Positions = NDArray[np.intp]
 Floats = NDArray[np.float32]
 
+NOWHERE = -1  # in place of a position
+
 _SAMPLE_STEP = 64
 
 

@@ -1,112 +1,55 @@
-"""Every place in a record where a caller's words can be, and taking secrets out of them."""
+"""The roles of a record's fields.
 
-import re
-from collections.abc import Callable
-from dataclasses import replace
-from typing import Any, TypeVar
+Each field in records.py names its roles once. The store's columns, the index, redaction, export
+and the way times are shown are all worked out from them.
+"""
 
-from yantrik.memory.model import metadata
-from yantrik.memory.model.records import (
-    Activity,
-    Conflict,
-    Consolidation,
-    Fix,
-    Link,
-    Memory,
-    Proposal,
-    Triple,
-)
-from yantrik.memory.text.predicates import name_of_object
-from yantrik.policy.rights import DEFAULT_NAMESPACE, HOUSEHOLD
-from yantrik.redaction import Secret, redact
-
-Record = Memory | Link
-Item = TypeVar("Item", bound=Record | Activity)
-
-WORDED: dict[type, tuple[str, ...]] = {
-    Memory: (
-        *("text", "metadata", "ref", "file", "project"),
-        *("session", "source", "subtype", "domain", "namespace"),
-    ),
-    Triple: ("subject", "predicate", "object", "namespace"),
-    Conflict: ("reason",),
-    Proposal: ("text",),
-    Consolidation: (),
-    Fix: ("error", "attempt", "command", "committed", "project", "namespace"),
-    Activity: ("text", "error", "session", "project", "folder", "namespace"),
-}
-# Where a writer may say something beside the text. The rest is filing, such as paths.
-ASIDES = ("metadata", "ref", "session", "source", "subtype", "domain")
-_OUR_LABELS = {("domain", "general"), ("namespace", DEFAULT_NAMESPACE), ("namespace", HOUSEHOLD)}
-_ESCAPE = re.compile(r"\\[nrt]")
-_MARKER = re.compile(r"\[redacted: ([^]]+)]")
+from dataclasses import dataclass
+from enum import Flag, auto
+from types import NoneType, UnionType
+from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 
 
-def texts_of(item: Record | Activity) -> list[str]:
-    """As they are stored."""
-    return [text for name in WORDED[type(item)] if (text := vars(item)[name])]
+class Role(Flag):
+    TEXT = auto()  # a caller's words, which are redacted and purged
+    ASIDE = auto()  # free text beside the main text, which tombstones screen too
+    LABEL = auto()  # its values repeat, so the index holds it as a number and can filter by it
+    TIME = auto()  # seconds since the epoch, shown as ISO 8601
+    ID = auto()  # the id of a record
+    MUTABLE = auto()  # it can change after the memory is written
 
 
-def asides(item: Memory) -> list[str]:
-    labels = ((name, vars(item)[name]) for name in ASIDES if name != "metadata")
-    given = [text for name, text in labels if text and (name, text) not in _OUR_LABELS]
-    return given + metadata.strings(item.metadata)
+TEXT, LABEL, TIME, ID, MUTABLE = Role.TEXT, Role.LABEL, Role.TIME, Role.ID, Role.MUTABLE
+ASIDE = Role.TEXT | Role.ASIDE
 
 
-def sayings(item: Memory | Triple | Fix | Activity) -> list[str]:
-    """The texts by which it can repeat something forgotten."""
-    if isinstance(item, Fix):
-        return _unescaped(item.text, *item.text.split("\n"), item.command, item.committed)
-    if isinstance(item, Activity):
-        # Not the project's own path, or a topic such as "home" would stop all capture.
-        within = item.folder.partition(f"{item.project}/")[2]
-        return _unescaped(item.text, item.error, *item.error.split("\n"), within)
-    return [item.text, *(asides(item) if isinstance(item, Memory) else ())]
+@dataclass(frozen=True)
+class Field:
+    name: str
+    type: Any  # without None
+    optional: bool
+    roles: Role
 
 
-def _unescaped(*parts: str | None) -> list[str]:
-    """Also with spaces for printf's escapes, whose letters would join the next word."""
-    spellings = (text for part in parts if part for text in (part, _ESCAPE.sub(" ", part)))
-    return list(dict.fromkeys(spellings))
+_FIELDS: dict[type, tuple[Field, ...]] = {}
+_NAMES: dict[tuple[type, Role], tuple[str, ...]] = {}
 
 
-def reworded(item: Item, change: Callable[[str], str]) -> Item:
-    changed: dict[str, Any] = {}
-    for name in WORDED[type(item)]:
-        if (old := vars(item)[name]) and (name, old) not in _OUR_LABELS:
-            new = metadata.reworded(old, change) if name == "metadata" else change(old)
-            changed |= {name: new} if new != old else {}
-    return replace(item, **changed) if changed else item
+def fields_of(record: type) -> tuple[Field, ...]:
+    if record not in _FIELDS:
+        hints = get_type_hints(record, include_extras=True)
+        _FIELDS[record] = tuple(_field(name, hint) for name, hint in hints.items())
+    return _FIELDS[record]
 
 
-def by_rules(item: Item, taken: list[Secret] | None = None) -> Item:
-    """As the present secret rules would have stored it. What they take out is added to `taken`."""
-    clean: Any = reworded(item, lambda text: redact(text, taken).text)
-    if isinstance(clean, Triple):
-        clean = replace(
-            clean, object=redact_object(clean.subject, clean.predicate, clean.object, taken)
-        )
-    elif isinstance(clean, Memory) and clean.metadata:
-        clean = replace(clean, metadata=metadata.redacted(clean.metadata, taken))
-    return item if clean == item else clean
+def names_with(record: type, roles: Role) -> tuple[str, ...]:
+    """Return the names of the record's fields that have all of these roles."""
+    if (key := (record, roles)) not in _NAMES:
+        _NAMES[key] = tuple(field.name for field in fields_of(record) if roles in field.roles)
+    return _NAMES[key]
 
 
-def like_live(item: Item, live: Item | None) -> Item:
-    """Redact a backup's record as its live copy was redacted, or by the rules if there is none."""
-    if live is None:
-        return by_rules(item)
-    worded = (name for name in WORDED[type(item)] if "[redacted: " in (vars(live)[name] or ""))
-    clean = replace(item, **{name: vars(live)[name] for name in worded})
-    return item if clean == item else clean
-
-
-def redact_object(
-    subject: str, predicate: str, object_: str, taken: list[Secret] | None = None
-) -> str:
-    """Only the predicate shows that the object of "nas password ..." is a secret."""
-    label = f"{name_of_object(subject, predicate)}: "
-    return redact(label + object_, taken).text.removeprefix(label)
-
-
-def kinds_redacted(text: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(_MARKER.findall(text)))
+def _field(name: str, hint: Any) -> Field:
+    kind, roles = get_args(hint) if get_origin(hint) is Annotated else (hint, Role(0))
+    choices = get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
+    return Field(name, choices[0], NoneType in choices, roles)

@@ -1,17 +1,25 @@
-"""Triples, conflicts, proposals, fixes and consolidations, each findable by what it points to."""
+"""The small records in RAM, each findable by its id and by what it points to."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-from yantrik.memory.model.records import Conflict, Consolidation, Fix, Link, Proposal, Triple
+from yantrik.memory.model.records import (
+    Conflict,
+    Consolidation,
+    Derivation,
+    Fix,
+    Link,
+    Proposal,
+    Triple,
+)
 from yantrik.memory.text.fingerprints import of_line
 from yantrik.memory.text.terms import terms
 
-Item = TypeVar("Item", Triple, Conflict, Proposal, Fix, Consolidation)
+Item = TypeVar("Item", Triple, Conflict, Proposal, Fix, Consolidation, Derivation)
 
 
 def name_terms(text: str) -> list[str]:
-    """So that John_Smith and John Smith are one entity."""
+    """Return a name's terms, which are the same for John_Smith and John Smith."""
     return [term for term, _ in terms(text.replace("_", " "))]
 
 
@@ -20,6 +28,8 @@ def entity_key(name: str) -> str:
 
 
 class Table(Generic[Item]):
+    """`keys` gives the keys under which a record can be found."""
+
     def __init__(self, keys: Callable[[Item], Iterable[str | None]]) -> None:
         self._keys: Callable[[Item], Iterable[str | None]] = keys
         self._items: dict[str, Item] = {}
@@ -52,7 +62,7 @@ class Table(Generic[Item]):
 
 
 class Links:
-    def __init__(self) -> None:
+    def __init__(self, records: Iterable[Link | Derivation] = ()) -> None:
         self.triples = Table[Triple](
             lambda t: (t.memory_id, f"is {entity_key(t.subject)}", f"is {entity_key(t.object)}")
         )
@@ -60,6 +70,17 @@ class Links:
         self.proposals = Table[Proposal](lambda p: (p.conflict_id or p.memory_id,))
         self.fixes = Table[Fix](lambda fix: map(of_line, fix.error.split("\n")))
         self.consolidations = Table[Consolidation](lambda step: (step.a, step.b, step.merged))
+        self.derivations = Table[Derivation](lambda derivation: (derivation.child,))
+        self._tables: dict[type, Table[Any]] = {
+            Triple: self.triples,
+            Conflict: self.conflicts,
+            Proposal: self.proposals,
+            Fix: self.fixes,
+            Consolidation: self.consolidations,
+            Derivation: self.derivations,
+        }
+        for record in records:
+            self.save(record)
 
     def all(self) -> list[Link]:
         return [*self.triples, *self.conflicts, *self.proposals, *self.fixes, *self.consolidations]
@@ -68,30 +89,14 @@ class Links:
         """The triples whose subject or object has this entity_key."""
         return self.triples.under(f"is {key}")
 
-    def save(self, link: Link) -> None:
-        if isinstance(link, Triple):
-            self.triples.save(link)
-        elif isinstance(link, Conflict):
-            self.conflicts.save(link)
-        elif isinstance(link, Fix):
-            self.fixes.save(link)
-        elif isinstance(link, Consolidation):
-            self.consolidations.save(link)
-        else:
-            self.proposals.save(link)
+    def save(self, link: Link | Derivation) -> None:
+        self._tables[type(link)].save(link)
 
     def remove(self, link: Link) -> None:
-        for table in (
-            self.triples,
-            self.conflicts,
-            self.proposals,
-            self.fixes,
-            self.consolidations,
-        ):
-            table.remove(link.id)
+        self._tables[type(link)].remove(link.id)
 
     def resting_on(self, memory_id: str) -> list[Link]:
-        """All that must go when this memory does."""
+        """Return the links that must go when this memory does."""
         conflicts = self.conflicts.under(memory_id)
         subjects = memory_id, *(conflict.id for conflict in conflicts)
         proposals = [p for subject in subjects for p in self.proposals.under(subject)]

@@ -1,36 +1,40 @@
-"""What the memory service keeps. Times are seconds since the epoch."""
+"""The records that the memory service keeps. fields.py explains the roles of their fields.
+
+These classes define the store's tables, so a change to a field needs a new store format.
+"""
 
 import hashlib
 import secrets
 import time
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, cast
+from dataclasses import dataclass
+from typing import Annotated, Literal, NamedTuple, cast
 
+from yantrik.contracts.memory.records import (
+    FixOutcome,
+    Kind,
+    Resolution,
+    Sensitivity,
+    StepOutcome,
+    Type,
+    Verdict,
+)
+from yantrik.memory.model.fields import ASIDE, ID, LABEL, MUTABLE, TEXT, TIME
 from yantrik.policy.rights import CLASSES
 
-Kind = Literal["user", "note", "decision", "insight", "preference", "identity", "file_edit"]
-Type = Literal["semantic", "episodic", "procedural"]
-Sensitivity = Literal[
-    "ordinary",
-    "health",
-    "finance",
-    "private",
-    "health+finance",
-    "health+private",
-    "finance+private",
-    "health+finance+private",
-]
-Resolution = Literal["keep_a", "keep_b", "keep_both", "rewrite"]
-FixOutcome = Literal["worked", "did_not_work", "unverified"]
-Verdict = Literal["update", "merge", "distinct"]
-StepOutcome = Literal["applied", "held", "distinct"]
-
 IMPORTED = "import"  # the writer of what came from a file
+PRIVATE = "private"
 MAX_TEXT_BYTES = 64 << 10
-PROMPT_SOURCE = "prompt"  # of a memory that a hook made of a prompt
-SUMMARY_SOURCE = "session_summary"
-MERGE_SOURCE = "consolidation"  # of a memory that was written to replace two
 DAY = 86400.0
+
+# The values of `source` that the service gives.
+PROMPT_SOURCE = "prompt"
+SUMMARY_SOURCE = "session_summary"
+MERGE_SOURCE = "consolidation"
+
+PROMPT_IMPORTANCE = 0.2
+SAMPLE_MARK = "[sample]"  # starts a sample's text, so that no agent can take it for a fact
+
+Why = Literal["correction", "conflict", "consolidation", "merge"]
 
 
 class KindRules(NamedTuple):
@@ -57,7 +61,7 @@ def highest(*sensitivities: str) -> Sensitivity:
 
 
 def now() -> float:
-    """Whole microseconds, so that a time survives a trip through ISO 8601."""
+    """Return the time in whole microseconds, so that it survives a trip through ISO 8601."""
     return round(time.time(), 6)
 
 
@@ -66,70 +70,90 @@ def new_id() -> str:
 
 
 def derived_id(*parts: str) -> str:
-    """The same id for the same parts, so that recording a thing twice keeps one."""
+    """Return the same id for the same parts, so that recording a thing twice keeps one."""
     return hashlib.blake2b("\0".join(parts).encode(), digest_size=8).hexdigest()
 
 
 @dataclass(frozen=True, kw_only=True)
 class Memory:
-    id: str
-    text: str
-    kind: Kind
-    type: Type
-    domain: str
-    importance: float
-    namespace: str
-    writer: str
-    at: float  # when it was said, and so true from
-    event_start: float  # when what it tells of happened
-    event_end: float
-    recorded_at: float
-    sensitivity: Sensitivity = "ordinary"
-    provisional: bool = False  # drawn from a summary, and not yet vouched for
-    subtype: str | None = None  # the writer's own word for its type
-    source: str | None = None  # where the writer says that it came from
-    metadata: str | None = None  # a JSON object
-    retry_key: str | None = None  # a hash of the writer's idempotency key
-    project: str | None = None
-    session: str | None = None
-    ref: str | None = None
-    file: str | None = None
+    id: Annotated[str, ID]
+    text: Annotated[str, TEXT]
+    kind: Annotated[Kind, LABEL]
+    type: Annotated[Type, LABEL]
+    domain: Annotated[str, ASIDE | LABEL]
+    importance: Annotated[float, MUTABLE]
+    namespace: Annotated[str, TEXT | LABEL]
+    writer: Annotated[str, LABEL]
+    at: Annotated[float, TIME]  # when it was said, and so true from
+    event_start: Annotated[float, TIME]  # when what it tells of happened
+    event_end: Annotated[float, TIME]
+    recorded_at: Annotated[float, TIME]
+    sensitivity: Annotated[Sensitivity, LABEL | MUTABLE] = "ordinary"
+    provisional: Annotated[bool, MUTABLE] = False  # a guess that nobody has vouched for yet
+    subtype: Annotated[str | None, ASIDE | LABEL] = None  # the writer's own word for its type
+    source: Annotated[str | None, ASIDE | LABEL] = None  # where the writer says it came from
+    metadata: Annotated[str | None, ASIDE | MUTABLE] = None  # a JSON object
+    retry_key: Annotated[str | None, ID | LABEL] = None  # a hash of the idempotency key
+    project: Annotated[str | None, TEXT | LABEL | MUTABLE] = None
+    session: Annotated[str | None, ASIDE | LABEL] = None
+    ref: Annotated[str | None, ASIDE] = None
+    file: Annotated[str | None, TEXT] = None
     file_hash: str | None = None
-    valid_until: float | None = None  # when it stopped being true
-    superseded_by: str | None = None
-    superseded_at: float | None = None  # when that was recorded
-    restated_at: float | None = None  # when it was last said again while disputed or stale
-    confirmed_at: float | None = None
-    salt: str | None = None  # ties the text to its entry in the witness log
-    used_at: float | None = None
-    uses: int = 0
+    valid_until: Annotated[float | None, TIME | MUTABLE] = None  # when it stopped being true
+    superseded_by: Annotated[str | None, ID | LABEL | MUTABLE] = None  # a Derivation says why
+    superseded_at: Annotated[float | None, TIME | MUTABLE] = None
+    restated_at: Annotated[float | None, TIME | MUTABLE] = None  # while in conflict or stale
+    confirmed_at: Annotated[float | None, TIME | MUTABLE] = None
+    salt: Annotated[str | None, MUTABLE] = None  # ties the text to its entry in the witness log
+    used_at: Annotated[float | None, TIME | MUTABLE] = None
+    uses: Annotated[int, MUTABLE] = 0
 
     @property
     def last_said(self) -> tuple[float, float]:
-        """Orders the two sides of a conflict."""
+        """A sort key: of the two sides of a conflict, the newer has the greater one."""
         return max(self.at, self.restated_at or self.at), self.recorded_at
 
 
 @dataclass(frozen=True)
-class Derived:
+class SearchData:
     """What is computed from a memory once and stored beside it, so that starting is quick."""
 
-    digest: int
+    digest: int  # the same for duplicates
     terms: bytes
-    model: str
+    model: str  # the fingerprint of the embedder that made the vectors
     vectors: bytes
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """Why the memory `child` took the place of the memory `parent`.
+
+    correction: the child is a new revision of the parent.
+    conflict: both existed, and the person chose the child.
+    consolidation: both existed, and a consolidation chose the child.
+    merge: the child was written to say what the parent and another memory said.
+    """
+
+    parent: Annotated[str, ID]
+    child: Annotated[str, ID]
+    why: Why
+
+    @property
+    def id(self) -> str:
+        """A memory has at most one successor."""
+        return self.parent
 
 
 @dataclass(frozen=True, kw_only=True)
 class Triple:
-    id: str
-    subject: str
-    predicate: str
-    object: str
-    memory_id: str | None
-    namespace: str
-    writer: str
-    recorded_at: float
+    id: Annotated[str, ID]
+    subject: Annotated[str, TEXT]
+    predicate: Annotated[str, TEXT]
+    object: Annotated[str, TEXT]
+    memory_id: Annotated[str | None, ID]
+    namespace: Annotated[str, TEXT | LABEL]
+    writer: Annotated[str, LABEL]
+    recorded_at: Annotated[float, TIME]
     sensitivity: Sensitivity = "ordinary"
 
     @property
@@ -139,27 +163,31 @@ class Triple:
 
 @dataclass(frozen=True, kw_only=True)
 class Conflict:
-    id: str
-    a: str  # the older side, when the conflict was found
-    b: str
-    reason: str
-    detected_at: float
+    id: Annotated[str, ID]
+    a: Annotated[str, ID]  # the older side, when the conflict was found
+    b: Annotated[str, ID]
+    reason: Annotated[str, TEXT]
+    detected_at: Annotated[float, TIME]
     resolution: Resolution | None = None
-    resolved_at: float | None = None
+    resolved_at: Annotated[float | None, TIME] = None
+
+    @staticmethod
+    def id_of(one: str, other: str) -> str:
+        return derived_id(*sorted((one, other)))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Proposal:
     """What an agent would like the person to do: settle a conflict, change MACHINE.md, forget."""
 
-    id: str
-    writer: str
-    recorded_at: float
-    conflict_id: str | None = None
+    id: Annotated[str, ID]
+    writer: Annotated[str, LABEL]
+    recorded_at: Annotated[float, TIME]
+    conflict_id: Annotated[str | None, ID] = None
     resolution: Resolution | None = None
-    text: str | None = None  # a rewrite, a new MACHINE.md, or a topic to forget
+    text: Annotated[str | None, TEXT] = None  # a rewrite, a new MACHINE.md, or a topic to forget
     based_on: str | None = None  # the hash of the MACHINE.md that `text` would replace
-    memory_id: str | None = None  # of a memory to forget
+    memory_id: Annotated[str | None, ID] = None  # of a memory to forget
 
     @property
     def is_to_forget(self) -> bool:
@@ -170,14 +198,18 @@ class Proposal:
 class Consolidation:
     """A verdict on two related memories, and what came of it. It holds no text."""
 
-    id: str
-    a: str  # the older
-    b: str
+    id: Annotated[str, ID]
+    a: Annotated[str, ID]  # the older
+    b: Annotated[str, ID]
     verdict: Verdict
     outcome: StepOutcome
-    successor: str | None = None  # what supersedes the losers, until the step is undone
-    recorded_at: float
-    undone_at: float | None = None
+    successor: Annotated[str | None, ID] = None  # what supersedes the losers, until it is undone
+    recorded_at: Annotated[float, TIME]
+    undone_at: Annotated[float | None, TIME] = None
+
+    @staticmethod
+    def id_of(one: str, other: str) -> str:
+        return derived_id("consolidation", *sorted((one, other)))
 
     @property
     def losers(self) -> list[str]:
@@ -185,7 +217,7 @@ class Consolidation:
 
     @property
     def merged(self) -> str | None:
-        """The memory that this step wrote."""
+        """The id of the memory that this step wrote, if it wrote one."""
         return None if self.successor in (self.a, self.b) else self.successor
 
 
@@ -193,20 +225,20 @@ class Consolidation:
 class Fix:
     """One thing that was tried against an error, and what came of it."""
 
-    id: str
-    error: str  # its telling lines
-    attempt: str  # a step a line
-    command: str | None = None  # the one that failed
-    committed: str | None = None  # the commit that holds its edits, with its subject
+    id: Annotated[str, ID]
+    error: Annotated[str, TEXT]  # the lines that say what went wrong
+    attempt: Annotated[str, TEXT]  # one step on each line
+    command: Annotated[str | None, TEXT] = None  # the one that failed
+    committed: Annotated[str | None, TEXT] = None  # the commit that holds its edits
     outcome: FixOutcome = "unverified"  # the last known one
     attempts: int = 0
     successes: int = 0
     failures: int = 0
-    namespace: str
-    project: str | None
-    writer: str
-    recorded_at: float
-    tried_at: float
+    namespace: Annotated[str, TEXT | LABEL]
+    project: Annotated[str | None, TEXT]
+    writer: Annotated[str, LABEL]
+    recorded_at: Annotated[float, TIME]
+    tried_at: Annotated[float, TIME]
     sensitivity: Sensitivity = "ordinary"
 
     @property
@@ -216,20 +248,20 @@ class Fix:
 
 @dataclass(frozen=True, kw_only=True)
 class Activity:
-    """One captured event. These are kept apart from the store."""
+    """One event that a hook captured. These are kept in a file of their own, not in the store."""
 
-    id: str
-    kind: str
-    at: float
-    writer: str
-    namespace: str
-    sensitivity: Sensitivity = "ordinary"
-    session: str = ""
-    project: str = ""
-    folder: str = ""
-    text: str = ""
+    id: Annotated[str, ID]
+    kind: Annotated[str, LABEL]
+    at: Annotated[float, TIME]
+    writer: Annotated[str, LABEL]
+    namespace: Annotated[str, TEXT | LABEL]
+    sensitivity: Annotated[Sensitivity, LABEL] = "ordinary"
+    session: Annotated[str, TEXT | LABEL] = ""
+    project: Annotated[str, TEXT | LABEL] = ""
+    folder: Annotated[str, TEXT | LABEL] = ""
+    text: Annotated[str, TEXT] = ""
     status: int | None = None  # of a command, if known
-    error: str = ""
+    error: Annotated[str, TEXT] = ""
     seconds: float | None = None
     hash: str | None = None  # of an edited file, or the id of a commit
     added: int | None = None
@@ -237,19 +269,7 @@ class Activity:
 
 
 Link = Triple | Conflict | Proposal | Fix | Consolidation
-
-
-@dataclass
-class Change:
-    """One transaction."""
-
-    added: list[tuple[Memory, Derived]] = field(default_factory=list)
-    updated: list[Memory] = field(default_factory=list)
-    rederived: dict[str, Derived] = field(default_factory=dict)
-    terms: dict[str, bytes] = field(default_factory=dict)  # by id; search needs a reindex after it
-    saved: list[Link] = field(default_factory=list)
-    removed: list[Memory | Link] = field(default_factory=list)
-    checked_through: int | None = None
-
-    def __bool__(self) -> bool:
-        return any(vars(self).values())
+"""The store's small records. Most point to memories."""
+Record = Memory | Link
+Classed = Memory | Triple | Fix
+"""The store's records that have a class."""

@@ -2,9 +2,8 @@
 
 from collections import Counter
 from functools import cache
-from itertools import islice
 
-from yantrik.memory.access.gate import View
+from yantrik.memory.access.view import View
 from yantrik.memory.model.links import entity_key
 from yantrik.memory.model.records import Triple
 
@@ -17,18 +16,17 @@ Edge = tuple[str, str, Triple]  # with the keys of its subject and object
 
 def nearby(view: View, focus: str | None) -> list[Triple]:
     """Those within two steps of an entity, or of a part of its name; with none, the newest."""
-    links = view.index.links
     if focus is None:
         return sorted(view.triples(), key=lambda triple: -triple.recorded_at)[:_CONSIDERED]
-    first = view.triples(links.about(entity_key(focus))[-_CONSIDERED:])
+    first = view.triples_about([entity_key(focus)], _CONSIDERED)
     typed = focus.strip().casefold()
     first = (
         first
         or [t for t in nearby(view, None) if typed in f"{t.subject}\n{t.object}".casefold()][::-1]
     )
     names = dict.fromkeys(name for t in first[-MAX_EDGES:] for name in (t.subject, t.object))
-    second = (triple for name in names for triple in links.about(entity_key(name)))
-    return list(dict.fromkeys([*first[::-1], *view.triples(islice(second, _CONSIDERED))]))
+    second = view.triples_about(map(entity_key, names), _CONSIDERED)[:_CONSIDERED]
+    return list(dict.fromkeys([*first[::-1], *second]))
 
 
 def choose(

@@ -2,14 +2,7 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from yantrik.memory.access.gate import View
-from yantrik.memory.model.records import FixOutcome, Kind, Memory
-from yantrik.surface.callers import SAMPLE_NAMESPACE
-
-SOURCE = "sample"
-MARK = "[sample]"  # in the text itself, so that no agent can take one for a fact
+from yantrik.contracts.memory.records import FixOutcome, Kind
 
 PERSON, CODER, HELPER = "person", "sample-coder", "sample-helper"
 SHOP, SITE = "/sample/tidepool", "/sample/field-notes"
@@ -29,13 +22,6 @@ class SampleFix(NamedTuple):
     error: str
     attempt: str
     outcome: FixOutcome
-
-
-def among(view: View) -> list[Memory]:
-    """A correction that dropped the mark is the person's own."""
-    catalog = view.index.catalog
-    filed = catalog.having("namespace", SAMPLE_NAMESPACE) & catalog.having("source", SOURCE)
-    return [m for m in view.memories(np.flatnonzero(filed)) if m.text.startswith(MARK)]
 
 
 def _shop(days_ago: float, kind: Kind, text: str, *triple: str) -> Sample:

@@ -5,14 +5,14 @@ from datetime import MAXYEAR, date, datetime, time, timedelta, tzinfo
 import numpy as np
 from numpy.typing import NDArray
 
-from yantrik.surface.wire import Json
+from yantrik.contracts.memory.reads import Timeline
 
 MAX_BARS = 100
 
 _LEAST_DAYS = 30  # so that a young memory is not one wide bar
 
 
-def count(moments: NDArray[np.float64], zone: tzinfo) -> Json:
+def count(moments: NDArray[np.float64], zone: tzinfo) -> Timeline:
     if not len(moments):
         return {"unit": "day", "bars": []}
     first, last = (datetime.fromtimestamp(m, zone).date() for m in (moments.min(), moments.max()))

@@ -4,23 +4,27 @@ import shutil
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
+from yantrik.contracts.common import Stay
 from yantrik.errors import YantrikError
-from yantrik.memory.backup import backups
-from yantrik.memory.core import Core
+from yantrik.memory.access.gate import Gate
+from yantrik.memory.access.tombstones import Tombstones
 from yantrik.memory.forget.matcher import Search, Worded
-from yantrik.memory.model import fields
-from yantrik.memory.model.fields import Record
-from yantrik.memory.purge import findings
-from yantrik.memory.purge.findings import Findings, Redact, Wanted
+from yantrik.memory.model import user_text
+from yantrik.memory.model.links import Links
+from yantrik.memory.model.records import Record
+from yantrik.memory.purge.findings import Findings, Redact, Screen, examine
+from yantrik.memory.storage.backup_folder import BackupFolder
 from yantrik.memory.storage.store import swap
 from yantrik.memory.storage.store.database import Store
 from yantrik.memory.storage.store.errors import StoreError
+from yantrik.models.runtime import Embedder
 from yantrik.purge.jobs import Job, Note
 from yantrik.purge.needles import Needles
+from yantrik.purge.queue import JobQueue
 from yantrik.purge.vault_values import VaultValues
-from yantrik.surface.wire import Json
 
 _SPARE_BYTES = 8 << 20
 
@@ -28,59 +32,85 @@ _SPARE_BYTES = 8 << 20
 @dataclass
 class Report:
     jobs: list[Job] = field(default_factory=list)
-    erased: Note = field(default_factory=Note)
+    purged: Note = field(default_factory=Note)
     rewritten: list[Path] = field(default_factory=list)
     unreadable: list[Path] = field(default_factory=list)
-    stays: list[Json] = field(default_factory=list)  # what was kept, and holds a forgotten text
+    stays: list[Stay] = field(default_factory=list)  # what was kept, and holds a forgotten text
 
 
-def rewrite_all(core: Core, report: Report, search: Search) -> None:
-    wanted, redact = Wanted.now(core, report.erased), _as_redacted(core, report.erased)
-    for path in backups.existing(core):
-        try:
-            store = Store(path)
-        except StoreError:  # if it holds any of the text, the search will say so
-            report.unreadable.append(path)
-            continue
-        with closing(store):
-            store.hold_checkpoints()
-            found = findings.examine(store, wanted, redact)
-            if any(search.in_record(i) for i in found.only_here if isinstance(i, Worded)):
-                why = "holds the text in a record that only it has"
-                remove = "restore it and forget that record, or delete the file"
-                report.stays.append(
-                    {"kind": "backup", "id": str(path), "why": why, "remove": remove}
-                )
-            if not found:
+@dataclass(frozen=True)
+class BackupPurge:
+    gate: Gate
+    folder: BackupFolder
+    tombstones: Tombstones
+    jobs: JobQueue
+    embedder: Embedder
+
+    def rewrite_all(self, report: Report, search: Search) -> None:
+        screen, redact = (
+            Screen.of(self.gate, self.tombstones, report.purged),
+            self._as_live(report.purged),
+        )
+        for path in self.folder.existing():
+            try:
+                store = Store(path)
+            except StoreError:  # if it holds any of the text, the search will say so
+                report.unreadable.append(path)
                 continue
-            check_room([path])
-            _note(core, report, found)
-            store.apply(found.change(core))
-            store.copy_to(swap.successor_of(path))
-        swap.finish(path)
-        swap.shred_retired(path.parent)
-        report.rewritten.append(path)
-
-
-def still_held(core: Core, needles: Needles) -> set[str]:
-    """Those that are in a record which only a backup has, and which may stay."""
-    held = set[str]()
-    with core.keeping():
-        wanted = Wanted.now(core)
-        for path in (path for path in backups.existing(core) if needles.in_file(path)):
-            with suppress(StoreError), closing(Store(path)) as store:  # if damaged, it is a hit
+            with closing(store):
                 store.hold_checkpoints()
-                gone: list[Record] = [
-                    *store.memories(lambda i: i not in wanted.live),
-                    *store.links(),
-                ]
-                for item in (i for i in gone if i.id not in wanted.live and not wanted.refuses(i)):
-                    held.update(*map(needles.in_text, fields.texts_of(item)))
-    return held
+                found = examine(store.memories(), Links(store.links()), screen, redact)
+                if any(search.in_record(i) for i in found.only_here if isinstance(i, Worded)):
+                    why = "holds the text in a record that only it has"
+                    remove = "restore it and forget that record, or delete the file"
+                    report.stays.append(Stay(kind="backup", id=str(path), why=why, remove=remove))
+                if not found:
+                    continue
+                check_room([path])
+                self._note(report, found)
+                store.apply(found.change(self.embedder))
+                store.copy_to(swap.successor_of(path))
+            swap.finish(path)
+            swap.shred_retired(path.parent)
+            report.rewritten.append(path)
 
+    def still_held(self, needles: Needles) -> set[str]:
+        """Return the needles that are in a record which only a backup has, and which may stay."""
+        held = set[str]()
+        with self.gate.maintenance():
+            screen = Screen.of(self.gate, self.tombstones, Note())
+            for path in filter(needles.in_file, self.folder.existing()):
+                with suppress(StoreError), closing(Store(path)) as store:  # if damaged, it is a hit
+                    store.hold_checkpoints()
+                    records = chain(store.memories(), Links(store.links()).all())
+                    for item in [
+                        r for r in records if r.id not in screen.live and not screen.refuses(r)
+                    ]:
+                        held.update(*map(needles.in_text, user_text.texts_of(item)))
+        return held
 
-def concealing(known: VaultValues) -> Redact:
-    return lambda items: [fields.reworded(item, known.redact) for item in items]
+    def _note(self, report: Report, found: Findings) -> None:
+        """What only a backup held gets a job of its own, so that its bytes are searched for too."""
+        if new := sorted({item.id for item in found.removed}.difference(report.purged.ids)):
+            report.purged.absorb(Note({"only_in_backups": len(new)}, new))
+        if unknown := sorted({*found.note().texts}.difference(report.purged.texts)):
+            report.jobs.append(self.jobs.add_apart(Note(texts=unknown)))
+            report.purged.texts += unknown
+
+    def _as_live(self, purged: Note) -> Redact | None:
+        """Repeat in a backup what these jobs redacted in the live store, and nothing else."""
+        if not (purged.secrets or "redacted" in purged.counts):
+            return None
+        values, old_texts = VaultValues(purged.secrets), set(purged.texts)
+
+        def redact(items: Sequence[Record]) -> list[Record]:
+            items = [user_text.reworded(item, values.redact) for item in items]
+            stale = {item.id for item in items if old_texts.intersection(user_text.texts_of(item))}
+            with self.gate.read_unfiltered() as view:
+                live = {item.id: item for item in view.records(list(stale))}
+            return [user_text.like_live(i, live.get(i.id)) if i.id in stale else i for i in items]
+
+        return redact
 
 
 def check_room(files: list[Path]) -> None:
@@ -93,28 +123,3 @@ def check_room(files: list[Path]) -> None:
             f"Too little disk space to purge: a fresh copy needs {need >> 20} MiB in "
             f"{files[0].parent}, and {free >> 20} MiB is free. Free some, then run: yantrik purge"
         )
-
-
-def _note(core: Core, report: Report, found: Findings) -> None:
-    """What only a backup held gets a job of its own, so that its bytes are searched for too."""
-    if new := sorted({item.id for item in found.removed}.difference(report.erased.ids)):
-        report.erased.absorb(Note({"only_in_backups": len(new)}, new))
-    if unknown := sorted({*found.note().texts}.difference(report.erased.texts)):
-        report.jobs.append(core.erasures.add_apart(Note(texts=unknown)))
-        report.erased.texts += unknown
-
-
-def _as_redacted(core: Core, erased: Note) -> Redact | None:
-    """Repeat in a backup what these jobs redacted in the live store, and nothing else."""
-    if not (erased.secrets or "redacted" in erased.counts):
-        return None
-    conceal, old_texts = concealing(VaultValues(erased.secrets)), set(erased.texts)
-
-    def redact(items: Sequence[Record]) -> list[Record]:
-        items = conceal(items)
-        stale = {item.id for item in items if old_texts.intersection(fields.texts_of(item))}
-        with core.library.reading:
-            live = {item.id: item for item in core.library.index.records(list(stale))}
-        return [fields.like_live(i, live.get(i.id)) if i.id in stale else i for i in items]
-
-    return redact

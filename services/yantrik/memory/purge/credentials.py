@@ -3,21 +3,30 @@
 import re
 from dataclasses import dataclass
 
-import numpy as np
-
-from yantrik.memory.core import Core
-from yantrik.memory.ingest.classifier import PRIVATE
-from yantrik.memory.model import fields
-from yantrik.memory.model.records import Activity, Fix, Memory, Triple
+from yantrik.contracts.memory.forget import Credential, FoundSecret
+from yantrik.memory.access.call import Call
+from yantrik.memory.access.gate import Gate
+from yantrik.memory.access.view import UnfilteredView
+from yantrik.memory.model import user_text
+from yantrik.memory.model.records import PRIVATE, Activity, Fix, Memory, Record, Triple
+from yantrik.memory.model.user_text import Item
+from yantrik.memory.purge.secrets import SecretRedactor
+from yantrik.memory.storage.activity_log import ActivityLog
+from yantrik.memory.storage.class_log import ClassLog
+from yantrik.memory.text import wording
+from yantrik.purge.vault_values import VaultValues
 from yantrik.redaction import Secret
 from yantrik.redaction.values import is_pronounceable
 from yantrik.redaction.vocabulary import ACCOUNTS, DESCRIBING
+from yantrik.surface.ids import find_by_prefix
+from yantrik.surface.wire import Refusal
 
 Holder = Memory | Triple | Fix | Activity
 
 _SAY_NOTHING = DESCRIBING | {"cvv", "cvc", "exp", "code", "codes", "seed", "phrase", "answer"}
 _NAME_WORD = re.compile(r"(?<![\w@.-])[^\W\d_]{2,30}(?![@.]?[^\W_])")
 _VARIABLE = re.compile(r"([A-Za-z]+(?:_[A-Za-z]+){1,4})[ =:\"']+$")
+_SHOWN_CHARACTERS = 300
 _clean: set[int] = set()
 
 
@@ -32,9 +41,29 @@ class Offer:
     def id(self) -> str:
         return self.records[0].id
 
+    def shown(self, *, with_values: bool = False) -> Credential:
+        first = user_text.by_rules(self.records[0])
+        text = f"{first.text} {first.error}" if isinstance(first, Activity) else first.text
+        secrets = []
+        for secret in self.secrets:
+            secrets.append(
+                FoundSecret(
+                    kind=secret.kind, name=self.name_of(secret), common=is_common(secret.value)
+                )
+            )
+            if with_values:
+                secrets[-1]["value"] = secret.value
+        return {
+            "id": self.id,
+            "found_in": type(first).__name__.lower(),
+            "text": wording.line(text, _SHOWN_CHARACTERS),
+            "records": [item.id for item in self.records],
+            "secrets": secrets,
+        }
+
     def name_of(self, secret: Secret) -> str:
         """A name for the vault, from the words before the secret: "netflix-password"."""
-        texts = (text for item in self.records for text in (item.text, *fields.texts_of(item)))
+        texts = (text for item in self.records for text in (item.text, *user_text.texts_of(item)))
         before, _, after = next((t for t in texts if secret.value in t), "").partition(secret.value)
         for other in self.secrets:
             before, after = (part.replace(other.value, " ") for part in (before, after))
@@ -55,19 +84,76 @@ def is_common(value: str) -> bool:
     return len(value) < 6 or (len(words) < 3 and all(map(is_pronounceable, words)))
 
 
-def offers(core: Core) -> list[Offer]:
-    """Such records were made private when the rules changed, so no other row is looked at."""
-    with core.library.reading:
-        index = core.library.index
-        private = index.catalog.matching("sensitivity", lambda name: PRIVATE in name)
-        rows = np.flatnonzero(private).tolist()
-        memories = list(map(index.catalog.memory, rows))
-        others: list[Holder] = [*index.links.triples, *index.links.fixes, *core.activity.stored()]
+@dataclass(frozen=True)
+class StoredCredentials:
+    gate: Gate
+    classes: ClassLog
+    activity: ActivityLog
+    redactor: SecretRedactor
+
+    def offers(self) -> list[Offer]:
+        """Such records were made private when the rules changed, so no other row is looked at."""
+        with self.gate.read_unfiltered() as view:
+            memories = view.memories(
+                view.rows(view.matching("sensitivity", lambda name: PRIVATE in name))
+            )
+            others: list[Holder] = [*view.links.triples, *view.links.fixes, *self.activity.stored()]
+        return _grouped(memories, others, self.classes.chosen)
+
+    def find(self, untrusted_id: str) -> Offer:
+        def starting_with(prefix: str) -> list[Offer]:
+            return [
+                o for o in self.offers() if any(item.id.startswith(prefix) for item in o.records)
+            ]
+
+        self.gate.refuse_in_incognito()
+        return find_by_prefix(
+            untrusted_id, starting_with, "proposal or credential", "yantrik review --list"
+        )
+
+    def redact(self, call: Call, offer: Offer, in_the_vault: list[str]) -> int:
+        """Redact an offer's records, and return how many changed."""
+        values = [secret.value for secret in offer.secrets]
+        if not set(values) <= set(in_the_vault):
+            raise Refusal("The text holds a secret that is not among 'values'. Run: yantrik review")
+        ids, known = {item.id for item in offer.records}, VaultValues(values)
+
+        def redacted(item: Item) -> Item:
+            """Within these records and their relatives, a value goes wherever it stands."""
+            by_rules = user_text.by_rules(item) if item.id in ids else item
+            return user_text.reworded(by_rules, known.redact)
+
+        with self.gate.write(call) as writer:
+            count = self.redactor.redact_records(
+                writer, _with_relatives(writer.unfiltered(), ids), redacted
+            )
+        return count + self.redactor.redact_activity(
+            call, lambda e: redacted(e) if e.id in ids else e
+        )
+
+    def keep(self, call: Call, offer: Offer) -> None:
+        with self.gate.write(call) as writer:
+            self.classes.note_ids(
+                {item.id: item.sensitivity for item in offer.records}, chosen=True
+            )
+            writer.record((offer.id, "kept private"))
+
+
+def _with_relatives(view: UnfilteredView, ids: set[str]) -> list[Record]:
+    """A revision, triple or conflict may quote a memory's value."""
+    records = view.records(list(ids))
+    memories = [item for item in records if isinstance(item, Memory)]
+    revisions = [revision for memory in memories for revision in view.lineage.revisions(memory)]
+    resting = (link for memory in revisions for link in view.links.resting_on(memory.id))
+    return list({item.id: item for item in (*records, *revisions, *resting)}.values())
+
+
+def _grouped(memories: list[Memory], others: list[Holder], chosen: set[str]) -> list[Offer]:
     memories.sort(key=lambda memory: (memory.superseded_by is not None, -memory.at))
     successors = {memory.id: memory.superseded_by for memory in memories}
     families: dict[str, Offer] = {}
     for item in (*memories, *(other for other in others if PRIVATE in other.sensitivity)):
-        if item.id not in core.classes.chosen and (secrets := secrets_in(item)):
+        if item.id not in chosen and (secrets := secrets_in(item)):
             family = families.setdefault(_family(item, successors), Offer([], []))
             family.records.append(item)
             family.secrets.extend(secret for secret in secrets if secret not in family.secrets)
@@ -81,8 +167,8 @@ def offers(core: Core) -> list[Offer]:
 def secrets_in(item: Holder) -> list[Secret]:
     taken: list[Secret] = []
     # A review asks again after every answer, so the clean ones are remembered, by a hash alone.
-    if (key := hash((item.id, *fields.texts_of(item)))) not in _clean:
-        fields.by_rules(item, taken)
+    if (key := hash((item.id, *user_text.texts_of(item)))) not in _clean:
+        user_text.by_rules(item, taken)
     if not taken:
         _clean.add(key)
     return list({secret.value: secret for secret in taken}.values())

@@ -1,24 +1,23 @@
 """Going through a backup for what was forgotten or is secret."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
+from typing import Self
 
-import numpy as np
-
+from yantrik.memory.access.gate import Gate
 from yantrik.memory.access.hashes import Marks
 from yantrik.memory.access.tombstones import Tombstones
-from yantrik.memory.core import Core
+from yantrik.memory.forget import job_notes
 from yantrik.memory.forget import plan as plans
-from yantrik.memory.forget.job_notes import note_of_redaction, note_of_removal
 from yantrik.memory.forget.plan import Plan, Records, Request
-from yantrik.memory.ingest.pipeline import derive
 from yantrik.memory.model import metadata
-from yantrik.memory.model.fields import Record
+from yantrik.memory.model.change import Change
+from yantrik.memory.model.lineage import Lineage
 from yantrik.memory.model.links import Links
-from yantrik.memory.model.records import Change, Fix, Memory, Proposal, Triple
-from yantrik.memory.storage.repository import Library
-from yantrik.memory.storage.store.database import Store
+from yantrik.memory.model.records import Classed, Memory, Proposal, Record
+from yantrik.memory.storage.search_data import search_data
+from yantrik.models.runtime import Embedder
 from yantrik.purge.jobs import Note
 
 Redact = Callable[[Sequence[Record]], Sequence[Record]]
@@ -27,36 +26,36 @@ _BATCH = 2000
 
 
 @dataclass(frozen=True)
-class Wanted:
-    """Which records of a backup may stay. One that is live always does."""
+class Screen:
+    """Decides which records of a backup may stay. One that is in the live store always does."""
 
     live: set[str]
     live_metadata: dict[str, str]
     tombstones: Tombstones
     marks: tuple[Marks, ...]
-    ids: set[str]
+    purged_ids: set[str]
 
     @classmethod
-    def now(cls, core: Core, erased: Note | None = None) -> "Wanted":
-        erased, tombstones = erased or Note(), core.tombstones
-        with core.library.reading:
-            catalog, links = core.library.index.catalog, core.library.index.links
-            live = catalog.ids() | {link.id for link in links.all()}
-            rows = np.flatnonzero(catalog.matching("metadata", bool)).tolist()
-            packed = {catalog.id(row): catalog["metadata"][row] for row in rows}
-        marks = tombstones.marks, tombstones.with_topics(erased.topics)
-        return cls(live, packed, tombstones, marks, set(erased.ids))
+    def of(cls, gate: Gate, tombstones: Tombstones, purged: Note) -> Self:
+        with gate.read_unfiltered() as view:
+            live = view.ids() | {link.id for link in view.links.all()}
+            rows = view.rows(view.matching("metadata", bool))
+            packed = dict(
+                zip(map(view.id_at, rows.tolist()), view.values("metadata", rows), strict=True)
+            )
+        marks = tombstones.marks, tombstones.with_topics(purged.topics)
+        return cls(live, packed, tombstones, marks, set(purged.ids))
 
     def refuses(self, item: Record) -> bool:
         if item.id in self.live:
             return False
-        if item.id in self.ids:
+        if item.id in self.purged_ids:
             return True
         if isinstance(item, Proposal):
             return self._rules_out(item.text or "", item.writer)
-        if not isinstance(item, Memory | Triple | Fix):
-            return False
-        return any(self.tombstones.covers(item, marks) for marks in self.marks)
+        return isinstance(item, Classed) and any(
+            self.tombstones.covers(item, m) for m in self.marks
+        )
 
     def without_old_metadata(self, item: Record) -> Record:
         """A live memory's earlier metadata may repeat something forgotten."""
@@ -68,12 +67,23 @@ class Wanted:
         repeats = any(self._rules_out(text, item.writer) for text in dropped)
         return replace(item, metadata=current) if repeats else item
 
+    def request(self, refused: list[Record]) -> Request:
+        """The person forgets a memory with all its corrections, also those that a restore undid."""
+        every = self.tombstones.all()
+        whole = {i for t in every if t.subject == "memory" and not t.only_from for i in t.ids}
+        staying = self.live.union(*(tombstone.spared for tombstone in every))
+        return Request(
+            chosen=dict.fromkeys(refused, "forgotten"), whole=whole, keeps=staying.__contains__
+        )
+
     def _rules_out(self, text: str, writer: str) -> bool:
-        return any(s.binds(writer) for marks in self.marks for s in marks.covering(text, writer))
+        return any(t.binds(writer) for marks in self.marks for t in marks.covering(text, writer))
 
 
 @dataclass
 class Findings:
+    """What must be removed from one store, and what must be redacted in it."""
+
     plan: Plan = field(default_factory=Plan)
     redacted: list[tuple[Record, Record]] = field(default_factory=list)  # before, and after
     only_here: list[Record] = field(default_factory=list)  # they stay, and are not live
@@ -85,87 +95,55 @@ class Findings:
     def removed(self) -> list[Record]:
         return [*self.plan.memories, *self.plan.links]
 
+    def add_redactions(self, before: Sequence[Record], after: Sequence[Record]) -> None:
+        self.redacted += [
+            (old, new) for old, new in zip(before, after, strict=True) if new is not old
+        ]
+
     def note(self) -> Note:
-        note = note_of_removal(self.removed)
-        note.absorb(note_of_redaction(self.redacted))
+        note = job_notes.of_removal(self.removed)
+        note.absorb(job_notes.of_redaction(self.redacted))
         return note
 
-    def change(self, core: Core) -> Change:
-        """A redacted memory is put in afresh: its terms and vectors must not tell of the secret."""
+    def change(self, embedder: Embedder) -> Change:
+        """A redacted memory is added afresh: its terms and vectors must not tell of the secret."""
         change = self.plan.change()
         for old, new in self.redacted:
             if isinstance(new, Memory):
                 new = new if new.text == vars(old)["text"] else replace(new, salt=None)
                 change.removed.append(old)
-                change.added.append((new, derive(core, new, core.embedder.passages(new.text))))
+                change.added.append((new, search_data(embedder, new.text)))
             else:
                 change.saved.append(new)
-        # As redacted, since an update writes some of a memory's words again.
-        clean = {memory.id: memory for memory, _ in change.added}
-        change.updated = [_placed_like(clean.get(m.id, m), m) for m in change.updated]
+        # An update writes some of a memory's words again, so it must have the redacted ones.
+        redacted = {memory.id: memory for memory, _ in change.added}
+        change.updated = [_placed_like(redacted.get(m.id, m), m) for m in change.updated]
         return change
 
-    def take_redactions(self, items: Sequence[Record], redact: Redact) -> None:
-        pairs = zip(items, redact(items), strict=True)
-        self.redacted += [(old, new) for old, new in pairs if new is not old]
 
-
-def cleanse(core: Core, incoming: Library) -> int:
-    """Take out what was forgotten and the vault's values. A purge then clears their bytes."""
-    found = examine(
-        incoming.store,
-        Wanted.now(core),
-        core.concealer.records if core.concealer.active else None,
-    )
-    if found:
-        core.erasures.add(found.note())
-        incoming.commit(found.change(core))
-    return found.note().counts.get("memories", 0)
-
-
-def examine(store: Store, wanted: Wanted, redact: Redact | None) -> Findings:
-    """For a store that is not the live one."""
-    found, links, refused = Findings(), Links(), dict[Record, str]()
-    superseded: list[Memory] = []
-    records = chain(store.memories(lambda _: True), store.links())
+def examine(
+    memories: Iterable[Memory], links: Links, screen: Screen, redact: Redact | None
+) -> Findings:
+    """Take a backup's records in batches, so that a large one need not be in RAM at once."""
+    found, refused = Findings(), list[Record]()
+    in_a_chain = {
+        end for derivation in links.derivations for end in (derivation.parent, derivation.child)
+    }
+    chained: dict[str, Memory] = {}
+    records = chain(memories, links.all())
     while batch := list(islice(records, _BATCH)):
-        for item in batch:
-            if not isinstance(item, Memory):
-                links.save(item)
-            elif item.superseded_by:
-                superseded.append(item)
-        refused |= dict.fromkeys(filter(wanted.refuses, batch), "forgotten")
-        found.only_here += [item for item in batch if item.id not in wanted.live]
-        clean: Sequence[Record] = list(map(wanted.without_old_metadata, batch))
-        pairs = zip(batch, redact(clean) if redact else clean, strict=True)
-        found.redacted += [(old, new) for old, new in pairs if new is not old]
+        chained |= {m.id: m for m in batch if isinstance(m, Memory) and m.id in in_a_chain}
+        refused += filter(screen.refuses, batch)
+        found.only_here += [item for item in batch if item.id not in screen.live]
+        kept = list(map(screen.without_old_metadata, batch))
+        found.add_redactions(batch, redact(kept) if redact else kept)
     if refused:
-        found.plan = plans.make(_records(store, superseded, links), _request(wanted, refused))
+        lineage = Lineage(chained.get, links.derivations)
+        found.plan = plans.make(Records(lineage, links), screen.request(refused))
     gone = {item.id for item in found.removed}
     found.only_here = [item for item in found.only_here if item.id not in gone]
     found.redacted = [(old, new) for old, new in found.redacted if old.id not in gone]
     return found
-
-
-def _records(store: Store, superseded: list[Memory], links: Links) -> Records:
-    earlier: dict[str | None, list[Memory]] = {}
-    for memory in superseded:
-        earlier.setdefault(memory.superseded_by, []).append(memory)
-    successors = {memory.id: memory for memory in store.memories(earlier.__contains__)}
-    return Records(successors.get, lambda memory_id: earlier.get(memory_id, ()), links)
-
-
-def _request(wanted: Wanted, refused: dict[Record, str]) -> Request:
-    """The person forgets a memory with all its corrections, also those that a restore undid."""
-    stones = wanted.tombstones.all()
-    whole = {
-        i
-        for stone in stones
-        if stone.subject == "memory" and not stone.only_from
-        for i in stone.ids
-    }
-    staying = wanted.live.union(*(stone.spared for stone in stones))
-    return Request(chosen=refused, whole=whole, keeps=staying.__contains__)
 
 
 def _placed_like(memory: Memory, other: Memory) -> Memory:

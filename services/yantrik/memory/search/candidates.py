@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from yantrik.memory.access.gate import View
-from yantrik.memory.model.arrays import Floats, Mask, Positions, union
+from yantrik.memory.access.memory_view import Bm25
+from yantrik.memory.access.view import View
+from yantrik.memory.model.arrays import NOWHERE, Floats, Mask, Positions, union
 from yantrik.memory.search.query import Query
-from yantrik.memory.storage.index.catalog import NOWHERE
-from yantrik.memory.storage.index.words import Bm25
 
 _SEEDS = 50  # from each way of searching
 _REACH = 2  # turns either side of a seed
@@ -15,21 +14,22 @@ _LIST_SEEDS, _LIST_REACH = 3, 20  # a list's steps are stored one after another
 
 def gather(view: View, query: Query, bm25: Bm25, count: int) -> Positions:
     """The best by meaning and by words, overall and in the period asked about, in context."""
-    catalog, seeds = view.index.catalog, max(_SEEDS, count)
-    found = [bm25.best(seeds), view.index.vectors.nearest(query.vector, view.mask, seeds)]
+    seeds = max(_SEEDS, count)
+    found = [bm25.best(seeds), view.nearest(query.vector, seeds)]
     if query.step is not None or query.beside:
-        best = [bm25.best(_LIST_SEEDS), view.index.vectors.nearest(query.vector, view.mask, 1)]
+        best = [bm25.best(_LIST_SEEDS), view.nearest(query.vector, 1)]
         found += [_stored_around(view, row) for row in union(best).tolist()]
     if period := query.period:
-        said = (catalog["at"] >= period.start) & (catalog["at"] <= period.end)
-        happened = (catalog["event_end"] >= period.start) & (catalog["event_start"] <= period.end)
-        if (then := view.mask & (said | happened)).any():
-            found += [bm25.best(seeds, then), view.index.vectors.nearest(query.vector, then, seeds)]
+        start, end = period.start, period.end
+        said = view.where("at", lambda at: (at >= start) & (at <= end))
+        ended_later = view.where("event_end", lambda at: at >= start)
+        if (then := said | (ended_later & view.where("event_start", lambda at: at <= end))).any():
+            found += [bm25.best(seeds, then), view.nearest(query.vector, seeds, then)]
     rows = union(found)
     for direction in ("previous", "next"):
         edge = rows
         for _ in range(_REACH):
-            edge = catalog[direction][edge]
+            edge = view.values(direction, edge)
             edge = edge[(edge != NOWHERE) & view.mask[edge]]
             found.append(edge)
     return union(found)
@@ -48,11 +48,13 @@ class Context:
     """
 
     def __init__(self, view: View, rows: Positions) -> None:
-        catalog = view.index.catalog
         self._rows = rows
-        self._links = {1: self._place(catalog["next"]), -1: self._place(catalog["previous"])}
+        following, previous = view.values("next", rows), view.values("previous", rows)
+        self._links = {1: self._place(following), -1: self._place(previous)}
         self.is_turn: Mask = (self._links[1] != NOWHERE) | (self._links[-1] != NOWHERE)
-        session = catalog["namespace"][rows].astype(np.int64) << 32 | catalog["session"][rows]
+        session = view.values("namespace", rows).astype(np.int64) << 32 | view.values(
+            "session", rows
+        )
         keys = np.where(self.is_turn, session, -1 - rows)
         self._by_session = np.argsort(keys)
         ordered = keys[self._by_session]
@@ -72,7 +74,6 @@ class Context:
         each: Floats = best[..., self._sessions]
         return each
 
-    def _place(self, links: Positions) -> Positions:
-        linked = links[self._rows]
+    def _place(self, linked: Positions) -> Positions:
         places = np.minimum(np.searchsorted(self._rows, linked), len(self._rows) - 1)
         return np.where(self._rows[places] == linked, places, NOWHERE)

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from itertools import islice
 
-from yantrik.memory.access.gate import Scope
-from yantrik.memory.core import Call
-from yantrik.memory.storage.index.words import among
+from yantrik.memory.access.call import Call
+from yantrik.memory.access.gate import Gate
+from yantrik.memory.access.visibility import Scope
 from yantrik.memory.text.terms import STOP_WORDS, terms
 
 _LAST_WORD = re.compile(r"(?<![\w'’./-])[^\W\d_]{2,40}$")
@@ -15,15 +15,14 @@ _ENOUGH = 50  # occurrences
 _SEARCHED, _AT_A_TIME = 200_000, 5000  # of the latest memories
 
 
-def complete(call: Call, query: str, scope: Scope) -> tuple[str, list[str]]:
+def complete(gate: Gate, call: Call, query: str, scope: Scope) -> tuple[str, list[str]]:
     """The query with the words in sight that its last one begins, if that is no word itself."""
     if not (found := _LAST_WORD.search(query)) or (start := found[0].lower()) in STOP_WORDS:
         return query, []
-    with call.core.library.reading:
-        view = call.view(scope)
-        if all(len(among(view.index.words.postings(t), view.mask)) for t, _ in terms(start)):
+    with gate.read(call, scope) as view:
+        if all(len(view.rows_with(term)) for term, _ in terms(start)):
             return query, []
-        texts = view.index.catalog["text"][view.mask][::-1][:_SEARCHED]
+        texts = view.values("text", view.rows()[::-1][:_SEARCHED])
     # With the letters first, the search is as quick as one for plain text.
     pattern = re.compile(rf"{re.escape(start)}(?<!\w.{{{len(start)}}})[^\W\d_]{{1,40}}")
     counts = Counter[str]()

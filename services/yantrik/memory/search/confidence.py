@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from yantrik.contracts.memory.reads import Confidence
+from yantrik.memory.search.hits import Hit
 from yantrik.memory.search.query import Query
-from yantrik.memory.search.searcher import Hit
 from yantrik.memory.text.terms import terms
 from yantrik.models.runtime import Embedder
 from yantrik.models.windows import windows
-from yantrik.surface.wire import Json
 
 DEFAULT_THRESHOLD = 0.5
 
@@ -24,7 +24,7 @@ _WINDOWS_OF_A_PASSAGE = 3
 _NAME_OR_NUMBER = re.compile(r"(?<=\s)[A-Z]\w+|\b\w*\d\w*")
 
 
-def judge(embedder: Embedder, query: Query, hits: list[Hit]) -> Iterator[Json]:
+def judge(embedder: Embedder, query: Query, hits: list[Hit]) -> Iterator[Confidence]:
     """Each hit's evidence and confidence. No hit is surer than one that ranks above it."""
     ceiling = 1.0 if query.words else 0.0
     for hit in hits:
@@ -50,7 +50,7 @@ def _evidence(embedder: Embedder, query: Query, hit: Hit) -> dict[str, float]:
         rest = float(embedder.similarity(cosine)[0])
     names = {name.lower() for name in _NAME_OR_NUMBER.findall(query.text)}
     evidence = {
-        "meaning": hit.ranked.likeness,
+        "meaning": hit.ranked.similarity,
         "meaning of the words it lacks": rest,
         "lacks a name or number": float(not names.isdisjoint(lacking)),
     }

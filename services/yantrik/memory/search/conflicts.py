@@ -8,8 +8,7 @@ Hull, so the order becomes York, Leeds, Hull. If it were not, it would be Hull, 
 from collections.abc import Iterable
 from functools import cache
 
-from yantrik.memory.access import presentation
-from yantrik.memory.access.gate import View
+from yantrik.memory.access.view import View
 from yantrik.memory.conflicts.precedence import overrules
 
 _MAX_STEPS = 100
@@ -17,19 +16,16 @@ _MAX_STEPS = 100
 
 def overruling(view: View, positions: Iterable[int]) -> dict[int, list[int]]:
     """For each of these memories that is overruled, the positions of those that overrule it."""
-    catalog, conflicts = view.index.catalog, view.index.links.conflicts
 
     @cache
     def directly(position: int) -> list[int]:
         """The newest first."""
-        if not conflicts.under(catalog.id(position)):
+        if not (opponents := view.opponents(view.id_at(position))):
             return []
         memory = view.memory(position)
-        stronger = [
-            rival for rival in presentation.rivals(view, memory) if overrules(rival, memory)
-        ]
+        stronger = [rival for rival in opponents if overrules(rival, memory)]
         stronger.sort(key=lambda rival: rival.last_said, reverse=True)
-        rows = catalog.positions([rival.id for rival in stronger])
+        rows = view.rows_of([rival.id for rival in stronger])
         return [rows[rival.id] for rival in stronger]
 
     def latest(position: int) -> int:
@@ -44,14 +40,14 @@ def overruling(view: View, positions: Iterable[int]) -> dict[int, list[int]]:
     return {row: [latest(row), *directly(row)] for row in positions if directly(row)}
 
 
-def ordered(likeness: dict[int, float], behind: dict[int, set[int]]) -> list[int]:
-    """The positions in `likeness`, which are best first, each after those that it is `behind`."""
+def ordered(similarity: dict[int, float], behind: dict[int, set[int]]) -> list[int]:
+    """The positions in `similarity`, which are best first, each after those that it is `behind`."""
     placed: dict[int, None] = {}
     waiting: list[int] = []
-    for position, own in likeness.items():
+    for position, own in similarity.items():
         awaited = {rival for row in waiting for rival in behind.get(row, ())}
-        closer = [row for row in awaited if likeness[row] > own]
-        waiting += sorted(closer, key=lambda row: -likeness[row])
+        closer = [row for row in awaited if similarity[row] > own]
+        waiting += sorted(closer, key=lambda row: -similarity[row])
         waiting = [row for row in dict.fromkeys([*waiting, position]) if row not in placed]
         while ready := [row for row in waiting if behind.get(row, set()) <= placed.keys()]:
             placed[ready[0]] = None

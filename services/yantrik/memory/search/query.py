@@ -6,13 +6,15 @@ from datetime import UTC, datetime
 from itertools import islice
 
 from yantrik.dates import parse_time, query_span
-from yantrik.memory.access.gate import Scope
-from yantrik.memory.core import Call, last_moment
+from yantrik.memory.access.call import Call, last_moment
+from yantrik.memory.access.gate import Gate
+from yantrik.memory.access.view import View
+from yantrik.memory.access.visibility import Scope
 from yantrik.memory.model.arrays import Floats
 from yantrik.memory.search import lists
-from yantrik.memory.storage.index.words import among
 from yantrik.memory.text import speakers
 from yantrik.memory.text.terms import terms
+from yantrik.models.runtime import Embedder
 from yantrik.redaction import strip_controls
 from yantrik.surface.wire import Refusal
 
@@ -48,20 +50,22 @@ class Query:
     now: float
 
 
-def read(call: Call, untrusted: str, scope: Scope) -> Query:
+def read(gate: Gate, embedder: Embedder, call: Call, untrusted: str, scope: Scope) -> Query:
     text = strip_controls(untrusted).strip()[:_MAX_CHARACTERS]
     if not text:
         raise Refusal("The query is empty. Say what to look for, or use: yantrik list")
     zone = call.zone
     now = datetime.now(zone) if scope.as_of is None else datetime.fromtimestamp(scope.as_of, zone)
-    named, (step, sought) = _speakers_named(call, text, scope), lists.asked_for(text)
+    with gate.read(call, scope) as view:
+        named = _speakers_named(view, text)
+    step, sought = lists.asked_for(text)
     words = dict(islice(dict(terms(sought)).items(), _MAX_TERMS))
     # A speaker's name would swamp the vector and draw every turn that greets them.
-    vector = call.core.embedder.query(speakers.without(named, sought))
+    vector = embedder.query(speakers.without(named, sought))
     return Query(
         text=text,
         vector=vector,
-        readable=call.core.embedder.reads_as(text, vector),
+        readable=embedder.reads_as(text, vector),
         words=words,
         exact={term for term in words if _IDENTIFIER.search(term)},
         speakers=named,
@@ -84,12 +88,8 @@ def _period(text: str, now: datetime) -> Period | None:
     return Period(span.start.timestamp(), end, core_end, words)
 
 
-def _speakers_named(call: Call, text: str, scope: Scope) -> set[str]:
-    with call.core.library.reading:
-        index = call.core.library.index.words
-        turns = {n: index.postings(speakers.speaker_term(n)) for n in speakers.possible_names(text)}
-        known = {name: found for name, found in turns.items() if len(found) >= _LEAST_TURNS}
-        if not known:
-            return set()
-        mask = call.view(scope).mask
-        return {name for name, found in known.items() if len(among(found, mask)) >= _LEAST_TURNS}
+def _speakers_named(view: View, text: str) -> set[str]:
+    names = speakers.possible_names(text)
+    return {
+        name for name in names if len(view.rows_with(speakers.speaker_term(name))) >= _LEAST_TURNS
+    }

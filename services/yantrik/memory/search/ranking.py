@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from yantrik.memory.access.gate import View
+from yantrik.memory.access.memory_view import Window
+from yantrik.memory.access.view import View
 from yantrik.memory.model.arrays import Floats, Positions, top, union
 from yantrik.memory.model.records import DAY, PROMPT_SOURCE
 from yantrik.memory.search import lists
 from yantrik.memory.search.candidates import Context, gather
 from yantrik.memory.search.query import Query
-from yantrik.memory.storage.index.words import counts_at
 from yantrik.memory.text.overlap import overlap
 from yantrik.memory.text.speakers import ANY_SPEAKER, speaker_term
 from yantrik.memory.text.terms import terms
@@ -48,7 +48,7 @@ class Ranked:
     position: int
     score: float
     why: list[str]
-    likeness: float  # by meaning; by words if it is not readable
+    similarity: float  # by meaning; by words if it is not readable
     lacking: list[str]  # the query's words that it does not account for
     readable: bool  # the embedder knows the language of both the query and the memory
     other_step: bool  # the query names one step of a list, and this is another
@@ -60,33 +60,34 @@ def rank(
     """The best `count`, and the memories at the positions in `also` however they score."""
     if not view.mask.any():
         return []
-    bm25, asked_for = view.index.words.search(query.words, view.mask), np.fromiter(also, np.intp)
+    bm25, asked_for = view.search_words(query.words), np.fromiter(also, np.intp)
     rows = union([gather(view, query, bm25, count), asked_for])
     if not len(rows):
         return []
     context, by_term = Context(view, rows), bm25.scores(rows)
-    likeness = embedder.similarity(view.index.vectors.cosines(query.vector, rows))
+    similarity = embedder.similarity(view.cosines(query.vector, rows))
     # Words stand in for meaning in a script that the embedder lacks, or until it makes a vector.
     known_script = embedder.literacy.knows_the_script(query.text)
-    waiting = np.isnan(likeness) | (not known_script)
+    waiting = np.isnan(similarity) | (not known_script)
     lengths = np.array([len(term) for term in query.words], np.float32)  # short words tell least
     by_words = _STAND_IN * np.minimum(lengths @ by_term / (lengths @ bm25.shares or 1), 1)
-    likeness[waiting] = by_words[waiting]
+    similarity[waiting] = by_words[waiting]
     signals = {
-        **_relevance(context, likeness, by_term),
+        **_relevance(context, similarity, by_term),
         **_conversation(view, query, context, rows, bm25.typical_length),
         **_period(view, query, rows),
         **_standing(view, query, rows),
     }
     why_not = "until it is embedded again" if known_script else "as the model cannot read them"
-    signals[f"words, {why_not}"] = likeness * waiting
-    signals["meaning"] = likeness * ~waiting
-    signals["a captured prompt"] = _captured(view, rows, likeness + signals["words"])
+    signals[f"words, {why_not}"] = similarity * waiting
+    signals["meaning"] = similarity * ~waiting
+    signals["a captured prompt"] = _captured(view, rows, similarity + signals["words"])
     if query.asks_latest:
-        signals["latest of its sort"] = _latest(view, rows, likeness + signals["words"])
-    signals |= _step(view, query, rows, likeness + signals["words"])
+        signals["latest of its sort"] = _latest(view, rows, similarity + signals["words"])
+    signals |= _step(view, query, rows, similarity + signals["words"])
     scores = np.sum(list(signals.values()), axis=0)
     words, ranked = np.array(list(query.words.values()), object), []
+    texts = view.values("text", rows)
     places = {*top(scores, count).tolist(), *np.searchsorted(rows, asked_for).tolist()}
     for place in sorted(places, key=lambda place: (-scores[place], -place)):
         own, held = {name: float(v[place]) for name, v in signals.items()}, by_term[:, place] > 0
@@ -95,18 +96,21 @@ def rank(
         if own.get(_RIGHT_STEP):
             lacking = [word for word in lacking if word != "step"]
         why = _why(own, dict.fromkeys(words[held]), query)
-        text = view.index.catalog["text"][row := int(rows[place])]
-        readable = query.readable and _is_readable(view, query, embedder, row)
-        alike = float(likeness[place] if readable else max(by_words[place], _overlap(query, text)))
+        row, text = int(rows[place]), texts[place]
+        readable = query.readable and _is_readable(
+            embedder, text, view.best_window(query.vector, row)
+        )
+        alike = float(
+            similarity[place] if readable else max(by_words[place], _overlap(query, text))
+        )
         other_step = bool(own.get(_OTHER_STEP))
         ranked.append(Ranked(row, float(scores[place]), why, alike, lacking, readable, other_step))
     return ranked
 
 
-def _is_readable(view: View, query: Query, embedder: Embedder, row: int) -> bool:
+def _is_readable(embedder: Embedder, text: str, closest: Window) -> bool:
     """Of a long text, only the part that is closest to the query counts."""
-    parts = windows(view.index.catalog["text"][row])
-    closest = view.index.vectors.best_window(query.vector, row)
+    parts = windows(text)
     return embedder.reads_as(parts[min(closest.number, len(parts) - 1)], closest.vector)
 
 
@@ -114,13 +118,15 @@ def _overlap(query: Query, text: str) -> float:
     return max(overlap(query.words, dict(terms(part))) for part in windows(text))
 
 
-def _relevance(context: Context, likeness: Floats, by_term: Floats) -> dict[str, Floats]:
+def _relevance(context: Context, similarity: Floats, by_term: Floats) -> dict[str, Floats]:
     """An answer often shares nothing with the query, while the turn that prompted it does."""
-    usual = float(np.sort(likeness)[len(likeness) // 4])
+    usual = float(np.sort(similarity)[len(similarity) // 4])
     own_share = 1 - _MEANING_FROM_SESSION - sum(_MEANING_FROM_TURN.values())
-    in_context = own_share * likeness + _MEANING_FROM_SESSION * context.best_in_session(likeness)
+    in_context = own_share * similarity + _MEANING_FROM_SESSION * context.best_in_session(
+        similarity
+    )
     for steps, weight in _MEANING_FROM_TURN.items():
-        in_context += weight * context.beside(likeness, steps, usual)
+        in_context += weight * context.beside(similarity, steps, usual)
     nearby = by_term
     for steps, worth in _WORDS_FROM_TURN.items():
         nearby = np.maximum(nearby, worth * context.beside(by_term, steps, 0))
@@ -128,22 +134,21 @@ def _relevance(context: Context, likeness: Floats, by_term: Floats) -> dict[str,
     spread = (1 - _WORDS_FROM_SESSION) * nearby + _WORDS_FROM_SESSION * context.best_in_session(
         by_term
     )
-    lent = in_context - likeness + _WORDS * spread.sum(axis=0) - own_words
+    lent = in_context - similarity + _WORDS * spread.sum(axis=0) - own_words
     return {"words": own_words, "conversation around it": lent}
 
 
 def _conversation(
     view: View, query: Query, context: Context, rows: Positions, typical_length: float
 ) -> dict[str, Floats]:
-    catalog, words = view.index.catalog, view.index.words
-    brevity = np.log((typical_length + 1) / (words.lengths[rows] + 1)).clip(0)
+    brevity = np.log((typical_length + 1) / (view.lengths(rows) + 1)).clip(0)
     signals = {"brief turn": _BRIEF_TURN * brevity * context.is_turn}
     if query.speakers:
-        named = sum(counts_at(words.postings(speaker_term(name)), rows) for name in query.speakers)
-        spoken = counts_at(words.postings(ANY_SPEAKER), rows)
+        named = sum(view.term_counts(speaker_term(name), rows) for name in query.speakers)
+        spoken = view.term_counts(ANY_SPEAKER, rows)
         signals["someone else said it"] = _OTHER_SPEAKER * (spoken > named) * context.is_turn
     if query.asks_when:
-        undated = catalog["event_start"][rows] == catalog["event_end"][rows]
+        undated = view.values("event_start", rows) == view.values("event_end", rows)
         signals["names no time"] = _UNDATED_TURN * undated * context.is_turn
     return signals
 
@@ -152,18 +157,19 @@ def _period(view: View, query: Query, rows: Positions) -> dict[str, Floats]:
     """Not a filter: people misremember dates, and tell of things a few days late."""
     if query.period is None:
         return {}
-    catalog, start, end = view.index.catalog, query.period.start, query.period.end
-    happened = (catalog["event_end"][rows] >= start) & (catalog["event_start"][rows] <= end)
-    days_off = np.maximum(start - catalog["at"][rows], catalog["at"][rows] - end).clip(0) / DAY
+    start, end = query.period.start, query.period.end
+    happened = (view.values("event_end", rows) >= start) & (view.values("event_start", rows) <= end)
+    days_off = (
+        np.maximum(start - view.values("at", rows), view.values("at", rows) - end).clip(0) / DAY
+    )
     inside = happened | (days_off == 0)
     near = ~inside * 0.7 * np.exp(-days_off / _PERIOD_FADE_DAYS)
-    loosely = catalog["event_start"][rows] > query.period.core_end
+    loosely = view.values("event_start", rows) > query.period.core_end
     return {_ON_TIME: _PERIOD * inside * np.where(loosely, 0.7, 1), _NEAR_TIME: _PERIOD * near}
 
 
 def _captured(view: View, rows: Positions, relevance: Floats) -> Floats:
-    catalog = view.index.catalog
-    unconfirmed = catalog.having("source", PROMPT_SOURCE, rows) & catalog["provisional"][rows]
+    unconfirmed = view.has_label("source", PROMPT_SOURCE, rows) & view.values("provisional", rows)
     discount: Floats = _CAPTURED_PROMPT * relevance.clip(0) * unconfirmed
     return discount
 
@@ -171,7 +177,7 @@ def _captured(view: View, rows: Positions, relevance: Floats) -> Floats:
 def _latest(view: View, rows: Positions, relevance: Floats) -> Floats:
     """Among the hits that are about the query, by their order in time."""
     relevant = relevance >= relevance.max() - abs(relevance.max()) * 0.4
-    when = view.index.catalog["event_start"][rows]
+    when = view.values("event_start", rows)
     later = np.count_nonzero(relevant) - np.searchsorted(np.sort(when[relevant]), when, "right")
     bonus: Floats = _PERIOD * relevant / (1 + 2 * later)
     return bonus
@@ -180,7 +186,7 @@ def _latest(view: View, rows: Positions, relevance: Floats) -> Floats:
 def _step(view: View, query: Query, rows: Positions, relevance: Floats) -> dict[str, Floats]:
     if query.step is None and not query.beside:
         return {}
-    texts, size = view.index.catalog["text"][rows].tolist(), _STEP * relevance.clip(0.2)
+    texts, size = view.values("text", rows).tolist(), _STEP * relevance.clip(0.2)
     if query.step is not None:
         fits = np.array(lists.fitting(query.step, texts, query.words.keys()))
     elif relevance.max() >= _NAMES_A_STEP:
@@ -193,9 +199,8 @@ def _step(view: View, query: Query, rows: Positions, relevance: Floats) -> dict[
 
 
 def _standing(view: View, query: Query, rows: Positions) -> dict[str, Floats]:
-    catalog = view.index.catalog
-    importance, uses = catalog["importance"][rows], catalog["uses"][rows]
-    age_days = (query.now - catalog["at"][rows]).clip(0) / DAY
+    importance, uses = view.values("importance", rows), view.values("uses", rows)
+    age_days = (query.now - view.values("at", rows)).clip(0) / DAY
     half_life_days = 15 * 24**importance  # two weeks for trivia, a year for what matters most
     return {
         "importance": _IMPORTANCE * (importance - 0.5),

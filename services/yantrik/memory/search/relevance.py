@@ -6,13 +6,10 @@ It is laxer than the hooks' rule, since a question that misses its memory gets a
 import re
 from collections.abc import Callable
 
-from yantrik.memory.access.gate import Scope
-from yantrik.memory.core import Call
+from yantrik.memory.search.hits import Hit
 from yantrik.memory.search.query import Query
-from yantrik.memory.search.searcher import Hit, search
 from yantrik.memory.text.terms import STOP_WORDS
 
-_SPARE_HITS = 10  # a recent or important memory may outrank one that is about the query
 _BY_MEANING, _ABOUT_ONESELF, _WITH_A_WORD = 0.36, 0.3, 0.24
 _ONESELF = re.compile(r"(?i)\b(?:i|my|mine|our)\b")
 _NAME = re.compile(r"(?<=[^.!?\s] )[A-Z]\w+")
@@ -22,11 +19,8 @@ _PLEASANTRIES = re.compile(
 )
 
 
-def search_relevant(call: Call, query: Query, scope: Scope, count: int, *, deep: bool) -> list[Hit]:
-    if _PLEASANTRIES.fullmatch(query.text):
-        return []
-    hits = search(call, query, scope, count + _SPARE_HITS, deep=deep)
-    return keep(hits, lambda hit: is_about(hit, query))[:count]
+def is_pleasantry(query: Query) -> bool:
+    return _PLEASANTRIES.fullmatch(query.text) is not None
 
 
 def keep(hits: list[Hit], passes: Callable[[Hit], object]) -> list[Hit]:
@@ -47,7 +41,7 @@ def is_about(hit: Hit, query: Query) -> bool:
     if shared and (shared == telling or shared & (names | query.exact)):
         return True
     unshared = _ABOUT_ONESELF if _ONESELF.search(query.text) else _BY_MEANING
-    return hit.ranked.likeness >= (_WITH_A_WORD if shared else unshared)
+    return hit.ranked.similarity >= (_WITH_A_WORD if shared else unshared)
 
 
 def _is_telling(word: str) -> bool:

@@ -16,6 +16,7 @@ from yantrik.host.appendlog import AppendLog, DamagedLog, Entry, encode, salvage
 from yantrik.host.files import write_whole
 from yantrik.host.settings import ActivitySettings
 from yantrik.host.steadyclock import BELIEVED_JUMP, SteadyClock
+from yantrik.memory.model.fields import LABEL, names_with
 from yantrik.memory.model.records import DAY, Activity, now
 from yantrik.memory.storage.store import swap
 from yantrik.purge.shred import shred
@@ -23,11 +24,11 @@ from yantrik.purge.shred import shred
 FORMAT = 1
 
 _ROOM_AFTER_TRIM = 0.8  # so that a full record is not rewritten at every event
-_OFTEN_THE_SAME = ("kind", "writer", "namespace", "sensitivity", "session", "project", "folder")
+_OFTEN_THE_SAME = names_with(Activity, LABEL)
 
 
 class ActivityLog:
-    """Changed only under the library's writing lock."""
+    """Changed only under the writing lock."""
 
     def __init__(self, folder: Path, settings: ActivitySettings) -> None:
         self.path = folder / "events.log"

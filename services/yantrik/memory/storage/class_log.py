@@ -7,17 +7,16 @@ import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from yantrik.contracts.memory.records import Sensitivity
 from yantrik.host.appendlog import Entry
 from yantrik.host.guardedlog import GuardedLog
-from yantrik.memory.model.records import Fix, Memory, Sensitivity, Triple, highest
+from yantrik.memory.model.records import Classed, highest
 
 FORMAT = 1
 
-Classed = Memory | Triple | Fix
-
 
 class ClassLog:
-    """Changed only under the library's writing lock."""
+    """Changed only under the writing lock."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / "classes.log"

@@ -14,7 +14,7 @@ from yantrik.errors import Exit, YantrikError
 from yantrik.host import repairs
 from yantrik.host.files import sync, write_whole
 from yantrik.memory.model.records import now
-from yantrik.memory.storage.repository import Library
+from yantrik.memory.storage.repository import Repository
 from yantrik.memory.storage.store import swap
 from yantrik.memory.storage.store.errors import Behind, Damaged
 from yantrik.memory.storage.store.watermark import Watermark
@@ -53,14 +53,14 @@ class Damage:
     def is_total(self) -> bool:
         return bool(self.loss and self.loss.total)
 
-    def open_library(self, embedder: Card) -> Library:
+    def open_repository(self, embedder: Card) -> Repository:
         swap.finish(self._store)
         was_there = self._watermark.read() is not None or swap.log_of(self._store).exists()
         if was_there and not self._store.exists():
             self._start_empty("The store's file is missing")
         for _ in range(_MAX_STEPS):
             try:
-                library = Library(self._store, embedder, self._watermark)
+                repository = Repository(self._store, embedder, self._watermark)
             except Behind as behind:
                 lost = "change is" if behind.missing == 1 else f"{behind.missing:,} changes are"
                 self._keep_what_is_left(f"The store's log was damaged, and the last {lost} lost")
@@ -68,9 +68,8 @@ class Damage:
             except Damaged as damaged:
                 self._take_out(damaged)
             else:
-                if self._watermark.read() is None:
-                    self._watermark.reset()
-                return library
+                self._watermark.create_if_missing()
+                return repository
         raise YantrikError(f"Even a new {self._store} is damaged at once. Check the disk.")
 
     def settle(self) -> None:

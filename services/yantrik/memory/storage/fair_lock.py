@@ -25,11 +25,8 @@ class FairLock:
 
     @property
     def held(self) -> bool:
-        """By this thread."""
-        return self.held_by(threading.get_ident())
-
-    def held_by(self, thread: int | None) -> bool:
-        return thread in self._held
+        """Whether this thread holds the lock."""
+        return threading.get_ident() in self._held
 
     @contextmanager
     def alone(self) -> Iterator[None]:

@@ -1,105 +1,179 @@
-"""The store and its indexes, changed together."""
+"""The store and its indexes, changed together. This is the only holder of their locks."""
 
-from collections.abc import Collection
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
+import numpy as np
+
+from yantrik.errors import YantrikError
 from yantrik.host.files import move_into_place
-from yantrik.memory.model.records import Change, new_id
+from yantrik.memory.model.change import Change
+from yantrik.memory.model.records import new_id, now
 from yantrik.memory.storage.fair_lock import FairLock
 from yantrik.memory.storage.index.index import Index
 from yantrik.memory.storage.store import swap
 from yantrik.memory.storage.store.database import Store
 from yantrik.memory.storage.store.errors import StoreError
 from yantrik.memory.storage.store.watermark import Watermark
-from yantrik.memory.transfer.snapshots import Snapshots
 from yantrik.models.library import Card
 
 LEAST_DEAD_ROWS = 200
-
 _READERS_AT_ONCE = 2  # one in numpy while one is in Python; more only fight for the GIL
 
 
-class Library:
-    """Hold `reading` or `writing` to look at the index, and `writing` to change anything.
+class Repository:
+    """The locks are taken in this order: `maintaining`, `writing`, `reading`.
 
     A writer shuts readers out only for the moment that it changes RAM, never for the disk.
+    Only the live store has a watermark.
     """
 
     def __init__(self, path: Path, embedder: Card, watermark: Watermark | None = None) -> None:
-        self.reading = FairLock(_READERS_AT_ONCE)
-        self.writing = FairLock()
-        self._watermark = watermark
+        self._maintaining = threading.RLock()
+        self._writing = FairLock()
+        self._reading = FairLock(_READERS_AT_ONCE)
+        self._watermark, self.embedder = watermark, embedder
         self.store = Store(path, (watermark and watermark.read()) or 0)
         with self.store.untouched_on_failure():
-            self.index = Index(self.store, embedder)
-        self.revision = new_id()
-        self.exports = Snapshots()
+            self._index = Index(self.store, embedder)
+        self._unsaved_uses: set[str] = set()
+        self.unchecked = self._find_unchecked()  # for conflicts: each memory's id and seq
         self.failure: StoreError | None = None  # why the last write failed
+        self.layout = new_id()  # changes whenever memories get other positions in the index
 
-    def commit(self, change: Change) -> range:
-        """When this returns, the change is on disk and every later read sees it.
+    def reading(self) -> AbstractContextManager[None]:
+        return self._reading
 
-        Returns the seqs of the added memories.
-        """
+    def writing(self) -> AbstractContextManager[None]:
+        return self._writing
+
+    @contextmanager
+    def maintaining(self) -> Iterator[None]:
+        """Keep backups, restores and purges apart from one another."""
+        # A call with expect_revision arrives holding the writing lock, and so must not wait.
+        if not self._maintaining.acquire(blocking=not self.is_writing):
+            raise YantrikError("A purge, backup or restore is still running. Try again later.")
+        try:
+            yield
+        finally:
+            self._maintaining.release()
+
+    @property
+    def is_writing(self) -> bool:
+        """Whether this thread holds the writing lock."""
+        return self._writing.held
+
+    @property
+    def index(self) -> Index:
+        if not (self._reading.held or self._writing.held):
+            raise RuntimeError("a view was used after its `with` block had ended")
+        return self._index
+
+    @property
+    def origin(self) -> str | None:
+        return self._watermark.origin if self._watermark else None
+
+    def commit(self, change: Change) -> None:
+        """When this returns, the change is on disk and every later read sees it."""
         if not change:
-            return range(0)
-        with self.writing:
+            return
+        with self._writing:
+            self._check_derivations(change)
             try:
-                seqs = self.store.apply(change)
+                seqs = self.store.apply(change, self.origin)
             except StoreError as error:
                 self.failure = self.failure if self.failure and self.failure.fatal else error
                 raise
             self.failure = None
-            self._mark()
-            with self.reading.alone():
-                self.index.apply(change, seqs)
-        return seqs
+            self._raise_watermark()
+            with self._reading.alone():
+                self._index.apply(change, seqs)
+            self._queue_checks(change, seqs)
 
-    def note_change(self) -> None:
-        self.revision = new_id()
+    def count_use(self, position: int) -> None:
+        """Count a use in RAM. `save_bookkeeping` writes it later."""
+        catalog = self.index.catalog
+        catalog["uses"][position] += 1
+        catalog["used_at"][position] = now()
+        self._unsaved_uses.add(catalog.id(position))
 
-    def replace_with(self, other: "Library") -> None:
-        """Take over a closed library's file and contents. Reads go on until the last moment."""
-        with self.writing:
+    def save_bookkeeping(self) -> None:
+        """Save the use counts, and how far the conflict checks have come."""
+        with self._writing:
+            with self._reading.alone():
+                used, self._unsaved_uses = list(self._unsaved_uses), set()
+                catalog = self._index.catalog
+                memories = [catalog.memory(row) for row in catalog.positions(used).values()]
+            done = min(self.unchecked.values(), default=self.store.last_seq + 1) - 1
+            moved = done > self.store.checked_through
+            self.commit(Change(used=memories, checked_through=done if moved else None))
+
+    def replace_with(self, other: "Repository") -> None:
+        """Take over a closed repository's file and contents. Reads go on until the last moment."""
+        with self._writing:
             if self._watermark:
                 self._watermark.reset()
             move_into_place(other.store.path, swap.successor_of(self.store.path))
-            self._swap()
-            with self.reading.alone():
-                self.index, self.exports = other.index, other.exports
+            self._reopen()
+            with self._reading.alone():
+                self._index, self.layout = other._index, new_id()  # noqa: SLF001
+            self.unchecked = self._find_unchecked()
 
     def rewrite(self) -> None:
-        """Move to a fresh copy, which holds nothing that was deleted. Reads go on."""
-        with self.writing:
+        """Move to a fresh copy of the file, which holds nothing that was deleted. Reads go on."""
+        with self._writing:
             self.store.copy_to(swap.successor_of(self.store.path))
-            self._swap()
+            self._reopen()
+            rows, live = len(self._index.catalog), int(self._index.catalog["present"].sum())
+            if rows - live >= max(LEAST_DEAD_ROWS, live // 4):
+                self.reindex()
 
-    def compact(self, embedder: Card, unsaved: set[str]) -> None:
-        """Build the indexes anew once many of their rows are deleted ones. Reads go on.
-
-        `unsaved` names the memories whose use counts are only in RAM.
-        """
-        with self.writing:
-            old = self.index.catalog
-            live = int(old["present"].sum())
-            if len(old) - live < max(LEAST_DEAD_ROWS, live // 4):
-                return
-            self.reindex(embedder, unsaved)
-
-    def reindex(self, embedder: Card, unsaved: Collection[str] = ()) -> None:
-        with self.writing:
-            old, fresh = self.index.catalog, Index(self.store, embedder)
-            with self.reading.alone():
-                places = fresh.catalog.positions(list(unsaved))
+    def reindex(self) -> None:
+        """Build the indexes anew from the file. Reads go on."""
+        with self._writing:
+            old, fresh = self._index.catalog, Index(self.store, self.embedder)
+            with self._reading.alone():
+                places = fresh.catalog.positions(list(self._unsaved_uses))
                 for memory_id, row in old.positions(list(places)).items():
                     fresh.catalog.update(places[memory_id], old.memory(row))
-                self.index = fresh
+                self._index, self.layout = fresh, new_id()
 
-    def _mark(self) -> None:
+    def close(self) -> None:
+        with self._writing:
+            self.store.close()
+
+    def _check_derivations(self, change: Change) -> None:
+        """Refuse a change that sets `superseded_by` without saying why."""
+        stored = self._index.links.derivations
+        children: dict[str, str | None] = dict.fromkeys(change.reinstated)
+        children |= {derivation.parent: derivation.child for derivation in change.derivations}
+        written = {m.id: m for m in (*(memory for memory, _ in change.added), *change.updated)}
+        for memory in written.values():
+            before = stored.get(memory.id)
+            if memory.superseded_by != children.get(memory.id, before and before.child):
+                raise RuntimeError("use Change.supersede or Change.reinstate")
+
+    def _queue_checks(self, change: Change, seqs: range) -> None:
+        """Queue new memories, and those that missed the writes made while they were superseded."""
+        catalog, redacted = self._index.catalog, {item.id for item in change.removed}
+        added = zip((memory.id for memory, _ in change.added), seqs, strict=True)
+        self.unchecked |= {memory_id: seq for memory_id, seq in added if memory_id not in redacted}
+        back = catalog.positions(change.reinstated)
+        self.unchecked |= {memory_id: int(catalog["seq"][row]) for memory_id, row in back.items()}
+
+    def _find_unchecked(self) -> dict[str, int]:
+        catalog = self._index.catalog
+        waiting = np.flatnonzero(catalog["current"] & (catalog["seq"] > self.store.checked_through))
+        return {catalog.id(row): int(catalog["seq"][row]) for row in waiting.tolist()}
+
+    def _raise_watermark(self) -> None:
         if self._watermark:
             self._watermark.raise_to(self.store.changes)
 
-    def _swap(self) -> None:
+    def _reopen(self) -> None:
+        """Close the file, and open the successor that has been put beside it."""
         old = self.store
         try:
             old.hold_checkpoints()
@@ -109,8 +183,4 @@ class Library:
             self.failure = StoreError(str(error), fatal=True)
             raise
         self.store.last_seq = max(self.store.last_seq, old.last_seq)
-        self._mark()
-
-    def close(self) -> None:
-        with self.writing:
-            self.store.close()
+        self._raise_watermark()

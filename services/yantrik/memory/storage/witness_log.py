@@ -9,10 +9,10 @@ from pathlib import Path
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from yantrik.contracts.memory.records import Proof, TreeHead
 from yantrik.host.appendlog import Entry, salvage
 from yantrik.host.guardedlog import GuardedLog
 from yantrik.memory.model.records import Memory
-from yantrik.surface.wire import Json
 from yantrik.witness import merkle, proof
 
 
@@ -51,7 +51,7 @@ class WitnessLog:
         """Judged from the live text, so that any edit voids it."""
         return self._find(memory) is not None
 
-    def head(self) -> Json:
+    def head(self) -> TreeHead:
         with self._lock:
             size, root = len(self._leaves), merkle.root(self._leaves)
         return {
@@ -61,7 +61,7 @@ class WitnessLog:
             "public_key": self._key.public_key().public_bytes_raw().hex(),
         }
 
-    def prove(self, memory: Memory) -> Json | None:
+    def prove(self, memory: Memory) -> Proof | None:
         if (found := self._find(memory)) is None:
             return None
         index, entry = found
@@ -70,7 +70,7 @@ class WitnessLog:
         return {
             "format": proof.FORMAT,
             "text": memory.text,
-            "salt": memory.salt,
+            "salt": memory.salt or "",
             "at": entry["at"],
             "signature": entry["signature"],
             "index": index,

@@ -64,3 +64,7 @@ class WorkingMemory:
         with self._lock:
             for key, items in self._sessions.items():
                 self._sessions[key] = deque((i for i in items if not unwanted(i)), MAX_ITEMS)
+
+
+class Gaps(WorkingMemory):
+    """The questions that found no confident answer."""

@@ -6,130 +6,136 @@ Nothing here changes or deletes a text. What a newer rule would have redacted be
 import hashlib
 import logging
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-import numpy as np
-
 from yantrik import language, redaction
+from yantrik.host.auditlog import AuditLog
 from yantrik.host.files import write_whole
 from yantrik.memory.access.audit import events_of
+from yantrik.memory.access.call import SERVICE, Call
+from yantrik.memory.access.gate import Gate, Writer
 from yantrik.memory.conflicts import origins
-from yantrik.memory.core import SERVICE, Core
-from yantrik.memory.ingest import classifier
-from yantrik.memory.ingest.classifier import PRIVATE
-from yantrik.memory.ingest.pipeline import search_terms
-from yantrik.memory.model.records import Change, Fix, Triple, highest
-from yantrik.memory.storage.class_log import Classed
-from yantrik.memory.storage.repository import Library
+from yantrik.memory.ingest.classifier import Classifier, with_class
+from yantrik.memory.model.change import Change
+from yantrik.memory.model.records import PRIVATE, Classed, Fix, Triple
+from yantrik.memory.storage.activity_log import ActivityLog
+from yantrik.memory.storage.search_data import search_terms
 from yantrik.memory.text import sensitivity, terms
 
 log = logging.getLogger(__name__)
 
+_CALL = Call(SERVICE, "upgrade")
 _ROWS_A_STEP = 10_000
 
 
-def at_start(core: Core) -> None:
-    """Runs before the service answers anyone, so no mind sees what has not been looked at.
+@dataclass(frozen=True)
+class Upgrader:
+    gate: Gate
+    classifier: Classifier
+    activity: ActivityLog
+    audit: AuditLog
+    marker: (
+        Path  # holds the hash of the rules that the store has passed, and how far a pass has come
+    )
 
-    The file `rules` holds the rules that the store has passed, and how far a pass has come.
-    """
-    marker, library = core.folder / "rules", core.library
-    if not marker.exists():
-        _recall_choices(core)
-    _apply_class_log(core, library)
-    passed, _, seq = marker.read_text().partition(" ") if marker.exists() else ("", "", "")
-    if (passed, seq) == (_rules(), ""):
-        return
+    def upgrade_live(self) -> None:
+        """Run this before the service answers anyone, so that no mind sees an unchecked record."""
+        with self.gate.write(_CALL) as writer:
+            if not self.marker.exists():
+                self._recover_choices(writer)
+            self._apply_class_log(writer)
+            passed, _, seq = (self.marker.read_text() if self.marker.exists() else "").partition(
+                " "
+            )
+            if (passed, seq) == (_rules(), ""):
+                return
+            log.info("Checking the stored memories against new rules. This happens once.")
+            self._apply_rules(writer, int(seq) if passed == _rules() else 0, self._save_progress)
+            self._hide_activity()
+            write_whole(self.marker, _rules().encode())
 
-    def save_progress(through: int) -> None:
-        write_whole(marker, f"{_rules()} {through}".encode())
+    def upgrade_backup(self, live: Writer, backup: Gate) -> None:
+        """Prepare a backup that is about to replace the live store. No class may fall with it."""
+        view = live.unfiltered()
+        classed = view.memories(view.rows(~view.having("sensitivity", "ordinary")))
+        self.classifier.log.note([*classed, *view.links.triples, *view.links.fixes])
+        with backup.write(_CALL) as writer:
+            self._apply_class_log(writer)
+            self._apply_rules(writer, 0, lambda _: None)
 
-    log.info("Checking the stored memories against new rules. This happens once.")
-    _apply_rules(core, library, int(seq) if passed == _rules() else 0, save_progress)
-    _hide_activity(core)
-    write_whole(marker, _rules().encode())
+    def _save_progress(self, seq: int) -> None:
+        write_whole(self.marker, f"{_rules()} {seq}".encode())
 
+    def _recover_choices(self, writer: Writer) -> None:
+        """Before there was a class log, the person's choices were only in the audit log."""
+        ids = {
+            entry["id"]
+            for entry in self.audit.newest_first()
+            if entry["action"] == "set_sensitivity"
+        }
+        records = writer.unfiltered().records(list(filter(None, ids)))
+        self.classifier.log.note(
+            (item for item in records if isinstance(item, Classed)), chosen=True
+        )
 
-def bring_up_to_date(core: Core, incoming: Library) -> None:
-    """For a backup that is about to replace the live store. Needs the writing lock."""
-    index = core.library.index
-    classed = index.catalog["present"] & ~index.catalog.having("sensitivity", "ordinary")
-    memories = map(index.catalog.memory, np.flatnonzero(classed).tolist())
-    core.classes.note([*memories, *index.links.triples, *index.links.fixes])
-    _apply_class_log(core, incoming)
-    _apply_rules(core, incoming, 0, lambda _: None)
+    def _apply_class_log(self, writer: Writer) -> None:
+        latest = self.classifier.log.latest
+        records = writer.unfiltered().records(list(latest))
+        self._raise(
+            writer, ((item, latest[item.id]) for item in records if isinstance(item, Classed))
+        )
+
+    def _apply_rules(self, writer: Writer, after: int, done: Callable[[int], None]) -> None:
+        """Go through the memories whose seq is above `after`, and tell `done` the progress."""
+        _renew_terms(writer)
+        self._commit(writer, origins.clear_false_conflicts(writer.unfiltered()))
+        view, must_be_private = writer.unfiltered(), self.classifier.must_be_private
+        rows = view.rows(view.where("seq", lambda seq: seq > after))
+        for start in range(0, len(rows), _ROWS_A_STEP):
+            step = rows[start : start + _ROWS_A_STEP]
+            pairs = zip(view.memories(step), map(view.passages, step.tolist()), strict=True)
+            self._raise(
+                writer,
+                [
+                    (memory, PRIVATE)
+                    for memory, vectors in pairs
+                    if must_be_private(memory, vectors)
+                ],
+            )
+            done(int(view.values("seq", step)[-1]))
+        links: list[Triple | Fix] = [*view.links.triples, *view.links.fixes]
+        self._raise(writer, [(link, PRIVATE) for link in links if must_be_private(link)])
+
+    def _hide_activity(self) -> None:
+        shared = (event for event in self.activity.stored() if PRIVATE not in event.sensitivity)
+        if hidden := [with_class(e, PRIVATE) for e in shared if self.classifier.must_be_private(e)]:
+            self.activity.change(new=hidden)
+
+    def _raise(self, writer: Writer, wanted: Iterable[tuple[Classed, str]]) -> None:
+        self._commit(writer, Change.saving(self.classifier.raised(writer.unfiltered(), wanted)))
+
+    def _commit(self, writer: Writer, change: Change) -> None:
+        writer.commit_unaudited(change)
+        writer.record(*events_of(change))
 
 
 @cache
 def _rules() -> str:
-    """A hash of the rules' own files, so that no change to a rule can forget to raise a version."""
-    packages = (language, redaction, sensitivity)
-    folders = (Path(package.__file__ or "").parent for package in packages)
-    files = [path for folder in folders for path in (*folder.glob("*.py"), *folder.glob("data/*"))]
+    """Hash the rules' own files, so that no change to a rule can forget to raise a version."""
+    folders = (
+        Path(package.__file__ or "").parent for package in (language, redaction, sensitivity)
+    )
+    files = [path for folder in folders for path in (*folder.rglob("*.py"), *folder.glob("data/*"))]
     files += map(Path, (terms.__file__, origins.__file__, __file__))
     return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(files)))).hexdigest()
 
 
-def _recall_choices(core: Core) -> None:
-    """A store that is older than the class log has the person's choices only in its audit log."""
-    ids = {e["id"] for e in core.audit.newest_first() if e["action"] == "set_sensitivity"}
-    records = core.library.index.records(list(filter(None, ids)))
-    core.classes.note((item for item in records if isinstance(item, Classed)), chosen=True)
-
-
-def _apply_class_log(core: Core, library: Library) -> None:
-    latest = core.classes.latest
-    records = (item for item in library.index.records(list(latest)) if isinstance(item, Classed))
-    wanted = ((item, latest[item.id]) for item in records)
-    _raise(core, library, wanted)
-
-
-def _apply_rules(core: Core, library: Library, after: int, done: Callable[[int], None]) -> None:
-    """Goes through the memories whose seq is above `after`, and tells `done` how far it is."""
-    _renew_terms(core, library)
-    _commit(core, library, origins.clear_false_conflicts(library.index))
-    index = library.index
-    catalog = index.catalog
-    rows = np.flatnonzero(catalog["present"] & (catalog["seq"] > after))
-    for start in range(0, len(rows), _ROWS_A_STEP):
-        step = rows[start : start + _ROWS_A_STEP].tolist()
-        found = [
-            (memory, PRIVATE)
-            for row, memory in zip(step, map(catalog.memory, step), strict=True)
-            if classifier.must_be_private(core, memory, index.vectors.passages(row))
-        ]
-        _raise(core, library, found)
-        done(int(catalog["seq"][step[-1]]))
-    links: list[Triple | Fix] = [*index.links.triples, *index.links.fixes]
-    hidden = [(link, PRIVATE) for link in links if classifier.must_be_private(core, link)]
-    _raise(core, library, hidden)
-
-
-def _renew_terms(core: Core, library: Library) -> None:
+def _renew_terms(writer: Writer) -> None:
     """Stored terms may come from rules that split a word at each of its vowel marks."""
-    catalog = library.index.catalog
-    rows = np.flatnonzero(catalog.matching("text", terms.has_optional_marks)).tolist()
-    if renewed := {catalog.id(row): search_terms(catalog["text"][row]) for row in rows}:
-        library.commit(Change(terms=renewed))
-        library.reindex(core.embedder.card)
-
-
-def _hide_activity(core: Core) -> None:
-    hidden = [
-        replace(event, sensitivity=highest(event.sensitivity, PRIVATE))
-        for event in core.activity.stored()
-        if PRIVATE not in event.sensitivity and classifier.must_be_private(core, event)
-    ]
-    if hidden:
-        core.activity.change(new=hidden)
-
-
-def _raise(core: Core, library: Library, wanted: Iterable[tuple[Classed, str]]) -> None:
-    _commit(core, library, classifier.saving(classifier.with_classes(core, library.index, wanted)))
-
-
-def _commit(core: Core, library: Library, change: Change) -> None:
-    library.commit(change)
-    core.audit.record(SERVICE.name, "upgrade", events_of(change))
+    view = writer.unfiltered()
+    marked = view.memories(view.rows(view.matching("text", terms.has_optional_marks)))
+    if marked:
+        writer.commit_unaudited(Change(terms={m.id: search_terms(m.text) for m in marked}))
+        writer.reindex()

@@ -1,17 +1,19 @@
 """Memories that name a day or time ahead of when they were said. Derived, and only in RAM."""
 
 import threading
-import weakref
 from datetime import datetime, tzinfo
 
 import numpy as np
 
 from yantrik.dates import Span, commitment_span
+from yantrik.memory.access.call import SERVICE, Call
+from yantrik.memory.access.gate import Gate
+from yantrik.memory.access.view import View
+from yantrik.memory.access.visibility import WITHOUT_SAMPLES
+from yantrik.memory.model.arrays import Positions
 from yantrik.memory.model.records import DAY, now
-from yantrik.memory.storage.index.index import Index
-from yantrik.memory.storage.repository import Library
-from yantrik.surface.callers import SAMPLE_NAMESPACE
 
+_CALL = Call(SERVICE, "concerns")
 _ROWS_A_CALL, _ROWS_A_TURN = 5000, 100
 _OLDEST = 3 * 365 * DAY
 
@@ -19,45 +21,56 @@ _OLDEST = 3 * 365 * DAY
 class Commitments:
     """A large store is read a part at each call, the newest first."""
 
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._of: tuple[weakref.ref[Index], tzinfo] | None = None
-        self._read = np.zeros(0, np.bool_)
-        self._found: dict[int, Span] = {}  # by position
+    def __init__(self, gate: Gate) -> None:
+        self._gate, self._lock = gate, threading.Lock()
+        self._read_for: tuple[str, tzinfo] | None = None  # the index's layout, and the time zone
+        self._is_read = np.zeros(0, np.bool_)
+        self._found: dict[int, Span] = {}  # by row
 
-    def coming(self, library: Library, zone: tzinfo, first: list[str]) -> list[tuple[str, Span]]:
-        """The ids of those within a day, the soonest first. It reads `first` out of turn.
+    def coming(self, zone: tzinfo, first: list[str]) -> list[tuple[str, Span]]:
+        """Return the ids of those within a day, the soonest first. `first` is read out of turn.
 
         One that was only just said waits until half of the time has gone.
         """
         with self._lock:
-            index, moment = library.index, now()
-            if self._of != (of := (weakref.ref(index), zone)):  # a restore brings another index
-                self._of, self._read, self._found = of, np.zeros(0, np.bool_), {}
-            self._read_some(library, index, zone, first)
-            self._found = {r: s for r, s in self._found.items() if s.end.timestamp() > moment}
-            with library.reading:
-                catalog = index.catalog
-                return [
-                    (catalog.id(row), span)
-                    for row, span in sorted(self._found.items(), key=lambda pair: pair[1].start)
-                    if catalog["current"][row]
-                    if (start := span.start.timestamp()) - moment
-                    <= min(DAY, (start - catalog["at"][row]) / 2)
-                ]
+            with self._gate.read(_CALL, WITHOUT_SAMPLES) as view:
+                rows = self._unread(view, zone, first)
+            for start in range(0, len(rows), _ROWS_A_TURN):  # so as not to hold up the readers
+                with self._gate.read(_CALL, WITHOUT_SAMPLES) as view:
+                    self._read(view, zone, rows[start : start + _ROWS_A_TURN])
+            with self._gate.read(_CALL, WITHOUT_SAMPLES) as view:
+                return self._due(view) if self._read_for == (view.layout, zone) else []
 
-    def _read_some(self, library: Library, index: Index, zone: tzinfo, first: list[str]) -> None:
-        catalog = index.catalog
-        with library.reading:
-            self._read = np.pad(self._read, (0, len(catalog) - len(self._read)))
-            unread = ~self._read & catalog["current"] & (catalog["at"] > now() - _OLDEST)
-            unread &= ~catalog.having("namespace", SAMPLE_NAMESPACE)
-            wanted = [row for row in catalog.positions(first).values() if unread[row]]
-        rows = np.concatenate([np.flatnonzero(unread)[-_ROWS_A_CALL:], np.array(wanted, np.int64)])
-        for start in range(0, len(rows), _ROWS_A_TURN):
-            with library.reading:  # in turns, so that it does not fight readers for the GIL
-                for row in rows[start : start + _ROWS_A_TURN].tolist():
-                    said = datetime.fromtimestamp(catalog["at"][row], zone)
-                    if span := commitment_span(catalog["text"][row] or "", said):
-                        self._found[row] = span
-        self._read[rows] = True
+    def _unread(self, view: View, zone: tzinfo, first: list[str]) -> Positions:
+        if self._read_for != (view.layout, zone):
+            self._read_for, self._is_read, self._found = (
+                (view.layout, zone),
+                np.zeros(0, np.bool_),
+                {},
+            )
+        self._is_read = np.pad(self._is_read, (0, len(view.mask) - len(self._is_read)))
+        unread = ~self._is_read & view.where("at", lambda at: at > now() - _OLDEST)
+        wanted = [row for row in view.rows_of(first).values() if unread[row]]
+        return np.concatenate([view.rows(unread)[-_ROWS_A_CALL:], np.array(wanted, np.intp)])
+
+    def _read(self, view: View, zone: tzinfo, rows: Positions) -> None:
+        if self._read_for != (view.layout, zone):
+            return
+        rows = rows[view.mask[rows]]
+        for row, text, at in zip(
+            rows.tolist(), view.values("text", rows), view.values("at", rows), strict=True
+        ):
+            if span := commitment_span(text, datetime.fromtimestamp(at, zone)):
+                self._found[row] = span
+        self._is_read[rows] = True
+
+    def _due(self, view: View) -> list[tuple[str, Span]]:
+        moment, due = now(), []
+        self._found = {
+            row: span for row, span in self._found.items() if span.end.timestamp() > moment
+        }
+        for row, span in sorted(self._found.items(), key=lambda pair: pair[1].start):
+            start = span.start.timestamp()
+            if view.mask[row] and start - moment <= min(DAY, (start - view.memory(row).at) / 2):
+                due.append((view.id_at(row), span))
+        return due

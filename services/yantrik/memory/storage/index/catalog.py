@@ -10,23 +10,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from yantrik.memory.model.arrays import Growing, Mask, Positions
+from yantrik.memory.model.arrays import NOWHERE, Growing, Mask, Positions
+from yantrik.memory.model.fields import LABEL, MUTABLE, fields_of, names_with
 from yantrik.memory.model.records import Memory
 
-NOWHERE = -1
-
-_REALS = (
-    *("importance", "at", "event_start", "event_end", "recorded_at", "valid_until"),
-    *("superseded_at", "restated_at", "confirmed_at", "used_at"),
-)
-_WHOLE_NUMBERS = ("uses", "seq", "digest")
-_TEXTS = ("text", "ref", "file", "file_hash", "salt", "metadata")
-# Values that repeat, held as numbers.
-_LABELS = (
-    *("kind", "type", "subtype", "domain", "source", "namespace", "sensitivity", "writer"),
-    *("project", "session", "superseded_by", "retry_key"),
-)
-_FIELDS = (*_REALS, *_TEXTS, *_LABELS, "uses", "provisional")
+_LABELS = names_with(Memory, LABEL)  # held as numbers
+_TYPES = {field.name: field.type for field in fields_of(Memory) if field.name != "id"}
+_REALS = [name for name, kind in _TYPES.items() if kind is float]
+_TEXTS = [name for name, kind in _TYPES.items() if kind is str and name not in _LABELS]
+_WHOLE_NUMBERS = ["seq", "digest", *(name for name, kind in _TYPES.items() if kind is int)]
+_FLAGS = [name for name, kind in _TYPES.items() if kind is bool]
 _FEW = 4  # comparisons that together still beat one lookup for each row
 
 
@@ -52,7 +45,7 @@ class Catalog:
             **dict.fromkeys(_WHOLE_NUMBERS, np.int64),
             **dict.fromkeys(_TEXTS, object),
             **dict.fromkeys((*_LABELS, "previous", "next"), np.int32),
-            **dict.fromkeys(("present", "current", "provisional"), np.bool_),
+            **dict.fromkeys(("present", "current", *_FLAGS), np.bool_),
             "id": np.uint64,
         }
         self._columns = {name: Growing(dtype, room=room) for name, dtype in types.items()}
@@ -70,7 +63,7 @@ class Catalog:
         start, count, columns = len(self), len(given["id"]), self._columns
         for name in _REALS:
             columns[name].extend(_as_reals(given[name]))
-        for name in (*_WHOLE_NUMBERS, "provisional"):
+        for name in (*_WHOLE_NUMBERS, *_FLAGS):
             columns[name].extend(given[name])
         for name in _TEXTS:
             columns[name].extend(_as_list(given[name]))
@@ -84,11 +77,9 @@ class Catalog:
         self._link_turns(start)
 
     def update(self, position: int, memory: Memory) -> None:
-        fields = vars(memory)
-        for name in (*_REALS, "uses", "salt", "provisional", "metadata"):
-            self[name][position] = fields[name]
-        for name in ("superseded_by", "project", "sensitivity"):
-            self[name][position] = self._labels[name].add([fields[name]])[0]
+        for name in names_with(Memory, MUTABLE):
+            value = vars(memory)[name]
+            self[name][position] = self._labels[name].add([value])[0] if name in _LABELS else value
         self["current"][position] = memory.superseded_by is None
 
     def remove(self, position: int) -> None:
@@ -98,7 +89,7 @@ class Catalog:
             self[name][position] = None
 
     def memory(self, position: int) -> Memory:
-        fields = {name: self._columns[name].values.item(position) for name in _FIELDS}
+        fields = {name: self._columns[name].values.item(position) for name in _TYPES}
         fields |= {name: None for name in _REALS if math.isnan(fields[name])}
         fields |= {name: labels.names[fields[name]] for name, labels in self._labels.items()}
         return Memory(id=self.id(position), **fields)
@@ -119,6 +110,8 @@ class Catalog:
         return {self.id(position): position for position in found}
 
     def starting_with(self, prefix: str) -> Positions:
+        if len(prefix) > 16:
+            return np.empty(0, np.intp)
         low, high = (np.uint64(int(prefix.ljust(16, pad), 16)) for pad in "0f")
         return np.flatnonzero((self["id"] >= low) & (self["id"] <= high))
 
@@ -147,9 +140,6 @@ class Catalog:
             found = np.array([bool(text and test(text)) for text in self[column].tolist()], bool)
         matches: Mask = found & self["present"]
         return matches
-
-    def ids(self) -> set[str]:
-        return {f"{number:016x}" for number in self["id"][self["present"]].tolist()}
 
     def tally(self, column: str, among: Mask) -> dict[str, int]:
         names = self._labels[column].names

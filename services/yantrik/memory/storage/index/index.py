@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from yantrik.memory.model.arrays import Mask
+from yantrik.memory.model.change import Change
 from yantrik.memory.model.links import Links
-from yantrik.memory.model.records import Change, Link, Memory
+from yantrik.memory.model.records import Memory
 from yantrik.memory.storage.index.catalog import Catalog
 from yantrik.memory.storage.index.vectors import VectorIndex
 from yantrik.memory.storage.index.words import WordIndex
@@ -22,23 +22,10 @@ class Index:
         self.catalog = Catalog(room)
         self.vectors = VectorIndex(embedder.dimensions, room)
         self.words = WordIndex(room)
-        self.links = Links()
+        self.links = Links(store.links())
         for columns in store.scan():
             self._extend(columns)
         self.words.finish_loading()
-        for link in store.links():
-            self.links.save(link)
-
-    def awaiting_vectors(self) -> Mask:
-        """The memories that the present embedder has yet to embed."""
-        waiting: Mask = self.catalog["present"] & ~self.vectors.embedded
-        return waiting
-
-    def records(self, ids: list[str]) -> list[Memory | Link]:
-        """Those of any sort that are there."""
-        wanted = set(ids)
-        memories = map(self.catalog.memory, self.catalog.positions(ids).values())
-        return [*memories, *(link for link in self.links.all() if link.id in wanted)] if ids else []
 
     def apply(self, change: Change, seqs: range) -> None:
         removed = [item.id for item in change.removed if isinstance(item, Memory)]
@@ -46,14 +33,18 @@ class Index:
             self.catalog.remove(position)
             self.vectors.remove(position)
         if change.added:
-            rows = [vars(memory) | vars(derived) for memory, derived in change.added]
+            rows = [vars(memory) | vars(data) for memory, data in change.added]
             self._extend({"seq": seqs} | {name: [row[name] for row in rows] for name in rows[0]})
-        where = self.catalog.positions([*change.rederived, *(m.id for m in change.updated)])
+        where = self.catalog.positions([*change.embedded, *(m.id for m in change.updated)])
         for memory in change.updated:
             self.catalog.update(where[memory.id], memory)
-        if change.rederived:
-            positions = np.array([where[memory_id] for memory_id in change.rederived])
-            self.vectors.put(positions, [derived.vectors for derived in change.rederived.values()])
+        if change.embedded:
+            positions = np.array([where[memory_id] for memory_id in change.embedded])
+            self.vectors.put(positions, [data.vectors for data in change.embedded.values()])
+        for memory_id in change.underived:
+            self.links.derivations.remove(memory_id)
+        for derivation in change.derivations:
+            self.links.save(derivation)
         for link in change.saved:
             self.links.save(link)
         for item in change.removed:

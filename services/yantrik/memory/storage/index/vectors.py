@@ -79,12 +79,6 @@ class VectorIndex:
     def embedded(self) -> Mask:
         return self._windows.values > 0
 
-    def vector(self, position: int) -> Floats | None:
-        if not self._windows.values[position]:
-            return None
-        vector: Floats = self._decode(self._first_row.values[[position]])[0]
-        return vector
-
     def passages(self, position: int) -> Floats | None:
         """The vector of each of a memory's windows; None if it has none yet."""
         first, count = self._first_row.values.item(position), self._windows.values.item(position)

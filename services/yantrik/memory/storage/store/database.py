@@ -2,45 +2,31 @@
 
 import base64
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import duckdb
 from numpy.typing import NDArray
 
-from yantrik.host.files import move_into_place
-from yantrik.memory.model.records import (
-    Change,
-    Conflict,
-    Consolidation,
-    Fix,
-    Link,
-    Memory,
-    Proposal,
-    Triple,
+from yantrik.memory.model.change import Change
+from yantrik.memory.model.fields import MUTABLE, names_with
+from yantrik.memory.model.records import Derivation, Link, Memory
+from yantrik.memory.storage.store import migration, schema, swap
+from yantrik.memory.storage.store.connections import (
+    READ_ONLY,
+    WORKING_MEMORY,
+    attach,
+    connect,
+    select,
 )
-from yantrik.memory.storage.store import schema, swap
 from yantrik.memory.storage.store.errors import Behind, NewerFormat, StoreError, explained
 
 Row = dict[str, Any]
 Columns = dict[str, NDArray[Any]]
 
-_TABLES = {
-    Memory: "memories",
-    Triple: "triples",
-    Conflict: "conflicts",
-    Proposal: "proposals",
-    Fix: "fixes",
-    Consolidation: "consolidations",
-}
-_MUTABLE = (
-    *("valid_until", "superseded_by", "superseded_at", "restated_at"),
-    *("confirmed_at", "salt", "used_at", "uses", "project"),
-    *("importance", "sensitivity", "provisional", "metadata"),
-)
+_TABLES: dict[type, str] = {Memory: "memories", **schema.LINK_TABLES}
 # A lone insert leaves `meta` alone, which is quicker; its row counts as the change.
 _CHANGES = "SELECT changes + (SELECT count(*) FROM memories WHERE seq > counted_through) FROM meta"
 _LAST_SEQ = (
@@ -49,15 +35,8 @@ _LAST_SEQ = (
 _SCAN_ROWS = 8192
 # DuckDB's one limit bounds both its work and its cache. Reads never use that cache, so the limit
 # is high, and is lowered for a moment now and then to empty it.
-_WORKING_MEMORY, _IDLE_MEMORY = "2GB", "24MB"
+_IDLE_MEMORY = "24MB"
 _SHED_EVERY_ROWS = 1024
-_CONFIG: dict[str, Any] = {
-    "autoinstall_known_extensions": False,
-    "autoload_known_extensions": False,
-    "memory_limit": _WORKING_MEMORY,
-    "temp_directory": "",  # spilling would leave copies of text
-    "threads": 2,
-}
 
 
 class Store:
@@ -68,9 +47,9 @@ class Store:
             swap.finish(path)
             if not path.exists():
                 _create(path)
-            if (found := _inspect(path, acknowledged)) < schema.FORMAT:
-                _migrate(path, found)
-            self._db = _attach(path, schema.FILE_OPTIONS)
+            if _inspect(path, acknowledged) < schema.FORMAT:
+                migration.migrate(path)
+            self._db = connect(path)
             # Open for as long as the store: closing any descriptor would drop DuckDB's file lock.
             self.bytes = path.open("rb", buffering=0)
             with self.untouched_on_failure():
@@ -110,7 +89,7 @@ class Store:
 
     def scan(self) -> Iterator[Columns]:
         """Every memory in the order written, a few thousand at a time."""
-        query = "SELECT * FROM memories WHERE seq > ? AND seq <= ?"  # they lie in order
+        query = "SELECT * EXCLUDE (origin, counter) FROM memories WHERE seq > ? AND seq <= ?"
         with explained(f"read {self.path}", reads=True):
             for after in range(0, self.last_seq, _SCAN_ROWS):
                 columns: Any = self._db.execute(query, [after, after + _SCAN_ROWS]).fetchnumpy()
@@ -118,28 +97,24 @@ class Store:
                 if len(columns["seq"]):
                     yield columns
 
-    def memories(self, wanted: Callable[[str], bool]) -> Iterator[Memory]:
-        """Those whose id is wanted, without building an index."""
-        names = [field.name for field in fields(Memory)]
-        columns = ", ".join(f'"{name}"' for name in names)
-        query = f"SELECT {columns} FROM memories WHERE seq > ? AND seq <= ?"
+    def memories(self) -> Iterator[Memory]:
+        """Read every memory without building an index."""
         with explained(f"read {self.path}", reads=True):
             for after in range(0, self.last_seq, _SCAN_ROWS):
-                rows = self._db.execute(query, [after, after + _SCAN_ROWS]).fetchall()
+                source = f"memories WHERE seq > {after} AND seq <= {after + _SCAN_ROWS}"
+                yield from select(self._db, Memory, source)
                 self._shed_cache()
-                yield from (
-                    Memory(**dict(zip(names, r, strict=True))) for r in rows if wanted(r[0])
-                )
 
-    def links(self) -> Iterator[Link]:
+    def links(self) -> Iterator[Link | Derivation]:
         with explained(f"read {self.path}", reads=True):
-            for record in (Triple, Conflict, Proposal, Fix, Consolidation):
-                table = _TABLES[record]
-                for row in self._db.execute(f"SELECT * FROM {table}").fetchall():
-                    yield record(**dict(zip(self._types[table], row, strict=True)))
+            for record, table in schema.LINK_TABLES.items():
+                yield from select(self._db, record, table)
 
-    def apply(self, change: Change) -> range:
-        """Commit all of a change or none of it. Returns the seqs of the added memories."""
+    def apply(self, change: Change, origin: str | None = None) -> range:
+        """Commit all of a change or none of it, and return the seqs of the added memories.
+
+        The rows that it writes are stamped with `origin` and the new count of changes.
+        """
         seqs = range(self.last_seq + 1, self.last_seq + 1 + len(change.added))
         # Taken even if the commit fails: it may have reached the disk all the same.
         self.last_seq += len(seqs)
@@ -147,41 +122,56 @@ class Store:
         lone = change == Change(added=change.added)
         changes = self.changes + max(len(seqs), 1)
         checked = change.checked_through or self.checked_through
+        stamp = {"origin": origin, "counter": changes} if origin else {}
         with explained("save"), nullcontext() if lone else self._transaction():
-            for record, table in _TABLES.items():  # first, since a memory may come back redacted
-                saved = [link for link in change.saved if isinstance(link, record)]
-                gone = [item for item in change.removed if isinstance(item, record)]
-                self._delete(table, [vars(item)["id"] for item in (*saved, *gone)])
-                self._insert(table, [vars(link) for link in saved])
+            if not lone:  # first, since a memory may come back redacted
+                self._replace_links(change, stamp)
             added = zip(seqs, change.added, strict=True)
-            self._insert("memories", [{"seq": s} | vars(m) | vars(d) for s, (m, d) in added])
-            self._update([{k: vars(m)[k] for k in ("id", *_MUTABLE)} for m in change.updated])
-            self._update([{"id": id_} | vars(d) for id_, d in change.rederived.items()])
-            self._update([{"id": id_, "terms": terms} for id_, terms in change.terms.items()])
+            self._insert(
+                "memories", [{"seq": s} | vars(m) | vars(d) | stamp for s, (m, d) in added]
+            )
             if not lone:
+                self._update_memories(change, stamp)
                 self._db.execute(
                     "UPDATE meta SET checked_through = ?, changes = ?, counted_through = ?",
                     [checked, changes, self.last_seq],
                 )
         self.checked_through, self.changes = checked, changes
-        if change.rederived or any(seq % _SHED_EVERY_ROWS == 0 for seq in seqs):
+        if change.embedded or any(seq % _SHED_EVERY_ROWS == 0 for seq in seqs):
             self._shed_cache()
         return seqs
 
     def copy_to(self, path: Path) -> None:
         """Write a fresh, compact copy, which appears whole or not at all."""
-        with explained(f"write {path}"), _drafted(path) as draft:
-            self._db.execute(f"ATTACH {_literal(draft)} AS copy ({schema.FILE_OPTIONS})")
+        with explained(f"write {path}"), swap.drafted(path) as draft:
+            attach(self._db, draft, "copy")
             try:
                 self._db.execute("COPY FROM DATABASE store TO copy; CHECKPOINT copy")
             finally:
                 self._db.execute("DETACH copy")
                 self._shed_cache()
 
+    def _replace_links(self, change: Change, stamp: Row) -> None:
+        """Delete what the change removes or saves again, then insert the saved links."""
+        self._delete(Derivation, change.underived)
+        links: list[Link | Derivation] = [*change.saved, *change.derivations]
+        for record, table in _TABLES.items():
+            saved = {link.id: vars(link) | stamp for link in links if type(link) is record}
+            gone = [item.id for item in change.removed if type(item) is record]
+            self._delete(record, [*saved, *gone])
+            self._insert(table, list(saved.values()))
+
+    def _update_memories(self, change: Change, stamp: Row) -> None:
+        mutable = ("id", *names_with(Memory, MUTABLE))
+        self._update([{name: vars(m)[name] for name in mutable} | stamp for m in change.updated])
+        self._update([{"id": m.id, "uses": m.uses, "used_at": m.used_at} for m in change.used])
+        self._update([{"id": id_} | vars(data) for id_, data in change.embedded.items()])
+        self._update([{"id": id_, "terms": terms} for id_, terms in change.terms.items()])
+
     def _shed_cache(self) -> None:
         with suppress(duckdb.OutOfMemoryException):  # what is not yet checkpointed has to stay
             self._db.execute(f"SET memory_limit = '{_IDLE_MEMORY}'")
-        self._db.execute(f"SET memory_limit = '{_WORKING_MEMORY}'")
+        self._db.execute(f"SET memory_limit = '{WORKING_MEMORY}'")
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
@@ -200,8 +190,8 @@ class Store:
             target = f"{table} ({', '.join(given)}) VALUES ({', '.join('?' * len(given))})"
             self._db.execute(f"INSERT INTO {target}", list(given.values()))
         elif rows:
-            source = self._from_json(table, list(self._types[table]))
-            self._db.execute(f"INSERT INTO {table} {source}", [_to_json(rows)])
+            source = self._from_json(table, list(rows[0]))
+            self._db.execute(f"INSERT INTO {table} BY NAME {source}", [_to_json(rows)])
 
     def _update(self, rows: Sequence[Row]) -> None:
         if rows:
@@ -210,10 +200,11 @@ class Store:
             matched = f"FROM ({source}) given WHERE memories.id = given.id"
             self._db.execute(f"UPDATE memories SET {settings} {matched}", [_to_json(rows)])
 
-    def _delete(self, table: str, ids: list[str]) -> None:
+    def _delete(self, record: type, ids: list[str]) -> None:
         if ids:
+            table, key = _TABLES[record], "parent" if record is Derivation else "id"
             wanted = """SELECT unnest(from_json(?, '["VARCHAR"]'))"""
-            self._db.execute(f"DELETE FROM {table} WHERE id IN ({wanted})", [json.dumps(ids)])
+            self._db.execute(f"DELETE FROM {table} WHERE {key} IN ({wanted})", [json.dumps(ids)])
 
     def _from_json(self, table: str, names: list[str]) -> str:
         """A query over rows passed as one JSON value, which beats binding each field."""
@@ -234,62 +225,28 @@ class Store:
 
 def _create(path: Path) -> None:
     # Built aside, because a crash soon after DDL can break the replay of the log.
-    with _drafted(path) as draft, _attach(draft, schema.FILE_OPTIONS) as db:
+    with swap.drafted(path) as draft, connect(draft) as db:
         db.execute(f"{schema.CREATE} CHECKPOINT")
 
 
-def _migrate(path: Path, found: int) -> None:
-    """On a copy, so that a kill or a full disk leaves the old file whole."""
-    with (
-        _drafted(swap.successor_of(path)) as draft,
-        _attach(path, "TYPE duckdb, READ_ONLY") as db,
-    ):
-        db.execute(f"ATTACH {_literal(draft)} AS copy ({schema.FILE_OPTIONS})")
-        db.execute("COPY FROM DATABASE store TO copy; USE copy")
-        db.execute(f"{schema.upgrade(found)} CHECKPOINT copy")
-    swap.finish(path)
-    swap.shred_retired(path.parent)
-
-
 def _inspect(path: Path, acknowledged: int) -> int:
-    """Its format. Read-only, so that a store we must refuse is left untouched."""
-    with _attach(path, "TYPE duckdb, READ_ONLY") as db:
+    """Return the file's format. It is opened read-only, so a refused store is left untouched."""
+    with connect(path, READ_ONLY) as db:
         found: int = db.execute("SELECT format FROM meta").fetchall()[0][0]
-        changes: int = db.execute(_CHANGES).fetchall()[0][0] if found == schema.FORMAT else 0
-    if found > schema.FORMAT:
-        raise NewerFormat(
-            f"{path} has format {found}, and this Yantrik reads format {schema.FORMAT}. "
-            "Upgrade Yantrik to open it; the file is unchanged."
-        )
-    if found == schema.FORMAT and changes < acknowledged:
-        raise Behind(acknowledged - changes)
+        if found > schema.FORMAT:
+            raise NewerFormat(
+                f"{path} has format {found}, and this Yantrik reads format {schema.FORMAT}. "
+                "Upgrade Yantrik to open it; the file is unchanged."
+            )
+        if found < migration.OLDEST_FORMAT:
+            raise StoreError(
+                f"{path} has format {found}, which no release of Yantrik wrote. "
+                "Move it away to start afresh; the file is unchanged."
+            )
+        if (changes := db.execute(_CHANGES).fetchall()[0][0]) < acknowledged:
+            raise Behind(acknowledged - changes)
     return found
-
-
-def _attach(path: Path, options: str) -> duckdb.DuckDBPyConnection:
-    db = duckdb.connect(config=_CONFIG)
-    try:
-        db.execute(f"ATTACH {_literal(path)} AS store ({options}); USE store")
-    except duckdb.Error:
-        db.close()
-        raise
-    return db
-
-
-@contextmanager
-def _drafted(path: Path) -> Iterator[Path]:
-    draft = swap.draft_in(path.parent)
-    swap.discard(draft)
-    try:
-        yield draft
-        move_into_place(draft, path)
-    finally:
-        swap.discard(draft)
 
 
 def _to_json(rows: Sequence[Row]) -> str:
     return json.dumps(rows, default=lambda blob: base64.b64encode(blob).decode())
-
-
-def _literal(path: Path) -> str:
-    return "'" + str(path).replace("'", "''") + "'"

@@ -4,6 +4,8 @@ The successor appears under its name only when it is complete. From then on it i
 whoever opens the store next finishes the swap. Old files wait under a known suffix to be shredded.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from yantrik.host.files import move_into_place, sync
@@ -47,3 +49,15 @@ def discard(path: Path) -> None:
 
 def draft_in(folder: Path) -> Path:
     return folder / ".draft"
+
+
+@contextmanager
+def drafted(path: Path) -> Iterator[Path]:
+    """Give a scratch path, and move the file written there to `path` if the block succeeds."""
+    draft = draft_in(path.parent)
+    discard(draft)
+    try:
+        yield draft
+        move_into_place(draft, path)
+    finally:
+        discard(draft)

@@ -9,16 +9,17 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache
 
-import numpy as np
-
+from yantrik.contracts.memory.writes import Summarised
 from yantrik.dates import event_span
 from yantrik.hooks.turns import typed_in_summary
-from yantrik.memory.access.gate import Scope
-from yantrik.memory.api.arguments import NewMemory
-from yantrik.memory.core import Call
-from yantrik.memory.ingest import drafts
-from yantrik.memory.ingest.pipeline import Outcome, intake
-from yantrik.memory.model.records import KINDS, Memory, now
+from yantrik.memory.access.call import Call
+from yantrik.memory.access.gate import Writer
+from yantrik.memory.access.visibility import Scope
+from yantrik.memory.ingest import drafts, inputs
+from yantrik.memory.ingest.outcome import Outcome
+from yantrik.memory.ingest.pipeline import Pipeline
+from yantrik.memory.ingest.requests import NewMemory
+from yantrik.memory.model.records import KINDS, MAX_TEXT_BYTES, SUMMARY_SOURCE, Memory, now
 from yantrik.memory.text.duplicates import are_duplicates
 from yantrik.memory.text.statements import Statement, statements
 from yantrik.memory.text.terms import normalise, terms
@@ -47,7 +48,7 @@ class Report:
         else:
             self.known.append(outcome.id)
 
-    def as_json(self) -> Json:
+    def shown(self) -> Summarised:
         return {
             "stored": self.stored,
             "known": [one for one in dict.fromkeys(self.known) if one not in self.stored],
@@ -55,29 +56,34 @@ class Report:
         }
 
 
-def keep(call: Call, summary: str, filing: Json) -> Report:
-    """`summary` is clean already, and `filing` is the other arguments of each fact."""
-    # Before it is cut up, since a vault's value or a wrapper may span sentences.
-    summary = call.core.concealer.text(typed_in_summary(summary))
+def keep(pipeline: Pipeline, call: Call, untrusted: str, filing: Json) -> Report:
+    """`filing` holds the other arguments of each fact, such as its namespace."""
+    if len(untrusted.encode(errors="replace")) > MAX_TEXT_BYTES:
+        raise Refusal("The summary is larger than 64 KiB. Send it in parts.")
+    # Redacted before it is cut up, since a secret or a tool's wrapper may span sentences.
+    if not (summary := inputs.as_text(untrusted)):
+        raise Refusal("The summary is empty. Say what the session found or decided.")
+    summary = pipeline.vault.text(typed_in_summary(summary))
     found, report = statements(summary), Report()
     if sum(len(statement.sentences) for statement in found) > MAX_SENTENCES:
         raise Refusal(f"The summary has over {MAX_SENTENCES:,} sentences. Send it in parts.")
-    filing = filing | {"at": call.iso(now())}  # one time for all, which marks them as one summary
-    with intake(call) as batch:
-        known = _Known(call, summary, filing)
+    # All the facts get one time, which marks them as parts of one summary.
+    filing = filing | {"at": call.iso(now()), "source": SUMMARY_SOURCE}
+    with pipeline.intake(call) as intake:
+        known = _Known(intake.writer, summary, filing)
         for statement in found:
             parts = (summary[sentence.start : sentence.end] for sentence in statement.sentences)
             if why := _unfit(statement):
                 report.skipped[why] += 1
             elif len(report.stored) == MAX_NEW_FACTS:
                 report.skipped[f"Over {MAX_NEW_FACTS} new facts. Send the summary again."] += 1
-            elif refused := next(filter(None, map(batch.screen, parts)), None):
+            elif refused := next(filter(None, map(intake.screen, parts)), None):
                 report.add(refused)
             elif holder := known.holding(statement.text):
                 report.known.append(holder.id)
             else:
                 fact = NewMemory(text=statement.text, kind="note", provisional=True, **filing)
-                report.add(batch.admit(drafts.draft(call, fact)))
+                report.add(intake.admit(drafts.draft(call, fact)))
     return report
 
 
@@ -93,14 +99,14 @@ def _unfit(statement: Statement) -> str | None:
 class _Known:
     """Finds a memory, the caller's own or in its sight, that has a statement among its own."""
 
-    def __init__(self, call: Call, summary: str, filing: Json) -> None:
-        self._call = call
-        namespace = drafts.namespace_for(call, filing.get("namespace"))
-        project = drafts.clean_project(filing.get("project"))
+    def __init__(self, writer: Writer, summary: str, filing: Json) -> None:
+        self._writer, call = writer, writer.call
+        namespace = inputs.namespace_for(call, filing.get("namespace"))
+        project = inputs.as_project(filing.get("project"))
         self._scope = Scope(namespace=namespace, project=project, revisions=True, own=True)
         self._parts = cache(_parts)
-        view = call.view(self._scope)
-        own = np.flatnonzero(view.mask & view.index.catalog.having("writer", call.caller.name))
+        view = writer.view(self._scope)
+        own = view.rows(view.having("writer", call.caller.name))
         # A search could miss a long turn among short ones, so the quoted turns are found exactly.
         said = normalise(summary)
         self._quoted = [m for m in view.memories(own[-_OWN_MEMORIES:]) if normalise(m.text) in said]
@@ -109,10 +115,8 @@ class _Known:
         return self._among(self._quoted, text) or self._among(self._neighbours(text), text)
 
     def _neighbours(self, text: str) -> list[Memory]:
-        view = self._call.view(self._scope)
-        return view.memories(
-            view.index.words.search(dict(terms(text)), view.mask).best(_NEIGHBOURS)
-        )
+        view = self._writer.view(self._scope)
+        return view.memories(view.search_words(dict(terms(text))).best(_NEIGHBOURS))
 
     def _among(self, memories: list[Memory], text: str) -> Memory | None:
         wanted = normalise(text)
@@ -121,7 +125,7 @@ class _Known:
 
     def _same_event(self, text: str, memory: Memory) -> bool:
         """Not so "renewed the cert yesterday", said in March and again in May."""
-        zone = self._call.zone
+        zone = self._writer.call.zone
         then = event_span(text, datetime.fromtimestamp(memory.at, zone))
         new = event_span(text, datetime.now(zone))
         return not (then and new) or then == new or (new.start < then.end and then.start < new.end)

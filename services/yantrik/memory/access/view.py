@@ -1,0 +1,173 @@
+"""A view: the records that one caller may see under one scope. Only the gate makes one."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+
+from yantrik.memory.access import visibility
+from yantrik.memory.access.call import SERVICE, Call
+from yantrik.memory.access.memory_view import MemoryView
+from yantrik.memory.access.visibility import CURRENT, WITH_REVISIONS, Scope
+from yantrik.memory.model.fields import TEXT, names_with
+from yantrik.memory.model.links import Links
+from yantrik.memory.model.records import (
+    Activity,
+    Conflict,
+    Consolidation,
+    Fix,
+    Memory,
+    Proposal,
+    Record,
+    Triple,
+)
+from yantrik.memory.model.user_text import texts_of
+from yantrik.memory.storage.repository import Repository
+from yantrik.memory.storage.witness_log import WitnessLog
+from yantrik.surface.ids import find_by_prefix
+
+
+class View(MemoryView):
+    """Use a view only inside the `with` block that gave it, and take a new one after a commit."""
+
+    def __init__(
+        self, repository: Repository, witness: WitnessLog, call: Call, scope: Scope, incognito: bool
+    ) -> None:
+        super().__init__(repository, call, scope, incognito)
+        self._witness = witness
+
+    def under(self, scope: Scope = CURRENT) -> "View":
+        """Return the same caller's view under another scope."""
+        return View(self._repository, self._witness, self.call, scope, self.incognito)
+
+    def is_signed(self, memory: Memory) -> bool:
+        return self._witness.has_signed(memory)
+
+    def admits(self, namespace: str, project: str | None, at: float) -> bool:
+        """Return whether a record that is filed so is in scope. This needs no lock."""
+        return self.is_open and visibility.admits(
+            self.call.caller, self.scope, namespace, project, at
+        )
+
+    def triples(self, among: Iterable[Triple] | None = None) -> list[Triple]:
+        """A triple has a class of its own, and is never more visible than its memory."""
+        triples = self._index.links.triples if among is None else among
+        cleared = list(filter(self._is_cleared, triples))
+        seen = self.rows_of([triple.memory_id for triple in cleared if triple.memory_id])
+        return [
+            triple
+            for triple in cleared
+            if (triple.memory_id in seen)
+            or (not triple.memory_id and self.admits(triple.namespace, None, triple.recorded_at))
+        ]
+
+    def triples_of(self, memory_ids: Iterable[str]) -> list[Triple]:
+        table = self._index.links.triples
+        return self.triples(t for memory_id in memory_ids for t in table.under(memory_id))
+
+    def triples_about(self, entity_keys: Iterable[str], limit: int | None = None) -> list[Triple]:
+        """Return the triples that name these entities: of each, the latest `limit`."""
+        links, start = self._index.links, -(limit or 0)
+        return self.triples(
+            dict.fromkeys(t for key in entity_keys for t in links.about(key)[start:])
+        )
+
+    def conflicts(self, among: Iterable[Conflict] | None = None) -> list[Conflict]:
+        """A conflict is visible only if both sides are: one side must not betray the other."""
+        conflicts = list(self._index.links.conflicts if among is None else among)
+        seen = self.rows_of([side for conflict in conflicts for side in (conflict.a, conflict.b)])
+        return [conflict for conflict in conflicts if conflict.a in seen and conflict.b in seen]
+
+    def open_conflicts(self, among: Iterable[Conflict] | None = None) -> list[Conflict]:
+        return [conflict for conflict in self.conflicts(among) if conflict.resolution is None]
+
+    @property
+    def may_have_conflicts(self) -> bool:
+        """A quick test, which counts hidden and settled conflicts too."""
+        return bool(len(self._index.links.conflicts))
+
+    def opponents(self, memory_id: str) -> list[Memory]:
+        """Return the visible memories that this one is in open conflict with."""
+        conflicts = self._index.links.conflicts.under(memory_id)
+        others = (c.b if c.a == memory_id else c.a for c in conflicts if c.resolution is None)
+        return list(filter(None, map(self.get, others)))
+
+    def consolidations(self) -> list[Consolidation]:
+        """Like a conflict, a step is visible only if both sides are."""
+        steps = list(self._index.links.consolidations)
+        seen = self.rows_of([side for step in steps for side in (step.a, step.b)])
+        return [step for step in steps if step.a in seen and step.b in seen]
+
+    def is_judged(self, one: str, other: str) -> bool:
+        """Return whether a consolidation or the person has decided on two visible memories."""
+        conflict = self._index.links.conflicts.get(Conflict.id_of(one, other))
+        step = self._index.links.consolidations.get(Consolidation.id_of(one, other))
+        return bool(step or (conflict and conflict.resolution))
+
+    def proposals(self, conflict: Conflict | None = None) -> list[Proposal]:
+        """Return all proposals, or those on one conflict. A mind sees only its own."""
+        table, caller = self._index.links.proposals, self.call.caller
+        found = table.under(conflict.id) if conflict else list(table)
+        return [p for p in found if self.is_open and (caller.is_person or p.writer == caller.name)]
+
+    def fixes(self, among: Iterable[Fix] | None = None) -> list[Fix]:
+        fixes = self._index.links.fixes if among is None else among
+        return [
+            f
+            for f in fixes
+            if self.admits(f.namespace, f.project, f.tried_at) and self._is_cleared(f)
+        ]
+
+    def fixes_for(self, fingerprint: str) -> list[Fix]:
+        return self.fixes(self._index.links.fixes.under(fingerprint))
+
+    def fixes_with(self, ids: Iterable[str]) -> list[Fix]:
+        return self.fixes(filter(None, map(self._index.links.fixes.get, ids)))
+
+    def find_fix(self, untrusted_id: str) -> Fix:
+        def starting_with(prefix: str) -> list[Fix]:
+            return self.fixes(fix for fix in self._index.links.fixes if fix.id.startswith(prefix))
+
+        return find_by_prefix(untrusted_id, starting_with, "fix", "yantrik fix")
+
+    def activity(self, among: Iterable[Activity]) -> list[Activity]:
+        """A mind sees only its own events, and its prompts only as memories. This needs no lock."""
+        caller = self.call.caller
+        own = (
+            e
+            for e in among
+            if caller.is_person
+            or (e.writer == caller.name and (self.scope.own or e.kind != "prompt"))
+        )
+        return [e for e in own if self.admits(e.namespace, e.project, e.at) and self._is_cleared(e)]
+
+    def _is_cleared(self, item: Triple | Fix | Activity) -> bool:
+        return visibility.is_cleared(self.call.caller, self.scope, item)
+
+
+class UnfilteredView(View):
+    """Every record, whoever is calling and even in incognito. Nothing from it may reach a mind.
+
+    It is for work that must miss nothing, such as forgetting, purging and upgrading.
+    """
+
+    def __init__(self, repository: Repository, witness: WitnessLog) -> None:
+        super().__init__(repository, witness, Call(SERVICE, ""), WITH_REVISIONS, incognito=False)
+
+    @property
+    def links(self) -> Links:
+        return self._index.links
+
+    def ids(self) -> set[str]:
+        """Return the ids of all memories."""
+        return {f"{number:016x}" for number in self.values("id", self.rows()).tolist()}
+
+    def holding(self, test: Callable[[str], object]) -> list[Record]:
+        """Return the records of any sort in which some text passes the test."""
+        columns = [self.matching(column, test) for column in names_with(Memory, TEXT)]
+        links = [link for link in self.links.all() if any(map(test, texts_of(link)))]
+        return [*self.memories(self.rows(np.logical_or.reduce(columns))), *links]
+
+    def records(self, ids: Sequence[str]) -> list[Record]:
+        """Return the records of any sort that have these ids."""
+        wanted, memories = set(ids), map(self.memory, self.rows_of(ids).values())
+        return [*memories, *(link for link in self.links.all() if link.id in wanted)] if ids else []

@@ -1,0 +1,100 @@
+"""The rule of who sees what: a caller's grants, narrowed by the scope of one read."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from yantrik.memory.model.arrays import Mask
+from yantrik.memory.model.records import Activity, Fix, Memory, Proposal, Triple
+from yantrik.memory.storage.index.catalog import Catalog
+from yantrik.memory.storage.working_memory import Item
+from yantrik.policy.rights import HOUSEHOLD, spell_namespace
+from yantrik.surface.callers import SAMPLE_NAMESPACE, Caller
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scope:
+    """What a read asks for. Apart from `own`, it can only narrow what the caller may see."""
+
+    namespace: str | None = None
+    project: str | None = None
+    since: float | None = None
+    until: float | None = None
+    as_of: float | None = None
+    by_event: bool = True  # since and until look at when it happened, not when it was said
+    revisions: bool = False  # superseded memories too
+    labels: tuple[tuple[str, str], ...] = ()  # columns, and the value that each must have
+    samples: bool = True  # off for what an agent is told unasked
+    own: bool = False  # also what a mind wrote and may not recall: for changing, never for showing
+
+
+CURRENT = Scope()
+WITHOUT_SAMPLES = Scope(samples=False)
+WITH_REVISIONS = Scope(revisions=True)
+TO_CHANGE = Scope(revisions=True, own=True)
+
+
+def visible_rows(catalog: Catalog, caller: Caller, scope: Scope) -> Mask:
+    mask = _in_scope(catalog, scope)
+    return mask if caller.is_person else mask & _granted(catalog, caller, scope)
+
+
+def admits(caller: Caller, scope: Scope, namespace: str, project: str | None, at: float) -> bool:
+    """Apply the rule, but for classes, to a record that has no row in the catalog."""
+    return (
+        caller.reaches(namespace)
+        and scope.namespace in (None, namespace)
+        and (scope.samples or namespace != SAMPLE_NAMESPACE)
+        and (project is None or scope.project in (None, project))
+        and (scope.since is None or at >= scope.since)
+        and all(limit is None or at <= limit for limit in (scope.until, scope.as_of))
+    )
+
+
+def is_cleared(caller: Caller, scope: Scope, item: Triple | Fix | Activity) -> bool:
+    """Return whether the caller's grants cover the record's class."""
+    own = scope.own and item.writer == caller.name
+    return caller.is_person or own or caller.cleared(item.namespace, item.sensitivity)
+
+
+def may_change(caller: Caller, item: Memory | Triple | Fix | Proposal | Activity | Item) -> bool:
+    """A mind may revise or forget only what it wrote, and only until the person confirms it."""
+    confirmed = isinstance(item, Memory) and item.confirmed_at is not None
+    return caller.is_person or (item.writer == caller.name and not confirmed)
+
+
+def _in_scope(catalog: Catalog, scope: Scope) -> Mask:
+    past = scope.as_of is not None
+    mask: Mask = catalog["present" if scope.revisions or past else "current"].copy()
+    if scope.as_of is not None:
+        mask &= (catalog["at"] <= scope.as_of) & ~(catalog["valid_until"] <= scope.as_of)
+    if scope.namespace is not None:
+        mask &= catalog.having("namespace", scope.namespace)
+    if not scope.samples:
+        mask &= ~catalog.having("namespace", SAMPLE_NAMESPACE)
+    if scope.project is not None:  # what belongs to no project holds in all of them
+        mask &= catalog.having("project", scope.project) | catalog.having("project", None)
+    if scope.since is not None:
+        mask &= catalog["event_end" if scope.by_event else "at"] >= scope.since
+    if scope.until is not None:
+        mask &= catalog["event_start" if scope.by_event else "at"] <= scope.until
+    for column, label in scope.labels:
+        if column == "sensitivity":  # "private" also finds "health+private"
+            mask &= catalog.passing(column, partial(_includes, label))
+        else:
+            mask &= catalog.having(column, label)
+    return mask
+
+
+def _granted(catalog: Catalog, caller: Caller, scope: Scope) -> Mask:
+    """Compute `Caller.cleared` for every row at once."""
+    mask = catalog.passing("sensitivity", caller.may_recall)
+    if caller.may(HOUSEHOLD):
+        shared = catalog.passing("namespace", lambda name: spell_namespace(name) == HOUSEHOLD)
+        mask |= shared & catalog.having("sensitivity", "ordinary")
+    if scope.own:
+        mask |= catalog.having("writer", caller.name)
+    return mask & catalog.passing("namespace", caller.reaches)
+
+
+def _includes(wanted: str, sensitivity: str) -> bool:
+    return set(wanted.split("+")) <= set(sensitivity.split("+"))

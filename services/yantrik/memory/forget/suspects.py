@@ -1,0 +1,56 @@
+"""Finding the stored memories that may repeat a forgotten text, without reading them all."""
+
+from functools import cache
+from itertools import islice
+
+import numpy as np
+
+from yantrik.memory.access.view import View
+from yantrik.memory.forget.matcher import Search
+from yantrik.memory.model import metadata
+from yantrik.memory.model.arrays import Mask
+from yantrik.memory.model.records import Memory
+from yantrik.memory.model.user_text import ASIDES
+from yantrik.memory.text.terms import digest, terms
+
+_TERMS_LOOKED_UP = 8
+_MOST_LACKING = 3
+_MOST_UNSURE = 1000
+
+
+def suspects(view: View, among: Mask, search: Search) -> list[Memory]:
+    """Return the memories that have most of a text's rarest terms, or the text in an aside."""
+    unsure = set[int]()
+
+    @cache
+    def holding(term: str) -> frozenset[int]:
+        rows = view.rows_with(term)
+        return frozenset(rows[among[rows]].tolist())
+
+    def in_metadata(packed: str) -> bool:
+        return search.is_cued(packed) and any(map(search.in_text, metadata.strings(packed)))
+
+    tests = dict.fromkeys(ASIDES, search.in_text) | {"metadata": in_metadata}
+    found = np.logical_or.reduce([view.matching(*test) for test in tests.items()])
+    # A text with no word at all, such as ":-)", has no term to look up.
+    found |= view.where("digest", lambda column: np.isin(column, list(map(digest, search.texts))))
+    for text in (*search.parts, *search.topics, *search.codes):
+        rarest = sorted(map(holding, {term for term, _ in terms(text)}), key=len)[:_TERMS_LOOKED_UP]
+        found[list(_in_most(rarest, 0))] = True
+        # A rewording may lack some terms. Among many similar memories, only the closest are read.
+        for lacking in range(1, min(len(rarest) // 2, _MOST_LACKING) + 1):
+            if len(unsure) >= _MOST_UNSURE:
+                break
+            unsure.update(islice(_in_most(rarest, lacking), _MOST_UNSURE - len(unsure)))
+    found[list(unsure)] = True
+    return view.memories(view.rows(found & among))
+
+
+def _in_most(sets: list[frozenset[int]], lacking: int) -> frozenset[int]:
+    """Return the members of all but `lacking` of these sets, which are given smallest first."""
+    nothing = frozenset[int]()
+    missed = [nothing.union(*sets[: lacking + 1])] + [nothing] * lacking
+    for members in sets:  # missed[n] holds those that n of the sets so far have lacked
+        fewer = [nothing, *missed]
+        missed = [(same & members) | (fewer[n] - members) for n, same in enumerate(missed)]
+    return nothing.union(*missed)

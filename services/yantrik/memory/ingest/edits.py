@@ -1,0 +1,98 @@
+"""Changing a stored memory: its text, its other fields or its class, or confirming it."""
+
+from dataclasses import replace
+
+from pydantic import Field
+
+from yantrik.contracts.memory.records import Sensitivity
+from yantrik.memory.access.gate import Writer
+from yantrik.memory.access.visibility import TO_CHANGE, WITH_REVISIONS, may_change
+from yantrik.memory.ingest import drafts
+from yantrik.memory.ingest.classifier import with_class
+from yantrik.memory.ingest.outcome import Outcome
+from yantrik.memory.ingest.pipeline import Intake
+from yantrik.memory.model import metadata
+from yantrik.memory.model.change import Change
+from yantrik.memory.model.records import Classed, Memory, now
+from yantrik.memory.storage.class_log import ClassLog
+from yantrik.memory.storage.witness_log import WitnessLog
+from yantrik.surface.arguments import Id, Time, Zoned
+from yantrik.surface.wire import Denied, Json, Refusal
+
+
+class Correction(Zoned):
+    id: Id
+    text: str | None = None
+    at: Time | None = Field(None, description="When the new text became true. Default: now")
+    importance: float | None = Field(None, ge=0, le=1)
+    metadata: Json | None = Field(None, description="Fields to set; the others stay")
+    keep_class: bool = Field(False, description="Refuse a text that would raise the class")
+    only_current: bool = Field(False, description="Refuse if it has been revised since")
+
+
+def correct(intake: Intake, args: Correction) -> Outcome:
+    view = intake.writer.view(TO_CHANGE)
+    named = view.find(args.id)
+    current = view.lineage.chain(named)[-1]
+    if args.only_current and named.superseded_by:
+        raise Refusal("STALE: this memory has been revised meanwhile. Look at it again.")
+    edited = _with_new_fields(intake, current, args)
+    if args.text is None or (args.text.strip() == current.text and edited != current):
+        return _update_in_place(intake, edited)
+    outcome = intake.admit(drafts.revision_of(intake.call, edited, args.text, args.at))
+    classes = {memory.sensitivity for memory, _ in intake.change.added}
+    if args.keep_class and classes - {current.sensitivity}:
+        raise Refusal("The new text would raise the memory's class. Store it on its own.")
+    return outcome
+
+
+def set_class(writer: Writer, log: ClassLog, untrusted_id: str, chosen: Sensitivity) -> Memory:
+    """Class a memory with its revisions and triples, and return the newest revision."""
+    view = writer.view(TO_CHANGE)
+    revisions = view.lineage.revisions(view.find(untrusted_id))
+    records: list[Classed] = [*revisions, *view.triples_of(memory.id for memory in revisions)]
+    named = [replace(item, sensitivity=chosen) for item in records]
+    # A merge tells of its other side too, so its class can only rise.
+    merges = [with_class(merge, chosen) for merge in view.lineage.merges_of(revisions)]
+    log.note(named, chosen=True)
+    log.note(merges)
+    writer.commit(Change.saving([*named, *merges]))
+    return revisions[-1]
+
+
+def confirm(writer: Writer, witness: WitnessLog, untrusted_id: str) -> Memory:
+    memory = writer.view(WITH_REVISIONS).find(untrusted_id)
+    if memory.superseded_by:
+        raise Refusal(f"That is an old revision. Confirm its successor, {memory.superseded_by}.")
+    moment = now()
+    salt = memory.salt if witness.has_signed(memory) else witness.sign(memory.text, moment)
+    memory = replace(memory, confirmed_at=moment, salt=salt, provisional=False)
+    writer.commit(Change(updated=[memory]))
+    return memory
+
+
+def _with_new_fields(intake: Intake, memory: Memory, args: Correction) -> Memory:
+    if (args.text, args.importance, args.metadata) == (None, None, None):
+        raise Refusal("Give the new 'text', 'importance' or 'metadata'.")
+    if args.importance is not None:
+        memory = replace(memory, importance=args.importance)
+    if args.metadata:
+        packed = metadata.pack((metadata.unpack(memory.metadata) or {}) | args.metadata)
+        memory = with_class(
+            replace(memory, metadata=packed), *intake.classifier.classes_in(packed or "")
+        )
+    return memory
+
+
+def _update_in_place(intake: Intake, memory: Memory) -> Outcome:
+    """The text stands, so there is no new revision."""
+    if not may_change(intake.call.caller, memory):
+        raise Denied("an agent may revise only its own unconfirmed memories.")
+    redacted = intake.redact_vault_values(memory)
+    memory = replace(memory, metadata=redacted.metadata, sensitivity=redacted.sensitivity)
+    for text in metadata.strings(memory.metadata):
+        if refused := intake.screen(text):
+            return refused
+    intake.classifier.log.note([memory])
+    intake.change.updated.append(memory)
+    return Outcome("stored", "Updated in place: its text is unchanged.", memory.id)

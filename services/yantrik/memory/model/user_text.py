@@ -1,0 +1,92 @@
+"""The callers' words in a record: listing them, changing them and redacting them."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from yantrik.memory.model import metadata
+from yantrik.memory.model.fields import ASIDE, TEXT, names_with
+from yantrik.memory.model.records import Activity, Fix, Memory, Record, Triple
+from yantrik.memory.text.predicates import name_of_object
+from yantrik.policy.rights import DEFAULT_NAMESPACE, HOUSEHOLD
+from yantrik.redaction import Secret, redact
+
+Item = TypeVar("Item", bound=Record | Activity)
+
+ASIDES = names_with(Memory, ASIDE)
+_OUR_LABELS = {("domain", "general"), ("namespace", DEFAULT_NAMESPACE), ("namespace", HOUSEHOLD)}
+_ESCAPE = re.compile(r"\\[nrt]")
+_MARKER = re.compile(r"\[redacted: ([^]]+)]")
+
+
+def texts_of(item: Record | Activity) -> list[str]:
+    """Return every text of the record, as it is stored."""
+    return [text for name in names_with(type(item), TEXT) if (text := vars(item)[name])]
+
+
+def asides(item: Memory) -> list[str]:
+    labels = ((name, vars(item)[name]) for name in ASIDES if name != "metadata")
+    given = [text for name, text in labels if text and (name, text) not in _OUR_LABELS]
+    return given + metadata.strings(item.metadata)
+
+
+def sayings(item: Memory | Triple | Fix | Activity) -> list[str]:
+    """Return the texts in which the record could repeat something that was forgotten."""
+    if isinstance(item, Fix):
+        return _unescaped(item.text, *item.text.split("\n"), item.command, item.committed)
+    if isinstance(item, Activity):
+        # Not the project's own path, or a topic such as "home" would stop all capture.
+        within = item.folder.partition(f"{item.project}/")[2]
+        return _unescaped(item.text, item.error, *item.error.split("\n"), within)
+    return [item.text, *(asides(item) if isinstance(item, Memory) else ())]
+
+
+def _unescaped(*parts: str | None) -> list[str]:
+    """Also with spaces for printf's escapes, whose letters would join the next word."""
+    spellings = (text for part in parts if part for text in (part, _ESCAPE.sub(" ", part)))
+    return list(dict.fromkeys(spellings))
+
+
+def reworded(item: Item, change: Callable[[str], str]) -> Item:
+    changed: dict[str, Any] = {}
+    for name in names_with(type(item), TEXT):
+        if (old := vars(item)[name]) and (name, old) not in _OUR_LABELS:
+            new = metadata.reworded(old, change) if name == "metadata" else change(old)
+            changed |= {name: new} if new != old else {}
+    return replace(item, **changed) if changed else item
+
+
+def by_rules(item: Item, taken: list[Secret] | None = None) -> Item:
+    """Return the record as today's rules would redact it. The secrets are added to `taken`."""
+    clean: Any = reworded(item, lambda text: redact(text, taken).text)
+    if isinstance(clean, Triple):
+        clean = replace(
+            clean, object=redact_object(clean.subject, clean.predicate, clean.object, taken)
+        )
+    elif isinstance(clean, Memory) and clean.metadata:
+        clean = replace(clean, metadata=metadata.redacted(clean.metadata, taken))
+    return item if clean == item else clean
+
+
+def like_live(item: Item, live: Item | None) -> Item:
+    """Redact a backup's record as its live copy was redacted, or by the rules if there is none."""
+    if live is None:
+        return by_rules(item)
+    worded = (
+        name for name in names_with(type(item), TEXT) if "[redacted: " in (vars(live)[name] or "")
+    )
+    clean = replace(item, **{name: vars(live)[name] for name in worded})
+    return item if clean == item else clean
+
+
+def redact_object(
+    subject: str, predicate: str, object_: str, taken: list[Secret] | None = None
+) -> str:
+    """Only the predicate shows that the object of "nas password ..." is a secret."""
+    label = f"{name_of_object(subject, predicate)}: "
+    return redact(label + object_, taken).text.removeprefix(label)
+
+
+def kinds_redacted(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_MARKER.findall(text)))

@@ -1,0 +1,145 @@
+"""Building the parts of the service, each from the parts that it needs. Nothing else wires them."""
+
+import threading
+from datetime import tzinfo
+from functools import partial
+from typing import Any, TypeVar
+
+from yantrik.host.auditlog import AuditLog
+from yantrik.host.paths import Paths
+from yantrik.host.settings import Settings, find_person
+from yantrik.host.zones import find_zone, local_zone_name
+from yantrik.memory.access.gate import Gate
+from yantrik.memory.access.reads import Reads
+from yantrik.memory.access.tombstones import Tombstones
+from yantrik.memory.activity.hook_context import HookContext
+from yantrik.memory.activity.recorder import Recorder
+from yantrik.memory.activity.spools import Spools
+from yantrik.memory.backup.backups import Backups
+from yantrik.memory.backup.logs import Logs
+from yantrik.memory.backup.restore import Restorer
+from yantrik.memory.briefing.briefer import Briefer
+from yantrik.memory.conflicts.checker import ConflictChecker
+from yantrik.memory.forget.forgetter import Forgetter
+from yantrik.memory.forget.selection import Selector
+from yantrik.memory.ingest.classifier import Classifier
+from yantrik.memory.ingest.pipeline import Pipeline
+from yantrik.memory.ingest.vault_redaction import VaultRedactor
+from yantrik.memory.overview.minds import Minds
+from yantrik.memory.purge.backups import BackupPurge
+from yantrik.memory.purge.credentials import StoredCredentials
+from yantrik.memory.purge.live import Purge
+from yantrik.memory.purge.secrets import SecretRedactor
+from yantrik.memory.search.answers import Answerer
+from yantrik.memory.search.searcher import Searcher
+from yantrik.memory.storage.activity_log import ActivityLog
+from yantrik.memory.storage.backup_folder import BackupFolder
+from yantrik.memory.storage.class_log import ClassLog
+from yantrik.memory.storage.damage import Damage
+from yantrik.memory.storage.incognito import Incognito
+from yantrik.memory.storage.person_files import PersonFiles
+from yantrik.memory.storage.witness_log import WitnessLog
+from yantrik.memory.storage.working_memory import Gaps, WorkingMemory
+from yantrik.memory.transfer.exporter import Exporter
+from yantrik.memory.upgrade.rules import Upgrader
+from yantrik.memory.watch.commitments import Commitments
+from yantrik.memory.watch.screen import TextScreen
+from yantrik.memory.watch.watcher import Watcher
+from yantrik.models import library as models
+from yantrik.models.runtime import Embedder, Reranker
+from yantrik.purge.queue import JobQueue
+
+Part = TypeVar("Part")
+
+
+class Parts:
+    """The parts by their types. Only app.py and background.py hold all of them."""
+
+    def __init__(self) -> None:
+        self._by_type: dict[type, Any] = {}
+
+    def add(self, part: Part) -> Part:
+        self._by_type[type(part)] = part
+        return part
+
+    def __getitem__(self, kind: type[Part]) -> Part:
+        if kind not in self._by_type:
+            raise TypeError(
+                f"{kind.__name__} is no part of the service. Add it in {__name__}.build"
+            )
+        part: Part = self._by_type[kind]
+        return part
+
+
+def zone_of(settings: Settings, name: str = "") -> tzinfo:
+    return find_zone(name or settings.timezone or local_zone_name())
+
+
+def build(paths: Paths, settings: Settings) -> Parts:
+    parts, folder, timeout = Parts(), paths.state / "memory", settings.surface.stall_seconds
+    add = parts.add
+    embedder = add(Embedder(models.need(settings.memory.embedder, "embedder", paths)))
+
+    # Storage, and the gate in front of it.
+    files = add(PersonFiles(find_person(paths, settings)[1], sandboxed=paths.system))
+    audit, tombstones = add(AuditLog(folder / "audit.log")), add(Tombstones(folder))
+    witness, classes = add(WitnessLog(folder)), add(ClassLog(folder))
+    damage, incognito = add(Damage(folder / "memory.duckdb")), add(Incognito(folder, paths.spool))
+    gate = add(Gate(damage.open_repository(embedder.card), audit, incognito, witness))
+    jobs, backup_folder = add(JobQueue(folder)), add(BackupFolder(folder))
+    activity = add(ActivityLog(folder / "activity", settings.activity))
+    working, gaps = add(WorkingMemory()), add(Gaps())
+    add(Reads())
+
+    # Writing and searching.
+    vault, classifier = add(VaultRedactor(paths, timeout)), add(Classifier(embedder, classes))
+    pipeline = add(Pipeline(gate, vault, tombstones, files, working, classifier, audit))
+    checker = add(ConflictChecker(gate, embedder))
+    searcher = add(
+        Searcher(gate, embedder, _LazyReranker(settings.memory.reranker, paths).load, checker)
+    )
+    answerer = add(Answerer(searcher, gaps, vault))
+    briefer = add(Briefer(gate, checker, answerer, files, paths))
+
+    # Hooks, the brain and the console.
+    recorder = add(Recorder(pipeline, activity))
+    spools = add(Spools(paths, recorder, partial(zone_of, settings)))
+    add(HookContext(briefer, searcher, recorder))
+    add(Watcher(gate, searcher, answerer, Commitments(gate), activity, gaps))
+    add(TextScreen(tombstones, files, vault, classifier))
+    add(Minds(paths, timeout))
+
+    # Forgetting and purging.
+    forgetter = add(Forgetter(gate, tombstones, jobs, activity, working, gaps))
+    add(Selector(forgetter, embedder, files, damage))
+    backup_purge = BackupPurge(gate, backup_folder, tombstones, jobs, embedder)
+    add(Purge(gate, jobs, tombstones, forgetter, spools, backup_purge, activity, files))
+    redactor = add(SecretRedactor(gate, jobs, activity, working, gaps, backup_folder, embedder))
+    add(StoredCredentials(gate, classes, activity, redactor))
+
+    # Upgrades, backups and exports.
+    upgrader = add(Upgrader(gate, classifier, activity, audit, folder / "rules"))
+    backups = add(Backups(gate, backup_folder, settings.memory.backups_kept))
+    logs = add(Logs(tombstones, witness, classes))
+    add(Restorer(gate, backups, logs, forgetter, upgrader, vault, embedder, damage))
+    add(Exporter(gate, classes))
+    return parts
+
+
+class _LazyReranker:
+    """Loaded at first use, which keeps start-up quick and an idle service small."""
+
+    def __init__(self, name: str, paths: Paths) -> None:
+        self._name, self._paths = name, paths
+        self._lock = threading.Lock()
+        self._model: Reranker | None = None
+
+    def load(self) -> Reranker | None:
+        with self._lock:
+            if (
+                self._model is None
+                and self._name
+                and models.find(self._name, self._paths.model_folders())
+            ):
+                self._model = Reranker(models.need(self._name, "reranker", self._paths))
+            return self._model

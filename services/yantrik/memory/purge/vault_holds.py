@@ -1,0 +1,32 @@
+"""Releasing the records that were private only because a sealed vault could not be asked."""
+
+from dataclasses import replace
+
+from yantrik.memory.access.audit import events_of
+from yantrik.memory.access.gate import Writer
+from yantrik.memory.ingest.classifier import Classifier, Item
+from yantrik.memory.model.change import Change
+from yantrik.memory.model.records import PRIVATE, Activity, Classed, highest
+from yantrik.memory.storage.activity_log import ActivityLog
+
+
+def release(writer: Writer, classifier: Classifier, activity: ActivityLog, ids: list[str]) -> int:
+    """Return how many of these records and events are no longer private."""
+
+    def may_open(item: Classed | Activity) -> bool:
+        return not (item.id in classifier.log.chosen or classifier.must_be_private(item))
+
+    stored = (item for item in writer.unfiltered().records(ids) if isinstance(item, Classed))
+    records = [_opened(item) for item in stored if may_open(item)]
+    events = [_opened(event) for event in map(activity.get, ids) if event and may_open(event)]
+    if records:
+        classifier.log.note(records)
+        writer.commit_unaudited(change := Change.saving(records))
+        writer.record(*events_of(change))
+    if events:
+        activity.change(new=events)
+    return len(records) + len(events)
+
+
+def _opened(item: Item) -> Item:
+    return replace(item, sensitivity=highest(item.sensitivity.replace(PRIVATE, "")))

@@ -1,0 +1,1 @@
+"""Proposals: an agent may suggest a change, and only the person decides."""

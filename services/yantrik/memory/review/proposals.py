@@ -1,0 +1,54 @@
+"""Proposals to settle a conflict or to change MACHINE.md, and closing any proposal."""
+
+from dataclasses import replace
+
+from yantrik.memory.access.call import Call
+from yantrik.memory.access.gate import Writer
+from yantrik.memory.access.view import View
+from yantrik.memory.conflicts.precedence import is_the_persons
+from yantrik.memory.ingest.pipeline import Intake
+from yantrik.memory.model.change import Change
+from yantrik.memory.model.records import Memory, Proposal, new_id, now
+from yantrik.surface.wire import NotFound, Refusal
+
+
+def blank(call: Call) -> Proposal:
+    """The id is always new, so that the person can accept only the text that they were shown."""
+    return Proposal(id=new_id(), writer=call.caller.name, recorded_at=now())
+
+
+def admit(intake: Intake, proposal: Proposal) -> None:
+    """Keep a proposal in place of its writer's last on the same subject, so that none pile up."""
+    if proposal.text and (refused := intake.screen(proposal.text)):
+        raise Refusal(refused.reason)
+    intake.change.saved.append(intake.redact_vault_values(proposal))
+    intake.change.removed += [
+        old
+        for old in intake.writer.unfiltered().proposals()
+        if (old.writer, old.conflict_id) == (proposal.writer, proposal.conflict_id)
+        and not old.is_to_forget
+    ]
+
+
+def close(writer: Writer, proposal_id: str, *, accepted: bool) -> Proposal:
+    proposal = writer.unfiltered().links.proposals.get(proposal_id)
+    if proposal is None:
+        raise NotFound("No proposal has that id. See them with: yantrik review")
+    upheld = [] if accepted else _upheld(writer.view(), proposal)
+    writer.commit(Change(updated=upheld, removed=[proposal]))
+    writer.record((proposal.id, "accepted" if accepted else "declined"))
+    return proposal
+
+
+def _upheld(view: View, declined: Proposal) -> list[Memory]:
+    """Return the person's side of a conflict as said again now, if the proposal went against it.
+
+    The conflict stays open, since declining does not say that the other side is wrong.
+    """
+    conflict = next((c for c in view.open_conflicts() if c.id == declined.conflict_id), None)
+    if conflict is None:
+        return []
+    a, b = view.find(conflict.a), view.find(conflict.b)
+    losers = {"keep_a": [b], "keep_b": [a]}.get(declined.resolution or "", [a, b])
+    theirs = list(filter(is_the_persons, losers))
+    return [replace(theirs[0], restated_at=now())] if len(theirs) == 1 else []

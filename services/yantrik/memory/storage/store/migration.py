@@ -1,0 +1,48 @@
+"""Migrating a store from format 4, which has no derivations and no origins."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from yantrik.memory.model.lineage import infer_why
+from yantrik.memory.model.links import Links
+from yantrik.memory.model.records import Conflict, Consolidation, Derivation, Memory
+from yantrik.memory.storage.store import schema, swap
+from yantrik.memory.storage.store.connections import READ_ONLY, Connection, attach, connect, select
+
+OLDEST_FORMAT = 4
+
+_COPIED = ("memories", "triples", "conflicts", "proposals", "fixes", "consolidations")
+_IN_A_CHAIN = (
+    "memories WHERE superseded_by IS NOT NULL OR id IN (SELECT superseded_by FROM memories)"
+)
+_DERIVATIONS = """[{"parent": "VARCHAR", "child": "VARCHAR", "why": "VARCHAR"}]"""
+
+
+def migrate(path: Path) -> None:
+    """Build the new file beside the old one, so that a kill or a full disk leaves the old whole."""
+    with swap.drafted(swap.successor_of(path)) as draft, connect(path, READ_ONLY) as db:
+        derivations = json.dumps(list(map(vars, _derivations(db))))
+        attach(db, draft, "copy")
+        db.execute(f"USE copy; {schema.CREATE}")
+        for table in _COPIED:
+            db.execute(f"INSERT INTO {table} BY NAME SELECT * FROM store.{table}")
+        db.execute(
+            "INSERT INTO derivations BY NAME "
+            f"SELECT unnest(from_json_strict(?, '{_DERIVATIONS}'), recursive := true)",
+            [derivations],
+        )
+        db.execute("DELETE FROM meta; INSERT INTO meta BY NAME SELECT * FROM store.meta")
+        db.execute(f"UPDATE meta SET format = {schema.FORMAT}; CHECKPOINT copy")
+    swap.finish(path)
+    swap.shred_retired(path.parent)
+
+
+def _derivations(db: Connection) -> Iterator[Derivation]:
+    memories = {memory.id: memory for memory in select(db, Memory, _IN_A_CHAIN)}
+    links = Links(
+        [*select(db, Conflict, "conflicts"), *select(db, Consolidation, "consolidations")]
+    )
+    for memory in memories.values():
+        if child := memory.superseded_by:
+            yield Derivation(memory.id, child, infer_why(memory, memories.get(child), links))

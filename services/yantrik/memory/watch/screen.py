@@ -1,0 +1,94 @@
+"""Checking another service's texts against the tombstones, the blocklist and the vault."""
+
+from dataclasses import dataclass
+
+from pydantic import Field
+
+from yantrik.contracts.memory.upkeep import ScreenedText
+from yantrik.memory.access.hashes import Marks
+from yantrik.memory.access.tombstones import Tombstones
+from yantrik.memory.forget import topics
+from yantrik.memory.ingest.classifier import Classifier
+from yantrik.memory.ingest.vault_redaction import VaultRedactor
+from yantrik.memory.model.records import PRIVATE, highest
+from yantrik.memory.storage.person_files import PersonFiles
+from yantrik.surface.actions import Arguments
+from yantrik.surface.callers import PERSON
+
+
+class Words(Arguments):
+    parts: list[str] = Field(description="Texts that stand or go together")
+    writer: str
+
+
+class SavedWords(Words):
+    at: float = Field(description="When they were written, in seconds since 1970")
+
+
+@dataclass(frozen=True)
+class TextScreen:
+    """`after` is the id of the latest tombstone that the other service had already applied."""
+
+    tombstones: Tombstones
+    files: PersonFiles
+    vault: VaultRedactor
+    classifier: Classifier
+
+    def screen(
+        self, texts: list[Words], after: str, topic: str | None, *, classify: bool
+    ) -> list[ScreenedText | None]:
+        """Return each text as it may be kept, or None. With a topic, test for that alone."""
+        if not texts:
+            return []
+        ruled_out = self._ruled_out(texts, after) if topic is None else self._about(texts, topic)
+        redacted = self.vault.texts([part for words in texts for part in words.parts])
+        kept = [[redacted[part] for part in words.parts] for words in texts]
+        return [
+            None if out else {"parts": parts, "class": self._class_of(parts) if classify else False}
+            for parts, out in zip(kept, ruled_out, strict=True)
+        ]
+
+    def forgotten_since(self, texts: list[SavedWords], after: str) -> list[bool]:
+        """Test a backup's texts. What the person said after forgetting it is to be kept."""
+        newer, standing = self.tombstones.after(after), {t.id for t in self.tombstones.all()}
+
+        def is_forgotten(text: str, saved: SavedWords) -> bool:
+            covering = self.tombstones.covering(text, saved.writer)
+            found = [t for t in covering if saved.writer != PERSON.name or saved.at <= t.at]
+            found += [t for t in newer.covering(text, saved.writer) if t.id in standing]
+            return any(tombstone.binds(saved.writer) for tombstone in found)
+
+        return [any(is_forgotten(text, saved) for text in saved.parts) for saved in texts]
+
+    def _ruled_out(self, texts: list[Words], after: str) -> list[bool]:
+        """What the person says on purpose is stopped only by what they forget afterwards."""
+        newer, every, blocklist = (
+            self.tombstones.after(after),
+            self.tombstones.marks,
+            self.files.blocklist(),
+        )
+        return [
+            _covered(newer, words)
+            or (
+                words.writer != PERSON.name
+                and (_covered(every, words) or any(map(blocklist.match, words.parts)))
+            )
+            for words in texts
+        ]
+
+    def _about(self, texts: list[Words], topic: str) -> list[bool]:
+        marks = self.tombstones.marks_of(
+            self.tombstones.make(PERSON.name, "topic", [], topics.check(topic))
+        )
+        return [_covered(marks, words) for words in texts]
+
+    def _class_of(self, parts: list[str]) -> str:
+        said = " ".join(parts)
+        text = said.replace("_", " ")
+        found = self.classifier.classes_in(text, self.classifier.embedder.passages(text))
+        return highest(*found, PRIVATE if self.vault.may_hold_a_value(said) else "")
+
+
+def _covered(marks: Marks, words: Words) -> bool:
+    texts = {*words.parts, " ".join(words.parts)}
+    return any(t.binds(words.writer) for text in texts for t in marks.covering(text, words.writer))
