@@ -6,8 +6,13 @@ logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns about every 
 
 
 def decode(raw: bytes) -> str:
-    """Return the text in the encoding that its BOM names, else UTF-8, else Windows-1252."""
+    return decode_with_encoding(raw)[0]
+
+
+def decode_with_encoding(raw: bytes) -> tuple[str, str]:
+    """Read the bytes in the encoding that their BOM names, else UTF-8, else Windows-1252."""
     from bs4 import UnicodeDammit  # imported late: most commands read no file
 
     # Latin-1 takes the five bytes that Windows-1252 leaves undefined, so decoding cannot fail.
-    return UnicodeDammit(raw, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup or ""
+    found = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252", "latin-1"])
+    return found.unicode_markup or "", found.original_encoding or "utf-8"

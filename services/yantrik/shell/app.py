@@ -1,6 +1,7 @@
 """The shell service: it wires the parts together, and gives the server its actions and state."""
 
-from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
+import threading
+from contextlib import AbstractContextManager, ExitStack, closing
 from typing import Any
 
 from yantrik.errors import YantrikError
@@ -39,6 +40,7 @@ class ShellApp:
             return ask_the_arbiter(paths, person_uid, timeout, app)
 
         self.identify = callers_of(self.name)
+        self._expecting = threading.Lock()
         with ExitStack() as held:
             held.enter_context(claim(state_folder(paths), self.name))
             audit = Audit(state_folder(paths))
@@ -82,8 +84,8 @@ class ShellApp:
         return action.run(Call(self._parts, caller), args)
 
     def frozen(self) -> AbstractContextManager[object]:
-        """No lock: the actions wait for other services, and approvals expire by the clock."""
-        return nullcontext()
+        """Only calls with `expect_revision` take this lock, and no service makes one."""
+        return self._expecting
 
     def health(self) -> Health:
         parts = self._parts

@@ -12,7 +12,7 @@ from datetime import datetime
 from pathlib import Path
 
 from yantrik.host.files import sync
-from yantrik.host.text import decode
+from yantrik.host.text import decode, decode_with_encoding
 from yantrik.shell.apps.support import safe_paths
 from yantrik.shell.kit import Call
 from yantrik.surface.wire import NotFound, Refusal
@@ -70,7 +70,9 @@ def append_text(path: Path, text: str) -> None:
     if held and not held.endswith(("\n", "\r")):
         lines = f"\n{lines}"
     try:
-        added = lines.replace("\n", "\r\n" if "\r\n" in held else "\n").encode(_encoding(raw))
+        added = lines.replace("\n", "\r\n" if "\r\n" in held else "\n").encode(
+            decode_with_encoding(raw)[1]
+        )
     except UnicodeEncodeError:
         raise Refusal(f"The encoding of {path} cannot hold this text. Save it as UTF-8.") from None
     if len(raw + added) > MAX_BYTES:
@@ -147,11 +149,3 @@ def _text_of(path: Path, raw: bytes) -> str:
     if "\0" in (text := decode(raw)):
         raise Refusal(f"{path} is not text. Open it with a program that knows its format.")
     return text
-
-
-def _encoding(raw: bytes) -> str:
-    """Return the encoding in which `decode` reads these bytes."""
-    from bs4 import UnicodeDammit  # imported late, as in `decode`
-
-    found = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252", "latin-1"])
-    return found.original_encoding or "utf-8"
