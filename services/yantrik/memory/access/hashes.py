@@ -10,7 +10,7 @@ from math import comb
 from typing import Literal
 
 from yantrik.memory.model.records import Activity, Fix, Memory, Triple
-from yantrik.memory.model.user_text import sayings
+from yantrik.memory.model.user_text import matchable_texts
 from yantrik.memory.text import gists, wording
 from yantrik.memory.text.terms import terms
 from yantrik.memory.text.wording import Word
@@ -26,7 +26,7 @@ _UNSPACED = re.compile(f"[{wording.UNSPACED}]")
 _TATWEEL, _TATWEEL_STAND_IN = "\u0640", "\u06ff"
 
 
-class How(Enum):
+class MatchKind(Enum):
     """How a text repeats a forgotten one."""
 
     WHOLE = auto()  # it is that text, or one of its sentences
@@ -38,9 +38,9 @@ class How(Enum):
     CODE = auto()  # it has a code from a forgotten text; known only while that text is at hand
 
 
-STOPPING = frozenset((How.WHOLE, How.PHRASE, How.TOPIC, How.REWORDED))
+BLOCKING = frozenset((MatchKind.WHOLE, MatchKind.PHRASE, MatchKind.TOPIC, MatchKind.REWORDED))
 """These keep a new text out."""
-SWEEPING = STOPPING | {How.SHORT}
+SWEEPING = BLOCKING | {MatchKind.SHORT}
 """These take a reminder or a captured event along at the moment of forgetting."""
 
 
@@ -66,11 +66,11 @@ class Tombstone:
     origin: str | None = None  # with `counter`, which change of which machine this was
     counter: int | None = None
 
-    def binds(self, writer: str) -> bool:
+    def applies_to(self, writer: str) -> bool:
         return self.only_from in (None, writer)
 
 
-Match = tuple[Tombstone, How]
+Match = tuple[Tombstone, MatchKind]
 
 
 class Hasher:
@@ -85,11 +85,11 @@ class Hasher:
         hashed.update(text.encode(errors="replace"))
         return hashed.digest()
 
-    def mark(self, words: Sequence[str]) -> str:
+    def of_words(self, words: Sequence[str]) -> str:
         return self.digest(" ".join(words)).hex()
 
     def whole(self, text: str) -> str:
-        return self.mark(self._words(text))
+        return self.of_words(self._words(text))
 
     def wholes(self, text: str) -> set[str]:
         return set(map(self.whole, {text, *wording.sentences(text)}))
@@ -98,12 +98,12 @@ class Hasher:
         """A sentence counts by itself only if it is telling: "It is over there" is not."""
         parts = {text, *wording.sentences(text)}
         said = [self._words(p) for p in parts if p == text or len(terms(p)) >= _LEAST_PHRASE]
-        return {f"{self.opening(words)} {len(words)} {self.mark(words)}" for words in said}
+        return {f"{self.opening(words)} {len(words)} {self.of_words(words)}" for words in said}
 
     def opening(self, words: Sequence[str]) -> str:
         if len(words) < _LEAST_PHRASE:
             return _NO_OPENING
-        return self.mark(words[:_LEAST_PHRASE])[:_OPENING_DIGITS]
+        return self.of_words(words[:_LEAST_PHRASE])[:_OPENING_DIGITS]
 
     def gists(self, text: str) -> set[str]:
         sentences = gists.sentences_of(wording.read(text))
@@ -113,7 +113,7 @@ class Hasher:
 
     def topic(self, text: str) -> list[str]:
         found = _terms_of_scheme_1(text) if self.scheme == 1 else [t for t, _ in terms(text)]
-        return sorted({self.mark(["\0term", term]) for term in found})
+        return sorted({self.of_words(["\0term", term]) for term in found})
 
     def topic_set(self, topic: str) -> str:
         """One mark for all its terms, which a dictionary cannot undo word by word.
@@ -123,19 +123,22 @@ class Hasher:
         wanted = sorted({term for term, _ in terms(topic)})
         if len(wanted) < 2 or _UNSPACED.search(topic):
             return ""
-        return f"{len(wanted)} {self.mark(['topic:', *wanted])}"
+        return f"{len(wanted)} {self.of_words(['topic:', *wanted])}"
 
     def _words(self, text: str) -> list[str]:
         return [word.text for word in wording.read(text, self.scheme)]
 
 
-class Marks:
+class TombstoneMatcher:
     """Answers whether a text repeats what some tombstones stand for."""
 
     def __init__(
-        self, key: bytes, tombstones: Iterable[Tombstone] = (), hows: frozenset[How] = STOPPING
+        self,
+        key: bytes,
+        tombstones: Iterable[Tombstone] = (),
+        kinds: frozenset[MatchKind] = BLOCKING,
     ) -> None:
-        self._key, self._hows = key, hows
+        self._key, self._kinds = key, kinds
         self.ids: set[str] = set()
         self._tables: dict[tuple[str, int], _Table] = {}
         for tombstone in tombstones:
@@ -154,15 +157,15 @@ class Marks:
     def covering(self, text: str, writer: str) -> list[Tombstone]:
         found = {
             tombstone.id: tombstone
-            for tombstone, how in self.matches(text)
-            if how in self._hows and (how is How.WHOLE or tombstone.binds(writer))
+            for tombstone, kind in self.matches(text)
+            if kind in self._kinds and (kind is MatchKind.WHOLE or tombstone.applies_to(writer))
         }
         return list(found.values())
 
     def covering_record(self, item: Memory | Triple | Fix | Activity) -> list[Tombstone]:
-        texts = sayings(item) if self._tables else ()
+        texts = matchable_texts(item) if self._tables else ()
         found = (tombstone for text in texts for tombstone in self.covering(text, item.writer))
-        return [s for s in found if s.binds(item.writer) and item.id not in s.spared]
+        return [s for s in found if s.applies_to(item.writer) and item.id not in s.spared]
 
 
 def hasher_of(tombstone: Tombstone, own_key: bytes) -> Hasher:
@@ -183,70 +186,76 @@ class _Table:
         self._topic_sizes: frozenset[int] = frozenset()
 
     def add(self, tombstone: Tombstone) -> None:
-        for mark in tombstone.wholes:
-            self._wholes.setdefault(mark, []).append(tombstone)
-        for opening, length, mark in map(str.split, tombstone.phrases):
-            self._phrases.setdefault(mark, []).append(tombstone)
+        for hashed in tombstone.wholes:
+            self._wholes.setdefault(hashed, []).append(tombstone)
+        for opening, length, hashed in map(str.split, tombstone.phrases):
+            self._phrases.setdefault(hashed, []).append(tombstone)
             self._lengths[opening] = self._lengths.get(opening, frozenset()) | {int(length)}
         for gist in map(bytes.fromhex, tombstone.gists):
             self._gists.setdefault(gist[:-1], []).append((tombstone, gist[-1]))
         if tombstone.topic:
             self._topics.setdefault(tombstone.topic[0], []).append(tombstone)
         if tombstone.topic_set:
-            size, mark = tombstone.topic_set.split()
-            self._topic_sets.setdefault(mark, []).append(tombstone)
+            size, hashed = tombstone.topic_set.split()
+            self._topic_sets.setdefault(hashed, []).append(tombstone)
             self._topic_sizes |= {int(size)}
 
     def matches(self, text: str) -> Iterator[Match]:
         words = wording.read(text, self._hasher.scheme)
-        whole = self._hasher.mark([word.text for word in words])
-        yield from ((tombstone, How.WHOLE) for tombstone in self._wholes.get(whole, ()))
+        whole = self._hasher.of_words([word.text for word in words])
+        yield from ((tombstone, MatchKind.WHOLE) for tombstone in self._wholes.get(whole, ()))
         if self._phrases:
             yield from self._contained(words)
         if self._gists:
-            yield from self._reworded(words)
-        yield from ((tombstone, How.TOPIC) for tombstone in self._mentioned_topics(text))
+            yield from self._rewordings(words)
+        yield from ((tombstone, MatchKind.TOPIC) for tombstone in self._mentioned_topics(text))
 
     def _contained(self, words: list[Word]) -> Iterator[Match]:
         said, short = [word.text for word in words], self._lengths.get(_NO_OPENING, frozenset())
         for start in range(len(said)):
             opening = self._hasher.opening(said[start : start + _LEAST_PHRASE])
             for end in (start + length for length in short.union(self._lengths.get(opening, ()))):
-                mark = self._hasher.mark(said[start:end]) if end <= len(said) else ""
-                if tombstones := self._phrases.get(mark):
-                    how = _how_contained(words, start, end)
-                    yield from ((tombstone, how) for tombstone in tombstones)
+                hashed = self._hasher.of_words(said[start:end]) if end <= len(said) else ""
+                if tombstones := self._phrases.get(hashed):
+                    kind = _kind_of_containment(words, start, end)
+                    yield from ((tombstone, kind) for tombstone in tombstones)
 
-    def _reworded(self, words: list[Word]) -> Iterator[Match]:
+    def _rewordings(self, words: list[Word]) -> Iterator[Match]:
         for sentence in gists.sentences_of(words):
             for spelled, chosen in sentence.choices():
                 digest = self._hasher.digest(spelled)
                 for tombstone, hidden in self._gists.get(digest[: _GIST_BYTES - 1], ()):
                     if sentence.rewords(chosen, gists.Trait(hidden ^ digest[_GIST_BYTES - 1])):
-                        yield tombstone, How.REWORDED
+                        yield tombstone, MatchKind.REWORDED
 
     def _mentioned_topics(self, text: str) -> Iterator[Tombstone]:
         held = set(self._hasher.topic(text)) if self._topics else set()
-        for mark in held:
-            yield from (s for s in self._topics.get(mark, ()) if held.issuperset(s.topic))
+        for hashed in held:
+            yield from (s for s in self._topics.get(hashed, ()) if held.issuperset(s.topic))
         found = [term for term, _ in terms(text)] if self._topic_sizes else []
         for size in self._topic_sizes:
             for chosen in _groups(found, size):
-                yield from self._topic_sets.get(self._hasher.mark(["topic:", *sorted(chosen)]), ())
+                yield from self._topic_sets.get(
+                    self._hasher.of_words(["topic:", *sorted(chosen)]), ()
+                )
 
 
-def _how_contained(words: list[Word], start: int, end: int) -> How:
+def _kind_of_containment(words: list[Word], start: int, end: int) -> MatchKind:
     inside, around = words[start:end], words[max(start - 8, 0) : end + 8]
     if any(gists.is_secret(word.text, around) for word in inside):
-        return How.PHRASE
+        return MatchKind.PHRASE
     clauses = inside[0].clause, inside[-1].clause
     outside = (*words[max(start - 8, 0) : start], *words[end : end + 8])
     if any(word.clause in clauses and gists.negates(word.text) for word in outside):
-        return How.MENTIONED
+        return MatchKind.MENTIONED
     if len(inside) >= _LEAST_PHRASE:
-        return How.PHRASE
+        return MatchKind.PHRASE
     # Two Chinese characters are usually one word.
-    return How.SHORT if len(inside) == 2 and not _UNSPACED.match(inside[0].text) else How.MENTIONED
+    return (
+        MatchKind.SHORT
+        if len(inside) == 2 and not _UNSPACED.match(inside[0].text)
+        else MatchKind.MENTIONED
+    )
 
 
 def _groups(found: list[str], size: int) -> Iterator[tuple[str, ...]]:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from yantrik.memory.access import visibility
 from yantrik.memory.access.call import Call
 from yantrik.memory.access.visibility import Scope
-from yantrik.memory.model.arrays import Floats, Mask, Positions
+from yantrik.memory.model.arrays import Floats, Mask, Rows
 from yantrik.memory.model.lineage import Lineage
 from yantrik.memory.model.records import Memory
 from yantrik.memory.storage.index.index import Index
@@ -64,18 +64,18 @@ class MemoryView:
         return find_by_prefix(untrusted_id, starting_with, "memory", "yantrik list")
 
     def row_of(self, memory_id: str) -> int | None:
-        row = self._index.catalog.position(memory_id)
+        row = self._index.catalog.row(memory_id)
         return row if row is not None and self.mask[row] else None
 
     def rows_of(self, memory_ids: Sequence[str]) -> dict[str, int]:
         """Look up many whole ids in one pass. Hidden and unknown ones are left out."""
-        rows = self._index.catalog.positions(memory_ids)
+        rows = self._index.catalog.rows(memory_ids)
         return {memory_id: row for memory_id, row in rows.items() if self.mask[row]}
 
     def may_name(self, memory_id: str) -> bool:
         """Return whether the caller could see this memory under some other scope."""
         catalog, caller = self._index.catalog, self.call.caller
-        if caller.is_person or (row := catalog.position(memory_id)) is None:
+        if caller.is_person or (row := catalog.row(memory_id)) is None:
             return caller.is_person
         memory = catalog.memory(row)
         return caller.cleared(memory.namespace, memory.sensitivity)
@@ -87,7 +87,7 @@ class MemoryView:
 
     # By row.
 
-    def rows(self, among: Mask | None = None) -> Positions:
+    def rows(self, among: Mask | None = None) -> Rows:
         return np.flatnonzero(self._within(among))
 
     def count(self, among: Mask | None = None) -> int:
@@ -99,14 +99,14 @@ class MemoryView:
             self.call.opened[memory.id] = memory.text
         return memory
 
-    def memories(self, rows: Positions) -> list[Memory]:
+    def memories(self, rows: Rows) -> list[Memory]:
         """Return the memories in those of these rows that are visible."""
         return list(map(self.memory, self._visible(rows).tolist()))
 
     def id_at(self, row: int) -> str:
         return self._index.catalog.id(self._checked_row(row))
 
-    def values(self, column: str, rows: Positions) -> NDArray[Any]:
+    def values(self, column: str, rows: Rows) -> NDArray[Any]:
         """Return one field of many memories. None comes as NaN, and a label as its number."""
         values: NDArray[Any] = self._index.catalog[column][self._checked(rows)]
         return values
@@ -120,7 +120,7 @@ class MemoryView:
     def having(self, column: str, label: str | None) -> Mask:
         return self._within(self._index.catalog.having(column, label))
 
-    def has_label(self, column: str, label: str, rows: Positions) -> Mask:
+    def has_label(self, column: str, label: str, rows: Rows) -> Mask:
         """Return a flag for each of these rows, which is quicker than `having` for a few."""
         return self._index.catalog.having(column, label, self._checked(rows))
 
@@ -140,27 +140,27 @@ class MemoryView:
     def search_words(self, terms: Iterable[str], among: Mask | None = None) -> Bm25:
         return self._index.words.search(terms, self._within(among))
 
-    def rows_with(self, term: str) -> Positions:
+    def rows_with(self, term: str) -> Rows:
         """Return the rows that hold the term, or another term with the same hash."""
         return self._visible(self._index.words.holding(term))
 
-    def rows_with_digest(self, digest: int) -> Positions:
+    def rows_with_digest(self, digest: int) -> Rows:
         """Return the rows whose text may be the same."""
         return self._visible(np.flatnonzero(self._index.catalog["digest"] == digest))
 
-    def term_counts(self, term: str, rows: Positions) -> Floats:
+    def term_counts(self, term: str, rows: Rows) -> Floats:
         return counts_at(self._index.words.postings(term), self._checked(rows))
 
-    def lengths(self, rows: Positions) -> Floats:
+    def lengths(self, rows: Rows) -> Floats:
         """Return how many terms each of these memories has."""
         return self._index.words.lengths[self._checked(rows)]
 
     # By meaning.
 
-    def nearest(self, vector: Floats, count: int, among: Mask | None = None) -> Positions:
+    def nearest(self, vector: Floats, count: int, among: Mask | None = None) -> Rows:
         return self._index.vectors.nearest(vector, self._within(among), count)
 
-    def cosines(self, vector: Floats, rows: Positions) -> Floats:
+    def cosines(self, vector: Floats, rows: Rows) -> Floats:
         return self._index.vectors.cosines(vector, self._checked(rows))
 
     def best_window(self, vector: Floats, row: int) -> Window:
@@ -177,10 +177,10 @@ class MemoryView:
     def _within(self, among: Mask | None) -> Mask:
         return self.mask if among is None else self.mask & among
 
-    def _visible(self, rows: Positions) -> Positions:
+    def _visible(self, rows: Rows) -> Rows:
         return rows[self.mask[rows]] if len(rows) else rows  # which spares computing the mask
 
-    def _checked(self, rows: Positions) -> Positions:
+    def _checked(self, rows: Rows) -> Rows:
         if not self.mask[rows].all():
             raise LookupError("a hidden memory was read")
         return rows

@@ -13,7 +13,7 @@ from yantrik.surface.wire import Json
 MAX_READS = 100  # of each mind
 MAX_IDS = 50  # of each read; the rest are counted
 
-_TELLING_CHARACTERS = 100  # no answer cuts a text shorter than this
+_OPENING_CHARACTERS = 100  # no answer cuts a text shorter than this
 
 
 class Read(NamedTuple):
@@ -36,11 +36,11 @@ class Reads:
         """
         if not opened:
             return
-        said = set(_strings(result))
+        returned = set(_strings(result))
         prose = "\n".join(
-            text for text in said.difference(opened.values()) if " " in text or "\n" in text
+            text for text in returned.difference(opened.values()) if " " in text or "\n" in text
         )
-        ids = [key for key, text in opened.items() if text in said or _opening(text) in prose]
+        ids = [key for key, text in opened.items() if text in returned or _opening(text) in prose]
         if ids:
             with self._lock:
                 reads = self._by_mind.setdefault(mind, deque(maxlen=MAX_READS))
@@ -55,7 +55,7 @@ class Reads:
 
 
 def _opening(text: str) -> str:
-    return line(text[: 4 * _TELLING_CHARACTERS], _TELLING_CHARACTERS).removesuffix("…")
+    return line(text[: 4 * _OPENING_CHARACTERS], _OPENING_CHARACTERS).removesuffix("…")
 
 
 def _strings(value: Json | list[object]) -> Iterator[str]:

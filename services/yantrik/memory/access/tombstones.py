@@ -9,7 +9,14 @@ from pathlib import Path
 from yantrik.errors import YantrikError
 from yantrik.host.appendlog import Entry
 from yantrik.host.guardedlog import GuardedLog
-from yantrik.memory.access.hashes import SWEEPING, Hasher, Marks, Subject, Tombstone, hasher_of
+from yantrik.memory.access.hashes import (
+    SWEEPING,
+    Hasher,
+    Subject,
+    Tombstone,
+    TombstoneMatcher,
+    hasher_of,
+)
 from yantrik.memory.model.records import Fix, Memory, Triple, new_id, now
 from yantrik.memory.text import wording
 from yantrik.surface.callers import PERSON
@@ -21,58 +28,58 @@ class Tombstones:
     """Changed only under the writing lock."""
 
     def __init__(self, folder: Path) -> None:
-        self.log = GuardedLog(folder / "tombstones.log", FORMAT, _is_sound)
+        self.log = GuardedLog(folder / "tombstones.log", FORMAT, _is_valid)
         self._key = self.log.key()
         self.hasher = Hasher(self._key)
-        self._standing: dict[str, Tombstone] = {}
+        self._active: dict[str, Tombstone] = {}
         self._made: list[Tombstone] = []  # as they were made, lifted ones too
-        self._take(self.log.entries())
+        self._apply(self.log.entries())
 
     def all(self) -> list[Tombstone]:
-        return list(self._standing.values())
+        return list(self._active.values())
 
     def covering(self, text: str, writer: str) -> list[Tombstone]:
-        return self.marks.covering(text, writer)
+        return self.matcher.covering(text, writer)
 
     @property
     def latest(self) -> str:
         """The id of the last one that was made, or empty."""
         return self._made[-1].id if self._made else ""
 
-    def after(self, tombstone_id: str) -> Marks:
+    def after(self, tombstone_id: str) -> TombstoneMatcher:
         """For another store, which must drop what it held before these were made.
 
         Adopted tombstones are left out: their place in the log does not say when they were made.
         """
         ids = [tombstone.id for tombstone in self._made]
         later = self._made[ids.index(tombstone_id) + 1 if tombstone_id in ids else 0 :]
-        return self.marks_of(*(tombstone for tombstone in later if not tombstone.key))
+        return self.matcher_of(*(tombstone for tombstone in later if not tombstone.key))
 
-    def marks_of(self, *tombstones: Tombstone) -> Marks:
-        return Marks(self._key, tombstones, SWEEPING)
+    def matcher_of(self, *tombstones: Tombstone) -> TombstoneMatcher:
+        return TombstoneMatcher(self._key, tombstones, SWEEPING)
 
-    def with_topics(self, topics: Mapping[str, str]) -> Marks:
+    def with_topics(self, topics: Mapping[str, str]) -> TombstoneMatcher:
         """These tombstones' topics by id, word by word. Such marks must never be stored."""
-        tombstones = (self._standing[name] for name in topics if name in self._standing)
-        return self.marks_of(
-            *(replace(s, topic=self.hasher.topic(topics[s.id])) for s in tombstones)
+        tombstones = (self._active[name] for name in topics if name in self._active)
+        return self.matcher_of(
+            *(replace(t, topic=self.hasher.topic(topics[t.id])) for t in tombstones)
         )
 
-    def covers(self, item: Memory | Triple | Fix, marks: Marks | None = None) -> bool:
+    def covers(self, item: Memory | Triple | Fix, matcher: TombstoneMatcher | None = None) -> bool:
         """For a record from a backup. What the person wrote since the forgetting is to be kept."""
-        tombstones = (marks or self.marks).covering_record(item)
+        tombstones = (matcher or self.matcher).covering_record(item)
         confirmed = isinstance(item, Memory) and item.confirmed_at is not None
         # An agent can have written it later on a machine that lacked the tombstone.
         if (
             tombstones
             and item.writer != PERSON.name
             and not confirmed
-            and self.marks.covering_record(item)
+            and self.matcher.covering_record(item)
         ):
             return True
         # A time in the future comes from a wrong clock, and proves nothing.
-        return item.id in self.marks.ids or any(
-            not s.at < item.recorded_at <= now() for s in tombstones
+        return item.id in self.matcher.ids or any(
+            not t.at < item.recorded_at <= now() for t in tombstones
         )
 
     def make(
@@ -86,7 +93,7 @@ class Tombstones:
             who=who,
             subject=subject,
             ids=[item.id for item in items],
-            wholes=sorted({mark for item in items for mark in hasher.wholes(item.text)}),
+            wholes=sorted({hashed for item in items for hashed in hasher.wholes(item.text)}),
             phrases=sorted({phrase for text in said for phrase in hasher.phrases(text)}),
             gists=sorted({gist for text in said for gist in hasher.gists(text)}),
             topic=[] if topic_set else hasher.topic(topic),
@@ -100,16 +107,16 @@ class Tombstones:
         """The tombstone is on disk within the block, and is taken back if the block raises."""
         with self.log.appending([{"bury": asdict(tombstone)}]):
             yield
-        self._standing[tombstone.id] = tombstone
-        self.marks.add(tombstone)
+        self._active[tombstone.id] = tombstone
+        self.matcher.add(tombstone)
         self._made.append(tombstone)
 
     def lift(self, tombstone: Tombstone) -> None:
-        self._note([{"lift": tombstone.id}])
+        self._append([{"lift": tombstone.id}])
 
     def release(self, item: Memory | Triple | Fix) -> None:
         """The item is being kept, so its text and id are no longer forgotten. A topic stays so."""
-        tombstones = [s for s in self.marks.covering_record(item) if item.id not in s.spared]
+        tombstones = [t for t in self.matcher.covering_record(item) if item.id not in t.spared]
         own = set[str]()
         for tombstone in self.covering(item.text, item.writer):
             hasher = hasher_of(tombstone, self._key)
@@ -117,10 +124,10 @@ class Tombstones:
                 same := hasher.wholes(item.text) & {*tombstone.wholes}
             ):
                 own |= same | hasher.gists(item.text).intersection(tombstone.gists)
-        if own or item.id in self.marks.ids:
-            self._note([{"release": sorted(own), "id": item.id}])
+        if own or item.id in self.matcher.ids:
+            self._append([{"release": sorted(own), "id": item.id}])
         if tombstones:  # so that a restore keeps it, whatever the clock said
-            self._note(
+            self._append(
                 [{"spare": item.id, "stones": sorted({tombstone.id for tombstone in tombstones})}]
             )
 
@@ -129,29 +136,29 @@ class Tombstones:
 
         What either log has lifted or released stays so. Damaged lines are passed over.
         """
-        made, standing = _replay(_sound_entries(log), {})
+        made, active = _replay(_valid_entries(log), {})
         known, entries = {tombstone.id for tombstone in self._made}, list[Entry]()
         for first in made:
-            theirs, ours = standing.get(first.id), self._standing.get(first.id)
+            theirs, ours = active.get(first.id), self._active.get(first.id)
             if first.id not in known:
                 known.add(first.id)
                 ours = replace(theirs or first, key=first.key or key.hex())
                 entries.append({"bury": asdict(ours)})
             if ours:
-                entries += _catching_up(ours, theirs)
-        self._note(entries)
+                entries += _entries_to_match(ours, theirs)
+        self._append(entries)
 
-    def _note(self, entries: list[Entry]) -> None:
+    def _append(self, entries: list[Entry]) -> None:
         self.log.append(entries)
         if all("spare" in entry for entry in entries):  # which changes no mark
-            _replay(entries, self._standing)
+            _replay(entries, self._active)
         else:
-            self._take(entries)
+            self._apply(entries)
 
-    def _take(self, entries: list[Entry]) -> None:
-        made, self._standing = _replay(entries, self._standing)
+    def _apply(self, entries: list[Entry]) -> None:
+        made, self._active = _replay(entries, self._active)
         self._made += made
-        self.marks = Marks(self._key, self._standing.values())
+        self.matcher = TombstoneMatcher(self._key, self._active.values())
 
 
 def _replay(
@@ -170,47 +177,47 @@ def _replay(
                 tombstones[name].spared.append(entry["spare"])
         else:
             names = [name for name in tombstones if entry.get("stone", name) == name]
-            tombstones |= {name: _without(tombstones[name], entry) for name in names}
+            tombstones |= {name: _after_release(tombstones[name], entry) for name in names}
     return made, tombstones
 
 
-def _without(tombstone: Tombstone, entry: Entry) -> Tombstone:
-    marks = set(entry["release"])
-    if marks.isdisjoint(tombstone.wholes) and entry["id"] not in tombstone.ids:
+def _after_release(tombstone: Tombstone, entry: Entry) -> Tombstone:
+    released = set(entry["release"])
+    if released.isdisjoint(tombstone.wholes) and entry["id"] not in tombstone.ids:
         return tombstone
     return replace(
         tombstone,
         ids=[item_id for item_id in tombstone.ids if item_id != entry["id"]],
-        wholes=[mark for mark in tombstone.wholes if mark not in marks],
-        phrases=[phrase for phrase in tombstone.phrases if phrase.split()[2] not in marks],
-        gists=[gist for gist in tombstone.gists if gist not in marks],
+        wholes=[hashed for hashed in tombstone.wholes if hashed not in released],
+        phrases=[phrase for phrase in tombstone.phrases if phrase.split()[2] not in released],
+        gists=[gist for gist in tombstone.gists if gist not in released],
     )
 
 
-def _catching_up(ours: Tombstone, theirs: Tombstone | None) -> list[Entry]:
+def _entries_to_match(ours: Tombstone, theirs: Tombstone | None) -> list[Entry]:
     """The entries that do to our tombstone what another log has done to its copy."""
     if theirs is None:
         return [{"lift": ours.id}]
-    marks = sorted({*ours.wholes, *ours.gists} - {*theirs.wholes, *theirs.gists})
-    ids = sorted({*ours.ids} - {*theirs.ids}) or [""] * bool(marks)
+    released = sorted({*ours.wholes, *ours.gists} - {*theirs.wholes, *theirs.gists})
+    ids = sorted({*ours.ids} - {*theirs.ids}) or [""] * bool(released)
     spared = sorted({*theirs.spared} - {*ours.spared})
     return [
-        *({"release": marks, "id": item_id, "stone": ours.id} for item_id in ids),
+        *({"release": released, "id": item_id, "stone": ours.id} for item_id in ids),
         *({"spare": item_id, "stones": [ours.id]} for item_id in spared),
     ]
 
 
-def _is_sound(entry: Entry) -> bool:
+def _is_valid(entry: Entry) -> bool:
     with suppress(TypeError):
         return bool(Tombstone(**entry.get("bury", {})))
     return any(keys <= entry.keys() for keys in ({"lift"}, {"release", "id"}, {"spare", "stones"}))
 
 
-def _sound_entries(log: bytes) -> list[Entry]:
+def _valid_entries(log: bytes) -> list[Entry]:
     entries: list[Entry] = []
     for line in log.splitlines():
         with suppress(ValueError, TypeError):
             entries.append(dict(json.loads(line)))
     if entries and entries[0].get("format", FORMAT) != FORMAT:
         raise YantrikError("A newer Yantrik wrote those tombstones. Upgrade to read them.")
-    return list(filter(_is_sound, entries))
+    return list(filter(_is_valid, entries))

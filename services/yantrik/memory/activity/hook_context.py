@@ -74,8 +74,8 @@ class HookContext:
         searcher.checker.await_recent()
         query = searcher.read_query(call, prompt.text[:_QUERY_CHARACTERS], scope)
         found = searcher.search(call, query, scope, 2 * _MAX_MEMORIES, deep=False)
-        bearing = relevance.keep(found, lambda hit: _bears_on(hit, query))
-        sure = [hit for hit in bearing if _is_news(hit, prompt)][:_MAX_MEMORIES]
+        relevant = relevance.keep(found, lambda hit: _is_relevant(hit, query))
+        sure = [hit for hit in relevant if _is_news(hit, prompt)][:_MAX_MEMORIES]
         searcher.count_use(call, sure)
         lines = [f"- {briefing.line_of(hit.fields)}" for hit in sure]
         return briefing.wrap(["Memories that bear on this prompt:", *lines]) if lines else ""
@@ -96,7 +96,7 @@ class HookContext:
         return briefing.wrap(lines)
 
 
-def _bears_on(hit: Hit, query: Query) -> bool:
+def _is_relevant(hit: Hit, query: Query) -> bool:
     """A prompt is seldom a question, so the confidence that `answer` gives does not fit it."""
     shares_a_word = len(hit.ranked.lacking) < len(set(query.words.values()))
     plain_fact = hit.memory.source != PROMPT_SOURCE or not hit.memory.provisional

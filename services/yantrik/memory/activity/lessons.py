@@ -32,7 +32,7 @@ def _of_a_rerun(earlier: Sequence[Activity], run: Activity) -> Iterator[Lesson]:
     judged = list[str]()
     for number in _streak(earlier, run):
         failure, since = earlier[number], [*earlier[number + 1 :], run]
-        if steps.set_aside(failure, since):
+        if steps.is_stashed(failure, since):
             return
         # Another error leaves it open: it may have mended the first, or only come before it.
         if run.error and not persists(failure.error, run.error):
@@ -83,7 +83,7 @@ def _of_a_variant(earlier: Sequence[Activity], run: Activity) -> Iterator[Lesson
         if _extends(run, other):
             since = [*earlier[number + 1 :], run]
             attempt = other.error and steps.taken(other, since)
-            if attempt and not steps.set_aside(other, since):
+            if attempt and not steps.is_stashed(other, since):
                 yield Lesson(other, attempt, "unverified")
             return
 

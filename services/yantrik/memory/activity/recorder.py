@@ -23,7 +23,7 @@ from yantrik.memory.model.records import (
     highest,
     now,
 )
-from yantrik.memory.model.user_text import sayings
+from yantrik.memory.model.user_text import matchable_texts
 from yantrik.memory.storage.activity_log import ActivityLog
 from yantrik.memory.text import commands
 from yantrik.policy.rights import REMEMBER
@@ -38,7 +38,7 @@ def as_activity(call: Call, report: Report) -> Activity:
     """From a tidied report."""
     text, status, error, session = report.text, report.status, report.error, report.session
     if report.kind == "command":
-        status, error = _ending(text, status, error)
+        status, error = _status_and_error(text, status, error)
     what = report.key, report.kind, report.project, text, error
     return Activity(
         id=derived_id(call.caller.name, session, *map(ascii, what)),
@@ -101,7 +101,7 @@ class Recorder:
         if event.kind == "command" and event.seconds is None:
             event = replace(event, seconds=self.sessions.seconds_since_start(event))
         event = intake.redact_vault_values(event)
-        if any(map(intake.screen, sayings(event))):
+        if any(map(intake.screen, matchable_texts(event))):
             return None
         return with_class(event, *intake.classifier.classes_of(event))
 
@@ -133,7 +133,7 @@ class Recorder:
         )
 
 
-def _ending(line: str, status: int | None, error: str) -> tuple[int | None, str]:
+def _status_and_error(line: str, status: int | None, error: str) -> tuple[int | None, str]:
     reading = commands.read(line)
     if not reading.main:  # an error that it printed may be one that it read in a log
         return status, error if status else ""

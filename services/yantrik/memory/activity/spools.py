@@ -50,7 +50,7 @@ class Spools:
             for path in self._held(readable=False):
                 with (
                     suppress(FileNotFoundError),
-                    _only_if_a_hooks(path),
+                    _removed_if_unwritable(path),
                 ):  # another call may empty it
                     leftovers.screen(self._recorder.pipeline, path)
         except (
@@ -130,7 +130,7 @@ class Spools:
             leftovers.note_loss(self._state, found.st_mtime, lines.count(spool.DROPPED))
         events = [line for line in lines if line != spool.DROPPED and line not in newer]
         if self._record(found.st_uid, events, stop):
-            with _only_if_a_hooks(path):
+            with _removed_if_unwritable(path):
                 leftovers.hold(path, min(newer.values())) if newer else shred(path)
 
     def _record(self, uid: int, lines: list[bytes], stop: threading.Event | None) -> bool:
@@ -175,7 +175,7 @@ def _is_a_spool(path: Path) -> bool:
 
 
 @contextmanager
-def _only_if_a_hooks(path: Path) -> Iterator[None]:
+def _removed_if_unwritable(path: Path) -> Iterator[None]:
     """A hook lets the service's group write its file. Any other file is simply removed."""
     try:
         yield

@@ -50,11 +50,11 @@ def failed(failure: Activity, events: Sequence[Activity]) -> list[str]:
         if fingerprint(event.error) != fingerprint(failure.error)
         if not any(identity(e) == identity(event) and e.status == 0 for e in events)
     )
-    found = (r.main for r in steps if r.main in r.changes and _bears_on(failure, r.main))
+    found = (r.main for r in steps if r.main in r.changes and _is_relevant(failure, r.main))
     return list(dict.fromkeys(map(short, found)))[:_MAX_STEPS]
 
 
-def set_aside(failure: Activity, events: Sequence[Activity]) -> bool:
+def is_stashed(failure: Activity, events: Sequence[Activity]) -> bool:
     """Whether the work was stashed at the new run, which then says nothing of it."""
     lines = (event.text for event in events if event.kind == "command")
     steps = (step for line in lines for step in commands.read(line).changes)
@@ -76,10 +76,10 @@ def _changes(failure: Activity, event: Activity, *, last: bool) -> list[str]:
         ways = {commands.quieted(r.main) for r in (reading, commands.read(failure.text))}
         steps = [step for step in reading.changes if step != reading.main]
         steps += [reading.main] * (last and len(ways) > 1)
-    return [step for step in steps if _bears_on(failure, step)]
+    return [step for step in steps if _is_relevant(failure, step)]
 
 
-def _bears_on(failure: Activity, step: str) -> bool:
+def _is_relevant(failure: Activity, step: str) -> bool:
     """Committing mends only git's own errors, and the next agent must not be told to do it."""
     return _is_git(failure) or not _BOOKKEEPING.match(step)
 

@@ -20,7 +20,7 @@ from yantrik.memory.activity.spools import Spools
 from yantrik.memory.api.arguments import FORGET, Timed
 from yantrik.memory.forget.forgetter import Forgetter
 from yantrik.memory.model.records import Activity
-from yantrik.memory.model.user_text import sayings
+from yantrik.memory.model.user_text import matchable_texts
 from yantrik.memory.storage.activity_log import ActivityLog
 from yantrik.memory.text.terms import fold
 from yantrik.policy.rights import RECALL, REMEMBER
@@ -111,5 +111,5 @@ def _selected(
         for event in view.activity(events)
         if args.kind in (None, event.kind) and writer in (None, event.writer)
         if args.session in (None, event.session) and (event.error or not args.failed)
-        if not wanted or all(map(fold("\n".join(sayings(event))).__contains__, wanted))
+        if not wanted or all(map(fold("\n".join(matchable_texts(event))).__contains__, wanted))
     ]

@@ -121,8 +121,10 @@ class Restorer:
 
     def _forget_traces(self, call: Call) -> None:
         """Activity and working memory may repeat what the backup's machine has forgotten."""
-        marks, activity = self.logs.tombstones.marks, self.forgetter.activity
-        found = [event.id for event in activity.stored() if marks.covering_record(event)]
+        matcher, activity = self.logs.tombstones.matcher, self.forgetter.activity
+        found = [event.id for event in activity.stored() if matcher.covering_record(event)]
         with self.gate.write(call) as writer:
             self.forgetter.forget_activity(writer, list(filter(None, map(activity.get, found))))
-        self.forgetter.working.drop(lambda item: bool(marks.covering(item.text, item.writer)))
+        self.forgetter.working.remove_where(
+            lambda item: bool(matcher.covering(item.text, item.writer))
+        )

@@ -21,7 +21,7 @@ def recent(view: View) -> list[Memory]:
 
 def decisions(view: View, count: int) -> list[Memory]:
     by_kind = view.having("kind", "decision") | view.having("kind", "preference")
-    return weightiest(
+    return most_important(
         view, by_kind | view.where("importance", lambda value: value >= _IMPORTANT), count
     )
 
@@ -35,7 +35,7 @@ def stale(view: View, count: int) -> list[Memory]:
             [view.values(t, rows) for t in ("at", "restated_at", "confirmed_at")]
         )
         old[rows] = now() - vouched_at > rules.stale_days * DAY
-    return weightiest(view, old, count)
+    return most_important(view, old, count)
 
 
 def conflicts(view: View, count: int, characters: int) -> list[DigestConflict]:
@@ -62,7 +62,7 @@ def items(view: View, memories: list[Memory], characters: int) -> list[DigestIte
     ]
 
 
-def weightiest(view: View, among: Mask, count: int) -> list[Memory]:
+def most_important(view: View, among: Mask, count: int) -> list[Memory]:
     """Return the most important memories. One that is a year old counts half."""
     rows = view.rows(among)
     said = np.fmax(view.values("at", rows), view.values("restated_at", rows))

@@ -50,7 +50,7 @@ def _fit(sections: dict[str, list[str]], room: int) -> list[str]:
 
 
 def _most_important(view: View, kind: str) -> list[str]:
-    memories = digest.weightiest(view, view.having("kind", kind), _MAX_ITEMS)
+    memories = digest.most_important(view, view.having("kind", kind), _MAX_ITEMS)
     return [line_of(presentation.memory(view, memory)) for memory in memories]
 
 

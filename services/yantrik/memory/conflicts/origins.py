@@ -48,15 +48,15 @@ def contradiction(
         SAMPLE_MARK
     ):
         return None
-    if _are_notes(older, newer) and not _clash_under_one_heading(older, newer, claims):
+    if _are_notes(older, newer) and not _conflict_under_one_heading(older, newer, claims):
         return None
     found = compare(claims(older.text), claims(newer.text))
     if found or bool(_place(older)) == bool(_place(newer)):
         return found
     # A note against a statement, which does not repeat the note's headings.
     pairs = product(map(claims, _readings(older)), map(claims, _readings(newer)))
-    clashes = (compare(old, new) for old, new in pairs if _subjects(old) & _subjects(new))
-    return next(filter(None, clashes), None)
+    conflicts = (compare(old, new) for old, new in pairs if _subjects(old) & _subjects(new))
+    return next(filter(None, conflicts), None)
 
 
 def belong_together(one: Memory, other: Memory) -> bool:
@@ -117,7 +117,9 @@ def _are_of_two_files(one: Memory, other: Memory) -> bool:
     return bool(one.source and other.source and one.source != other.source)
 
 
-def _clash_under_one_heading(older: Memory, newer: Memory, claims: Callable[[str], Claims]) -> bool:
+def _conflict_under_one_heading(
+    older: Memory, newer: Memory, claims: Callable[[str], Claims]
+) -> bool:
     """Two documents' notes have one subject only if their headings are the same.
 
     They must also clash without those, or "Ingredients: flour" would dispute "Ingredients: salt".

@@ -24,8 +24,8 @@ _READ_CHARACTERS = 1000
 # Short facts in the first person are all somewhat alike: "I work at Brightmoor" has 0.42 with
 # "I live in Leeds", and 0.50 with "I now work at Calloway". So below _ALIKE it takes a second sign:
 # a shared word, or a word of change in the newer one.
-_ALIKE, _ALIKE_WITH_A_SIGN = 0.62, 0.38
-_ALIKE_BY_WORDS = 0.4  # in a language that the embedder cannot read
+_SIMILAR, _SIMILAR_WITH_A_SIGN = 0.62, 0.38
+_SIMILAR_BY_WORDS = 0.4  # in a language that the embedder cannot read
 _OF_ANYONE = {term for term, _ in terms("user person")}
 _CHANGE = re.compile(r"(?i)\b(?:no longer|any ?more|instead|moved|switched|changed|quit|stopped)\b")
 
@@ -67,7 +67,7 @@ def related(gate: Gate, embedder: Embedder, call: Call, look: int, enough: int) 
         newest = list(map(view.id_at, view.rows()[::-1][:look].tolist()))
     for start in range(0, len(newest), _MEMORIES_A_TURN):
         with gate.read(call, WITHOUT_SAMPLES) as view:
-            turn = _alike(view, embedder, newest[start : start + _MEMORIES_A_TURN])
+            turn = _similar(view, embedder, newest[start : start + _MEMORIES_A_TURN])
             found |= {pair.id: pair for pair in turn}
         if len(found) >= enough:
             break
@@ -92,7 +92,7 @@ def _in_conflict(view: View, enough: int) -> list[Pair]:
     return list(islice((pair for pair in pairs if obstacle(pair) is None), enough))
 
 
-def _alike(view: View, embedder: Embedder, memory_ids: list[str]) -> Iterator[Pair]:
+def _similar(view: View, embedder: Embedder, memory_ids: list[str]) -> Iterator[Pair]:
     for row in view.rows_of(memory_ids).values():
         if (passages := view.passages(row)) is None:
             continue
@@ -100,7 +100,7 @@ def _alike(view: View, embedder: Embedder, memory_ids: list[str]) -> Iterator[Pa
         nearest = view.nearest(vector, _NEIGHBOURS, _filed_with(view, memory, row))
         similarities = embedder.similarity(view.cosines(vector, nearest))
         for other, similarity in zip(nearest.tolist(), similarities.tolist(), strict=True):
-            if similarity >= _ALIKE_WITH_A_SIGN:
+            if similarity >= _SIMILAR_WITH_A_SIGN:
                 pair = Pair.of(memory, view.memory(other))
                 if _is_open(view, pair) and _is_related(embedder, pair, similarity):
                     yield pair
@@ -109,9 +109,9 @@ def _alike(view: View, embedder: Embedder, memory_ids: list[str]) -> Iterator[Pa
 def _is_related(embedder: Embedder, pair: Pair, similarity: float) -> bool:
     older, newer = (memory.text[:_READ_CHARACTERS] for memory in pair)
     if not embedder.reads(older, newer):
-        return overlap(dict(terms(older)), dict(terms(newer))) >= _ALIKE_BY_WORDS
+        return overlap(dict(terms(older)), dict(terms(newer))) >= _SIMILAR_BY_WORDS
     shared = dict(terms(older)).keys() & dict(terms(newer)).keys()
-    return similarity >= _ALIKE or bool(shared - _OF_ANYONE or _CHANGE.search(newer))
+    return similarity >= _SIMILAR or bool(shared - _OF_ANYONE or _CHANGE.search(newer))
 
 
 def _filed_with(view: View, memory: Memory, row: int) -> Mask:

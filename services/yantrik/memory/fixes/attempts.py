@@ -10,7 +10,7 @@ from yantrik.memory.access.visibility import Scope
 from yantrik.memory.ingest.outcome import Outcome
 from yantrik.memory.ingest.pipeline import Intake
 from yantrik.memory.model.records import Fix, new_id, now
-from yantrik.memory.model.user_text import sayings
+from yantrik.memory.model.user_text import matchable_texts
 from yantrik.memory.text.fingerprints import fingerprint
 from yantrik.surface.callers import PERSON
 
@@ -50,7 +50,7 @@ def tried(fix: Fix, outcome: FixOutcome, at: float) -> Fix:
 def admit(intake: Intake, fix: Fix, outcome: FixOutcome | None) -> Outcome:
     """Count one try of a fix. With no outcome, the fix is imported with the counts that it has."""
     fix = intake.redact_vault_values(fix)
-    for text in sayings(fix):
+    for text in matchable_texts(fix):
         if refused := intake.screen(text, imported=outcome is None, item=fix):
             return refused
     intake.flush()
@@ -58,7 +58,7 @@ def admit(intake: Intake, fix: Fix, outcome: FixOutcome | None) -> Outcome:
     known = next((other for other in others if _steps(other) == _steps(fix)), None)
     if known is None:
         intake.save_new(tried(fix, outcome, fix.tried_at) if outcome else fix)
-        intake.change.removed += _crowded_out(intake.writer, others)
+        intake.change.removed += _to_evict(intake.writer, others)
     elif outcome:
         intake.change.saved.append(tried(known, outcome, fix.tried_at))
     else:
@@ -86,7 +86,7 @@ def _steps(fix: Fix) -> list[str]:
     return _EDIT_SIZE.sub("(", fix.attempt).split("\n")
 
 
-def _crowded_out(writer: Writer, same_error: list[Fix]) -> list[Fix]:
+def _to_evict(writer: Writer, same_error: list[Fix]) -> list[Fix]:
     """The least useful one, if there is no room. A writer's own go before those of others."""
 
     def worth(fix: Fix) -> tuple[bool, bool, bool, float]:

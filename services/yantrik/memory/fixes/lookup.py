@@ -44,11 +44,11 @@ def find(view: View, error: str, *, search: bool = True) -> list[Found]:
     if not found and search:
         found = [Found(fix, "similar") for fix in view.fixes() if _resembles(wanted, fix)]
 
-    def standing(one: Found) -> tuple[bool, int, float]:
+    def order(one: Found) -> tuple[bool, int, float]:
         fix = one.fix
         return error.partition("\n")[0] in fix.error, fix.successes - fix.failures, fix.tried_at
 
-    return sorted(found, key=standing, reverse=True)
+    return sorted(found, key=order, reverse=True)
 
 
 def is_another_bug(error: str, command: str, fix: Fix) -> bool:
@@ -87,14 +87,14 @@ def shown(call: Call, found: Found, project: str | None) -> ShownFix:
 
 
 def _resembles(wanted: str, fix: Fix) -> bool:
-    asked, known = _telling(wanted), _telling(f"{fix.error}\n{fix.command or ''}")
+    asked, known = _keywords(wanted), _keywords(f"{fix.error}\n{fix.command or ''}")
     if not asked or asked.isdisjoint(known):
         return False
     own = fingerprint(fix.error)
     if asked <= known and not _is_another_case(wanted, own):
         return True
-    names = {term for name in _NAME.findall(wanted) for term in _telling(name)}
-    message = _telling(_EXCEPTION.sub("", own))  # other programs pass it on without its class
+    names = {term for name in _NAME.findall(wanted) for term in _keywords(name)}
+    message = _keywords(_EXCEPTION.sub("", own))  # other programs pass it on without its class
     within = len(message) > 1 and message <= asked
     close = len(asked & known) >= max(_SHARE * len(asked), 2) and names <= known
     return (within or close) and not _is_another_case(wanted, own)
@@ -110,6 +110,6 @@ def _is_another_case(one: str, other: str) -> bool:
 
 
 @lru_cache(32768)  # a search goes through every fix, so all must fit
-def _telling(text: str) -> frozenset[str]:
+def _keywords(text: str) -> frozenset[str]:
     plain = " ".join(map(of_line, text.split("\n")))
     return frozenset(term for term, _ in terms(plain)) - _OF_ANY_ERROR

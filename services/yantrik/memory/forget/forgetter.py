@@ -15,7 +15,7 @@ from yantrik.memory.access.view import UnfilteredView, View
 from yantrik.memory.access.visibility import TO_CHANGE, may_change
 from yantrik.memory.forget import job_notes
 from yantrik.memory.forget import plan as plans
-from yantrik.memory.forget.matcher import Worded
+from yantrik.memory.forget.matcher import TextRecord
 from yantrik.memory.forget.plan import Plan, Records, Request
 from yantrik.memory.forget.suspects import suspects
 from yantrik.memory.model.lineage import Lineage
@@ -62,7 +62,7 @@ class Forgetter:
             chosen=chosen,
             whole=whole,
             keeps=keep.__contains__,
-            may_forget=partial(_is_in_reach, view.under(TO_CHANGE)),
+            may_forget=partial(_may_forget, view.under(TO_CHANGE)),
             topic=topic,
             is_new=True,
         )
@@ -85,14 +85,19 @@ class Forgetter:
     ) -> None:
         """Remove what the plan names, and leave a tombstone that keeps its texts out."""
         triples = [link for link in plan.links if isinstance(link, Triple)]
-        made = self.tombstones.make(writer.call.caller.name, subject, [*plan.said, *triples], topic)
+        made = self.tombstones.make(
+            writer.call.caller.name, subject, [*plan.forgotten, *triples], topic
+        )
         # A merge of A and B goes when A is forgotten, but B stays. Its sentences must not block B.
-        wholes = {*made.wholes, *(self.tombstones.hasher.whole(merge.text) for merge in plan.mixed)}
-        staying = (*plan.holders, *plan.vouched)
-        spared = plan.left | {
+        wholes = {
+            *made.wholes,
+            *(self.tombstones.hasher.whole(merge.text) for merge in plan.partial_merges),
+        }
+        staying = (*plan.holders, *plan.kept_merges)
+        spared = plan.neighbours | {
             i.id for i in staying if not isinstance(i, Activity | working_memory.Item)
         }
-        note = Note(said=[memory.text for memory in plan.said], in_notes=in_notes)
+        note = Note(said=[memory.text for memory in plan.forgotten], in_notes=in_notes)
         note.topics = {made.id: topic} if topic else {}
         self._remove(
             writer, plan, replace(made, wholes=sorted(wholes), spared=sorted(spared)), note
@@ -119,7 +124,7 @@ class Forgetter:
     def finish_interrupted(self, call: Call) -> None:
         """Remove what has a tombstone and is still there: a kill or damage undid its removal."""
         with self.gate.write(call) as writer:
-            ids = self.tombstones.marks.ids
+            ids = self.tombstones.matcher.ids
             self.forget_activity(writer, [e for e in self.activity.stored() if e.id in ids])
             if found := writer.unfiltered().records(list(ids)):
                 change = self.plan_removal(writer, found).change()
@@ -144,7 +149,7 @@ class Forgetter:
         On a full disk it raises with nothing changed. After a kill, the tombstone finishes it.
         """
         change, events = plan.change(), [t for t in plan.traces if isinstance(t, Activity)]
-        ids = [item.id for item in (*change.removed, *events) if _is_kept_out(item)]
+        ids = [item.id for item in (*change.removed, *events) if _needs_tombstone(item)]
         origin, counter = writer.next_stamp
         tombstone = replace(tombstone, ids=ids, origin=origin, counter=counter)
         note = job_notes.of_removal(change.removed)
@@ -173,19 +178,19 @@ class Forgetter:
 
     def _remove_traces(self, plan: Plan, events: list[Activity]) -> None:
         for recent in (self.working, self.gaps):
-            recent.drop(set(plan.traces).__contains__)
+            recent.remove_where(set(plan.traces).__contains__)
         if events:
             with suppress(YantrikError):  # the disk has filled just now; the purge tries again
                 self.activity.change(gone=events)
 
 
-def _is_in_reach(view: View, item: Worded) -> bool:
+def _may_forget(view: View, item: TextRecord) -> bool:
     caller = view.call.caller
     if caller.is_person or not may_change(caller, item):
         return caller.is_person
     return isinstance(item, Proposal) or view.admits(item.namespace, None, 0)
 
 
-def _is_kept_out(item: object) -> bool:
+def _needs_tombstone(item: object) -> bool:
     """The other links go with what they rest on, and a conflict's id may be used again."""
     return not isinstance(item, Conflict | Consolidation | Proposal)

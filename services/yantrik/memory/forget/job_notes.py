@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from yantrik.memory.model.records import Activity, Fix, Memory, Proposal, Record, Triple
-from yantrik.memory.model.user_text import sayings, texts_of
+from yantrik.memory.model.user_text import matchable_texts, texts_of
 from yantrik.purge.jobs import Note
 
 _PLURALS = {Memory: "memories", Fix: "fixes"}
@@ -37,7 +37,7 @@ def of_redaction(pairs: Iterable[tuple[Record, Record]]) -> Note:
 
 
 def of_activity(events: Sequence[Activity]) -> Note:
-    texts = (text for event in events for text in sayings(event))
+    texts = (text for event in events for text in matchable_texts(event))
     return Note({"activity": len(events)} if events else {}, texts=json_spellings(texts))
 
 

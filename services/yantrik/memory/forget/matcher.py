@@ -5,15 +5,15 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 
-from yantrik.memory.access.hashes import Hasher, How, Marks, Tombstone
+from yantrik.memory.access.hashes import Hasher, MatchKind, Tombstone, TombstoneMatcher
 from yantrik.memory.model.records import Activity, Fix, Memory, Proposal, Triple
-from yantrik.memory.model.user_text import sayings
+from yantrik.memory.model.user_text import matchable_texts
 from yantrik.memory.storage import working_memory
 from yantrik.memory.text import grammar_words, wording
 from yantrik.memory.text.terms import fold, terms
 from yantrik.purge.needles import Needles
 
-Worded = Memory | Triple | Proposal | Fix | Activity | working_memory.Item
+TextRecord = Memory | Triple | Proposal | Fix | Activity | working_memory.Item
 
 _KEY = os.urandom(32)  # these marks are never stored
 _CUT = "…"  # ends a long command where capture cut it
@@ -23,7 +23,7 @@ _COMMON = re.compile(r"(?:19|20)\d\d(?:-\d\d-\d\d)?|\d+00")  # a year, a date or
 _LEAST_CODE_DIGITS = 4
 
 
-class Search:
+class RepeatFinder:
     """It matches as a tombstone would, and also finds a cut-off text, or its code by itself."""
 
     def __init__(
@@ -42,39 +42,43 @@ class Search:
                 gists={gist for text in self.texts if rewordings for gist in hasher.gists(text)},
             )
         )
-        self._marks = Marks(_KEY, tombstones)
-        cues = [_cues(text) for text in (*self.parts, *topics)]
-        self._cues = Needles(cue for some in cues for cue in some)
-        self._least_cues = min([2, *map(len, cues)])  # even a rewording keeps that many
+        self._matcher = TombstoneMatcher(_KEY, tombstones)
+        prefixes = [_stem_prefixes(text) for text in (*self.parts, *topics)]
+        self._stem_prefixes = Needles(prefix for some in prefixes for prefix in some)
+        self._least_prefixes = min([2, *map(len, prefixes)])  # even a rewording keeps that many
         self._openings: dict[str, list[str]] = {}
         for said in map(_spaced, self.parts):
             self._openings.setdefault(said[:_LEAST_OPENING], []).append(said)
 
-    def is_cued(self, text: str) -> bool:
+    def may_repeat(self, text: str) -> bool:
         """A quick test that spares most texts the slow comparison."""
         plain = fold(unicodedata.normalize("NFKC", text))
         if _CUT in text or self._has_code(plain):
             return True
-        return len(self._cues.in_text(plain)) >= self._least_cues
+        return len(self._stem_prefixes.in_text(plain)) >= self._least_prefixes
 
-    def in_text(self, text: str) -> set[How]:
-        if not self.is_cued(text):
+    def in_text(self, text: str) -> set[MatchKind]:
+        if not self.may_repeat(text):
             return set()
-        found = {how for _, how in self._marks.matches(text)}
+        found = {kind for _, kind in self._matcher.matches(text)}
         if self._has_code(text):
-            found.add(How.CODE)
-        return found | {How.PHRASE} if any(map(self._is_cut_short, text.split("\n"))) else found
+            found.add(MatchKind.CODE)
+        return (
+            found | {MatchKind.PHRASE} if any(map(self._is_cut_short, text.split("\n"))) else found
+        )
 
-    def in_document(self, text: str) -> set[How]:
+    def in_document(self, text: str) -> set[MatchKind]:
         """By paragraphs, since a sentence may be wrapped, and by lines, which may be a list."""
         parts = {part for block in text.split("\n\n") for part in (block, *block.splitlines())}
-        return {how for part in parts for how in self.in_text(part)}
+        return {kind for part in parts for kind in self.in_text(part)}
 
-    def in_record(self, item: Worded) -> set[How]:
+    def in_record(self, item: TextRecord) -> set[MatchKind]:
         texts = (
-            [item.text or ""] if isinstance(item, Proposal | working_memory.Item) else sayings(item)
+            [item.text or ""]
+            if isinstance(item, Proposal | working_memory.Item)
+            else matchable_texts(item)
         )
-        return {how for text in texts for how in self.in_text(text)}
+        return {kind for text in texts for kind in self.in_text(text)}
 
     def _has_code(self, text: str) -> bool:
         text = text.lower()
@@ -111,7 +115,7 @@ def _tombstone(
     )
 
 
-def _cues(text: str) -> set[str]:
+def _stem_prefixes(text: str) -> set[str]:
     """The starts of its stems, since a stem may end otherwise than its word."""
     stems = {fold(term) for term, _ in terms(text) if term.isalnum()} or set(wording.words(text))
     return {stem[: max(len(stem) - 2, 3)] if stem.isalpha() else stem for stem in stems}

@@ -5,7 +5,7 @@ import numpy as np
 from yantrik.memory.access.gate import Writer
 from yantrik.memory.access.view import View
 from yantrik.memory.forget.forgetter import Forgetter
-from yantrik.memory.model.arrays import Mask, Positions
+from yantrik.memory.model.arrays import Mask, Rows
 from yantrik.memory.model.records import (
     DAY,
     KINDS,
@@ -16,7 +16,7 @@ from yantrik.memory.model.records import (
 )
 
 
-def find(view: View, days: int) -> Positions:
+def find(view: View, days: int) -> Rows:
     """Return the rows of the noise, oldest first."""
     cutoff = now() - days * DAY
     mask = _captured(view) & view.where("confirmed_at", np.isnan)

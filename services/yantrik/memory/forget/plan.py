@@ -7,8 +7,8 @@ recovery all use it, and differ only in the records and the request that they gi
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from yantrik.memory.access.hashes import SWEEPING, How
-from yantrik.memory.forget.matcher import Search, Worded
+from yantrik.memory.access.hashes import SWEEPING, MatchKind
+from yantrik.memory.forget.matcher import RepeatFinder, TextRecord
 from yantrik.memory.model.change import Change
 from yantrik.memory.model.lineage import Lineage
 from yantrik.memory.model.links import Links
@@ -20,8 +20,10 @@ from yantrik.memory.text.terms import normalise
 
 Trace = Activity | working_memory.Item
 
-_WEIGHTIEST_FIRST: tuple[Why, ...] = ("conflict", "consolidation", "merge", "correction")
-_VERBATIM = SWEEPING - {How.REWORDED}  # a fix or a confirmed merge goes only for the very words
+_STRONGEST_FIRST: tuple[Why, ...] = ("conflict", "consolidation", "merge", "correction")
+_VERBATIM = SWEEPING - {
+    MatchKind.REWORDED
+}  # a fix or a confirmed merge goes only for the very words
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,9 @@ class Records:
 
     lineage: Lineage
     links: Links
-    suspects: Callable[[Search], Iterable[Memory]] = lambda _: ()  # those that may repeat a text
+    suspects: Callable[[RepeatFinder], Iterable[Memory]] = (
+        lambda _: ()
+    )  # those that may repeat a text
     traces: Sequence[Trace] = ()
 
 
@@ -39,7 +43,7 @@ class Request:
     chosen: Mapping[Record, str]  # each with the reason
     whole: Collection[str] = ()  # the ids of those that also take their later corrections
     keeps: Callable[[str], bool] = lambda _: False  # by id; it does not overrule `chosen`
-    may_forget: Callable[[Worded], bool] = lambda _: True
+    may_forget: Callable[[TextRecord], bool] = lambda _: True
     topic: str = ""
     # A new forgetting also takes earlier revisions and copies. A replay finds them in `chosen`.
     is_new: bool = False
@@ -54,17 +58,19 @@ class Plan:
     rewired: list[tuple[Memory, str, Why]] = field(
         default_factory=list
     )  # with their new successors
-    mixed: set[Memory] = field(default_factory=set)  # merges that go although a side stays
-    holders: dict[Worded, set[How]] = field(default_factory=dict)  # they stay, and repeat a text
-    vouched: list[Memory] = field(default_factory=list)  # merges that stay although a side goes
+    partial_merges: set[Memory] = field(default_factory=set)  # merges that go although a side stays
+    holders: dict[TextRecord, set[MatchKind]] = field(
+        default_factory=dict
+    )  # they stay, and repeat a text
+    kept_merges: list[Memory] = field(default_factory=list)  # merges that stay although a side goes
     refused: list[Memory] = field(default_factory=list)  # revisions that the caller may not forget
-    left: set[str] = field(default_factory=set)  # the ids of other neighbours that stay
-    search: Search = field(default_factory=lambda: Search([]))  # for the texts that go
+    neighbours: set[str] = field(default_factory=set)  # the ids of other neighbours that stay
+    finder: RepeatFinder = field(default_factory=lambda: RepeatFinder([]))  # for the texts that go
 
     @property
-    def said(self) -> list[Memory]:
+    def forgotten(self) -> list[Memory]:
         """Those whose text is forgotten. A mixed merge also says what its other side says."""
-        return [memory for memory in self.memories if memory not in self.mixed]
+        return [memory for memory in self.memories if memory not in self.partial_merges]
 
     def change(self) -> Change:
         change = Change(removed=[*self.memories, *self.links])
@@ -81,7 +87,7 @@ def make(records: Records, request: Request) -> Plan:
     if request.is_new:
         planner.take_copies()
     planner.take_merges()
-    planner.mend_chains()
+    planner.repair_chains()
     planner.take_links()
     if request.is_new:
         planner.sweep()
@@ -104,7 +110,7 @@ class _Planner:
     def take_copies(self) -> None:
         """Equal texts wherever they are filed, and guesses that repeat the text."""
         self._search_for(self.plan.memories)
-        for memory in filter(self._can_take, self._records.suspects(self.plan.search)):
+        for memory in filter(self._can_take, self._records.suspects(self.plan.finder)):
             is_merge = self._lineage.is_merge(memory)
             if self._is_copy(memory.text):
                 self.plan.memories[memory] = "copy"
@@ -118,21 +124,21 @@ class _Planner:
         for merge in self._lineage.merges_of(self.plan.memories):
             if self._request.keeps(merge.id):
                 continue
-            unvouched = merge.provisional or not self._request.is_new
-            if unvouched or (self._can_take(merge) and self._repeats(merge, _VERBATIM)):
+            always_goes = merge.provisional or not self._request.is_new
+            if always_goes or (self._can_take(merge) and self._repeats(merge, _VERBATIM)):
                 self.plan.memories[merge] = "merge"
             else:
-                self.plan.vouched.append(merge)
+                self.plan.kept_merges.append(merge)
 
-    def mend_chains(self) -> None:
+    def repair_chains(self) -> None:
         """What a forgotten memory superseded points to the next that stays, or is current again."""
         plan, gone = self.plan, {memory.id: memory for memory in self.plan.memories}
         for memory in gone.values():
             staying = [m for m in self._lineage.predecessors(memory.id) if m.id not in gone]
-            plan.left.update(filter(None, (memory.superseded_by, *(m.id for m in staying))))
+            plan.neighbours.update(filter(None, (memory.superseded_by, *(m.id for m in staying))))
             for before in staying:
                 self._reconnect(before, gone)
-        plan.left.difference_update(gone)
+        plan.neighbours.difference_update(gone)
 
     def take_links(self) -> None:
         chosen = (link for link in self._request.chosen if not isinstance(link, Memory))
@@ -143,25 +149,31 @@ class _Planner:
         """Take the traces that repeat what goes, and note what stays although it does so too."""
         plan, links, going = self.plan, self._links, set(self.plan.links)
         chosen = [link for link in self._request.chosen if isinstance(link, Triple)]
-        self._search_for([*plan.said, *chosen])
-        others = (m for m in self._records.suspects(self.plan.search) if m not in plan.memories)
-        worded = (*others, *links.triples, *links.proposals, *links.fixes, *self._records.traces)
-        for item in worded:
-            if item in going or not (hows := self.plan.search.in_record(item)):
+        self._search_for([*plan.forgotten, *chosen])
+        others = (m for m in self._records.suspects(self.plan.finder) if m not in plan.memories)
+        candidates = (
+            *others,
+            *links.triples,
+            *links.proposals,
+            *links.fixes,
+            *self._records.traces,
+        )
+        for item in candidates:
+            if item in going or not (kinds := self.plan.finder.in_record(item)):
                 continue
-            if isinstance(item, Memory) or not self._is_swept(item, hows):
-                plan.holders[item] = hows
+            if isinstance(item, Memory) or not self._is_swept(item, kinds):
+                plan.holders[item] = kinds
             elif isinstance(item, Trace):
                 plan.traces.append(item)
             else:
                 plan.links.append(item)
 
-    def _is_swept(self, item: Worded, hows: set[How]) -> bool:
+    def _is_swept(self, item: TextRecord, kinds: set[MatchKind]) -> bool:
         if isinstance(item, Triple):
             return self._can_take(item) and self._is_copy(item.text)
         enough = _VERBATIM if isinstance(item, Fix) else SWEEPING
         return self._can_take(item) and (
-            isinstance(item, working_memory.Item) or bool(hows & enough)
+            isinstance(item, working_memory.Item) or bool(kinds & enough)
         )
 
     def _take_revisions(self, start: Memory, *, whole: bool) -> None:
@@ -191,32 +203,32 @@ class _Planner:
         path = [staying]
         while (successor := gone.get(path[-1].superseded_by or "")) is not None:
             if self._lineage.is_merge(successor) and not any(map(self._lineage.lost, path)):
-                self.plan.mixed.add(successor)
+                self.plan.partial_merges.add(successor)
             path.append(successor)
         if (after := path[-1].superseded_by) is None:
             self.plan.returns.append(staying)
         else:
             reasons = set(map(self._lineage.why, path))
             self.plan.rewired.append(
-                (staying, after, next(w for w in _WEIGHTIEST_FIRST if w in reasons))
+                (staying, after, next(w for w in _STRONGEST_FIRST if w in reasons))
             )
 
     def _search_for(self, items: Iterable[Memory | Triple]) -> None:
         items, topic = list(items), self._request.topic
         texts, topics = {item.text for item in items}, [topic] if topic else []
-        if texts != self.plan.search.texts or topics != self.plan.search.topics:
-            self.plan.search = Search(texts, topics)
+        if texts != self.plan.finder.texts or topics != self.plan.finder.topics:
+            self.plan.finder = RepeatFinder(texts, topics)
         self._by_text = {}
         for text in {item.text for item in items if isinstance(item, Memory)}:
             self._by_text.setdefault(normalise(text), []).append(text)
 
     def _is_copy(self, text: str) -> bool:
-        return any(are_duplicates(text, said) for said in self._by_text.get(normalise(text), ()))
+        return any(are_duplicates(text, known) for known in self._by_text.get(normalise(text), ()))
 
-    def _repeats(self, memory: Memory, hows: frozenset[How]) -> bool:
+    def _repeats(self, memory: Memory, kinds: frozenset[MatchKind]) -> bool:
         parts = {memory.text, *wording.sentences(memory.text)}
-        return any(self.plan.search.in_text(part) & hows for part in parts)
+        return any(self.plan.finder.in_text(part) & kinds for part in parts)
 
-    def _can_take(self, item: Worded) -> bool:
+    def _can_take(self, item: TextRecord) -> bool:
         stays = item in self.plan.memories or self._request.keeps(item.id)
         return not stays and self._request.may_forget(item)

@@ -6,18 +6,20 @@ from yantrik.contracts.common import Stay
 from yantrik.contracts.memory.forget import Forgetting, OtherRecord, PlanRow
 from yantrik.errors import YantrikError
 from yantrik.memory.access import presentation
-from yantrik.memory.access.hashes import How
+from yantrik.memory.access.hashes import MatchKind
 from yantrik.memory.access.view import View
 from yantrik.memory.access.visibility import TO_CHANGE, WITH_REVISIONS
-from yantrik.memory.forget.matcher import Search, Worded
+from yantrik.memory.forget.matcher import RepeatFinder, TextRecord
 from yantrik.memory.forget.plan import Plan
 from yantrik.memory.model.records import Activity, Fix, Memory, Proposal, Triple, derived_id
 from yantrik.memory.storage import working_memory
 from yantrik.memory.storage.person_files import PersonFiles
 
-VOUCHED = "was merged from this and has since been confirmed or corrected, and may still tell of it"
+KEPT_MERGE = (
+    "was merged from this and has since been confirmed or corrected, and may still tell of it"
+)
 # Each sort of record's name, and how the person can remove one.
-_SORTS = {
+_KINDS = {
     Memory: ("memory", "yantrik forget {id}"),
     Triple: (
         "triple",
@@ -48,8 +50,8 @@ class Preview:
     def summary(self, limit: int) -> Forgetting:
         """Count what goes and list what stays. It holds none of the texts that go."""
         plan, caller = self._plan, self._view.call.caller
-        why: dict[Worded, str] = {item: reason(hows) for item, hows in plan.holders.items()}
-        why |= {merge: VOUCHED for merge in plan.vouched if merge.superseded_by is None}
+        why: dict[TextRecord, str] = {item: reason(kinds) for item, kinds in plan.holders.items()}
+        why |= {merge: KEPT_MERGE for merge in plan.kept_merges if merge.superseded_by is None}
         seen = self._view.rows_of([m.id for m in (*why, *plan.returns) if isinstance(m, Memory)])
         stays = [item for item in why if caller.is_person or item.id in seen]
         back = [memory for memory in plan.returns if memory.id in seen]
@@ -74,9 +76,9 @@ class Preview:
         triples = self._view.triples(self._triples[:limit])
         result["matching_triples"] = [presentation.triple(call, triple) for triple in triples]
         others = [
-            OtherRecord(kind=_SORTS[type(item)][0], id=item.id, text=item.text or "")
+            OtherRecord(kind=_KINDS[type(item)][0], id=item.id, text=item.text or "")
             for item in (*plan.links, *plan.traces)
-            if isinstance(item, Worded) and not isinstance(item, Triple)
+            if isinstance(item, TextRecord) and not isinstance(item, Triple)
         ]
         result["others"] = others[:limit] if call.caller.is_person else []
 
@@ -98,9 +100,9 @@ class Preview:
         ]
 
 
-def in_machine_notes(files: PersonFiles, search: Search) -> list[Stay]:
+def in_machine_notes(files: PersonFiles, finder: RepeatFinder) -> list[Stay]:
     try:
-        if not search.in_document(files.machine_notes().text):
+        if not finder.in_document(files.machine_notes().text):
             return []
         why = "says this too, and agents read it"
     except YantrikError:  # which must not stand in the way of forgetting
@@ -108,16 +110,16 @@ def in_machine_notes(files: PersonFiles, search: Search) -> list[Stay]:
     return [Stay(kind="file", id=str(files.notes_path), why=why, remove="edit that file")]
 
 
-def stay(item: Worded, why: str) -> Stay:
+def stay(item: TextRecord, why: str) -> Stay:
     """Name a record without its text, so that a receipt can hold the result."""
-    kind, remove = _SORTS[type(item)]
+    kind, remove = _KINDS[type(item)]
     return Stay(kind=kind, id=item.id, why=why, remove=remove.format(id=item.id[:8]))
 
 
-def reason(hows: Iterable[How]) -> str:
-    found = set(hows)
-    if found - {How.TOPIC, How.REWORDED, How.CODE}:
+def reason(kinds: Iterable[MatchKind]) -> str:
+    found = set(kinds)
+    if found - {MatchKind.TOPIC, MatchKind.REWORDED, MatchKind.CODE}:
         return "holds the text"
-    if How.CODE in found:
+    if MatchKind.CODE in found:
         return "holds a code from the text"
-    return "has the topic's words" if How.TOPIC in found else "says much the same"
+    return "has the topic's words" if MatchKind.TOPIC in found else "says much the same"

@@ -137,9 +137,9 @@ class Selector:
 
     def _summary(self, call: Call, shown: Preview, plan: Plan, choices: Choices) -> Forgetting:
         result = shown.summary(choices.limit)
-        for hows in map(plan.search.in_document, choices.elsewhere):
+        for kinds in map(plan.finder.in_document, choices.elsewhere):
             result["elsewhere"].append(
-                "repeats" if hows & SWEEPING else "mentions" if hows else None
+                "repeats" if kinds & SWEEPING else "mentions" if kinds else None
             )
         if call.caller.is_person:
             result["warnings"] = self._warnings(plan)
@@ -148,11 +148,11 @@ class Selector:
     def _warnings(self, plan: Plan) -> list[str]:
         """Tell of what stays outside the store, and of merges that stay."""
         warnings = [_IN_DAMAGED] if self.damage.files() else []
-        for stay in preview.in_machine_notes(self.files, plan.search):
+        for stay in preview.in_machine_notes(self.files, plan.finder):
             warnings.append(
                 f"{person_files.NAME} {stay['why']}. Only you can edit it: {stay['id']}"
             )
-        merges = (merge.id[:8] for merge in plan.vouched if merge.superseded_by is None)
+        merges = (merge.id[:8] for merge in plan.kept_merges if merge.superseded_by is None)
         return warnings + [
-            f"{merge} {preview.VOUCHED}. See: yantrik history {merge}" for merge in merges
+            f"{merge} {preview.KEPT_MERGE}. See: yantrik history {merge}" for merge in merges
         ]

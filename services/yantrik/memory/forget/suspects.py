@@ -6,11 +6,11 @@ from itertools import islice
 import numpy as np
 
 from yantrik.memory.access.view import View
-from yantrik.memory.forget.matcher import Search
+from yantrik.memory.forget.matcher import RepeatFinder
 from yantrik.memory.model import metadata
 from yantrik.memory.model.arrays import Mask
 from yantrik.memory.model.records import Memory
-from yantrik.memory.model.user_text import ASIDES
+from yantrik.memory.model.user_text import SIDE_FIELDS
 from yantrik.memory.text.terms import digest, terms
 
 _TERMS_LOOKED_UP = 8
@@ -18,7 +18,7 @@ _MOST_LACKING = 3
 _MOST_UNSURE = 1000
 
 
-def suspects(view: View, among: Mask, search: Search) -> list[Memory]:
+def suspects(view: View, among: Mask, finder: RepeatFinder) -> list[Memory]:
     """Return the memories that have most of a text's rarest terms, or the text in an aside."""
     unsure = set[int]()
 
@@ -28,13 +28,13 @@ def suspects(view: View, among: Mask, search: Search) -> list[Memory]:
         return frozenset(rows[among[rows]].tolist())
 
     def in_metadata(packed: str) -> bool:
-        return search.is_cued(packed) and any(map(search.in_text, metadata.strings(packed)))
+        return finder.may_repeat(packed) and any(map(finder.in_text, metadata.strings(packed)))
 
-    tests = dict.fromkeys(ASIDES, search.in_text) | {"metadata": in_metadata}
+    tests = dict.fromkeys(SIDE_FIELDS, finder.in_text) | {"metadata": in_metadata}
     found = np.logical_or.reduce([view.matching(*test) for test in tests.items()])
     # A text with no word at all, such as ":-)", has no term to look up.
-    found |= view.where("digest", lambda column: np.isin(column, list(map(digest, search.texts))))
-    for text in (*search.parts, *search.topics, *search.codes):
+    found |= view.where("digest", lambda column: np.isin(column, list(map(digest, finder.texts))))
+    for text in (*finder.parts, *finder.topics, *finder.codes):
         rarest = sorted(map(holding, {term for term, _ in terms(text)}), key=len)[:_TERMS_LOOKED_UP]
         found[list(_in_most(rarest, 0))] = True
         # A rewording may lack some terms. Among many similar memories, only the closest are read.

@@ -10,7 +10,7 @@ from yantrik.memory.access.view import View
 from yantrik.memory.access.visibility import may_change
 from yantrik.memory.model.arrays import Mask
 from yantrik.memory.model.records import Memory, Record
-from yantrik.memory.model.user_text import ASIDES, asides
+from yantrik.memory.model.user_text import SIDE_FIELDS, side_texts
 from yantrik.memory.text.terms import STOP_WORDS, fold, terms
 from yantrik.models.runtime import Embedder
 from yantrik.purge import forget_requests
@@ -65,9 +65,9 @@ def _by_words(
     rows = reduce(np.intersect1d, map(view.rows_with, wanted))
     found = [memory for memory in view.memories(rows[mask[rows]]) if mentions(memory.text)]
     hint = max(wanted, key=len)[:3]  # a stem starts as its word does, which spares most the stemmer
-    hinted = [view.matching(name, lambda text: hint in fold(text)) for name in ASIDES]
+    hinted = [view.matching(name, lambda text: hint in fold(text)) for name in SIDE_FIELDS]
     others = view.memories(np.flatnonzero(np.logical_or.reduce(hinted) & mask))
-    return found + [memory for memory in others if any(map(mentions, asides(memory)))]
+    return found + [memory for memory in others if any(map(mentions, side_texts(memory)))]
 
 
 def _by_meaning(
@@ -80,4 +80,4 @@ def _by_meaning(
     similarity = embedder.similarity(view.cosines(query, rows))
     close = similarity >= least
     found = zip(view.memories(rows[close]), similarity[close].tolist(), strict=True)
-    return [(memory, how_alike) for memory, how_alike in found if embedder.reads(memory.text)]
+    return [(memory, score) for memory, score in found if embedder.reads(memory.text)]

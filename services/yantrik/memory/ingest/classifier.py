@@ -45,7 +45,7 @@ class Classifier:
 
     def classes_of(self, item: Classed | Activity, passages: Floats | None = None) -> set[str]:
         if isinstance(item, Activity):
-            return self.classes_in("\n".join(user_text.sayings(item)))
+            return self.classes_in("\n".join(user_text.matchable_texts(item)))
         if isinstance(item, Fix):
             return self.classes_in(item.text)
         passages = self.embedder.passages(item.text) if passages is None else passages
@@ -63,7 +63,7 @@ class Classifier:
         if item.id in self.log.chosen:
             return False
         return (
-            user_text.by_rules(item) is not item
+            user_text.redact_by_rules(item) is not item
             or _holds_more_than_was_typed(item)
             or PRIVATE in self.classes_of(item, passages)
         )
@@ -93,7 +93,7 @@ def _phrases_on(memory: Memory) -> list[str]:
 
     A label of one word is an id, and "My notes.md:120" is a place in a file.
     """
-    labels = (vars(memory)[name] or "" for name in user_text.ASIDES if name != "metadata")
+    labels = (vars(memory)[name] or "" for name in user_text.SIDE_FIELDS if name != "metadata")
     return [label for label in labels if " " in label and not _FILE_AND_LINE.search(label)]
 
 

@@ -22,7 +22,7 @@ from yantrik.memory.ingest.outcome import Outcome
 from yantrik.memory.ingest.vault_redaction import VaultRedactor
 from yantrik.memory.model.change import Change, superseded
 from yantrik.memory.model.records import PRIVATE, Classed, Derivation, Fix, Memory, Triple, highest
-from yantrik.memory.model.user_text import Item, asides, texts_of
+from yantrik.memory.model.user_text import Item, side_texts, texts_of
 from yantrik.memory.storage import working_memory
 from yantrik.memory.storage.person_files import PersonFiles
 from yantrik.memory.storage.search_data import search_data
@@ -70,9 +70,7 @@ class Intake:
         memory = self.redact_vault_values(draft.memory)
         redacted = draft.redacted + _kinds_redacted(draft.memory, memory)
         draft = replace(draft, memory=memory)
-        outcome = self._turn_away(draft) or (self._revise if draft.supersedes else self._keep)(
-            draft
-        )
+        outcome = self._precheck(draft) or (self._revise if draft.supersedes else self._keep)(draft)
         return replace(outcome, reason=outcome.reason + draft.remark, redacted=redacted)
 
     def admit_triple(self, given: Triple, *, imported: bool = False) -> Outcome:
@@ -129,10 +127,10 @@ class Intake:
             return None
         return self._reject(reason if self.call.caller.is_person else _RULED_OUT)
 
-    def _turn_away(self, draft: Draft) -> Outcome | None:
+    def _precheck(self, draft: Draft) -> Outcome | None:
         """Run the checks that can end a write before it reaches the store."""
         memory, policy = draft.memory, draft.policy
-        for text in (memory.text, *asides(memory)):
+        for text in (memory.text, *side_texts(memory)):
             if refused := self.screen(
                 text, force=draft.forced, imported=policy.is_history, item=memory
             ):
@@ -153,7 +151,7 @@ class Intake:
         if caller.is_person and not imported:
             return False
         found = tombstones.covering(text, caller.name)
-        if item and item.writer == PERSON.name and item.id not in tombstones.marks.ids:
+        if item and item.writer == PERSON.name and item.id not in tombstones.matcher.ids:
             found = [tombstone for tombstone in found if item.recorded_at <= tombstone.at]
         return any(item is None or item.id not in tombstone.spared for tombstone in found)
 
@@ -223,16 +221,16 @@ class Intake:
         for known in chain:
             retry = known in current or known.at == memory.at != known.valid_until
             if known.text == memory.text and (retry or draft.policy.is_history):
-                return self._yield_to(known, current if known in current else [], memory)
+                return self._supersede_with(known, current if known in current else [], memory)
         # A revision stays where the memory is filed, or it would hide the fact from that scope.
         memory = replace(memory, namespace=chain[-1].namespace, project=chain[-1].project)
         memory = with_class(memory, *(member.sensitivity for member in current))
         # Revisions are ordered by when they were true, so an old fact that arrives late is history.
         later = [m for m in chain if m.at > memory.at and m.valid_until != m.at]
         copy = self._duplicate_of(replace(draft, memory=memory))
-        is_rival = copy and copy not in chain and not (copy.superseded_by or later)
-        if copy and is_rival and may_change(self.call.caller, copy):
-            return self._yield_to(copy, current, memory)
+        is_separate = copy and copy not in chain and not (copy.superseded_by or later)
+        if copy and is_separate and may_change(self.call.caller, copy):
+            return self._supersede_with(copy, current, memory)
         for member in chain:
             if member.at <= memory.at and (
                 member.valid_until is None or member.valid_until > memory.at
@@ -257,7 +255,7 @@ class Intake:
             )
         return members
 
-    def _yield_to(self, known: Memory, current: list[Memory], new: Memory) -> Outcome:
+    def _supersede_with(self, known: Memory, current: list[Memory], new: Memory) -> Outcome:
         """The new text is already remembered as `known`, so that memory does the superseding."""
         replaced = [memory for memory in current if memory != known]
         for memory in replaced:

@@ -73,7 +73,7 @@ def keep(pipeline: Pipeline, call: Call, untrusted: str, filing: Json) -> Report
         known = _Known(intake.writer, summary, filing)
         for statement in found:
             parts = (summary[sentence.start : sentence.end] for sentence in statement.sentences)
-            if why := _unfit(statement):
+            if why := _why_skipped(statement):
                 report.skipped[why] += 1
             elif len(report.stored) == MAX_NEW_FACTS:
                 report.skipped[f"Over {MAX_NEW_FACTS} new facts. Send the summary again."] += 1
@@ -87,7 +87,7 @@ def keep(pipeline: Pipeline, call: Call, untrusted: str, filing: Json) -> Report
     return report
 
 
-def _unfit(statement: Statement) -> str | None:
+def _why_skipped(statement: Statement) -> str | None:
     if statement.junk:
         return f"This looks like {statement.junk}, not a lasting fact."
     if len(statement.text) > _LONGEST:

@@ -13,7 +13,7 @@ from typing import Any
 from yantrik.host.files import write_whole
 from yantrik.host.paths import Paths
 from yantrik.memory.model.records import highest
-from yantrik.memory.model.user_text import Item, reworded, sayings
+from yantrik.memory.model.user_text import Item, map_texts, matchable_texts
 from yantrik.purge.hints import Hints
 from yantrik.redaction.values import is_random
 from yantrik.surface.vault_redaction import Flag, ask_vault, flag_path, knows_its_values
@@ -45,9 +45,9 @@ class VaultRedactor:
         """With the vault's values redacted; or, if it cannot tell, private where they may be."""
         texts: dict[str, str] = {}
         for item in items if self.active else ():
-            reworded(item, lambda text: texts.setdefault(text, text))
+            map_texts(item, lambda text: texts.setdefault(text, text))
         if answers := self._ask(list(texts)):
-            return [reworded(item, answers.__getitem__) for item in items]
+            return [map_texts(item, answers.__getitem__) for item in items]
         return list(map(self._held_if_suspect, items))
 
     def may_hold_a_value(self, text: str) -> bool:
@@ -70,7 +70,7 @@ class VaultRedactor:
     def _held_if_suspect(self, item: Item) -> Item:
         record: Any = item
         is_open = "private" not in getattr(record, "sensitivity", "private")
-        if not (is_open and self._is_suspect(sayings(record))):
+        if not (is_open and self._is_suspect(matchable_texts(record))):
             return item
         with self._held_file.open("a") as held:  # if a crash loses the line, it stays private
             held.write(f"{item.id}\n")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 Mask = NDArray[np.bool_]
-Positions = NDArray[np.intp]
+Rows = NDArray[np.intp]
 Floats = NDArray[np.float32]
 
 NOWHERE = -1  # in place of a position
@@ -35,7 +35,7 @@ def _with_headroom(rows: int) -> int:
     return rows + rows // 2 + 64  # untouched pages cost no RAM
 
 
-def union(parts: Sequence[NDArray[Any]]) -> Positions:
+def union(parts: Sequence[NDArray[Any]]) -> Rows:
     """Ascending. Several times quicker than np.unique on a few hundred numbers."""
     merged = np.sort(np.concatenate(parts)).astype(np.intp, copy=False)
     first = np.ones(len(merged), np.bool_)
@@ -43,14 +43,14 @@ def union(parts: Sequence[NDArray[Any]]) -> Positions:
     return merged[first]
 
 
-def top(scores: NDArray[Any], count: int) -> Positions:
+def top(scores: NDArray[Any], count: int) -> Rows:
     """The places of the highest scores, best first; among equals, the latest."""
     places = np.arange(len(scores)) if len(scores) <= count else _finalists(scores, count)
     order = np.argsort(scores[places], kind="stable")[::-1]
     return places[order[:count]]
 
 
-def _finalists(scores: NDArray[Any], count: int) -> Positions:
+def _finalists(scores: NDArray[Any], count: int) -> Rows:
     """A few more places than needed. A sample finds a cutoff far quicker than a full selection."""
     sample = np.sort(scores[::_SAMPLE_STEP])
     cutoff = sample[-min(3 * count // (2 * _SAMPLE_STEP) + 4, len(sample))]

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 
 class Role(Flag):
     TEXT = auto()  # a caller's words, which are redacted and purged
-    ASIDE = auto()  # free text beside the main text, which tombstones screen too
+    SIDE_TEXT = auto()  # free text beside the main text, which tombstones screen too
     LABEL = auto()  # its values repeat, so the index holds it as a number and can filter by it
     TIME = auto()  # seconds since the epoch, shown as ISO 8601
     ID = auto()  # the id of a record
@@ -20,7 +20,7 @@ class Role(Flag):
 
 
 TEXT, LABEL, TIME, ID, MUTABLE = Role.TEXT, Role.LABEL, Role.TIME, Role.ID, Role.MUTABLE
-ASIDE = Role.TEXT | Role.ASIDE
+SIDE_TEXT = Role.TEXT | Role.SIDE_TEXT
 
 
 @dataclass(frozen=True)

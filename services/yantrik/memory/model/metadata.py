@@ -18,7 +18,7 @@ def pack(untrusted: Json | None) -> str | None:
     _check_depth(untrusted, MAX_DEPTH)
     if len(_dump(untrusted).encode(errors="replace")) > MAX_BYTES:
         raise Refusal("Bad argument 'metadata': it is larger than 4 KiB. Keep the rest in a file.")
-    return redacted(reworded(_dump(untrusted), without_private))
+    return redacted(map_texts(_dump(untrusted), without_private))
 
 
 def unpack(packed: str | None) -> Json | None:
@@ -26,10 +26,10 @@ def unpack(packed: str | None) -> Json | None:
 
 
 def redacted(packed: str, taken: list[Secret] | None = None) -> str:
-    return _dump(_clean(json.loads(packed), "", taken))
+    return _dump(_redact(json.loads(packed), "", taken))
 
 
-def reworded(packed: str, change: Callable[[str], str]) -> str:
+def map_texts(packed: str, change: Callable[[str], str]) -> str:
     """With each key, string and number changed, so that it stays JSON."""
 
     def walk(value: Any) -> Any:
@@ -46,7 +46,7 @@ def reworded(packed: str, change: Callable[[str], str]) -> str:
 
 def strings(packed: str | None) -> list[str]:
     found: dict[str, str] = {}
-    reworded(packed or "{}", lambda text: found.setdefault(text, text))
+    map_texts(packed or "{}", lambda text: found.setdefault(text, text))
     return list(found)
 
 
@@ -59,24 +59,24 @@ def _dump(fields: Json) -> str:
         ) from None
 
 
-def _check_depth(value: Any, room: int) -> None:
+def _check_depth(value: Any, levels_left: int) -> None:
     if isinstance(value, dict | list):
-        if not room:
+        if not levels_left:
             raise Refusal(
                 f"Bad argument 'metadata': it is nested over {MAX_DEPTH} deep. Flatten it."
             )
         for inner in value.values() if isinstance(value, dict) else value:
-            _check_depth(inner, room - 1)
+            _check_depth(inner, levels_left - 1)
 
 
-def _clean(value: Any, key: str, taken: list[Secret] | None = None) -> Any:
+def _redact(value: Any, key: str, taken: list[Secret] | None = None) -> Any:
     if isinstance(value, dict):
-        return {_clean(name, ""): _clean(inner, name, taken) for name, inner in value.items()}
+        return {_redact(name, ""): _redact(inner, name, taken) for name, inner in value.items()}
     if isinstance(value, list):
-        return [_clean(inner, key, taken) for inner in value]
+        return [_redact(inner, key, taken) for inner in value]
     if value is None or isinstance(value, bool):
         return value
     # With its key, since only that shows that the value of "password" is a secret.
     label, text = f"{redact(strip_controls(key)).text}: " * bool(key), strip_controls(str(value))
-    cleaned = redact(label + text, taken).text.removeprefix(label)
-    return value if cleaned == str(value) else cleaned
+    safe = redact(label + text, taken).text.removeprefix(label)
+    return value if safe == str(value) else safe

@@ -18,7 +18,7 @@ from yantrik.contracts.memory.records import (
     Type,
     Verdict,
 )
-from yantrik.memory.model.fields import ASIDE, ID, LABEL, MUTABLE, TEXT, TIME
+from yantrik.memory.model.fields import ID, LABEL, MUTABLE, SIDE_TEXT, TEXT, TIME
 from yantrik.policy.rights import CLASSES
 
 IMPORTED = "import"  # the writer of what came from a file
@@ -80,7 +80,7 @@ class Memory:
     text: Annotated[str, TEXT]
     kind: Annotated[Kind, LABEL]
     type: Annotated[Type, LABEL]
-    domain: Annotated[str, ASIDE | LABEL]
+    domain: Annotated[str, SIDE_TEXT | LABEL]
     importance: Annotated[float, MUTABLE]
     namespace: Annotated[str, TEXT | LABEL]
     writer: Annotated[str, LABEL]
@@ -90,13 +90,13 @@ class Memory:
     recorded_at: Annotated[float, TIME]
     sensitivity: Annotated[Sensitivity, LABEL | MUTABLE] = "ordinary"
     provisional: Annotated[bool, MUTABLE] = False  # a guess that nobody has vouched for yet
-    subtype: Annotated[str | None, ASIDE | LABEL] = None  # the writer's own word for its type
-    source: Annotated[str | None, ASIDE | LABEL] = None  # where the writer says it came from
-    metadata: Annotated[str | None, ASIDE | MUTABLE] = None  # a JSON object
+    subtype: Annotated[str | None, SIDE_TEXT | LABEL] = None  # the writer's own word for its type
+    source: Annotated[str | None, SIDE_TEXT | LABEL] = None  # where the writer says it came from
+    metadata: Annotated[str | None, SIDE_TEXT | MUTABLE] = None  # a JSON object
     retry_key: Annotated[str | None, ID | LABEL] = None  # a hash of the idempotency key
     project: Annotated[str | None, TEXT | LABEL | MUTABLE] = None
-    session: Annotated[str | None, ASIDE | LABEL] = None
-    ref: Annotated[str | None, ASIDE] = None
+    session: Annotated[str | None, SIDE_TEXT | LABEL] = None
+    ref: Annotated[str | None, SIDE_TEXT] = None
     file: Annotated[str | None, TEXT] = None
     file_hash: str | None = None
     valid_until: Annotated[float | None, TIME | MUTABLE] = None  # when it stopped being true

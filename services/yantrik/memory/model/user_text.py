@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from yantrik.memory.model import metadata
-from yantrik.memory.model.fields import ASIDE, TEXT, names_with
+from yantrik.memory.model.fields import SIDE_TEXT, TEXT, names_with
 from yantrik.memory.model.records import Activity, Fix, Memory, Record, Triple
 from yantrik.memory.text.predicates import name_of_object
 from yantrik.policy.rights import DEFAULT_NAMESPACE, HOUSEHOLD
@@ -14,8 +14,12 @@ from yantrik.redaction import Secret, redact
 
 Item = TypeVar("Item", bound=Record | Activity)
 
-ASIDES = names_with(Memory, ASIDE)
-_OUR_LABELS = {("domain", "general"), ("namespace", DEFAULT_NAMESPACE), ("namespace", HOUSEHOLD)}
+SIDE_FIELDS = names_with(Memory, SIDE_TEXT)
+_DEFAULT_LABELS = {
+    ("domain", "general"),
+    ("namespace", DEFAULT_NAMESPACE),
+    ("namespace", HOUSEHOLD),
+}
 _ESCAPE = re.compile(r"\\[nrt]")
 _MARKER = re.compile(r"\[redacted: ([^]]+)]")
 
@@ -25,13 +29,13 @@ def texts_of(item: Record | Activity) -> list[str]:
     return [text for name in names_with(type(item), TEXT) if (text := vars(item)[name])]
 
 
-def asides(item: Memory) -> list[str]:
-    labels = ((name, vars(item)[name]) for name in ASIDES if name != "metadata")
-    given = [text for name, text in labels if text and (name, text) not in _OUR_LABELS]
+def side_texts(item: Memory) -> list[str]:
+    labels = ((name, vars(item)[name]) for name in SIDE_FIELDS if name != "metadata")
+    given = [text for name, text in labels if text and (name, text) not in _DEFAULT_LABELS]
     return given + metadata.strings(item.metadata)
 
 
-def sayings(item: Memory | Triple | Fix | Activity) -> list[str]:
+def matchable_texts(item: Memory | Triple | Fix | Activity) -> list[str]:
     """Return the texts in which the record could repeat something that was forgotten."""
     if isinstance(item, Fix):
         return _unescaped(item.text, *item.text.split("\n"), item.command, item.committed)
@@ -39,7 +43,7 @@ def sayings(item: Memory | Triple | Fix | Activity) -> list[str]:
         # Not the project's own path, or a topic such as "home" would stop all capture.
         within = item.folder.partition(f"{item.project}/")[2]
         return _unescaped(item.text, item.error, *item.error.split("\n"), within)
-    return [item.text, *(asides(item) if isinstance(item, Memory) else ())]
+    return [item.text, *(side_texts(item) if isinstance(item, Memory) else ())]
 
 
 def _unescaped(*parts: str | None) -> list[str]:
@@ -48,36 +52,36 @@ def _unescaped(*parts: str | None) -> list[str]:
     return list(dict.fromkeys(spellings))
 
 
-def reworded(item: Item, change: Callable[[str], str]) -> Item:
+def map_texts(item: Item, change: Callable[[str], str]) -> Item:
     changed: dict[str, Any] = {}
     for name in names_with(type(item), TEXT):
-        if (old := vars(item)[name]) and (name, old) not in _OUR_LABELS:
-            new = metadata.reworded(old, change) if name == "metadata" else change(old)
+        if (old := vars(item)[name]) and (name, old) not in _DEFAULT_LABELS:
+            new = metadata.map_texts(old, change) if name == "metadata" else change(old)
             changed |= {name: new} if new != old else {}
     return replace(item, **changed) if changed else item
 
 
-def by_rules(item: Item, taken: list[Secret] | None = None) -> Item:
+def redact_by_rules(item: Item, taken: list[Secret] | None = None) -> Item:
     """Return the record as today's rules would redact it. The secrets are added to `taken`."""
-    clean: Any = reworded(item, lambda text: redact(text, taken).text)
-    if isinstance(clean, Triple):
-        clean = replace(
-            clean, object=redact_object(clean.subject, clean.predicate, clean.object, taken)
+    result: Any = map_texts(item, lambda text: redact(text, taken).text)
+    if isinstance(result, Triple):
+        result = replace(
+            result, object=redact_object(result.subject, result.predicate, result.object, taken)
         )
-    elif isinstance(clean, Memory) and clean.metadata:
-        clean = replace(clean, metadata=metadata.redacted(clean.metadata, taken))
-    return item if clean == item else clean
+    elif isinstance(result, Memory) and result.metadata:
+        result = replace(result, metadata=metadata.redacted(result.metadata, taken))
+    return item if result == item else result
 
 
-def like_live(item: Item, live: Item | None) -> Item:
+def redact_like_live(item: Item, live: Item | None) -> Item:
     """Redact a backup's record as its live copy was redacted, or by the rules if there is none."""
     if live is None:
-        return by_rules(item)
-    worded = (
+        return redact_by_rules(item)
+    redacted = (
         name for name in names_with(type(item), TEXT) if "[redacted: " in (vars(live)[name] or "")
     )
-    clean = replace(item, **{name: vars(live)[name] for name in worded})
-    return item if clean == item else clean
+    result = replace(item, **{name: vars(live)[name] for name in redacted})
+    return item if result == item else result
 
 
 def redact_object(

@@ -11,7 +11,7 @@ from yantrik.contracts.common import Stay
 from yantrik.errors import YantrikError
 from yantrik.memory.access.gate import Gate
 from yantrik.memory.access.tombstones import Tombstones
-from yantrik.memory.forget.matcher import Search, Worded
+from yantrik.memory.forget.matcher import RepeatFinder, TextRecord
 from yantrik.memory.model import user_text
 from yantrik.memory.model.links import Links
 from yantrik.memory.model.records import Record
@@ -46,7 +46,7 @@ class BackupPurge:
     jobs: JobQueue
     embedder: Embedder
 
-    def rewrite_all(self, report: Report, search: Search) -> None:
+    def rewrite_all(self, report: Report, finder: RepeatFinder) -> None:
         screen, redact = (
             Screen.of(self.gate, self.tombstones, report.purged),
             self._as_live(report.purged),
@@ -60,7 +60,7 @@ class BackupPurge:
             with closing(store):
                 store.hold_checkpoints()
                 found = examine(store.memories(), Links(store.links()), screen, redact)
-                if any(search.in_record(i) for i in found.only_here if isinstance(i, Worded)):
+                if any(finder.in_record(i) for i in found.only_here if isinstance(i, TextRecord)):
                     why = "holds the text in a record that only it has"
                     remove = "restore it and forget that record, or delete the file"
                     report.stays.append(Stay(kind="backup", id=str(path), why=why, remove=remove))
@@ -104,11 +104,13 @@ class BackupPurge:
         values, old_texts = VaultValues(purged.secrets), set(purged.texts)
 
         def redact(items: Sequence[Record]) -> list[Record]:
-            items = [user_text.reworded(item, values.redact) for item in items]
+            items = [user_text.map_texts(item, values.redact) for item in items]
             stale = {item.id for item in items if old_texts.intersection(user_text.texts_of(item))}
             with self.gate.read_unfiltered() as view:
                 live = {item.id: item for item in view.records(list(stale))}
-            return [user_text.like_live(i, live.get(i.id)) if i.id in stale else i for i in items]
+            return [
+                user_text.redact_like_live(i, live.get(i.id)) if i.id in stale else i for i in items
+            ]
 
         return redact
 

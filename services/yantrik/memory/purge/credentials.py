@@ -23,11 +23,11 @@ from yantrik.surface.wire import Refusal
 
 Holder = Memory | Triple | Fix | Activity
 
-_SAY_NOTHING = DESCRIBING | {"cvv", "cvc", "exp", "code", "codes", "seed", "phrase", "answer"}
+_GENERIC_WORDS = DESCRIBING | {"cvv", "cvc", "exp", "code", "codes", "seed", "phrase", "answer"}
 _NAME_WORD = re.compile(r"(?<![\w@.-])[^\W\d_]{2,30}(?![@.]?[^\W_])")
 _VARIABLE = re.compile(r"([A-Za-z]+(?:_[A-Za-z]+){1,4})[ =:\"']+$")
 _SHOWN_CHARACTERS = 300
-_clean: set[int] = set()
+_without_secrets: set[int] = set()
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Offer:
         return self.records[0].id
 
     def shown(self, *, with_values: bool = False) -> Credential:
-        first = user_text.by_rules(self.records[0])
+        first = user_text.redact_by_rules(self.records[0])
         text = f"{first.text} {first.error}" if isinstance(first, Activity) else first.text
         secrets = []
         for secret in self.secrets:
@@ -70,7 +70,7 @@ class Offer:
         if variable := _VARIABLE.search(before[-100:]):
             return variable[1].lower().replace("_", "-")
         near = [*_NAME_WORD.findall(before[-200:])[::-1], *_NAME_WORD.findall(after[:60])]
-        names = [word for word in near if word.lower() not in _SAY_NOTHING]
+        names = [word for word in near if word.lower() not in _GENERIC_WORDS]
         best = min(names, key=lambda w: (w.lower() not in ACCOUNTS, w.islower()), default="stored")
         kind = "cvv" if secret.kind == "card" and len(secret.value) <= 4 else secret.kind
         return f"{best.lower()}-{kind}"
@@ -120,8 +120,8 @@ class StoredCredentials:
 
         def redacted(item: Item) -> Item:
             """Within these records and their relatives, a value goes wherever it stands."""
-            by_rules = user_text.by_rules(item) if item.id in ids else item
-            return user_text.reworded(by_rules, known.redact)
+            item = user_text.redact_by_rules(item) if item.id in ids else item
+            return user_text.map_texts(item, known.redact)
 
         with self.gate.write(call) as writer:
             count = self.redactor.redact_records(
@@ -167,10 +167,10 @@ def _grouped(memories: list[Memory], others: list[Holder], chosen: set[str]) -> 
 def secrets_in(item: Holder) -> list[Secret]:
     taken: list[Secret] = []
     # A review asks again after every answer, so the clean ones are remembered, by a hash alone.
-    if (key := hash((item.id, *user_text.texts_of(item)))) not in _clean:
-        user_text.by_rules(item, taken)
+    if (key := hash((item.id, *user_text.texts_of(item)))) not in _without_secrets:
+        user_text.redact_by_rules(item, taken)
     if not taken:
-        _clean.add(key)
+        _without_secrets.add(key)
     return list({secret.value: secret for secret in taken}.values())
 
 

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Self
 
 from yantrik.memory.access.gate import Gate
-from yantrik.memory.access.hashes import Marks
+from yantrik.memory.access.hashes import TombstoneMatcher
 from yantrik.memory.access.tombstones import Tombstones
 from yantrik.memory.forget import job_notes
 from yantrik.memory.forget import plan as plans
@@ -32,7 +32,7 @@ class Screen:
     live: set[str]
     live_metadata: dict[str, str]
     tombstones: Tombstones
-    marks: tuple[Marks, ...]
+    matchers: tuple[TombstoneMatcher, ...]
     purged_ids: set[str]
 
     @classmethod
@@ -43,8 +43,8 @@ class Screen:
             packed = dict(
                 zip(map(view.id_at, rows.tolist()), view.values("metadata", rows), strict=True)
             )
-        marks = tombstones.marks, tombstones.with_topics(purged.topics)
-        return cls(live, packed, tombstones, marks, set(purged.ids))
+        matchers = tombstones.matcher, tombstones.with_topics(purged.topics)
+        return cls(live, packed, tombstones, matchers, set(purged.ids))
 
     def refuses(self, item: Record) -> bool:
         if item.id in self.live:
@@ -54,7 +54,7 @@ class Screen:
         if isinstance(item, Proposal):
             return self._rules_out(item.text or "", item.writer)
         return isinstance(item, Classed) and any(
-            self.tombstones.covers(item, m) for m in self.marks
+            self.tombstones.covers(item, m) for m in self.matchers
         )
 
     def without_old_metadata(self, item: Record) -> Record:
@@ -63,8 +63,8 @@ class Screen:
             return item
         if (current := self.live_metadata.get(item.id)) == item.metadata:
             return item
-        dropped = {*metadata.strings(item.metadata)} - {*metadata.strings(current)}
-        repeats = any(self._rules_out(text, item.writer) for text in dropped)
+        removed = {*metadata.strings(item.metadata)} - {*metadata.strings(current)}
+        repeats = any(self._rules_out(text, item.writer) for text in removed)
         return replace(item, metadata=current) if repeats else item
 
     def request(self, refused: list[Record]) -> Request:
@@ -77,7 +77,11 @@ class Screen:
         )
 
     def _rules_out(self, text: str, writer: str) -> bool:
-        return any(t.binds(writer) for marks in self.marks for t in marks.covering(text, writer))
+        return any(
+            t.applies_to(writer)
+            for matcher in self.matchers
+            for t in matcher.covering(text, writer)
+        )
 
 
 @dataclass
@@ -117,7 +121,7 @@ class Findings:
                 change.saved.append(new)
         # An update writes some of a memory's words again, so it must have the redacted ones.
         redacted = {memory.id: memory for memory, _ in change.added}
-        change.updated = [_placed_like(redacted.get(m.id, m), m) for m in change.updated]
+        change.updated = [_with_succession_of(redacted.get(m.id, m), m) for m in change.updated]
         return change
 
 
@@ -146,6 +150,6 @@ def examine(
     return found
 
 
-def _placed_like(memory: Memory, other: Memory) -> Memory:
+def _with_succession_of(memory: Memory, other: Memory) -> Memory:
     place = ("superseded_by", "superseded_at", "valid_until")
     return replace(memory, **{name: vars(other)[name] for name in place})

@@ -12,7 +12,7 @@ from yantrik.memory.access.tombstones import Tombstones
 from yantrik.memory.activity.spools import Spools
 from yantrik.memory.forget import preview
 from yantrik.memory.forget.forgetter import Forgetter
-from yantrik.memory.forget.matcher import Search
+from yantrik.memory.forget.matcher import RepeatFinder
 from yantrik.memory.forget.suspects import suspects
 from yantrik.memory.model.user_text import texts_of
 from yantrik.memory.purge.backups import BackupPurge, Report, check_room
@@ -55,9 +55,9 @@ class Purge:
                 self.backups.folder.clear_leftovers()
                 check_room([self.gate.path, *self.backups.folder.existing()])
                 report = self._rewrite_live(call)
-                search = self._search_for(report.purged)
-                report.stays += self._stays(search)
-                self.backups.rewrite_all(report, search)
+                finder = self._finder_for(report.purged)
+                report.stays += self._stays(finder)
+                self.backups.rewrite_all(report, finder)
             if obstacle and report.jobs:
                 raise YantrikError(
                     f"The purge is not complete: hooks' events wait in {self.spools.folder}, and "
@@ -91,8 +91,8 @@ class Purge:
     def still_said(self, texts: list[str]) -> list[bool]:
         """Return for each text whether it repeats what the pending jobs have forgotten."""
         with self.gate.maintenance():
-            search = self._search_for(_notes_of(self.jobs.pending()))
-        return [bool(search.in_document(text)) for text in texts]
+            finder = self._finder_for(_notes_of(self.jobs.pending()))
+        return [bool(finder.in_document(text)) for text in texts]
 
     def _rewrite_live(self, call: Call) -> Report:
         with self.gate.write(call) as writer:
@@ -102,27 +102,27 @@ class Purge:
         swap.shred_retired(self.gate.path.parent)
         return Report(jobs, _notes_of(jobs), [self.gate.path])
 
-    def _search_for(self, purged: Note) -> Search:
+    def _finder_for(self, purged: Note) -> RepeatFinder:
         """Leave out what was lifted or remembered again since, and the topics that minds forgot."""
         own = (tombstone.id for tombstone in self.tombstones.all() if not tombstone.only_from)
         topics = [purged.topics[name] for name in own if name in purged.topics]
         said = [text for text in purged.said if self.tombstones.covering(text, PERSON.name)]
-        return Search(said, topics, rewordings=False)
+        return RepeatFinder(said, topics, rewordings=False)
 
-    def _stays(self, search: Search) -> list[Stay]:
+    def _stays(self, finder: RepeatFinder) -> list[Stay]:
         """Return what in the live store or in MACHINE.md still holds a forgotten text."""
-        if not (search.texts or search.topics):
+        if not (finder.texts or finder.topics):
             return []
         with self.gate.read_unfiltered() as view:
-            worded = [
-                *suspects(view, view.mask, search),
+            candidates = [
+                *suspects(view, view.mask, finder),
                 *view.links.triples,
                 *view.proposals(),
                 *view.links.fixes,
             ]
-        found = ((item, search.in_record(item)) for item in (*worded, *self.activity.stored()))
-        stays = [preview.stay(item, preview.reason(hows)) for item, hows in found if hows]
-        return stays + preview.in_machine_notes(self.files, search)
+        found = ((item, finder.in_record(item)) for item in (*candidates, *self.activity.stored()))
+        stays = [preview.stay(item, preview.reason(kinds)) for item, kinds in found if kinds]
+        return stays + preview.in_machine_notes(self.files, finder)
 
 
 def _notes_of(jobs: list[Job]) -> Note:

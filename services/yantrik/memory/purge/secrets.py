@@ -8,7 +8,7 @@ from yantrik.memory.access.call import Call
 from yantrik.memory.access.gate import Gate, Writer
 from yantrik.memory.forget import job_notes
 from yantrik.memory.model.records import Activity, Record
-from yantrik.memory.model.user_text import reworded, texts_of
+from yantrik.memory.model.user_text import map_texts, texts_of
 from yantrik.memory.purge.findings import Findings
 from yantrik.memory.storage.activity_log import ActivityLog
 from yantrik.memory.storage.backup_folder import BackupFolder
@@ -35,7 +35,7 @@ class SecretRedactor:
         """Return how many live records held one of the values, and whether a purge must follow."""
         known = VaultValues(values)
         for recent in (self.working, self.gaps):
-            recent.drop(lambda item: known.redact(item.text) != item.text)
+            recent.remove_where(lambda item: known.redact(item.text) != item.text)
         if not known:
             return 0, False
         # A job is given only values that were found, and so are on the disk already.
@@ -48,11 +48,11 @@ class SecretRedactor:
                 for value in known.values_in(text)
             }
             count = self.redact_records(
-                writer, holders, lambda r: reworded(r, known.redact), sorted(found)
+                writer, holders, lambda r: map_texts(r, known.redact), sorted(found)
             )
         logged = (text for event in self.activity.stored() for text in texts_of(event))
         if in_activity := sorted(known.values_in("\0".join(logged))):
-            count += self.redact_activity(call, lambda e: reworded(e, known.redact), in_activity)
+            count += self.redact_activity(call, lambda e: map_texts(e, known.redact), in_activity)
         # In a backup, or in a row that was deleted.
         if in_bytes := self._in_files(known).difference(found if count else ()):
             self.jobs.add(Note(secrets=sorted(in_bytes)))

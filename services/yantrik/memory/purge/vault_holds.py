@@ -13,12 +13,14 @@ from yantrik.memory.storage.activity_log import ActivityLog
 def release(writer: Writer, classifier: Classifier, activity: ActivityLog, ids: list[str]) -> int:
     """Return how many of these records and events are no longer private."""
 
-    def may_open(item: Classed | Activity) -> bool:
+    def may_release(item: Classed | Activity) -> bool:
         return not (item.id in classifier.log.chosen or classifier.must_be_private(item))
 
     stored = (item for item in writer.unfiltered().records(ids) if isinstance(item, Classed))
-    records = [_opened(item) for item in stored if may_open(item)]
-    events = [_opened(event) for event in map(activity.get, ids) if event and may_open(event)]
+    records = [_without_private(item) for item in stored if may_release(item)]
+    events = [
+        _without_private(event) for event in map(activity.get, ids) if event and may_release(event)
+    ]
     if records:
         classifier.log.note(records)
         writer.commit_unaudited(change := Change.saving(records))
@@ -28,5 +30,5 @@ def release(writer: Writer, classifier: Classifier, activity: ActivityLog, ids: 
     return len(records) + len(events)
 
 
-def _opened(item: Item) -> Item:
+def _without_private(item: Item) -> Item:
     return replace(item, sensitivity=highest(item.sensitivity.replace(PRIVATE, "")))

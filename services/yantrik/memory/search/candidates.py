@@ -4,7 +4,7 @@ import numpy as np
 
 from yantrik.memory.access.memory_view import Bm25
 from yantrik.memory.access.view import View
-from yantrik.memory.model.arrays import NOWHERE, Floats, Mask, Positions, union
+from yantrik.memory.model.arrays import NOWHERE, Floats, Mask, Rows, union
 from yantrik.memory.search.query import Query
 
 _SEEDS = 50  # from each way of searching
@@ -12,7 +12,7 @@ _REACH = 2  # turns either side of a seed
 _LIST_SEEDS, _LIST_REACH = 3, 20  # a list's steps are stored one after another
 
 
-def gather(view: View, query: Query, bm25: Bm25, count: int) -> Positions:
+def gather(view: View, query: Query, bm25: Bm25, count: int) -> Rows:
     """The best by meaning and by words, overall and in the period asked about, in context."""
     seeds = max(_SEEDS, count)
     found = [bm25.best(seeds), view.nearest(query.vector, seeds)]
@@ -35,7 +35,7 @@ def gather(view: View, query: Query, bm25: Bm25, count: int) -> Positions:
     return union(found)
 
 
-def _stored_around(view: View, row: int) -> Positions:
+def _stored_around(view: View, row: int) -> Rows:
     """Counted among the visible memories, so that hidden ones change nothing."""
     before, after = np.flatnonzero(view.mask[:row]), row + np.flatnonzero(view.mask[row:])
     return np.concatenate([before[-_LIST_REACH:], after[:_LIST_REACH]])
@@ -47,7 +47,7 @@ class Context:
     A memory outside any conversation is its own context, and so loses nothing by having none.
     """
 
-    def __init__(self, view: View, rows: Positions) -> None:
+    def __init__(self, view: View, rows: Rows) -> None:
         self._rows = rows
         following, previous = view.values("next", rows), view.values("previous", rows)
         self._links = {1: self._place(following), -1: self._place(previous)}
@@ -74,6 +74,6 @@ class Context:
         each: Floats = best[..., self._sessions]
         return each
 
-    def _place(self, linked: Positions) -> Positions:
+    def _place(self, linked: Rows) -> Rows:
         places = np.minimum(np.searchsorted(self._rows, linked), len(self._rows) - 1)
         return np.where(self._rows[places] == linked, places, NOWHERE)

@@ -14,42 +14,40 @@ from yantrik.memory.conflicts.precedence import overrules
 _MAX_STEPS = 100
 
 
-def overruling(view: View, positions: Iterable[int]) -> dict[int, list[int]]:
+def overruling(view: View, rows: Iterable[int]) -> dict[int, list[int]]:
     """For each of these memories that is overruled, the positions of those that overrule it."""
 
     @cache
-    def directly(position: int) -> list[int]:
+    def directly(row: int) -> list[int]:
         """The newest first."""
-        if not (opponents := view.opponents(view.id_at(position))):
+        if not (opponents := view.opponents(view.id_at(row))):
             return []
-        memory = view.memory(position)
-        stronger = [rival for rival in opponents if overrules(rival, memory)]
-        stronger.sort(key=lambda rival: rival.last_said, reverse=True)
-        rows = view.rows_of([rival.id for rival in stronger])
-        return [rows[rival.id] for rival in stronger]
+        memory = view.memory(row)
+        stronger = [other for other in opponents if overrules(other, memory)]
+        stronger.sort(key=lambda other: other.last_said, reverse=True)
+        rows = view.rows_of([other.id for other in stronger])
+        return [rows[other.id] for other in stronger]
 
-    def latest(position: int) -> int:
+    def latest(row: int) -> int:
         """A value that changed many times is in conflict with only its next few."""
-        passed = {position}
-        while (
-            (rivals := directly(position)) and rivals[0] not in passed and len(passed) < _MAX_STEPS
-        ):
-            passed.add(position := rivals[0])
-        return position
+        passed = {row}
+        while (others := directly(row)) and others[0] not in passed and len(passed) < _MAX_STEPS:
+            passed.add(row := others[0])
+        return row
 
-    return {row: [latest(row), *directly(row)] for row in positions if directly(row)}
+    return {other: [latest(other), *directly(other)] for other in rows if directly(other)}
 
 
 def ordered(similarity: dict[int, float], behind: dict[int, set[int]]) -> list[int]:
     """The positions in `similarity`, which are best first, each after those that it is `behind`."""
     placed: dict[int, None] = {}
     waiting: list[int] = []
-    for position, own in similarity.items():
-        awaited = {rival for row in waiting for rival in behind.get(row, ())}
-        closer = [row for row in awaited if similarity[row] > own]
-        waiting += sorted(closer, key=lambda row: -similarity[row])
-        waiting = [row for row in dict.fromkeys([*waiting, position]) if row not in placed]
-        while ready := [row for row in waiting if behind.get(row, set()) <= placed.keys()]:
+    for row, own in similarity.items():
+        awaited = {other for other in waiting for other in behind.get(other, ())}
+        closer = [other for other in awaited if similarity[other] > own]
+        waiting += sorted(closer, key=lambda other: -similarity[other])
+        waiting = [other for other in dict.fromkeys([*waiting, row]) if other not in placed]
+        while ready := [other for other in waiting if behind.get(other, set()) <= placed.keys()]:
             placed[ready[0]] = None
             waiting.remove(ready[0])
     return [*placed, *waiting]  # those still waiting overrule one another in a ring

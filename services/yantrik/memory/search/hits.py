@@ -19,7 +19,7 @@ _RERANKER_WEIGHT = 0.02
 _SPARE_HITS = 10  # to take the places of overruled hits that move down
 # The other side of a conflict is about the query if its similarity is this share of the overruled
 # hit's. Less will do when the two sides are alike themselves, as the query may quote the old value.
-_LEAST_SHARE, _LEAST_SHARE_IF_ALIKE, _SIDES_ALIKE = 0.75, 0.35, 0.4
+_LEAST_SHARE, _LEAST_SHARE_IF_SIMILAR, _SIMILAR_SIDES = 0.75, 0.35, 0.4
 
 Overruling = dict[int, list[int]]
 """For the row of each overruled memory, the rows of the memories that overrule it."""
@@ -42,12 +42,12 @@ def best(view: View, query: Query, embedder: Embedder, count: int) -> tuple[list
     """Return the best memories and any that overrule one of them, each with its own score."""
     wanted = count + (_SPARE_HITS if view.may_have_conflicts else 0)
     found = rank(view, query, embedder, wanted)
-    overruling = conflicts.overruling(view, (ranked.position for ranked in found))
-    if not any(ranked.position in overruling for ranked in found[:count]):
+    overruling = conflicts.overruling(view, (ranked.row for ranked in found))
+    if not any(ranked.row in overruling for ranked in found[:count]):
         found = found[:count]
-    elif missing := set[int]().union(*overruling.values()) - {r.position for r in found}:
+    elif missing := set[int]().union(*overruling.values()) - {r.row for r in found}:
         found = rank(view, query, embedder, wanted, also=missing)
-        overruling = conflicts.overruling(view, (ranked.position for ranked in found))
+        overruling = conflicts.overruling(view, (ranked.row for ranked in found))
     return [_hit(view, query, ranked) for ranked in found], overruling
 
 
@@ -66,10 +66,10 @@ def reranked(model: Reranker, query: Query, hits: list[Hit]) -> list[Hit]:
 def overruled_last(
     embedder: Embedder, query: Query, hits: list[Hit], overruling: Overruling
 ) -> list[Hit]:
-    by_row, behind = {hit.ranked.position: hit for hit in hits}, {}
+    by_row, behind = {hit.ranked.row: hit for hit in hits}, {}
     for row in overruling.keys() & by_row.keys():
         found = (by_row.keys() & overruling[row]) - {row}
-        behind[row] = {r for r in found if _yields(embedder, query, by_row[row], by_row[r])}
+        behind[row] = {r for r in found if _goes_behind(embedder, query, by_row[row], by_row[r])}
         ids = frozenset(by_row[other].memory.id for other in behind[row])
         by_row[row] = replace(by_row[row], behind=ids)
     similarity = {row: hit.ranked.similarity for row, hit in by_row.items()}
@@ -77,17 +77,17 @@ def overruled_last(
 
 
 def _hit(view: View, query: Query, ranked: Ranked) -> Hit:
-    memory, window = view.memory(ranked.position), view.best_window(query.vector, ranked.position)
+    memory, window = view.memory(ranked.row), view.best_window(query.vector, ranked.row)
     return Hit(memory, presentation.memory(view, memory), ranked, window)
 
 
-def _yields(embedder: Embedder, query: Query, hit: Hit, stronger: Hit) -> bool:
+def _goes_behind(embedder: Embedder, query: Query, hit: Hit, stronger: Hit) -> bool:
     """A hit keeps its place if the other is about something else, or lacks a sought identifier."""
     if query.exact and query.exact & (_terms_of(hit.memory) - _terms_of(stronger.memory)):
         return False
     cosine = np.array([hit.window.vector @ stronger.window.vector])
-    alike = embedder.similarity(cosine)[0] >= _SIDES_ALIKE
-    share = _LEAST_SHARE_IF_ALIKE if alike else _LEAST_SHARE
+    similar = embedder.similarity(cosine)[0] >= _SIMILAR_SIDES
+    share = _LEAST_SHARE_IF_SIMILAR if similar else _LEAST_SHARE
     return stronger.ranked.similarity >= share * hit.ranked.similarity
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from yantrik.memory.access.memory_view import Window
 from yantrik.memory.access.view import View
-from yantrik.memory.model.arrays import Floats, Positions, top, union
+from yantrik.memory.model.arrays import Floats, Rows, top, union
 from yantrik.memory.model.records import DAY, PROMPT_SOURCE
 from yantrik.memory.search import lists
 from yantrik.memory.search.candidates import Context, gather
@@ -24,7 +24,7 @@ _MEANING_FROM_SESSION = 0.35
 _WORDS = 0.5
 _WORDS_FROM_TURN = {-1: 0.8, -2: 0.6, 1: 0.5, 2: 0.4}  # what a term is worth there, not here
 _WORDS_FROM_SESSION = 0.22
-_STAND_IN = 0.7
+_WORDS_AS_MEANING = 0.7
 _PERIOD = 0.38
 _PERIOD_FADE_DAYS = 7
 _STEP = 0.25  # of its relevance, for the step that the query names and against the others
@@ -38,14 +38,14 @@ _IMPORTANCE = 0.08
 _RECENCY = 0.06
 _USE = 0.05
 
-_WORTH_NAMING = 0.005
+_LEAST_SHOWN = 0.005
 _ON_TIME, _NEAR_TIME = "time fits", "time is near"
 _RIGHT_STEP, _OTHER_STEP = "the step asked for", "another step"
 
 
 @dataclass(frozen=True)
 class Ranked:
-    position: int
+    row: int
     score: float
     why: list[str]
     similarity: float  # by meaning; by words if it is not readable
@@ -70,13 +70,13 @@ def rank(
     known_script = embedder.literacy.knows_the_script(query.text)
     waiting = np.isnan(similarity) | (not known_script)
     lengths = np.array([len(term) for term in query.words], np.float32)  # short words tell least
-    by_words = _STAND_IN * np.minimum(lengths @ by_term / (lengths @ bm25.shares or 1), 1)
+    by_words = _WORDS_AS_MEANING * np.minimum(lengths @ by_term / (lengths @ bm25.shares or 1), 1)
     similarity[waiting] = by_words[waiting]
     signals = {
         **_relevance(context, similarity, by_term),
         **_conversation(view, query, context, rows, bm25.typical_length),
         **_period(view, query, rows),
-        **_standing(view, query, rows),
+        **_priors(view, query, rows),
     }
     why_not = "until it is embedded again" if known_script else "as the model cannot read them"
     signals[f"words, {why_not}"] = similarity * waiting
@@ -100,11 +100,13 @@ def rank(
         readable = query.readable and _is_readable(
             embedder, text, view.best_window(query.vector, row)
         )
-        alike = float(
+        closeness = float(
             similarity[place] if readable else max(by_words[place], _overlap(query, text))
         )
         other_step = bool(own.get(_OTHER_STEP))
-        ranked.append(Ranked(row, float(scores[place]), why, alike, lacking, readable, other_step))
+        ranked.append(
+            Ranked(row, float(scores[place]), why, closeness, lacking, readable, other_step)
+        )
     return ranked
 
 
@@ -134,12 +136,12 @@ def _relevance(context: Context, similarity: Floats, by_term: Floats) -> dict[st
     spread = (1 - _WORDS_FROM_SESSION) * nearby + _WORDS_FROM_SESSION * context.best_in_session(
         by_term
     )
-    lent = in_context - similarity + _WORDS * spread.sum(axis=0) - own_words
-    return {"words": own_words, "conversation around it": lent}
+    from_context = in_context - similarity + _WORDS * spread.sum(axis=0) - own_words
+    return {"words": own_words, "conversation around it": from_context}
 
 
 def _conversation(
-    view: View, query: Query, context: Context, rows: Positions, typical_length: float
+    view: View, query: Query, context: Context, rows: Rows, typical_length: float
 ) -> dict[str, Floats]:
     brevity = np.log((typical_length + 1) / (view.lengths(rows) + 1)).clip(0)
     signals = {"brief turn": _BRIEF_TURN * brevity * context.is_turn}
@@ -153,7 +155,7 @@ def _conversation(
     return signals
 
 
-def _period(view: View, query: Query, rows: Positions) -> dict[str, Floats]:
+def _period(view: View, query: Query, rows: Rows) -> dict[str, Floats]:
     """Not a filter: people misremember dates, and tell of things a few days late."""
     if query.period is None:
         return {}
@@ -168,13 +170,13 @@ def _period(view: View, query: Query, rows: Positions) -> dict[str, Floats]:
     return {_ON_TIME: _PERIOD * inside * np.where(loosely, 0.7, 1), _NEAR_TIME: _PERIOD * near}
 
 
-def _captured(view: View, rows: Positions, relevance: Floats) -> Floats:
+def _captured(view: View, rows: Rows, relevance: Floats) -> Floats:
     unconfirmed = view.has_label("source", PROMPT_SOURCE, rows) & view.values("provisional", rows)
     discount: Floats = _CAPTURED_PROMPT * relevance.clip(0) * unconfirmed
     return discount
 
 
-def _latest(view: View, rows: Positions, relevance: Floats) -> Floats:
+def _latest(view: View, rows: Rows, relevance: Floats) -> Floats:
     """Among the hits that are about the query, by their order in time."""
     relevant = relevance >= relevance.max() - abs(relevance.max()) * 0.4
     when = view.values("event_start", rows)
@@ -183,7 +185,7 @@ def _latest(view: View, rows: Positions, relevance: Floats) -> Floats:
     return bonus
 
 
-def _step(view: View, query: Query, rows: Positions, relevance: Floats) -> dict[str, Floats]:
+def _step(view: View, query: Query, rows: Rows, relevance: Floats) -> dict[str, Floats]:
     if query.step is None and not query.beside:
         return {}
     texts, size = view.values("text", rows).tolist(), _STEP * relevance.clip(0.2)
@@ -198,7 +200,7 @@ def _step(view: View, query: Query, rows: Positions, relevance: Floats) -> dict[
     return {_RIGHT_STEP: size * (fits > 0), _OTHER_STEP: -size * (fits < 0)}
 
 
-def _standing(view: View, query: Query, rows: Positions) -> dict[str, Floats]:
+def _priors(view: View, query: Query, rows: Rows) -> dict[str, Floats]:
     importance, uses = view.values("importance", rows), view.values("uses", rows)
     age_days = (query.now - view.values("at", rows)).clip(0) / DAY
     half_life_days = 15 * 24**importance  # two weeks for trivia, a year for what matters most
@@ -220,5 +222,5 @@ def _why(signals: dict[str, float], words: Iterable[str], query: Query) -> list[
     return [
         f"{name}{details.get(name, '')} {value:+.2f}"
         for name, value in sorted(signals.items(), key=lambda signal: -signal[1])
-        if abs(value) >= _WORTH_NAMING
+        if abs(value) >= _LEAST_SHOWN
     ] or ["nothing closer was found +0.00"]

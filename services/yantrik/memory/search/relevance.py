@@ -33,17 +33,17 @@ def keep(hits: list[Hit], passes: Callable[[Hit], object]) -> list[Hit]:
 
 
 def is_about(hit: Hit, query: Query) -> bool:
-    telling = set(filter(_is_telling, query.words.values()))
-    shared = telling.difference(hit.ranked.lacking)
+    keywords = set(filter(_is_keyword, query.words.values()))
+    shared = keywords.difference(hit.ranked.lacking)
     # In another language, a capital letter may mark any noun.
     names = {name.lower() for name in _NAME.findall(query.text) if hit.ranked.readable}
     # One word weighs little in a long memory's meaning, and a name has none to speak of.
-    if shared and (shared == telling or shared & (names | query.exact)):
+    if shared and (shared == keywords or shared & (names | query.exact)):
         return True
     unshared = _ABOUT_ONESELF if _ONESELF.search(query.text) else _BY_MEANING
     return hit.ranked.similarity >= (_WITH_A_WORD if shared else unshared)
 
 
-def _is_telling(word: str) -> bool:
+def _is_keyword(word: str) -> bool:
     """Not so the numbers of a sum, which turn up anywhere."""
     return word not in STOP_WORDS and (any(map(str.isalpha, word)) or len(word) > 3)

@@ -43,7 +43,7 @@ class ActivityLog:
         try:
             self._load()
         except (DamagedLog, TypeError):
-            self._mend()
+            self._repair()
 
     @property
     def oldest_allowed(self) -> float:
@@ -115,7 +115,7 @@ class ActivityLog:
         self._open()
         self._events = {event.id: event for event in map(_decode, self._log.entries())}
 
-    def _mend(self) -> None:
+    def _repair(self) -> None:
         """Keep the sound events. The damaged file is overwritten, like every earlier one."""
         lines, _ = salvage(self.path.read_bytes(), self.path, FORMAT, _is_event)
         write_whole(swap.successor_of(self.path), b"".join(lines))

@@ -92,12 +92,12 @@ class Repository:
                 self._index.apply(change, seqs)
             self._queue_checks(change, seqs)
 
-    def count_use(self, position: int) -> None:
+    def count_use(self, row: int) -> None:
         """Count a use in RAM. `save_bookkeeping` writes it later."""
         catalog = self.index.catalog
-        catalog["uses"][position] += 1
-        catalog["used_at"][position] = now()
-        self._unsaved_uses.add(catalog.id(position))
+        catalog["uses"][row] += 1
+        catalog["used_at"][row] = now()
+        self._unsaved_uses.add(catalog.id(row))
 
     def save_bookkeeping(self) -> None:
         """Save the use counts, and how far the conflict checks have come."""
@@ -105,7 +105,7 @@ class Repository:
             with self._reading.alone():
                 used, self._unsaved_uses = list(self._unsaved_uses), set()
                 catalog = self._index.catalog
-                memories = [catalog.memory(row) for row in catalog.positions(used).values()]
+                memories = [catalog.memory(row) for row in catalog.rows(used).values()]
             done = min(self.unchecked.values(), default=self.store.last_seq + 1) - 1
             moved = done > self.store.checked_through
             self.commit(Change(used=memories, checked_through=done if moved else None))
@@ -135,8 +135,8 @@ class Repository:
         with self._writing:
             old, fresh = self._index.catalog, Index(self.store, self.embedder)
             with self._reading.alone():
-                places = fresh.catalog.positions(list(self._unsaved_uses))
-                for memory_id, row in old.positions(list(places)).items():
+                places = fresh.catalog.rows(list(self._unsaved_uses))
+                for memory_id, row in old.rows(list(places)).items():
                     fresh.catalog.update(places[memory_id], old.memory(row))
                 self._index, self.layout = fresh, new_id()
 
@@ -160,7 +160,7 @@ class Repository:
         catalog, redacted = self._index.catalog, {item.id for item in change.removed}
         added = zip((memory.id for memory, _ in change.added), seqs, strict=True)
         self.unchecked |= {memory_id: seq for memory_id, seq in added if memory_id not in redacted}
-        back = catalog.positions(change.reinstated)
+        back = catalog.rows(change.reinstated)
         self.unchecked |= {memory_id: int(catalog["seq"][row]) for memory_id, row in back.items()}
 
     def _find_unchecked(self) -> dict[str, int]:

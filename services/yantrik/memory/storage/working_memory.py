@@ -58,9 +58,9 @@ class WorkingMemory:
 
     def expire(self) -> None:
         oldest = now() - MAX_AGE_SECONDS
-        self.drop(lambda item: item.at < oldest)
+        self.remove_where(lambda item: item.at < oldest)
 
-    def drop(self, unwanted: Callable[[Item], bool]) -> None:
+    def remove_where(self, unwanted: Callable[[Item], bool]) -> None:
         with self._lock:
             for key, items in self._sessions.items():
                 self._sessions[key] = deque((i for i in items if not unwanted(i)), MAX_ITEMS)

@@ -150,7 +150,7 @@ class Importer:
         successor, retired = incoming.superseded_by, incoming.superseded_at or 0
         steps = view.links.consolidations.under(incoming.id)
         was_undone = any(s.undone_at and s.recorded_at <= retired <= s.undone_at for s in steps)
-        stands = not (was_undone or successor in self._tombstones.marks.ids)
+        stands = not (was_undone or successor in self._tombstones.matcher.ids)
         if (
             successor
             and stands
@@ -227,7 +227,7 @@ class Importer:
             self._intake.raise_class(known, fix.sensitivity)
             return Outcome("duplicate", "This fix is already here.", fix.id)
         fix = _hiding_credentials(
-            user_text.reworded(fix, lambda text: inputs.redact_exported(text)[0])
+            user_text.map_texts(fix, lambda text: inputs.redact_exported(text)[0])
         )
         fix = replace(
             fix,
@@ -242,4 +242,4 @@ def _writer(untrusted: str | None) -> str:
 
 
 def _hiding_credentials(item: Exported) -> Exported:
-    return item if user_text.by_rules(item) is item else with_class(item, PRIVATE)
+    return item if user_text.redact_by_rules(item) is item else with_class(item, PRIVATE)

@@ -10,7 +10,7 @@ from yantrik.memory.access.call import SERVICE, Call
 from yantrik.memory.access.gate import Gate
 from yantrik.memory.access.view import View
 from yantrik.memory.access.visibility import WITHOUT_SAMPLES
-from yantrik.memory.model.arrays import Positions
+from yantrik.memory.model.arrays import Rows
 from yantrik.memory.model.records import DAY, now
 
 _CALL = Call(SERVICE, "concerns")
@@ -41,7 +41,7 @@ class Commitments:
             with self._gate.read(_CALL, WITHOUT_SAMPLES) as view:
                 return self._due(view) if self._read_for == (view.layout, zone) else []
 
-    def _unread(self, view: View, zone: tzinfo, first: list[str]) -> Positions:
+    def _unread(self, view: View, zone: tzinfo, first: list[str]) -> Rows:
         if self._read_for != (view.layout, zone):
             self._read_for, self._is_read, self._found = (
                 (view.layout, zone),
@@ -53,7 +53,7 @@ class Commitments:
         wanted = [row for row in view.rows_of(first).values() if unread[row]]
         return np.concatenate([view.rows(unread)[-_ROWS_A_CALL:], np.array(wanted, np.intp)])
 
-    def _read(self, view: View, zone: tzinfo, rows: Positions) -> None:
+    def _read(self, view: View, zone: tzinfo, rows: Rows) -> None:
         if self._read_for != (view.layout, zone):
             return
         rows = rows[view.mask[rows]]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pydantic import Field
 
 from yantrik.contracts.memory.upkeep import ScreenedText
-from yantrik.memory.access.hashes import Marks
+from yantrik.memory.access.hashes import TombstoneMatcher
 from yantrik.memory.access.tombstones import Tombstones
 from yantrik.memory.forget import topics
 from yantrik.memory.ingest.classifier import Classifier
@@ -56,7 +56,7 @@ class TextScreen:
             covering = self.tombstones.covering(text, saved.writer)
             found = [t for t in covering if saved.writer != PERSON.name or saved.at <= t.at]
             found += [t for t in newer.covering(text, saved.writer) if t.id in standing]
-            return any(tombstone.binds(saved.writer) for tombstone in found)
+            return any(tombstone.applies_to(saved.writer) for tombstone in found)
 
         return [any(is_forgotten(text, saved) for text in saved.parts) for saved in texts]
 
@@ -64,7 +64,7 @@ class TextScreen:
         """What the person says on purpose is stopped only by what they forget afterwards."""
         newer, every, blocklist = (
             self.tombstones.after(after),
-            self.tombstones.marks,
+            self.tombstones.matcher,
             self.files.blocklist(),
         )
         return [
@@ -77,10 +77,10 @@ class TextScreen:
         ]
 
     def _about(self, texts: list[Words], topic: str) -> list[bool]:
-        marks = self.tombstones.marks_of(
+        matcher = self.tombstones.matcher_of(
             self.tombstones.make(PERSON.name, "topic", [], topics.check(topic))
         )
-        return [_covered(marks, words) for words in texts]
+        return [_covered(matcher, words) for words in texts]
 
     def _class_of(self, parts: list[str]) -> str:
         said = " ".join(parts)
@@ -89,6 +89,8 @@ class TextScreen:
         return highest(*found, PRIVATE if self.vault.may_hold_a_value(said) else "")
 
 
-def _covered(marks: Marks, words: Words) -> bool:
+def _covered(matcher: TombstoneMatcher, words: Words) -> bool:
     texts = {*words.parts, " ".join(words.parts)}
-    return any(t.binds(words.writer) for text in texts for t in marks.covering(text, words.writer))
+    return any(
+        t.applies_to(words.writer) for text in texts for t in matcher.covering(text, words.writer)
+    )

@@ -35,7 +35,9 @@ Found = TypeVar("Found", bound=Concern)
 
 _MAX_CONCERNS = 100
 _QUOTED_CHARACTERS = 200
-_MENDS = re.compile(r"(?i)\b(?:fix(?:e[sd])?|solved?|solution|resolved|workaround|remedy|cured?)\b")
+_FIX_WORDS = re.compile(
+    r"(?i)\b(?:fix(?:e[sd])?|solved?|solution|resolved|workaround|remedy|cured?)\b"
+)
 _OF_ANY_ERROR = frozenset(term for term, _ in terms("error failed failure service fatal exception"))
 
 
@@ -130,7 +132,9 @@ class Watcher:
             _as_person(call), " ".join([name, *lines]), WITHOUT_SAMPLES
         )
         hits = self.searcher.search(_as_person(call), query, WITHOUT_SAMPLES, 10, deep=False)
-        return next((hit.memory.id for hit in hits if _mends(hit.memory, name, lines)), None)
+        return next(
+            (hit.memory.id for hit in hits if _describes_a_fix(hit.memory, name, lines)), None
+        )
 
     def _what_worked(self, call: Call, scope: Scope, errors: list[str]) -> str | None:
         with self.gate.read(_as_person(call), scope) as view:
@@ -142,15 +146,15 @@ def _as_person(call: Call) -> Call:
     return replace(call, caller=SERVICE)
 
 
-def _mends(memory: Memory, name: str, lines: list[str]) -> bool:
+def _describes_a_fix(memory: Memory, name: str, lines: list[str]) -> bool:
     """It must tell how to mend something, and repeat a logged line: less of it, with the name."""
-    if memory.type != "procedural" and not _MENDS.search(memory.text):
+    if memory.type != "procedural" and not _FIX_WORDS.search(memory.text):
         return False
-    said, named = _telling(memory.text), _telling(name)
+    said, named = _keywords(memory.text), _keywords(name)
     share = 0.4 if named and named <= said else 0.8
-    errors = (_telling(line) - named for line in lines)
+    errors = (_keywords(line) - named for line in lines)
     return any(len(error & said) >= max(share * len(error), 2) for error in errors)
 
 
-def _telling(text: str) -> set[str]:
+def _keywords(text: str) -> set[str]:
     return {term for term, _ in terms(text) if term.isalpha()} - _OF_ANY_ERROR

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from yantrik.memory.model.arrays import NOWHERE, Growing, Mask, Positions
+from yantrik.memory.model.arrays import NOWHERE, Growing, Mask, Rows
 from yantrik.memory.model.fields import LABEL, MUTABLE, fields_of, names_with
 from yantrik.memory.model.records import Memory
 
@@ -76,46 +76,46 @@ class Catalog:
         columns["id"].extend(np.frombuffer(bytes.fromhex("".join(given["id"])), ">u8"))
         self._link_turns(start)
 
-    def update(self, position: int, memory: Memory) -> None:
+    def update(self, row: int, memory: Memory) -> None:
         for name in names_with(Memory, MUTABLE):
             value = vars(memory)[name]
-            self[name][position] = self._labels[name].add([value])[0] if name in _LABELS else value
-        self["current"][position] = memory.superseded_by is None
+            self[name][row] = self._labels[name].add([value])[0] if name in _LABELS else value
+        self["current"][row] = memory.superseded_by is None
 
-    def remove(self, position: int) -> None:
+    def remove(self, row: int) -> None:
         for name in ("present", "current", "digest", "id", "superseded_by"):
-            self[name][position] = 0
+            self[name][row] = 0
         for name in _TEXTS:
-            self[name][position] = None
+            self[name][row] = None
 
-    def memory(self, position: int) -> Memory:
-        fields = {name: self._columns[name].values.item(position) for name in _TYPES}
+    def memory(self, row: int) -> Memory:
+        fields = {name: self._columns[name].values.item(row) for name in _TYPES}
         fields |= {name: None for name in _REALS if math.isnan(fields[name])}
         fields |= {name: labels.names[fields[name]] for name, labels in self._labels.items()}
-        return Memory(id=self.id(position), **fields)
+        return Memory(id=self.id(row), **fields)
 
-    def id(self, position: int) -> str:
-        return f"{self['id'].item(position):016x}"
+    def id(self, row: int) -> str:
+        return f"{self['id'].item(row):016x}"
 
-    def position(self, memory_id: str) -> int | None:
+    def row(self, memory_id: str) -> int | None:
         found = np.flatnonzero(self["id"] == np.uint64(int(memory_id, 16)))
         return int(found[0]) if len(found) and self["present"][found[0]] else None
 
-    def positions(self, memory_ids: Sequence[str]) -> dict[str, int]:
+    def rows(self, memory_ids: Sequence[str]) -> dict[str, int]:
         """Where each of these is, in one pass however many there are."""
         if not memory_ids:
             return {}
         wanted = np.array([int(memory_id, 16) for memory_id in memory_ids], np.uint64)
         found = np.flatnonzero(np.isin(self["id"], wanted) & self["present"]).tolist()
-        return {self.id(position): position for position in found}
+        return {self.id(row): row for row in found}
 
-    def starting_with(self, prefix: str) -> Positions:
+    def starting_with(self, prefix: str) -> Rows:
         if len(prefix) > 16:
             return np.empty(0, np.intp)
         low, high = (np.uint64(int(prefix.ljust(16, pad), 16)) for pad in "0f")
         return np.flatnonzero((self["id"] >= low) & (self["id"] <= high))
 
-    def having(self, column: str, label: str | None, rows: Positions | None = None) -> Mask:
+    def having(self, column: str, label: str | None, rows: Rows | None = None) -> Mask:
         codes = self[column] if rows is None else self[column][rows]
         matches: Mask = codes == self._labels[column].code(label)
         return matches
@@ -154,10 +154,10 @@ class Catalog:
         sessions = zip(
             self["namespace"][rows].tolist(), self["session"][rows].tolist(), strict=True
         )
-        for position, session in zip(rows.tolist(), sessions, strict=True):
+        for row, session in zip(rows.tolist(), sessions, strict=True):
             if (last := self._last_turn.get(session)) is not None:
-                previous[position], following[last] = last, position
-            self._last_turn[session] = position
+                previous[row], following[last] = last, row
+            self._last_turn[session] = row
 
 
 def _as_list(column: Any) -> list[Any]:

@@ -29,18 +29,20 @@ class Index:
 
     def apply(self, change: Change, seqs: range) -> None:
         removed = [item.id for item in change.removed if isinstance(item, Memory)]
-        for position in self.catalog.positions(removed).values():
-            self.catalog.remove(position)
-            self.vectors.remove(position)
+        for row in self.catalog.rows(removed).values():
+            self.catalog.remove(row)
+            self.vectors.remove(row)
         if change.added:
-            rows = [vars(memory) | vars(data) for memory, data in change.added]
-            self._extend({"seq": seqs} | {name: [row[name] for row in rows] for name in rows[0]})
-        where = self.catalog.positions([*change.embedded, *(m.id for m in change.updated)])
+            records = [vars(memory) | vars(data) for memory, data in change.added]
+            self._extend(
+                {"seq": seqs} | {name: [row[name] for row in records] for name in records[0]}
+            )
+        where = self.catalog.rows([*change.embedded, *(m.id for m in change.updated)])
         for memory in change.updated:
             self.catalog.update(where[memory.id], memory)
         if change.embedded:
-            positions = np.array([where[memory_id] for memory_id in change.embedded])
-            self.vectors.put(positions, [data.vectors for data in change.embedded.values()])
+            rows = np.array([where[memory_id] for memory_id in change.embedded])
+            self.vectors.put(rows, [data.vectors for data in change.embedded.values()])
         for memory_id in change.underived:
             self.links.derivations.remove(memory_id)
         for derivation in change.derivations:

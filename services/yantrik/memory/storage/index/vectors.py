@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from yantrik.memory.model.arrays import Floats, Growing, Mask, Positions, top, union
+from yantrik.memory.model.arrays import Floats, Growing, Mask, Rows, top, union
 
 EXACT_UP_TO = 4096  # this many rows are compared exactly; more are shortlisted first
 _SHORTLIST = 768  # and one more for every thousand rows
@@ -42,7 +42,7 @@ class VectorIndex:
         self._codes = Growing(np.int8, (dimensions,), room)
         self._scales = Growing(np.float32, room=room)
         self._owners = Growing(np.int32, room=room)
-        self._first_row = Growing(np.int32, room=room)  # by position, like the next
+        self._first_slot = Growing(np.int32, room=room)  # by position, like the next
         self._windows = Growing(np.int16, room=room)
         self._sketch = [Growing(np.uint64, room=room) for _ in range(-(-dimensions // 64))]
         self._centre = np.zeros(dimensions, np.float32)
@@ -53,59 +53,57 @@ class VectorIndex:
 
     def grow(self, count: int) -> None:
         """Make room for new memories."""
-        self._first_row.extend(np.zeros(count))
+        self._first_slot.extend(np.zeros(count))
         self._windows.extend(np.zeros(count))
 
-    def put(self, positions: Positions, blobs: Sequence[bytes]) -> None:
+    def put(self, rows: Rows, blobs: Sequence[bytes]) -> None:
         start = len(self._owners.values)
         packed = np.frombuffer(b"".join(blobs), self._layout)
         windows = np.fromiter(map(len, blobs), np.intp, len(blobs)) // self._layout.itemsize
-        self._first_row.values[positions] = start + np.cumsum(windows) - windows
-        self._windows.values[positions] = windows
-        self._owners.extend(np.repeat(positions, windows))
+        self._first_slot.values[rows] = start + np.cumsum(windows) - windows
+        self._windows.values[rows] = windows
+        self._owners.extend(np.repeat(rows, windows))
         added = self._owners.values[start:]
         self._aligned &= np.array_equal(added, np.arange(start, start + len(added)))
         self._scales.extend(packed["scale"])
         self._codes.extend(packed["codes"])
         self._sketch_from(start)
 
-    def remove(self, position: int) -> None:
-        rows = self._rows(np.array([position]))
+    def remove(self, row: int) -> None:
+        slots = self._slots(np.array([row]))
         for column in (self._codes, self._scales, *self._sketch):
-            column.values[rows] = 0
-        self._windows.values[position] = 0
+            column.values[slots] = 0
+        self._windows.values[row] = 0
 
     @property
     def embedded(self) -> Mask:
         return self._windows.values > 0
 
-    def passages(self, position: int) -> Floats | None:
+    def passages(self, row: int) -> Floats | None:
         """The vector of each of a memory's windows; None if it has none yet."""
-        first, count = self._first_row.values.item(position), self._windows.values.item(position)
+        first, count = self._first_slot.values.item(row), self._windows.values.item(row)
         return self._decode(slice(first, first + count)) if count else None
 
-    def cosines(self, query: Floats, positions: Positions) -> Floats:
+    def cosines(self, query: Floats, rows: Rows) -> Floats:
         """For each memory, its best window's cosine with the query; NaN if it has no vector."""
-        windows = self._windows.values[positions].astype(np.intp)
+        windows = self._windows.values[rows].astype(np.intp)
         if len(windows) and (windows == 1).all():
-            return self._dot(query, self._first_row.values[positions])
-        result = np.full(len(positions), np.nan, np.float32)
+            return self._dot(query, self._first_slot.values[rows])
+        result = np.full(len(rows), np.nan, np.float32)
         if windows.any():
             starts = (np.cumsum(windows) - windows)[windows > 0]
-            result[windows > 0] = np.maximum.reduceat(
-                self._dot(query, self._rows(positions)), starts
-            )
+            result[windows > 0] = np.maximum.reduceat(self._dot(query, self._slots(rows)), starts)
         return result
 
-    def best_window(self, query: Floats, position: int) -> Window:
-        first, count = self._first_row.values.item(position), self._windows.values.item(position)
+    def best_window(self, query: Floats, row: int) -> Window:
+        first, count = self._first_slot.values.item(row), self._windows.values.item(row)
         if not count:
             return Window(0, np.zeros_like(query))
         windows = self._decode(slice(first, first + count))
         best = int((windows @ query).argmax())
         return Window(best, windows[best])
 
-    def nearest(self, query: Floats, visible: Mask, count: int) -> Positions:
+    def nearest(self, query: Floats, visible: Mask, count: int) -> Rows:
         """The visible memories closest to the query, best first."""
         population = int(np.count_nonzero(visible))
         if population <= EXACT_UP_TO:
@@ -116,7 +114,7 @@ class VectorIndex:
             )
         return candidates[top(self.cosines(query, candidates), count)]
 
-    def _shortlist(self, query: Floats, visible: Mask, count: int) -> Positions:
+    def _shortlist(self, query: Floats, visible: Mask, count: int) -> Rows:
         """Rank by how many signs agree, counting only where the query is far from zero."""
         leaning = query - self._centre
         strong = np.abs(leaning) >= np.sort(np.abs(leaning))[-self._counted]
@@ -133,8 +131,8 @@ class VectorIndex:
             agreement *= (
                 visible if self._aligned and len(owners) == len(visible) else visible[owners]
             )
-        rows = top(agreement, count)
-        return union([owners[rows[agreement[rows] > 0]]])
+        slots = top(agreement, count)
+        return union([owners[slots[agreement[slots] > 0]]])
 
     def _sketch_from(self, start: int) -> None:
         total = len(self._owners.values)
@@ -154,22 +152,22 @@ class VectorIndex:
         packed[:, : bits.shape[1]] = bits
         return packed.view(np.uint64)
 
-    def _rows(self, positions: Positions) -> Positions:
-        windows = self._windows.values[positions].astype(np.intp)
-        shifts = self._first_row.values[positions] - (np.cumsum(windows) - windows)
-        rows: Positions = np.repeat(shifts, windows) + np.arange(windows.sum())
-        return rows
+    def _slots(self, rows: Rows) -> Rows:
+        windows = self._windows.values[rows].astype(np.intp)
+        shifts = self._first_slot.values[rows] - (np.cumsum(windows) - windows)
+        slots: Rows = np.repeat(shifts, windows) + np.arange(windows.sum())
+        return slots
 
-    def _dot(self, query: Floats, rows: Positions) -> Floats:
+    def _dot(self, query: Floats, slots: Rows) -> Floats:
         blocks = (
-            rows[start : start + _DECODE_BLOCK] for start in range(0, len(rows), _DECODE_BLOCK)
+            slots[start : start + _DECODE_BLOCK] for start in range(0, len(slots), _DECODE_BLOCK)
         )
         sums = [
             self._codes.values.take(block, axis=0).astype(np.float32) @ query for block in blocks
         ]
-        cosines: Floats = np.concatenate(sums) * self._scales.values[rows]
+        cosines: Floats = np.concatenate(sums) * self._scales.values[slots]
         return cosines
 
-    def _decode(self, rows: Any) -> Floats:
-        vectors: Floats = self._codes.values[rows] * self._scales.values[rows][:, None]
+    def _decode(self, slots: Any) -> Floats:
+        vectors: Floats = self._codes.values[slots] * self._scales.values[slots][:, None]
         return vectors

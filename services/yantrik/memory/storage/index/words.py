@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from yantrik.memory.model.arrays import Floats, Growing, Mask, Positions, top
+from yantrik.memory.model.arrays import Floats, Growing, Mask, Rows, top
 from yantrik.memory.text.terms import term_id
 
 Postings = NDArray[np.uint32]
@@ -32,11 +32,11 @@ def encode(terms: Iterable[str]) -> bytes:
     return np.array([(t, min(n, _MAX_COUNT)) for t, n in counts.items()], _STORED).tobytes()
 
 
-def counts_at(postings: Postings, positions: Positions) -> Floats:
+def counts_at(postings: Postings, rows: Rows) -> Floats:
     """How often a term occurs in each of these memories."""
     if not len(postings):
-        return np.zeros(len(positions), np.float32)
-    wanted = positions.astype(np.uint32)
+        return np.zeros(len(rows), np.float32)
+    wanted = rows.astype(np.uint32)
     found = postings.take(np.searchsorted(postings, wanted << _COUNT_BITS), mode="clip")
     return np.where(found >> _COUNT_BITS == wanted, found & _MAX_COUNT, 0).astype(np.float32)
 
@@ -91,7 +91,7 @@ class WordIndex:
             return loaded
         return np.concatenate([loaded, np.array(self._recent[key], np.uint32)])
 
-    def holding(self, term: str) -> Positions:
+    def holding(self, term: str) -> Rows:
         """Also those of removed memories, and of any other term with the same hash."""
         return (self.postings(term) >> _COUNT_BITS).astype(np.intp)
 
@@ -118,13 +118,13 @@ class Bm25:
     lengths: Floats
     typical_length: float
 
-    def scores(self, positions: Positions) -> Floats:
+    def scores(self, rows: Rows) -> Floats:
         """A row for each term, a column for each memory."""
-        counts = np.array([counts_at(found, positions) for found in self.postings], np.float32)
-        weights = self._weights(counts.reshape(len(self.postings), len(positions)), positions)
+        counts = np.array([counts_at(found, rows) for found in self.postings], np.float32)
+        weights = self._weights(counts.reshape(len(self.postings), len(rows)), rows)
         return weights * self.shares[:, None]
 
-    def best(self, count: int, within: Mask | None = None) -> Positions:
+    def best(self, count: int, within: Mask | None = None) -> Rows:
         """The top memories. In a large store the commonest terms add score but no candidates."""
         lists = self.postings if within is None else [among(p, within) for p in self.postings]
         totals, spent, common = np.zeros(len(self.lengths), np.float32), 0, []
@@ -132,10 +132,10 @@ class Bm25:
             if spent and spent + len(lists[term]) > SEARCH_POSTINGS + len(totals) // 10:
                 common.append(term)
                 continue
-            positions = (lists[term] >> _COUNT_BITS).astype(np.intp)
+            rows = (lists[term] >> _COUNT_BITS).astype(np.intp)
             counts = (lists[term] & _MAX_COUNT).astype(np.float32)
-            totals[positions] += self._weights(counts, positions) * self.shares[term]
-            spent += len(positions)
+            totals[rows] += self._weights(counts, rows) * self.shares[term]
+            spent += len(rows)
         matched = np.flatnonzero(totals > 0)
         if common:
             # Only what the common terms could still lift into the top is looked up in them.
@@ -147,8 +147,8 @@ class Bm25:
             totals[matched] += self._weights(counts, matched) * self.shares[term]
         return matched[top(totals[matched], count)]
 
-    def _weights(self, counts: Floats, positions: Positions) -> Floats:
-        relative = np.minimum(self.lengths.take(positions) / self.typical_length, _LONGEST)
+    def _weights(self, counts: Floats, rows: Rows) -> Floats:
+        relative = np.minimum(self.lengths.take(rows) / self.typical_length, _LONGEST)
         length = relative * _LENGTH_WEIGHT
         damping = _SATURATION * (length + (1 - _LENGTH_WEIGHT))
         weights: Floats = counts * (_SATURATION + 1) / (counts + damping)

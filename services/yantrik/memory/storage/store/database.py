@@ -36,7 +36,7 @@ _SCAN_ROWS = 8192
 # DuckDB's one limit bounds both its work and its cache. Reads never use that cache, so the limit
 # is high, and is lowered for a moment now and then to empty it.
 _IDLE_MEMORY = "24MB"
-_SHED_EVERY_ROWS = 1024
+_EMPTY_CACHE_EVERY_ROWS = 1024
 
 
 class Store:
@@ -93,7 +93,7 @@ class Store:
         with explained(f"read {self.path}", reads=True):
             for after in range(0, self.last_seq, _SCAN_ROWS):
                 columns: Any = self._db.execute(query, [after, after + _SCAN_ROWS]).fetchnumpy()
-                self._shed_cache()
+                self._empty_cache()
                 if len(columns["seq"]):
                     yield columns
 
@@ -103,7 +103,7 @@ class Store:
             for after in range(0, self.last_seq, _SCAN_ROWS):
                 source = f"memories WHERE seq > {after} AND seq <= {after + _SCAN_ROWS}"
                 yield from select(self._db, Memory, source)
-                self._shed_cache()
+                self._empty_cache()
 
     def links(self) -> Iterator[Link | Derivation]:
         with explained(f"read {self.path}", reads=True):
@@ -137,8 +137,8 @@ class Store:
                     [checked, changes, self.last_seq],
                 )
         self.checked_through, self.changes = checked, changes
-        if change.embedded or any(seq % _SHED_EVERY_ROWS == 0 for seq in seqs):
-            self._shed_cache()
+        if change.embedded or any(seq % _EMPTY_CACHE_EVERY_ROWS == 0 for seq in seqs):
+            self._empty_cache()
         return seqs
 
     def copy_to(self, path: Path) -> None:
@@ -149,7 +149,7 @@ class Store:
                 self._db.execute("COPY FROM DATABASE store TO copy; CHECKPOINT copy")
             finally:
                 self._db.execute("DETACH copy")
-                self._shed_cache()
+                self._empty_cache()
 
     def _replace_links(self, change: Change, stamp: Row) -> None:
         """Delete what the change removes or saves again, then insert the saved links."""
@@ -168,7 +168,7 @@ class Store:
         self._update([{"id": id_} | vars(data) for id_, data in change.embedded.items()])
         self._update([{"id": id_, "terms": terms} for id_, terms in change.terms.items()])
 
-    def _shed_cache(self) -> None:
+    def _empty_cache(self) -> None:
         with suppress(duckdb.OutOfMemoryException):  # what is not yet checkpointed has to stay
             self._db.execute(f"SET memory_limit = '{_IDLE_MEMORY}'")
         self._db.execute(f"SET memory_limit = '{WORKING_MEMORY}'")
