@@ -61,7 +61,7 @@ class Loop:
 
 class Background:
     def __init__(self, parts: Parts, *, makes_backups: bool) -> None:
-        """Under systemd a timer asks for the daily backup, so `makes_backups` is off there."""
+        # Under systemd a timer asks for the daily backup, so `makes_backups` is off there.
         self._parts, self._gate, self._makes_backups = parts, parts[Gate], makes_backups
         self._saved_at, self._expire_at = time.monotonic(), 0.0
         self._stopping = threading.Event()
@@ -82,7 +82,7 @@ class Background:
             self._gate.save_bookkeeping()
 
     def _check_conflicts(self) -> bool:
-        """Checks wait for a full batch, a read or the next pause, so that they slow no write."""
+        """Check one batch, and return whether another full one waits. Less can wait a pause."""
         if self._gate.incognito:
             return False
         self._parts[ConflictChecker].check_batch()

@@ -45,7 +45,7 @@ from yantrik.memory.upgrade.rules import Upgrader
 from yantrik.memory.watch.commitments import Commitments
 from yantrik.memory.watch.screen import TextScreen
 from yantrik.memory.watch.watcher import Watcher
-from yantrik.models import library as models
+from yantrik.models import library
 from yantrik.models.runtime import Embedder, Reranker
 from yantrik.purge.queue import JobQueue
 
@@ -78,7 +78,7 @@ def zone_of(settings: Settings, name: str = "") -> tzinfo:
 def build(paths: Paths, settings: Settings) -> Parts:
     parts, folder, timeout = Parts(), paths.state / "memory", settings.surface.stall_seconds
     add = parts.add
-    embedder = add(Embedder(models.need(settings.memory.embedder, "embedder", paths)))
+    embedder = add(Embedder(library.need(settings.memory.embedder, "embedder", paths)))
 
     # Storage, and the gate in front of it.
     files = add(PersonFiles(find_person(paths, settings)[1], sandboxed=paths.system))
@@ -95,9 +95,8 @@ def build(paths: Paths, settings: Settings) -> Parts:
     vault, classifier = add(VaultRedactor(paths, timeout)), add(Classifier(embedder, classes))
     pipeline = add(Pipeline(gate, vault, tombstones, files, working, classifier, audit))
     checker = add(ConflictChecker(gate, embedder))
-    searcher = add(
-        Searcher(gate, embedder, _LazyReranker(settings.memory.reranker, paths).load, checker)
-    )
+    reranker = _LazyReranker(settings.memory.reranker, paths)
+    searcher = add(Searcher(gate, embedder, reranker.load, checker))
     answerer = add(Answerer(searcher, gaps, vault))
     briefer = add(Briefer(gate, checker, answerer, files, paths))
 
@@ -136,10 +135,7 @@ class _LazyReranker:
 
     def load(self) -> Reranker | None:
         with self._lock:
-            if (
-                self._model is None
-                and self._name
-                and models.find(self._name, self._paths.model_folders())
-            ):
-                self._model = Reranker(models.need(self._name, "reranker", self._paths))
+            is_wanted = self._model is None and self._name
+            if is_wanted and library.find(self._name, self._paths.model_folders()):
+                self._model = Reranker(library.need(self._name, "reranker", self._paths))
             return self._model

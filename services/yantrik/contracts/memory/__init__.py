@@ -1,1 +1,1 @@
-"""The memory service's results: `records` as callers see them, and `results` of its actions."""
+"""The result types of the memory service's actions. records.py has the records that they share."""

@@ -34,7 +34,7 @@ class ShownMemory(TypedDict):
     at: str
     """When it was said, and so true from."""
     event_start: str
-    """When what it tells of happened."""
+    """When the event that it describes happened."""
     event_end: str
     recorded_at: str
     sensitivity: Sensitivity

@@ -8,7 +8,7 @@ from yantrik.memory.model.records import Conflict, Consolidation, Fix, Memory, P
 
 
 def events_of(change: Change) -> Iterator[Event]:
-    """Read from the change itself, so that no action can leave a part of it out."""
+    """Yield an audit event for each part of the change, so that no action can omit one."""
     for memory, _ in change.added:
         yield memory.id, "stored"
     for memory in change.updated:

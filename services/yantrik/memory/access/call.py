@@ -17,9 +17,8 @@ class Call:
     action: str
     zone: tzinfo = UTC
     sees_files: bool = False  # whether the service can read the person's files: not under systemd
-    opened: dict[str, str] = field(
-        default_factory=dict
-    )  # the ids and texts that a mind's call read
+    # The text of each record that a mind's call has looked at, by id. See reads.py.
+    opened: dict[str, str] = field(default_factory=dict)
 
     @property
     def zone_name(self) -> str:
@@ -35,7 +34,7 @@ class Call:
         return None if untrusted is None else self.period(argument, untrusted).start.timestamp()
 
     def end_of(self, argument: str, untrusted: str | None) -> float | None:
-        """A bare day or month counts up to its last moment."""
+        """Return the last moment of the named period, so that "until May" includes all of May."""
         return None if untrusted is None else last_moment(self.period(argument, untrusted))
 
     def iso(self, moment: float) -> str:

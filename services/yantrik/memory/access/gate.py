@@ -51,7 +51,7 @@ class Gate:
 
     @contextmanager
     def write(self, call: Call) -> Iterator["Writer"]:
-        """Blocks of `write` may nest, and may hold a `read`. A `read` may not hold a `write`."""
+        """Take the writing lock. `write` and `read` may nest in it, but no `write` in a `read`."""
         for_a_caller = call.caller is not SERVICE
         with self._repository.writing():
             self._callers_writing += for_a_caller
@@ -61,7 +61,7 @@ class Gate:
                 self._callers_writing -= for_a_caller
 
     def turn(self) -> AbstractContextManager[None]:
-        """Take one turn among the readers, for several reads or to give way to those waiting."""
+        """Hold the reading lock across several reads, or take it briefly to let readers in."""
         return self._repository.reading()
 
     def maintenance(self) -> AbstractContextManager[None]:
@@ -103,7 +103,7 @@ class Gate:
 
     @property
     def origin(self) -> str | None:
-        """Changes when the store is restored or lost."""
+        """An id of the store's history, which changes when the store is restored or lost."""
         return self._repository.origin
 
     @property

@@ -1,4 +1,16 @@
-"""Marks: the keyed hashes that stand for a forgotten text, and matching new text against them."""
+"""The keyed hashes that a tombstone keeps of a forgotten text, and matching new texts to them.
+
+A tombstone holds no text. Forgetting "I owe Havel 3,200 euros" stores hashes of three sorts:
+
+- `wholes`, of the text and of each sentence. They match "i owe havel 3,200 euros." as WHOLE.
+- `phrases`, each "OPENING LENGTH HASH", where OPENING is a short hash of the first three words.
+  A new text is scanned for known openings, and only there are LENGTH words hashed. They match
+  "Note that I owe Havel 3,200 euros" as PHRASE.
+- `gists`, of the main words (see text/gists.py). They match "The user owes Havel 3200 euros" as
+  REWORDED, but not "I owe Havel 3,500 euros".
+
+Forgetting a topic stores hashes of its terms, which match any text that has them all as TOPIC.
+"""
 
 import hashlib
 import re
@@ -17,10 +29,10 @@ from yantrik.memory.text.wording import Word
 
 Subject = Literal["memory", "triples", "topic", "fix"]
 
-_LEAST_PHRASE = 3
-_OPENING_DIGITS = 3  # so short that it fits many openings, and confirms no guess
+_LEAST_PHRASE = 3  # words
+_OPENING_DIGITS = 3  # so few that many openings share a hash, which then confirms no guess
 _NO_OPENING = "-"  # of a phrase of one or two words
-_GIST_BYTES = 12  # the last of them hides the gist's traits
+_GIST_BYTES = 12  # the last byte is XORed with the gist's traits
 _TOPIC_TRIES, _TOPIC_TRIES_A_TERM = 2000, 64
 _UNSPACED = re.compile(f"[{wording.UNSPACED}]")
 _TATWEEL, _TATWEEL_STAND_IN = "\u0640", "\u06ff"
@@ -30,38 +42,38 @@ class MatchKind(Enum):
     """How a text repeats a forgotten one."""
 
     WHOLE = auto()  # it is that text, or one of its sentences
-    PHRASE = auto()  # it contains one of those
-    TOPIC = auto()
-    REWORDED = auto()
+    PHRASE = auto()  # it contains that text, or one of its sentences
+    TOPIC = auto()  # it has every term of a forgotten topic
+    REWORDED = auto()  # it says the same in other words
     SHORT = auto()  # it contains a forgotten text of two words
     MENTIONED = auto()  # it contains a forgotten text of one word, or negates a longer one
-    CODE = auto()  # it has a code from a forgotten text; known only while that text is at hand
+    CODE = auto()  # it has a code from a forgotten text; only forget/matcher.py finds this
 
 
 BLOCKING = frozenset((MatchKind.WHOLE, MatchKind.PHRASE, MatchKind.TOPIC, MatchKind.REWORDED))
-"""These keep a new text out."""
+"""The matches that stop a new text from being stored."""
 SWEEPING = BLOCKING | {MatchKind.SHORT}
-"""These take a reminder or a captured event along at the moment of forgetting."""
+"""The matches for which a reminder or captured event is removed when a text is forgotten."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Tombstone:
-    """One act of forgetting."""
+    """One act of forgetting. Its fields are stored in tombstones.log under these names."""
 
     id: str
     at: float
     who: str
     subject: Subject
     ids: list[str]  # of the records, which no restore brings back
-    wholes: list[str]  # the mark of each text, and of each of its sentences
-    phrases: list[str]  # of memories' texts and sentences: the opening's mark, length, and mark
+    wholes: list[str]  # the hash of each text, and of each of its sentences
+    phrases: list[str]  # "OPENING LENGTH HASH" for each memory's text and sentences
     gists: list[str] = field(default_factory=list)
-    topic: list[str] = field(default_factory=list)  # a mark for each of the topic's terms
-    topic_set: str = ""  # or their count, and one mark for all of them together
-    spared: list[str] = field(default_factory=list)  # the ids of records that fit, yet were kept
-    # A mind must not silence others, so of its tombstone only `wholes` stops their writes.
+    topic: list[str] = field(default_factory=list)  # a hash for each of the topic's terms
+    topic_set: str = ""  # or instead "COUNT HASH", with one hash for all the terms
+    spared: list[str] = field(default_factory=list)  # the ids of records that match, but were kept
+    # The mind that forgot, unless the person did. Other writers are blocked only by `wholes`.
     only_from: str | None = None
-    scheme: int = 1  # see language/wording.py
+    scheme: int = 1  # see text/wording.py
     key: str = ""  # in hex, if it was adopted from a backup's log
     origin: str | None = None  # with `counter`, which change of which machine this was
     counter: int | None = None
@@ -74,7 +86,7 @@ Match = tuple[Tombstone, MatchKind]
 
 
 class Hasher:
-    """Makes marks under one key and scheme."""
+    """Computes a tombstone's hashes under one key and scheme."""
 
     def __init__(self, key: bytes, scheme: int = wording.SCHEME) -> None:
         self.scheme = scheme
@@ -95,7 +107,7 @@ class Hasher:
         return set(map(self.whole, {text, *wording.sentences(text)}))
 
     def phrases(self, text: str) -> set[str]:
-        """A sentence counts by itself only if it is telling: "It is over there" is not."""
+        """Return the phrases of the text and of its sentences, except those with very few terms."""
         parts = {text, *wording.sentences(text)}
         said = [self._words(p) for p in parts if p == text or len(terms(p)) >= _LEAST_PHRASE]
         return {f"{self.opening(words)} {len(words)} {self.of_words(words)}" for words in said}
@@ -116,9 +128,9 @@ class Hasher:
         return sorted({self.of_words(["\0term", term]) for term in found})
 
     def topic_set(self, topic: str) -> str:
-        """One mark for all its terms, which a dictionary cannot undo word by word.
+        """Return "COUNT HASH" for all the topic's terms, so that none can be guessed by itself.
 
-        Empty for a topic of one term, and for scripts whose terms are single characters.
+        Return "" for a topic of one term, and for scripts whose terms are single characters.
         """
         wanted = sorted({term for term, _ in terms(topic)})
         if len(wanted) < 2 or _UNSPACED.search(topic):
@@ -130,7 +142,7 @@ class Hasher:
 
 
 class TombstoneMatcher:
-    """Answers whether a text repeats what some tombstones stand for."""
+    """Finds the tombstones that a text matches. `kinds` are the matches that count as covering."""
 
     def __init__(
         self,
@@ -155,6 +167,7 @@ class TombstoneMatcher:
         return [match for table in self._tables.values() for match in table.matches(text)]
 
     def covering(self, text: str, writer: str) -> list[Tombstone]:
+        """Return the tombstones that block this writer from storing the text."""
         found = {
             tombstone.id: tombstone
             for tombstone, kind in self.matches(text)
@@ -163,9 +176,10 @@ class TombstoneMatcher:
         return list(found.values())
 
     def covering_record(self, item: Memory | Triple | Fix | Activity) -> list[Tombstone]:
+        """Return the tombstones that cover a text of the record, and have not spared it."""
         texts = matchable_texts(item) if self._tables else ()
         found = (tombstone for text in texts for tombstone in self.covering(text, item.writer))
-        return [s for s in found if s.applies_to(item.writer) and item.id not in s.spared]
+        return [t for t in found if t.applies_to(item.writer) and item.id not in t.spared]
 
 
 def hasher_of(tombstone: Tombstone, own_key: bytes) -> Hasher:
@@ -173,7 +187,7 @@ def hasher_of(tombstone: Tombstone, own_key: bytes) -> Hasher:
 
 
 class _Table:
-    """The marks of one key and scheme. A lookup costs the same however many there are."""
+    """The hashes of one key and scheme. A lookup costs the same however many there are."""
 
     def __init__(self, hasher: Hasher) -> None:
         self._hasher = hasher
@@ -181,7 +195,7 @@ class _Table:
         self._phrases: dict[str, list[Tombstone]] = {}
         self._lengths: dict[str, frozenset[int]] = {}  # of the phrases, by their opening
         self._gists: dict[bytes, list[tuple[Tombstone, int]]] = {}
-        self._topics: dict[str, list[Tombstone]] = {}  # by the first of their marks
+        self._topics: dict[str, list[Tombstone]] = {}  # by the first of their hashes
         self._topic_sets: dict[str, list[Tombstone]] = {}
         self._topic_sizes: frozenset[int] = frozenset()
 
@@ -231,7 +245,7 @@ class _Table:
     def _mentioned_topics(self, text: str) -> Iterator[Tombstone]:
         held = set(self._hasher.topic(text)) if self._topics else set()
         for hashed in held:
-            yield from (s for s in self._topics.get(hashed, ()) if held.issuperset(s.topic))
+            yield from (t for t in self._topics.get(hashed, ()) if held.issuperset(t.topic))
         found = [term for term, _ in terms(text)] if self._topic_sizes else []
         for size in self._topic_sizes:
             for chosen in _groups(found, size):
@@ -241,6 +255,7 @@ class _Table:
 
 
 def _kind_of_containment(words: list[Word], start: int, end: int) -> MatchKind:
+    """Classify the forgotten phrase at words[start:end], by its length and the words around it."""
     inside, around = words[start:end], words[max(start - 8, 0) : end + 8]
     if any(gists.is_secret(word.text, around) for word in inside):
         return MatchKind.PHRASE
@@ -259,7 +274,7 @@ def _kind_of_containment(words: list[Word], start: int, end: int) -> MatchKind:
 
 
 def _groups(found: list[str], size: int) -> Iterator[tuple[str, ...]]:
-    """Every choice of `size` terms. In a long text, only of terms that stand near each other."""
+    """Yield every choice of `size` terms; in a long text, only of terms that are close."""
     if comb(len(distinct := set(found)), size) <= _TOPIC_TRIES:
         yield from combinations(distinct, size)
         return
@@ -272,7 +287,7 @@ def _groups(found: list[str], size: int) -> Iterator[tuple[str, ...]]:
 
 
 def _terms_of_scheme_1(text: str) -> list[str]:
-    """That scheme split a word at a vowel mark, and took a tatweel for a letter."""
+    """Return the terms as scheme 1 read them: split at vowel marks, with a tatweel as a letter."""
     split = wording.OPTIONAL_MARKS.sub(" ", text.replace(_TATWEEL, _TATWEEL_STAND_IN))
     found = [term.replace(_TATWEEL_STAND_IN, _TATWEEL) for term, _ in terms(split)]
-    return found + [term for term, _ in terms(text)] * (split != text)
+    return found if split == text else found + [term for term, _ in terms(text)]

@@ -39,7 +39,7 @@ class MemoryView:
 
     @property
     def layout(self) -> str:
-        """A row number from an earlier view still holds if that view had the same layout."""
+        """An id of the row numbering. Rows from an earlier view with this layout still hold."""
         return self._repository.layout
 
     @cached_property
@@ -178,7 +178,7 @@ class MemoryView:
         return self.mask if among is None else self.mask & among
 
     def _visible(self, rows: Rows) -> Rows:
-        return rows[self.mask[rows]] if len(rows) else rows  # which spares computing the mask
+        return rows[self.mask[rows]] if len(rows) else rows  # with no rows, skip computing the mask
 
     def _checked(self, rows: Rows) -> Rows:
         if not self.mask[rows].all():

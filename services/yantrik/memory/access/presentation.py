@@ -41,7 +41,7 @@ def fields(call: Call, item: Record | Activity) -> Json:
 
 
 def memory(view: View, item: Memory) -> ShownMemory:
-    """`view` decides which of the memory's conflicts count."""
+    """Return a memory as callers see it. Only the conflicts that are visible in `view` count."""
     against = [opponent.id for opponent in view.opponents(item.id)]
     shown = fields(view.call, item)
     del shown["salt"], shown["retry_key"]
@@ -69,9 +69,8 @@ def conflict(view: View, item: Conflict) -> ShownConflict:
 
 
 def trust(item: Memory, *, in_conflict: bool = False) -> float:
-    level = (
-        _CONFIRMED_TRUST if item.confirmed_at else _TRUST_BY_WRITER.get(item.writer, _AGENT_TRUST)
-    )
+    by_writer = _TRUST_BY_WRITER.get(item.writer, _AGENT_TRUST)
+    level = _CONFIRMED_TRUST if item.confirmed_at else by_writer
     level *= _PROVISIONAL_SHARE if item.provisional else 1
     return round(level * _SHARE_IN_CONFLICT if in_conflict else level, 2)
 

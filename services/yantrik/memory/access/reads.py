@@ -30,16 +30,16 @@ class Reads:
         self._by_mind: dict[str, deque[Read]] = {}
 
     def note(self, mind: str, action: str, opened: Mapping[str, str], result: Json) -> None:
-        """`opened` has the text of all that the call looked at. What the result tells was read.
+        """Record which records a mind was given by one action.
 
-        Judging by the result covers every action, whatever shape it gives its answer.
+        `opened` holds the text of every record that the action looked at, by id. A record counts as
+        given if its text, or the start of it, is anywhere in the result.
         """
         if not opened:
             return
         returned = set(_strings(result))
-        prose = "\n".join(
-            text for text in returned.difference(opened.values()) if " " in text or "\n" in text
-        )
+        others = returned.difference(opened.values())
+        prose = "\n".join(text for text in others if " " in text or "\n" in text)
         ids = [key for key, text in opened.items() if text in returned or _opening(text) in prose]
         if ids:
             with self._lock:
@@ -47,7 +47,7 @@ class Reads:
                 reads.appendleft(Read(mind, now(), action, tuple(ids[:MAX_IDS]), len(ids)))
 
     def latest(self, mind: str | None, limit: int) -> list[Read]:
-        """Of one mind, or of each. Newest first."""
+        """Return up to `limit` reads of one mind, or of each mind if it is None, newest first."""
         with self._lock:
             held = [reads for name, reads in self._by_mind.items() if mind in (None, name)]
             found = [read for reads in held for read in islice(reads, limit)]

@@ -1,4 +1,13 @@
-"""The log of what was forgotten, so that no import, agent or restore brings it back."""
+"""The log of what was forgotten, so that no import, agent or restore brings it back.
+
+The log is only appended to. Each entry is one of:
+
+{"bury": TOMBSTONE}               add a tombstone
+{"lift": ID}                      cancel a tombstone
+{"spare": ID, "stones": IDS}      exempt a record from these tombstones
+{"release": HASHES, "id": ID}     take these hashes and this record's id out of every tombstone,
+                                  or only out of the one that the key "stone" names
+"""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -25,14 +34,14 @@ FORMAT = 1
 
 
 class Tombstones:
-    """Changed only under the writing lock."""
+    """The tombstones in force. Change them only under the writing lock."""
 
     def __init__(self, folder: Path) -> None:
         self.log = GuardedLog(folder / "tombstones.log", FORMAT, _is_valid)
         self._key = self.log.key()
         self.hasher = Hasher(self._key)
         self._active: dict[str, Tombstone] = {}
-        self._made: list[Tombstone] = []  # as they were made, lifted ones too
+        self._made: list[Tombstone] = []  # in their first form, including lifted ones
         self._apply(self.log.entries())
 
     def all(self) -> list[Tombstone]:
@@ -43,11 +52,11 @@ class Tombstones:
 
     @property
     def latest(self) -> str:
-        """The id of the last one that was made, or empty."""
+        """The id of the newest tombstone, or "" if there is none."""
         return self._made[-1].id if self._made else ""
 
     def after(self, tombstone_id: str) -> TombstoneMatcher:
-        """For another store, which must drop what it held before these were made.
+        """Return a matcher for the tombstones made after this one, for another service to apply.
 
         Adopted tombstones are left out: their place in the log does not say when they were made.
         """
@@ -59,32 +68,31 @@ class Tombstones:
         return TombstoneMatcher(self._key, tombstones, SWEEPING)
 
     def with_topics(self, topics: Mapping[str, str]) -> TombstoneMatcher:
-        """These tombstones' topics by id, word by word. Such marks must never be stored."""
+        """Return a matcher for these topics, which are given by the id of their tombstone.
+
+        It hashes each term by itself. Such hashes can be guessed, so they must never be stored.
+        """
         tombstones = (self._active[name] for name in topics if name in self._active)
         return self.matcher_of(
             *(replace(t, topic=self.hasher.topic(topics[t.id])) for t in tombstones)
         )
 
     def covers(self, item: Memory | Triple | Fix, matcher: TombstoneMatcher | None = None) -> bool:
-        """For a record from a backup. What the person wrote since the forgetting is to be kept."""
+        """Return whether a backup's record is forgotten. What the person wrote later is not."""
         tombstones = (matcher or self.matcher).covering_record(item)
         confirmed = isinstance(item, Memory) and item.confirmed_at is not None
-        # An agent can have written it later on a machine that lacked the tombstone.
-        if (
-            tombstones
-            and item.writer != PERSON.name
-            and not confirmed
-            and self.matcher.covering_record(item)
-        ):
+        # An agent's record is covered whatever its date: its machine may have lacked the tombstone.
+        by_an_agent = item.writer != PERSON.name and not confirmed
+        if tombstones and by_an_agent and self.matcher.covering_record(item):
             return True
         # A time in the future comes from a wrong clock, and proves nothing.
-        return item.id in self.matcher.ids or any(
-            not t.at < item.recorded_at <= now() for t in tombstones
-        )
+        written_since = all(t.at < item.recorded_at <= now() for t in tombstones)
+        return item.id in self.matcher.ids or not written_since
 
     def make(
         self, who: str, subject: Subject, items: Sequence[Memory | Triple], topic: str = ""
     ) -> Tombstone:
+        """Return a tombstone for these records and this topic. `adding` stores it."""
         hasher, said = self.hasher, {item.text for item in items if isinstance(item, Memory)}
         topic_set = hasher.topic_set(topic)
         return Tombstone(
@@ -104,7 +112,7 @@ class Tombstones:
 
     @contextmanager
     def adding(self, tombstone: Tombstone) -> Iterator[None]:
-        """The tombstone is on disk within the block, and is taken back if the block raises."""
+        """Write the tombstone to disk before the block runs, and take it back if that raises."""
         with self.log.appending([{"bury": asdict(tombstone)}]):
             yield
         self._active[tombstone.id] = tombstone
@@ -115,21 +123,18 @@ class Tombstones:
         self._append([{"lift": tombstone.id}])
 
     def release(self, item: Memory | Triple | Fix) -> None:
-        """The item is being kept, so its text and id are no longer forgotten. A topic stays so."""
+        """Unblock the text and id of a record that is being stored again. Topics stay blocked."""
         tombstones = [t for t in self.matcher.covering_record(item) if item.id not in t.spared]
         own = set[str]()
         for tombstone in self.covering(item.text, item.writer):
             hasher = hasher_of(tombstone, self._key)
-            if item.id not in tombstone.spared and (
-                same := hasher.wholes(item.text) & {*tombstone.wholes}
-            ):
+            same = hasher.wholes(item.text).intersection(tombstone.wholes)
+            if same and item.id not in tombstone.spared:
                 own |= same | hasher.gists(item.text).intersection(tombstone.gists)
         if own or item.id in self.matcher.ids:
             self._append([{"release": sorted(own), "id": item.id}])
         if tombstones:  # so that a restore keeps it, whatever the clock said
-            self._append(
-                [{"spare": item.id, "stones": sorted({tombstone.id for tombstone in tombstones})}]
-            )
+            self._append([{"spare": item.id, "stones": sorted({t.id for t in tombstones})}])
 
     def adopt(self, key: bytes, log: bytes) -> None:
         """Merge in another tombstones.log, given with its key. Doing so twice changes nothing.
@@ -150,7 +155,7 @@ class Tombstones:
 
     def _append(self, entries: list[Entry]) -> None:
         self.log.append(entries)
-        if all("spare" in entry for entry in entries):  # which changes no mark
+        if all("spare" in entry for entry in entries):  # no hash changes, so keep the matcher
             _replay(entries, self._active)
         else:
             self._apply(entries)
@@ -164,7 +169,7 @@ class Tombstones:
 def _replay(
     entries: list[Entry], before: dict[str, Tombstone]
 ) -> tuple[list[Tombstone], dict[str, Tombstone]]:
-    """The tombstones that these entries make, and all that stand afterwards."""
+    """Apply the entries. Return the tombstones that they add, and all in force afterwards."""
     made, tombstones = [], dict(before)
     for entry in entries:
         if "bury" in entry:
@@ -195,11 +200,13 @@ def _after_release(tombstone: Tombstone, entry: Entry) -> Tombstone:
 
 
 def _entries_to_match(ours: Tombstone, theirs: Tombstone | None) -> list[Entry]:
-    """The entries that do to our tombstone what another log has done to its copy."""
+    """Return the entries that repeat on our tombstone what another log did to its copy."""
     if theirs is None:
         return [{"lift": ours.id}]
     released = sorted({*ours.wholes, *ours.gists} - {*theirs.wholes, *theirs.gists})
-    ids = sorted({*ours.ids} - {*theirs.ids}) or [""] * bool(released)
+    ids = sorted({*ours.ids} - {*theirs.ids})
+    if released and not ids:
+        ids = [""]  # a release entry must have an id
     spared = sorted({*theirs.spared} - {*ours.spared})
     return [
         *({"release": released, "id": item_id, "stone": ours.id} for item_id in ids),

@@ -43,13 +43,13 @@ class View(MemoryView):
         return self._witness.has_signed(memory)
 
     def admits(self, namespace: str, project: str | None, at: float) -> bool:
-        """Return whether a record that is filed so is in scope. This needs no lock."""
+        """Return whether a record with this namespace, project and time is in scope. No lock."""
         return self.is_open and visibility.admits(
             self.call.caller, self.scope, namespace, project, at
         )
 
     def triples(self, among: Iterable[Triple] | None = None) -> list[Triple]:
-        """A triple has a class of its own, and is never more visible than its memory."""
+        """Return the triples whose own class and whose memory are both visible."""
         triples = self._index.links.triples if among is None else among
         cleared = list(filter(self._is_cleared, triples))
         seen = self.rows_of([triple.memory_id for triple in cleared if triple.memory_id])
@@ -72,7 +72,7 @@ class View(MemoryView):
         )
 
     def conflicts(self, among: Iterable[Conflict] | None = None) -> list[Conflict]:
-        """A conflict is visible only if both sides are: one side must not betray the other."""
+        """Return the conflicts whose sides are both visible, so that none reveals a hidden one."""
         conflicts = list(self._index.links.conflicts if among is None else among)
         seen = self.rows_of([side for conflict in conflicts for side in (conflict.a, conflict.b)])
         return [conflict for conflict in conflicts if conflict.a in seen and conflict.b in seen]
@@ -82,7 +82,7 @@ class View(MemoryView):
 
     @property
     def may_have_conflicts(self) -> bool:
-        """A quick test, which counts hidden and settled conflicts too."""
+        """Whether the store has any conflict at all, even a hidden or settled one."""
         return bool(len(self._index.links.conflicts))
 
     def opponents(self, memory_id: str) -> list[Memory]:
@@ -92,7 +92,7 @@ class View(MemoryView):
         return list(filter(None, map(self.get, others)))
 
     def consolidations(self) -> list[Consolidation]:
-        """Like a conflict, a step is visible only if both sides are."""
+        """Return the consolidation steps whose sides are both visible."""
         steps = list(self._index.links.consolidations)
         seen = self.rows_of([side for step in steps for side in (step.a, step.b)])
         return [step for step in steps if step.a in seen and step.b in seen]
@@ -111,11 +111,8 @@ class View(MemoryView):
 
     def fixes(self, among: Iterable[Fix] | None = None) -> list[Fix]:
         fixes = self._index.links.fixes if among is None else among
-        return [
-            f
-            for f in fixes
-            if self.admits(f.namespace, f.project, f.tried_at) and self._is_cleared(f)
-        ]
+        in_scope = (fix for fix in fixes if self.admits(fix.namespace, fix.project, fix.tried_at))
+        return list(filter(self._is_cleared, in_scope))
 
     def fixes_for(self, fingerprint: str) -> list[Fix]:
         return self.fixes(self._index.links.fixes.under(fingerprint))
@@ -130,7 +127,7 @@ class View(MemoryView):
         return find_by_prefix(untrusted_id, starting_with, "fix", "yantrik fix")
 
     def activity(self, among: Iterable[Activity]) -> list[Activity]:
-        """A mind sees only its own events, and its prompts only as memories. This needs no lock."""
+        """Return the visible events. A mind sees only its own, but not its prompts. No lock."""
         caller = self.call.caller
         own = (
             e

@@ -39,7 +39,7 @@ def visible_rows(catalog: Catalog, caller: Caller, scope: Scope) -> Mask:
 
 
 def admits(caller: Caller, scope: Scope, namespace: str, project: str | None, at: float) -> bool:
-    """Apply the rule, but for classes, to a record that has no row in the catalog."""
+    """Check the namespace, project and time of a record that has no row. See also `is_cleared`."""
     return (
         caller.reaches(namespace)
         and scope.namespace in (None, namespace)
@@ -57,7 +57,7 @@ def is_cleared(caller: Caller, scope: Scope, item: Triple | Fix | Activity) -> b
 
 
 def may_change(caller: Caller, item: Memory | Triple | Fix | Proposal | Activity | Item) -> bool:
-    """A mind may revise or forget only what it wrote, and only until the person confirms it."""
+    """Return whether the caller may revise or forget a record: for a mind, its own unconfirmed."""
     confirmed = isinstance(item, Memory) and item.confirmed_at is not None
     return caller.is_person or (item.writer == caller.name and not confirmed)
 

@@ -1,1 +1,1 @@
-"""What hooks capture: a record of its own, apart from the memories, and what is learned from it."""
+"""The prompts, commands, edits and commits that hooks capture, and the fixes learned from them."""

@@ -19,7 +19,7 @@ class Streak(NamedTuple):
 
 
 def repeated(log: ActivityLog) -> list[Streak]:
-    """Whoever ran them. A pass or another error ends a streak."""
+    """Return the commands that keep failing, for anyone. A pass or a new error ends a streak."""
     streaks: dict[tuple[str | None, str], Streak] = {}
     for run in log.since(now() - DAY):
         if run.kind != "command" or not commands.read(run.text).main:

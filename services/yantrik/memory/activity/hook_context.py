@@ -7,8 +7,8 @@ from yantrik.memory.access.call import Call
 from yantrik.memory.access.visibility import Scope
 from yantrik.memory.activity import steps
 from yantrik.memory.activity.recorder import Recorder
-from yantrik.memory.briefing import text as briefing
 from yantrik.memory.briefing.briefer import Briefer
+from yantrik.memory.briefing.text import line_of, origin, wrap
 from yantrik.memory.fixes import lookup
 from yantrik.memory.fixes.lookup import Found
 from yantrik.memory.ingest.inputs import as_project
@@ -46,11 +46,9 @@ class HookContext:
         return self._memories(call, event) if event.kind == "prompt" else self._fixes(call, event)
 
     def saved_up_for(self, call: Call, prompt: Activity) -> str:
-        """Return what a tool that takes context only with a prompt has missed since its last."""
-        last, session = (
-            self.recorder.sessions.last_prompt(prompt),
-            self.recorder.session_so_far(prompt),
-        )
+        """Return the context since the last prompt, for a tool that takes it only at prompts."""
+        last = self.recorder.sessions.last_prompt(prompt)
+        session = self.recorder.session_so_far(prompt)
         runs = {steps.identity(event): event for event in session if event.kind == "command"}
         failing = [run for run in runs.values() if run.error and run.at > (last or 0)]
         parts = [
@@ -77,8 +75,8 @@ class HookContext:
         relevant = relevance.keep(found, lambda hit: _is_relevant(hit, query))
         sure = [hit for hit in relevant if _is_news(hit, prompt)][:_MAX_MEMORIES]
         searcher.count_use(call, sure)
-        lines = [f"- {briefing.line_of(hit.fields)}" for hit in sure]
-        return briefing.wrap(["Memories that bear on this prompt:", *lines]) if lines else ""
+        lines = [f"- {line_of(hit.fields)}" for hit in sure]
+        return wrap(["Memories that bear on this prompt:", *lines]) if lines else ""
 
     def _fixes(self, call: Call, run: Activity) -> str:
         if not run.error or not (command := commands.read(run.text).main):
@@ -93,11 +91,11 @@ class HookContext:
         for outcome, heading in _HEADINGS.items():
             if some := [one for one in found if one.fix.outcome == outcome][:_MAX_FIXES]:
                 lines += [heading, *(f"- {_line(call, one)}" for one in some)]
-        return briefing.wrap(lines)
+        return wrap(lines)
 
 
 def _is_relevant(hit: Hit, query: Query) -> bool:
-    """A prompt is seldom a question, so the confidence that `answer` gives does not fit it."""
+    """Judge a hit by its similarity. The confidence model fits only questions, not prompts."""
     shares_a_word = len(hit.ranked.lacking) < len(set(query.words.values()))
     plain_fact = hit.memory.source != PROMPT_SOURCE or not hit.memory.provisional
     least = _SURE_WITH_A_WORD if shares_a_word and plain_fact else _SURE_SIMILARITY
@@ -115,5 +113,6 @@ def _line(call: Call, found: Found) -> str:
     attempt = wording.line(fix.attempt.replace("\n", "; "), _STEPS_CHARACTERS)
     commit = f" [commit {wording.line(shown['commit'], 120)}]" if shown["commit"] else ""
     tally = f"worked {fix.successes} of {fix.attempts}"
-    notes = [tally] * (fix.outcome != "unverified") + [f"id {fix.id[:8]}"]
-    return f"{attempt}{commit} {briefing.origin(shown['at'], fix.writer, *notes)}"
+    notes = [] if fix.outcome == "unverified" else [tally]
+    notes.append(f"id {fix.id[:8]}")
+    return f"{attempt}{commit} {origin(shown['at'], fix.writer, *notes)}"

@@ -24,6 +24,7 @@ _DAYS_TOLD = 7
 
 
 def newer_format(line: bytes) -> int | None:
+    """Return the line's format number if it is newer than this release reads, else None."""
     try:
         version = json.loads(line)["format"]
     except (ValueError, LookupError, TypeError, RecursionError):
@@ -55,7 +56,7 @@ def screen(pipeline: Pipeline, path: Path) -> None:
 
 
 def note_loss(state: Path, at: float, count: int) -> None:
-    """Reading the same spool again after a kill makes the same note."""
+    """Record that a full spool dropped events. Doing so twice for one spool leaves one note."""
     folder = state / _LOSSES
     folder.mkdir(exist_ok=True)
     for old in set(folder.iterdir()) - _losses(state).keys():
@@ -92,7 +93,7 @@ def _strings(line: bytes) -> Iterator[str]:
 
 
 def _overwrite(path: Path, goes: Callable[[bytes], bool]) -> bool:
-    """Blank lines in place, so that a kill harms no other line. Return whether any line is left."""
+    """Blank the chosen lines in place, so a crash harms no other. Return whether any is left."""
     with os.fdopen(os.open(path, os.O_RDWR | os.O_NOFOLLOW | os.O_NONBLOCK), "r+b") as file:
         old = file.read(spool.MOST_READ)
         lines = old.split(b"\n")

@@ -1,4 +1,8 @@
-"""What the runs of one command teach: the changes between two of them are an attempt."""
+"""Learning fixes from reruns: what changed between two runs of a command is an attempt.
+
+If `pytest` fails, `pip install requests` runs, and `pytest` passes, then the install worked against
+that error. If `pytest` fails in the same way again, it did not work.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -22,7 +26,7 @@ class Lesson(NamedTuple):
 
 
 def lessons(earlier: Sequence[Activity], run: Activity) -> Iterator[Lesson]:
-    """`earlier` is what the same session did in the same project, oldest first."""
+    """Yield what a run shows. `earlier` has the session's events in this project, oldest first."""
     if commands.read(run.text).main:
         yield from _of_a_rerun(earlier, run)
         yield from _of_a_variant(earlier, run)
@@ -34,7 +38,7 @@ def _of_a_rerun(earlier: Sequence[Activity], run: Activity) -> Iterator[Lesson]:
         failure, since = earlier[number], [*earlier[number + 1 :], run]
         if steps.is_stashed(failure, since):
             return
-        # Another error leaves it open: it may have mended the first, or only come before it.
+        # A different error proves nothing: the first may be fixed, or only not reached.
         if run.error and not persists(failure.error, run.error):
             continue
         if any(persists(failure.error, later) for later in judged):
@@ -48,14 +52,14 @@ def _of_a_rerun(earlier: Sequence[Activity], run: Activity) -> Iterator[Lesson]:
 
 
 def _streak(earlier: Sequence[Activity], run: Activity) -> Iterator[int]:
-    """Where the same command failed since it last passed, the latest first."""
+    """Yield the indices of the command's failures since it last passed, latest first."""
     command = identity(run)
     runs = [
         (number, other)
         for number, other in enumerate(earlier)
         if other.kind == "command" and identity(other) == command
     ][-_RUNS_COMPARED:]
-    # Only a sure pass settles what was unknown.
+    # If this run has status 0, an earlier run with an unknown status does not count as a pass.
     passes = [(n, e) for n, e in runs if not e.error and (e.status == 0 or run.status != 0)]
     failures = [(n, e) for n, e in runs if e.error]
 
@@ -71,7 +75,10 @@ def _streak(earlier: Sequence[Activity], run: Activity) -> Iterator[int]:
 
 
 def _of_a_variant(earlier: Sequence[Activity], run: Activity) -> Iterator[Lesson]:
-    """The failing command passes with more arguments, which may also have made it do less."""
+    """Yield an unverified attempt if a failing command passes with more arguments.
+
+    It is unverified because the arguments may only have made the command do less.
+    """
     if run.error:
         return
     for number in reversed(range(len(earlier))):

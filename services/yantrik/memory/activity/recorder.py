@@ -35,7 +35,7 @@ _EVENTS_LOOKED_BACK = 300
 
 
 def as_activity(call: Call, report: Report) -> Activity:
-    """From a tidied report."""
+    """Return the event for a report that is already redacted."""
     text, status, error, session = report.text, report.status, report.error, report.session
     if report.kind == "command":
         status, error = _status_and_error(text, status, error)
@@ -71,11 +71,8 @@ class Recorder:
         if not (call.caller.may(REMEMBER) and event.namespace):
             return False
         with self.pipeline.intake(call) as intake:
-            if (
-                self.pipeline.gate.incognito
-                or self.log.get(event.id)
-                or event.at < self.log.oldest_kept
-            ):
+            is_expired = event.at < self.log.oldest_kept
+            if self.pipeline.gate.incognito or self.log.get(event.id) or is_expired:
                 return False
             if event.kind in ("command_start", "session_start"):
                 self.sessions.note_start(event)
@@ -93,11 +90,11 @@ class Recorder:
 
     def session_so_far(self, event: Activity) -> list[Activity]:
         recent, place = self.log.since(event.at - DAY), (event.writer, event.session, event.project)
-        return [e for e in recent if (e.writer, e.session, e.project) == place][
-            -_EVENTS_LOOKED_BACK:
-        ]
+        events = [e for e in recent if (e.writer, e.session, e.project) == place]
+        return events[-_EVENTS_LOOKED_BACK:]
 
     def _admitted(self, intake: Intake, event: Activity) -> Activity | None:
+        """Return the event redacted and classed, or None if it is forgotten or on the blocklist."""
         if event.kind == "command" and event.seconds is None:
             event = replace(event, seconds=self.sessions.seconds_since_start(event))
         event = intake.redact_vault_values(event)
@@ -106,14 +103,11 @@ class Recorder:
         return with_class(event, *intake.classifier.classes_of(event))
 
     def _remembered(self, intake: Intake, prompt: Activity) -> Activity | None:
-        """A prompt is recorded only if the write filter makes a memory of it."""
+        """Store a prompt as a memory. Return its event, or None if no memory was stored."""
         run = "prompt", prompt.writer, prompt.session
         kept = sum((e.kind, e.writer, e.session) == run for e in self.log.stored())
-        if (
-            len(prompt.text) < _LEAST_PROMPT_CHARACTERS
-            or kept >= _PROMPTS_A_RUN
-            or is_echo(prompt.text)
-        ):
+        is_short = len(prompt.text) < _LEAST_PROMPT_CHARACTERS
+        if is_short or kept >= _PROMPTS_A_RUN or is_echo(prompt.text):
             return None
         given = NewMemory(
             text=_opening(prompt.text, KINDS["note"].max_characters),
@@ -128,12 +122,12 @@ class Recorder:
             return None
         memory = intake.change.added[-1][0]
         intake.flush()
-        return replace(
-            intake.redact_vault_values(prompt), text=memory.text, sensitivity=memory.sensitivity
-        )
+        prompt = intake.redact_vault_values(prompt)
+        return replace(prompt, text=memory.text, sensitivity=memory.sensitivity)
 
 
 def _status_and_error(line: str, status: int | None, error: str) -> tuple[int | None, str]:
+    """Return a command's real status and error. The status is None if the line hides it."""
     reading = commands.read(line)
     if not reading.main:  # an error that it printed may be one that it read in a log
         return status, error if status else ""
@@ -143,9 +137,9 @@ def _status_and_error(line: str, status: int | None, error: str) -> tuple[int | 
 
 
 def _opening(text: str, limit: int) -> str:
-    return (
-        text if len(text) <= limit else f"{text[:limit].rpartition(' ')[0] or text[: limit - 1]}…"
-    )
+    if len(text) <= limit:
+        return text
+    return f"{text[:limit].rpartition(' ')[0] or text[: limit - 1]}…"
 
 
 def _learn(intake: Intake, earlier: list[Activity], run: Activity) -> None:
@@ -157,7 +151,7 @@ def _learn(intake: Intake, earlier: list[Activity], run: Activity) -> None:
 
 
 def _name_commit(intake: Intake, commit: Activity, files: list[str]) -> None:
-    """An edit is known only by its file, so the next commit of that file shows what it was."""
+    """Note the commit on each recent fix that edited one of its files, to show what changed."""
     starts = tuple(map(steps.edit_of, files))
     intake.change.saved += [
         replace(

@@ -1,4 +1,4 @@
-"""What is worth knowing of a running session for a while. It is in RAM only, and holds no text."""
+"""The times of a running session's last prompt and command starts. In RAM only, with no text."""
 
 from yantrik.memory.model.records import Activity, derived_id
 
@@ -10,7 +10,7 @@ class Sessions:
         self._moments: dict[str, float] = {}
 
     def note_start(self, event: Activity) -> None:
-        """Of a command, for a tool that reports no duration; or of a session, not yet briefed."""
+        """Note when a command started, or mark a new session as having had no prompt yet."""
         if event.kind == "command_start":
             self._swap(event, f"command {event.text}", event.at)
         else:
@@ -21,7 +21,7 @@ class Sessions:
         return None if started is None else round(max(command.at - started, 0), 3)
 
     def last_prompt(self, prompt: Activity) -> float | None:
-        """When the session's previous prompt came. From now on that is this one."""
+        """Return the time of the session's previous prompt, and remember this one's instead."""
         return self._swap(prompt, "prompt", prompt.at)
 
     def _swap(self, event: Activity, what: str, moment: float | None) -> float | None:
@@ -29,6 +29,7 @@ class Sessions:
         before = self._moments.pop(key, None)
         if moment is not None:
             self._moments[key] = moment
-        for stale in list(self._moments)[:-_MAX_NOTES] if len(self._moments) > _MAX_NOTES else ():
-            self._moments.pop(stale, None)
+        if len(self._moments) > _MAX_NOTES:
+            for stale in list(self._moments)[:-_MAX_NOTES]:
+                self._moments.pop(stale, None)
         return before

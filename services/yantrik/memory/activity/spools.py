@@ -1,4 +1,4 @@
-"""Taking in what hooks left while the service was away."""
+"""Reading the spools: the files in which hooks leave events while the service is not running."""
 
 import fcntl
 import json
@@ -41,32 +41,26 @@ class Spools:
         self._draining = threading.Lock()  # taken before the writing lock
 
     def catch_up(self) -> str | None:
-        """As `drain`, for a read or a purge, which must go ahead even while writes fail.
+        """As `drain`, but return a failure instead of raising it, so that a read can go ahead.
 
-        Events that are held for a newer release also lose what was forgotten since they came.
+        It also removes forgotten texts from the events that are held for a newer release.
         """
         try:
             obstacle = self.drain()
             for path in self._held(readable=False):
-                with (
-                    suppress(FileNotFoundError),
-                    _removed_if_unwritable(path),
-                ):  # another call may empty it
+                # Another call may have removed the file meanwhile.
+                with suppress(FileNotFoundError), _removed_if_unwritable(path):
                     leftovers.screen(self._recorder.pipeline, path)
-        except (
-            YantrikError
-        ) as error:  # the background thread meets it too, and shows it in the status
+        except YantrikError as error:  # the background thread reports it in the status too
             return str(error)
         except OSError as error:
             return str(cannot(f"search {self.folder}", error))
-        return (
-            "Turn incognito off."
-            if self._gate.incognito and self._held(readable=False)
-            else obstacle
-        )
+        if self._gate.incognito and self._held(readable=False):
+            return "Turn incognito off."
+        return obstacle
 
     def warning(self) -> str | None:
-        """Tell of events that were dropped, or that wait for a newer release."""
+        """Return a warning of events that were dropped, or that wait for a newer release."""
         lines = [
             f"A spool holds events from a newer Yantrik. Upgrade, or delete {path}"
             for path in self._held(readable=False)[:3]
@@ -78,9 +72,10 @@ class Spools:
         return "\n".join(lines) or None
 
     def drain(self, stop: threading.Event | None = None) -> str | None:
-        """Take in the waiting files. Return what the person must do first, if anything.
+        """Record the spooled events. Return what the person must do first, if anything.
 
-        A file goes only once all of it is in. After a kill it is read again, and ids match.
+        A file is deleted only once all of it is recorded. After a crash it is read again, and its
+        events get the same ids, so none is recorded twice.
         """
         if not (self._files(spool.SUFFIX) or self._files(_TAKEN) or self._held(readable=True)):
             return None
@@ -110,7 +105,7 @@ class Spools:
         return [path for path, v in awaited.items() if v and (v <= spool.FORMAT) == readable]
 
     def _waiting(self) -> Iterator[Path]:
-        """An account's newer file is left to grow, within its bound, until its older one is in."""
+        """Yield the files to read. An account's new spool waits until its older one is recorded."""
         yield from self._held(readable=True)
         yield from self._files(_TAKEN)
         for path in self._files(spool.SUFFIX):
@@ -131,10 +126,13 @@ class Spools:
         events = [line for line in lines if line != spool.DROPPED and line not in newer]
         if self._record(found.st_uid, events, stop):
             with _removed_if_unwritable(path):
-                leftovers.hold(path, min(newer.values())) if newer else shred(path)
+                if newer:
+                    leftovers.hold(path, min(newer.values()))
+                else:
+                    shred(path)
 
     def _record(self, uid: int, lines: list[bytes], stop: threading.Event | None) -> bool:
-        """Return False if it had to stop early."""
+        """Record one account's events. Return False if that had to stop early."""
         callers, dropped = dict[str, Caller | None](), 0
         for token_hash, report in _reports(lines):
             if self._gate.incognito or (stop and stop.is_set()):
@@ -165,7 +163,7 @@ class Spools:
 
 
 def _is_a_spool(path: Path) -> bool:
-    """Any account may put anything in the folder."""
+    """Return whether this is a plain file named for its owner. Any account can write here."""
     try:
         found = path.lstat()
     except FileNotFoundError:
@@ -176,7 +174,7 @@ def _is_a_spool(path: Path) -> bool:
 
 @contextmanager
 def _removed_if_unwritable(path: Path) -> Iterator[None]:
-    """A hook lets the service's group write its file. Any other file is simply removed."""
+    """Delete the file if the block may not write it. A real hook's file is always writable."""
     try:
         yield
     except PermissionError:

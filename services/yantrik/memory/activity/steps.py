@@ -1,4 +1,4 @@
-"""Which of the events since a failure were steps against it. The last event is the new run."""
+"""Turning the events between a failure and a rerun into steps. The last event is the rerun."""
 
 import re
 from collections.abc import Sequence
@@ -15,18 +15,18 @@ _STASH = re.compile(r"git stash\b(?! (?:show|drop|clear))( pop| apply)?")
 
 
 def identity(run: Activity) -> tuple[str | None, str]:
-    """Equal for runs of the same command."""
+    """Return a key that is equal for runs of the same command."""
     return run.folder, commands.job(commands.read(run.text).main)
 
 
 def repeats(run: Activity, other: Activity) -> bool:
-    """`./main` alone says nothing of `gcc main.c && ./main`, which may have failed in gcc."""
+    """Return whether `run` redid all of `other`. `./main` does not redo `gcc main.c && ./main`."""
     ours, theirs = ({*map(commands.job, commands.read(e.text).leading)} for e in (run, other))
     return theirs <= ours
 
 
 def taken(failure: Activity, events: Sequence[Activity]) -> str:
-    """Each change once, in order, a line each. What the failing line itself does is no change."""
+    """Return the changes made, a line each, except those that the failing line makes itself."""
     usual = {*map(commands.quieted, commands.read(failure.text).changes)}
     steps: dict[str, str] = {}
     for event in events:
@@ -36,11 +36,13 @@ def taken(failure: Activity, events: Sequence[Activity]) -> str:
             changes = _changes(failure, event, last=event is events[-1])
             steps |= {s: short(s) for s in changes if commands.quieted(s) not in usual}
     shown, more = list(steps.values())[:_MAX_STEPS], len(steps) - _MAX_STEPS
-    return "\n".join(shown + [f"and {more} more"] * (more > 0))
+    if more > 0:
+        shown.append(f"and {more} more")
+    return "\n".join(shown)
 
 
 def failed(failure: Activity, events: Sequence[Activity]) -> list[str]:
-    """Commands that failed in their own way, such as installing a package that does not exist."""
+    """Return the steps that failed themselves, such as installing a package that does not exist."""
     steps = (
         commands.read(event.text)
         for event in events
@@ -55,7 +57,7 @@ def failed(failure: Activity, events: Sequence[Activity]) -> list[str]:
 
 
 def is_stashed(failure: Activity, events: Sequence[Activity]) -> bool:
-    """Whether the work was stashed at the new run, which then says nothing of it."""
+    """Return whether the work was stashed during the rerun, which then proves nothing."""
     lines = (event.text for event in events if event.kind == "command")
     steps = (step for line in lines for step in commands.read(line).changes)
     stashes = [found for found in map(_STASH.match, steps) if found]
@@ -63,7 +65,7 @@ def is_stashed(failure: Activity, events: Sequence[Activity]) -> bool:
 
 
 def edit_of(path: str) -> str:
-    """How the step that edits this file starts."""
+    """Return the start of the step that edits this file."""
     return f"edit {short(path)} ("
 
 
@@ -75,12 +77,13 @@ def _changes(failure: Activity, event: Activity, *, last: bool) -> list[str]:
         # Starting it in another way, as with sudo, is a step of that run alone.
         ways = {commands.quieted(r.main) for r in (reading, commands.read(failure.text))}
         steps = [step for step in reading.changes if step != reading.main]
-        steps += [reading.main] * (last and len(ways) > 1)
+        if last and len(ways) > 1:
+            steps.append(reading.main)
     return [step for step in steps if _is_relevant(failure, step)]
 
 
 def _is_relevant(failure: Activity, step: str) -> bool:
-    """Committing mends only git's own errors, and the next agent must not be told to do it."""
+    """Return False for git bookkeeping, such as a commit, unless the failure was git's own."""
     return _is_git(failure) or not _BOOKKEEPING.match(step)
 
 
@@ -93,7 +96,7 @@ def _edit_the_same(one: Activity, other: Activity) -> bool:
 
 
 def _edit_step(edits: list[Activity]) -> str:
-    """The hash tells two edits of one file apart."""
+    """Describe the edits of one file as one step. The hash tells different results apart."""
     added, removed = sum(e.added or 0 for e in edits), sum(e.removed or 0 for e in edits)
     result = f", to sha256 {edits[-1].hash[:8]}" if edits[-1].hash else ""
     return f"{edit_of(edits[-1].text)}+{added} -{removed}{result})"

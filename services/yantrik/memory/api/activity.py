@@ -59,7 +59,7 @@ class Clearing(Selection):
 def capture(
     call: Call, args: Reports, gate: Gate, spools: Spools, recorder: Recorder, context: HookContext
 ) -> Captured:
-    """For a hook: record its events, and give as `context` what the agent should hear now."""
+    """For hooks: record events, and return as `context` what the agent should be told now."""
     spools.drain()  # what came earlier goes first
     reports = [report.redacted() for report in args.events]
     recorded = sum(recorder.record(call, report) for report in reports)
@@ -86,7 +86,7 @@ def activity(call: Call, args: Listing, gate: Gate, spools: Spools, log: Activit
 def forget_activity(
     call: Call, args: Clearing, gate: Gate, spools: Spools, forgetter: Forgetter
 ) -> ForgottenActivity:
-    """Count the activity that fits; with `confirm`, delete it. Fixes and memories stay."""
+    """Count the matching activity; with `confirm`, delete it. Fixes and memories stay."""
     gate.refuse_in_incognito()
     spools.catch_up()
     with gate.write(call) as writer:

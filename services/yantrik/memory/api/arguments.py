@@ -36,7 +36,7 @@ class Scoped(Zoned):
     project: FilePath | None = Field(None, description="Leave out projects other than this path's")
 
     def scope(self, call: Call) -> Scope:
-        """A subclass filters by a label, or includes revisions, by declaring that argument."""
+        """Return the scope. A subclass gains a filter, or `revisions`, by declaring it."""
         given = {column: as_label(getattr(self, column, None)) for column in _FILTERS}
         return Scope(
             namespace=as_namespace(self.namespace),

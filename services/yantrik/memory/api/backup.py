@@ -51,7 +51,7 @@ class Restoring(Zoned):
 
 @action(Grade.STANDARD)
 def backup(call: Call, args: Occasion, gate: Gate, backups: Backups) -> Backup:
-    """Copy the store into its backup folder, and drop the oldest backups of the same sort."""
+    """Copy the store into its backup folder, and delete the oldest backups of the same sort."""
     path = backups.make(call, "daily" if args.scheduled else "manual")
     gate.record(call, (path.stem, "backed up"))
     return _shown(call, path)
@@ -66,7 +66,7 @@ def list_backups(call: Call, args: Zoned, gate: Gate, folder: BackupFolder) -> B
 
 @action(Grade.SAFE)
 def check_backups(call: Call, args: Zoned, gate: Gate, backups: Backups) -> CheckedBackups:
-    """Read the daily and manual backups, newest first, up to the first that is sound."""
+    """Test the daily and manual backups, newest first, until one is undamaged."""
     with gate.maintenance():
         sound, damaged = backups.latest_sound()
         return {

@@ -31,13 +31,13 @@ class Ids(Zoned):
 
 
 class Known(Zoned):
-    known: WholeIds = Field([], description="Ids that it gave before, which stay if they hold")
+    known: WholeIds = Field([], description="Ids from earlier calls, which are listed first")
 
 
 class Sought(Zoned):
     question: str | None = Field(None, description="The id of an unanswered question")
     failure: str | None = Field(None, description="Or that of a command that keeps failing")
-    name: str = Field("", max_length=256, description="Or what has an error")
+    name: str = Field("", max_length=256, description="Or a failing unit or program")
     lines: list[str] = Field([], max_length=20, description="And what it logged")
 
 
@@ -45,7 +45,7 @@ class Sought(Zoned):
 def screen(
     call: Call, args: Screening, texts: TextScreen, tombstones: Tombstones, incognito: Incognito
 ) -> Screened:
-    """For another store: each text as it may be kept, with its class, or null if it may not."""
+    """For another service: each text redacted and with its class, or null if it may not be kept."""
     return {
         "mark": tombstones.latest,
         "incognito": incognito.on,
@@ -56,7 +56,7 @@ def screen(
 
 @action(Grade.SAFE, WATCH)
 def screen_backup(call: Call, args: Backup, texts: TextScreen) -> ScreenedBackup:
-    """For another store's backup: which of its texts have been forgotten."""
+    """For another service's backup: which of its texts have been forgotten."""
     return {"forgotten": texts.forgotten_since(args.texts, args.after)}
 
 
@@ -68,7 +68,7 @@ def concerns(call: Call, args: Known, watcher: Watcher) -> Concerns:
 
 @action(Grade.SAFE, WATCH)
 def quote(call: Call, args: Ids, watcher: Watcher) -> Quotes:
-    """The start of each memory, fix, question or failure that is still there, and its filing."""
+    """The start of each of these memories, fixes, questions or failures that still exists."""
     return watcher.quotes(call, args.ids)
 
 

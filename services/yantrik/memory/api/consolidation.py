@@ -72,9 +72,8 @@ def consolidate_pair(
     checker.await_recent()
     with gate.write(call) as writer:
         view = writer.view()
-        step = steps.take(
-            pipeline, view, steps.open_pair(view, args.a, args.b), args.verdict, args.text or None
-        )
+        pair = steps.open_pair(view, args.a, args.b)
+        step = steps.take(pipeline, view, pair, args.verdict, args.text or None)
     return {
         "id": step.id,
         "verdict": step.verdict,
@@ -97,7 +96,7 @@ def consolidations(call: Call, args: StepListing, gate: Gate) -> Steps:
 
 @action(Grade.SENSITIVE)
 def undo_consolidation(call: Call, args: ById, gate: Gate) -> Undone:
-    """Make a step's losers current again and drop what it wrote. The pair is not offered again."""
+    """Undo a step: restore what it superseded and delete its merge. The pair stays judged."""
     gate.refuse_in_incognito()
     with gate.write(call) as writer:
         taken = writer.view(WITH_REVISIONS).consolidations()

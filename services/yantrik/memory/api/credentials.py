@@ -34,13 +34,13 @@ def stored_credentials(
 
 @action(Grade.SENSITIVE)
 def credential_values(call: Call, args: Chosen, stored: StoredCredentials) -> Credential:
-    """One offer with its values, to put them in the vault."""
+    """One stored credential with its secret values, to put them in the vault."""
     return stored.find(args.id).shown(with_values=True)
 
 
 @action(Grade.DANGEROUS)
 def redact_credential(call: Call, args: Stored, stored: StoredCredentials) -> RedactedCredential:
-    """Redact an offer's records, and queue a purge of their bytes, backups included."""
+    """Redact a stored credential, and queue a purge of its bytes, backups included."""
     offer = stored.find(args.id)
     with on_disk("redact the credential"):
         return {"id": offer.id, "redacted": stored.redact(call, offer, args.values)}
@@ -48,6 +48,6 @@ def redact_credential(call: Call, args: Stored, stored: StoredCredentials) -> Re
 
 @action(Grade.STANDARD)
 def keep_credential(call: Call, args: Chosen, stored: StoredCredentials) -> KeptCredential:
-    """Leave an offer's texts as they are, and private. It is not offered again."""
+    """Leave a stored credential as it is, and private. It is not offered again."""
     stored.keep(call, offer := stored.find(args.id))
     return {"id": offer.id, "outcome": "declined"}

@@ -1,4 +1,4 @@
-"""Telling the caller of a fault of the disk."""
+"""Turning an OSError into an error that the caller can act on."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

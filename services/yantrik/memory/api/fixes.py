@@ -117,7 +117,7 @@ def mark_fix(call: Call, args: Marking, gate: Gate) -> MarkedFix:
 
 @action(Grade.SENSITIVE, FORGET)
 def forget_fix(call: Call, args: ById, gate: Gate, forgetter: Forgetter) -> ForgottenFix:
-    """Delete an attempt, which is then not learned again. An agent: only its own."""
+    """Delete an attempt, so that it is not learned again. An agent may delete only its own."""
     gate.refuse_in_incognito()
     with gate.write(call) as writer:
         fix = writer.view(TO_CHANGE).find_fix(args.id)

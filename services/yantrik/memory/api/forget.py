@@ -15,9 +15,9 @@ from yantrik.memory.access.call import Call
 from yantrik.memory.access.gate import Gate
 from yantrik.memory.access.tombstones import Tombstones
 from yantrik.memory.api.arguments import FORGET, ById
-from yantrik.memory.forget import noise as noises
 from yantrik.memory.forget import topics
 from yantrik.memory.forget.forgetter import Forgetter
+from yantrik.memory.forget.noise import find_noise, remove_noise
 from yantrik.memory.forget.selection import Choices, Selector, Target
 from yantrik.memory.model.records import MAX_TEXT_BYTES
 from yantrik.policy.rights import RECALL
@@ -43,7 +43,7 @@ class Topic(Choices, Zoned):
 
 class Sought(Zoned):
     text: str | None = Field(
-        None, max_length=MAX_TEXT_BYTES, description="Only those that stop this"
+        None, max_length=MAX_TEXT_BYTES, description="Only those that block this"
     )
 
 
@@ -77,7 +77,7 @@ def forget_topic(call: Call, args: Topic, gate: Gate, selector: Selector) -> For
 
 @action(Grade.SAFE)
 def list_forgotten(call: Call, args: Sought, tombstones: Tombstones) -> TombstoneList:
-    """The tombstones, newest first. They hold no text, so give one to see which stop it."""
+    """The tombstones, newest first. They hold no text: pass `text` to see which ones block it."""
     found = [t for t in tombstones.all() if t.wholes or t.topic or t.topic_set]
     if args.text is not None:
         stopping = {
@@ -118,7 +118,7 @@ def lift_tombstone(call: Call, args: ById, gate: Gate, tombstones: Tombstones) -
 def noise(call: Call, args: NoiseListing, gate: Gate) -> Noise:
     """Old captures of low importance that nobody has confirmed or recalled, oldest first."""
     with gate.read(call) as view:
-        rows = noises.find(view, args.days)
+        rows = find_noise(view, args.days)
         shown = [presentation.memory(view, memory) for memory in view.memories(rows[: args.limit])]
     return {"captures": shown, "total": len(rows)}
 
@@ -128,4 +128,4 @@ def drop_noise(call: Call, args: ChosenNoise, gate: Gate, forgetter: Forgetter) 
     """Delete those of these captures that are still noise. Their words may be remembered again."""
     gate.refuse_in_incognito()
     with gate.write(call) as writer:
-        return {"dropped": noises.remove(forgetter, writer, set(args.ids), args.days)}
+        return {"dropped": remove_noise(forgetter, writer, set(args.ids), args.days)}

@@ -17,8 +17,8 @@ from yantrik.memory.ingest.inputs import as_namespace
 from yantrik.memory.ingest.pipeline import Pipeline
 from yantrik.memory.ingest.requests import AnyCaseKind, FilePath
 from yantrik.memory.overview import demo, entities, lists
-from yantrik.memory.overview import timeline as timelines
 from yantrik.memory.overview.minds import Minds
+from yantrik.memory.overview.timeline import count_by_period
 from yantrik.memory.search.searcher import Searcher
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Label, MindName, Time, Zoned
@@ -80,15 +80,14 @@ def timeline(call: Call, args: Filter, gate: Gate, minds: Minds) -> Timeline:
     """How many memories were said in each day, week, month or year."""
     with gate.read(minds.as_seen_by(call, args.view_as), _scope(call, args)) as view:
         moments = view.values("at", view.rows())
-    return timelines.count(moments, call.zone)
+    return count_by_period(moments, call.zone)
 
 
 @action(Grade.SAFE)
 def entity_graph(call: Call, args: Neighbourhood, gate: Gate, minds: Minds) -> Graph:
     """Entities as `nodes`, and the triples between them as `edges`."""
-    with gate.read(
-        minds.as_seen_by(call, args.view_as), Scope(namespace=as_namespace(args.namespace))
-    ) as view:
+    scope = Scope(namespace=as_namespace(args.namespace))
+    with gate.read(minds.as_seen_by(call, args.view_as), scope) as view:
         triples = entities.nearby(view, args.focus)
     names, edges = entities.choose(triples, args.focus, args.limit)
     return {
@@ -122,7 +121,7 @@ def recent_reads(call: Call, args: Reader, gate: Gate, log: Reads) -> RecentRead
 def load_samples(
     call: Call, args: Zoned, gate: Gate, pipeline: Pipeline, checker: ConflictChecker
 ) -> LoadedSamples:
-    """Store made-up memories, triples and fixes in the namespace `yantrik-demo`, unless there."""
+    """Store made-up memories, triples and fixes in the namespace `yantrik-demo`, once."""
     gate.refuse_in_incognito()
     with gate.write(call) as writer:
         if not (already := bool(demo.marked(writer.view(demo.EVERY_SAMPLE)))):
@@ -136,7 +135,7 @@ def load_samples(
 
 @action(Grade.SENSITIVE)
 def remove_samples(call: Call, args: Zoned, gate: Gate, forgetter: Forgetter) -> RemovedSamples:
-    """Delete what is marked as a sample. It leaves no tombstone, and spares all else."""
+    """Delete the sample data and nothing else. This leaves no tombstone."""
     gate.refuse_in_incognito()
     with gate.write(call) as writer:
         removed = sum(memory.superseded_by is None for memory in demo.remove(forgetter, writer))

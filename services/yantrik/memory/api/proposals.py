@@ -76,10 +76,8 @@ def propose_forgetting(call: Call, args: Unwanted, gate: Gate, pipeline: Pipelin
     """Suggest that a memory or a topic be forgotten. Nothing changes until the person agrees."""
     gate.refuse_in_incognito()
     with pipeline.intake(call) as intake:
-        return {
-            "id": forget_proposals.admit(intake, proposals.blank(call), args).id,
-            "outcome": "proposed",
-        }
+        outcome = forget_proposals.admit(intake, proposals.blank(call), args)
+    return {"id": outcome.id, "outcome": "proposed"}
 
 
 @action(Grade.SAFE)
@@ -88,18 +86,13 @@ def forgetting_proposals(
 ) -> ForgetProposals:
     """What minds would like forgotten: a `topic`, or a `memory` and what `also` goes with it."""
     with gate.read(call, WITH_REVISIONS) as view:
-        return {
-            "proposals": [
-                forget_proposals.shown(view, forgetter, p) for p in forget_proposals.waiting(view)
-            ]
-        }
+        waiting = forget_proposals.waiting(view)
+        return {"proposals": [forget_proposals.shown(view, forgetter, p) for p in waiting]}
 
 
 @action(Grade.STANDARD)
 def close_proposal(call: Call, args: Decision, gate: Gate) -> Closed:
-    """Drop a proposal and log the verdict. Accepting one for MACHINE.md means writing the file."""
+    """Close a proposal and log the decision. For MACHINE.md, the caller writes the file itself."""
     with gate.write(call) as writer:
-        return {
-            "id": proposals.close(writer, args.id, accepted=args.accepted).id,
-            "accepted": args.accepted,
-        }
+        closed = proposals.close(writer, args.id, accepted=args.accepted)
+    return {"id": closed.id, "accepted": args.accepted}

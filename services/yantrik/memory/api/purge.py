@@ -49,7 +49,7 @@ def erase(call: Call, args: Erasing, purge: Purge) -> MemoryErased:
 
 @action(Grade.SAFE, ERASE)
 def still_held(call: Call, args: Texts, purge: Purge) -> StillHeld:
-    """Which of these texts may be in the files, because a record outside these jobs has them."""
+    """Which of these texts may stay in the files, because a record outside these jobs has them."""
     return {"held": sorted(purge.still_held(call, args.texts, args.jobs))}
 
 
@@ -61,7 +61,7 @@ def still_said(call: Call, args: Documents, purge: Purge) -> Repeats:
 
 @action(Grade.SENSITIVE, ERASE)
 def end_erasure(call: Call, args: Jobs, gate: Gate, jobs: JobQueue) -> EndedJobs:
-    """Destroy the keys of jobs that `erase` has done, and with them what they searched for."""
+    """End jobs that `erase` has done: destroy their keys, and so the texts that they sought."""
     with gate.maintenance(), on_disk("end the purge"):
         ended = jobs.end(args.jobs)
     gate.record(call, *((job_id, "purged") for job_id in ended))
@@ -85,7 +85,7 @@ def note_vault(
     classifier: Classifier,
     activity: ActivityLog,
 ) -> Released:
-    """Keep the vault's hints. After a search, release what was private only for matching them."""
+    """Save the vault's hints. With `searched`, release records that only they made private."""
     try:
         hints = Hints.model_validate_json(args.hints)
     except ValueError:

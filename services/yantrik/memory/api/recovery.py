@@ -1,4 +1,4 @@
-"""After damage to the store: what was lost, and the person's ways on."""
+"""After damage to the store: what was lost, and how the person can go on."""
 
 from yantrik.contracts.common import AcceptedLoss, ErasedFiles
 from yantrik.contracts.memory.upkeep import Loss, MemoryDamage

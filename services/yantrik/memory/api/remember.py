@@ -50,9 +50,8 @@ def correct(call: Call, args: Correction, gate: Gate, pipeline: Pipeline) -> Wri
 def end_session(call: Call, args: Summary, gate: Gate, pipeline: Pipeline) -> Summarised:
     """Split a session's summary into provisional facts, and keep those that are new."""
     gate.refuse_in_incognito()
-    return summary.keep(
-        pipeline, call, args.summary, args.model_dump(exclude={"summary", "zone"})
-    ).shown()
+    filing = args.model_dump(exclude={"summary", "zone"})
+    return summary.keep(pipeline, call, args.summary, filing).shown()
 
 
 @action(Grade.SENSITIVE)

@@ -72,9 +72,8 @@ def forget_triples(call: Call, args: Pattern, gate: Gate, forgetter: Forgetter) 
                 "an agent may forget only what it wrote. Ask the person to forget the rest."
             )
         if found:
-            forgetter.carry_out(
-                writer, "triples", forgetter.plan(view, dict.fromkeys(found, "chosen"))
-            )
+            plan = forgetter.plan(view, dict.fromkeys(found, "chosen"))
+            forgetter.carry_out(writer, "triples", plan)
     return {"forgotten": len(found)}
 
 

@@ -69,7 +69,7 @@ class Backups:
 
 
 def _is_sound(path: Path) -> bool:
-    """Reading every row makes DuckDB check each block against its checksum."""
+    """Return whether every row can be read. DuckDB checks each block against its checksum."""
     try:
         with closing(Store(path)) as store:
             store.hold_checkpoints()

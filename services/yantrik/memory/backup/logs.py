@@ -58,12 +58,12 @@ class Logs:
         )
 
     def merge(self, _: Writer, saved: SavedLogs) -> None:
-        """Each log gains what it lacks, and loses nothing."""
+        """Add to each log the saved entries that it lacks."""
         self.tombstones.adopt(saved.tombstones_key, saved.tombstones.encode())
         self.classes.adopt(saved.classes.encode())
         self.witness.adopt(saved.witness_key, saved.witness.encode())
 
     def check(self, _: Writer) -> None:
-        """Mend what has happened to the logs' files since the service started."""
+        """Repair any damage to the logs' files since the service started."""
         for log in (self.tombstones.log, self.witness.log, self.classes.log):
             log.check()

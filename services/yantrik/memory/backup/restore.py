@@ -99,11 +99,8 @@ class Restorer:
         try:
             return self.gate.open_backup(path)
         except StoreError as error:
-            cause = (
-                "comes from a newer Yantrik"
-                if isinstance(error, NewerFormat)
-                else "is no whole backup"
-            )
+            is_newer = isinstance(error, NewerFormat)
+            cause = "comes from a newer Yantrik" if is_newer else "is no whole backup"
             raise Refusal(
                 f"That file {cause}. Nothing was changed. For others: yantrik backup --list"
             ) from error
@@ -120,7 +117,7 @@ class Restorer:
         return len(found.plan.memories)
 
     def _forget_traces(self, call: Call) -> None:
-        """Activity and working memory may repeat what the backup's machine has forgotten."""
+        """Remove the activity and working memory that the backup's tombstones cover."""
         matcher, activity = self.logs.tombstones.matcher, self.forgetter.activity
         found = [event.id for event in activity.stored() if matcher.covering_record(event)]
         with self.gate.write(call) as writer:

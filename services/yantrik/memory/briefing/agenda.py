@@ -28,12 +28,12 @@ class Agenda:
         ]
 
     def _within(self, view: View) -> list[Json]:
-        """The brain has applied the grants. One that quotes a memory must also be in scope."""
+        """Return the urges whose memories are in scope. The brain has applied the grants."""
         return [u for u in self.urges if view.is_open and all(map(view.get, u["memories"]))]
 
 
 def fetch(paths: Paths, call: Call) -> Agenda:
-    """Hold no lock while calling this: the brain asks the memory in turn."""
+    """Ask the brain for the agenda. Hold no lock meanwhile: the brain calls the memory in turn."""
     caller = call.caller
     if not paths.has_run("brain"):
         return Agenda()

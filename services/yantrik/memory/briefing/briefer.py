@@ -84,5 +84,5 @@ class Briefer:
 
 
 def _unasked(scope: Scope) -> Scope:
-    """Made-up preferences must not steer anyone, so the samples come only by their namespace."""
+    """Leave out the made-up samples, unless the scope names a namespace."""
     return replace(scope, samples=scope.namespace is not None)

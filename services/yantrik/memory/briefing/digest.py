@@ -27,7 +27,7 @@ def decisions(view: View, count: int) -> list[Memory]:
 
 
 def stale(view: View, count: int) -> list[Memory]:
-    """Return the weightiest of the memories that are shown with the flag `stale`."""
+    """Return the most important of the memories that are shown with the flag `stale`."""
     old = np.zeros_like(view.mask)
     for kind, rules in KINDS.items():
         rows = view.rows(view.having("kind", kind))

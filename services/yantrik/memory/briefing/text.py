@@ -19,7 +19,7 @@ _MAX_ITEM_CHARACTERS = 240
 
 
 def compose(view: View, gaps: list[str], agenda: Agenda) -> str:
-    """Empty when there is nothing to tell."""
+    """Return the briefing, or "" if there is nothing to tell."""
     sections = {
         "Notices for the person:": list(map(_notice, agenda.notices(view))),
         "Reminders for the person:": list(map(_reminder, agenda.reminders(view))),
@@ -64,7 +64,7 @@ def _reminder(urge: Json) -> str:
 
 
 def _notice(urge: Json) -> str:
-    flags = ["critical"] * urge["critical"]
+    flags = ["critical"] if urge["critical"] else []
     return _marked(f"{urge['text']} {urge['why']}", urge["at"], urge["source"], *flags)
 
 
@@ -73,7 +73,7 @@ def _marked(text: str, at: str, writer: str, *flags: str) -> str:
 
 
 def origin(at: str, writer: str, *flags: str) -> str:
-    """Ends a line, and is how the line is known if it comes back."""
+    """Return the suffix of a line. It also identifies the line if an agent tries to store it."""
     return f"({BRIEFING_LINE_MARK} {', '.join([at[:10], _quote(writer, 40), *flags])})"
 
 

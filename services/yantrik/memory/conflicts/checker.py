@@ -54,7 +54,7 @@ class ConflictChecker:
         self._wait(_AWAITED_BY_A_READ, give_up=lambda: self._gate.is_busy)
 
     def await_batch(self) -> None:
-        """Wait for a caller that asks for the conflicts themselves, but not for a whole import."""
+        """Wait for the pending checks, unless there is more than a batch, as during an import."""
         self._wait(BATCH, give_up=lambda: False)
 
     def _wait(self, most: int, give_up: Callable[[], bool]) -> None:
@@ -84,9 +84,8 @@ class ConflictChecker:
         if memory is None:  # forgotten or superseded meanwhile
             return []
         found = []
-        for other in sorted(
-            self._neighbours(writer, memory), key=lambda m: m.last_said, reverse=True
-        ):
+        neighbours = self._neighbours(writer, memory)
+        for other in sorted(neighbours, key=lambda m: m.last_said, reverse=True):
             a, b = sorted((memory, other), key=lambda m: m.last_said)
             if why := origins.contradiction(a, b, claims):
                 pair = Conflict.id_of(a.id, b.id)
@@ -102,9 +101,8 @@ class ConflictChecker:
         passages = None if row is None else view.passages(row)
         vector = (self._embedder.passages(memory.text) if passages is None else passages)[0]
         nearest = view.nearest(vector, _NEIGHBOURS + 1)
-        close = nearest[
-            self._embedder.similarity(view.cosines(vector, nearest)) >= _LEAST_SIMILARITY
-        ]
+        similarity = self._embedder.similarity(view.cosines(vector, nearest))
+        close = nearest[similarity >= _LEAST_SIMILARITY]
         if (waiting := view.awaiting_vectors()).any():  # those can be found only by their words
             said = dict(terms(memory.text[:_SEARCHED_CHARACTERS]))
             close = union([close, view.search_words(said, waiting).best(_NEIGHBOURS)])

@@ -43,24 +43,23 @@ class _Place(NamedTuple):
 def contradiction(
     older: Memory, newer: Memory, claims: Callable[[str], Claims]
 ) -> Contradiction | None:
-    """How two memories clash, if they do. `claims` is read_claims, or a cached version of it."""
-    if belong_together(older, newer) or older.text.startswith(SAMPLE_MARK) != newer.text.startswith(
-        SAMPLE_MARK
-    ):
+    """Return how two memories conflict, or None. `claims` is read_claims, or a cache of it."""
+    one_is_a_sample = older.text.startswith(SAMPLE_MARK) != newer.text.startswith(SAMPLE_MARK)
+    if one_is_a_sample or belong_together(older, newer):
         return None
     if _are_notes(older, newer) and not _conflict_under_one_heading(older, newer, claims):
         return None
     found = compare(claims(older.text), claims(newer.text))
     if found or bool(_place(older)) == bool(_place(newer)):
         return found
-    # A note against a statement, which does not repeat the note's headings.
+    # Only one is an imported note. The other lacks its headings, so try the note without them.
     pairs = product(map(claims, _readings(older)), map(claims, _readings(newer)))
     conflicts = (compare(old, new) for old, new in pairs if _subjects(old) & _subjects(new))
     return next(filter(None, conflicts), None)
 
 
 def belong_together(one: Memory, other: Memory) -> bool:
-    """Whether both are parts of one document, list or summary, or of two projects' documents."""
+    """Return whether both are of one document, list or summary, or of two projects' documents."""
     if IMPORTED in (one.writer, other.writer):
         here, there = _place(one), _place(other)
         if here and there:
@@ -78,7 +77,7 @@ def belong_together(one: Memory, other: Memory) -> bool:
 
 
 def is_false(conflict: Conflict, a: Memory, b: Memory) -> bool:
-    """Whether an open conflict, stored by an earlier release, could not arise between these two."""
+    """Return whether the current rules reject an open conflict that an earlier release stored."""
     if conflict.resolution:
         return False
     if belong_together(a, b):
@@ -98,7 +97,7 @@ def clear_false_conflicts(view: UnfilteredView) -> Change:
 
 
 def _place(memory: Memory) -> _Place | None:
-    """Read from what the importers leave in a note, and a correction of it inherits."""
+    """Return the document and line that an imported note came from, or None for other memories."""
     if (memory.ref or "").startswith("mem0:"):
         return _Place("mem0")
     if found := _FILE_AND_LINE.fullmatch(memory.ref or ""):
@@ -113,16 +112,17 @@ def _are_notes(one: Memory, other: Memory) -> bool:
 
 
 def _are_of_two_files(one: Memory, other: Memory) -> bool:
-    """A note's source is a hash of its file's path. An earlier release left none."""
+    """Compare the notes' sources, which are hashes of their files' paths. Old notes have none."""
     return bool(one.source and other.source and one.source != other.source)
 
 
 def _conflict_under_one_heading(
     older: Memory, newer: Memory, claims: Callable[[str], Claims]
 ) -> bool:
-    """Two documents' notes have one subject only if their headings are the same.
+    """Return whether two imported notes have the same headings, and conflict below them.
 
-    They must also clash without those, or "Ingredients: flour" would dispute "Ingredients: salt".
+    The headings are left out of the comparison, or "Ingredients: flour" would conflict with
+    "Ingredients: salt".
     """
     (old_headings, old), (new_headings, new) = _split(older.text), _split(newer.text)
     if old_headings.casefold() != new_headings.casefold() or _are_two_steps(old, new):
@@ -137,16 +137,17 @@ def _conflict_under_one_heading(
 
 
 def _is_about_its_file(headings: str, own: str, said: Claims) -> bool:
-    """A step, or a line with no subject: "Bake for 12 minutes" holds for one recipe only.
+    """Return whether a note holds only within its file: a step, or a line with no subject.
 
-    "Lives in Leeds" is about whoever its heading names.
+    "Bake for 12 minutes" holds for one recipe only. But "Lives in Leeds" is about whoever its
+    heading names.
     """
     about_a_person = headings and any(claim.verb in PERSONAL for claim in said.claims)
     return bool(_STEP.match(own)) or not (_subjects(said) or about_a_person)
 
 
 def _readings(memory: Memory) -> list[str]:
-    """A note as someone might say it: "Ada (person): Works at Acme" as "Ada Works at Acme"."""
+    """Return ways to say a note: "Ada Works at Acme" for "Ada (person): Works at Acme"."""
     if not _place(memory):
         return [memory.text]
     headings, own = _split(memory.text)
@@ -161,7 +162,7 @@ def _subjects(text: Claims) -> set[frozenset[str]]:
 
 
 def _split(note: str) -> tuple[str, str]:
-    """A note's headings, and its own text."""
+    """Split a note into its headings and its own text."""
     found = _HEADINGS.match(note)
     return (found[0], note[found.end() :]) if found else ("", note)
 
@@ -181,7 +182,7 @@ def _are_two_steps(one: str, other: str) -> bool:
 
 
 def _are_two_items(one: Memory, other: Memory) -> bool:
-    """Of a list that was given item by item: under its name, or as bullets at one sitting."""
+    """Return whether both are items of one list: with the same label, or bullets given together."""
     first, second = _LIST_LABEL.match(one.text), _LIST_LABEL.match(other.text)
     if first and second:
         return first[0].casefold() == second[0].casefold()

@@ -22,8 +22,8 @@ _NEIGHBOURS = 4
 _MEMORIES_A_TURN = 8
 _READ_CHARACTERS = 1000
 # Short facts in the first person are all somewhat alike: "I work at Brightmoor" has 0.42 with
-# "I live in Leeds", and 0.50 with "I now work at Calloway". So below _ALIKE it takes a second sign:
-# a shared word, or a word of change in the newer one.
+# "I live in Leeds", and 0.50 with "I now work at Calloway". So below _SIMILAR a second sign is
+# needed: a shared word, or a word of change in the newer one.
 _SIMILAR, _SIMILAR_WITH_A_SIGN = 0.62, 0.38
 _SIMILAR_BY_WORDS = 0.4  # in a language that the embedder cannot read
 _OF_ANYONE = {term for term, _ in terms("user person")}
@@ -48,7 +48,7 @@ class Pair(NamedTuple):
 
 
 def obstacle(pair: Pair) -> str | None:
-    """Why one of these may never replace the other."""
+    """Return why neither of the pair may replace the other, or None if one may."""
     if pair.a.id == pair.b.id:
         return "they are one memory"
     if _OWN_NOTES in (pair.a.domain, pair.b.domain):

@@ -80,7 +80,7 @@ def proposed(view: View, conflict: Conflict) -> list[Proposal]:
 
 
 def _needs_the_person(view: View, pair: Pair, winner: Memory | Draft) -> bool:
-    """A confirmed memory would lose; or the person's words would, to what an agent wrote."""
+    """Return whether a confirmed memory would lose, or the person's words lose to an agent's."""
     losers = [side for side in pair if side != winner]
     if any(loser.confirmed_at for loser in losers):
         return True
@@ -89,7 +89,7 @@ def _needs_the_person(view: View, pair: Pair, winner: Memory | Draft) -> bool:
 
 
 def _is_the_persons(view: View, memory: Memory) -> bool:
-    """A merge is the person's if one of its sides was."""
+    """Return whether the memory is the person's, or is a merge with a side that was."""
     pending = [memory]
     while pending:
         one = pending.pop()
@@ -109,7 +109,7 @@ def _winner(pair: Pair, verdict: Verdict, text: str | None) -> Memory | None:
 
 
 def _merged(call: Call, pair: Pair, text: str) -> Draft:
-    """The merge is filed as the more important side, and is true from when the later was said."""
+    """Draft the merge, filed like the more important side and dated like the later one."""
     model = max(reversed(pair), key=lambda side: side.importance)
     draft = drafts.revision_of(call, model, text, call.iso(max(side.at for side in pair)))
     if (worth := judge(draft.memory.text)).outcome != "stored":

@@ -14,10 +14,8 @@ def undo(writer: Writer, step: Consolidation) -> None:
     """Make the step's losers current again, and remove what the step wrote."""
     if step.undone_at:
         raise Refusal("That step is undone already. See: yantrik consolidate --log")
-    view, change = (
-        writer.unfiltered(),
-        Change(saved=[replace(step, successor=None, undone_at=now())]),
-    )
+    view = writer.unfiltered()
+    change = Change(saved=[replace(step, successor=None, undone_at=now())])
     for loser in map(view.find, step.losers):
         if loser.superseded_by != step.successor:
             raise Refusal(f"Its memories have changed since. See: yantrik history {step.a[:8]}")

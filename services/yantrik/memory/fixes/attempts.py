@@ -17,12 +17,12 @@ from yantrik.surface.callers import PERSON
 MAX_FIXES = 10_000
 MAX_FOR_AN_ERROR = 30
 
-# Tools count an edit's lines in different ways, and its hash says all.
+# Tools count an edit's lines in different ways, so only its hash is compared.
 _EDIT_SIZE = re.compile(r"\(\+\d+ -\d+(?=, to sha256 )")
 
 
 def draft(call: Call, error: str, attempt: str, namespace: str, project: str | None) -> Fix:
-    """From texts that are already clean. It has not been tried yet."""
+    """Return a fix with no tries yet. The texts must already be redacted."""
     return Fix(
         id=new_id(),
         error=error,
@@ -36,7 +36,7 @@ def draft(call: Call, error: str, attempt: str, namespace: str, project: str | N
 
 
 def tried(fix: Fix, outcome: FixOutcome, at: float) -> Fix:
-    """The last known outcome is where it stands."""
+    """Return the fix with one more try counted. An unverified try keeps the earlier outcome."""
     return replace(
         fix,
         outcome=fix.outcome if outcome == "unverified" else outcome,
@@ -72,13 +72,13 @@ def admit(intake: Intake, fix: Fix, outcome: FixOutcome | None) -> Outcome:
 
 
 def _for_the_same_error(writer: Writer, fix: Fix) -> list[Fix]:
-    """Look only among what the caller may see, so that a hidden fix is not betrayed."""
+    """Return the error's fixes, but only visible ones, so that no hidden fix is revealed."""
     view = writer.view(Scope(namespace=fix.namespace, project=fix.project, own=True))
     return [f for f in view.fixes_for(fingerprint(fix.error)) if f.project in (None, fix.project)]
 
 
 def _failed(other: Fix, attempt: Fix) -> bool:
-    """A fix has also failed if it was tried together with something else."""
+    """Return whether `other` had worked, and all its steps are part of this failed attempt."""
     return other.outcome == "worked" and {*_steps(other)} < {*_steps(attempt)}
 
 
@@ -87,7 +87,7 @@ def _steps(fix: Fix) -> list[str]:
 
 
 def _to_evict(writer: Writer, same_error: list[Fix]) -> list[Fix]:
-    """The least useful one, if there is no room. A writer's own go before those of others."""
+    """Return the least useful fix if there is no room. A writer's own go before others'."""
 
     def worth(fix: Fix) -> tuple[bool, bool, bool, float]:
         others = fix.writer != writer.call.caller.name

@@ -32,7 +32,7 @@ class Found(NamedTuple):
 
 
 def find(view: View, error: str, *, search: bool = True) -> list[Found]:
-    """`error` is a gist. The closest come first, and then the most often confirmed."""
+    """Return the fixes for an error's key lines: the closest first, then the most successful."""
     wanted = fingerprint(error)
     alike = view.fixes_for(wanted)
     same = [
@@ -52,7 +52,7 @@ def find(view: View, error: str, *, search: bool = True) -> list[Found]:
 
 
 def is_another_bug(error: str, command: str, fix: Fix) -> bool:
-    """An error that names nothing is told apart by its file, or else by the failing command."""
+    """Return whether a generic error came from another file or command than the fix's did."""
     if not names_nothing(error):
         return False
     if (here := place_in(error)) and (there := place_in(fix.error)):
@@ -101,7 +101,7 @@ def _resembles(wanted: str, fix: Fix) -> bool:
 
 
 def _is_another_case(one: str, other: str) -> bool:
-    """The same message about something else, as when another module is missing."""
+    """Return whether two errors are one message about different things, such as two modules."""
     messages = (_EXCEPTION.sub("", line).replace("'", "").split() for line in (one, other))
     matcher = SequenceMatcher(None, next(messages), next(messages), autojunk=False)
     differences = [change for change in matcher.get_opcodes() if change[0] != "equal"]

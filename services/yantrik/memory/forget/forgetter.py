@@ -14,9 +14,8 @@ from yantrik.memory.access.tombstones import Tombstones
 from yantrik.memory.access.view import UnfilteredView, View
 from yantrik.memory.access.visibility import TO_CHANGE, may_change
 from yantrik.memory.forget import job_notes
-from yantrik.memory.forget import plan as plans
 from yantrik.memory.forget.matcher import TextRecord
-from yantrik.memory.forget.plan import Plan, Records, Request
+from yantrik.memory.forget.plan import Plan, Records, Request, Trace, make_plan
 from yantrik.memory.forget.suspects import suspects
 from yantrik.memory.model.lineage import Lineage
 from yantrik.memory.model.records import (
@@ -28,7 +27,6 @@ from yantrik.memory.model.records import (
     Record,
     Triple,
 )
-from yantrik.memory.storage import working_memory
 from yantrik.memory.storage.activity_log import ActivityLog
 from yantrik.memory.storage.store.errors import StoreError
 from yantrik.memory.storage.working_memory import Gaps, WorkingMemory
@@ -67,12 +65,12 @@ class Forgetter:
             is_new=True,
         )
         with self.gate.read_unfiltered() as everything:
-            return plans.make(self._records(everything, [item.id for item in chosen]), request)
+            return make_plan(self._records(everything, [item.id for item in chosen]), request)
 
     def plan_removal(self, writer: Writer, items: Iterable[Record]) -> Plan:
         """Plan to remove just these records, with the links that rest on them."""
         request = Request(chosen=dict.fromkeys(items, "chosen"), keeps=lambda _: True)
-        return plans.make(self._records(writer.unfiltered()), request)
+        return make_plan(self._records(writer.unfiltered()), request)
 
     def carry_out(
         self,
@@ -94,26 +92,22 @@ class Forgetter:
             *(self.tombstones.hasher.whole(merge.text) for merge in plan.partial_merges),
         }
         staying = (*plan.holders, *plan.kept_merges)
-        spared = plan.neighbours | {
-            i.id for i in staying if not isinstance(i, Activity | working_memory.Item)
-        }
+        spared = plan.neighbours | {item.id for item in staying if not isinstance(item, Trace)}
         note = Note(said=[memory.text for memory in plan.forgotten], in_notes=in_notes)
         note.topics = {made.id: topic} if topic else {}
-        self._remove(
-            writer, plan, replace(made, wholes=sorted(wholes), spared=sorted(spared)), note
-        )
+        tombstone = replace(made, wholes=sorted(wholes), spared=sorted(spared))
+        self._remove(writer, plan, tombstone, note)
 
     def forget_fix(self, writer: Writer, fix: Fix) -> None:
-        """The tombstone keeps out this attempt against this error, but neither of them alone."""
+        """Remove a fix. Its tombstone blocks this attempt with this error, but neither alone."""
         made = self.tombstones.make(writer.call.caller.name, "fix", [])
         wholes = [self.tombstones.hasher.whole(fix.text)]
         self._remove(writer, Plan(links=[fix]), replace(made, wholes=wholes), Note())
 
     def discard(self, writer: Writer, plan: Plan) -> None:
-        """Remove with a tombstone that holds only ids: it stops a restore, and no writer."""
-        self._remove(
-            writer, plan, self.tombstones.make(writer.call.caller.name, "memory", []), Note()
-        )
+        """Remove the plan's records so that no restore returns them, but block no text."""
+        tombstone = self.tombstones.make(writer.call.caller.name, "memory", [])
+        self._remove(writer, plan, tombstone, Note())
 
     def forget_activity(self, writer: Writer, events: Sequence[Activity]) -> None:
         if events:
@@ -122,7 +116,7 @@ class Forgetter:
             writer.record((None, f"{len(events)} of the activity forgotten"))
 
     def finish_interrupted(self, call: Call) -> None:
-        """Remove what has a tombstone and is still there: a kill or damage undid its removal."""
+        """Remove any record that a tombstone names but that a crash or damage left in place."""
         with self.gate.write(call) as writer:
             ids = self.tombstones.matcher.ids
             self.forget_activity(writer, [e for e in self.activity.stored() if e.id in ids])
@@ -133,7 +127,7 @@ class Forgetter:
                 writer.record(*events_of(change))
 
     def _records(self, view: UnfilteredView, going: Sequence[str] = ()) -> Records:
-        """`going` names memories that need no search, since they go anyway."""
+        """Return the store as a plan reads it. The memories in `going` are not searched."""
         others = view.mask.copy()
         others[list(view.rows_of(going).values())] = False
         return Records(
@@ -146,7 +140,8 @@ class Forgetter:
     def _remove(self, writer: Writer, plan: Plan, tombstone: Tombstone, sought: Note) -> None:
         """Write the purge job, the tombstone and the change, in that order.
 
-        On a full disk it raises with nothing changed. After a kill, the tombstone finishes it.
+        On a full disk this raises with nothing changed. After a crash, `finish_interrupted`
+        completes the removal from the tombstone.
         """
         change, events = plan.change(), [t for t in plan.traces if isinstance(t, Activity)]
         ids = [item.id for item in (*change.removed, *events) if _needs_tombstone(item)]
@@ -173,7 +168,7 @@ class Forgetter:
             audited.append((tombstone.id, "topic forgotten"))
         if events:
             audited.append((None, f"{len(events)} of the activity forgotten"))
-        with suppress(YantrikError):  # it is done, and the service's health tells of the audit log
+        with suppress(YantrikError):  # the removal is done; health reports a failing audit log
             writer.record(*audited)
 
     def _remove_traces(self, plan: Plan, events: list[Activity]) -> None:
@@ -192,5 +187,5 @@ def _may_forget(view: View, item: TextRecord) -> bool:
 
 
 def _needs_tombstone(item: object) -> bool:
-    """The other links go with what they rest on, and a conflict's id may be used again."""
+    """Conflicts, steps and proposals need none: they go with their memories, and ids may recur."""
     return not isinstance(item, Conflict | Consolidation | Proposal)

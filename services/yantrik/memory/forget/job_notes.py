@@ -1,4 +1,4 @@
-"""Notes for the purge: what was taken out of the store, and so must be sought in its bytes."""
+"""Building a purge job's note, which lists the removed texts to look for in the files' bytes."""
 
 import json
 from collections import Counter
@@ -29,7 +29,7 @@ def of_removal(items: Iterable[Record]) -> Note:
 
 
 def of_redaction(pairs: Iterable[tuple[Record, Record]]) -> Note:
-    """Each pair is a record before and after. Only the texts that changed are sought."""
+    """Return a note of the texts that changed. Each pair is a record before and after redaction."""
     note = Note()
     for old, new in pairs:
         note.absorb(Note({"redacted": 1}, texts=sorted({*texts_of(old)} - {*texts_of(new)})))
@@ -42,6 +42,6 @@ def of_activity(events: Sequence[Activity]) -> Note:
 
 
 def json_spellings(texts: Iterable[str]) -> list[str]:
-    """Return each text as it is, and as the activity's file and a spool hold it."""
+    """Return each text plain and JSON-escaped, as the activity log and the spools store it."""
     escaped = ((t, json.dumps(t)[1:-1], json.dumps(t, ensure_ascii=False)[1:-1]) for t in texts)
     return sorted({spelling for spellings in escaped for spelling in spellings})

@@ -1,9 +1,10 @@
-"""Telling which texts repeat some forgotten ones, while those are still at hand."""
+"""Finding repeats of texts that are being forgotten, while the texts themselves are still known."""
 
 import os
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
+from typing import Any
 
 from yantrik.memory.access.hashes import Hasher, MatchKind, Tombstone, TombstoneMatcher
 from yantrik.memory.model.records import Activity, Fix, Memory, Proposal, Triple
@@ -15,7 +16,7 @@ from yantrik.purge.needles import Needles
 
 TextRecord = Memory | Triple | Proposal | Fix | Activity | working_memory.Item
 
-_KEY = os.urandom(32)  # these marks are never stored
+_KEY = os.urandom(32)  # these hashes are never stored
 _CUT = "…"  # ends a long command where capture cut it
 _LEAST_OPENING = 12  # characters
 _GROUPS = re.compile(r"[A-Za-z0-9]+(?:-[A-Za-z0-9]+)*")
@@ -24,7 +25,7 @@ _LEAST_CODE_DIGITS = 4
 
 
 class RepeatFinder:
-    """It matches as a tombstone would, and also finds a cut-off text, or its code by itself."""
+    """Matches as a tombstone would, and also finds a truncated copy, or a code from the text."""
 
     def __init__(
         self, texts: Collection[str], topics: Collection[str] = (), *, rewordings: bool = True
@@ -51,33 +52,32 @@ class RepeatFinder:
             self._openings.setdefault(said[:_LEAST_OPENING], []).append(said)
 
     def may_repeat(self, text: str) -> bool:
-        """A quick test that spares most texts the slow comparison."""
+        """Return False for most unrelated texts, far more quickly than `in_text` would."""
         plain = fold(unicodedata.normalize("NFKC", text))
         if _CUT in text or self._has_code(plain):
             return True
         return len(self._stem_prefixes.in_text(plain)) >= self._least_prefixes
 
     def in_text(self, text: str) -> set[MatchKind]:
+        """Return the ways in which the text repeats a forgotten text or topic."""
         if not self.may_repeat(text):
             return set()
         found = {kind for _, kind in self._matcher.matches(text)}
         if self._has_code(text):
             found.add(MatchKind.CODE)
-        return (
-            found | {MatchKind.PHRASE} if any(map(self._is_cut_short, text.split("\n"))) else found
-        )
+        if any(map(self._is_cut_short, text.split("\n"))):
+            found.add(MatchKind.PHRASE)
+        return found
 
     def in_document(self, text: str) -> set[MatchKind]:
-        """By paragraphs, since a sentence may be wrapped, and by lines, which may be a list."""
+        """Match each paragraph (a sentence may be wrapped) and each line (for lists)."""
         parts = {part for block in text.split("\n\n") for part in (block, *block.splitlines())}
         return {kind for part in parts for kind in self.in_text(part)}
 
     def in_record(self, item: TextRecord) -> set[MatchKind]:
-        texts = (
-            [item.text or ""]
-            if isinstance(item, Proposal | working_memory.Item)
-            else matchable_texts(item)
-        )
+        if isinstance(item, Proposal | working_memory.Item):
+            return self.in_text(item.text or "")
+        texts = matchable_texts(item)
         return {kind for text in texts for kind in self.in_text(text)}
 
     def _has_code(self, text: str) -> bool:
@@ -85,7 +85,7 @@ class RepeatFinder:
         return bool(self._codes.in_text(text) and self.codes.intersection(_GROUPS.findall(text)))
 
     def _is_cut_short(self, line: str) -> bool:
-        """Whether it ends with the opening of a forgotten text, and then the sign of a cut."""
+        """Return whether the line ends with the start of a forgotten text and then "…"."""
         said = _spaced(line) if line.endswith(_CUT) else ""
         starts = (place for place in range(len(said)) if not place or said[place - 1] == " ")
         return any(
@@ -95,34 +95,21 @@ class RepeatFinder:
         )
 
 
-def _tombstone(
-    wholes: Iterable[str] = (),
-    phrases: Iterable[str] = (),
-    gists: Iterable[str] = (),
-    topic: Iterable[str] = (),
-) -> Tombstone:
-    return Tombstone(
-        id="",
-        at=0,
-        who="",
-        subject="topic",
-        ids=[],
-        wholes=list(wholes),
-        phrases=list(phrases),
-        gists=list(gists),
-        topic=list(topic),
-        scheme=wording.SCHEME,
-    )
+def _tombstone(**hashes: Iterable[str]) -> Tombstone:
+    """Return a tombstone that has only these lists of hashes."""
+    fields: dict[str, Any] = {"ids": [], "wholes": [], "phrases": []}
+    fields |= {name: list(values) for name, values in hashes.items()}
+    return Tombstone(id="", at=0, who="", subject="topic", scheme=wording.SCHEME, **fields)
 
 
 def _stem_prefixes(text: str) -> set[str]:
-    """The starts of its stems, since a stem may end otherwise than its word."""
+    """Return the start of each stem. A whole stem may not occur in its word: happi, happy."""
     stems = {fold(term) for term, _ in terms(text) if term.isalnum()} or set(wording.words(text))
     return {stem[: max(len(stem) - 2, 3)] if stem.isalpha() else stem for stem in stems}
 
 
 def _codes(sentence: str) -> set[str]:
-    """Its long numbers, if it speaks of a code: "The safe's code is 90-41-77" gives 90-41-77."""
+    """Return the long numbers of a sentence about a code, as in "The safe's code is 90-41-77"."""
     groups = set(_GROUPS.findall(sentence.lower()))
     if groups.isdisjoint(grammar_words.CODES):
         return set()

@@ -16,7 +16,7 @@ from yantrik.memory.model.records import (
 )
 
 
-def find(view: View, days: int) -> Rows:
+def find_noise(view: View, days: int) -> Rows:
     """Return the rows of the noise, oldest first."""
     cutoff = now() - days * DAY
     mask = _captured(view) & view.where("confirmed_at", np.isnan)
@@ -30,10 +30,12 @@ def find(view: View, days: int) -> Rows:
     return rows[np.argsort(view.values("at", rows), kind="stable")]
 
 
-def remove(forgetter: Forgetter, writer: Writer, ids: set[str], days: int) -> int:
+def remove_noise(forgetter: Forgetter, writer: Writer, ids: set[str], days: int) -> int:
     """Remove those of these memories that are still noise. Their words may be remembered again."""
     view = writer.view()
-    captures = [view.memory(row) for row in find(view, days).tolist() if view.id_at(row) in ids]
+    captures = [
+        view.memory(row) for row in find_noise(view, days).tolist() if view.id_at(row) in ids
+    ]
     if captures:
         plan = forgetter.plan_removal(writer, captures)
         said = {(memory.writer, memory.text) for memory in captures}
@@ -44,7 +46,7 @@ def remove(forgetter: Forgetter, writer: Writer, ids: set[str], days: int) -> in
 
 
 def _captured(view: View) -> Mask:
-    """A capture that was said again on purpose, or made more important, no longer counts."""
+    """Return the automatic captures, less those since said on purpose or made more important."""
 
     def unraised(column: str, label: str, usual: float) -> Mask:
         return view.having(column, label) & view.where("importance", lambda value: value <= usual)

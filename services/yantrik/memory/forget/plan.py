@@ -1,6 +1,17 @@
-"""What goes when something is forgotten.
+"""Working out what is removed when something is forgotten.
 
-`make` changes nothing and reads only its arguments. The preview, the live store, backups and
+Say the person forgets "I work at Calloway". The plan goes through these steps:
+
+1. Revisions: "I work at Caloway", which that memory corrected, goes too.
+2. Copies: so does "i work at calloway." in another namespace.
+3. Merges: so does "I work at Calloway as a nurse", if it was merged from that copy and
+   "I am a nurse". Only its exact text is blocked, so that "I am a nurse" is not.
+4. Chains: "I am a nurse" is current again. So is "I work at Brightmoor", which had lost a conflict.
+5. Links: the triples, conflicts and proposals on the removed memories go.
+6. Sweep: a captured prompt that repeats the text goes. The person's longer memory "I work at
+   Calloway, and cycle there" stays, and is listed in `holders` so that the person is told.
+
+`make_plan` changes nothing and reads only its arguments. The preview, the live store, backups and
 recovery all use it, and differ only in the records and the request that they give it.
 """
 
@@ -21,9 +32,7 @@ from yantrik.memory.text.terms import normalise
 Trace = Activity | working_memory.Item
 
 _STRONGEST_FIRST: tuple[Why, ...] = ("conflict", "consolidation", "merge", "correction")
-_VERBATIM = SWEEPING - {
-    MatchKind.REWORDED
-}  # a fix or a confirmed merge goes only for the very words
+_VERBATIM = SWEEPING - {MatchKind.REWORDED}  # a rewording removes no fix or confirmed merge
 
 
 @dataclass(frozen=True)
@@ -32,44 +41,46 @@ class Records:
 
     lineage: Lineage
     links: Links
-    suspects: Callable[[RepeatFinder], Iterable[Memory]] = (
-        lambda _: ()
-    )  # those that may repeat a text
+    # Returns the memories that may repeat one of the finder's texts.
+    suspects: Callable[[RepeatFinder], Iterable[Memory]] = lambda _: ()
     traces: Sequence[Trace] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
+    """What to forget, and the limits on what may go with it."""
+
     chosen: Mapping[Record, str]  # each with the reason
-    whole: Collection[str] = ()  # the ids of those that also take their later corrections
-    keeps: Callable[[str], bool] = lambda _: False  # by id; it does not overrule `chosen`
+    whole: Collection[str] = ()  # ids of chosen memories whose later corrections go too
+    keeps: Callable[[str], bool] = lambda _: False  # whether to spare an id that is not chosen
     may_forget: Callable[[TextRecord], bool] = lambda _: True
     topic: str = ""
-    # A new forgetting also takes earlier revisions and copies. A replay finds them in `chosen`.
+    # True to look for earlier revisions and copies. False when replaying a tombstone, which lists
+    # them already.
     is_new: bool = False
 
 
 @dataclass
 class Plan:
-    memories: dict[Memory, str] = field(default_factory=dict)  # each with the reason
+    # What is removed. Each memory comes with the reason.
+    memories: dict[Memory, str] = field(default_factory=dict)
     links: list[Link] = field(default_factory=list)
     traces: list[Trace] = field(default_factory=list)
-    returns: list[Memory] = field(default_factory=list)  # current again, as their successor goes
-    rewired: list[tuple[Memory, str, Why]] = field(
-        default_factory=list
-    )  # with their new successors
-    partial_merges: set[Memory] = field(default_factory=set)  # merges that go although a side stays
-    holders: dict[TextRecord, set[MatchKind]] = field(
-        default_factory=dict
-    )  # they stay, and repeat a text
-    kept_merges: list[Memory] = field(default_factory=list)  # merges that stay although a side goes
+    partial_merges: set[Memory] = field(default_factory=set)  # in `memories`, though a side stays
+    # Memories whose successor is removed: they are current again, or get a new successor.
+    returns: list[Memory] = field(default_factory=list)
+    rewired: list[tuple[Memory, str, Why]] = field(default_factory=list)
+    # What stays.
+    holders: dict[TextRecord, set[MatchKind]] = field(default_factory=dict)  # they repeat a text
+    kept_merges: list[Memory] = field(default_factory=list)  # although a side is removed
     refused: list[Memory] = field(default_factory=list)  # revisions that the caller may not forget
-    neighbours: set[str] = field(default_factory=set)  # the ids of other neighbours that stay
-    finder: RepeatFinder = field(default_factory=lambda: RepeatFinder([]))  # for the texts that go
+    neighbours: set[str] = field(default_factory=set)  # ids next to a removed memory in its chain
+
+    finder: RepeatFinder = field(default_factory=lambda: RepeatFinder([]))  # of the removed texts
 
     @property
     def forgotten(self) -> list[Memory]:
-        """Those whose text is forgotten. A mixed merge also says what its other side says."""
+        """The removed memories whose text is to be blocked: all but the partial merges."""
         return [memory for memory in self.memories if memory not in self.partial_merges]
 
     def change(self) -> Change:
@@ -81,7 +92,7 @@ class Plan:
         return change
 
 
-def make(records: Records, request: Request) -> Plan:
+def make_plan(records: Records, request: Request) -> Plan:
     planner = _Planner(records, request)
     planner.take_chosen()
     if request.is_new:
@@ -108,7 +119,7 @@ class _Planner:
             self._take_revisions(memory, whole=memory.id in self._request.whole)
 
     def take_copies(self) -> None:
-        """Equal texts wherever they are filed, and guesses that repeat the text."""
+        """Add duplicates in any namespace or project, and provisional memories that repeat one."""
         self._search_for(self.plan.memories)
         for memory in filter(self._can_take, self._records.suspects(self.plan.finder)):
             is_merge = self._lineage.is_merge(memory)
@@ -120,7 +131,7 @@ class _Planner:
                 self.plan.memories[memory] = "merge" if is_merge else "summary"
 
     def take_merges(self) -> None:
-        """A merge says what its side said. One that somebody vouched for may say it no longer."""
+        """Add merges of removed memories. A confirmed or corrected one goes only if it repeats."""
         for merge in self._lineage.merges_of(self.plan.memories):
             if self._request.keeps(merge.id):
                 continue
@@ -131,7 +142,7 @@ class _Planner:
                 self.plan.kept_merges.append(merge)
 
     def repair_chains(self) -> None:
-        """What a forgotten memory superseded points to the next that stays, or is current again."""
+        """Give each memory whose successor is removed a new successor, or make it current."""
         plan, gone = self.plan, {memory.id: memory for memory in self.plan.memories}
         for memory in gone.values():
             staying = [m for m in self._lineage.predecessors(memory.id) if m.id not in gone]
@@ -146,7 +157,7 @@ class _Planner:
         self.plan.links = list(dict.fromkeys([*chosen, *resting]))
 
     def sweep(self) -> None:
-        """Take the traces that repeat what goes, and note what stays although it does so too."""
+        """Add the traces and links that repeat a removed text, and list the repeats that stay."""
         plan, links, going = self.plan, self._links, set(self.plan.links)
         chosen = [link for link in self._request.chosen if isinstance(link, Triple)]
         self._search_for([*plan.forgotten, *chosen])
@@ -177,7 +188,7 @@ class _Planner:
         )
 
     def _take_revisions(self, start: Memory, *, whole: bool) -> None:
-        """An old revision goes alone unless it is `whole`. A loser is no revision of the winner."""
+        """Add a memory's other revisions. An old revision goes alone, unless `whole` is set."""
         waiting = [start] if whole or start.superseded_by is None else []
         while waiting:
             for other in self._revisions_beside(waiting.pop()):

@@ -18,7 +18,7 @@ from yantrik.memory.storage.person_files import PersonFiles
 KEPT_MERGE = (
     "was merged from this and has since been confirmed or corrected, and may still tell of it"
 )
-# Each sort of record's name, and how the person can remove one.
+# For each type of record: its name, and how the person can remove one.
 _KINDS = {
     Memory: ("memory", "yantrik forget {id}"),
     Triple: (
@@ -33,7 +33,7 @@ _KINDS = {
 
 
 class Preview:
-    """A mind is not told of hidden records, whether they go or stay."""
+    """Shows a plan to its caller. A mind is not told of hidden records, whether they go or stay."""
 
     def __init__(self, view: View, plan: Plan) -> None:
         self._view, self._plan = view.under(WITH_REVISIONS), plan
@@ -83,7 +83,7 @@ class Preview:
         result["others"] = others[:limit] if call.caller.is_person else []
 
     def rows(self, why: dict[Memory, str]) -> list[PlanRow]:
-        """A mind may forget what it wrote and may not recall, but is not shown its text."""
+        """Return a row for each memory, without the text if the caller may not recall it."""
         view = self._view
         seen = view.rows_of([memory.id for memory in why])
         return [

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from yantrik.contracts.memory.forget import Forgetting
 from yantrik.memory.access.call import Call
-from yantrik.memory.access.hashes import SWEEPING
+from yantrik.memory.access.hashes import SWEEPING, Subject
 from yantrik.memory.access.view import View
 from yantrik.memory.access.visibility import TO_CHANGE, may_change
 from yantrik.memory.forget import preview, topics
@@ -34,10 +34,10 @@ _IN_DAMAGED = (
 class Choices(Arguments):
     keep: list[Id] = Field([], max_length=_MAX_NAMED, description="Memories to spare")
     also: list[Id] = Field(
-        [], max_length=_MAX_NAMED, description="Memories to take too, from `stays` or `returns`"
+        [], max_length=_MAX_NAMED, description="Memories to forget too, from `stays` or `returns`"
     )
     seen: str | None = Field(None, description="The preview's `fingerprint`, to forget only that")
-    limit: int = Field(500, ge=1, le=1_000_000, description="Of each list in the result")
+    limit: int = Field(500, ge=1, le=1_000_000, description="The length of each list")
     elsewhere: list[str] = Field(
         [], description="Notes or reminders; the result says which repeat it. Only for the person"
     )
@@ -69,26 +69,19 @@ class Selector:
             result["fingerprint"] = fingerprint
             if target.topic:
                 staying = [(m, why) for m, why in near.items() if m not in plan.memories]
-                result["topic"], result["near"] = (
-                    target.topic,
-                    shown.rows(dict(staying[:_MAX_NEAR])),
-                )
+                result["topic"] = target.topic
+                result["near"] = shown.rows(dict(staying[:_MAX_NEAR]))
         return result
 
     def forget(self, call: Call, target: Target, choices: Choices) -> Forgetting:
-        """The result has none of the texts that went, so that no log gets them again."""
+        """Carry out the request. The result omits the forgotten texts, so that no log gets them."""
         with self.forgetter.gate.write(call) as writer:
             view = writer.view(TO_CHANGE)
             plan = self._plan(view, target, choices)[0]
             shown = Preview(view, plan)
             result = self._summary(call, shown, plan, choices)
-            self.forgetter.carry_out(
-                writer,
-                "topic" if target.topic else "memory",
-                plan,
-                target.topic,
-                in_notes=choices.in_notes,
-            )
+            subject: Subject = "topic" if target.topic else "memory"
+            self.forgetter.carry_out(writer, subject, plan, target.topic, in_notes=choices.in_notes)
         return {**result, "confirmed": True, "forgotten": len(shown.ids), "ids": shown.ids}
 
     def _plan(
@@ -122,7 +115,7 @@ class Selector:
         keep: Collection[str],
         topic: str,
     ) -> Plan:
-        """A named memory goes with all its revisions, and a match with only its earlier ones."""
+        """Plan to forget `named` with all their revisions, and `matches` with earlier ones."""
         chosen = {item: why for item, why in matches.items() if item.id not in keep}
         chosen |= dict.fromkeys(named, "chosen")
         plan = self.forgetter.plan(
@@ -146,7 +139,7 @@ class Selector:
         return result
 
     def _warnings(self, plan: Plan) -> list[str]:
-        """Tell of what stays outside the store, and of merges that stay."""
+        """Return warnings of copies outside the store, and of merges that stay."""
         warnings = [_IN_DAMAGED] if self.damage.files() else []
         for stay in preview.in_machine_notes(self.files, plan.finder):
             warnings.append(

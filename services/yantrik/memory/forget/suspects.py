@@ -19,7 +19,7 @@ _MOST_UNSURE = 1000
 
 
 def suspects(view: View, among: Mask, finder: RepeatFinder) -> list[Memory]:
-    """Return the memories that have most of a text's rarest terms, or the text in an aside."""
+    """Return the memories that have most of a text's rarest terms, or repeat it in a side field."""
     unsure = set[int]()
 
     @cache

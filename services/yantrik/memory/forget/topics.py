@@ -1,4 +1,4 @@
-"""Finding all that is about a topic, by its words and by its meaning."""
+"""Finding the records that are about a topic, by its words and by its meaning."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class Matches:
 
 
 def check(untrusted: str) -> str:
-    """Return the thing that is named: "all that you know about Chen Wei" names Chen Wei."""
+    """Return the topic itself: "Chen Wei" for "all that you know about Chen Wei". Refuse "all"."""
     topic = forget_requests.subject(" ".join(strip_controls(untrusted).split()))
     if "*" in topic or _EVERYTHING.issuperset(word.lower() for _, word in terms(topic)):
         raise Refusal("Name a topic, such as 'dentist'. An empty one or a wildcard is refused.")
@@ -39,7 +39,7 @@ def check(untrusted: str) -> str:
 
 
 def find(view: View, embedder: Embedder, topic: str, closeness: float) -> Matches:
-    """Search the records that the caller may forget. `view` must include revisions."""
+    """Return the matches among what the caller may forget. `view` must include revisions."""
     caller, wanted, mask = view.call.caller, {term for term, _ in terms(topic)}, view.mask
     if not caller.is_person:
         mask = view.having("writer", caller.name) & view.where("confirmed_at", np.isnan)
@@ -61,10 +61,10 @@ def find(view: View, embedder: Embedder, topic: str, closeness: float) -> Matche
 def _by_words(
     view: View, mask: Mask, wanted: set[str], mentions: Callable[[str], bool]
 ) -> list[Memory]:
-    """In its text, or in the fields where a writer's own words may be."""
+    """Return the memories that have every term of the topic in their text or in one side field."""
     rows = reduce(np.intersect1d, map(view.rows_with, wanted))
     found = [memory for memory in view.memories(rows[mask[rows]]) if mentions(memory.text)]
-    hint = max(wanted, key=len)[:3]  # a stem starts as its word does, which spares most the stemmer
+    hint = max(wanted, key=len)[:3]  # a cheap first test, so that few texts need stemming
     hinted = [view.matching(name, lambda text: hint in fold(text)) for name in SIDE_FIELDS]
     others = view.memories(np.flatnonzero(np.logical_or.reduce(hinted) & mask))
     return found + [memory for memory in others if any(map(mentions, side_texts(memory)))]
@@ -73,6 +73,7 @@ def _by_words(
 def _by_meaning(
     view: View, embedder: Embedder, mask: Mask, topic: str, least: float
 ) -> list[tuple[Memory, float]]:
+    """Return the memories whose similarity to the topic is at least `least`, best first."""
     if not embedder.reads(topic):  # its similarity to anything would be noise
         return []
     query = embedder.query(topic)

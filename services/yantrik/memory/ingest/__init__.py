@@ -1,1 +1,1 @@
-"""The one way in: redaction, tombstones, the filter, duplicates and classes."""
+"""The path of every write: redaction, tombstones, the filter, duplicates and classes."""

@@ -35,7 +35,7 @@ def with_class(item: Item, *names: str) -> Item:
 
 @dataclass(frozen=True)
 class Classifier:
-    """Where a method takes `passages`, they are the text's vectors if they are already at hand."""
+    """Finds sensitivity classes. Pass `passages` if the text's vectors are already known."""
 
     embedder: Embedder
     log: ClassLog
@@ -59,7 +59,7 @@ class Classifier:
         return found
 
     def must_be_private(self, item: Classed | Activity, passages: Floats | None = None) -> bool:
-        """Judge a record that older rules stored. A credential in it is hidden, not redacted."""
+        """Return whether the current rules make an already stored record private."""
         if item.id in self.log.chosen:
             return False
         return (
@@ -82,9 +82,8 @@ class Classifier:
                     break
                 risen[item.id] = higher
                 successor = item.superseded_by if isinstance(item, Memory) else None
-                item = (
-                    view.get(successor) if successor and successor not in self.log.chosen else None
-                )
+                follows = successor not in self.log.chosen
+                item = view.get(successor) if successor and follows else None
         return list(risen.values())
 
 
@@ -98,6 +97,6 @@ def _phrases_on(memory: Memory) -> list[str]:
 
 
 def _holds_more_than_was_typed(item: Classed | Activity) -> bool:
-    """A captured prompt may hold a file or a notice that the agent's tool had added to it."""
+    """Return whether a captured prompt holds a file or notice that the agent's tool added."""
     captured = isinstance(item, Memory) and item.source in _CAPTURED and not item.confirmed_at
     return captured and typed(item.text) != item.text

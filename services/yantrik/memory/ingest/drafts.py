@@ -174,7 +174,7 @@ def _check_length(text: str, kind: Kind, *, own_words: bool) -> None:
 
 
 def _when_said(call: Call, untrusted: str | None, default: float) -> datetime:
-    """In the writer's zone, where "yesterday" is to be read."""
+    """Return when the text was said, in the writer's zone, in which "yesterday" is to be read."""
     if untrusted is None:
         return datetime.fromtimestamp(default, call.zone)
     said = call.period("at", untrusted).start

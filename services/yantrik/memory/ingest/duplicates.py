@@ -30,7 +30,7 @@ def of_memory(writer: Writer, draft: Draft) -> Memory | None:
 
 
 def of_triple(writer: Writer, triple: Triple) -> Triple | None:
-    """Look only among what the caller may see, so that a hidden triple is not betrayed."""
+    """Return an equal triple, but only a visible one, so that no hidden triple is revealed."""
     for known in writer.view(TO_CHANGE).triples_about([entity_key(triple.subject)]):
         same_place = (known.namespace, known.memory_id) == (triple.namespace, triple.memory_id)
         parts = ((vars(known)[p], vars(triple)[p]) for p in ("subject", "predicate", "object"))
@@ -60,6 +60,6 @@ def said_again(writer: Writer, known: Memory, draft: Draft) -> Memory:
 
 
 def _are_two_events(one: Memory, other: Memory) -> bool:
-    """As with "renewed the cert yesterday", said in March and again in May."""
+    """Return whether equal texts name different times: "renewed it yesterday" in March and May."""
     dated = all(memory.event_start < memory.event_end for memory in (one, other))
     return dated and (one.event_end < other.event_start or other.event_end < one.event_start)

@@ -85,7 +85,7 @@ def _with_new_fields(intake: Intake, memory: Memory, args: Correction) -> Memory
 
 
 def _update_in_place(intake: Intake, memory: Memory) -> Outcome:
-    """The text stands, so there is no new revision."""
+    """Save new importance or metadata. The text is unchanged, so there is no new revision."""
     if not may_change(intake.call.caller, memory):
         raise Denied("an agent may revise only its own unconfirmed memories.")
     redacted = intake.redact_vault_values(memory)

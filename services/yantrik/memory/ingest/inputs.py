@@ -39,7 +39,7 @@ def as_project(untrusted: str | None) -> str | None:
 
 
 def as_namespace(untrusted: str | None) -> str | None:
-    """However it is spelled, there is one household namespace."""
+    """Return the namespace as a label, with any spelling of "household" as that one namespace."""
     name = as_label(untrusted and unicodedata.normalize("NFC", untrusted))
     return HOUSEHOLD if name and name.casefold() == HOUSEHOLD else name
 

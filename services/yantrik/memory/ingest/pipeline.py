@@ -70,7 +70,8 @@ class Intake:
         memory = self.redact_vault_values(draft.memory)
         redacted = draft.redacted + _kinds_redacted(draft.memory, memory)
         draft = replace(draft, memory=memory)
-        outcome = self._precheck(draft) or (self._revise if draft.supersedes else self._keep)(draft)
+        store = self._revise if draft.supersedes else self._keep
+        outcome = self._precheck(draft) or store(draft)
         return replace(outcome, reason=outcome.reason + draft.remark, redacted=redacted)
 
     def admit_triple(self, given: Triple, *, imported: bool = False) -> Outcome:
@@ -91,7 +92,7 @@ class Intake:
         self.change.saved.append(with_class(link, self.classifier.log.at_least(link), *found))
 
     def raise_class(self, known: Classed, sensitivity: str) -> None:
-        """A write that repeats a known record may add to its class, if the writer may change it."""
+        """Add a class to a record that a write has repeated, if the writer may change it."""
         if with_class(known, sensitivity) != known and may_change(self.call.caller, known):
             self.flush()
             view = self.writer.unfiltered()
@@ -146,7 +147,7 @@ class Intake:
         return self._filter(memory) if policy.filtered and not draft.supersedes else None
 
     def _is_forgotten(self, text: str, imported: bool, item: Classed | None) -> bool:
-        """What the person wrote after forgetting it is meant, also if it comes from an export."""
+        """Return whether a tombstone blocks the text. None blocks what the person wrote later."""
         caller, tombstones = self.call.caller, self._pipeline.tombstones
         if caller.is_person and not imported:
             return False
@@ -157,7 +158,7 @@ class Intake:
 
     @cached_property
     def _blocklist(self) -> Blocklist:
-        """Read once for the call, however many texts and fields it brings."""
+        """The blocklist, read once for the whole call."""
         return self._pipeline.files.blocklist()
 
     def _retried(self, memory: Memory) -> Outcome | None:
@@ -232,17 +233,15 @@ class Intake:
         if copy and is_separate and may_change(self.call.caller, copy):
             return self._supersede_with(copy, current, memory)
         for member in chain:
-            if member.at <= memory.at and (
-                member.valid_until is None or member.valid_until > memory.at
-            ):
+            still_true = member.valid_until is None or member.valid_until > memory.at
+            if member.at <= memory.at and still_true:
                 self.change.supersede(member, memory.id, "correction", memory.at)
         if following := min(later, key=lambda member: member.at, default=None):
             self._add(superseded(memory, following.id, following.at))
             return Outcome("stored", "Kept as history: a newer one stays current.", memory.id)
         ids = ", ".join(member.id[:8] for member in current)
-        return Outcome(
-            "stored", f"It replaces {ids}.{self._if_private(self._add(memory))}", memory.id
-        )
+        added = self._add(memory)
+        return Outcome("stored", f"It replaces {ids}.{self._if_private(added)}", memory.id)
 
     def _chain_revised_by(self, draft: Draft) -> list[Memory]:
         view = self.writer.view(TO_CHANGE)
@@ -256,7 +255,7 @@ class Intake:
         return members
 
     def _supersede_with(self, known: Memory, current: list[Memory], new: Memory) -> Outcome:
-        """The new text is already remembered as `known`, so that memory does the superseding."""
+        """Supersede `current` with `known`, a stored memory that already has the new text."""
         replaced = [memory for memory in current if memory != known]
         for memory in replaced:
             self.change.supersede(memory, known.id, "correction", new.at)
@@ -287,7 +286,7 @@ class Intake:
         return memory
 
     def _if_private(self, memory: Memory) -> str:
-        """The classifier leans towards hiding, so the writer is told when it has hidden a text."""
+        """Return a remark if the memory was classed private, since the classifier may be wrong."""
         if PRIVATE not in memory.sensitivity:
             return ""
         undo = f" To share it: yantrik classify {memory.id[:8]} ordinary"

@@ -57,7 +57,7 @@ class Report:
 
 
 def keep(pipeline: Pipeline, call: Call, untrusted: str, filing: Json) -> Report:
-    """`filing` holds the other arguments of each fact, such as its namespace."""
+    """Store the summary's new facts. `filing` holds their other arguments, such as `project`."""
     if len(untrusted.encode(errors="replace")) > MAX_TEXT_BYTES:
         raise Refusal("The summary is larger than 64 KiB. Send it in parts.")
     # Redacted before it is cut up, since a secret or a tool's wrapper may span sentences.
@@ -97,7 +97,7 @@ def _why_skipped(statement: Statement) -> str | None:
 
 
 class _Known:
-    """Finds a memory, the caller's own or in its sight, that has a statement among its own."""
+    """Finds a memory that already contains a statement, among the caller's own and visible ones."""
 
     def __init__(self, writer: Writer, summary: str, filing: Json) -> None:
         self._writer, call = writer, writer.call
@@ -124,7 +124,7 @@ class _Known:
         return next((memory for memory in holders if self._same_event(text, memory)), None)
 
     def _same_event(self, text: str, memory: Memory) -> bool:
-        """Not so "renewed the cert yesterday", said in March and again in May."""
+        """Return False if the text names another time than it did when the memory was said."""
         zone = self._writer.call.zone
         then = event_span(text, datetime.fromtimestamp(memory.at, zone))
         new = event_span(text, datetime.now(zone))
@@ -132,7 +132,10 @@ class _Known:
 
 
 def _parts(text: str) -> dict[str, str]:
-    """Whole sentences only: "never squash merges" does not say "squash merges"."""
+    """Return the whole statements and sentences, by their normalised form.
+
+    Nothing shorter counts: "never squash merges" does not say "squash merges".
+    """
     found = statements(text)
     alone = (text[one.start : one.end] for statement in found for one in statement.sentences)
     return {normalise(part): part for part in (*(statement.text for statement in found), *alone)}

@@ -42,7 +42,7 @@ class VaultRedactor:
         return self._ask(texts) or {text: text for text in texts}
 
     def records(self, items: Sequence[Item]) -> list[Item]:
-        """With the vault's values redacted; or, if it cannot tell, private where they may be."""
+        """Redact the vault's values. If it cannot be asked, make suspect records private."""
         texts: dict[str, str] = {}
         for item in items if self.active else ():
             map_texts(item, lambda text: texts.setdefault(text, text))
@@ -51,7 +51,7 @@ class VaultRedactor:
         return list(map(self._held_if_suspect, items))
 
     def may_hold_a_value(self, text: str) -> bool:
-        """For a text that has been through `texts`: whether it must be kept from agents."""
+        """Return whether a text that has been through `texts` must still be kept from agents."""
         return not self.active and self._is_suspect([text])
 
     def learn(self, hints: Hints) -> None:
@@ -60,7 +60,7 @@ class VaultRedactor:
             self._hints = hints
 
     def held(self) -> list[str]:
-        """The ids of the records that are private only because they may hold a value."""
+        """Return the ids of the records that are private only because they may hold a value."""
         listed = self._held_file.read_text(errors="replace") if self._held_file.exists() else ""
         return list(dict.fromkeys(re.findall(r"\b[0-9a-f]{16}\b", listed)))
 
@@ -85,7 +85,7 @@ class VaultRedactor:
         return any(map(is_random, tokens)) and flag_path(self._paths, Flag.SEALED).exists()
 
     def _ask(self, texts: list[str]) -> dict[str, str]:
-        """Empty if the vault does not know its values now."""
+        """Map each text to its redacted form, or return {} if the vault cannot tell now."""
         texts = list(dict.fromkeys(texts))
         answers = texts and ask_vault(texts, self._paths, self._timeout, "Nothing was kept")
         return dict(zip(texts, answers, strict=True)) if answers else {}

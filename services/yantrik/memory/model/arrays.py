@@ -10,7 +10,7 @@ Mask = NDArray[np.bool_]
 Rows = NDArray[np.intp]
 Floats = NDArray[np.float32]
 
-NOWHERE = -1  # in place of a position
+NOWHERE = -1  # stands for "no row"
 
 _SAMPLE_STEP = 64
 
@@ -36,7 +36,7 @@ def _with_headroom(rows: int) -> int:
 
 
 def union(parts: Sequence[NDArray[Any]]) -> Rows:
-    """Ascending. Several times quicker than np.unique on a few hundred numbers."""
+    """Return the distinct values in ascending order. Quicker than np.unique for a few hundred."""
     merged = np.sort(np.concatenate(parts)).astype(np.intp, copy=False)
     first = np.ones(len(merged), np.bool_)
     first[1:] = merged[1:] != merged[:-1]
@@ -44,14 +44,14 @@ def union(parts: Sequence[NDArray[Any]]) -> Rows:
 
 
 def top(scores: NDArray[Any], count: int) -> Rows:
-    """The places of the highest scores, best first; among equals, the latest."""
+    """Return the indices of the highest scores, best first. Among equals, the last comes first."""
     places = np.arange(len(scores)) if len(scores) <= count else _finalists(scores, count)
     order = np.argsort(scores[places], kind="stable")[::-1]
     return places[order[:count]]
 
 
 def _finalists(scores: NDArray[Any], count: int) -> Rows:
-    """A few more places than needed. A sample finds a cutoff far quicker than a full selection."""
+    """Return a few more indices than needed, using a sample to find the cutoff quickly."""
     sample = np.sort(scores[::_SAMPLE_STEP])
     cutoff = sample[-min(3 * count // (2 * _SAMPLE_STEP) + 4, len(sample))]
     places = np.flatnonzero(scores >= cutoff)

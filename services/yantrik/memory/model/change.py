@@ -48,7 +48,7 @@ class Change:
     def supersede(
         self, memory: Memory, successor_id: str, why: Why, at: float | None = None
     ) -> None:
-        """Put a successor in a stored memory's place from `at`. With no time, its times stay."""
+        """Replace a stored memory with a successor from `at`. Without `at`, no time is changed."""
         self.updated.append(superseded(memory, successor_id, at))
         self.derivations.append(Derivation(memory.id, successor_id, why))
 
@@ -61,9 +61,9 @@ class Change:
 
     @property
     def underived(self) -> list[str]:
-        """The ids of the memories that lose their derivation.
+        """Return the ids of the memories that lose their derivation.
 
-        A redaction removes a memory and adds it again, and that one keeps its derivation.
+        A redaction removes a memory and adds it again. Such a memory keeps its derivation.
         """
         added = {memory.id for memory, _ in self.added}
         gone = (item.id for item in self.removed if isinstance(item, Memory))
@@ -71,7 +71,7 @@ class Change:
 
 
 def superseded(memory: Memory, successor_id: str, at: float | None) -> Memory:
-    """Return the memory as replaced from `at`. One that was wrong from the start was never true."""
+    """Return the memory as replaced from `at`. Its validity never ends before it starts."""
     if at is None:
         return replace(memory, superseded_by=successor_id)
     return replace(

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 
 class Role(Flag):
     TEXT = auto()  # a caller's words, which are redacted and purged
-    SIDE_TEXT = auto()  # free text beside the main text, which tombstones screen too
+    SIDE_TEXT = auto()  # such as a ref or a domain; tombstones are checked against it too
     LABEL = auto()  # its values repeat, so the index holds it as a number and can filter by it
     TIME = auto()  # seconds since the epoch, shown as ISO 8601
     ID = auto()  # the id of a record
@@ -24,18 +24,18 @@ SIDE_TEXT = Role.TEXT | Role.SIDE_TEXT
 
 
 @dataclass(frozen=True)
-class Field:
+class RecordField:
     name: str
     type: Any  # without None
     optional: bool
     roles: Role
 
 
-_FIELDS: dict[type, tuple[Field, ...]] = {}
+_FIELDS: dict[type, tuple[RecordField, ...]] = {}
 _NAMES: dict[tuple[type, Role], tuple[str, ...]] = {}
 
 
-def fields_of(record: type) -> tuple[Field, ...]:
+def fields_of(record: type) -> tuple[RecordField, ...]:
     if record not in _FIELDS:
         hints = get_type_hints(record, include_extras=True)
         _FIELDS[record] = tuple(_field(name, hint) for name, hint in hints.items())
@@ -49,7 +49,7 @@ def names_with(record: type, roles: Role) -> tuple[str, ...]:
     return _NAMES[key]
 
 
-def _field(name: str, hint: Any) -> Field:
+def _field(name: str, hint: Any) -> RecordField:
     kind, roles = get_args(hint) if get_origin(hint) is Annotated else (hint, Role(0))
     choices = get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
-    return Field(name, choices[0], NoneType in choices, roles)
+    return RecordField(name, choices[0], NoneType in choices, roles)

@@ -14,7 +14,7 @@ from yantrik.memory.model.records import MERGE_SOURCE, Derivation, Memory, Why
 
 @dataclass(frozen=True)
 class Lineage:
-    """`get` decides which memories are in sight. A chain stops at one that is not."""
+    """Follows derivations among the memories that `get` returns. A chain stops at any other."""
 
     get: Callable[[str], Memory | None]
     _derivations: Table[Derivation]
@@ -32,7 +32,7 @@ class Lineage:
         return self.get(memory.superseded_by) if memory.superseded_by else None
 
     def has_predecessors(self, memory_id: str) -> bool:
-        """Count those out of sight too."""
+        """Return whether the memory replaced any other, even a hidden one."""
         return bool(self._derivations.under(memory_id))
 
     def predecessors(self, memory_id: str) -> list[Memory]:
@@ -96,6 +96,6 @@ def infer_why(memory: Memory, successor: Memory | None, links: Links) -> Why:
         return "conflict"
     if any(step.successor and winner in (step.a, step.b) for step in steps):
         return "consolidation"
-    # A step goes when either side is forgotten, and then only the merge's source tells.
+    # A step goes when either side is forgotten, and then only `source` shows a merge.
     by_source = successor and successor.source == MERGE_SOURCE and memory.source != MERGE_SOURCE
     return "merge" if by_source or any(step.merged == winner for step in steps) else "correction"

@@ -28,7 +28,7 @@ def entity_key(name: str) -> str:
 
 
 class Table(Generic[Item]):
-    """`keys` gives the keys under which a record can be found."""
+    """Records of one type, by id and under each of the keys that `keys` returns for them."""
 
     def __init__(self, keys: Callable[[Item], Iterable[str | None]]) -> None:
         self._keys: Callable[[Item], Iterable[str | None]] = keys
@@ -86,7 +86,7 @@ class Links:
         return [*self.triples, *self.conflicts, *self.proposals, *self.fixes, *self.consolidations]
 
     def about(self, key: str) -> list[Triple]:
-        """The triples whose subject or object has this entity_key."""
+        """Return the triples whose subject or object has this entity_key."""
         return self.triples.under(f"is {key}")
 
     def save(self, link: Link | Derivation) -> None:
@@ -96,7 +96,7 @@ class Links:
         self._tables[type(link)].remove(link.id)
 
     def resting_on(self, memory_id: str) -> list[Link]:
-        """Return the links that must go when this memory does."""
+        """Return the links that must be removed when this memory is."""
         conflicts = self.conflicts.under(memory_id)
         subjects = memory_id, *(conflict.id for conflict in conflicts)
         proposals = [p for subject in subjects for p in self.proposals.under(subject)]

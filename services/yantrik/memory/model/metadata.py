@@ -13,6 +13,7 @@ MAX_DEPTH = 8
 
 
 def pack(untrusted: Json | None) -> str | None:
+    """Check a writer's metadata against the limits, redact it, and return it as a JSON string."""
     if not untrusted:
         return None
     _check_depth(untrusted, MAX_DEPTH)
@@ -26,11 +27,12 @@ def unpack(packed: str | None) -> Json | None:
 
 
 def redacted(packed: str, taken: list[Secret] | None = None) -> str:
+    """Return the JSON with its secrets redacted. The secrets are added to `taken`."""
     return _dump(_redact(json.loads(packed), "", taken))
 
 
 def map_texts(packed: str, change: Callable[[str], str]) -> str:
-    """With each key, string and number changed, so that it stays JSON."""
+    """Apply `change` to each key, string and number, so that the result is still valid JSON."""
 
     def walk(value: Any) -> Any:
         if isinstance(value, dict):
@@ -45,6 +47,7 @@ def map_texts(packed: str, change: Callable[[str], str]) -> str:
 
 
 def strings(packed: str | None) -> list[str]:
+    """Return each distinct key, string and number in the JSON, as text."""
     found: dict[str, str] = {}
     map_texts(packed or "{}", lambda text: found.setdefault(text, text))
     return list(found)
@@ -76,7 +79,8 @@ def _redact(value: Any, key: str, taken: list[Secret] | None = None) -> Any:
         return [_redact(inner, key, taken) for inner in value]
     if value is None or isinstance(value, bool):
         return value
-    # With its key, since only that shows that the value of "password" is a secret.
-    label, text = f"{redact(strip_controls(key)).text}: " * bool(key), strip_controls(str(value))
+    # Redact "key: value", since only the key shows that the value of "password" is a secret.
+    label = f"{redact(strip_controls(key)).text}: " if key else ""
+    text = strip_controls(str(value))
     safe = redact(label + text, taken).text.removeprefix(label)
     return value if safe == str(value) else safe

@@ -85,11 +85,11 @@ class Memory:
     namespace: Annotated[str, TEXT | LABEL]
     writer: Annotated[str, LABEL]
     at: Annotated[float, TIME]  # when it was said, and so true from
-    event_start: Annotated[float, TIME]  # when what it tells of happened
+    event_start: Annotated[float, TIME]  # when the event that it describes happened
     event_end: Annotated[float, TIME]
     recorded_at: Annotated[float, TIME]
     sensitivity: Annotated[Sensitivity, LABEL | MUTABLE] = "ordinary"
-    provisional: Annotated[bool, MUTABLE] = False  # a guess that nobody has vouched for yet
+    provisional: Annotated[bool, MUTABLE] = False  # a guess that the person has not confirmed
     subtype: Annotated[str | None, SIDE_TEXT | LABEL] = None  # the writer's own word for its type
     source: Annotated[str | None, SIDE_TEXT | LABEL] = None  # where the writer says it came from
     metadata: Annotated[str | None, SIDE_TEXT | MUTABLE] = None  # a JSON object
@@ -102,7 +102,9 @@ class Memory:
     valid_until: Annotated[float | None, TIME | MUTABLE] = None  # when it stopped being true
     superseded_by: Annotated[str | None, ID | LABEL | MUTABLE] = None  # a Derivation says why
     superseded_at: Annotated[float | None, TIME | MUTABLE] = None
-    restated_at: Annotated[float | None, TIME | MUTABLE] = None  # while in conflict or stale
+    restated_at: Annotated[float | None, TIME | MUTABLE] = (
+        None  # said again while in conflict or stale
+    )
     confirmed_at: Annotated[float | None, TIME | MUTABLE] = None
     salt: Annotated[str | None, MUTABLE] = None  # ties the text to its entry in the witness log
     used_at: Annotated[float | None, TIME | MUTABLE] = None

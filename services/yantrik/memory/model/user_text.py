@@ -1,4 +1,4 @@
-"""The callers' words in a record: listing them, changing them and redacting them."""
+"""Listing, changing and redacting the fields of a record that hold a caller's own text."""
 
 import re
 from collections.abc import Callable
@@ -30,6 +30,7 @@ def texts_of(item: Record | Activity) -> list[str]:
 
 
 def side_texts(item: Memory) -> list[str]:
+    """Return a memory's free text besides `text`, such as its ref and its metadata's strings."""
     labels = ((name, vars(item)[name]) for name in SIDE_FIELDS if name != "metadata")
     given = [text for name, text in labels if text and (name, text) not in _DEFAULT_LABELS]
     return given + metadata.strings(item.metadata)
@@ -47,12 +48,13 @@ def matchable_texts(item: Memory | Triple | Fix | Activity) -> list[str]:
 
 
 def _unescaped(*parts: str | None) -> list[str]:
-    """Also with spaces for printf's escapes, whose letters would join the next word."""
+    """Return each text as it is, and with printf's escapes as spaces so that words stay apart."""
     spellings = (text for part in parts if part for text in (part, _ESCAPE.sub(" ", part)))
     return list(dict.fromkeys(spellings))
 
 
 def map_texts(item: Item, change: Callable[[str], str]) -> Item:
+    """Apply `change` to each text of the record. Return the same object if nothing changed."""
     changed: dict[str, Any] = {}
     for name in names_with(type(item), TEXT):
         if (old := vars(item)[name]) and (name, old) not in _DEFAULT_LABELS:
@@ -62,7 +64,7 @@ def map_texts(item: Item, change: Callable[[str], str]) -> Item:
 
 
 def redact_by_rules(item: Item, taken: list[Secret] | None = None) -> Item:
-    """Return the record as today's rules would redact it. The secrets are added to `taken`."""
+    """Return the record as the current rules redact it. The secrets are added to `taken`."""
     result: Any = map_texts(item, lambda text: redact(text, taken).text)
     if isinstance(result, Triple):
         result = replace(
@@ -77,20 +79,19 @@ def redact_like_live(item: Item, live: Item | None) -> Item:
     """Redact a backup's record as its live copy was redacted, or by the rules if there is none."""
     if live is None:
         return redact_by_rules(item)
-    redacted = (
-        name for name in names_with(type(item), TEXT) if "[redacted: " in (vars(live)[name] or "")
-    )
-    result = replace(item, **{name: vars(live)[name] for name in redacted})
+    texts: dict[str, Any] = {name: vars(live)[name] or "" for name in names_with(type(item), TEXT)}
+    result = replace(item, **{name: text for name, text in texts.items() if "[redacted: " in text})
     return item if result == item else result
 
 
 def redact_object(
     subject: str, predicate: str, object_: str, taken: list[Secret] | None = None
 ) -> str:
-    """Only the predicate shows that the object of "nas password ..." is a secret."""
+    """Redact a triple's object in context: only "nas password" shows that it is a secret."""
     label = f"{name_of_object(subject, predicate)}: "
     return redact(label + object_, taken).text.removeprefix(label)
 
 
 def kinds_redacted(text: str) -> tuple[str, ...]:
+    """Return the kinds of secret that the text's "[redacted: KIND]" markers name."""
     return tuple(dict.fromkeys(_MARKER.findall(text)))

@@ -15,15 +15,13 @@ Edge = tuple[str, str, Triple]  # with the keys of its subject and object
 
 
 def nearby(view: View, focus: str | None) -> list[Triple]:
-    """Those within two steps of an entity, or of a part of its name; with none, the newest."""
+    """Return the triples within two steps of an entity or part of its name, or else the newest."""
     if focus is None:
         return sorted(view.triples(), key=lambda triple: -triple.recorded_at)[:_CONSIDERED]
     first = view.triples_about([entity_key(focus)], _CONSIDERED)
-    typed = focus.strip().casefold()
-    first = (
-        first
-        or [t for t in nearby(view, None) if typed in f"{t.subject}\n{t.object}".casefold()][::-1]
-    )
+    if not first:
+        typed, newest = focus.strip().casefold(), nearby(view, None)
+        first = [t for t in reversed(newest) if typed in f"{t.subject}\n{t.object}".casefold()]
     names = dict.fromkeys(name for t in first[-MAX_EDGES:] for name in (t.subject, t.object))
     second = view.triples_about(map(entity_key, names), _CONSIDERED)[:_CONSIDERED]
     return list(dict.fromkeys([*first[::-1], *second]))
@@ -32,7 +30,7 @@ def nearby(view: View, focus: str | None) -> list[Triple]:
 def choose(
     triples: list[Triple], focus: str | None, limit: int
 ) -> tuple[dict[str, str], list[Edge]]:
-    """At most `limit` entities, as key and name; and the triples between them."""
+    """Return at most `limit` entities, as names by key, and the triples between them."""
     key = cache(entity_key)
     edges = [(key(triple.subject), key(triple.object), triple) for triple in triples]
     if focus is None:

@@ -46,9 +46,8 @@ def as_typed(searcher: Searcher, call: Call, typed: str, scope: Scope, limit: in
     query, parts = searcher.read_query(call, text, scope), real_then_samples(call, scope)
     hits = [hit for part in parts for hit in searcher.search(call, query, part, limit, deep=False)]
     words = set(completed)  # any one of them is what was meant
-    about = keep(hits, lambda hit: is_about(hit, query) or words.difference(hit.ranked.lacking))[
-        :limit
-    ]
+    about = keep(hits, lambda hit: is_about(hit, query) or words.difference(hit.ranked.lacking))
+    about = about[:limit]
     return {
         "memories": [hit.shown() for hit in about or hits[:_NEAREST]],
         "total": len(about),

@@ -14,8 +14,6 @@ class Minds:
 
     def as_seen_by(self, call: Call, name: str | None) -> Call:
         """Return the call with the rights that the arbiter gives that mind, if one is named."""
-        return (
-            call
-            if name is None
-            else replace(call, caller=mind_named(self.paths, name, self.timeout))
-        )
+        if name is None:
+            return call
+        return replace(call, caller=mind_named(self.paths, name, self.timeout))

@@ -12,7 +12,7 @@ MAX_BARS = 100
 _LEAST_DAYS = 30  # so that a young memory is not one wide bar
 
 
-def count(moments: NDArray[np.float64], zone: tzinfo) -> Timeline:
+def count_by_period(moments: NDArray[np.float64], zone: tzinfo) -> Timeline:
     if not len(moments):
         return {"unit": "day", "bars": []}
     first, last = (datetime.fromtimestamp(m, zone).date() for m in (moments.min(), moments.max()))
@@ -26,7 +26,7 @@ def count(moments: NDArray[np.float64], zone: tzinfo) -> Timeline:
 
 
 def _starts(first: date, last: date) -> tuple[str, list[date]]:
-    """The unit, and the first day of each bar."""
+    """Return the unit, and the first day of each bar."""
     for unit, days, start in (("day", 1, first), ("week", 7, first - timedelta(first.weekday()))):
         if (bars := (last - start).days // days + 1) <= MAX_BARS:
             return unit, [start + timedelta(days * n) for n in range(bars)]

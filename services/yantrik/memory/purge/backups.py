@@ -47,10 +47,8 @@ class BackupPurge:
     embedder: Embedder
 
     def rewrite_all(self, report: Report, finder: RepeatFinder) -> None:
-        screen, redact = (
-            Screen.of(self.gate, self.tombstones, report.purged),
-            self._as_live(report.purged),
-        )
+        screen = Screen.of(self.gate, self.tombstones, report.purged)
+        redact = self._as_live(report.purged)
         for path in self.folder.existing():
             try:
                 store = Store(path)
@@ -83,14 +81,13 @@ class BackupPurge:
                 with suppress(StoreError), closing(Store(path)) as store:  # if damaged, it is a hit
                     store.hold_checkpoints()
                     records = chain(store.memories(), Links(store.links()).all())
-                    for item in [
-                        r for r in records if r.id not in screen.live and not screen.refuses(r)
-                    ]:
-                        held.update(*map(needles.in_text, user_text.texts_of(item)))
+                    for item in records:
+                        if item.id not in screen.live and not screen.refuses(item):
+                            held.update(*map(needles.in_text, user_text.texts_of(item)))
         return held
 
     def _note(self, report: Report, found: Findings) -> None:
-        """What only a backup held gets a job of its own, so that its bytes are searched for too."""
+        """Queue a job for the texts that only a backup held, so that their bytes are sought too."""
         if new := sorted({item.id for item in found.removed}.difference(report.purged.ids)):
             report.purged.absorb(Note({"only_in_backups": len(new)}, new))
         if unknown := sorted({*found.note().texts}.difference(report.purged.texts)):
@@ -98,7 +95,7 @@ class BackupPurge:
             report.purged.texts += unknown
 
     def _as_live(self, purged: Note) -> Redact | None:
-        """Repeat in a backup what these jobs redacted in the live store, and nothing else."""
+        """Return a function that redacts in a backup what these jobs redacted in the live store."""
         if not (purged.secrets or "redacted" in purged.counts):
             return None
         values, old_texts = VaultValues(purged.secrets), set(purged.texts)
@@ -116,7 +113,7 @@ class BackupPurge:
 
 
 def check_room(files: list[Path]) -> None:
-    """One copy exists at a time, and is never larger than its original and that one's log."""
+    """Raise unless there is room to copy the largest file with its log. Copies are made singly."""
     parts = ((path, swap.log_of(path)) for path in files)
     need = max(sum(p.stat().st_size for p in pair if p.exists()) for pair in parts) + _SPARE_BYTES
     free = shutil.disk_usage(files[0].parent).free

@@ -1,4 +1,8 @@
-"""Credentials that were stored before a rule could find them, grouped into offers for the vault."""
+"""Finding credentials that were stored before a rule could detect them.
+
+The records that share a secret form an offer. The person either moves its secrets to the vault,
+which redacts the records, or keeps the records as they are, and private.
+"""
 
 import re
 from dataclasses import dataclass
@@ -46,11 +50,8 @@ class Offer:
         text = f"{first.text} {first.error}" if isinstance(first, Activity) else first.text
         secrets = []
         for secret in self.secrets:
-            secrets.append(
-                FoundSecret(
-                    kind=secret.kind, name=self.name_of(secret), common=is_common(secret.value)
-                )
-            )
+            name, common = self.name_of(secret), is_common(secret.value)
+            secrets.append(FoundSecret(kind=secret.kind, name=name, common=common))
             if with_values:
                 secrets[-1]["value"] = secret.value
         return {
@@ -62,7 +63,7 @@ class Offer:
         }
 
     def name_of(self, secret: Secret) -> str:
-        """A name for the vault, from the words before the secret: "netflix-password"."""
+        """Suggest a name for the vault from the words near the secret, like "netflix-password"."""
         texts = (text for item in self.records for text in (item.text, *user_text.texts_of(item)))
         before, _, after = next((t for t in texts if secret.value in t), "").partition(secret.value)
         for other in self.secrets:
@@ -77,7 +78,7 @@ class Offer:
 
 
 def is_common(value: str) -> bool:
-    """Whether other texts may hold it by chance, as they may "butterfly", "St Ives" or "737"."""
+    """Return whether other texts may hold the value by chance, like "butterfly" or "737"."""
     if value.isdigit():
         return len(value) < 8
     words = value.replace("-", " ").split()
@@ -92,19 +93,16 @@ class StoredCredentials:
     redactor: SecretRedactor
 
     def offers(self) -> list[Offer]:
-        """Such records were made private when the rules changed, so no other row is looked at."""
+        """Return the offers. The upgrade made their records private, so no others are read."""
         with self.gate.read_unfiltered() as view:
-            memories = view.memories(
-                view.rows(view.matching("sensitivity", lambda name: PRIVATE in name))
-            )
+            private = view.matching("sensitivity", lambda name: PRIVATE in name)
+            memories = view.memories(view.rows(private))
             others: list[Holder] = [*view.links.triples, *view.links.fixes, *self.activity.stored()]
         return _grouped(memories, others, self.classes.chosen)
 
     def find(self, untrusted_id: str) -> Offer:
         def starting_with(prefix: str) -> list[Offer]:
-            return [
-                o for o in self.offers() if any(item.id.startswith(prefix) for item in o.records)
-            ]
+            return [o for o in self.offers() if any(r.id.startswith(prefix) for r in o.records)]
 
         self.gate.refuse_in_incognito()
         return find_by_prefix(
@@ -119,19 +117,19 @@ class StoredCredentials:
         ids, known = {item.id for item in offer.records}, VaultValues(values)
 
         def redacted(item: Item) -> Item:
-            """Within these records and their relatives, a value goes wherever it stands."""
+            """Apply the rules to the offer's own records, and redact its values in any record."""
             item = user_text.redact_by_rules(item) if item.id in ids else item
             return user_text.map_texts(item, known.redact)
 
         with self.gate.write(call) as writer:
-            count = self.redactor.redact_records(
-                writer, _with_relatives(writer.unfiltered(), ids), redacted
-            )
+            records = _with_relatives(writer.unfiltered(), ids)
+            count = self.redactor.redact_records(writer, records, redacted)
         return count + self.redactor.redact_activity(
             call, lambda e: redacted(e) if e.id in ids else e
         )
 
     def keep(self, call: Call, offer: Offer) -> None:
+        """Log the records' classes as the person's choice, so that they are not offered again."""
         with self.gate.write(call) as writer:
             self.classes.note_ids(
                 {item.id: item.sensitivity for item in offer.records}, chosen=True
@@ -140,7 +138,7 @@ class StoredCredentials:
 
 
 def _with_relatives(view: UnfilteredView, ids: set[str]) -> list[Record]:
-    """A revision, triple or conflict may quote a memory's value."""
+    """Return these records with their revisions and links, which may quote the same secret."""
     records = view.records(list(ids))
     memories = [item for item in records if isinstance(item, Memory)]
     revisions = [revision for memory in memories for revision in view.lineage.revisions(memory)]
@@ -149,6 +147,7 @@ def _with_relatives(view: UnfilteredView, ids: set[str]) -> list[Record]:
 
 
 def _grouped(memories: list[Memory], others: list[Holder], chosen: set[str]) -> list[Offer]:
+    """Group the records that hold secrets by memory, then join the groups with equal secrets."""
     memories.sort(key=lambda memory: (memory.superseded_by is not None, -memory.at))
     successors = {memory.id: memory.superseded_by for memory in memories}
     families: dict[str, Offer] = {}
@@ -166,7 +165,7 @@ def _grouped(memories: list[Memory], others: list[Holder], chosen: set[str]) -> 
 
 def secrets_in(item: Holder) -> list[Secret]:
     taken: list[Secret] = []
-    # A review asks again after every answer, so the clean ones are remembered, by a hash alone.
+    # A review asks again after every answer, so cache a hash of each record that has no secret.
     if (key := hash((item.id, *user_text.texts_of(item)))) not in _without_secrets:
         user_text.redact_by_rules(item, taken)
     if not taken:
@@ -175,7 +174,7 @@ def secrets_in(item: Holder) -> list[Secret]:
 
 
 def _family(item: Holder, successors: dict[str, str | None]) -> str:
-    """The id of the newest revision of the memory that the record is, or rests on."""
+    """Return the id of the newest revision of the record, or of a triple's memory."""
     newest = (item.memory_id if isinstance(item, Triple) else None) or item.id
     seen = {newest}
     while (successor := successors.get(newest)) and successor not in seen:

@@ -9,8 +9,7 @@ from yantrik.memory.access.gate import Gate
 from yantrik.memory.access.hashes import TombstoneMatcher
 from yantrik.memory.access.tombstones import Tombstones
 from yantrik.memory.forget import job_notes
-from yantrik.memory.forget import plan as plans
-from yantrik.memory.forget.plan import Plan, Records, Request
+from yantrik.memory.forget.plan import Plan, Records, Request, make_plan
 from yantrik.memory.model import metadata
 from yantrik.memory.model.change import Change
 from yantrik.memory.model.lineage import Lineage
@@ -40,9 +39,8 @@ class Screen:
         with gate.read_unfiltered() as view:
             live = view.ids() | {link.id for link in view.links.all()}
             rows = view.rows(view.matching("metadata", bool))
-            packed = dict(
-                zip(map(view.id_at, rows.tolist()), view.values("metadata", rows), strict=True)
-            )
+            ids = map(view.id_at, rows.tolist())
+            packed = dict(zip(ids, view.values("metadata", rows), strict=True))
         matchers = tombstones.matcher, tombstones.with_topics(purged.topics)
         return cls(live, packed, tombstones, matchers, set(purged.ids))
 
@@ -58,7 +56,7 @@ class Screen:
         )
 
     def without_old_metadata(self, item: Record) -> Record:
-        """A live memory's earlier metadata may repeat something forgotten."""
+        """Give a backup's memory its live metadata, if the old one repeats something forgotten."""
         if not (isinstance(item, Memory) and item.metadata and item.id in self.live):
             return item
         if (current := self.live_metadata.get(item.id)) == item.metadata:
@@ -68,7 +66,7 @@ class Screen:
         return replace(item, metadata=current) if repeats else item
 
     def request(self, refused: list[Record]) -> Request:
-        """The person forgets a memory with all its corrections, also those that a restore undid."""
+        """Return the request to forget these. What the person forgot takes its corrections too."""
         every = self.tombstones.all()
         whole = {i for t in every if t.subject == "memory" and not t.only_from for i in t.ids}
         staying = self.live.union(*(tombstone.spared for tombstone in every))
@@ -110,7 +108,7 @@ class Findings:
         return note
 
     def change(self, embedder: Embedder) -> Change:
-        """A redacted memory is added afresh: its terms and vectors must not tell of the secret."""
+        """Return the change. A redacted memory is added anew, with new terms and vectors."""
         change = self.plan.change()
         for old, new in self.redacted:
             if isinstance(new, Memory):
@@ -130,9 +128,7 @@ def examine(
 ) -> Findings:
     """Take a backup's records in batches, so that a large one need not be in RAM at once."""
     found, refused = Findings(), list[Record]()
-    in_a_chain = {
-        end for derivation in links.derivations for end in (derivation.parent, derivation.child)
-    }
+    in_a_chain = {end for link in links.derivations for end in (link.parent, link.child)}
     chained: dict[str, Memory] = {}
     records = chain(memories, links.all())
     while batch := list(islice(records, _BATCH)):
@@ -143,7 +139,7 @@ def examine(
         found.add_redactions(batch, redact(kept) if redact else kept)
     if refused:
         lineage = Lineage(chained.get, links.derivations)
-        found.plan = plans.make(Records(lineage, links), screen.request(refused))
+        found.plan = make_plan(Records(lineage, links), screen.request(refused))
     gone = {item.id for item in found.removed}
     found.only_here = [item for item in found.only_here if item.id not in gone]
     found.redacted = [(old, new) for old, new in found.redacted if old.id not in gone]

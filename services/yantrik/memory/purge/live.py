@@ -76,10 +76,8 @@ class Purge:
             for job in self.jobs.pending():
                 if job.id not in purged_jobs:
                     held.update(*map(needles.in_text, job.read().texts))
-            writers = {
-                *view.tally("writer"),
-                *(vars(link).get("writer", "") for link in view.links.all()),
-            }
+            writers = {vars(link).get("writer", "") for link in view.links.all()}
+            writers.update(view.tally("writer"))
             held.update(*map(needles.in_text, (*writers, schema.CREATE)))
             held.update(text for text in texts if _ID.fullmatch(text) and view.records([text]))
         events = (
@@ -103,7 +101,7 @@ class Purge:
         return Report(jobs, _notes_of(jobs), [self.gate.path])
 
     def _finder_for(self, purged: Note) -> RepeatFinder:
-        """Leave out what was lifted or remembered again since, and the topics that minds forgot."""
+        """Return a finder for the texts that are still forgotten, and the person's topics."""
         own = (tombstone.id for tombstone in self.tombstones.all() if not tombstone.only_from)
         topics = [purged.topics[name] for name in own if name in purged.topics]
         said = [text for text in purged.said if self.tombstones.covering(text, PERSON.name)]
@@ -114,12 +112,8 @@ class Purge:
         if not (finder.texts or finder.topics):
             return []
         with self.gate.read_unfiltered() as view:
-            candidates = [
-                *suspects(view, view.mask, finder),
-                *view.links.triples,
-                *view.proposals(),
-                *view.links.fixes,
-            ]
+            links = [*view.links.triples, *view.proposals(), *view.links.fixes]
+            candidates = [*suspects(view, view.mask, finder), *links]
         found = ((item, finder.in_record(item)) for item in (*candidates, *self.activity.stored()))
         stays = [preview.stay(item, preview.reason(kinds)) for item, kinds in found if kinds]
         return stays + preview.in_machine_notes(self.files, finder)

@@ -41,12 +41,8 @@ class SecretRedactor:
         # A job is given only values that were found, and so are on the disk already.
         with self.gate.write(call) as writer:
             holders = writer.unfiltered().holding(known.values_in)
-            found = {
-                value
-                for item in holders
-                for text in texts_of(item)
-                for value in known.values_in(text)
-            }
+            texts = (text for item in holders for text in texts_of(item))
+            found = {value for text in texts for value in known.values_in(text)}
             count = self.redact_records(
                 writer, holders, lambda r: map_texts(r, known.redact), sorted(found)
             )

@@ -59,7 +59,7 @@ def waiting(view: View) -> list[Proposal]:
 
 
 def shown(view: View, forgetter: Forgetter, proposal: Proposal) -> ForgetProposal:
-    """`view` must include revisions."""
+    """Return the proposal with all that would be forgotten. `view` must include revisions."""
     result = ForgetProposal(
         id=proposal.id,
         writer=proposal.writer,
@@ -78,7 +78,7 @@ def shown(view: View, forgetter: Forgetter, proposal: Proposal) -> ForgetProposa
 
 
 def _with_topic(intake: Intake, blank: Proposal, untrusted: str, *, imported: bool) -> Proposal:
-    """The topic is stored, so it passes the checks that any text does."""
+    """Return the proposal with its topic, which is stored and so is checked like any text."""
     topic = topics.check(untrusted)
     proposal = replace(blank, text=topic)
     # Redacted, it would match every memory that once held a secret.

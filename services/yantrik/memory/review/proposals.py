@@ -13,7 +13,7 @@ from yantrik.surface.wire import NotFound, Refusal
 
 
 def blank(call: Call) -> Proposal:
-    """The id is always new, so that the person can accept only the text that they were shown."""
+    """Return an empty proposal. Its id is new, so the person accepts only what they were shown."""
     return Proposal(id=new_id(), writer=call.caller.name, recorded_at=now())
 
 

@@ -30,11 +30,10 @@ class Answerer:
         searcher.checker.await_recent()
         query = searcher.read_query(call, question, scope)
         hits = searcher.search(call, query, scope, count, deep=True)
+        judgements = confidence.judge(searcher.embedder, query, hits)
         shown: list[Answer] = [
             {**hit.shown(), **judged, "confident": judged["confidence"] >= threshold}
-            for hit, judged in zip(
-                hits, confidence.judge(searcher.embedder, query, hits), strict=True
-            )
+            for hit, judged in zip(hits, judgements, strict=True)
         ]
         confident = bool(shown) and shown[0]["confident"]
         # A hit that the model cannot judge, but that has the question's words, leaves no known gap.

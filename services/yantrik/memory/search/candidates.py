@@ -1,4 +1,4 @@
-"""The few hundred memories worth scoring, and how they stand to one another in conversations."""
+"""Choosing the few hundred memories worth scoring, and finding their neighbouring turns."""
 
 import numpy as np
 
@@ -13,7 +13,10 @@ _LIST_SEEDS, _LIST_REACH = 3, 20  # a list's steps are stored one after another
 
 
 def gather(view: View, query: Query, bm25: Bm25, count: int) -> Rows:
-    """The best by meaning and by words, overall and in the period asked about, in context."""
+    """Return the best rows by meaning and by words, with the conversation turns around them.
+
+    If the query names a period, the best rows within that period are added.
+    """
     seeds = max(_SEEDS, count)
     found = [bm25.best(seeds), view.nearest(query.vector, seeds)]
     if query.step is not None or query.beside:
@@ -36,15 +39,16 @@ def gather(view: View, query: Query, bm25: Bm25, count: int) -> Rows:
 
 
 def _stored_around(view: View, row: int) -> Rows:
-    """Counted among the visible memories, so that hidden ones change nothing."""
+    """Return the rows stored just before and after this one, counting only visible ones."""
     before, after = np.flatnonzero(view.mask[:row]), row + np.flatnonzero(view.mask[row:])
     return np.concatenate([before[-_LIST_REACH:], after[:_LIST_REACH]])
 
 
 class Context:
-    """The candidates' neighbours and sessions. Hidden memories are no candidates, so lend nothing.
+    """Gives each candidate the values of its neighbouring turns and of its session.
 
-    A memory outside any conversation is its own context, and so loses nothing by having none.
+    Hidden memories are never candidates, so they affect no score. A memory outside any conversation
+    counts as its own neighbour, so it is at no disadvantage.
     """
 
     def __init__(self, view: View, rows: Rows) -> None:
@@ -52,9 +56,8 @@ class Context:
         following, previous = view.values("next", rows), view.values("previous", rows)
         self._links = {1: self._place(following), -1: self._place(previous)}
         self.is_turn: Mask = (self._links[1] != NOWHERE) | (self._links[-1] != NOWHERE)
-        session = view.values("namespace", rows).astype(np.int64) << 32 | view.values(
-            "session", rows
-        )
+        namespace = view.values("namespace", rows).astype(np.int64)
+        session = namespace << 32 | view.values("session", rows)
         keys = np.where(self.is_turn, session, -1 - rows)
         self._by_session = np.argsort(keys)
         ordered = keys[self._by_session]
@@ -62,7 +65,7 @@ class Context:
         self._sessions = np.searchsorted(ordered[self._session_starts], keys)
 
     def beside(self, values: Floats, steps: int, otherwise: float) -> Floats:
-        """For each candidate, the value of the turn so many steps later (or earlier)."""
+        """Return for each candidate the value of the turn `steps` later (earlier if negative)."""
         places = self._links[int(np.sign(steps))]
         for _ in range(abs(steps) - 1):
             places = np.where(places == NOWHERE, NOWHERE, self._links[int(np.sign(steps))][places])

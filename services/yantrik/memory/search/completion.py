@@ -16,7 +16,10 @@ _SEARCHED, _AT_A_TIME = 200_000, 5000  # of the latest memories
 
 
 def complete(gate: Gate, call: Call, query: str, scope: Scope) -> tuple[str, list[str]]:
-    """The query with the words in sight that its last one begins, if that is no word itself."""
+    """Complete the query's last word from the visible memories, unless it is a known word.
+
+    Return the new query, and the words that were put in: "my dent" may give "my dentist dental".
+    """
     if not (found := _LAST_WORD.search(query)) or (start := found[0].lower()) in STOP_WORDS:
         return query, []
     with gate.read(call, scope) as view:

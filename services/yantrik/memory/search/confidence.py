@@ -19,13 +19,13 @@ DEFAULT_THRESHOLD = 0.5
 _WITH_RERANKER = (-2.85, 1.77, 9.04, -1.81, 0.1)
 _WITHOUT_RERANKER = (-4.71, 5.01, 8.56, -2.12)
 
-_NOTHING_LEFT = 0.6  # about the best that words can do by meaning alone
+_NOTHING_LEFT = 0.6  # for a hit that lacks no word: about the best similarity that words reach
 _WINDOWS_OF_A_PASSAGE = 3
 _NAME_OR_NUMBER = re.compile(r"(?<=\s)[A-Z]\w+|\b\w*\d\w*")
 
 
 def judge(embedder: Embedder, query: Query, hits: list[Hit]) -> Iterator[Confidence]:
-    """Each hit's evidence and confidence. No hit is surer than one that ranks above it."""
+    """Yield each hit's evidence and confidence, which is never above that of an earlier hit."""
     ceiling = 1.0 if query.words else 0.0
     for hit in hits:
         evidence = _evidence(embedder, query, hit)
@@ -38,12 +38,18 @@ def judge(embedder: Embedder, query: Query, hits: list[Hit]) -> Iterator[Confide
 
 
 def _is_readable(embedder: Embedder, hit: Hit) -> bool:
-    """In "where is my паспорт kept?", the one word that the model cannot read is the question."""
+    """Return whether the model can read the hit, and the query's words that the hit lacks.
+
+    In "where is my паспорт kept?", the one word that it cannot read is the whole question.
+    """
     return hit.ranked.readable and all(map(embedder.literacy.knows_the_script, hit.ranked.lacking))
 
 
 def _evidence(embedder: Embedder, query: Query, hit: Hit) -> dict[str, float]:
-    """A near miss shares the question's subject. What it lacks is the rest, so that is weighed."""
+    """Return the inputs of the logistic model.
+
+    A near miss shares the question's subject, so the words that the hit lacks are weighed too.
+    """
     lacking, rest = _lacking(query, hit), _NOTHING_LEFT
     if lacking:
         cosine = np.array([embedder.query(" ".join(lacking)) @ hit.window.vector])
@@ -60,7 +66,7 @@ def _evidence(embedder: Embedder, query: Query, hit: Hit) -> dict[str, float]:
 
 
 def _lacking(query: Query, hit: Hit) -> list[str]:
-    """A long text holds most words somewhere, so only its opening and its best passage count."""
+    """Return the query's words that are in neither the hit's opening nor its best passage."""
     held = [dict(terms(part)).keys() & query.words.keys() for part in windows(hit.memory.text)]
     passages = (held[0].union(*held[n : n + _WINDOWS_OF_A_PASSAGE]) for n in range(len(held)))
     elsewhere = set[str]().union(*held) - max(passages, key=len)

@@ -15,11 +15,11 @@ _MAX_STEPS = 100
 
 
 def overruling(view: View, rows: Iterable[int]) -> dict[int, list[int]]:
-    """For each of these memories that is overruled, the positions of those that overrule it."""
+    """Map each of these rows that is overruled to the rows of the memories that overrule it."""
 
     @cache
     def directly(row: int) -> list[int]:
-        """The newest first."""
+        """Return the rows that overrule this one, newest first."""
         if not (opponents := view.opponents(view.id_at(row))):
             return []
         memory = view.memory(row)
@@ -29,21 +29,21 @@ def overruling(view: View, rows: Iterable[int]) -> dict[int, list[int]]:
         return [rows[other.id] for other in stronger]
 
     def latest(row: int) -> int:
-        """A value that changed many times is in conflict with only its next few."""
+        """Follow the conflicts to the newest value, since each is flagged only against a few."""
         passed = {row}
         while (others := directly(row)) and others[0] not in passed and len(passed) < _MAX_STEPS:
             passed.add(row := others[0])
         return row
 
-    return {other: [latest(other), *directly(other)] for other in rows if directly(other)}
+    return {row: [latest(row), *directly(row)] for row in rows if directly(row)}
 
 
 def ordered(similarity: dict[int, float], behind: dict[int, set[int]]) -> list[int]:
-    """The positions in `similarity`, which are best first, each after those that it is `behind`."""
+    """Reorder the rows in `similarity` (best first), so that each follows those it is `behind`."""
     placed: dict[int, None] = {}
     waiting: list[int] = []
     for row, own in similarity.items():
-        awaited = {other for other in waiting for other in behind.get(other, ())}
+        awaited = {other for held in waiting for other in behind.get(held, ())}
         closer = [other for other in awaited if similarity[other] > own]
         waiting += sorted(closer, key=lambda other: -similarity[other])
         waiting = [other for other in dict.fromkeys([*waiting, row]) if other not in placed]

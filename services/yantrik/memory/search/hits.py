@@ -82,7 +82,7 @@ def _hit(view: View, query: Query, ranked: Ranked) -> Hit:
 
 
 def _goes_behind(embedder: Embedder, query: Query, hit: Hit, stronger: Hit) -> bool:
-    """A hit keeps its place if the other is about something else, or lacks a sought identifier."""
+    """Return False if `stronger` is off the subject, or lacks an identifier that the hit has."""
     if query.exact and query.exact & (_terms_of(hit.memory) - _terms_of(stronger.memory)):
         return False
     cosine = np.array([hit.window.vector @ stronger.window.vector])

@@ -40,7 +40,7 @@ class _Step(NamedTuple):
 
 
 def asked_for(query: str) -> tuple[int | None, str]:
-    """The step that a query names, and the query with "after the first step" as "step 2"."""
+    """Return the step number asked for, and the query with "after the first step" as "step 2"."""
     found = _ASKED.search(query)
     if not found or (found["end"] and "did" in plain_words(query)):  # "what did I do last?"
         return None, query
@@ -58,13 +58,13 @@ def _swap(found: re.Match[str], words: str) -> str:
 
 
 def side_asked_for(query: str) -> int:
-    """1 for "what comes after ...", -1 for "what do I do before ...", else 0."""
+    """Return 1 for "what comes after ...", -1 for "what do I do before ...", else 0."""
     found = _BESIDE.search(query)
     return _SHIFTS[found[1].lower()] if found else 0
 
 
 def fitting(wanted: int, texts: list[str], sought: Set[str]) -> list[int]:
-    """For each text: 1 if it is that step of the list that is `sought`, -1 if another, else 0."""
+    """Score each text: 1 if it is step `wanted` of the list sought, -1 if another step, else 0."""
     steps = _steps(texts)
     last = {
         step.headings: step.number for step in sorted(filter(None, steps), key=lambda s: s.number)
@@ -75,9 +75,9 @@ def fitting(wanted: int, texts: list[str], sought: Set[str]) -> list[int]:
 
 
 def beside(named: int, side: int, texts: list[str]) -> list[int]:
-    """As `fitting`, for the step on one side of `texts[named]`.
+    """Score as `fitting` does, for the step on one side of `texts[named]`.
 
-    A step that itself says "after" or "before" is the answer, and so is left as it is.
+    If the named step itself says "after" or "before", it is the answer, and every score is 0.
     """
     steps = _steps(texts)
     start = steps[named]
@@ -89,9 +89,10 @@ def beside(named: int, side: int, texts: list[str]) -> list[int]:
 
 
 def _lists_meant(lists: Set[Headings], sought: Set[str]) -> list[Headings]:
-    """Without those that another outdoes, as "Controlled failover" does "Emergency failover".
+    """Return the lists whose headings fit the query best.
 
-    A list whose headings have no word of the query stays, unless another's have them all.
+    For "controlled failover", "Controlled failover" rules out "Emergency failover". A list whose
+    headings have no word of the query stays, unless another's have them all.
     """
     named = {list_: sought & dict(terms(" ".join(list_))).keys() for list_ in lists}
     return [
@@ -102,7 +103,7 @@ def _lists_meant(lists: Set[Headings], sought: Set[str]) -> list[Headings]:
 
 
 def _steps(texts: list[str]) -> list[_Step | None]:
-    """Each text's list and number. An import leaves out a heading that the note itself names."""
+    """Return each text's list and number, allowing for headings that an import left out."""
     found = [_NUMBERED.match(text) for text in texts]
     lists = sorted({_headings(step) for step in found if step}, key=lambda h: (-len(h), sorted(h)))
 

@@ -1,11 +1,23 @@
-"""Ranking: a sum of named signals, so that every hit can say what put it there."""
+"""Ranking: a sum of named signals, so that every hit can say what put it there.
+
+Each signal is an array with a value for every candidate. For "who is my dentist?", the memory "My
+dentist is Dr Rao" (said today, importance 0.75, recalled twice) might get:
+
+meaning       +0.70   its similarity to the query
+words         +0.50   _WORDS times its BM25 score, which is about 1 with every term
+recent        +0.06   all of _RECENCY
+used before   +0.025  _USE * 2 / (2 + 2)
+importance    +0.02   _IMPORTANCE * (0.75 - 0.5)
+
+The sum is its score, and the parts are its `why`. Other signals apply only to the turns of a
+conversation, or to a query that names a speaker, a period or a step of a list.
+"""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from yantrik.memory.access.memory_view import Window
 from yantrik.memory.access.view import View
 from yantrik.memory.model.arrays import Floats, Rows, top, union
 from yantrik.memory.model.records import DAY, PROMPT_SOURCE
@@ -18,22 +30,23 @@ from yantrik.memory.text.terms import terms
 from yantrik.models.runtime import Embedder
 from yantrik.models.windows import windows
 
-# Meaning is weighted 1 in all. A turn of a conversation draws part of that from its context.
+# Meaning has a total weight of 1. A turn of a conversation takes part of that from the turns around
+# it (-1 is the one before) and from the best turn of its session.
 _MEANING_FROM_TURN = {-1: 0.14, 1: 0.07}
 _MEANING_FROM_SESSION = 0.35
 _WORDS = 0.5
-_WORDS_FROM_TURN = {-1: 0.8, -2: 0.6, 1: 0.5, 2: 0.4}  # what a term is worth there, not here
+_WORDS_FROM_TURN = {-1: 0.8, -2: 0.6, 1: 0.5, 2: 0.4}  # for a term in a nearby turn
 _WORDS_FROM_SESSION = 0.22
 _WORDS_AS_MEANING = 0.7
 _PERIOD = 0.38
 _PERIOD_FADE_DAYS = 7
-_STEP = 0.25  # of its relevance, for the step that the query names and against the others
+_STEP = 0.25  # times relevance: added for the step that the query names, subtracted for others
 _NAMES_A_STEP = 0.6  # the relevance from which a step is the X of "what comes after X?"
 _OTHER_SPEAKER = -0.22
 _UNDATED_TURN = -0.13
-_BRIEF_TURN = -0.08  # for each e-fold that it is shorter than is typical
-_CAPTURED_PROMPT = -0.4  # of its relevance: most are requests that only name what a fact states
-# These only order hits of like relevance: together they are worth less than one telling word.
+_BRIEF_TURN = -0.08  # times log(typical length / its length)
+_CAPTURED_PROMPT = -0.4  # times relevance: most prompts ask about a fact, and do not state it
+# These only break near ties: together they are worth less than one rare word.
 _IMPORTANCE = 0.08
 _RECENCY = 0.06
 _USE = 0.05
@@ -57,7 +70,7 @@ class Ranked:
 def rank(
     view: View, query: Query, embedder: Embedder, count: int, also: Collection[int] = ()
 ) -> list[Ranked]:
-    """The best `count`, and the memories at the positions in `also` however they score."""
+    """Return the best `count` memories, and the rows in `also` whatever they score."""
     if not view.mask.any():
         return []
     bm25, asked_for = view.search_words(query.words), np.fromiter(also, np.intp)
@@ -97,9 +110,7 @@ def rank(
             lacking = [word for word in lacking if word != "step"]
         why = _why(own, dict.fromkeys(words[held]), query)
         row, text = int(rows[place]), texts[place]
-        readable = query.readable and _is_readable(
-            embedder, text, view.best_window(query.vector, row)
-        )
+        readable = query.readable and _is_readable(view, embedder, query, row, text)
         closeness = float(
             similarity[place] if readable else max(by_words[place], _overlap(query, text))
         )
@@ -110,9 +121,9 @@ def rank(
     return ranked
 
 
-def _is_readable(embedder: Embedder, text: str, closest: Window) -> bool:
-    """Of a long text, only the part that is closest to the query counts."""
-    parts = windows(text)
+def _is_readable(view: View, embedder: Embedder, query: Query, row: int, text: str) -> bool:
+    """Return whether the embedder can read the window of the text that is closest to the query."""
+    parts, closest = windows(text), view.best_window(query.vector, row)
     return embedder.reads_as(parts[min(closest.number, len(parts) - 1)], closest.vector)
 
 
@@ -121,21 +132,22 @@ def _overlap(query: Query, text: str) -> float:
 
 
 def _relevance(context: Context, similarity: Floats, by_term: Floats) -> dict[str, Floats]:
-    """An answer often shares nothing with the query, while the turn that prompted it does."""
+    """Return the signals for a memory's own words, and for the conversation around it.
+
+    An answer often shares nothing with the query, while the turn that prompted it does.
+    """
     usual = float(np.sort(similarity)[len(similarity) // 4])
     own_share = 1 - _MEANING_FROM_SESSION - sum(_MEANING_FROM_TURN.values())
-    in_context = own_share * similarity + _MEANING_FROM_SESSION * context.best_in_session(
-        similarity
-    )
+    best_turn = context.best_in_session(similarity)
+    in_context = own_share * similarity + _MEANING_FROM_SESSION * best_turn
     for steps, weight in _MEANING_FROM_TURN.items():
         in_context += weight * context.beside(similarity, steps, usual)
     nearby = by_term
     for steps, worth in _WORDS_FROM_TURN.items():
         nearby = np.maximum(nearby, worth * context.beside(by_term, steps, 0))
     own_words = _WORDS * by_term.sum(axis=0)
-    spread = (1 - _WORDS_FROM_SESSION) * nearby + _WORDS_FROM_SESSION * context.best_in_session(
-        by_term
-    )
+    in_session = context.best_in_session(by_term)
+    spread = (1 - _WORDS_FROM_SESSION) * nearby + _WORDS_FROM_SESSION * in_session
     from_context = in_context - similarity + _WORDS * spread.sum(axis=0) - own_words
     return {"words": own_words, "conversation around it": from_context}
 
@@ -156,14 +168,13 @@ def _conversation(
 
 
 def _period(view: View, query: Query, rows: Rows) -> dict[str, Floats]:
-    """Not a filter: people misremember dates, and tell of things a few days late."""
+    """Return a bonus for being in or near the period. It is no filter: people misremember dates."""
     if query.period is None:
         return {}
     start, end = query.period.start, query.period.end
     happened = (view.values("event_end", rows) >= start) & (view.values("event_start", rows) <= end)
-    days_off = (
-        np.maximum(start - view.values("at", rows), view.values("at", rows) - end).clip(0) / DAY
-    )
+    said = view.values("at", rows)
+    days_off = np.maximum(start - said, said - end).clip(0) / DAY
     inside = happened | (days_off == 0)
     near = ~inside * 0.7 * np.exp(-days_off / _PERIOD_FADE_DAYS)
     loosely = view.values("event_start", rows) > query.period.core_end
@@ -177,7 +188,7 @@ def _captured(view: View, rows: Rows, relevance: Floats) -> Floats:
 
 
 def _latest(view: View, rows: Rows, relevance: Floats) -> Floats:
-    """Among the hits that are about the query, by their order in time."""
+    """Return a bonus for the relevant candidates, which is largest for the most recent."""
     relevant = relevance >= relevance.max() - abs(relevance.max()) * 0.4
     when = view.values("event_start", rows)
     later = np.count_nonzero(relevant) - np.searchsorted(np.sort(when[relevant]), when, "right")
@@ -201,6 +212,7 @@ def _step(view: View, query: Query, rows: Rows, relevance: Floats) -> dict[str, 
 
 
 def _priors(view: View, query: Query, rows: Rows) -> dict[str, Floats]:
+    """Return the signals that do not depend on the query's words: importance, age and use."""
     importance, uses = view.values("importance", rows), view.values("uses", rows)
     age_days = (query.now - view.values("at", rows)).clip(0) / DAY
     half_life_days = 15 * 24**importance  # two weeks for trivia, a year for what matters most
@@ -212,7 +224,7 @@ def _priors(view: View, query: Query, rows: Rows) -> dict[str, Floats]:
 
 
 def _why(signals: dict[str, float], words: Iterable[str], query: Query) -> list[str]:
-    """The signals that count, largest first. Their numbers add up to the score."""
+    """Describe the signals, largest first. Their numbers add up to the score."""
     period = query.period.words if query.period else ""
     details = {
         "words": f" ({', '.join(words)})",

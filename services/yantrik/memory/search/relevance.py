@@ -24,7 +24,7 @@ def is_pleasantry(query: Query) -> bool:
 
 
 def keep(hits: list[Hit], passes: Callable[[Hit], object]) -> list[Hit]:
-    """The hits that pass a test, and any that overrule one: an outdated fact never comes alone."""
+    """Return the hits that pass and those that overrule them, so no outdated fact comes alone."""
     wanted: set[str] = set()
     for hit in reversed(hits):
         if hit.memory.id in wanted or passes(hit):
@@ -45,5 +45,5 @@ def is_about(hit: Hit, query: Query) -> bool:
 
 
 def _is_keyword(word: str) -> bool:
-    """Not so the numbers of a sum, which turn up anywhere."""
+    """Return False for stop words and short numbers, which turn up anywhere."""
     return word not in STOP_WORDS and (any(map(str.isalpha, word)) or len(word) > 3)

@@ -8,14 +8,14 @@ from yantrik.models.windows import windows
 
 
 def logits(reranker: Reranker, query: Query, texts: list[tuple[str, int]]) -> list[float]:
-    """Takes each text with the number of its window that is closest in meaning to the query."""
+    """Score each text. Each comes with the number of its window that is closest to the query."""
     excerpts = [_excerpts(query, text, closest) for text, closest in texts]
     scores = iter(reranker.score(query.text, list(chain.from_iterable(excerpts))).tolist())
     return [max(next(scores) for _ in own) for own in excerpts]
 
 
 def _excerpts(query: Query, text: str, closest: int) -> set[str]:
-    """Of a long text: the window closest in meaning and the one closest in words."""
+    """Return the text's window that is closest in meaning, and the one closest in words."""
     parts = windows(text)
     by_words = max(parts, key=lambda part: sum(term in part.casefold() for term in query.words))
     return {by_words, parts[min(closest, len(parts) - 1)]}

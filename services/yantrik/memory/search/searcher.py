@@ -31,7 +31,7 @@ class Searcher:
     def search(
         self, call: Call, query: Query, scope: Scope, count: int, *, deep: bool
     ) -> list[Hit]:
-        """With `deep`, the best hits are reranked, which is better and slower."""
+        """Return the best hits. With `deep` they are reranked, which is better and slower."""
         found: list[Hit] = []
         for part in real_then_samples(call, scope):
             if len(found) < count:
@@ -48,7 +48,7 @@ class Searcher:
         return relevance.keep(found, lambda hit: relevance.is_about(hit, query))[:count]
 
     def count_use(self, call: Call, found: list[Hit]) -> None:
-        """Only a first hit that is about the query counts as used; filling a list does not."""
+        """Count a use of the first hit, if that is about the query."""
         if found and found[0].ranked.similarity >= _USED_FROM_SIMILARITY:
             with self.gate.read(call) as view:
                 view.count_use(found[0].memory.id)
@@ -66,7 +66,7 @@ class Searcher:
 
 
 def real_then_samples(call: Call, scope: Scope) -> Iterator[Scope]:
-    """The samples are searched apart, so that none can outrank a real memory."""
+    """Yield a scope for real memories and then one for samples, so no sample outranks them."""
     if scope.namespace is not None:
         yield scope
         return

@@ -28,7 +28,7 @@ _OFTEN_THE_SAME = names_with(Activity, LABEL)
 
 
 class ActivityLog:
-    """Changed only under the writing lock."""
+    """The captured events. Change them only under the writing lock."""
 
     def __init__(self, folder: Path, settings: ActivitySettings) -> None:
         self.path = folder / "events.log"
@@ -59,11 +59,11 @@ class ActivityLog:
         return self._events.get(event_id)
 
     def stored(self) -> list[Activity]:
-        """In the order of arrival, with any that have expired since the last trim."""
+        """Return the events in order of arrival, with any that expired since the last trim."""
         return list(self._events.values())
 
     def since(self, moment: float) -> list[Activity]:
-        """The last to arrive, back to the first that is older."""
+        """Return the latest events to arrive, going back until one is older than `moment`."""
         events, moment = self.stored(), max(moment, self.oldest_allowed)
         start = next((n for n in range(len(events), 0, -1) if events[n - 1].at < moment), 0)
         return events[start:]
@@ -79,7 +79,7 @@ class ActivityLog:
             self._trim()
 
     def change(self, gone: Iterable[Activity] = (), new: Iterable[Activity] = ()) -> None:
-        """Remove some and replace others, in a fresh file."""
+        """Remove the events in `gone` and replace those in `new`, by writing a fresh file."""
         events = self._events | {event.id: event for event in new}
         for event in gone:
             events.pop(event.id, None)

@@ -16,7 +16,7 @@ FORMAT = 1
 
 
 class ClassLog:
-    """Changed only under the writing lock."""
+    """The latest class of each id. Change it only under the writing lock."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / "classes.log"
@@ -26,7 +26,7 @@ class ClassLog:
         self._take(self.log.entries())
 
     def note(self, items: Iterable[Classed], *, chosen: bool = False) -> None:
-        """Call it before the change is committed, so that no crash leaves a class unlogged."""
+        """Log the records' classes. Call this before the commit, so that a crash loses none."""
         self.note_ids({item.id: item.sensitivity for item in items}, chosen=chosen)
 
     def note_ids(self, classes: Mapping[str, str], *, chosen: bool = False) -> None:
@@ -38,11 +38,11 @@ class ClassLog:
         )
 
     def at_least(self, item: Classed) -> Sensitivity:
-        """The record's class, raised to what the log says of it."""
+        """Return the record's class, raised to what the log says of it."""
         return highest(item.sensitivity, self.latest.get(item.id, "ordinary"))
 
     def adopt(self, content: bytes) -> None:
-        """Take in the copy of a log from a backup. What this log says of an id is newer."""
+        """Merge in a backup's log. For an id that both have, this log wins."""
         entries = map(json.loads, content.split(b"\n")[1:-1])
         self._append(entry for entry in entries if entry["id"] not in self.latest)
 

@@ -1,4 +1,4 @@
-"""Opening a store that may be damaged. Such a one is set aside whole, and the person is told."""
+"""Opening a store that may be damaged. A damaged store is set aside, and the person is told."""
 
 import logging
 import os
@@ -27,7 +27,7 @@ _MAX_STEPS = 5  # cut the log, drop it, accept its loss, drop the file, open a n
 
 
 class Loss(BaseModel):
-    """It stands until the person restores a backup, or accepts it."""
+    """A record of lost data. It is kept until the person restores a backup or accepts the loss."""
 
     format: Literal[1] = 1
     at: float
@@ -36,7 +36,7 @@ class Loss(BaseModel):
 
 
 class Lost(YantrikError):
-    """An empty store would answer as if nothing had ever been remembered."""
+    """Raised instead of answering from an empty store, as if nothing had been remembered."""
 
     exit_code = Exit.UNAVAILABLE
 
@@ -122,7 +122,7 @@ class Damage:
         self._watermark.reset()
 
     def _present(self) -> list[Path]:
-        """The log first: it must never meet a new file."""
+        """Return the store's files, log first: an old log must never stay beside a new file."""
         return list(filter(Path.exists, (swap.log_of(self._store), self._store)))
 
     def _new_folder(self) -> Path:

@@ -65,7 +65,7 @@ class PersonFiles:
             return str(cannot(f"read {self._folder}", error))
 
     def _why_unseen(self) -> str | None:
-        """A blocklist that the sandbox hides must not pass for an empty one."""
+        """Return why the sandbox hides the blocklist, if so. It must not pass for an empty one."""
         path = self._blocklist_path
         if self._has_moved:
             return f"{path.parent} was moved or replaced. Run: systemctl restart yantrik.target"

@@ -24,10 +24,10 @@ _READERS_AT_ONCE = 2  # one in numpy while one is in Python; more only fight for
 
 
 class Repository:
-    """The locks are taken in this order: `maintaining`, `writing`, `reading`.
+    """The store with its indexes. Take the locks in this order: maintaining, writing, reading.
 
-    A writer shuts readers out only for the moment that it changes RAM, never for the disk.
-    Only the live store has a watermark.
+    A writer shuts readers out only while it changes RAM, never while it waits for the disk. Only
+    the live store has a watermark.
     """
 
     def __init__(self, path: Path, embedder: Card, watermark: Watermark | None = None) -> None:
@@ -41,7 +41,7 @@ class Repository:
         self._unsaved_uses: set[str] = set()
         self.unchecked = self._find_unchecked()  # for conflicts: each memory's id and seq
         self.failure: StoreError | None = None  # why the last write failed
-        self.layout = new_id()  # changes whenever memories get other positions in the index
+        self.layout = new_id()  # changes whenever memories get other rows in the index
 
     def reading(self) -> AbstractContextManager[None]:
         return self._reading

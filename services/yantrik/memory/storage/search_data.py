@@ -9,7 +9,7 @@ from yantrik.models.runtime import Embedder
 
 
 def search_data(embedder: Embedder, text: str, passages: Floats | None = None) -> SearchData:
-    """`passages` are the text's vectors, if they are already at hand."""
+    """Compute a text's terms and vectors. Pass `passages` if the vectors are already known."""
     return SearchData(
         digest=terms.digest(text),
         terms=search_terms(text),

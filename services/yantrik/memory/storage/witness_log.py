@@ -27,7 +27,7 @@ class WitnessLog:
         self._key = Ed25519PrivateKey.from_private_bytes(self.log.key())
 
     def sign(self, text: str, at: float) -> str:
-        """Log the text, and return the salt without which the entry says nothing."""
+        """Log a salted digest of the text. Return the salt, which is needed to find the entry."""
         salt = secrets.token_hex(32)
         digest, when = proof.salted_digest(salt, text), datetime.fromtimestamp(at, UTC).isoformat()
         self._add([(digest.hex(), when)])
@@ -48,7 +48,7 @@ class WitnessLog:
         self._add([(one["digest"], one["at"]) for one in new if _is_signed(one, theirs)])
 
     def has_signed(self, memory: Memory) -> bool:
-        """Judged from the live text, so that any edit voids it."""
+        """Return whether the memory's present text is signed. Any edit voids the signature."""
         return self._find(memory) is not None
 
     def head(self) -> TreeHead:

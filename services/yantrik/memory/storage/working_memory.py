@@ -47,7 +47,7 @@ class WorkingMemory:
                 del self._sessions[next(iter(self._sessions))]
 
     def of(self, writer: str) -> list[Item]:
-        """One writer's items, newest first. Nobody sees another's."""
+        """Return one writer's items, newest first."""
         with self._lock:
             items = [i for key, held in self._sessions.items() if key[0] == writer for i in held]
         return sorted(items, key=lambda item: item.at, reverse=True)

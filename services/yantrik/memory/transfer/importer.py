@@ -113,15 +113,11 @@ class Importer:
 
     def _link_up(self, memory: Memory, outcome: Outcome, why: Why | None) -> None:
         """Give a memory that has just been admitted its place among the revisions."""
-        if outcome.id not in (
-            None,
-            memory.id,
-        ):  # its text is here under another id: its past goes there
+        if outcome.id and outcome.id != memory.id:
+            # Its text is here under another id, so its predecessors now lead to that.
             lineage = self._flushed().lineage
             for old in lineage.predecessors(memory.id):
-                self._intake.change.supersede(
-                    old, outcome.id or "", lineage.why(old) or "correction"
-                )
+                self._intake.change.supersede(old, outcome.id, lineage.why(old) or "correction")
         elif outcome.id and memory.superseded_by and why:
             self._intake.change.derivations.append(Derivation(memory.id, memory.superseded_by, why))
         elif outcome.id and memory.superseded_by:
@@ -146,16 +142,13 @@ class Importer:
     def _catch_up(
         self, view: UnfilteredView, known: Memory, incoming: Memory, why: Why | None
     ) -> None:
-        """A later export may say that a memory which an earlier one brought has been revised."""
+        """Give a memory that is already here the successor and class from a later export."""
         successor, retired = incoming.superseded_by, incoming.superseded_at or 0
         steps = view.links.consolidations.under(incoming.id)
         was_undone = any(s.undone_at and s.recorded_at <= retired <= s.undone_at for s in steps)
         stands = not (was_undone or successor in self._tombstones.matcher.ids)
-        if (
-            successor
-            and stands
-            and not (known.superseded_by or view.lineage.leads_to(successor, known.id))
-        ):
+        applies = stands and not known.superseded_by
+        if successor and applies and not view.lineage.leads_to(successor, known.id):
             why = why or infer_why(incoming, view.get(successor), view.links)
             self._intake.change.supersede(known, successor, why, incoming.valid_until or known.at)
             self._intake.flush()

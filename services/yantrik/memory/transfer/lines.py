@@ -7,8 +7,7 @@ from pydantic import Field, create_model
 
 from yantrik.memory.access.call import Call
 from yantrik.memory.ingest.requests import AnyCaseSensitivity, NewMemory, NewTriple, Sha256
-from yantrik.memory.model import fields as roles
-from yantrik.memory.model.fields import ID, LABEL, TIME, fields_of, names_with
+from yantrik.memory.model.fields import ID, LABEL, TIME, RecordField, fields_of, names_with
 from yantrik.memory.model.records import Conflict, Consolidation, Fix, Memory, Proposal, Why
 from yantrik.surface.actions import parse
 from yantrik.surface.arguments import Label, Time, Zoned
@@ -38,7 +37,7 @@ class TripleLine(NewTriple):
     recorded_at: Time | None = None
 
 
-def _type_in_a_line(field: roles.Field) -> Any:
+def _type_in_a_line(field: RecordField) -> Any:
     by_name = {"sensitivity": AnyCaseSensitivity, "salt": Sha256}
     by_role = (
         kind for role, kind in ((ID, _FullId), (TIME, Time), (LABEL, Label)) if role in field.roles

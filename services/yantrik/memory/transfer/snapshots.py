@@ -52,14 +52,14 @@ class Snapshot:
 
 
 class Snapshots:
-    """Those of the last few exports. A cursor names a snapshot and a place in it."""
+    """The snapshots of the last few exports. A cursor names a snapshot and an offset in it."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._by_token: dict[int, Snapshot] = {}
 
     def start(self, view: UnfilteredView, revision: str, origin: str | None) -> int:
-        """Returns the cursor of the first page. Exports of one revision share a snapshot."""
+        """Return the cursor of the first page. Exports of one revision share a snapshot."""
         token = zlib.crc32(revision.encode()) % ((1 << _TOKEN_BITS) - 1) + 1
         with self._lock:
             if token not in self._by_token:

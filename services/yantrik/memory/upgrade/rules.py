@@ -36,9 +36,7 @@ class Upgrader:
     classifier: Classifier
     activity: ActivityLog
     audit: AuditLog
-    marker: (
-        Path  # holds the hash of the rules that the store has passed, and how far a pass has come
-    )
+    marker: Path  # the hash of the rules last applied, and the seq reached if that is unfinished
 
     def upgrade_live(self) -> None:
         """Run this before the service answers anyone, so that no mind sees an unchecked record."""
@@ -46,9 +44,8 @@ class Upgrader:
             if not self.marker.exists():
                 self._recover_choices(writer)
             self._apply_class_log(writer)
-            passed, _, seq = (self.marker.read_text() if self.marker.exists() else "").partition(
-                " "
-            )
+            marker = self.marker.read_text() if self.marker.exists() else ""
+            passed, _, seq = marker.partition(" ")
             if (passed, seq) == (_rules(), ""):
                 return
             log.info("Checking the stored memories against new rules. This happens once.")
@@ -69,12 +66,9 @@ class Upgrader:
         write_whole(self.marker, f"{_rules()} {seq}".encode())
 
     def _recover_choices(self, writer: Writer) -> None:
-        """Before there was a class log, the person's choices were only in the audit log."""
-        ids = {
-            entry["id"]
-            for entry in self.audit.newest_first()
-            if entry["action"] == "set_sensitivity"
-        }
+        """Copy the person's choices of class from the audit log, for a store with no class log."""
+        entries = self.audit.newest_first()
+        ids = {entry["id"] for entry in entries if entry["action"] == "set_sensitivity"}
         records = writer.unfiltered().records(list(filter(None, ids)))
         self.classifier.log.note(
             (item for item in records if isinstance(item, Classed)), chosen=True
@@ -96,14 +90,8 @@ class Upgrader:
         for start in range(0, len(rows), _ROWS_A_STEP):
             step = rows[start : start + _ROWS_A_STEP]
             pairs = zip(view.memories(step), map(view.passages, step.tolist()), strict=True)
-            self._raise(
-                writer,
-                [
-                    (memory, PRIVATE)
-                    for memory, vectors in pairs
-                    if must_be_private(memory, vectors)
-                ],
-            )
+            private = [memory for memory, vectors in pairs if must_be_private(memory, vectors)]
+            self._raise(writer, [(memory, PRIVATE) for memory in private])
             done(int(view.values("seq", step)[-1]))
         links: list[Triple | Fix] = [*view.links.triples, *view.links.fixes]
         self._raise(writer, [(link, PRIVATE) for link in links if must_be_private(link)])
@@ -133,7 +121,7 @@ def _rules() -> str:
 
 
 def _renew_terms(writer: Writer) -> None:
-    """Stored terms may come from rules that split a word at each of its vowel marks."""
+    """Recompute the terms of texts with vowel marks, at which older rules split a word."""
     view = writer.unfiltered()
     marked = view.memories(view.rows(view.matching("text", terms.has_optional_marks)))
     if marked:

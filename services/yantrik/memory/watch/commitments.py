@@ -19,7 +19,7 @@ _OLDEST = 3 * 365 * DAY
 
 
 class Commitments:
-    """A large store is read a part at each call, the newest first."""
+    """Finds the commitments. Each call reads a further part of a large store, newest first."""
 
     def __init__(self, gate: Gate) -> None:
         self._gate, self._lock = gate, threading.Lock()
@@ -28,9 +28,9 @@ class Commitments:
         self._found: dict[int, Span] = {}  # by row
 
     def coming(self, zone: tzinfo, first: list[str]) -> list[tuple[str, Span]]:
-        """Return the ids of those within a day, the soonest first. `first` is read out of turn.
+        """Return the commitments due within a day, soonest first. The ids in `first` are read now.
 
-        One that was only just said waits until half of the time has gone.
+        A commitment is left out until half of the time from when it was said has passed.
         """
         with self._lock:
             with self._gate.read(_CALL, WITHOUT_SAMPLES) as view:
@@ -43,11 +43,8 @@ class Commitments:
 
     def _unread(self, view: View, zone: tzinfo, first: list[str]) -> Rows:
         if self._read_for != (view.layout, zone):
-            self._read_for, self._is_read, self._found = (
-                (view.layout, zone),
-                np.zeros(0, np.bool_),
-                {},
-            )
+            self._read_for = view.layout, zone
+            self._is_read, self._found = np.zeros(0, np.bool_), {}
         self._is_read = np.pad(self._is_read, (0, len(view.mask) - len(self._is_read)))
         unread = ~self._is_read & view.where("at", lambda at: at > now() - _OLDEST)
         wanted = [row for row in view.rows_of(first).values() if unread[row]]
@@ -57,9 +54,8 @@ class Commitments:
         if self._read_for != (view.layout, zone):
             return
         rows = rows[view.mask[rows]]
-        for row, text, at in zip(
-            rows.tolist(), view.values("text", rows), view.values("at", rows), strict=True
-        ):
+        texts, times = view.values("text", rows), view.values("at", rows)
+        for row, text, at in zip(rows.tolist(), texts, times, strict=True):
             if span := commitment_span(text, datetime.fromtimestamp(at, zone)):
                 self._found[row] = span
         self._is_read[rows] = True

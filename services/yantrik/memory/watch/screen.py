@@ -27,7 +27,7 @@ class SavedWords(Words):
 
 @dataclass(frozen=True)
 class TextScreen:
-    """`after` is the id of the latest tombstone that the other service had already applied."""
+    """Checks texts. `after` is the id of the last tombstone that the other service applied."""
 
     tombstones: Tombstones
     files: PersonFiles
@@ -61,25 +61,18 @@ class TextScreen:
         return [any(is_forgotten(text, saved) for text in saved.parts) for saved in texts]
 
     def _ruled_out(self, texts: list[Words], after: str) -> list[bool]:
-        """What the person says on purpose is stopped only by what they forget afterwards."""
-        newer, every, blocklist = (
-            self.tombstones.after(after),
-            self.tombstones.matcher,
-            self.files.blocklist(),
-        )
-        return [
-            _covered(newer, words)
-            or (
-                words.writer != PERSON.name
-                and (_covered(every, words) or any(map(blocklist.match, words.parts)))
-            )
-            for words in texts
-        ]
+        """Flag the texts that must go. The person's own are blocked only by newer tombstones."""
+        newer, every = self.tombstones.after(after), self.tombstones.matcher
+        blocklist = self.files.blocklist()
+
+        def is_blocked(words: Words) -> bool:
+            return _covered(every, words) or any(map(blocklist.match, words.parts))
+
+        return [_covered(newer, w) or (w.writer != PERSON.name and is_blocked(w)) for w in texts]
 
     def _about(self, texts: list[Words], topic: str) -> list[bool]:
-        matcher = self.tombstones.matcher_of(
-            self.tombstones.make(PERSON.name, "topic", [], topics.check(topic))
-        )
+        tombstone = self.tombstones.make(PERSON.name, "topic", [], topics.check(topic))
+        matcher = self.tombstones.matcher_of(tombstone)
         return [_covered(matcher, words) for words in texts]
 
     def _class_of(self, parts: list[str]) -> str:

@@ -58,7 +58,7 @@ class Watcher:
         told, most = set(known), 0 if view.incognito else _MAX_CONCERNS
 
         def capped(found: list[Found]) -> list[Found]:
-            """Known ones come first: one that dropped off and came back would be told as new."""
+            """Cut the list, known concerns first: one that left and came back would seem new."""
             return sorted(found, key=lambda concern: concern["id"] not in told)[:most]
 
         commitments = [
@@ -79,10 +79,8 @@ class Watcher:
 
     def quotes(self, call: Call, ids: list[str]) -> Quotes:
         with self.gate.read(_as_person(call)) as view:
-            memories, fixes = (
-                list(map(view.memory, view.rows_of(ids).values())),
-                view.fixes_with(ids),
-            )
+            memories = list(map(view.memory, view.rows_of(ids).values()))
+            fixes = view.fixes_with(ids)
         quotes: dict[str, Quote] = {
             m.id: {"text": m.text, "namespace": m.namespace, "class": m.sensitivity}
             for m in memories
@@ -110,28 +108,22 @@ class Watcher:
 
     def answer_to(self, call: Call, gap_id: str) -> str | None:
         gap = next((gap for gap in self.gaps.of(PERSON.name) if gap.id == gap_id), None)
-        return (
-            self.answerer.answer_id(_as_person(call), gap.text, Scope(project=gap.project))
-            if gap
-            else None
-        )
+        if gap is None:
+            return None
+        return self.answerer.answer_id(_as_person(call), gap.text, Scope(project=gap.project))
 
     def fix_for_run(self, call: Call, event_id: str) -> str | None:
-        run = self.activity.get(event_id)
-        return (
-            self._what_worked(call, Scope(project=run.project, samples=False), [run.error])
-            if run
-            else None
-        )
+        if (run := self.activity.get(event_id)) is None:
+            return None
+        return self._what_worked(call, Scope(project=run.project, samples=False), [run.error])
 
     def fix_for_log(self, call: Call, name: str, lines: list[str]) -> str | None:
         """Return the id of a fix, or else of a memory, for what a unit or program logged."""
         if known := self._what_worked(call, WITHOUT_SAMPLES, lines):
             return known
-        query = self.searcher.read_query(
-            _as_person(call), " ".join([name, *lines]), WITHOUT_SAMPLES
-        )
-        hits = self.searcher.search(_as_person(call), query, WITHOUT_SAMPLES, 10, deep=False)
+        call = _as_person(call)
+        query = self.searcher.read_query(call, " ".join([name, *lines]), WITHOUT_SAMPLES)
+        hits = self.searcher.search(call, query, WITHOUT_SAMPLES, 10, deep=False)
         return next(
             (hit.memory.id for hit in hits if _describes_a_fix(hit.memory, name, lines)), None
         )
@@ -147,7 +139,10 @@ def _as_person(call: Call) -> Call:
 
 
 def _describes_a_fix(memory: Memory, name: str, lines: list[str]) -> bool:
-    """It must tell how to mend something, and repeat a logged line: less of it, with the name."""
+    """Return whether the memory says how to fix something, and shares most of a logged line.
+
+    A smaller share will do if the memory also names the unit or program.
+    """
     if memory.type != "procedural" and not _FIX_WORDS.search(memory.text):
         return False
     said, named = _keywords(memory.text), _keywords(name)

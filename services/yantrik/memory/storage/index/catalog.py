@@ -1,6 +1,6 @@
 """Every memory's fields as columns, so that a filter over a million rows is one comparison.
 
-A memory's position is its row here and in the other indexes. A removed memory leaves a blank row.
+A memory has the same row here and in the other indexes. A removed memory leaves a blank row.
 """
 
 import math
@@ -102,7 +102,7 @@ class Catalog:
         return int(found[0]) if len(found) and self["present"][found[0]] else None
 
     def rows(self, memory_ids: Sequence[str]) -> dict[str, int]:
-        """Where each of these is, in one pass however many there are."""
+        """Return the row of each of these ids, in one pass however many there are."""
         if not memory_ids:
             return {}
         wanted = np.array([int(memory_id, 16) for memory_id in memory_ids], np.uint64)
@@ -121,7 +121,7 @@ class Catalog:
         return matches
 
     def passing(self, column: str, test: Callable[[str], bool]) -> Mask:
-        """The rows whose label passes a test. The column must have a label in every row."""
+        """Return the rows whose label passes a test. The column must have a label in every row."""
         names, codes = self._labels[column].names, self[column]
         verdicts = np.array([name is None or test(name) for name in names])
         if len(failing := np.flatnonzero(~verdicts).tolist()) > _FEW:
@@ -132,7 +132,7 @@ class Catalog:
         return mask
 
     def matching(self, column: str, test: Callable[[str], object]) -> Mask:
-        """The present rows whose text or label passes a test. Slow: it is not for recall."""
+        """Return the present rows whose text or label passes a test. Too slow for a recall."""
         if column in self._labels:
             names = self._labels[column].names
             found = np.array([bool(name and test(name)) for name in names]).take(self[column])
@@ -165,7 +165,7 @@ def _as_list(column: Any) -> list[Any]:
 
 
 def _as_reals(column: Any) -> Any:
-    """NaN stands for None."""
+    """Return the column as floats, with NaN for None."""
     return (
         np.array(column, np.float64) if isinstance(column, list) else np.ma.filled(column, np.nan)
     )

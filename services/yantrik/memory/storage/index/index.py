@@ -33,10 +33,8 @@ class Index:
             self.catalog.remove(row)
             self.vectors.remove(row)
         if change.added:
-            records = [vars(memory) | vars(data) for memory, data in change.added]
-            self._extend(
-                {"seq": seqs} | {name: [row[name] for row in records] for name in records[0]}
-            )
+            added = [vars(memory) | vars(data) for memory, data in change.added]
+            self._extend({"seq": seqs} | {name: [one[name] for one in added] for name in added[0]})
         where = self.catalog.rows([*change.embedded, *(m.id for m in change.updated)])
         for memory in change.updated:
             self.catalog.update(where[memory.id], memory)

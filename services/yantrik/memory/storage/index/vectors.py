@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from yantrik.memory.model.arrays import Floats, Growing, Mask, Rows, top, union
 
-EXACT_UP_TO = 4096  # this many rows are compared exactly; more are shortlisted first
+EXACT_UP_TO = 4096  # this many memories are compared exactly; more are shortlisted first
 _SHORTLIST = 768  # and one more for every thousand rows
-_BLOCK = 65536  # rows a pass, to stay in the CPU's cache
+_BLOCK = 65536  # slots a pass, to stay in the CPU's cache
 _DECODE_BLOCK = 256
 _COUNTED_SHARE = 0.6
 _MAX_COUNTED = 254  # so that a count fits in a byte
@@ -27,7 +27,7 @@ def _layout(dimensions: int) -> np.dtype[Any]:
 
 
 def encode(vectors: Floats) -> bytes:
-    """The stored form: for each window, a float32 scale and int8 codes."""
+    """Return the stored form: for each window, a float32 scale and int8 codes."""
     packed = np.empty(len(vectors), _layout(vectors.shape[1]))
     packed["scale"] = np.maximum(np.abs(vectors).max(axis=1), 1e-12) / 127
     packed["codes"] = np.rint(vectors / packed["scale"][:, None])
@@ -35,19 +35,19 @@ def encode(vectors: Floats) -> bytes:
 
 
 class VectorIndex:
-    """A row for each window of each memory. A memory with no vector yet has no row."""
+    """Each window of each memory has a slot. `_owners` gives the memory's row for each slot."""
 
     def __init__(self, dimensions: int, room: int) -> None:
         self._layout = _layout(dimensions)
         self._codes = Growing(np.int8, (dimensions,), room)
         self._scales = Growing(np.float32, room=room)
         self._owners = Growing(np.int32, room=room)
-        self._first_slot = Growing(np.int32, room=room)  # by position, like the next
+        self._first_slot = Growing(np.int32, room=room)  # by row, like the next
         self._windows = Growing(np.int16, room=room)
         self._sketch = [Growing(np.uint64, room=room) for _ in range(-(-dimensions // 64))]
         self._centre = np.zeros(dimensions, np.float32)
         self._centred_at = 0
-        self._aligned = True  # each row is the position of its memory, which spares a lookup
+        self._aligned = True  # every slot's number is its memory's row, which saves a lookup
         self._room = room
         self._counted = min(int(dimensions * _COUNTED_SHARE), _MAX_COUNTED)
 
@@ -80,12 +80,12 @@ class VectorIndex:
         return self._windows.values > 0
 
     def passages(self, row: int) -> Floats | None:
-        """The vector of each of a memory's windows; None if it has none yet."""
+        """Return the vector of each of a memory's windows, or None if it has none yet."""
         first, count = self._first_slot.values.item(row), self._windows.values.item(row)
         return self._decode(slice(first, first + count)) if count else None
 
     def cosines(self, query: Floats, rows: Rows) -> Floats:
-        """For each memory, its best window's cosine with the query; NaN if it has no vector."""
+        """Return each memory's best cosine with the query over its windows; NaN if it has none."""
         windows = self._windows.values[rows].astype(np.intp)
         if len(windows) and (windows == 1).all():
             return self._dot(query, self._first_slot.values[rows])
@@ -104,14 +104,13 @@ class VectorIndex:
         return Window(best, windows[best])
 
     def nearest(self, query: Floats, visible: Mask, count: int) -> Rows:
-        """The visible memories closest to the query, best first."""
+        """Return the visible memories closest to the query, best first."""
         population = int(np.count_nonzero(visible))
         if population <= EXACT_UP_TO:
             candidates = np.flatnonzero(visible & self.embedded)
         else:
-            candidates = self._shortlist(
-                query, visible, max(_SHORTLIST + population // 1000, 8 * count)
-            )
+            wanted = max(_SHORTLIST + population // 1000, 8 * count)
+            candidates = self._shortlist(query, visible, wanted)
         return candidates[top(self.cosines(query, candidates), count)]
 
     def _shortlist(self, query: Floats, visible: Mask, count: int) -> Rows:
@@ -128,9 +127,8 @@ class VectorIndex:
                 same &= counted[word]
                 agreement[block] += np.bitwise_count(same)
         if not visible.all():
-            agreement *= (
-                visible if self._aligned and len(owners) == len(visible) else visible[owners]
-            )
+            aligned = self._aligned and len(owners) == len(visible)
+            agreement *= visible if aligned else visible[owners]
         slots = top(agreement, count)
         return union([owners[slots[agreement[slots] > 0]]])
 

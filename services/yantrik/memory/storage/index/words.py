@@ -13,7 +13,7 @@ from yantrik.memory.model.arrays import Floats, Growing, Mask, Rows, top
 from yantrik.memory.text.terms import term_id
 
 Postings = NDArray[np.uint32]
-"""Ascending. Each is a position shifted left, with the term's count there in the low bits."""
+"""Ascending. Each is a row shifted left, with the term's count there in the low bits."""
 
 _COUNT_BITS = 4
 _MAX_COUNT = (1 << _COUNT_BITS) - 1
@@ -27,13 +27,13 @@ _COMMON_TERM_WEIGHT = 1.5  # more than a term weighs, unless it is repeated many
 
 
 def encode(terms: Iterable[str]) -> bytes:
-    """The stored form: for each distinct term, its hash and its count."""
+    """Return the stored form: for each distinct term, its hash and its count."""
     counts = Counter(map(term_id, terms))
     return np.array([(t, min(n, _MAX_COUNT)) for t, n in counts.items()], _STORED).tobytes()
 
 
 def counts_at(postings: Postings, rows: Rows) -> Floats:
-    """How often a term occurs in each of these memories."""
+    """Return how often a term occurs in each of these memories."""
     if not len(postings):
         return np.zeros(len(rows), np.float32)
     wanted = rows.astype(np.uint32)
@@ -92,11 +92,11 @@ class WordIndex:
         return np.concatenate([loaded, np.array(self._recent[key], np.uint32)])
 
     def holding(self, term: str) -> Rows:
-        """Also those of removed memories, and of any other term with the same hash."""
+        """Return the rows with this term or another of the same hash, including removed ones."""
         return (self.postings(term) >> _COUNT_BITS).astype(np.intp)
 
     def search(self, terms: Iterable[str], visible: Mask) -> "Bm25":
-        """Its statistics count visible memories only, so a score tells nothing of hidden ones."""
+        """Prepare a query. Its statistics count only visible memories, so as to leak nothing."""
         population = int(np.count_nonzero(visible))
         postings = [self.postings(term) for term in terms]
         if population < len(visible):
@@ -119,13 +119,13 @@ class Bm25:
     typical_length: float
 
     def scores(self, rows: Rows) -> Floats:
-        """A row for each term, a column for each memory."""
+        """Return a matrix of scores, indexed by term and then by memory."""
         counts = np.array([counts_at(found, rows) for found in self.postings], np.float32)
         weights = self._weights(counts.reshape(len(self.postings), len(rows)), rows)
         return weights * self.shares[:, None]
 
     def best(self, count: int, within: Mask | None = None) -> Rows:
-        """The top memories. In a large store the commonest terms add score but no candidates."""
+        """Return the top rows. In a large store the commonest terms add score but no candidates."""
         lists = self.postings if within is None else [among(p, within) for p in self.postings]
         totals, spent, common = np.zeros(len(self.lengths), np.float32), 0, []
         for term in np.argsort(-self.shares):

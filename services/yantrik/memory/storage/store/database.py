@@ -60,11 +60,11 @@ class Store:
 
     @contextmanager
     def untouched_on_failure(self) -> Iterator[None]:
-        """Then it closes with no checkpoint, which would write into a damaged file."""
+        """If the block raises, close without a checkpoint, which would write to a damaged file."""
         try:
             yield
         except Exception:
-            with suppress(StoreError):  # a poisoned instance writes nothing anyway
+            with suppress(StoreError):  # after a fatal error DuckDB writes nothing anyway
                 self.hold_checkpoints()
             self.close()
             raise
@@ -88,7 +88,7 @@ class Store:
             return int(self._value("SELECT count(*) FROM memories"))
 
     def scan(self) -> Iterator[Columns]:
-        """Every memory in the order written, a few thousand at a time."""
+        """Yield every memory as columns, in the order written, a few thousand at a time."""
         query = "SELECT * EXCLUDE (origin, counter) FROM memories WHERE seq > ? AND seq <= ?"
         with explained(f"read {self.path}", reads=True):
             for after in range(0, self.last_seq, _SCAN_ROWS):
@@ -207,7 +207,7 @@ class Store:
             self._db.execute(f"DELETE FROM {table} WHERE {key} IN ({wanted})", [json.dumps(ids)])
 
     def _from_json(self, table: str, names: list[str]) -> str:
-        """A query over rows passed as one JSON value, which beats binding each field."""
+        """Return a query over rows passed as one JSON value, which is quicker than binding each."""
         types = {name: self._types[table][name] for name in names}
         shape = json.dumps([{n: "VARCHAR" if t == "BLOB" else t for n, t in types.items()}])
         fields = [

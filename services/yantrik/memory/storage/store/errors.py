@@ -22,11 +22,11 @@ class StoreError(YantrikError):
 
 
 class NewerFormat(StoreError):
-    """The file is sound, but not ours to read."""
+    """The file is undamaged, but a newer release wrote it."""
 
 
 class Damaged(StoreError):
-    """The bytes are wrong; not so the disk, a lock or a permission."""
+    """The file's bytes are wrong, as opposed to a fault of the disk, a lock or a permission."""
 
     def __init__(self, message: str, sound_log_bytes: int | None) -> None:
         super().__init__(message, fatal=True)
@@ -34,7 +34,7 @@ class Damaged(StoreError):
 
 
 class Behind(StoreError):
-    """It opens, and lacks changes that were acknowledged."""
+    """The store opens, but lacks changes that were acknowledged."""
 
     def __init__(self, missing: int) -> None:
         super().__init__(f"The store lacks its last {missing:,} changes.")
@@ -43,7 +43,7 @@ class Behind(StoreError):
 
 @contextmanager
 def explained(doing: str, *, reads: bool = False) -> Iterator[None]:
-    """With `reads`, a sign of bad bytes raises Damaged."""
+    """Turn DuckDB and OS errors into a StoreError. With `reads`, bad bytes raise Damaged."""
     try:
         yield
     except (duckdb.Error, OSError) as error:

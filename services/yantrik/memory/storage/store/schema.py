@@ -6,7 +6,7 @@ that a search of the file's bytes shows whether a text is there.
 
 from typing import get_args
 
-from yantrik.memory.model.fields import Field, fields_of
+from yantrik.memory.model.fields import RecordField, fields_of
 from yantrik.memory.model.records import (
     Conflict,
     Consolidation,
@@ -45,14 +45,14 @@ def columns_of(record: type) -> str:
     return ", ".join(f'"{field.name}"' for field in fields_of(record))
 
 
-def _column(field: Field) -> str:
+def _column(field: RecordField) -> str:
     is_choice = bool(get_args(field.type))  # a Literal, which holds none of a caller's words
     kind = "VARCHAR" if is_choice else _TYPES[field.type]
     return f'"{field.name}" {kind}' + ("" if field.optional else " NOT NULL")
 
 
 def _columns(*records: type) -> str:
-    """The last two say where the row's last change was made. See watermark.py."""
+    """Return the column definitions, with `origin` and `counter` last. See watermark.py."""
     own = (_column(field) for record in records for field in fields_of(record))
     return ", ".join([*own, "origin VARCHAR", "counter BIGINT"])
 
