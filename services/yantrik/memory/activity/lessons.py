@@ -96,7 +96,10 @@ def _of_a_variant(earlier: Sequence[Activity], run: Activity) -> Iterator[Lesson
 
 
 def _extends(run: Activity, other: Activity) -> bool:
-    """`gcc a.c -lm` extends `gcc a.c`, and `pytest a.py` extends `pytest`. `make clean` is new."""
+    """Return whether `run` is `other` with more arguments, as `gcc a.c -lm` is `gcc a.c`.
+
+    `pytest a.py` extends `pytest`, but `make clean` is another command than `make`.
+    """
     (folder, longer), (other_folder, shorter) = identity(run), identity(other)
     more, fewer = longer.split(), shorter.split()
     if folder != other_folder or more[:1] != fewer[:1] or not {*fewer} < {*more}:

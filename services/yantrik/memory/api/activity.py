@@ -38,7 +38,7 @@ class Reports(Zoned):
     )
 
 
-class Selection(Timed):
+class ActivityFilter(Timed):
     query: str = Field("", max_length=1000, description="Words that must all be in it")
     kind: Annotated[Recorded, BeforeValidator(lower)] | None = None
     writer: Label | None = None
@@ -46,12 +46,12 @@ class Selection(Timed):
     failed: bool = Field(False, description="Only commands that ended in an error")
 
 
-class Listing(Selection):
+class Listing(ActivityFilter):
     limit: int = Field(30, ge=1, le=1000)
     offset: int = Field(0, ge=0, le=1 << 30)
 
 
-class Clearing(Selection):
+class ActivityToForget(ActivityFilter):
     confirm: bool = Field(False, description="Without it, they are only counted")
 
 
@@ -84,7 +84,7 @@ def activity(call: Call, args: Listing, gate: Gate, spools: Spools, log: Activit
 
 @action(Grade.DANGEROUS, FORGET)
 def forget_activity(
-    call: Call, args: Clearing, gate: Gate, spools: Spools, forgetter: Forgetter
+    call: Call, args: ActivityToForget, gate: Gate, spools: Spools, forgetter: Forgetter
 ) -> ForgottenActivity:
     """Count the matching activity; with `confirm`, delete it. Fixes and memories stay."""
     gate.refuse_in_incognito()
@@ -97,7 +97,7 @@ def forget_activity(
 
 
 def _selected(
-    gate: Gate, log: ActivityLog, call: Call, args: Selection, *, own: bool = False
+    gate: Gate, log: ActivityLog, call: Call, args: ActivityFilter, *, own: bool = False
 ) -> list[Activity]:
     if args.as_of:
         raise Refusal("Activity has no revisions, so it takes no 'as_of'. Use 'until'.")

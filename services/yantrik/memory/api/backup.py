@@ -29,7 +29,7 @@ from yantrik.surface.uploads import OUT_OF_ORDER, PART_BYTES, decoded
 from yantrik.surface.wire import Refusal
 
 
-class Occasion(Zoned):
+class NewBackup(Zoned):
     scheduled: bool = Field(False, description="Count it among the daily backups")
 
 
@@ -44,13 +44,13 @@ class Upload(Zoned):
     file: Literal["store", "logs"] = Field("store", description="`logs`: what backup_logs gave")
 
 
-class Restoring(Zoned):
+class RestoreRequest(Zoned):
     name: Label | None = Field(None, description="A backup's name, or latest. Default: the upload")
     with_logs: bool = Field(False, description="Also merge in the logs that were uploaded")
 
 
 @action(Grade.STANDARD)
-def backup(call: Call, args: Occasion, gate: Gate, backups: Backups) -> Backup:
+def backup(call: Call, args: NewBackup, gate: Gate, backups: Backups) -> Backup:
     """Copy the store into its backup folder, and delete the oldest backups of the same sort."""
     path = backups.make(call, "daily" if args.scheduled else "manual")
     gate.record(call, (path.stem, "backed up"))
@@ -106,7 +106,7 @@ def upload_backup(call: Call, args: Upload, gate: Gate, folder: BackupFolder) ->
 
 
 @action(Grade.DANGEROUS)
-def restore(call: Call, args: Restoring, gate: Gate, restorer: Restorer) -> Restored:
+def restore(call: Call, args: RestoreRequest, gate: Gate, restorer: Restorer) -> Restored:
     """Replace the store with a backup, after backing it up. What was forgotten stays forgotten.
 
     `latest` passes over damaged backups, and names them in `skipped`.

@@ -14,7 +14,7 @@ from yantrik.surface.arguments import Zoned
 from yantrik.surface.callers import WATCH
 
 
-class Backup(Zoned):
+class BackupTexts(Zoned):
     texts: list[SavedWords] = Field(max_length=1000)
     after: str = Field("", description="The `mark` of the last screening before the backup")
 
@@ -30,11 +30,11 @@ class Ids(Zoned):
     ids: WholeIds = Field(max_length=10_000)
 
 
-class Known(Zoned):
+class KnownIds(Zoned):
     known: WholeIds = Field([], description="Ids from earlier calls, which are listed first")
 
 
-class Sought(Zoned):
+class Problem(Zoned):
     question: str | None = Field(None, description="The id of an unanswered question")
     failure: str | None = Field(None, description="Or that of a command that keeps failing")
     name: str = Field("", max_length=256, description="Or a failing unit or program")
@@ -55,13 +55,13 @@ def screen(
 
 
 @action(Grade.SAFE, WATCH)
-def screen_backup(call: Call, args: Backup, texts: TextScreen) -> ScreenedBackup:
+def screen_backup(call: Call, args: BackupTexts, texts: TextScreen) -> ScreenedBackup:
     """For another service's backup: which of its texts have been forgotten."""
     return {"forgotten": texts.forgotten_since(args.texts, args.after)}
 
 
 @action(Grade.SAFE, WATCH)
-def concerns(call: Call, args: Known, watcher: Watcher) -> Concerns:
+def concerns(call: Call, args: KnownIds, watcher: Watcher) -> Concerns:
     """The ids of open conflicts, unanswered questions, coming commitments and repeated failures."""
     return watcher.concerns(call, args.known)
 
@@ -73,7 +73,7 @@ def quote(call: Call, args: Ids, watcher: Watcher) -> Quotes:
 
 
 @action(Grade.SAFE, WATCH)
-def look_up(call: Call, args: Sought, watcher: Watcher) -> Remedy:
+def look_up(call: Call, args: Problem, watcher: Watcher) -> Remedy:
     """The id of a memory that answers a question, or of a fix or memory for an error."""
     if args.failure is not None:
         return {"id": watcher.fix_for_run(call, args.failure)}

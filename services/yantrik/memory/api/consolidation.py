@@ -23,7 +23,7 @@ from yantrik.surface.arguments import Id, Zoned
 from yantrik.surface.ids import find_by_prefix
 
 
-class Looking(Zoned):
+class PairListing(Zoned):
     limit: int = Field(20, ge=1, le=1000)
     look: int = Field(1000, ge=1, le=100_000, description="Start from this many of the newest")
 
@@ -47,7 +47,7 @@ class StepListing(Zoned):
 
 @action(Grade.SAFE, RECALL)
 def related_pairs(
-    call: Call, args: Looking, gate: Gate, embedder: Embedder, checker: ConflictChecker
+    call: Call, args: PairListing, gate: Gate, embedder: Embedder, checker: ConflictChecker
 ) -> Pairs:
     """Memories that may repeat or replace one another, newest first. `a` is the older of each."""
     checker.await_recent()
@@ -72,7 +72,7 @@ def consolidate_pair(
     checker.await_recent()
     with gate.write(call) as writer:
         view = writer.view()
-        pair = steps.open_pair(view, args.a, args.b)
+        pair = steps.unjudged_pair(view, args.a, args.b)
         step = steps.take(pipeline, view, pair, args.verdict, args.text or None)
     return {
         "id": step.id,

@@ -16,11 +16,11 @@ from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Zoned
 
 
-class Chosen(Zoned):
+class OfferId(Zoned):
     id: str = Field(min_length=4, description="Of the offer or any of its records, or its start")
 
 
-class Stored(Chosen):
+class VaultedOffer(OfferId):
     values: list[str] = Field(description="The values that the vault now holds")
 
 
@@ -33,13 +33,15 @@ def stored_credentials(
 
 
 @action(Grade.SENSITIVE)
-def credential_values(call: Call, args: Chosen, stored: StoredCredentials) -> Credential:
+def credential_values(call: Call, args: OfferId, stored: StoredCredentials) -> Credential:
     """One stored credential with its secret values, to put them in the vault."""
     return stored.find(args.id).shown(with_values=True)
 
 
 @action(Grade.DANGEROUS)
-def redact_credential(call: Call, args: Stored, stored: StoredCredentials) -> RedactedCredential:
+def redact_credential(
+    call: Call, args: VaultedOffer, stored: StoredCredentials
+) -> RedactedCredential:
     """Redact a stored credential, and queue a purge of its bytes, backups included."""
     offer = stored.find(args.id)
     with on_disk("redact the credential"):
@@ -47,7 +49,7 @@ def redact_credential(call: Call, args: Stored, stored: StoredCredentials) -> Re
 
 
 @action(Grade.STANDARD)
-def keep_credential(call: Call, args: Chosen, stored: StoredCredentials) -> KeptCredential:
+def keep_credential(call: Call, args: OfferId, stored: StoredCredentials) -> KeptCredential:
     """Leave a stored credential as it is, and private. It is not offered again."""
     stored.keep(call, offer := stored.find(args.id))
     return {"id": offer.id, "outcome": "declined"}

@@ -60,7 +60,7 @@ class NewFix(Zoned):
     project: FilePath | None = Field(None, description="A path in the project that it is for")
 
 
-class Marking(ById):
+class FixResult(ById):
     outcome: AnyOutcome
 
 
@@ -98,7 +98,7 @@ def add_fix(call: Call, args: NewFix, pipeline: Pipeline) -> Written:
 
 
 @action(Grade.STANDARD, REMEMBER)
-def mark_fix(call: Call, args: Marking, gate: Gate) -> MarkedFix:
+def mark_fix(call: Call, args: FixResult, gate: Gate) -> MarkedFix:
     """Count one more try of a known fix, and move it to `worked` or `did_not_work`."""
     if args.outcome == "unverified":
         raise Refusal("Give what came of it: worked or did_not_work.")

@@ -41,21 +41,21 @@ class Topic(Choices, Zoned):
     )
 
 
-class Sought(Zoned):
+class TombstoneListing(Zoned):
     text: str | None = Field(
         None, max_length=MAX_TEXT_BYTES, description="Only those that block this"
     )
 
 
-class Aged(Zoned):
+class NoiseAge(Zoned):
     days: int = Field(30, ge=1, le=100_000, description="Neither said nor recalled for this long")
 
 
-class NoiseListing(Aged):
+class NoiseListing(NoiseAge):
     limit: int = Field(200, ge=1, le=_MAX_NOISE)
 
 
-class ChosenNoise(Aged):
+class ChosenNoise(NoiseAge):
     ids: list[str] = Field(max_length=_MAX_NOISE, description="Whole ids, as `noise` gave them")
 
 
@@ -76,7 +76,7 @@ def forget_topic(call: Call, args: Topic, gate: Gate, selector: Selector) -> For
 
 
 @action(Grade.SAFE)
-def list_forgotten(call: Call, args: Sought, tombstones: Tombstones) -> TombstoneList:
+def list_forgotten(call: Call, args: TombstoneListing, tombstones: Tombstones) -> TombstoneList:
     """The tombstones, newest first. They hold no text: pass `text` to see which ones block it."""
     found = [t for t in tombstones.all() if t.wholes or t.topic or t.topic_set]
     if args.text is not None:

@@ -28,11 +28,11 @@ from yantrik.surface.wire import Refusal
 _FACETS = ("writer", "project", "kind", "namespace")
 
 
-class Vantage(Zoned):
+class ViewAs(Zoned):
     view_as: Label | None = Field(None, description="Only what this mind may recall now")
 
 
-class Filter(Vantage):
+class Filter(ViewAs):
     writer: Label | None = None
     project: FilePath | None = Field(None, description="Only this one, as `facets` spells it")
     kind: AnyCaseKind | None = None
@@ -47,13 +47,13 @@ class Browsing(Filter):
     offset: int = Field(0, ge=0, le=1 << 30, description="Counts only with no query")
 
 
-class Neighbourhood(Vantage):
+class Neighbourhood(ViewAs):
     namespace: Label | None = None
     focus: Label | None = Field(None, description="An entity. Default: the best connected ones")
     limit: int = Field(40, ge=2, le=200, description="Of entities")
 
 
-class Reader(Zoned):
+class ReadListing(Zoned):
     mind: MindName | None = Field(None, description="Default: every mind")
     limit: int = Field(20, ge=1, le=MAX_READS, description="For each mind")
 
@@ -69,7 +69,7 @@ def browse(call: Call, args: Browsing, gate: Gate, searcher: Searcher, minds: Mi
 
 
 @action(Grade.SAFE)
-def facets(call: Call, args: Vantage, gate: Gate, minds: Minds) -> Facets:
+def facets(call: Call, args: ViewAs, gate: Gate, minds: Minds) -> Facets:
     """The commonest writers, projects, kinds and namespaces, each with its count of memories."""
     with gate.read(minds.as_seen_by(call, args.view_as)) as view:
         return cast(Facets, {column: lists.commonest(view, column) for column in _FACETS})
@@ -99,7 +99,7 @@ def entity_graph(call: Call, args: Neighbourhood, gate: Gate, minds: Minds) -> G
 
 
 @action(Grade.SAFE)
-def recent_reads(call: Call, args: Reader, gate: Gate, log: Reads) -> RecentReads:
+def recent_reads(call: Call, args: ReadListing, gate: Gate, log: Reads) -> RecentReads:
     """The memories and fixes that minds were given since the service started, newest first."""
     reads = log.latest(args.mind, args.limit)
     with gate.read(call, WITH_REVISIONS) as view:

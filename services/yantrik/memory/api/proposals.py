@@ -21,7 +21,7 @@ from yantrik.memory.ingest.inputs import as_text
 from yantrik.memory.ingest.pipeline import Pipeline
 from yantrik.memory.model.records import MAX_TEXT_BYTES
 from yantrik.memory.review import forget_proposals, proposals
-from yantrik.memory.review.forget_proposals import Unwanted
+from yantrik.memory.review.forget_proposals import ForgetSubject
 from yantrik.memory.storage.person_files import PersonFiles
 from yantrik.policy.rights import RECALL_ORDINARY, REMEMBER
 from yantrik.surface.actions import Grade, action
@@ -72,7 +72,7 @@ def notes_proposals(call: Call, args: Zoned, gate: Gate, files: PersonFiles) -> 
 
 
 @action(Grade.STANDARD, FORGET)
-def propose_forgetting(call: Call, args: Unwanted, gate: Gate, pipeline: Pipeline) -> Proposed:
+def propose_forgetting(call: Call, args: ForgetSubject, gate: Gate, pipeline: Pipeline) -> Proposed:
     """Suggest that a memory or a topic be forgotten. Nothing changes until the person agrees."""
     gate.refuse_in_incognito()
     with pipeline.intake(call) as intake:

@@ -18,7 +18,7 @@ from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Label, Zoned
 
 
-class Classing(ById):
+class NewClass(ById):
     sensitivity: AnyCaseSensitivity
 
 
@@ -55,7 +55,7 @@ def end_session(call: Call, args: Summary, gate: Gate, pipeline: Pipeline) -> Su
 
 
 @action(Grade.SENSITIVE)
-def set_sensitivity(call: Call, args: Classing, gate: Gate, classes: ClassLog) -> Classified:
+def set_sensitivity(call: Call, args: NewClass, gate: Gate, classes: ClassLog) -> Classified:
     """Set the class of a memory with its revisions and triples. No writer can lower one."""
     with gate.write(call) as writer:
         newest = edits.set_class(writer, classes, args.id, args.sensitivity)

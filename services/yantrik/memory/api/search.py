@@ -42,7 +42,7 @@ class Question(Search):
     threshold: float = Field(DEFAULT_THRESHOLD, ge=0, le=1, description="The least confidence")
 
 
-class Digesting(DigestSizes, Scoped):
+class DigestRequest(DigestSizes, Scoped):
     pass
 
 
@@ -81,6 +81,6 @@ def briefing(call: Call, args: Scoped, briefer: Briefer) -> Briefing:
 
 
 @action(Grade.SAFE, RECALL)
-def digest(call: Call, args: Digesting, briefer: Briefer) -> Digest:
+def digest(call: Call, args: DigestRequest, briefer: Briefer) -> Digest:
     """The last things said, decisions, conflicts, stale memories, gaps and urges, as lists."""
     return briefer.digest(call, args.scope(call), args)

@@ -80,7 +80,7 @@ def _when_written(pair: Pair) -> list[float]:
     return sorted((memory.recorded_at for memory in pair), reverse=True)
 
 
-def _is_open(view: View, pair: Pair) -> bool:
+def _can_be_judged(view: View, pair: Pair) -> bool:
     return obstacle(pair) is None and not view.is_judged(pair.a.id, pair.b.id)
 
 
@@ -102,7 +102,7 @@ def _similar(view: View, embedder: Embedder, memory_ids: list[str]) -> Iterator[
         for other, similarity in zip(nearest.tolist(), similarities.tolist(), strict=True):
             if similarity >= _SIMILAR_WITH_A_SIGN:
                 pair = Pair.of(memory, view.memory(other))
-                if _is_open(view, pair) and _is_related(embedder, pair, similarity):
+                if _can_be_judged(view, pair) and _is_related(embedder, pair, similarity):
                     yield pair
 
 

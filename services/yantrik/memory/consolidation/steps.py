@@ -39,7 +39,7 @@ REASONS = {
 _LOOK_AGAIN = "Ask related_pairs again."
 
 
-def open_pair(view: View, one: str, other: str) -> Pair:
+def unjudged_pair(view: View, one: str, other: str) -> Pair:
     """Return the pair with these ids, or raise if it cannot take a verdict."""
     try:
         pair = Pair.of(view.find(one), view.find(other))

@@ -23,7 +23,7 @@ def undo(writer: Writer, step: Consolidation) -> None:
     if step.merged:
         change.removed += _merge_of(view, step, view.find(step.merged))
     elif step.outcome == "held":
-        change.removed += _question_of(view, step)
+        change.removed += _held_links(view, step)
     writer.commit(change)
 
 
@@ -34,11 +34,14 @@ def _merge_of(view: UnfilteredView, step: Consolidation, merged: Memory) -> list
     elif merged.superseded_by or len(view.lineage.predecessors(merged.id)) > len(step.losers):
         since = "corrected or consolidated again. Undo any later step first; see: yantrik history"
     else:
-        return [merged, *(link for link in view.links.resting_on(merged.id) if link.id != step.id)]
+        return [
+            merged,
+            *(link for link in view.links.depending_on(merged.id) if link.id != step.id),
+        ]
     raise Refusal(f"This cannot be undone: the merged memory was since {since} {merged.id[:8]}")
 
 
-def _question_of(view: UnfilteredView, step: Consolidation) -> list[Link]:
+def _held_links(view: UnfilteredView, step: Consolidation) -> list[Link]:
     """Return what a held step put before the person. A conflict that the rules found stays."""
     conflict = view.links.conflicts.get(Conflict.id_of(step.a, step.b))
     if conflict is None:

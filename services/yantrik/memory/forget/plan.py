@@ -153,8 +153,8 @@ class _Planner:
 
     def take_links(self) -> None:
         chosen = (link for link in self._request.chosen if not isinstance(link, Memory))
-        resting = (link for m in self.plan.memories for link in self._links.resting_on(m.id))
-        self.plan.links = list(dict.fromkeys([*chosen, *resting]))
+        dependent = (link for m in self.plan.memories for link in self._links.depending_on(m.id))
+        self.plan.links = list(dict.fromkeys([*chosen, *dependent]))
 
     def sweep(self) -> None:
         """Add the traces and links that repeat a removed text, and list the repeats that stay."""

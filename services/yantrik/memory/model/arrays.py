@@ -15,7 +15,7 @@ NOWHERE = -1  # stands for "no row"
 _SAMPLE_STEP = 64
 
 
-class Growing:
+class GrowingArray:
     """An array that grows at its end in amortised constant time."""
 
     def __init__(self, dtype: DTypeLike, width: tuple[int, ...] = (), room: int = 0) -> None:

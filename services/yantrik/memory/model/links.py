@@ -95,7 +95,7 @@ class Links:
     def remove(self, link: Link) -> None:
         self._tables[type(link)].remove(link.id)
 
-    def resting_on(self, memory_id: str) -> list[Link]:
+    def depending_on(self, memory_id: str) -> list[Link]:
         """Return the links that must be removed when this memory is."""
         conflicts = self.conflicts.under(memory_id)
         subjects = memory_id, *(conflict.id for conflict in conflicts)

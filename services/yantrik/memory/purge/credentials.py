@@ -142,8 +142,8 @@ def _with_relatives(view: UnfilteredView, ids: set[str]) -> list[Record]:
     records = view.records(list(ids))
     memories = [item for item in records if isinstance(item, Memory)]
     revisions = [revision for memory in memories for revision in view.lineage.revisions(memory)]
-    resting = (link for memory in revisions for link in view.links.resting_on(memory.id))
-    return list({item.id: item for item in (*records, *revisions, *resting)}.values())
+    dependent = (link for memory in revisions for link in view.links.depending_on(memory.id))
+    return list({item.id: item for item in (*records, *revisions, *dependent)}.values())
 
 
 def _grouped(memories: list[Memory], others: list[Holder], chosen: set[str]) -> list[Offer]:

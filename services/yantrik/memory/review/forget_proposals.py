@@ -22,7 +22,7 @@ from yantrik.surface.wire import Refusal
 _MAX_WAITING = 50  # of one writer
 
 
-class Unwanted(Zoned):
+class ForgetSubject(Zoned):
     id: Id | None = Field(None, description="A memory that you can see")
     topic: str | None = Field(None, max_length=500)
 
@@ -33,7 +33,9 @@ class Unwanted(Zoned):
         return self
 
 
-def admit(intake: Intake, blank: Proposal, args: Unwanted, *, imported: bool = False) -> Outcome:
+def admit(
+    intake: Intake, blank: Proposal, args: ForgetSubject, *, imported: bool = False
+) -> Outcome:
     """Give a proposal its subject and keep it, unless its writer has proposed the same."""
     view = intake.writer.view(WITH_REVISIONS)
     proposal = replace(blank, memory_id=None if args.id is None else view.find(args.id).id)

@@ -76,7 +76,7 @@ class Repository:
         return self._watermark.origin if self._watermark else None
 
     def commit(self, change: Change) -> None:
-        """When this returns, the change is on disk and every later read sees it."""
+        """Apply a change. When this returns, it is on disk and every later read sees it."""
         if not change:
             return
         with self._writing:

@@ -207,7 +207,7 @@ class Importer:
             return Outcome("rejected", "Its memory is not here.")
         blank = Proposal(id=given.id, writer=_writer(given.writer), recorded_at=given.recorded_at)
         subject = parse(
-            forget_proposals.Unwanted, {"id": given.memory_id, "topic": given.text}, "field"
+            forget_proposals.ForgetSubject, {"id": given.memory_id, "topic": given.text}, "field"
         )
         try:
             return forget_proposals.admit(self._intake, blank, subject, imported=True)

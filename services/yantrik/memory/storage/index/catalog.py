@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from yantrik.memory.model.arrays import NOWHERE, Growing, Mask, Rows
+from yantrik.memory.model.arrays import NOWHERE, GrowingArray, Mask, Rows
 from yantrik.memory.model.fields import LABEL, MUTABLE, fields_of, names_with
 from yantrik.memory.model.records import Memory
 
@@ -48,7 +48,7 @@ class Catalog:
             **dict.fromkeys(("present", "current", *_FLAGS), np.bool_),
             "id": np.uint64,
         }
-        self._columns = {name: Growing(dtype, room=room) for name, dtype in types.items()}
+        self._columns = {name: GrowingArray(dtype, room=room) for name, dtype in types.items()}
         self._labels = {name: Labels() for name in _LABELS}
         self._last_turn: dict[tuple[int, int], int] = {}
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from yantrik.memory.model.arrays import Floats, Growing, Mask, Rows, top, union
+from yantrik.memory.model.arrays import Floats, GrowingArray, Mask, Rows, top, union
 
 EXACT_UP_TO = 4096  # this many memories are compared exactly; more are shortlisted first
 _SHORTLIST = 768  # and one more for every thousand rows
@@ -39,12 +39,12 @@ class VectorIndex:
 
     def __init__(self, dimensions: int, room: int) -> None:
         self._layout = _layout(dimensions)
-        self._codes = Growing(np.int8, (dimensions,), room)
-        self._scales = Growing(np.float32, room=room)
-        self._owners = Growing(np.int32, room=room)
-        self._first_slot = Growing(np.int32, room=room)  # by row, like the next
-        self._windows = Growing(np.int16, room=room)
-        self._sketch = [Growing(np.uint64, room=room) for _ in range(-(-dimensions // 64))]
+        self._codes = GrowingArray(np.int8, (dimensions,), room)
+        self._scales = GrowingArray(np.float32, room=room)
+        self._owners = GrowingArray(np.int32, room=room)
+        self._first_slot = GrowingArray(np.int32, room=room)  # by row, like the next
+        self._windows = GrowingArray(np.int16, room=room)
+        self._sketch = [GrowingArray(np.uint64, room=room) for _ in range(-(-dimensions // 64))]
         self._centre = np.zeros(dimensions, np.float32)
         self._centred_at = 0
         self._aligned = True  # every slot's number is its memory's row, which saves a lookup
@@ -138,7 +138,7 @@ class VectorIndex:
         if total >= max(10 * self._centred_at, _CENTRE_SAMPLE):
             self._centre = self._decode(np.arange(0, total, total // _CENTRE_SAMPLE)).mean(axis=0)
             self._centred_at, start = max(total, self._room), 0
-            self._sketch = [Growing(np.uint64, room=self._centred_at) for _ in self._sketch]
+            self._sketch = [GrowingArray(np.uint64, room=self._centred_at) for _ in self._sketch]
         for first in range(start, total, _DECODE_BLOCK):
             words = self._pack(self._decode(slice(first, first + _DECODE_BLOCK)) > self._centre)
             for column, values in zip(self._sketch, words.T, strict=True):

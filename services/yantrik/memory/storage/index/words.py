@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from yantrik.memory.model.arrays import Floats, Growing, Mask, Rows, top
+from yantrik.memory.model.arrays import Floats, GrowingArray, Mask, Rows, top
 from yantrik.memory.text.terms import term_id
 
 Postings = NDArray[np.uint32]
@@ -49,7 +49,7 @@ class WordIndex:
     """Postings read at start sit in one sorted array; later ones in a small list for each term."""
 
     def __init__(self, room: int) -> None:
-        self._lengths = Growing(np.float32, room=room)
+        self._lengths = GrowingArray(np.float32, room=room)
         self._loading: list[NDArray[np.uint64]] | None = []
         self._terms = np.empty(0, np.uint32)
         self._starts = np.zeros(1, np.intp)

@@ -74,7 +74,7 @@ class Store:
         self.bytes.close()
 
     def hold_checkpoints(self) -> None:
-        """From now on changes stay in the write-ahead log, and closing leaves that as it is.
+        """Keep all later changes in the write-ahead log, even on closing.
 
         A checkpoint would delete the log, and so put its blocks out of reach of an overwrite.
         """
