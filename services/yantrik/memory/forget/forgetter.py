@@ -155,7 +155,7 @@ class Forgetter:
         fatal = None
         with self.jobs.adding(note), self.tombstones.adding(tombstone):
             try:
-                writer.commit_unaudited(change)
+                writer.commit_unaudited(replace(change, counts=True))
             except StoreError as error:
                 if not error.fatal:
                     raise
