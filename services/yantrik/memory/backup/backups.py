@@ -1,8 +1,6 @@
 """Making backups, which are fresh copies of the store, and finding one that is sound."""
 
-from contextlib import closing
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 
 from yantrik.errors import YantrikError
@@ -10,7 +8,7 @@ from yantrik.memory.access.call import Call
 from yantrik.memory.access.gate import Gate
 from yantrik.memory.model.records import DAY, now
 from yantrik.memory.storage.backup_folder import BackupFolder, made_at
-from yantrik.memory.storage.store.database import Store
+from yantrik.memory.storage.store.database import read_through
 from yantrik.memory.storage.store.errors import StoreError
 from yantrik.purge.shred import shred
 from yantrik.surface.wire import NotFound
@@ -69,12 +67,8 @@ class Backups:
 
 
 def _is_sound(path: Path) -> bool:
-    """Return whether every row can be read. DuckDB checks each block against its checksum."""
     try:
-        with closing(Store(path)) as store:
-            store.hold_checkpoints()
-            for _ in chain(store.scan(), store.links()):
-                pass
+        read_through(path)
     except StoreError as error:
         if not error.fatal:  # the fault is not in its bytes
             raise

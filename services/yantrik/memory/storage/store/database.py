@@ -223,6 +223,15 @@ class Store:
         return self._db.execute(query).fetchall()[0][0]
 
 
+def read_through(path: Path) -> None:
+    """Read every row, which makes DuckDB check each block. An old format is not migrated."""
+    with explained(f"read {path}", reads=True):
+        _inspect(path, 0)
+        with connect(path, READ_ONLY) as db:
+            for (table,) in db.execute("SHOW TABLES").fetchall():
+                db.execute(f'SELECT max(hash(COLUMNS(*))) FROM "{table}"').fetchall()
+
+
 def _create(path: Path) -> None:
     # Built aside, because a crash soon after DDL can break the replay of the log.
     with swap.drafted(path) as draft, connect(draft) as db:
