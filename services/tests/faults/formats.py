@@ -30,7 +30,8 @@ ERROR, REMINDER = "error: no wren in the nest", "Renew the passport"
 def put_keys(machine):
     """No key is in an archive, so these are the same each time."""
     machine.state.mkdir(parents=True, exist_ok=True)
-    for name in ("tombstones.key", "witness.key"):
+    jobs = [f"erasures/{job.stem}.key" for job in machine.state.glob("erasures/*.job")]
+    for name in ("tombstones.key", "witness.key", *jobs):
         (machine.state / name).write_bytes(bytes(range(32)))
 
 

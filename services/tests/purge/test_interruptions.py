@@ -3,39 +3,21 @@
 import os
 import shutil
 import threading
-from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
 
+from tests.support.in_process import act, contents, kills, opened
 from yantrik.errors import YantrikError
-from yantrik.host.paths import Paths
-from yantrik.host.settings import Settings
-from yantrik.memory.app import MemoryApp
 from yantrik.memory.storage.store.database import Store
 from yantrik.purge.needles import Needles, pieces
-from yantrik.surface.actions import parse
-from yantrik.surface.callers import PERSON
 
 MARKER = b"zq4417marker"
 KEPT = ["The cat sleeps in the porch", "The boiler is serviced in May"]
 
 
-def opened(home):
-    return closing(MemoryApp(Paths(False, home, home, home / "state", home / "run"), Settings()))
-
-
-def act(app, name, /, **args):
-    action = app.actions[name]
-    return app.run(action, PERSON, parse(action.arguments, args))
-
-
 def listed(app):
     return [memory["text"] for memory in act(app, "list_memories")["memories"]][::-1]
-
-
-def contents(home):
-    return {path: path.read_bytes() for path in home.rglob("*") if path.is_file()}
 
 
 @pytest.fixture
@@ -51,24 +33,11 @@ def app(tmp_path):
         yield app
 
 
-def test_a_kill_at_any_step_leaves_a_whole_store_and_the_job_pending(app, tmp_path, monkeypatch):
-    home, left, me = tmp_path / "home", {}, threading.get_ident()
-
-    def photograph_before(step):
-        def stepping(*args, **options):
-            files = tuple(sorted(str(path) for path in home.rglob("*")))
-            if threading.get_ident() == me and files not in left:
-                left[files] = shutil.copytree(home, tmp_path / f"killed{len(left)}")
-            return step(*args, **options)
-
-        return stepping
-
-    with monkeypatch.context() as patched:
-        for name in ("rename", "replace", "unlink", "fsync"):
-            patched.setattr(os, name, photograph_before(getattr(os, name)))
+def test_a_kill_at_any_step_leaves_a_whole_store_and_the_job_pending(app, tmp_path):
+    with kills(tmp_path / "home") as left:
         act(app, "erase")
     assert len(left) > 10
-    for killed in left.values():
+    for killed in left:
         with opened(killed) as restarted:
             assert listed(restarted) == KEPT
             assert act(restarted, "erase")["jobs"]
