@@ -143,6 +143,19 @@ def test_a_consolidation_from_before_can_be_undone(old):
         assert reasons(memory) == {text: why for text, why in LIVE.items() if text not in back}
 
 
+def test_a_loop_of_successors_is_opened_at_its_newest_memory(old):
+    """The release could write one, and then hung when asked to forget a part of it."""
+    with duckdb.connect(old.state / STORE) as db:
+        db.execute(
+            'UPDATE memories SET valid_until = "at", superseded_at = recorded_at, '
+            "superseded_by = (SELECT id FROM memories WHERE text = ?) WHERE text = ?",
+            [pasts.CORRECTED[0], pasts.CORRECTED[-1]],
+        )
+    with opened(old.home) as app:
+        assert reasons(Direct(app)) == LIVE
+        assert pasts.CORRECTED[-1] in texts(Direct(app).list_memories()["memories"])
+
+
 def test_the_backup_restores_without_what_was_forgotten_since(old, backup):
     with opened(old.home) as app:
         memory = Direct(app)

@@ -35,6 +35,20 @@ def test_an_old_fact_that_arrives_late_becomes_history(memory):
     assert texts(memory.history(id=newest["id"])["revisions"]) == PORTS
 
 
+def test_a_late_revision_of_an_older_winner_becomes_current(memory):
+    """Its date is between the winner's and the loser's, and it must not point to the loser."""
+    winner = memory.store(PORTS[0], at="2020-01-10")
+    first = memory.store("The proxy listens on port 3128", at="2023-01-10")
+    memory.correct(id=first, text=PORTS[1], at="2024-01-10")
+    [conflict] = memory.conflicts()["conflicts"]
+    assert conflict["a"] == winner
+    memory.resolve_conflict(id=conflict["id"], resolution="keep_a")
+    late = memory.store(PORTS[2], at="2021-01-10", supersedes=winner)
+    assert memory.found("proxy") == [PORTS[2]]
+    memory.forget_memory(id=late)
+    assert memory.found("proxy") == [PORTS[1]]
+
+
 def test_superseded_and_forgotten_memories_take_no_result_slot(memory):
     current = memory.store("The proxy listens on port 1000")
     for port in range(1001, 1015):

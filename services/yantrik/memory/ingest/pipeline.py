@@ -227,15 +227,13 @@ class Intake:
         memory = replace(memory, namespace=chain[-1].namespace, project=chain[-1].project)
         memory = with_class(memory, *(member.sensitivity for member in current))
         # Revisions are ordered by when they were true, so an old fact that arrives late is history.
-        later = [m for m in chain if m.at > memory.at and m.valid_until != m.at]
+        ended, later = self.writer.view(TO_CHANGE).lineage.split(chain, memory.at)
         copy = self._duplicate_of(replace(draft, memory=memory))
         is_separate = copy and copy not in chain and not (copy.superseded_by or later)
         if copy and is_separate and may_change(self.call.caller, copy):
             return self._supersede_with(copy, current, memory)
-        for member in chain:
-            still_true = member.valid_until is None or member.valid_until > memory.at
-            if member.at <= memory.at and still_true:
-                self.change.supersede(member, memory.id, "correction", memory.at)
+        for member in ended:
+            self.change.supersede(member, memory.id, "correction", memory.at)
         if following := min(later, key=lambda member: member.at, default=None):
             self._add(superseded(memory, following.id, following.at))
             return Outcome("stored", "Kept as history: a newer one stays current.", memory.id)

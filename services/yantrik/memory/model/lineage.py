@@ -60,6 +60,15 @@ class Lineage:
                 return [other for other in members if self.leads_to(other.id, member.id)]
         return members
 
+    def split(self, chain: list[Memory], at: float) -> tuple[list[Memory], list[Memory]]:
+        """Return the members that a new revision from `at` ends, and those that may follow it.
+
+        A later member may have lost to an ended one. It cannot follow, as that would close a loop.
+        """
+        ended = [m for m in chain if m.at <= at and (m.valid_until is None or m.valid_until > at)]
+        later = (m for m in chain if m.at > at and m.valid_until != m.at)
+        return ended, [m for m in later if not any(self.leads_to(m.id, e.id) for e in ended)]
+
     def leads_to(self, start: str | None, goal: str) -> bool:
         """Return whether following successors from one id reaches another."""
         while start is not None and start != goal:
