@@ -51,7 +51,9 @@ def test_a_forgotten_memory_is_gone_from_every_read_also_after_a_restart(machine
     eventually(lambda: memory.conflicts()["conflicts"])
     edit = memory.store(f"Edited {MARKER}.py", kind="file_edit", at="2020-01-01")
     wordless = {"memory_stats", "visible"}
-    assert showing_marker(memory, planted) == set(every_read(memory, planted)) - wordless
+    assert showing_marker(memory, planted) == set(every_read(memory, planted)) - wordless, (
+        "Every read action is tried here. Add one that gives no text to `wordless`."
+    )
     memory.forget_memory(id=edit)
     assert memory.forget_memory(id=planted[:8])["forgotten"] == 2
     assert memory.recall(query="locker")["hits"][0]["flags"] == []

@@ -9,6 +9,7 @@ import pytest
 
 from tests.support.in_process import act, contents, kills, opened
 from yantrik.errors import YantrikError
+from yantrik.memory.access.tombstones import Tombstones
 from yantrik.memory.storage.store.database import Store
 from yantrik.purge.needles import Needles, pieces
 
@@ -31,6 +32,22 @@ def app(tmp_path):
         act(app, "remember", text=KEPT[1])
         act(app, "forget_memory", id=planted)
         yield app
+
+
+def test_a_kill_at_any_step_of_a_forget_leaves_all_of_it_or_none(tmp_path):
+    text, outcomes = f"The locker {MARKER.decode()} is on floor 2", set()
+    with opened(tmp_path / "home") as app:
+        planted = act(app, "remember", text=text)["id"]
+        act(app, "propose_machine_notes", text=text)
+        with kills(tmp_path / "home", (Tombstones, "make"), (Store, "apply")) as left:
+            act(app, "forget_memory", id=planted)
+    for killed in left:
+        with opened(killed) as restarted:
+            erased, stayed = act(restarted, "erase")["erased"], bool(listed(restarted))
+            assert erased == ({} if stayed else {"memories": 1, "proposals": 1})
+            assert any(MARKER in held for held in contents(killed).values()) == stayed
+            outcomes.add(stayed)
+    assert outcomes == {True, False}
 
 
 def test_a_kill_at_any_step_leaves_a_whole_store_and_the_job_pending(app, tmp_path):

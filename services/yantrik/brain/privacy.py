@@ -25,7 +25,7 @@ from yantrik.errors import YantrikError
 from yantrik.host.auditlog import Audit
 from yantrik.host.batches import batched
 from yantrik.host.paths import Paths
-from yantrik.purge.jobs import Note
+from yantrik.purge.jobs import JobEntry
 from yantrik.purge.queue import JobQueue
 from yantrik.surface.client import Client
 from yantrik.surface.wire import Json
@@ -136,7 +136,7 @@ class Privacy:
             self._redactions += 1
             held = {part for words in texts.all_words(self._keeper.state) for part in words.parts}
             if changed := sorted(text for text in held if redact(text) != text):
-                self._jobs.add(Note({"redacted": len(changed)}, texts=changed))
+                self._jobs.add(JobEntry({"redacted": len(changed)}, texts=changed))
                 self._keeper.commit(lambda state, now: texts.reworded(state, redact))
             return len(changed)
 
@@ -149,7 +149,7 @@ class Privacy:
         parts = sorted({part for words in gone for part in words.parts})
         # On a full disk they must still leave every read. The memory's own job brings the purger.
         with suppress(YantrikError):
-            self._jobs.add(Note(dict(_losses(before, after)), texts=parts))
+            self._jobs.add(JobEntry(dict(_losses(before, after)), texts=parts))
         for urge_id in before.urges.keys() - after.urges.keys():
             self._audit.record("service", "forget", urge_id, "urge forgotten")
         self._keeper.change(lambda state, now: after)

@@ -4,9 +4,11 @@ import click
 
 from yantrik.cli.tables import print_table
 from yantrik.host.validation import suggest
-from yantrik.policy.rights import FLAGS, NO_CREDENTIALS, spell_name
+from yantrik.policy.rights import FLAGS, NO_CREDENTIALS, RESTORED_TOKEN, spell_name
 from yantrik.surface.wire import Json, NotFound
 from yantrik.terminal.output import minute, paint, plain, warn
+
+_MEANINGS = {**FLAGS, RESTORED_TOKEN: "connect with the token that it had in the backup"}
 
 
 def find_mind(shown: Json, untrusted_name: str) -> Json:
@@ -46,7 +48,7 @@ def print_waiting(minds: list[Json], *, hint: bool = False, err: bool = False) -
         where = plain(f"(its namespaces: {_namespaces(mind['in_file'])})")
         click.echo(f"{paint(mind['name'], bold=True)} would gain {where}:", err=err)
         for gain in mind["waiting"]:
-            meaning = paint(FLAGS.get(gain, ""), "dim")
+            meaning = paint(_MEANINGS.get(gain, ""), "dim")
             click.echo(f"  {paint(f'+ {gain:<16}', 'green')} {meaning}".rstrip(), err=err)
     if waiting and hint:
         click.echo("This waits for: yantrik grants approve", err=err)

@@ -1,5 +1,6 @@
 """remember and correct."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -41,7 +42,8 @@ def remember(text: tuple[str, ...], file: Path | None, as_json: bool, **args: An
         args |= {"file": str(file), "file_hash": file_hash(str(file))}
         if args["file_hash"] is None:
             raise YantrikError(f"{file} must be an ordinary file of at most 64 MiB.")
-    report(memory("remember", text=_read(text), **args), as_json, can_force=not args["force"])
+    can_force = not args["force"] and "YANTRIK_TOKEN" not in os.environ  # only the person may
+    report(memory("remember", text=_read(text), **args), as_json, can_force=can_force)
 
 
 @click.command()

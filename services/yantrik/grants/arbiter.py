@@ -17,14 +17,12 @@ from yantrik.grants.registry import Registry, new_token
 from yantrik.grants.revocations import Revocations
 from yantrik.policy import reader
 from yantrik.policy.reader import BlankError, DamageError, Policy
-from yantrik.policy.rights import AT_FIRST, NOTHING, Rights
+from yantrik.policy.rights import RESTORED_TOKEN, AT_FIRST, NOTHING, Rights
 
 log = logging.getLogger(__name__)
 
 # While an editor saves, the file can be missing, empty or half written for a moment.
 _SAVE_SECONDS, _RETRY_SECONDS = 0.3, 0.01
-
-RESTORED_TOKEN = "restored token"
 
 
 class Arbiter:

@@ -118,8 +118,8 @@ class Background:
         if not memories:
             return False
         data = {memory.id: search_data(embedder, memory.text) for memory in memories}
-        with self._gate.write(Call(SERVICE, "embed")) as writer:
-            view = writer.unfiltered()
+        with self._gate.write(Call(SERVICE, "embed")) as editor:
+            view = editor.unfiltered()
             waiting, rows = view.awaiting_vectors(), view.rows_of(list(data))
-            writer.commit_unaudited(Change(embedded={i: data[i] for i in rows if waiting[rows[i]]}))
+            editor.commit_unaudited(Change(embedded={i: data[i] for i in rows if waiting[rows[i]]}))
         return True

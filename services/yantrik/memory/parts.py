@@ -28,7 +28,7 @@ from yantrik.memory.ingest.vault_redaction import VaultRedactor
 from yantrik.memory.overview.minds import Minds
 from yantrik.memory.purge.backups import BackupPurge
 from yantrik.memory.purge.credentials import StoredCredentials
-from yantrik.memory.purge.live import Purge
+from yantrik.memory.purge.live import MemoryPurge
 from yantrik.memory.purge.secrets import SecretRedactor
 from yantrik.memory.search.answers import Answerer
 from yantrik.memory.search.searcher import Searcher
@@ -112,7 +112,7 @@ def build(paths: Paths, settings: Settings) -> Parts:
     forgetter = add(Forgetter(gate, tombstones, jobs, activity, working, gaps))
     add(Selector(forgetter, embedder, files, damage))
     backup_purge = BackupPurge(gate, backup_folder, tombstones, jobs, embedder)
-    add(Purge(gate, jobs, tombstones, forgetter, spools, backup_purge, activity, files))
+    add(MemoryPurge(gate, jobs, tombstones, forgetter, spools, backup_purge, activity, files))
     redactor = add(SecretRedactor(gate, jobs, activity, working, gaps, backup_folder, embedder))
     add(StoredCredentials(gate, classes, activity, redactor))
 

@@ -30,6 +30,7 @@ FLAGS = {
     ACT: "use apps",
 }
 NO_CREDENTIALS = "Credentials can never be granted."
+RESTORED_TOKEN = "restored token"  # it waits for approval like a grant
 
 APP_NAME = r"^[a-z][a-z0-9_-]{0,31}$"
 NAME_RULE = "A mind's name has up to 32 letters, digits, '.', '_' or '-', and starts with no sign"

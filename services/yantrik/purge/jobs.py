@@ -1,6 +1,6 @@
 """Purge jobs. What a job must search for waits encrypted, under a key of its own.
 
-A job is two files: ID.job, a log of sealed notes, and ID.key. Destroying the key ends the job.
+A job is two files: ID.job, a log of sealed entries, and ID.key. Destroying the key ends the job.
 """
 
 import base64
@@ -27,18 +27,18 @@ _NONCE_BYTES = 12
 
 
 @dataclass
-class Note:
+class JobEntry:
     """One entry of a job: what was taken out of a store, and may still be in its files."""
 
     counts: dict[str, int] = field(default_factory=dict)
     ids: list[str] = field(default_factory=list)
-    texts: list[str] = field(default_factory=list)
-    secrets: list[str] = field(default_factory=list)
-    said: list[str] = field(default_factory=list)  # the texts of forgotten memories
+    texts: list[str] = field(default_factory=list)  # sought in the files, byte for byte
+    secrets: list[str] = field(default_factory=list)  # sought in every spelling
+    said: list[str] = field(default_factory=list)  # sought among the records that stay
     topics: dict[str, str] = field(default_factory=dict)  # by the id of their tombstone
     in_notes: bool = False  # a note of the Notes app held one of them at the time
 
-    def absorb(self, other: "Note") -> None:
+    def absorb(self, other: "JobEntry") -> None:
         for name, count in other.counts.items():
             self.counts[name] = self.counts.get(name, 0) + count
         self.ids += other.ids
@@ -64,8 +64,8 @@ class Job:
     def opened_at(self) -> int:
         return int(self.id.partition("-")[0])
 
-    def add(self, note: Note) -> None:
-        nonce, plain = os.urandom(_NONCE_BYTES), json.dumps(asdict(note)).encode()
+    def add(self, entry: JobEntry) -> None:
+        nonce, plain = os.urandom(_NONCE_BYTES), json.dumps(asdict(entry)).encode()
         sealed = nonce + AESGCM(self._key.read_bytes()).encrypt(nonce, plain, self.id.encode())
         AppendLog(self._log, FORMAT).append([{"sealed": base64.b64encode(sealed).decode()}])
 
@@ -74,20 +74,20 @@ class Job:
         return self._log.stat().st_size if self._log.exists() else 0
 
     def cut_back(self, size: int) -> None:
-        """Remove the notes added since the job had this size. This needs no free space."""
+        """Remove the entries added since the job had this size. This needs no free space."""
         if size:
             os.truncate(self._log, size)
         else:
             self.destroy()
 
-    def read(self) -> Note:
-        """Return all of the job's notes merged into one."""
-        whole, entries = Note(), AppendLog(self._log, FORMAT).entries()
+    def read(self) -> JobEntry:
+        """Return all of the job's entries merged into one."""
+        whole, entries = JobEntry(), AppendLog(self._log, FORMAT).entries()
         try:
             cipher = AESGCM(self._key.read_bytes())
             for sealed in (base64.b64decode(entry["sealed"]) for entry in entries):
                 nonce, body = sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:]
-                whole.absorb(Note(**json.loads(cipher.decrypt(nonce, body, self.id.encode()))))
+                whole.absorb(JobEntry(**json.loads(cipher.decrypt(nonce, body, self.id.encode()))))
         except (InvalidTag, ValueError, KeyError, FileNotFoundError):
             raise YantrikError(
                 f"The purge job {self._log} or its key is damaged. Delete that file, then forget "

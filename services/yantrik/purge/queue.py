@@ -8,7 +8,7 @@ from pathlib import Path
 
 from yantrik.errors import cannot
 from yantrik.purge import jobs
-from yantrik.purge.jobs import Job, Note
+from yantrik.purge.jobs import Job, JobEntry
 
 UNPURGED = "What was forgotten may still be in the files. Run: yantrik purge"
 
@@ -30,18 +30,18 @@ class JobQueue:
     def pending(self) -> list[Job]:
         return jobs.pending(self.folder)
 
-    def add(self, note: Note) -> None:
-        """Add a note before changing the store, so that no deletion is ever without its job."""
-        with self.adding(note):
+    def add(self, entry: JobEntry) -> None:
+        """Add an entry before changing the store, so that no deletion is ever without its job."""
+        with self.adding(entry):
             pass
 
     @contextmanager
-    def adding(self, note: Note) -> Iterator[None]:
-        """The note is on disk within the block, and is taken back if the block raises."""
+    def adding(self, entry: JobEntry) -> Iterator[None]:
+        """The entry is on disk within the block, and is taken back if the block raises."""
         with self._lock:
             size = self._open.size if self._open else 0
             try:
-                self._append(note)
+                self._append(entry)
                 yield
             except Exception:
                 if self._open:
@@ -51,17 +51,17 @@ class JobQueue:
                 raise
         self.want_purge()
 
-    def _append(self, note: Note) -> None:
+    def _append(self, entry: JobEntry) -> None:
         try:
             self._open = self._open or Job.open(self.folder)
-            self._open.add(note)
+            self._open.add(entry)
         except OSError as error:
             raise cannot(f"write in {self.folder}", error) from error
 
-    def add_apart(self, note: Note) -> Job:
+    def add_apart(self, entry: JobEntry) -> Job:
         """Put what a running purge finds in a job of its own, apart from newer forgets."""
         job = Job.open(self.folder)
-        job.add(note)
+        job.add(entry)
         return job
 
     def seal(self) -> list[Job]:
@@ -86,6 +86,7 @@ class JobQueue:
         self._call_at = None
 
     def call_purger_if_due(self) -> None:
+        """Rewrite the file `due`, which a path unit or else purger/schedule.py watches."""
         if (due := self._call_at) is not None and due <= time.monotonic():
             self._call_at = time.monotonic() + _CALL_AGAIN_SECONDS
             (self.folder / jobs.DUE).write_text(f"{time.time():.0f}\n")

@@ -72,4 +72,4 @@ def _load(path: Path) -> Receipt:
         raise YantrikError(f"{path} is damaged. Delete it.") from None
     if receipt.get("format") != FORMAT:
         raise YantrikError(f"{path} was written by a newer Yantrik. Upgrade to read it.")
-    return cast(Receipt, receipt)
+    return cast(Receipt, {"stays": [], "stays_total": 0} | receipt)  # an older one names none

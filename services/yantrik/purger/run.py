@@ -13,7 +13,7 @@ from yantrik.errors import YantrikError, cause_and_fix
 from yantrik.host.batches import batched
 from yantrik.host.paths import Paths
 from yantrik.purge import jobs, notes, receipts
-from yantrik.purge.jobs import Job, Note
+from yantrik.purge.jobs import Job, JobEntry
 from yantrik.purge.needles import (
     Needles,
     is_searchable,
@@ -40,10 +40,10 @@ class Purge:
     def __init__(self, paths: Paths, started: datetime) -> None:
         self._paths, self._started = paths, started
         self._done: dict[str, Json] = {}  # each store's answer
-        self._purged = Note()
+        self._purged = JobEntry()
         self._sought: dict[str, set[str]] = {}  # the pieces of text, by job
         self._checked: dict[Path, int] = {}
-        self._held: set[str] = set()
+        self._accounted_for: set[str] = set()
         self._hits: dict[Path, set[str]] = {}
         self._stays: list[Stay] = []
         self._error: str | None = None
@@ -56,7 +56,7 @@ class Purge:
                     note = Job(self._paths.state / store / jobs.FOLDER, job_id).read()
                     self._sought[job_id] = _pieces_of(note)
                     self._purged.absorb(replace(note, counts={}))
-                self._purged.absorb(Note(done["erased"]))  # the store's counts cover its jobs'
+                self._purged.absorb(JobEntry(done["erased"]))  # the store's counts cover its jobs'
             if self._all("jobs"):
                 self._search()
                 self._find_what_stays()
@@ -94,7 +94,7 @@ class Purge:
             "checked": [{"path": str(p), "bytes": size} for p, size in self._checked.items()],
             "sought": len(sought),
             "too_short": sum(not is_searchable(text) for text in texts - sought),
-            "still_held": len(self._held),
+            "still_held": len(self._accounted_for),
             "hits": [{"path": str(path), "pieces": len(seen)} for path, seen in self._hits.items()],
             "out_of_reach": locations.beyond(self._paths),
             "stays": [],
@@ -115,12 +115,16 @@ class Purge:
             except FileNotFoundError:  # such as a write-ahead log, which comes and goes
                 continue
         # Asked afterwards, so that what was written during the search counts too.
-        self._held = set(self._still_held(sorted(set[str]().union(*found.values()))))
-        self._hits = {path: seen - self._held for path, seen in found.items() if seen - self._held}
+        self._accounted_for = set(self._still_held(sorted(set[str]().union(*found.values()))))
+        self._hits = {
+            path: seen - self._accounted_for
+            for path, seen in found.items()
+            if seen - self._accounted_for
+        }
 
     def _find_what_stays(self) -> None:
-        # Under systemd the purger cannot read the person's home, so `yantrik forget` has looked.
         """Find the notes, reminders, records and damaged files that still hold forgotten text."""
+        # Under systemd the purger cannot read the person's home, so `yantrik forget` has looked.
         system = self._paths.system
         in_notes = self._purged.in_notes if system else notes.holding(self._paths, self._still_said)
         self._stays = [notes.IN_A_NOTE] if in_notes else []
@@ -170,7 +174,7 @@ class Purge:
             return client.act(action, **args)
 
 
-def _pieces_of(note: Note) -> set[str]:
+def _pieces_of(note: JobEntry) -> set[str]:
     texts = (*note.texts, *VaultValues(note.secrets).spellings)
     short = short_phrases(note.said) | short_words(note.said)
     return short | {piece for text in texts for piece in pieces(text)}

@@ -7,7 +7,7 @@ from yantrik.brain.core import texts
 from yantrik.brain.storage import own_words
 from yantrik.contracts import brain as results
 from yantrik.contracts.common import EndedJobs, PurgedSecrets, StillHeld
-from yantrik.purge.jobs import Note
+from yantrik.purge.jobs import JobEntry
 from yantrik.purge.needles import Needles
 from yantrik.purge.vault_values import VaultValues
 from yantrik.surface.actions import Grade, action
@@ -33,7 +33,7 @@ def erase(call: Call, args: Erasing) -> results.BrainErased:
 
     The jobs stay pending until end_erasure.
     """
-    parts, erased = call.parts, Note()
+    parts, erased = call.parts, JobEntry()
     parts.privacy.catch_up(_TIMEOUT_SECONDS)
     parts.privacy.quotes(parts.keeper.state)
     with parts.keeper.turn():

@@ -17,7 +17,10 @@ from yantrik.surface.wire import Json, Refusal
 SERVICES = {"vault": "vault", "brain": "brain", "minds": "grants"}  # by part
 OPTIONAL = (*SERVICES, "files")
 
-_STORE_TABLES = {"meta", "memories", "triples", "conflicts", "proposals", "fixes", "consolidations"}
+_STORE_TABLES = {
+    *("meta", "memories", "derivations", "triples"),
+    *("conflicts", "proposals", "fixes", "consolidations"),
+}
 
 
 def is_backup(path: Path) -> bool:

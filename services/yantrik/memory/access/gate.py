@@ -3,8 +3,8 @@
 with gate.read(call, scope) as view:    # what this caller may see
     view.find(some_id)
 
-with gate.write(call) as writer:        # one writer at a time
-    writer.commit(Change(...))
+with gate.write(call) as editor:        # one writer at a time
+    editor.commit(Change(...))
 """
 
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ from yantrik.memory.storage.store.errors import StoreError
 from yantrik.memory.storage.witness_log import WitnessLog
 from yantrik.surface.wire import Refusal
 
-# Writer is the gate's other half, and shares its private parts.
+# Editor is the gate's other half, and shares its private parts.
 # ruff: noqa: SLF001
 
 
@@ -50,13 +50,13 @@ class Gate:
             yield UnfilteredView(self._repository, self._witness)
 
     @contextmanager
-    def write(self, call: Call) -> Iterator["Writer"]:
+    def write(self, call: Call) -> Iterator["Editor"]:
         """Take the writing lock. `write` and `read` may nest in it, but no `write` in a `read`."""
         for_a_caller = call.caller is not SERVICE
         with self._repository.writing():
             self._callers_writing += for_a_caller
             try:
-                yield Writer(self, call)
+                yield Editor(self, call)
             finally:
                 self._callers_writing -= for_a_caller
 
@@ -116,7 +116,7 @@ class Gate:
         return self._repository.store.bytes
 
     def open_backup(self, path: Path) -> "Gate":
-        """Open another store file, to prepare it for `Writer.replace_store`."""
+        """Open another store file, to prepare it for `Editor.replace_store`."""
         other = Repository(path, self._repository.embedder)
         return Gate(other, self._audit, self._incognito, self._witness)
 
@@ -130,7 +130,7 @@ class Gate:
         return View(self._repository, self._witness, call, scope, self.incognito)
 
 
-class Writer:
+class Editor:
     """The right to change the store. A function that takes one runs under the writing lock."""
 
     def __init__(self, gate: Gate, call: Call) -> None:

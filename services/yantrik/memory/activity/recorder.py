@@ -159,7 +159,7 @@ def _name_commit(intake: Intake, commit: Activity, files: list[str]) -> None:
             committed=f"{(commit.hash or '')[:10]} {commit.text[:200]}".strip(),
             sensitivity=highest(fix.sensitivity, commit.sensitivity),
         )
-        for fix in intake.writer.view(Scope(project=commit.project)).fixes()
+        for fix in intake.editor.view(Scope(project=commit.project)).fixes()
         if fix.project and fix.outcome == "worked" and not fix.committed
         if 0 <= commit.at - fix.tried_at < DAY
         if any(step.startswith(starts) for step in fix.attempt.split("\n"))

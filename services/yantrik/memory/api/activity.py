@@ -89,10 +89,10 @@ def forget_activity(
     """Count the matching activity; with `confirm`, delete it. Fixes and memories stay."""
     gate.refuse_in_incognito()
     spools.catch_up()
-    with gate.write(call) as writer:
+    with gate.write(call) as editor:
         found = _selected(gate, forgetter.activity, call, args, own=True)
         if args.confirm:
-            forgetter.forget_activity(writer, found)
+            forgetter.forget_activity(editor, found)
     return {"total": len(found), "forgotten": len(found) if args.confirm else 0}
 
 

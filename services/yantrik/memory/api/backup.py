@@ -79,8 +79,8 @@ def check_backups(call: Call, args: Zoned, gate: Gate, backups: Backups) -> Chec
 def backup_logs(call: Call, args: Zoned, gate: Gate, logs: Logs) -> BackupLogs:
     """For a backup file: the tombstones, the witness log and the log of classes, with keys."""
     gate.refuse_in_incognito()
-    with on_disk("read the logs"), gate.write(call) as writer:
-        return cast(BackupLogs, logs.save(writer).model_dump(mode="json"))
+    with on_disk("read the logs"), gate.write(call) as editor:
+        return cast(BackupLogs, logs.save(editor).model_dump(mode="json"))
 
 
 @action(Grade.SENSITIVE)

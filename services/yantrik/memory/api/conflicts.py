@@ -57,7 +57,7 @@ def resolve_conflict(call: Call, args: Settlement, gate: Gate, pipeline: Pipelin
     """Keep one side, keep both, or replace both with new text. A loser stays in the history."""
     gate.refuse_in_incognito()
     with pipeline.intake(call) as intake:
-        conflict = resolution.find_open(intake.writer.view(), args.id)
+        conflict = resolution.find_open(intake.editor.view(), args.id)
         kept = resolution.resolve(intake, conflict, args.resolution, args.text)
     return {"id": conflict.id, "resolution": args.resolution, "kept": kept}
 
@@ -67,7 +67,7 @@ def propose_resolution(call: Call, args: Settlement, pipeline: Pipeline) -> Prop
     """Suggest how to settle a conflict. Nothing changes until the person agrees."""
     text = as_text(args.text) if args.text else None
     with pipeline.intake(call) as intake:
-        conflict = resolution.find_open(intake.writer.view(), args.id)
+        conflict = resolution.find_open(intake.editor.view(), args.id)
         proposal = replace(
             proposals.blank(call), conflict_id=conflict.id, resolution=args.resolution, text=text
         )

@@ -70,8 +70,8 @@ def consolidate_pair(
     """Apply a verdict on two related memories. One that needs the person is held for review."""
     gate.refuse_in_incognito()
     checker.await_recent()
-    with gate.write(call) as writer:
-        view = writer.view()
+    with gate.write(call) as editor:
+        view = editor.view()
         pair = steps.unjudged_pair(view, args.a, args.b)
         step = steps.take(pipeline, view, pair, args.verdict, args.text or None)
     return {
@@ -98,15 +98,15 @@ def consolidations(call: Call, args: StepListing, gate: Gate) -> Steps:
 def undo_consolidation(call: Call, args: ById, gate: Gate) -> Undone:
     """Undo a step: restore what it superseded and delete its merge. The pair stays judged."""
     gate.refuse_in_incognito()
-    with gate.write(call) as writer:
-        taken = writer.view(WITH_REVISIONS).consolidations()
+    with gate.write(call) as editor:
+        taken = editor.view(WITH_REVISIONS).consolidations()
         step = find_by_prefix(
             args.id,
             lambda prefix: [s for s in taken if s.id.startswith(prefix)],
             "step",
             "yantrik consolidate --log",
         )
-        undo.undo(writer, step)
+        undo.undo(editor, step)
     return {"id": step.id, "restored": step.losers}
 
 

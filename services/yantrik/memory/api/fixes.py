@@ -103,9 +103,9 @@ def mark_fix(call: Call, args: FixResult, gate: Gate) -> MarkedFix:
     if args.outcome == "unverified":
         raise Refusal("Give what came of it: worked or did_not_work.")
     gate.refuse_in_incognito()
-    with gate.write(call) as writer:
-        fix = attempts.tried(writer.view(TO_CHANGE).find_fix(args.id), args.outcome, now())
-        writer.commit(Change(saved=[fix]))
+    with gate.write(call) as editor:
+        fix = attempts.tried(editor.view(TO_CHANGE).find_fix(args.id), args.outcome, now())
+        editor.commit(Change(saved=[fix]))
     return MarkedFix(
         id=fix.id,
         outcome=fix.outcome,
@@ -119,11 +119,11 @@ def mark_fix(call: Call, args: FixResult, gate: Gate) -> MarkedFix:
 def forget_fix(call: Call, args: ById, gate: Gate, forgetter: Forgetter) -> ForgottenFix:
     """Delete an attempt, so that it is not learned again. An agent may delete only its own."""
     gate.refuse_in_incognito()
-    with gate.write(call) as writer:
-        fix = writer.view(TO_CHANGE).find_fix(args.id)
+    with gate.write(call) as editor:
+        fix = editor.view(TO_CHANGE).find_fix(args.id)
         if not may_change(call.caller, fix):
             raise Denied("an agent may forget only what it wrote. To dispute a fix, use mark_fix.")
-        forgetter.forget_fix(writer, fix)
+        forgetter.forget_fix(editor, fix)
     return {"forgotten": 1, "ids": [fix.id]}
 
 

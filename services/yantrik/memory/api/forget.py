@@ -101,7 +101,7 @@ def list_forgotten(call: Call, args: TombstoneListing, tombstones: Tombstones) -
 @action(Grade.SENSITIVE)
 def lift_tombstone(call: Call, args: ById, gate: Gate, tombstones: Tombstones) -> Lifted:
     """Let agents, imports and restores bring that fact or topic back. It restores nothing."""
-    with gate.write(call) as writer:
+    with gate.write(call) as editor:
         every = tombstones.all()
         tombstone = find_by_prefix(
             args.id,
@@ -110,7 +110,7 @@ def lift_tombstone(call: Call, args: ById, gate: Gate, tombstones: Tombstones) -
             "yantrik forgotten",
         )
         tombstones.lift(tombstone)
-        writer.record((tombstone.id, "lifted"))
+        editor.record((tombstone.id, "lifted"))
     return {"lifted": tombstone.id}
 
 
@@ -127,5 +127,5 @@ def noise(call: Call, args: NoiseListing, gate: Gate) -> Noise:
 def drop_noise(call: Call, args: ChosenNoise, gate: Gate, forgetter: Forgetter) -> Dropped:
     """Delete those of these captures that are still noise. Their words may be remembered again."""
     gate.refuse_in_incognito()
-    with gate.write(call) as writer:
-        return {"dropped": remove_noise(forgetter, writer, set(args.ids), args.days)}
+    with gate.write(call) as editor:
+        return {"dropped": remove_noise(forgetter, editor, set(args.ids), args.days)}

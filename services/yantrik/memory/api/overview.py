@@ -123,11 +123,11 @@ def load_samples(
 ) -> LoadedSamples:
     """Store made-up memories, triples and fixes in the namespace `yantrik-demo`, once."""
     gate.refuse_in_incognito()
-    with gate.write(call) as writer:
-        if not (already := bool(demo.marked(writer.view(demo.EVERY_SAMPLE)))):
+    with gate.write(call) as editor:
+        if not (already := bool(demo.marked(editor.view(demo.EVERY_SAMPLE)))):
             demo.load(pipeline, call)
         count = sum(
-            m.superseded_by is None for m in demo.with_merges(writer.view(demo.EVERY_SAMPLE))
+            m.superseded_by is None for m in demo.with_merges(editor.view(demo.EVERY_SAMPLE))
         )
     checker.check_batch()
     return {"namespace": SAMPLE_NAMESPACE, "memories": count, "already": already}
@@ -137,9 +137,9 @@ def load_samples(
 def remove_samples(call: Call, args: Zoned, gate: Gate, forgetter: Forgetter) -> RemovedSamples:
     """Delete the sample data and nothing else. This leaves no tombstone."""
     gate.refuse_in_incognito()
-    with gate.write(call) as writer:
-        removed = sum(memory.superseded_by is None for memory in demo.remove(forgetter, writer))
-        kept = writer.view(Scope(namespace=SAMPLE_NAMESPACE)).count()
+    with gate.write(call) as editor:
+        removed = sum(memory.superseded_by is None for memory in demo.remove(forgetter, editor))
+        kept = editor.view(Scope(namespace=SAMPLE_NAMESPACE)).count()
     return {"namespace": SAMPLE_NAMESPACE, "removed": removed, "kept": kept}
 
 

@@ -21,10 +21,10 @@ class Switch(Zoned):
 @action(Grade.SENSITIVE)
 def incognito(call: Call, args: Switch, gate: Gate, switch: Incognito) -> Read:
     """While it is on, no caller reads anything from memory or leaves anything in it."""
-    with gate.write(call) as writer:
+    with gate.write(call) as editor:
         if args.on is not None and args.on != switch.on:
             switch.switch(args.on)
-            writer.record((None, "on" if args.on else "off"))
+            editor.record((None, "on" if args.on else "off"))
     return {"incognito": switch.on}
 
 

@@ -93,6 +93,6 @@ def forgetting_proposals(
 @action(Grade.STANDARD)
 def close_proposal(call: Call, args: Decision, gate: Gate) -> Closed:
     """Close a proposal and log the decision. For MACHINE.md, the caller writes the file itself."""
-    with gate.write(call) as writer:
-        closed = proposals.close(writer, args.id, accepted=args.accepted)
+    with gate.write(call) as editor:
+        closed = proposals.close(editor, args.id, accepted=args.accepted)
     return {"id": closed.id, "accepted": args.accepted}

@@ -10,7 +10,7 @@ from yantrik.memory.api.disk import on_disk
 from yantrik.memory.ingest.classifier import Classifier
 from yantrik.memory.ingest.vault_redaction import VaultRedactor
 from yantrik.memory.purge import vault_holds
-from yantrik.memory.purge.live import Purge
+from yantrik.memory.purge.live import MemoryPurge
 from yantrik.memory.purge.secrets import SecretRedactor
 from yantrik.memory.storage.activity_log import ActivityLog
 from yantrik.purge.hints import Hints
@@ -31,7 +31,7 @@ class VaultHints(Zoned):
 
 
 @action(Grade.SENSITIVE, ERASE)
-def erase(call: Call, args: Erasing, purge: Purge) -> MemoryErased:
+def erase(call: Call, args: Erasing, purge: MemoryPurge) -> MemoryErased:
     """Rewrite the store and its backups without what was forgotten or is secret.
 
     The jobs stay pending until end_erasure.
@@ -48,13 +48,13 @@ def erase(call: Call, args: Erasing, purge: Purge) -> MemoryErased:
 
 
 @action(Grade.SAFE, ERASE)
-def still_held(call: Call, args: Texts, purge: Purge) -> StillHeld:
+def still_held(call: Call, args: Texts, purge: MemoryPurge) -> StillHeld:
     """Which of these texts may stay in the files, because a record outside these jobs has them."""
     return {"held": sorted(purge.still_held(call, args.texts, args.jobs))}
 
 
 @action(Grade.SAFE, ERASE)
-def still_said(call: Call, args: Documents, purge: Purge) -> Repeats:
+def still_said(call: Call, args: Documents, purge: MemoryPurge) -> Repeats:
     """Which of these texts, such as notes, repeat something that waits for the purge."""
     return {"repeats": purge.still_said(args.texts)}
 
@@ -91,9 +91,9 @@ def note_vault(
     except ValueError:
         raise Refusal("Bad argument 'hints': only the vault makes these.") from None
     released = 0
-    with gate.write(call) as writer, on_disk("keep the vault's hints"):
+    with gate.write(call) as editor, on_disk("keep the vault's hints"):
         vault.learn(hints)
         if args.searched:
-            released = vault_holds.release(writer, classifier, activity, vault.held())
+            released = vault_holds.release(editor, classifier, activity, vault.held())
             vault.release_all()
     return {"released": released}

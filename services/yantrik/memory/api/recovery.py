@@ -17,8 +17,8 @@ from yantrik.surface.wire import Refusal
 @action(Grade.SAFE)
 def damage(call: Call, args: Zoned, gate: Gate, logs: Logs, found: Damage) -> MemoryDamage:
     """A `loss` and the `repairs` that the person has yet to settle, and the files set aside."""
-    with on_disk("check the logs"), gate.write(call) as writer:
-        logs.check(writer)
+    with on_disk("check the logs"), gate.write(call) as editor:
+        logs.check(editor)
     loss = found.loss
     shown = Loss(at=call.iso(loss.at), total=loss.total, summary=loss.summary) if loss else None
     return {"loss": shown, **damage_in(gate.path.parent)}

@@ -57,8 +57,8 @@ def end_session(call: Call, args: Summary, gate: Gate, pipeline: Pipeline) -> Su
 @action(Grade.SENSITIVE)
 def set_sensitivity(call: Call, args: NewClass, gate: Gate, classes: ClassLog) -> Classified:
     """Set the class of a memory with its revisions and triples. No writer can lower one."""
-    with gate.write(call) as writer:
-        newest = edits.set_class(writer, classes, args.id, args.sensitivity)
+    with gate.write(call) as editor:
+        newest = edits.set_class(editor, classes, args.id, args.sensitivity)
     return {"id": newest.id, "sensitivity": args.sensitivity}
 
 
@@ -66,8 +66,8 @@ def set_sensitivity(call: Call, args: NewClass, gate: Gate, classes: ClassLog) -
 def confirm(call: Call, args: ById, gate: Gate, log: WitnessLog) -> Confirmed:
     """Vouch for a memory: sign its present text into the witness log."""
     gate.refuse_in_incognito()
-    with gate.write(call) as writer:
-        memory = edits.confirm(writer, log, args.id)
+    with gate.write(call) as editor:
+        memory = edits.confirm(editor, log, args.id)
         return {"id": memory.id, "text": memory.text, "proof": log.prove(memory)}
 
 

@@ -44,7 +44,7 @@ class TripleListing(Pattern):
 def relate_entities(call: Call, args: NewTriple, pipeline: Pipeline) -> Written:
     """Keep a triple. One that names its memory is recalled, superseded and forgotten with it."""
     with pipeline.intake(call) as intake:
-        triple, redacted = drafts.triple(intake.writer.view(TO_CHANGE), args, call.caller.name)
+        triple, redacted = drafts.triple(intake.editor.view(TO_CHANGE), args, call.caller.name)
         outcome = intake.admit_triple(triple)
         return replace(outcome, redacted=redacted + outcome.redacted).shown()
 
@@ -64,8 +64,8 @@ def forget_triples(call: Call, args: Pattern, gate: Gate, forgetter: Forgetter) 
     gate.refuse_in_incognito()
     if not args.parts():
         raise Refusal("Give a subject, a predicate or an object: nothing means nothing, not all.")
-    with gate.write(call) as writer:
-        view = writer.view(replace(args.scope(call), revisions=True, own=True))
+    with gate.write(call) as editor:
+        view = editor.view(replace(args.scope(call), revisions=True, own=True))
         found = _matching(view, args.parts())
         if not all(may_change(call.caller, triple) for triple in found):
             raise Denied(
@@ -73,7 +73,7 @@ def forget_triples(call: Call, args: Pattern, gate: Gate, forgetter: Forgetter) 
             )
         if found:
             plan = forgetter.plan(view, dict.fromkeys(found, "chosen"))
-            forgetter.carry_out(writer, "triples", plan)
+            forgetter.carry_out(editor, "triples", plan)
     return {"forgotten": len(found)}
 
 

@@ -25,9 +25,9 @@ class Backups:
 
     def make(self, call: Call, occasion: str) -> Path:
         with self.gate.maintenance():
-            with self.gate.write(call) as writer:
+            with self.gate.write(call) as editor:
                 try:
-                    writer.copy_store_to(path := self.folder.reserve(occasion))
+                    editor.copy_store_to(path := self.folder.reserve(occasion))
                 except YantrikError as error:
                     self.failure = f"The last backup failed. {error}"
                     raise

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from yantrik.host.appendlog import is_header
 from yantrik.host.guardedlog import KEY_BYTES
 from yantrik.memory.access import tombstones
-from yantrik.memory.access.gate import Writer
+from yantrik.memory.access.gate import Editor
 from yantrik.memory.access.tombstones import Tombstones
 from yantrik.memory.storage import class_log
 from yantrik.memory.storage.class_log import ClassLog
@@ -42,13 +42,13 @@ class SavedLogs(BaseModel):
 
 @dataclass(frozen=True)
 class Logs:
-    """These change only under the writing lock, so each method takes a Writer."""
+    """These change only under the writing lock, so each method takes a Editor."""
 
     tombstones: Tombstones
     witness: WitnessLog
     classes: ClassLog
 
-    def save(self, _: Writer) -> SavedLogs:
+    def save(self, _: Editor) -> SavedLogs:
         return SavedLogs(
             tombstones=self.tombstones.log.content().decode(),
             tombstones_key=self.tombstones.log.key(),
@@ -57,13 +57,13 @@ class Logs:
             classes=self.classes.log.content().decode(),
         )
 
-    def merge(self, _: Writer, saved: SavedLogs) -> None:
+    def merge(self, _: Editor, saved: SavedLogs) -> None:
         """Add to each log the saved entries that it lacks."""
         self.tombstones.adopt(saved.tombstones_key, saved.tombstones.encode())
         self.classes.adopt(saved.classes.encode())
         self.witness.adopt(saved.witness_key, saved.witness.encode())
 
-    def check(self, _: Writer) -> None:
+    def check(self, _: Editor) -> None:
         """Repair any damage to the logs' files since the service started."""
         for log in (self.tombstones.log, self.witness.log, self.classes.log):
             log.check()

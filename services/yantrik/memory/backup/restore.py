@@ -18,7 +18,7 @@ from yantrik.memory.storage.store import swap
 from yantrik.memory.storage.store.errors import NewerFormat, StoreError
 from yantrik.memory.upgrade.rules import Upgrader
 from yantrik.models.runtime import Embedder
-from yantrik.purge.jobs import Note
+from yantrik.purge.jobs import JobEntry
 from yantrik.purge.shred import shred
 from yantrik.surface.wire import Refusal
 
@@ -71,19 +71,19 @@ class Restorer:
     def _replace(self, call: Call, source: Path, logs: SavedLogs | None) -> Restored:
         """Prepare a copy of the source. The logs are merged only once it is known to be whole."""
         draft = self.backups.folder.restoring
-        with self.gate.write(call) as writer:
+        with self.gate.write(call) as editor:
             swap.discard(draft)
             try:
                 shutil.copyfile(source, draft)
                 with closing(incoming := self._open(draft)):
                     previous = self.backups.make(call, "before-restore")
                     if logs:
-                        self.logs.merge(writer, logs)
+                        self.logs.merge(editor, logs)
                     left_out = self._screen(call, incoming)
-                    self.upgrader.upgrade_backup(writer, incoming)
+                    self.upgrader.upgrade_backup(editor, incoming)
                 with incoming.read_unfiltered() as view:
-                    replaced = len(writer.unfiltered().ids() - view.ids())
-                writer.replace_store(incoming)
+                    replaced = len(editor.unfiltered().ids() - view.ids())
+                editor.replace_store(incoming)
             finally:
                 swap.discard(draft)
             self.damage.settle()
@@ -107,21 +107,21 @@ class Restorer:
 
     def _screen(self, call: Call, incoming: Gate) -> int:
         """Take out what was forgotten and the vault's values, and return how many memories went."""
-        screen = Screen.of(self.gate, self.logs.tombstones, Note())
-        with incoming.write(call) as writer:
-            view, redact = writer.unfiltered(), self.vault.records if self.vault.active else None
+        screen = Screen.of(self.gate, self.logs.tombstones, JobEntry())
+        with incoming.write(call) as editor:
+            view, redact = editor.unfiltered(), self.vault.records if self.vault.active else None
             found = examine(map(view.memory, view.rows().tolist()), view.links, screen, redact)
             if found:
-                self.forgetter.jobs.add(found.note())
-                writer.commit_unaudited(found.change(self.embedder))
+                self.forgetter.jobs.add(found.entry())
+                editor.commit_unaudited(found.change(self.embedder))
         return len(found.plan.memories)
 
     def _forget_traces(self, call: Call) -> None:
         """Remove the activity and working memory that the backup's tombstones cover."""
         matcher, activity = self.logs.tombstones.matcher, self.forgetter.activity
         found = [event.id for event in activity.stored() if matcher.covering_record(event)]
-        with self.gate.write(call) as writer:
-            self.forgetter.forget_activity(writer, list(filter(None, map(activity.get, found))))
+        with self.gate.write(call) as editor:
+            self.forgetter.forget_activity(editor, list(filter(None, map(activity.get, found))))
         self.forgetter.working.remove_where(
             lambda item: bool(matcher.covering(item.text, item.writer))
         )

@@ -1,6 +1,7 @@
 """Finding conflicts: after a write, the new memory is compared with its nearest neighbours.
 
 A background thread does the checking. A read never does: it asks that thread, and waits for it.
+An action that shows or orders by conflicts calls `await_recent`. One that only counts need not.
 """
 
 import threading
@@ -9,7 +10,7 @@ from collections.abc import Callable
 from functools import cache
 
 from yantrik.memory.access.call import SERVICE, Call
-from yantrik.memory.access.gate import Gate, Writer
+from yantrik.memory.access.gate import Editor, Gate
 from yantrik.memory.access.visibility import Scope
 from yantrik.memory.conflicts import origins
 from yantrik.memory.model.arrays import union
@@ -40,10 +41,10 @@ class ConflictChecker:
         """Check some of the waiting memories, newest first."""
         if not self._gate.unchecked:
             return
-        with self._gate.write(Call(SERVICE, "check_conflicts")) as writer:
+        with self._gate.write(Call(SERVICE, "check_conflicts")) as editor:
             try:
                 if not self._gate.incognito:
-                    self._check(writer, writer.newest_unchecked(BATCH))
+                    self._check(editor, editor.newest_unchecked(BATCH))
             finally:
                 with self._progress:
                     self._batches += 1
@@ -68,23 +69,23 @@ class ConflictChecker:
                 self.wanted.set()
                 self._progress.wait(_POLL_SECONDS)
 
-    def _check(self, writer: Writer, memory_ids: list[str]) -> None:
+    def _check(self, editor: Editor, memory_ids: list[str]) -> None:
         found, claims = dict[str, Conflict](), cache(read_claims)
         for start in range(0, len(memory_ids), _CHECKS_A_TURN):
             with self._gate.turn():  # so that it does not fight the readers for the GIL
                 for memory_id in memory_ids[start : start + _CHECKS_A_TURN]:
-                    found |= {c.id: c for c in self._new_conflicts(writer, memory_id, claims)}
-        writer.commit(Change(saved=list(found.values())))
-        writer.mark_checked(memory_ids)
+                    found |= {c.id: c for c in self._new_conflicts(editor, memory_id, claims)}
+        editor.commit(Change(saved=list(found.values())))
+        editor.mark_checked(memory_ids)
 
     def _new_conflicts(
-        self, writer: Writer, memory_id: str, claims: Callable[[str], Claims]
+        self, editor: Editor, memory_id: str, claims: Callable[[str], Claims]
     ) -> list[Conflict]:
-        memory = writer.view().get(memory_id)
+        memory = editor.view().get(memory_id)
         if memory is None:  # forgotten or superseded meanwhile
             return []
         found = []
-        neighbours = self._neighbours(writer, memory)
+        neighbours = self._neighbours(editor, memory)
         for other in sorted(neighbours, key=lambda m: m.last_said, reverse=True):
             a, b = sorted((memory, other), key=lambda m: m.last_said)
             if why := origins.contradiction(a, b, claims):
@@ -92,11 +93,11 @@ class ConflictChecker:
                 found.append(
                     Conflict(id=pair, a=a.id, b=b.id, reason=why.reason, detected_at=now())
                 )
-        known = writer.unfiltered().links.conflicts
+        known = editor.unfiltered().links.conflicts
         return [conflict for conflict in found[:_MAX_CONFLICTS] if known.get(conflict.id) is None]
 
-    def _neighbours(self, writer: Writer, memory: Memory) -> list[Memory]:
-        view = writer.view(Scope(namespace=memory.namespace, project=memory.project))
+    def _neighbours(self, editor: Editor, memory: Memory) -> list[Memory]:
+        view = editor.view(Scope(namespace=memory.namespace, project=memory.project))
         row = view.row_of(memory.id)
         passages = None if row is None else view.passages(row)
         vector = (self._embedder.passages(memory.text) if passages is None else passages)[0]

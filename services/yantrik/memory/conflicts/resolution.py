@@ -22,7 +22,7 @@ def resolve(
     intake: Intake, conflict: Conflict, resolution: Resolution, text: str | None
 ) -> list[str]:
     """Return the ids of the memories that stay current. `text` is for a rewrite."""
-    view = intake.writer.view()
+    view = intake.editor.view()
     a, b, proposals = view.find(conflict.a), view.find(conflict.b), view.proposals(conflict)
     if resolution == "keep_both":
         kept = [a.id, b.id]

@@ -141,7 +141,7 @@ def _apply(intake: Intake, pair: Pair, winner: Memory | Draft) -> str:
 
 def _hold(intake: Intake, pair: Pair, verdict: Verdict, winner: Memory | Draft) -> None:
     """Put the verdict before the person, as a proposal on a conflict."""
-    view = intake.writer.unfiltered()
+    view = intake.editor.unfiltered()
     if (conflict := view.links.conflicts.get(pair.conflict_id)) is None:
         conflict = Conflict(
             id=pair.conflict_id,

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from yantrik.memory.access.gate import Writer
+from yantrik.memory.access.gate import Editor
 from yantrik.memory.access.view import UnfilteredView
 from yantrik.memory.consolidation import steps
 from yantrik.memory.model.change import Change
@@ -10,11 +10,11 @@ from yantrik.memory.model.records import Conflict, Consolidation, Link, Memory, 
 from yantrik.surface.wire import Refusal
 
 
-def undo(writer: Writer, step: Consolidation) -> None:
+def undo(editor: Editor, step: Consolidation) -> None:
     """Make the step's losers current again, and remove what the step wrote."""
     if step.undone_at:
         raise Refusal("That step is undone already. See: yantrik consolidate --log")
-    view = writer.unfiltered()
+    view = editor.unfiltered()
     change = Change(saved=[replace(step, successor=None, undone_at=now())])
     for loser in map(view.find, step.losers):
         if loser.superseded_by != step.successor:
@@ -24,7 +24,7 @@ def undo(writer: Writer, step: Consolidation) -> None:
         change.removed += _merge_of(view, step, view.find(step.merged))
     elif step.outcome == "held":
         change.removed += _held_links(view, step)
-    writer.commit(change)
+    editor.commit(change)
 
 
 def _merge_of(view: UnfilteredView, step: Consolidation, merged: Memory) -> list[Record]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from yantrik.contracts.memory.records import FixOutcome
 from yantrik.memory.access.call import Call
-from yantrik.memory.access.gate import Writer
+from yantrik.memory.access.gate import Editor
 from yantrik.memory.access.visibility import Scope
 from yantrik.memory.ingest.outcome import Outcome
 from yantrik.memory.ingest.pipeline import Intake
@@ -54,11 +54,11 @@ def admit(intake: Intake, fix: Fix, outcome: FixOutcome | None) -> Outcome:
         if refused := intake.screen(text, imported=outcome is None, item=fix):
             return refused
     intake.flush()
-    others = _for_the_same_error(intake.writer, fix)
+    others = _for_the_same_error(intake.editor, fix)
     known = next((other for other in others if _steps(other) == _steps(fix)), None)
     if known is None:
         intake.save_new(tried(fix, outcome, fix.tried_at) if outcome else fix)
-        intake.change.removed += _to_evict(intake.writer, others)
+        intake.change.removed += _to_evict(intake.editor, others)
     elif outcome:
         intake.change.saved.append(tried(known, outcome, fix.tried_at))
     else:
@@ -71,9 +71,9 @@ def admit(intake: Intake, fix: Fix, outcome: FixOutcome | None) -> Outcome:
     return Outcome("stored", "This attempt is new.", fix.id)
 
 
-def _for_the_same_error(writer: Writer, fix: Fix) -> list[Fix]:
+def _for_the_same_error(editor: Editor, fix: Fix) -> list[Fix]:
     """Return the error's fixes, but only visible ones, so that no hidden fix is revealed."""
-    view = writer.view(Scope(namespace=fix.namespace, project=fix.project, own=True))
+    view = editor.view(Scope(namespace=fix.namespace, project=fix.project, own=True))
     return [f for f in view.fixes_for(fingerprint(fix.error)) if f.project in (None, fix.project)]
 
 
@@ -86,14 +86,14 @@ def _steps(fix: Fix) -> list[str]:
     return _EDIT_SIZE.sub("(", fix.attempt).split("\n")
 
 
-def _to_evict(writer: Writer, same_error: list[Fix]) -> list[Fix]:
+def _to_evict(editor: Editor, same_error: list[Fix]) -> list[Fix]:
     """Return the least useful fix if there is no room. A writer's own go before others'."""
 
     def worth(fix: Fix) -> tuple[bool, bool, bool, float]:
-        others = fix.writer != writer.call.caller.name
+        others = fix.writer != editor.call.caller.name
         return fix.writer == PERSON.name, fix.outcome == "worked", others, fix.tried_at
 
     if len(same_error) >= MAX_FOR_AN_ERROR:
         return [min(same_error, key=worth)]
-    fixes = writer.unfiltered().links.fixes
+    fixes = editor.unfiltered().links.fixes
     return [min(fixes, key=worth)] if len(fixes) >= MAX_FIXES else []

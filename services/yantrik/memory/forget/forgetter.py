@@ -8,12 +8,12 @@ from functools import cache, partial
 from yantrik.errors import YantrikError
 from yantrik.memory.access.audit import events_of
 from yantrik.memory.access.call import Call
-from yantrik.memory.access.gate import Gate, Writer
+from yantrik.memory.access.gate import Editor, Gate
 from yantrik.memory.access.hashes import Subject, Tombstone
 from yantrik.memory.access.tombstones import Tombstones
 from yantrik.memory.access.view import UnfilteredView, View
 from yantrik.memory.access.visibility import TO_CHANGE, may_change
-from yantrik.memory.forget import job_notes
+from yantrik.memory.forget import job_entries
 from yantrik.memory.forget.matcher import TextRecord
 from yantrik.memory.forget.plan import Plan, Records, Request, Trace, make_plan
 from yantrik.memory.forget.suspects import suspects
@@ -23,6 +23,7 @@ from yantrik.memory.model.records import (
     Conflict,
     Consolidation,
     Fix,
+    Memory,
     Proposal,
     Record,
     Triple,
@@ -30,7 +31,7 @@ from yantrik.memory.model.records import (
 from yantrik.memory.storage.activity_log import ActivityLog
 from yantrik.memory.storage.store.errors import StoreError
 from yantrik.memory.storage.working_memory import Gaps, WorkingMemory
-from yantrik.purge.jobs import Note
+from yantrik.purge.jobs import JobEntry
 from yantrik.purge.queue import JobQueue
 
 
@@ -48,7 +49,7 @@ class Forgetter:
         view: View,
         chosen: Mapping[Record, str],
         *,
-        whole: Collection[str] = (),
+        with_corrections: Collection[str] = (),
         keep: Collection[str] = (),
         topic: str = "",
     ) -> Plan:
@@ -58,23 +59,23 @@ class Forgetter:
         """
         request = Request(
             chosen=chosen,
-            whole=whole,
+            with_corrections=with_corrections,
             keeps=keep.__contains__,
             may_forget=partial(_may_forget, view.under(TO_CHANGE)),
             topic=topic,
-            is_new=True,
+            find_related=True,
         )
         with self.gate.read_unfiltered() as everything:
             return make_plan(self._records(everything, [item.id for item in chosen]), request)
 
-    def plan_removal(self, writer: Writer, items: Iterable[Record]) -> Plan:
+    def plan_removal(self, editor: Editor, items: Iterable[Record]) -> Plan:
         """Plan to remove just these records, with the links that rest on them."""
         request = Request(chosen=dict.fromkeys(items, "chosen"), keeps=lambda _: True)
-        return make_plan(self._records(writer.unfiltered()), request)
+        return make_plan(self._records(editor.unfiltered()), request)
 
     def carry_out(
         self,
-        writer: Writer,
+        editor: Editor,
         subject: Subject,
         plan: Plan,
         topic: str = "",
@@ -84,7 +85,7 @@ class Forgetter:
         """Remove what the plan names, and leave a tombstone that keeps its texts out."""
         triples = [link for link in plan.links if isinstance(link, Triple)]
         made = self.tombstones.make(
-            writer.call.caller.name, subject, [*plan.forgotten, *triples], topic
+            editor.call.caller.name, subject, [*plan.forgotten, *triples], topic
         )
         # A merge of A and B goes when A is forgotten, but B stays. Its sentences must not block B.
         wholes = {
@@ -93,38 +94,48 @@ class Forgetter:
         }
         staying = (*plan.holders, *plan.kept_merges)
         spared = plan.neighbours | {item.id for item in staying if not isinstance(item, Trace)}
-        note = Note(said=[memory.text for memory in plan.forgotten], in_notes=in_notes)
-        note.topics = {made.id: topic} if topic else {}
+        entry = JobEntry(said=[memory.text for memory in plan.forgotten], in_notes=in_notes)
+        entry.topics = {made.id: topic} if topic else {}
         tombstone = replace(made, wholes=sorted(wholes), spared=sorted(spared))
-        self._remove(writer, plan, tombstone, note)
+        self._remove(editor, plan, tombstone, entry)
 
-    def forget_fix(self, writer: Writer, fix: Fix) -> None:
+    def forget_fix(self, editor: Editor, fix: Fix) -> None:
         """Remove a fix. Its tombstone blocks this attempt with this error, but neither alone."""
-        made = self.tombstones.make(writer.call.caller.name, "fix", [])
+        made = self.tombstones.make(editor.call.caller.name, "fix", [])
         wholes = [self.tombstones.hasher.whole(fix.text)]
-        self._remove(writer, Plan(links=[fix]), replace(made, wholes=wholes), Note())
+        self._remove(editor, Plan(links=[fix]), replace(made, wholes=wholes), JobEntry())
 
-    def discard(self, writer: Writer, plan: Plan) -> None:
+    def discard(self, editor: Editor, plan: Plan) -> None:
         """Remove the plan's records so that no restore returns them, but block no text."""
-        tombstone = self.tombstones.make(writer.call.caller.name, "memory", [])
-        self._remove(writer, plan, tombstone, Note())
+        tombstone = self.tombstones.make(editor.call.caller.name, "memory", [])
+        self._remove(editor, plan, tombstone, JobEntry())
 
-    def forget_activity(self, writer: Writer, events: Sequence[Activity]) -> None:
+    def forget_activity(self, editor: Editor, events: Sequence[Activity]) -> None:
         if events:
-            with self.jobs.adding(job_notes.of_activity(events)):
+            with self.jobs.adding(job_entries.of_activity(events)):
                 self.activity.change(gone=events)
-            writer.record((None, f"{len(events)} of the activity forgotten"))
+            editor.record((None, f"{len(events)} of the activity forgotten"))
 
     def finish_interrupted(self, call: Call) -> None:
         """Remove any record that a tombstone names but that a crash or damage left in place."""
-        with self.gate.write(call) as writer:
+        with self.gate.write(call) as editor:
             ids = self.tombstones.matcher.ids
-            self.forget_activity(writer, [e for e in self.activity.stored() if e.id in ids])
-            if found := writer.unfiltered().records(list(ids)):
-                change = self.plan_removal(writer, found).change()
-                self.jobs.add(job_notes.of_removal(change.removed))
-                writer.commit_unaudited(change)
-                writer.record(*events_of(change))
+            self.forget_activity(editor, [e for e in self.activity.stored() if e.id in ids])
+            if found := editor.unfiltered().records(list(ids)):
+                change = self.plan_removal(editor, found).change()
+                self._queue_once(change.removed)
+                editor.commit_unaudited(change)
+                editor.record(*events_of(change))
+
+    def _queue_once(self, removed: list[Record]) -> None:
+        """Queue the purge of these records, unless the interrupted forget had got that far."""
+        queued = set[str]()
+        with suppress(YantrikError):  # a damaged job must not stop the service from starting
+            queued.update(*(job.read().ids for job in self.jobs.pending()))
+        if missing := [item for item in removed if item.id not in queued]:
+            entry = job_entries.of_removal(missing)
+            entry.said = [item.text for item in missing if isinstance(item, Memory)]
+            self.jobs.add(entry)
 
     def _records(self, view: UnfilteredView, going: Sequence[str] = ()) -> Records:
         """Return the store as a plan reads it. The memories in `going` are not searched."""
@@ -137,25 +148,25 @@ class Forgetter:
             traces=[*self.activity.stored(), *self.working.all(), *self.gaps.all()],
         )
 
-    def _remove(self, writer: Writer, plan: Plan, tombstone: Tombstone, sought: Note) -> None:
-        """Write the purge job, the tombstone and the change, in that order.
+    def _remove(self, editor: Editor, plan: Plan, tombstone: Tombstone, sought: JobEntry) -> None:
+        """Write the tombstone, the purge job and the change, in that order.
 
         On a full disk this raises with nothing changed. After a crash, `finish_interrupted`
         completes the removal from the tombstone.
         """
         change, events = plan.change(), [t for t in plan.traces if isinstance(t, Activity)]
         ids = [item.id for item in (*change.removed, *events) if _needs_tombstone(item)]
-        origin, counter = writer.next_stamp
+        origin, counter = editor.next_stamp
         tombstone = replace(tombstone, ids=ids, origin=origin, counter=counter)
-        note = job_notes.of_removal(change.removed)
-        note.absorb(job_notes.of_activity(events))
-        note.absorb(sought)
+        entry = job_entries.of_removal(change.removed)
+        entry.absorb(job_entries.of_activity(events))
+        entry.absorb(sought)
         if events:
             self.activity.change()  # a trial run, which fails now if there is no room for the file
         fatal = None
-        with self.jobs.adding(note), self.tombstones.adding(tombstone):
+        with self.tombstones.adding(tombstone), self.jobs.adding(entry):
             try:
-                writer.commit_unaudited(replace(change, counts=True))
+                editor.commit_unaudited(replace(change, counts=True))
             except StoreError as error:
                 if not error.fatal:
                     raise
@@ -164,12 +175,12 @@ class Forgetter:
             raise fatal
         self._remove_traces(plan, events)
         audited = list(events_of(change))
-        if note.topics:
+        if entry.topics:
             audited.append((tombstone.id, "topic forgotten"))
         if events:
             audited.append((None, f"{len(events)} of the activity forgotten"))
         with suppress(YantrikError):  # the removal is done; health reports a failing audit log
-            writer.record(*audited)
+            editor.record(*audited)
 
     def _remove_traces(self, plan: Plan, events: list[Activity]) -> None:
         for recent in (self.working, self.gaps):
@@ -181,11 +192,13 @@ class Forgetter:
 
 def _may_forget(view: View, item: TextRecord) -> bool:
     caller = view.call.caller
-    if caller.is_person or not may_change(caller, item):
-        return caller.is_person
+    if caller.is_person:
+        return True
+    if not may_change(caller, item):
+        return False
     return isinstance(item, Proposal) or view.admits(item.namespace, None, 0)
 
 
 def _needs_tombstone(item: object) -> bool:
-    """Conflicts, steps and proposals need none: they go with their memories, and ids may recur."""
-    return not isinstance(item, Conflict | Consolidation | Proposal)
+    """Conflicts and steps need none: they go with their memories, and their ids may recur."""
+    return not isinstance(item, Conflict | Consolidation)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from yantrik.memory.access.gate import Writer
+from yantrik.memory.access.gate import Editor
 from yantrik.memory.access.view import View
 from yantrik.memory.forget.forgetter import Forgetter
 from yantrik.memory.model.arrays import Mask, Rows
@@ -30,18 +30,18 @@ def find_noise(view: View, days: int) -> Rows:
     return rows[np.argsort(view.values("at", rows), kind="stable")]
 
 
-def remove_noise(forgetter: Forgetter, writer: Writer, ids: set[str], days: int) -> int:
+def remove_noise(forgetter: Forgetter, editor: Editor, ids: set[str], days: int) -> int:
     """Remove those of these memories that are still noise. Their words may be remembered again."""
-    view = writer.view()
+    view = editor.view()
     captures = [
         view.memory(row) for row in find_noise(view, days).tolist() if view.id_at(row) in ids
     ]
     if captures:
-        plan = forgetter.plan_removal(writer, captures)
+        plan = forgetter.plan_removal(editor, captures)
         said = {(memory.writer, memory.text) for memory in captures}
         prompts = (event for event in forgetter.activity.stored() if event.kind == "prompt")
         plan.traces += [event for event in prompts if (event.writer, event.text) in said]
-        forgetter.discard(writer, plan)
+        forgetter.discard(editor, plan)
     return len(captures)
 
 

@@ -51,13 +51,13 @@ class Request:
     """What to forget, and the limits on what may go with it."""
 
     chosen: Mapping[Record, str]  # each with the reason
-    whole: Collection[str] = ()  # ids of chosen memories whose later corrections go too
+    with_corrections: Collection[str] = ()  # ids of chosen memories whose later corrections go too
     keeps: Callable[[str], bool] = lambda _: False  # whether to spare an id that is not chosen
     may_forget: Callable[[TextRecord], bool] = lambda _: True
     topic: str = ""
     # True to look for earlier revisions and copies. False when replaying a tombstone, which lists
     # them already.
-    is_new: bool = False
+    find_related: bool = False
 
 
 @dataclass
@@ -95,12 +95,12 @@ class Plan:
 def make_plan(records: Records, request: Request) -> Plan:
     planner = _Planner(records, request)
     planner.take_chosen()
-    if request.is_new:
+    if request.find_related:
         planner.take_copies()
     planner.take_merges()
     planner.repair_chains()
     planner.take_links()
-    if request.is_new:
+    if request.find_related:
         planner.sweep()
     return planner.plan
 
@@ -116,7 +116,9 @@ class _Planner:
         chosen = {m: why for m, why in self._request.chosen.items() if isinstance(m, Memory)}
         self.plan.memories |= chosen
         for memory in chosen:
-            self._take_revisions(memory, whole=memory.id in self._request.whole)
+            self._take_revisions(
+                memory, with_corrections=memory.id in self._request.with_corrections
+            )
 
     def take_copies(self) -> None:
         """Add duplicates in any namespace or project, and provisional memories that repeat one."""
@@ -126,7 +128,7 @@ class _Planner:
             if self._is_copy(memory.text):
                 self.plan.memories[memory] = "copy"
                 if not is_merge:  # its sides have said other things too
-                    self._take_revisions(memory, whole=False)
+                    self._take_revisions(memory, with_corrections=False)
             elif memory.provisional and self._repeats(memory, SWEEPING):
                 self.plan.memories[memory] = "merge" if is_merge else "summary"
 
@@ -135,7 +137,7 @@ class _Planner:
         for merge in self._lineage.merges_of(self.plan.memories):
             if self._request.keeps(merge.id):
                 continue
-            always_goes = merge.provisional or not self._request.is_new
+            always_goes = merge.provisional or not self._request.find_related
             if always_goes or (self._can_take(merge) and self._repeats(merge, _VERBATIM)):
                 self.plan.memories[merge] = "merge"
             else:
@@ -187,21 +189,21 @@ class _Planner:
             isinstance(item, working_memory.Item) or bool(kinds & enough)
         )
 
-    def _take_revisions(self, start: Memory, *, whole: bool) -> None:
+    def _take_revisions(self, start: Memory, *, with_corrections: bool) -> None:
         """Add a memory's other revisions. An old revision goes alone, unless `whole` is set."""
-        waiting = [start] if whole or start.superseded_by is None else []
+        waiting = [start] if with_corrections or start.superseded_by is None else []
         while waiting:
             for other in self._revisions_beside(waiting.pop()):
                 if self._can_take(other):
                     self.plan.memories[other] = f"revision of {start.id[:8]}"
                     waiting.append(other)
-                elif whole and not self._request.may_forget(other):
+                elif with_corrections and not self._request.may_forget(other):
                     self.plan.refused.append(other)
 
     def _revisions_beside(self, memory: Memory) -> list[Memory]:
         """Return the memory's correction, and what it corrected or was merged from."""
         lineage = self._lineage
-        earlier = lineage.predecessors(memory.id) if self._request.is_new else ()
+        earlier = lineage.predecessors(memory.id) if self._request.find_related else ()
         found = [other for other in earlier if not lineage.lost(other)]
         later = lineage.successor(memory) if lineage.why(memory) == "correction" else None
         return [*found, later] if later else found

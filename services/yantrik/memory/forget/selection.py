@@ -75,13 +75,13 @@ class Selector:
 
     def forget(self, call: Call, target: Target, choices: Choices) -> Forgetting:
         """Carry out the request. The result omits the forgotten texts, so that no log gets them."""
-        with self.forgetter.gate.write(call) as writer:
-            view = writer.view(TO_CHANGE)
+        with self.forgetter.gate.write(call) as editor:
+            view = editor.view(TO_CHANGE)
             plan = self._plan(view, target, choices)[0]
             shown = Preview(view, plan)
             result = self._summary(call, shown, plan, choices)
             subject: Subject = "topic" if target.topic else "memory"
-            self.forgetter.carry_out(writer, subject, plan, target.topic, in_notes=choices.in_notes)
+            self.forgetter.carry_out(editor, subject, plan, target.topic, in_notes=choices.in_notes)
         return {**result, "confirmed": True, "forgotten": len(shown.ids), "ids": shown.ids}
 
     def _plan(
@@ -119,7 +119,7 @@ class Selector:
         chosen = {item: why for item, why in matches.items() if item.id not in keep}
         chosen |= dict.fromkeys(named, "chosen")
         plan = self.forgetter.plan(
-            view, chosen, whole={m.id for m in named}, keep=keep, topic=topic
+            view, chosen, with_corrections={m.id for m in named}, keep=keep, topic=topic
         )
         refused = view.rows_of([memory.id for memory in plan.refused])
         if refused or not all(may_change(view.call.caller, memory) for memory in named):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from yantrik.memory.access.gate import Writer
+from yantrik.memory.access.gate import Editor
 from yantrik.memory.access.visibility import TO_CHANGE, Scope
 from yantrik.memory.ingest.drafts import Draft
 from yantrik.memory.model.links import entity_key
@@ -11,12 +11,12 @@ from yantrik.memory.text import terms
 from yantrik.memory.text.duplicates import are_duplicates
 
 
-def of_memory(writer: Writer, draft: Draft) -> Memory | None:
+def of_memory(editor: Editor, draft: Draft) -> Memory | None:
     """Return a memory in the draft's scope that has the same text."""
     memory, policy, digest = draft.memory, draft.policy, terms.digest(draft.memory.text)
     # Only the person, on purpose, can make a superseded fact current again.
-    replayed = (policy.is_history and not policy.is_record) or not writer.call.caller.is_person
-    view = writer.view(
+    replayed = (policy.is_history and not policy.is_record) or not editor.call.caller.is_person
+    view = editor.view(
         Scope(namespace=memory.namespace, project=memory.project, revisions=replayed, own=True)
     )
     found = [
@@ -29,9 +29,9 @@ def of_memory(writer: Writer, draft: Draft) -> Memory | None:
     return min(found, key=lambda m: (bool(m.superseded_by), bool(m.project)), default=None)
 
 
-def of_triple(writer: Writer, triple: Triple) -> Triple | None:
+def of_triple(editor: Editor, triple: Triple) -> Triple | None:
     """Return an equal triple, but only a visible one, so that no hidden triple is revealed."""
-    for known in writer.view(TO_CHANGE).triples_about([entity_key(triple.subject)]):
+    for known in editor.view(TO_CHANGE).triples_about([entity_key(triple.subject)]):
         same_place = (known.namespace, known.memory_id) == (triple.namespace, triple.memory_id)
         parts = ((vars(known)[p], vars(triple)[p]) for p in ("subject", "predicate", "object"))
         if same_place and all(are_duplicates(*pair) for pair in parts):
@@ -39,7 +39,7 @@ def of_triple(writer: Writer, triple: Triple) -> Triple | None:
     return None
 
 
-def said_again(writer: Writer, known: Memory, draft: Draft) -> Memory:
+def said_again(editor: Editor, known: Memory, draft: Draft) -> Memory:
     """Return a memory as it stands once a draft has repeated it.
 
     Said with no project, it now holds in all of them. In a conflict, it is now the newer side.
@@ -52,9 +52,9 @@ def said_again(writer: Writer, known: Memory, draft: Draft) -> Memory:
     if draft.policy.is_history or new.at <= known.at:
         return known
     stale = new.at - known.last_said[0] > KINDS[known.kind].stale_days * DAY
-    view = writer.view()
+    view = editor.view()
     in_conflict = view.row_of(known.id) is not None and view.opponents(known.id)
-    if in_conflict or (stale and writer.call.caller.is_person):
+    if in_conflict or (stale and editor.call.caller.is_person):
         return replace(known, restated_at=new.at)
     return known
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pydantic import Field
 
 from yantrik.contracts.memory.records import Sensitivity
-from yantrik.memory.access.gate import Writer
+from yantrik.memory.access.gate import Editor
 from yantrik.memory.access.visibility import TO_CHANGE, WITH_REVISIONS, may_change
 from yantrik.memory.ingest import drafts
 from yantrik.memory.ingest.classifier import with_class
@@ -31,7 +31,7 @@ class Correction(Zoned):
 
 
 def correct(intake: Intake, args: Correction) -> Outcome:
-    view = intake.writer.view(TO_CHANGE)
+    view = intake.editor.view(TO_CHANGE)
     named = view.find(args.id)
     current = view.lineage.chain(named)[-1]
     if args.only_current and named.superseded_by:
@@ -46,9 +46,9 @@ def correct(intake: Intake, args: Correction) -> Outcome:
     return outcome
 
 
-def set_class(writer: Writer, log: ClassLog, untrusted_id: str, chosen: Sensitivity) -> Memory:
+def set_class(editor: Editor, log: ClassLog, untrusted_id: str, chosen: Sensitivity) -> Memory:
     """Class a memory with its revisions and triples, and return the newest revision."""
-    view = writer.view(TO_CHANGE)
+    view = editor.view(TO_CHANGE)
     revisions = view.lineage.revisions(view.find(untrusted_id))
     records: list[Classed] = [*revisions, *view.triples_of(memory.id for memory in revisions)]
     named = [replace(item, sensitivity=chosen) for item in records]
@@ -56,18 +56,18 @@ def set_class(writer: Writer, log: ClassLog, untrusted_id: str, chosen: Sensitiv
     merges = [with_class(merge, chosen) for merge in view.lineage.merges_of(revisions)]
     log.note(named, chosen=True)
     log.note(merges)
-    writer.commit(Change.saving([*named, *merges]))
+    editor.commit(Change.saving([*named, *merges]))
     return revisions[-1]
 
 
-def confirm(writer: Writer, witness: WitnessLog, untrusted_id: str) -> Memory:
-    memory = writer.view(WITH_REVISIONS).find(untrusted_id)
+def confirm(editor: Editor, witness: WitnessLog, untrusted_id: str) -> Memory:
+    memory = editor.view(WITH_REVISIONS).find(untrusted_id)
     if memory.superseded_by:
         raise Refusal(f"That is an old revision. Confirm its successor, {memory.superseded_by}.")
     moment = now()
     salt = memory.salt if witness.has_signed(memory) else witness.sign(memory.text, moment)
     memory = replace(memory, confirmed_at=moment, salt=salt, provisional=False)
-    writer.commit(Change(updated=[memory]))
+    editor.commit(Change(updated=[memory]))
     return memory
 
 

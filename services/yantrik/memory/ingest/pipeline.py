@@ -12,7 +12,7 @@ from functools import cached_property
 from yantrik.host.auditlog import AuditLog
 from yantrik.host.blocklist import Blocklist
 from yantrik.memory.access.call import Call
-from yantrik.memory.access.gate import Gate, Writer
+from yantrik.memory.access.gate import Editor, Gate
 from yantrik.memory.access.tombstones import Tombstones
 from yantrik.memory.access.visibility import TO_CHANGE, may_change
 from yantrik.memory.ingest import duplicates
@@ -52,8 +52,8 @@ class Pipeline:
     @contextmanager
     def intake(self, call: Call) -> Iterator["Intake"]:
         """Admit any number of drafts. They are on disk when the block ends."""
-        with self.gate.write(call) as writer:
-            intake = Intake(self, writer)
+        with self.gate.write(call) as editor:
+            intake = Intake(self, editor)
             yield intake
             intake.flush()
 
@@ -61,9 +61,9 @@ class Pipeline:
 class Intake:
     """The writes of one call. They gather in `change` until they are flushed."""
 
-    def __init__(self, pipeline: Pipeline, writer: Writer) -> None:
+    def __init__(self, pipeline: Pipeline, editor: Editor) -> None:
         self._pipeline = pipeline
-        self.writer, self.call, self.classifier = writer, writer.call, pipeline.classifier
+        self.editor, self.call, self.classifier = editor, editor.call, pipeline.classifier
         self.change = Change()
 
     def admit(self, draft: Draft) -> Outcome:
@@ -79,7 +79,7 @@ class Intake:
         if refused := self.screen(triple.text, imported=imported, item=triple):
             return refused
         self.flush()
-        if known := duplicates.of_triple(self.writer, triple):
+        if known := duplicates.of_triple(self.editor, triple):
             self.raise_class(known, triple.sensitivity)
             return Outcome("duplicate", "This triple is already known.", known.id)
         self.save_new(triple)
@@ -95,11 +95,11 @@ class Intake:
         """Add a class to a record that a write has repeated, if the writer may change it."""
         if with_class(known, sensitivity) != known and may_change(self.call.caller, known):
             self.flush()
-            view = self.writer.unfiltered()
+            view = self.editor.unfiltered()
             fresh = (item for item in view.records([known.id]) if isinstance(item, Classed))
             raised = self.classifier.raised(view, ((item, sensitivity) for item in fresh))
             self.classifier.log.note(raised)
-            self.writer.commit(Change.saving(raised))
+            self.editor.commit(Change.saving(raised))
 
     def knows(self, draft: Draft) -> bool:
         """Return whether the draft is a duplicate. Unlike `admit`, this changes nothing."""
@@ -112,7 +112,7 @@ class Intake:
 
     def flush(self) -> None:
         change, self.change = self.change, Change()
-        self.writer.commit(change)
+        self.editor.commit(change)
 
     def screen(
         self, text: str, *, force: bool = False, imported: bool = False, item: Classed | None = None
@@ -163,7 +163,7 @@ class Intake:
 
     def _retried(self, memory: Memory) -> Outcome | None:
         self.flush()
-        view = self.writer.view(TO_CHANGE)
+        view = self.editor.view(TO_CHANGE)
         if not (earlier := view.memories(view.rows(view.having("retry_key", memory.retry_key)))):
             return None
         if earlier[0].text == memory.text:
@@ -191,7 +191,7 @@ class Intake:
         digest = terms.digest(draft.memory.text)
         if any(data.digest == digest for _, data in self.change.added):
             self.flush()
-        return duplicates.of_memory(self.writer, draft)
+        return duplicates.of_memory(self.editor, draft)
 
     def _keep(self, draft: Draft) -> Outcome:
         memory = draft.memory
@@ -203,7 +203,7 @@ class Intake:
             why = "This looks worth keeping." if judged else "Stored as asked."
             return Outcome("stored", why + self._if_private(added), memory.id)
         may_update = not known.superseded_by and may_change(self.call.caller, known)
-        if may_update and (again := duplicates.said_again(self.writer, known, draft)) != known:
+        if may_update and (again := duplicates.said_again(self.editor, known, draft)) != known:
             self.change.updated.append(again)
             self.flush()
         self.raise_class(known, memory.sensitivity)
@@ -242,7 +242,7 @@ class Intake:
         return Outcome("stored", f"It replaces {ids}.{self._if_private(added)}", memory.id)
 
     def _chain_revised_by(self, draft: Draft) -> list[Memory]:
-        view = self.writer.view(TO_CHANGE)
+        view = self.editor.view(TO_CHANGE)
         chains = (view.lineage.chain(view.find(wanted)) for wanted in draft.supersedes)
         members = list({member.id: member for chain in chains for member in chain}.values())
         if not all(may_change(self.call.caller, member) for member in members):

@@ -13,7 +13,7 @@ from yantrik.contracts.memory.writes import Summarised
 from yantrik.dates import event_span
 from yantrik.hooks.turns import typed_in_summary
 from yantrik.memory.access.call import Call
-from yantrik.memory.access.gate import Writer
+from yantrik.memory.access.gate import Editor
 from yantrik.memory.access.visibility import Scope
 from yantrik.memory.ingest import drafts, inputs
 from yantrik.memory.ingest.outcome import Outcome
@@ -70,7 +70,7 @@ def keep(pipeline: Pipeline, call: Call, untrusted: str, filing: Json) -> Report
     # All the facts get one time, which marks them as parts of one summary.
     filing = filing | {"at": call.iso(now()), "source": SUMMARY_SOURCE}
     with pipeline.intake(call) as intake:
-        known = _Known(intake.writer, summary, filing)
+        known = _Known(intake.editor, summary, filing)
         for statement in found:
             parts = (summary[sentence.start : sentence.end] for sentence in statement.sentences)
             if why := _why_skipped(statement):
@@ -99,13 +99,13 @@ def _why_skipped(statement: Statement) -> str | None:
 class _Known:
     """Finds a memory that already contains a statement, among the caller's own and visible ones."""
 
-    def __init__(self, writer: Writer, summary: str, filing: Json) -> None:
-        self._writer, call = writer, writer.call
+    def __init__(self, editor: Editor, summary: str, filing: Json) -> None:
+        self._editor, call = editor, editor.call
         namespace = inputs.namespace_for(call, filing.get("namespace"))
         project = inputs.as_project(filing.get("project"))
         self._scope = Scope(namespace=namespace, project=project, revisions=True, own=True)
         self._parts = cache(_parts)
-        view = writer.view(self._scope)
+        view = editor.view(self._scope)
         own = view.rows(view.having("writer", call.caller.name))
         # A search could miss a long turn among short ones, so the quoted turns are found exactly.
         said = normalise(summary)
@@ -115,7 +115,7 @@ class _Known:
         return self._among(self._quoted, text) or self._among(self._neighbours(text), text)
 
     def _neighbours(self, text: str) -> list[Memory]:
-        view = self._writer.view(self._scope)
+        view = self._editor.view(self._scope)
         return view.memories(view.search_words(dict(terms(text))).best(_NEIGHBOURS))
 
     def _among(self, memories: list[Memory], text: str) -> Memory | None:
@@ -125,7 +125,7 @@ class _Known:
 
     def _same_event(self, text: str, memory: Memory) -> bool:
         """Return False if the text names another time than it did when the memory was said."""
-        zone = self._writer.call.zone
+        zone = self._editor.call.zone
         then = event_span(text, datetime.fromtimestamp(memory.at, zone))
         new = event_span(text, datetime.now(zone))
         return not (then and new) or then == new or (new.start < then.end and then.start < new.end)

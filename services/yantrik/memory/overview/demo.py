@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from yantrik.memory.access.call import Call
-from yantrik.memory.access.gate import Writer
+from yantrik.memory.access.gate import Editor
 from yantrik.memory.access.view import View
 from yantrik.memory.access.visibility import TO_CHANGE, Scope
 from yantrik.memory.fixes import attempts
-from yantrik.memory.forget import job_notes
+from yantrik.memory.forget import job_entries
 from yantrik.memory.forget.forgetter import Forgetter
 from yantrik.memory.ingest import drafts
 from yantrik.memory.ingest.pipeline import Intake, Pipeline
@@ -47,14 +47,14 @@ def load(pipeline: Pipeline, call: Call) -> None:
             attempts.admit(intake, fix, outcome)
 
 
-def remove(forgetter: Forgetter, writer: Writer) -> list[Memory]:
+def remove(forgetter: Forgetter, editor: Editor) -> list[Memory]:
     """Remove the samples with no tombstone, and return the memories among them."""
-    view = writer.view(EVERY_SAMPLE)
+    view = editor.view(EVERY_SAMPLE)
     memories = with_merges(view)
     fixes = [fix for fix in view.fixes() if fix.attempt.startswith(SAMPLE_MARK)]
-    if change := forgetter.plan_removal(writer, [*memories, *fixes]).change():
-        forgetter.jobs.add(job_notes.of_removal(change.removed))  # a correction may hold real words
-        writer.commit(change)
+    if change := forgetter.plan_removal(editor, [*memories, *fixes]).change():
+        forgetter.jobs.add(job_entries.of_removal(change.removed))  # a correction may hold real words
+        editor.commit(change)
     return memories
 
 
@@ -85,6 +85,6 @@ def _store(intake: Intake, sample: samples.Sample, last: str | None) -> str | No
             memory_id=stored,
         )
         intake.admit_triple(
-            drafts.triple(intake.writer.view(TO_CHANGE), triple, call.caller.name)[0]
+            drafts.triple(intake.editor.view(TO_CHANGE), triple, call.caller.name)[0]
         )
     return stored

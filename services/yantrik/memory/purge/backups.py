@@ -21,7 +21,7 @@ from yantrik.memory.storage.store import swap
 from yantrik.memory.storage.store.database import Store
 from yantrik.memory.storage.store.errors import StoreError
 from yantrik.models.runtime import Embedder
-from yantrik.purge.jobs import Job, Note
+from yantrik.purge.jobs import Job, JobEntry
 from yantrik.purge.needles import Needles
 from yantrik.purge.queue import JobQueue
 from yantrik.purge.vault_values import VaultValues
@@ -32,7 +32,7 @@ _SPARE_BYTES = 8 << 20
 @dataclass
 class Report:
     jobs: list[Job] = field(default_factory=list)
-    purged: Note = field(default_factory=Note)
+    purged: JobEntry = field(default_factory=JobEntry)
     rewritten: list[Path] = field(default_factory=list)
     unreadable: list[Path] = field(default_factory=list)
     stays: list[Stay] = field(default_factory=list)  # what was kept, and holds a forgotten text
@@ -65,7 +65,7 @@ class BackupPurge:
                 if not found:
                     continue
                 check_room([path])
-                self._note(report, found)
+                self._queue(report, found)
                 store.apply(found.change(self.embedder))
                 store.copy_to(swap.successor_of(path))
             swap.finish(path)
@@ -76,7 +76,7 @@ class BackupPurge:
         """Return the needles that are in a record which only a backup has, and which may stay."""
         held = set[str]()
         with self.gate.maintenance():
-            screen = Screen.of(self.gate, self.tombstones, Note())
+            screen = Screen.of(self.gate, self.tombstones, JobEntry())
             for path in filter(needles.in_file, self.folder.existing()):
                 with suppress(StoreError), closing(Store(path)) as store:  # if damaged, it is a hit
                     store.hold_checkpoints()
@@ -86,15 +86,15 @@ class BackupPurge:
                             held.update(*map(needles.in_text, user_text.texts_of(item)))
         return held
 
-    def _note(self, report: Report, found: Findings) -> None:
+    def _queue(self, report: Report, found: Findings) -> None:
         """Queue a job for the texts that only a backup held, so that their bytes are sought too."""
         if new := sorted({item.id for item in found.removed}.difference(report.purged.ids)):
-            report.purged.absorb(Note({"only_in_backups": len(new)}, new))
-        if unknown := sorted({*found.note().texts}.difference(report.purged.texts)):
-            report.jobs.append(self.jobs.add_apart(Note(texts=unknown)))
+            report.purged.absorb(JobEntry({"only_in_backups": len(new)}, new))
+        if unknown := sorted({*found.entry().texts}.difference(report.purged.texts)):
+            report.jobs.append(self.jobs.add_apart(JobEntry(texts=unknown)))
             report.purged.texts += unknown
 
-    def _as_live(self, purged: Note) -> Redact | None:
+    def _as_live(self, purged: JobEntry) -> Redact | None:
         """Return a function that redacts in a backup what these jobs redacted in the live store."""
         if not (purged.secrets or "redacted" in purged.counts):
             return None

@@ -121,20 +121,20 @@ class StoredCredentials:
             item = user_text.redact_by_rules(item) if item.id in ids else item
             return user_text.map_texts(item, known.redact)
 
-        with self.gate.write(call) as writer:
-            records = _with_relatives(writer.unfiltered(), ids)
-            count = self.redactor.redact_records(writer, records, redacted)
+        with self.gate.write(call) as editor:
+            records = _with_relatives(editor.unfiltered(), ids)
+            count = self.redactor.redact_records(editor, records, redacted)
         return count + self.redactor.redact_activity(
             call, lambda e: redacted(e) if e.id in ids else e
         )
 
     def keep(self, call: Call, offer: Offer) -> None:
         """Log the records' classes as the person's choice, so that they are not offered again."""
-        with self.gate.write(call) as writer:
+        with self.gate.write(call) as editor:
             self.classes.note_ids(
                 {item.id: item.sensitivity for item in offer.records}, chosen=True
             )
-            writer.record((offer.id, "kept private"))
+            editor.record((offer.id, "kept private"))
 
 
 def _with_relatives(view: UnfilteredView, ids: set[str]) -> list[Record]:

@@ -8,7 +8,7 @@ from typing import Self
 from yantrik.memory.access.gate import Gate
 from yantrik.memory.access.hashes import TombstoneMatcher
 from yantrik.memory.access.tombstones import Tombstones
-from yantrik.memory.forget import job_notes
+from yantrik.memory.forget import job_entries
 from yantrik.memory.forget.plan import Plan, Records, Request, make_plan
 from yantrik.memory.model import metadata
 from yantrik.memory.model.change import Change
@@ -17,7 +17,7 @@ from yantrik.memory.model.links import Links
 from yantrik.memory.model.records import Classed, Memory, Proposal, Record
 from yantrik.memory.storage.search_data import search_data
 from yantrik.models.runtime import Embedder
-from yantrik.purge.jobs import Note
+from yantrik.purge.jobs import JobEntry
 
 Redact = Callable[[Sequence[Record]], Sequence[Record]]
 
@@ -35,7 +35,7 @@ class Screen:
     purged_ids: set[str]
 
     @classmethod
-    def of(cls, gate: Gate, tombstones: Tombstones, purged: Note) -> Self:
+    def of(cls, gate: Gate, tombstones: Tombstones, purged: JobEntry) -> Self:
         with gate.read_unfiltered() as view:
             live = view.ids() | {link.id for link in view.links.all()}
             rows = view.rows(view.matching("metadata", bool))
@@ -68,10 +68,12 @@ class Screen:
     def request(self, refused: list[Record]) -> Request:
         """Return the request to forget these. What the person forgot takes its corrections too."""
         every = self.tombstones.all()
-        whole = {i for t in every if t.subject == "memory" and not t.only_from for i in t.ids}
+        by_id = {i for t in every if t.subject == "memory" and not t.only_from for i in t.ids}
         staying = self.live.union(*(tombstone.spared for tombstone in every))
         return Request(
-            chosen=dict.fromkeys(refused, "forgotten"), whole=whole, keeps=staying.__contains__
+            chosen=dict.fromkeys(refused, "forgotten"),
+            with_corrections=by_id,
+            keeps=staying.__contains__,
         )
 
     def _rules_out(self, text: str, writer: str) -> bool:
@@ -102,10 +104,10 @@ class Findings:
             (old, new) for old, new in zip(before, after, strict=True) if new is not old
         ]
 
-    def note(self) -> Note:
-        note = job_notes.of_removal(self.removed)
-        note.absorb(job_notes.of_redaction(self.redacted))
-        return note
+    def entry(self) -> JobEntry:
+        entry = job_entries.of_removal(self.removed)
+        entry.absorb(job_entries.of_redaction(self.redacted))
+        return entry
 
     def change(self, embedder: Embedder) -> Change:
         """Return the change. A redacted memory is added anew, with new terms and vectors."""

@@ -19,7 +19,7 @@ from yantrik.memory.purge.backups import BackupPurge, Report, check_room
 from yantrik.memory.storage.activity_log import ActivityLog, entry_of
 from yantrik.memory.storage.person_files import PersonFiles
 from yantrik.memory.storage.store import schema, swap
-from yantrik.purge.jobs import Job, Note
+from yantrik.purge.jobs import Job, JobEntry
 from yantrik.purge.needles import Needles
 from yantrik.purge.queue import JobQueue
 from yantrik.surface.callers import PERSON
@@ -28,7 +28,7 @@ _ID = re.compile("[0-9a-f]{16}")
 
 
 @dataclass(frozen=True)
-class Purge:
+class MemoryPurge:
     gate: Gate
     jobs: JobQueue
     tombstones: Tombstones
@@ -43,7 +43,7 @@ class Purge:
         with self.gate.maintenance():
             jobs = self.jobs.pending()
             files = [self.gate.path, *self.backups.folder.existing()] if jobs else []
-            return Report(jobs, _notes_of(jobs), files)
+            return Report(jobs, _entries_of(jobs), files)
 
     def run(self, call: Call) -> Report:
         report = Report()
@@ -69,8 +69,8 @@ class Purge:
     def still_held(self, call: Call, texts: list[str], purged_jobs: list[str]) -> set[str]:
         """Return the texts that a live record, a backup's own record or a later job still holds."""
         needles, held = Needles(texts), set[str]()
-        with self.gate.write(call) as writer:
-            view = writer.unfiltered()
+        with self.gate.write(call) as editor:
+            view = editor.unfiltered()
             for item in view.holding(needles.in_text):
                 held.update(*map(needles.in_text, texts_of(item)))
             for job in self.jobs.pending():
@@ -89,18 +89,18 @@ class Purge:
     def still_said(self, texts: list[str]) -> list[bool]:
         """Return for each text whether it repeats what the pending jobs have forgotten."""
         with self.gate.maintenance():
-            finder = self._finder_for(_notes_of(self.jobs.pending()))
+            finder = self._finder_for(_entries_of(self.jobs.pending()))
         return [bool(finder.in_document(text)) for text in texts]
 
     def _rewrite_live(self, call: Call) -> Report:
-        with self.gate.write(call) as writer:
+        with self.gate.write(call) as editor:
             jobs = self.jobs.seal()
             self.jobs.purger_came()
-            writer.rewrite_store()
+            editor.rewrite_store()
         swap.shred_retired(self.gate.path.parent)
-        return Report(jobs, _notes_of(jobs), [self.gate.path])
+        return Report(jobs, _entries_of(jobs), [self.gate.path])
 
-    def _finder_for(self, purged: Note) -> RepeatFinder:
+    def _finder_for(self, purged: JobEntry) -> RepeatFinder:
         """Return a finder for the texts that are still forgotten, and the person's topics."""
         own = (tombstone.id for tombstone in self.tombstones.all() if not tombstone.only_from)
         topics = [purged.topics[name] for name in own if name in purged.topics]
@@ -119,8 +119,8 @@ class Purge:
         return stays + preview.in_machine_notes(self.files, finder)
 
 
-def _notes_of(jobs: list[Job]) -> Note:
-    note = Note()
+def _entries_of(jobs: list[Job]) -> JobEntry:
+    entry = JobEntry()
     for job in jobs:
-        note.absorb(job.read())
-    return note
+        entry.absorb(job.read())
+    return entry

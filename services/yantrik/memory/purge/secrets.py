@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from yantrik.memory.access.call import Call
-from yantrik.memory.access.gate import Gate, Writer
-from yantrik.memory.forget import job_notes
+from yantrik.memory.access.gate import Editor, Gate
+from yantrik.memory.forget import job_entries
 from yantrik.memory.model.records import Activity, Record
 from yantrik.memory.model.user_text import map_texts, texts_of
 from yantrik.memory.purge.findings import Findings
@@ -15,7 +15,7 @@ from yantrik.memory.storage.backup_folder import BackupFolder
 from yantrik.memory.storage.store import swap
 from yantrik.memory.storage.working_memory import Gaps, WorkingMemory
 from yantrik.models.runtime import Embedder
-from yantrik.purge.jobs import Note
+from yantrik.purge.jobs import JobEntry
 from yantrik.purge.needles import Needles
 from yantrik.purge.queue import JobQueue
 from yantrik.purge.vault_values import VaultValues
@@ -39,24 +39,24 @@ class SecretRedactor:
         if not known:
             return 0, False
         # A job is given only values that were found, and so are on the disk already.
-        with self.gate.write(call) as writer:
-            holders = writer.unfiltered().holding(known.values_in)
+        with self.gate.write(call) as editor:
+            holders = editor.unfiltered().holding(known.values_in)
             texts = (text for item in holders for text in texts_of(item))
             found = {value for text in texts for value in known.values_in(text)}
             count = self.redact_records(
-                writer, holders, lambda r: map_texts(r, known.redact), sorted(found)
+                editor, holders, lambda r: map_texts(r, known.redact), sorted(found)
             )
         logged = (text for event in self.activity.stored() for text in texts_of(event))
         if in_activity := sorted(known.values_in("\0".join(logged))):
             count += self.redact_activity(call, lambda e: map_texts(e, known.redact), in_activity)
         # In a backup, or in a row that was deleted.
         if in_bytes := self._in_files(known).difference(found if count else ()):
-            self.jobs.add(Note(secrets=sorted(in_bytes)))
+            self.jobs.add(JobEntry(secrets=sorted(in_bytes)))
         return count, bool(count or in_bytes)
 
     def redact_records(
         self,
-        writer: Writer,
+        editor: Editor,
         items: list[Record],
         redact: Callable[[Record], Record],
         secrets: Sequence[str] = (),
@@ -66,9 +66,9 @@ class SecretRedactor:
         found.add_redactions(items, list(map(redact, items)))
         if found:
             change = found.change(self.embedder)
-            self.jobs.add(replace(found.note(), secrets=list(secrets)))
-            writer.commit_unaudited(change)
-            writer.record(*((old.id, "redacted") for old, _ in found.redacted))
+            self.jobs.add(replace(found.entry(), secrets=list(secrets)))
+            editor.commit_unaudited(change)
+            editor.record(*((old.id, "redacted") for old, _ in found.redacted))
         return len(found.redacted)
 
     def redact_activity(
@@ -79,9 +79,9 @@ class SecretRedactor:
         with self.gate.write(call):
             if pairs := [(old, redact(old)) for old in map(self.activity.get, suspects) if old]:
                 texts = (text for old, new in pairs for text in {*texts_of(old)} - {*texts_of(new)})
-                spellings = job_notes.json_spellings(texts)
+                spellings = job_entries.json_spellings(texts)
                 self.jobs.add(
-                    Note({"redacted": len(pairs)}, texts=spellings, secrets=list(secrets))
+                    JobEntry({"redacted": len(pairs)}, texts=spellings, secrets=list(secrets))
                 )
                 self.activity.change(new=[new for _, new in pairs])
         return len(pairs)

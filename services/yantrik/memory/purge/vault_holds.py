@@ -3,28 +3,28 @@
 from dataclasses import replace
 
 from yantrik.memory.access.audit import events_of
-from yantrik.memory.access.gate import Writer
+from yantrik.memory.access.gate import Editor
 from yantrik.memory.ingest.classifier import Classifier, Item
 from yantrik.memory.model.change import Change
 from yantrik.memory.model.records import PRIVATE, Activity, Classed, highest
 from yantrik.memory.storage.activity_log import ActivityLog
 
 
-def release(writer: Writer, classifier: Classifier, activity: ActivityLog, ids: list[str]) -> int:
+def release(editor: Editor, classifier: Classifier, activity: ActivityLog, ids: list[str]) -> int:
     """Return how many of these records and events are no longer private."""
 
     def may_release(item: Classed | Activity) -> bool:
         return not (item.id in classifier.log.chosen or classifier.must_be_private(item))
 
-    stored = (item for item in writer.unfiltered().records(ids) if isinstance(item, Classed))
+    stored = (item for item in editor.unfiltered().records(ids) if isinstance(item, Classed))
     records = [_without_private(item) for item in stored if may_release(item)]
     events = [
         _without_private(event) for event in map(activity.get, ids) if event and may_release(event)
     ]
     if records:
         classifier.log.note(records)
-        writer.commit_unaudited(change := Change.saving(records))
-        writer.record(*events_of(change))
+        editor.commit_unaudited(change := Change.saving(records))
+        editor.record(*events_of(change))
     if events:
         activity.change(new=events)
     return len(records) + len(events)

@@ -37,11 +37,11 @@ def admit(
     intake: Intake, blank: Proposal, args: ForgetSubject, *, imported: bool = False
 ) -> Outcome:
     """Give a proposal its subject and keep it, unless its writer has proposed the same."""
-    view = intake.writer.view(WITH_REVISIONS)
+    view = intake.editor.view(WITH_REVISIONS)
     proposal = replace(blank, memory_id=None if args.id is None else view.find(args.id).id)
     if args.topic is not None:
         proposal = _with_topic(intake, proposal, args.topic, imported=imported)
-    earlier = [p for p in waiting(intake.writer.unfiltered()) if p.writer == blank.writer]
+    earlier = [p for p in waiting(intake.editor.unfiltered()) if p.writer == blank.writer]
     same = [p for p in earlier if _subject(p) == _subject(proposal)]
     if same and (imported or not _is_outdated(view, same[0])):
         return Outcome("duplicate", "This is proposed already.", same[0].id)
@@ -73,7 +73,7 @@ def shown(view: View, forgetter: Forgetter, proposal: Proposal) -> ForgetProposa
     )
     if proposal.memory_id:
         memory, current = view.find(proposal.memory_id), view.under()
-        going = forgetter.plan(view, {memory: "chosen"}, whole={memory.id}).memories
+        going = forgetter.plan(view, {memory: "chosen"}, with_corrections={memory.id}).memories
         result["memory"] = presentation.memory(current, memory)
         result["also"] = [presentation.memory(current, other) for other in going if other != memory]
     return result

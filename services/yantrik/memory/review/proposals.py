@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from yantrik.memory.access.call import Call
-from yantrik.memory.access.gate import Writer
+from yantrik.memory.access.gate import Editor
 from yantrik.memory.access.view import View
 from yantrik.memory.conflicts.precedence import is_the_persons
 from yantrik.memory.ingest.pipeline import Intake
@@ -24,19 +24,19 @@ def admit(intake: Intake, proposal: Proposal) -> None:
     intake.change.saved.append(intake.redact_vault_values(proposal))
     intake.change.removed += [
         old
-        for old in intake.writer.unfiltered().proposals()
+        for old in intake.editor.unfiltered().proposals()
         if (old.writer, old.conflict_id) == (proposal.writer, proposal.conflict_id)
         and not old.is_to_forget
     ]
 
 
-def close(writer: Writer, proposal_id: str, *, accepted: bool) -> Proposal:
-    proposal = writer.unfiltered().links.proposals.get(proposal_id)
+def close(editor: Editor, proposal_id: str, *, accepted: bool) -> Proposal:
+    proposal = editor.unfiltered().links.proposals.get(proposal_id)
     if proposal is None:
         raise NotFound("No proposal has that id. See them with: yantrik review")
-    upheld = [] if accepted else _upheld(writer.view(), proposal)
-    writer.commit(Change(updated=upheld, removed=[proposal]))
-    writer.record((proposal.id, "accepted" if accepted else "declined"))
+    upheld = [] if accepted else _upheld(editor.view(), proposal)
+    editor.commit(Change(updated=upheld, removed=[proposal]))
+    editor.record((proposal.id, "accepted" if accepted else "declined"))
     return proposal
 
 

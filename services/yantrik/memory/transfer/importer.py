@@ -79,7 +79,7 @@ class Importer:
     def _flushed(self) -> UnfilteredView:
         """Commit the lines so far, since the next may point to them."""
         self._intake.flush()
-        return self._intake.writer.unfiltered()
+        return self._intake.editor.unfiltered()
 
     def _memory(self, fields: Json) -> Outcome:
         intake, (line, history) = self._intake, lines.read_memory(self._call, fields)
@@ -94,7 +94,7 @@ class Importer:
             sensitivity=line.sensitivity or draft.memory.sensitivity,
         )
         repeated = any(added.id == memory.id for added, _ in intake.change.added)
-        view = self._flushed() if memory.superseded_by or repeated else intake.writer.unfiltered()
+        view = self._flushed() if memory.superseded_by or repeated else intake.editor.unfiltered()
         if known := view.get(memory.id):
             self._catch_up(view, known, memory, line.superseded_why)
             return Outcome("duplicate", "This memory is already here.", memory.id)

@@ -15,7 +15,7 @@ from yantrik.host.auditlog import AuditLog
 from yantrik.host.files import write_whole
 from yantrik.memory.access.audit import events_of
 from yantrik.memory.access.call import SERVICE, Call
-from yantrik.memory.access.gate import Gate, Writer
+from yantrik.memory.access.gate import Editor, Gate
 from yantrik.memory.conflicts import origins
 from yantrik.memory.ingest.classifier import Classifier, with_class
 from yantrik.memory.model.change import Change
@@ -40,73 +40,73 @@ class Upgrader:
 
     def upgrade_live(self) -> None:
         """Run this before the service answers anyone, so that no mind sees an unchecked record."""
-        with self.gate.write(_CALL) as writer:
+        with self.gate.write(_CALL) as editor:
             if not self.marker.exists():
-                self._recover_choices(writer)
-            self._apply_class_log(writer)
+                self._recover_choices(editor)
+            self._apply_class_log(editor)
             marker = self.marker.read_text() if self.marker.exists() else ""
             passed, _, seq = marker.partition(" ")
             if (passed, seq) == (_rules(), ""):
                 return
             log.info("Checking the stored memories against new rules. This happens once.")
-            self._apply_rules(writer, int(seq) if passed == _rules() else 0, self._save_progress)
+            self._apply_rules(editor, int(seq) if passed == _rules() else 0, self._save_progress)
             self._hide_activity()
             write_whole(self.marker, _rules().encode())
 
-    def upgrade_backup(self, live: Writer, backup: Gate) -> None:
+    def upgrade_backup(self, live: Editor, backup: Gate) -> None:
         """Prepare a backup that is about to replace the live store. No class may fall with it."""
         view = live.unfiltered()
         classed = view.memories(view.rows(~view.having("sensitivity", "ordinary")))
         self.classifier.log.note([*classed, *view.links.triples, *view.links.fixes])
-        with backup.write(_CALL) as writer:
-            self._apply_class_log(writer)
-            self._apply_rules(writer, 0, lambda _: None)
+        with backup.write(_CALL) as editor:
+            self._apply_class_log(editor)
+            self._apply_rules(editor, 0, lambda _: None)
 
     def _save_progress(self, seq: int) -> None:
         write_whole(self.marker, f"{_rules()} {seq}".encode())
 
-    def _recover_choices(self, writer: Writer) -> None:
+    def _recover_choices(self, editor: Editor) -> None:
         """Copy the person's choices of class from the audit log, for a store with no class log."""
         entries = self.audit.newest_first()
         ids = {entry["id"] for entry in entries if entry["action"] == "set_sensitivity"}
-        records = writer.unfiltered().records(list(filter(None, ids)))
+        records = editor.unfiltered().records(list(filter(None, ids)))
         self.classifier.log.note(
             (item for item in records if isinstance(item, Classed)), chosen=True
         )
 
-    def _apply_class_log(self, writer: Writer) -> None:
+    def _apply_class_log(self, editor: Editor) -> None:
         latest = self.classifier.log.latest
-        records = writer.unfiltered().records(list(latest))
+        records = editor.unfiltered().records(list(latest))
         self._raise(
-            writer, ((item, latest[item.id]) for item in records if isinstance(item, Classed))
+            editor, ((item, latest[item.id]) for item in records if isinstance(item, Classed))
         )
 
-    def _apply_rules(self, writer: Writer, after: int, done: Callable[[int], None]) -> None:
+    def _apply_rules(self, editor: Editor, after: int, done: Callable[[int], None]) -> None:
         """Go through the memories whose seq is above `after`, and tell `done` the progress."""
-        _renew_terms(writer)
-        self._commit(writer, origins.clear_false_conflicts(writer.unfiltered()))
-        view, must_be_private = writer.unfiltered(), self.classifier.must_be_private
+        _renew_terms(editor)
+        self._commit(editor, origins.clear_false_conflicts(editor.unfiltered()))
+        view, must_be_private = editor.unfiltered(), self.classifier.must_be_private
         rows = view.rows(view.where("seq", lambda seq: seq > after))
         for start in range(0, len(rows), _ROWS_A_STEP):
             step = rows[start : start + _ROWS_A_STEP]
             pairs = zip(view.memories(step), map(view.passages, step.tolist()), strict=True)
             private = [memory for memory, vectors in pairs if must_be_private(memory, vectors)]
-            self._raise(writer, [(memory, PRIVATE) for memory in private])
+            self._raise(editor, [(memory, PRIVATE) for memory in private])
             done(int(view.values("seq", step)[-1]))
         links: list[Triple | Fix] = [*view.links.triples, *view.links.fixes]
-        self._raise(writer, [(link, PRIVATE) for link in links if must_be_private(link)])
+        self._raise(editor, [(link, PRIVATE) for link in links if must_be_private(link)])
 
     def _hide_activity(self) -> None:
         shared = (event for event in self.activity.stored() if PRIVATE not in event.sensitivity)
         if hidden := [with_class(e, PRIVATE) for e in shared if self.classifier.must_be_private(e)]:
             self.activity.change(new=hidden)
 
-    def _raise(self, writer: Writer, wanted: Iterable[tuple[Classed, str]]) -> None:
-        self._commit(writer, Change.saving(self.classifier.raised(writer.unfiltered(), wanted)))
+    def _raise(self, editor: Editor, wanted: Iterable[tuple[Classed, str]]) -> None:
+        self._commit(editor, Change.saving(self.classifier.raised(editor.unfiltered(), wanted)))
 
-    def _commit(self, writer: Writer, change: Change) -> None:
-        writer.commit_unaudited(change)
-        writer.record(*events_of(change))
+    def _commit(self, editor: Editor, change: Change) -> None:
+        editor.commit_unaudited(change)
+        editor.record(*events_of(change))
 
 
 @cache
@@ -120,10 +120,10 @@ def _rules() -> str:
     return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(files)))).hexdigest()
 
 
-def _renew_terms(writer: Writer) -> None:
+def _renew_terms(editor: Editor) -> None:
     """Recompute the terms of texts with vowel marks, at which older rules split a word."""
-    view = writer.unfiltered()
+    view = editor.unfiltered()
     marked = view.memories(view.rows(view.matching("text", terms.has_optional_marks)))
     if marked:
-        writer.commit_unaudited(Change(terms={m.id: search_terms(m.text) for m in marked}))
-        writer.reindex()
+        editor.commit_unaudited(Change(terms={m.id: search_terms(m.text) for m in marked}))
+        editor.reindex()

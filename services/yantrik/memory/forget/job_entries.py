@@ -1,4 +1,4 @@
-"""Building a purge job's note, which lists the removed texts to look for in the files' bytes."""
+"""Building a purge job's entry, which lists the removed texts to look for in the files' bytes."""
 
 import json
 from collections import Counter
@@ -6,39 +6,39 @@ from collections.abc import Iterable, Sequence
 
 from yantrik.memory.model.records import Activity, Fix, Memory, Proposal, Record, Triple
 from yantrik.memory.model.user_text import matchable_texts, texts_of
-from yantrik.purge.jobs import Note
+from yantrik.purge.jobs import JobEntry
 
 _PLURALS = {Memory: "memories", Fix: "fixes"}
 
 
-def of_removal(items: Iterable[Record]) -> Note:
-    note, counts = Note(), Counter[str]()
+def of_removal(items: Iterable[Record]) -> JobEntry:
+    entry, counts = JobEntry(), Counter[str]()
     for item in items:
-        note.ids.append(item.id)
+        entry.ids.append(item.id)
         counts[_PLURALS.get(type(item), f"{type(item).__name__.lower()}s")] += 1
         if isinstance(item, Triple):
-            note.texts += [item.subject, item.object]
+            entry.texts += [item.subject, item.object]
         elif isinstance(item, Memory):
-            note.texts += filter(None, (item.text, item.ref, item.metadata))
+            entry.texts += filter(None, (item.text, item.ref, item.metadata))
         elif isinstance(item, Proposal) and item.text:
-            note.texts.append(item.text)
+            entry.texts.append(item.text)
         elif isinstance(item, Fix):
-            note.texts += filter(None, (item.error, item.attempt, item.command, item.committed))
-    note.counts = dict(counts)
-    return note
+            entry.texts += filter(None, (item.error, item.attempt, item.command, item.committed))
+    entry.counts = dict(counts)
+    return entry
 
 
-def of_redaction(pairs: Iterable[tuple[Record, Record]]) -> Note:
+def of_redaction(pairs: Iterable[tuple[Record, Record]]) -> JobEntry:
     """Return a note of the texts that changed. Each pair is a record before and after redaction."""
-    note = Note()
+    entry = JobEntry()
     for old, new in pairs:
-        note.absorb(Note({"redacted": 1}, texts=sorted({*texts_of(old)} - {*texts_of(new)})))
-    return note
+        entry.absorb(JobEntry({"redacted": 1}, texts=sorted({*texts_of(old)} - {*texts_of(new)})))
+    return entry
 
 
-def of_activity(events: Sequence[Activity]) -> Note:
+def of_activity(events: Sequence[Activity]) -> JobEntry:
     texts = (text for event in events for text in matchable_texts(event))
-    return Note({"activity": len(events)} if events else {}, texts=json_spellings(texts))
+    return JobEntry({"activity": len(events)} if events else {}, texts=json_spellings(texts))
 
 
 def json_spellings(texts: Iterable[str]) -> list[str]:
