@@ -17,7 +17,7 @@ from yantrik.grants.registry import Registry, new_token
 from yantrik.grants.revocations import Revocations
 from yantrik.policy import reader
 from yantrik.policy.reader import BlankError, DamageError, Policy
-from yantrik.policy.rights import RESTORED_TOKEN, AT_FIRST, NOTHING, Rights
+from yantrik.policy.rights import AT_FIRST, NOTHING, RESTORED_TOKEN, Rights
 
 log = logging.getLogger(__name__)
 
