@@ -227,7 +227,7 @@ class Intake:
         memory = replace(memory, namespace=chain[-1].namespace, project=chain[-1].project)
         memory = with_class(memory, *(member.sensitivity for member in current))
         # Revisions are ordered by when they were true, so an old fact that arrives late is history.
-        ended, later = self.writer.view(TO_CHANGE).lineage.split(chain, memory.at)
+        ended, later = self.editor.view(TO_CHANGE).lineage.split(chain, memory.at)
         copy = self._duplicate_of(replace(draft, memory=memory))
         is_separate = copy and copy not in chain and not (copy.superseded_by or later)
         if copy and is_separate and may_change(self.call.caller, copy):
