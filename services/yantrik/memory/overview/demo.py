@@ -53,9 +53,8 @@ def remove(forgetter: Forgetter, editor: Editor) -> list[Memory]:
     memories = with_merges(view)
     fixes = [fix for fix in view.fixes() if fix.attempt.startswith(SAMPLE_MARK)]
     if change := forgetter.plan_removal(editor, [*memories, *fixes]).change():
-        forgetter.jobs.add(
-            job_entries.of_removal(change.removed)
-        )  # a correction may hold real words
+        # A correction of a sample may hold real words, so their bytes are purged too.
+        forgetter.jobs.add(job_entries.of_removal(change.removed))
         editor.commit(change)
     return memories
 
