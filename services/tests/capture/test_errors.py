@@ -63,6 +63,11 @@ def test_an_error_is_the_same_elsewhere_and_differs_by_its_name(tmp_path, script
     ("one", "other"),
     [
         (
+            "bash: line 1:   437 Segmentation fault      ./a.out",
+            "bash: line 1: 20261 Segmentation fault      ./a.out",
+        ),
+        ("./run.sh: line 3:   404 Killed  make", "./run.sh: line 3:   503 Killed  make"),
+        (
             "2026-03-01T10:00:01.5Z ERROR: job 8841 died",
             "2026-12-25 23:59:59,001 ERROR: job 7 died",
         ),

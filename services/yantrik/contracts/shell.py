@@ -4,6 +4,7 @@ from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
+from yantrik.contracts.memory.records import Sides
 from yantrik.contracts.purger import Receipt
 
 
@@ -66,11 +67,8 @@ class ChatAnswer(TypedDict, total=False):
     notices: list[str]
 
 
-class ConsolidationStep(TypedDict):
+class ConsolidationStep(Sides):
     id: str | None
-    a: dict[str, Any]
-    """The older memory of the pair, as `related_pairs` shows it. `b` is the newer."""
-    b: dict[str, Any]
     verdict: str | None
     text: str | None
     """The merged text."""
@@ -189,8 +187,3 @@ class Storage(TypedDict):
     version: str
     last_purge: Receipt | None
     receipts: list[Receipt]
-
-
-class ClosedProposal(TypedDict):
-    id: str
-    accepted: bool

@@ -8,6 +8,7 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 from yantrik.hooks.private_marks import without_private_lines
+from yantrik.language.words import MONTHS
 from yantrik.readers.html import is_decoration
 from yantrik.readers.items import Item, Problem, note
 from yantrik.readers.markdown_blocks import Block, split_blocks
@@ -28,7 +29,6 @@ _GENERIC = re.compile(
     r"|instructions|context|(?:claude|agents|gemini|memory|readme)(?:\.md)?)",
     re.IGNORECASE,
 )
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (
     r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)\.?"
@@ -156,7 +156,7 @@ def _take_date(title: str) -> tuple[str | None, str]:
 
 def _calendar_day(match: re.Match[str]) -> date | None:
     month = match["month"]
-    number = int(month) if month.isdigit() else _MONTHS.index(month[:3].casefold()) + 1
+    number = int(month) if month.isdigit() else MONTHS[month[:3].casefold()]
     try:
         return date(int(match["year"]), number, int(match["day"]))
     except ValueError:

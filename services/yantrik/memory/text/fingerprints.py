@@ -19,6 +19,8 @@ _PLACES = (
     (rf"\d{{4}}[-/]\d\d[-/]\d\d(?:[T ]{_CLOCK}(?:Z|[+-]\d\d:?\d\d| UTC)?)?", "#"),
     (rf"\b(?:[A-Z][a-z][a-z] ){{1,2}}\d\d? {_CLOCK}|(?<![\w:.])(?=\d+:\d\d:){_CLOCK}", "#"),
     (r"^(?:\[?#\]? +)+", ""),
+    # The pid in a shell's report of a killed program, which must not pass for an HTTP status.
+    (r"^(\S+: line \d+:) +\d+ (?=[A-Z])", r"\1 # "),
     # Where it happened: in a shell or a linker, or at a place in a file.
     (r"^(?:\S*/)?-?(?:ba|da|z)?sh:(?: ?(?:line )?\d+:)? |^\S*\bld(?:\.\w+)?: ", ""),
     (r"^(?:[/.~][^:]*|[^\s:]+)(?:(?::\d+){1,2}|\(\d+,\d+\)|:\(\S+\)|: line \d+|: \d+): ", ""),

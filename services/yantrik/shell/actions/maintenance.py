@@ -7,7 +7,8 @@ from pydantic import Field
 
 from yantrik import __version__
 from yantrik.contracts.grants import GrantsStatus, MindStatus
-from yantrik.contracts.shell import ClosedProposal, Storage
+from yantrik.contracts.memory.writes import Closed
+from yantrik.contracts.shell import Storage
 from yantrik.host import persistence
 from yantrik.host.files import write_whole
 from yantrik.policy import editor
@@ -53,7 +54,7 @@ def set_namespaces(call: Call, args: Confinement) -> MindStatus:
 
 
 @action(Grade.SENSITIVE)
-def accept_notes(call: Call, args: OneProposal) -> ClosedProposal:
+def accept_notes(call: Call, args: OneProposal) -> Closed:
     """Write a proposed MACHINE.md, unless the file has changed since it was proposed."""
     with _client(call, "memory") as memory:
         waiting = memory.act("notes_proposals")
@@ -66,7 +67,7 @@ def accept_notes(call: Call, args: OneProposal) -> ClosedProposal:
     file.parent.mkdir(parents=True, exist_ok=True)
     write_whole(file, proposal["text"].encode())
     with _client(call, "memory") as memory:
-        return memory.act_typed(ClosedProposal, "close_proposal", id=args.id, accepted=True)
+        return memory.act_typed(Closed, "close_proposal", id=args.id, accepted=True)
 
 
 @action(Grade.SAFE)

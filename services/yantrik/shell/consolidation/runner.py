@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from yantrik.contracts.memory.records import ShownMemory
 from yantrik.contracts.shell import Consolidation, ConsolidationStep
 from yantrik.errors import Exit
 from yantrik.host.auditlog import Audit
@@ -80,7 +81,7 @@ class Consolidator:
         )
         return sorted(short, key=lambda pair: _key(job, **pair) in self._failures)
 
-    def _step(self, job: Job, a: Json, b: Json) -> ConsolidationStep | None:
+    def _step(self, job: Job, a: ShownMemory, b: ShownMemory) -> ConsolidationStep | None:
         """Judge one pair. Return None if a side was forgotten, hidden or replaced meanwhile."""
         if len(job.services.memory("visible", ids=[a["id"], b["id"]])["ids"]) != 2:
             return None
@@ -120,7 +121,7 @@ def _obstacle(job: Job) -> str | None:
     return None
 
 
-def _key(job: Job, a: Json, b: Json) -> tuple[str, ...]:
+def _key(job: Job, a: ShownMemory, b: ShownMemory) -> tuple[str, ...]:
     return job.model.name, a["id"], b["id"]
 
 
