@@ -115,10 +115,12 @@ def _start(paths: Paths, name: str) -> int:
             stderr=output,
             start_new_session=True,
         )
-    deadline = time.monotonic() + _START_SECONDS
+    deadline, logged = time.monotonic() + _START_SECONDS, earlier
     while daemon.poll() is None and time.monotonic() < deadline:
         if _ping(name):
             return daemon.pid
+        if (size := log.stat().st_size) > logged:  # a long upgrade logs its progress
+            deadline, logged = time.monotonic() + _START_SECONDS, size
         time.sleep(0.02)
     daemon.kill()
     said = log.read_bytes()[earlier:].decode(errors="replace").strip().splitlines() or [""]

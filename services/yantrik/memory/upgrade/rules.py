@@ -27,7 +27,7 @@ from yantrik.memory.text import sensitivity, terms
 log = logging.getLogger(__name__)
 
 _CALL = Call(SERVICE, "upgrade")
-_ROWS_A_STEP = 10_000
+_ROWS_A_STEP = 1000  # so that a slow machine saves progress before its start times out
 
 
 @dataclass(frozen=True)
@@ -46,12 +46,13 @@ class Upgrader:
             self._apply_class_log(editor)
             marker = self.marker.read_text() if self.marker.exists() else ""
             passed, _, seq = marker.partition(" ")
-            if (passed, seq) == (_rules(), ""):
+            if (passed, seq) == (rules_hash(), ""):
                 return
             log.info("Checking the stored memories against new rules. This happens once.")
-            self._apply_rules(editor, int(seq) if passed == _rules() else 0, self._save_progress)
+            after = int(seq) if passed == rules_hash() else 0
+            self._apply_rules(editor, after, self._save_progress)
             self._hide_activity()
-            write_whole(self.marker, _rules().encode())
+            write_whole(self.marker, rules_hash().encode())
 
     def upgrade_backup(self, live: Editor, backup: Gate) -> None:
         """Prepare a backup that is about to replace the live store. No class may fall with it."""
@@ -63,7 +64,8 @@ class Upgrader:
             self._apply_rules(editor, 0, lambda _: None)
 
     def _save_progress(self, seq: int) -> None:
-        write_whole(self.marker, f"{_rules()} {seq}".encode())
+        write_whole(self.marker, f"{rules_hash()} {seq}".encode())
+        log.info("Checked the memories up to number %d.", seq)
 
     def _recover_choices(self, editor: Editor) -> None:
         """Copy the person's choices of class from the audit log, for a store with no class log."""
@@ -110,7 +112,7 @@ class Upgrader:
 
 
 @cache
-def _rules() -> str:
+def rules_hash() -> str:
     """Hash the rules' own files, so that no change to a rule can forget to raise a version."""
     folders = (
         Path(package.__file__ or "").parent for package in (language, redaction, sensitivity)
