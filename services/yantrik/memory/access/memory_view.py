@@ -17,6 +17,7 @@ from yantrik.memory.access.visibility import Scope
 from yantrik.memory.model.arrays import Floats, Mask, Rows
 from yantrik.memory.model.lineage import Lineage
 from yantrik.memory.model.records import Memory
+from yantrik.memory.storage.index.catalog import Test
 from yantrik.memory.storage.index.index import Index
 from yantrik.memory.storage.index.vectors import Window
 from yantrik.memory.storage.index.words import Bm25, counts_at
@@ -128,9 +129,9 @@ class MemoryView:
         """Compare a whole numeric column at once: where("at", lambda at: at > cutoff)."""
         return self._within(test(self._index.catalog[column]))
 
-    def matching(self, column: str, test: Callable[[str], object]) -> Mask:
+    def matching(self, column: str, test: Test, screen: Test = bool) -> Mask:
         """Test each memory's text or label in turn. This is too slow for a recall."""
-        return self._within(self._index.catalog.matching(column, test))
+        return self._within(self._index.catalog.matching(column, test, screen))
 
     def tally(self, column: str, among: Mask | None = None) -> dict[str, int]:
         return self._index.catalog.tally(column, self._within(among))

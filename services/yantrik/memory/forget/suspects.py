@@ -31,7 +31,8 @@ def suspects(view: View, among: Mask, finder: RepeatFinder) -> list[Memory]:
         return finder.may_repeat(packed) and any(map(finder.in_text, metadata.strings(packed)))
 
     tests = dict.fromkeys(SIDE_FIELDS, finder.in_text) | {"metadata": in_metadata}
-    found = np.logical_or.reduce([view.matching(*test) for test in tests.items()])
+    masks = [view.matching(column, test, finder.may_repeat) for column, test in tests.items()]
+    found = np.logical_or.reduce(masks)
     # A text with no word at all, such as ":-)", has no term to look up.
     found |= view.where("digest", lambda column: np.isin(column, list(map(digest, finder.texts))))
     for text in (*finder.parts, *finder.topics, *finder.codes):

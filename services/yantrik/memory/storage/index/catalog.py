@@ -21,6 +21,9 @@ _TEXTS = [name for name, kind in _TYPES.items() if kind is str and name not in _
 _WHOLE_NUMBERS = ["seq", "digest", *(name for name, kind in _TYPES.items() if kind is int)]
 _FLAGS = [name for name, kind in _TYPES.items() if kind is bool]
 _FEW = 4  # comparisons that together still beat one lookup for each row
+_SCREENED_AT_ONCE = 256
+
+Test = Callable[[str], object]
 
 
 class Labels:
@@ -131,13 +134,15 @@ class Catalog:
             mask &= codes != code
         return mask
 
-    def matching(self, column: str, test: Callable[[str], object]) -> Mask:
-        """Return the present rows whose text or label passes a test. Too slow for a recall."""
+    def matching(self, column: str, test: Test, screen: Test = bool) -> Mask:
+        """Return the present rows whose text or label passes a test. Too slow for a recall.
+
+        `screen` is given many texts joined by newlines. If it fails, none of them is tested.
+        """
         if column in self._labels:
-            names = self._labels[column].names
-            found = np.array([bool(name and test(name)) for name in names]).take(self[column])
+            found = _passing(self._labels[column].names, test, screen).take(self[column])
         else:
-            found = np.array([bool(text and test(text)) for text in self[column].tolist()], bool)
+            found = _passing(self[column].tolist(), test, screen)
         matches: Mask = found & self["present"]
         return matches
 
@@ -158,6 +163,15 @@ class Catalog:
             if (last := self._last_turn.get(session)) is not None:
                 previous[row], following[last] = last, row
             self._last_turn[session] = row
+
+
+def _passing(texts: Sequence[str | None], test: Test, screen: Test) -> Mask:
+    found = np.zeros(len(texts), np.bool_)
+    for start in range(0, len(texts), _SCREENED_AT_ONCE):
+        some = texts[start : start + _SCREENED_AT_ONCE]
+        if screen("\n".join(filter(None, some))):
+            found[start : start + len(some)] = [bool(text and test(text)) for text in some]
+    return found
 
 
 def _as_list(column: Any) -> list[Any]:
