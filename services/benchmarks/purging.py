@@ -14,6 +14,8 @@ _ROUNDS = 3
 
 def measure(ours: Service) -> list[Row]:
     store = ours.home / "state/memory/memory.duckdb"
+    for backup in store.parent.glob("backups/*"):  # the daily one, made as the service started
+        backup.unlink()
 
     def forget(number: int) -> None:
         stored = ours.client.act("remember", text=f"The locker zq{number} is upstairs", force=True)
