@@ -10,7 +10,7 @@ from yantrik.brain.core.records import MACHINE, MINUTE, PERSON, Now, SignalType,
 from yantrik.contracts import brain as results
 from yantrik.policy.rights import DEFAULT_NAMESPACE, RECALL
 from yantrik.surface.callers import Caller
-from yantrik.surface.ids import find_by_prefix
+from yantrik.surface.ids import find_among
 from yantrik.surface.wire import Json
 
 _DETAILS = 3
@@ -41,9 +41,9 @@ class View:
         return {"urges": list(map(self.show, self.open)), "incognito": self.incognito}
 
     def find(self, untrusted_id: str) -> Urge:
-        return find_by_prefix(
+        return find_among(
             untrusted_id,
-            lambda prefix: (urge for urge in self.urges if urge.id.startswith(prefix)),
+            self.urges,
             "notice or reminder",
             "yantrik brain",
         )

@@ -2,13 +2,27 @@
 
 import re
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from yantrik.surface.wire import NotFound, Refusal
 
+
+class _HasId(Protocol):
+    @property
+    def id(self) -> str: ...
+
+
 Record = TypeVar("Record")
+Listed = TypeVar("Listed", bound=_HasId)
 
 _PREFIX = re.compile(r"[0-9a-f]{4,}")
+
+
+def find_among(untrusted_id: str, visible: Iterable[Listed], noun: str, lister: str) -> Listed:
+    """Like `find_by_prefix`, for a caller that has all its visible records at hand."""
+    return find_by_prefix(
+        untrusted_id, lambda prefix: (r for r in visible if r.id.startswith(prefix)), noun, lister
+    )
 
 
 def find_by_prefix(

@@ -20,7 +20,7 @@ from yantrik.models.runtime import Embedder
 from yantrik.policy.rights import RECALL
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Id, Zoned
-from yantrik.surface.ids import find_by_prefix
+from yantrik.surface.ids import find_among
 
 
 class PairListing(Zoned):
@@ -100,12 +100,7 @@ def undo_consolidation(call: Call, args: ById, gate: Gate) -> Undone:
     gate.refuse_in_incognito()
     with gate.write(call) as editor:
         taken = editor.view(WITH_REVISIONS).consolidations()
-        step = find_by_prefix(
-            args.id,
-            lambda prefix: [s for s in taken if s.id.startswith(prefix)],
-            "step",
-            "yantrik consolidate --log",
-        )
+        step = find_among(args.id, taken, "step", "yantrik consolidate --log")
         undo.undo(editor, step)
     return {"id": step.id, "restored": step.losers}
 

@@ -23,7 +23,7 @@ from yantrik.memory.model.records import MAX_TEXT_BYTES
 from yantrik.policy.rights import RECALL
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Zoned
-from yantrik.surface.ids import find_by_prefix
+from yantrik.surface.ids import find_among
 
 _MAX_NOISE = 2000
 
@@ -102,13 +102,7 @@ def list_forgotten(call: Call, args: TombstoneListing, tombstones: Tombstones) -
 def lift_tombstone(call: Call, args: ById, gate: Gate, tombstones: Tombstones) -> Lifted:
     """Let agents, imports and restores bring that fact or topic back. It restores nothing."""
     with gate.write(call) as editor:
-        every = tombstones.all()
-        tombstone = find_by_prefix(
-            args.id,
-            lambda prefix: [t for t in every if t.id.startswith(prefix)],
-            "tombstone",
-            "yantrik forgotten",
-        )
+        tombstone = find_among(args.id, tombstones.all(), "tombstone", "yantrik forgotten")
         tombstones.lift(tombstone)
         editor.record((tombstone.id, "lifted"))
     return {"lifted": tombstone.id}

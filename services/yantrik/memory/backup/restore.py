@@ -43,7 +43,7 @@ class Restorer:
                 if with_logs and not uploads["logs"].exists():
                     raise Refusal("Send the logs with upload_backup first.")
                 logs = SavedLogs.parse(uploads["logs"].read_bytes()) if with_logs else None
-                result = self._replace(call, source, logs)
+                previous, left_out, replaced = self._replace(call, source, logs)
                 swap.shred_retired(self.gate.path.parent)
         finally:
             for upload in uploads.values():
@@ -51,7 +51,13 @@ class Restorer:
         self.gate.record(call, (source.stem, "restored"))
         if logs:
             self._forget_traces(call)
-        return {**result, "skipped": [path.stem for path in skipped]}
+        return Restored(
+            restored=source.stem,
+            previous=previous.stem,
+            left_out=left_out,
+            replaced=replaced,
+            skipped=[path.stem for path in skipped],
+        )
 
     def _source(self, name: str | None) -> tuple[Path, list[Path]]:
         """Return the file to restore, and the damaged backups that were passed over."""
@@ -68,8 +74,11 @@ class Restorer:
             )
         return sound, damaged
 
-    def _replace(self, call: Call, source: Path, logs: SavedLogs | None) -> Restored:
-        """Prepare a copy of the source. The logs are merged only once it is known to be whole."""
+    def _replace(self, call: Call, source: Path, logs: SavedLogs | None) -> tuple[Path, int, int]:
+        """Swap in a screened copy of the source. The logs are merged only once it has opened.
+
+        Return the backup of the old store, and how many memories were left out and replaced.
+        """
         draft = self.backups.folder.restoring
         with self.gate.write(call) as editor:
             swap.discard(draft)
@@ -87,13 +96,7 @@ class Restorer:
             finally:
                 swap.discard(draft)
             self.damage.settle()
-        return Restored(
-            restored=source.stem,
-            previous=previous.stem,
-            left_out=left_out,
-            replaced=replaced,
-            skipped=[],
-        )
+        return previous, left_out, replaced
 
     def _open(self, path: Path) -> Gate:
         try:

@@ -7,15 +7,12 @@ from yantrik.memory.access.view import View
 from yantrik.memory.ingest import drafts
 from yantrik.memory.ingest.pipeline import Intake
 from yantrik.memory.model.records import Conflict, now
-from yantrik.surface.ids import find_by_prefix
+from yantrik.surface.ids import find_among
 from yantrik.surface.wire import Refusal
 
 
 def find_open(view: View, untrusted_id: str) -> Conflict:
-    def starting_with(prefix: str) -> list[Conflict]:
-        return [conflict for conflict in view.open_conflicts() if conflict.id.startswith(prefix)]
-
-    return find_by_prefix(untrusted_id, starting_with, "open conflict", "yantrik review --list")
+    return find_among(untrusted_id, view.open_conflicts(), "open conflict", "yantrik review --list")
 
 
 def resolve(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from yantrik.errors import YantrikError
+from yantrik.host.auditlog import Event
 from yantrik.memory.access.audit import events_of
 from yantrik.memory.access.call import Call
 from yantrik.memory.access.gate import Editor, Gate
@@ -114,7 +115,7 @@ class Forgetter:
         if events:
             with self.jobs.adding(job_entries.of_activity(events)):
                 self.activity.change(gone=events)
-            editor.record((None, f"{len(events)} of the activity forgotten"))
+            editor.record(_audit_event(events))
 
     def finish_interrupted(self, call: Call) -> None:
         """Remove any record that a tombstone names but that a crash or damage left in place."""
@@ -178,7 +179,7 @@ class Forgetter:
         if entry.topics:
             audited.append((tombstone.id, "topic forgotten"))
         if events:
-            audited.append((None, f"{len(events)} of the activity forgotten"))
+            audited.append(_audit_event(events))
         with suppress(YantrikError):  # the removal is done; health reports a failing audit log
             editor.record(*audited)
 
@@ -188,6 +189,10 @@ class Forgetter:
         if events:
             with suppress(YantrikError):  # the disk has filled just now; the purge tries again
                 self.activity.change(gone=events)
+
+
+def _audit_event(events: Sequence[Activity]) -> Event:
+    return None, f"{len(events)} of the activity forgotten"
 
 
 def _may_forget(view: View, item: TextRecord) -> bool:
