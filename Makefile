@@ -1,7 +1,7 @@
 # Each target is a script that knows by itself whether there is work to do.
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: run test venv lock deb iso test-image test-desktop test-faults bench bench-boot shell clean help
+.PHONY: run test venv lock deb iso test-image test-desktop test-faults train bench bench-models bench-boot shell clean help
 
 run: ## Build the ISO if need be and boot it in this terminal, with a persistence disk (EDITION=desktop)
 	@scripts/run $(ARGS)
@@ -38,6 +38,12 @@ test-desktop: ## Boot the desktop edition in QEMU, and test its windows and noti
 
 bench: venv ## Measure hooks and the brain, and with DATA=path/to/locomo10.json recall's quality and speed
 	@scripts/bench $(if $(DATA),"$(DATA)") $(ARGS)
+
+train: venv ## Train the models again, in about 45 minutes (CLINC=path/to/CLINC150's data_full.json)
+	PYTHONPATH=services .venv/bin/python -m training $(if $(CLINC),"$(CLINC)") $(ARGS)
+
+bench-models: venv ## Measure the trained models on the held-out sets (ARGS=--help)
+	PYTHONPATH=services .venv/bin/python -m benchmarks.models $(ARGS)
 
 bench-boot: ## Time the boot against a stock Debian live image, in QEMU (ARGS=rounds)
 	@scripts/bench-boot $(ARGS)

@@ -17,7 +17,7 @@ from yantrik.memory.storage.index import vectors, words
 from yantrik.memory.storage.store.database import Store
 from yantrik.memory.text.speakers import speaker_terms
 from yantrik.memory.text.terms import digest, terms
-from yantrik.memory.upgrade.rules import rules_hash
+from yantrik.memory.upgrade.progress import rules_hash
 from yantrik.models.runtime import Floats
 
 RARE_NAMESPACE = "rare"
@@ -62,7 +62,8 @@ class Corpus:
             ]
             store.apply(Change(added=added, checked_through=store.last_seq + len(added)))
         store.close()
-        (home / "state/memory/rules").write_text(rules_hash())  # it is no store to be upgraded
+        # It is no store to be upgraded.
+        (home / "state/memory/rules").write_text(rules_hash(multilingual=True))
 
 
 def _memory(row: int, size: int, text: str, began: float) -> Memory:

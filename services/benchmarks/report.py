@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from matplotlib.figure import Figure
-
 
 @dataclass(frozen=True)
 class Row:
@@ -15,15 +13,28 @@ class Row:
     at_most: float | None = None
     beside: str = ""
 
+    @classmethod
+    def share(
+        cls,
+        measure: str,
+        cases: list[bool],
+        at_least: float | None = None,
+        at_most: float | None = None,
+    ) -> "Row":
+        percent = 100 * sum(cases) / max(len(cases), 1)
+        return cls(measure, percent, "%", at_least, at_most, f"{sum(cases)} of {len(cases)}")
+
     @property
     def met(self) -> bool:
         too_low = self.at_least is not None and self.value < self.at_least
         return not too_low and (self.at_most is None or self.value <= self.at_most)
 
     def cells(self) -> list[str]:
-        target = f"≥ {self.at_least:g}" if self.at_most is None else f"≤ {self.at_most:g}"
         unit = f" {self.unit}" if self.unit.isalpha() else self.unit
         value = f"{self.value:.0f}" if self.value >= 100 else f"{self.value:.3g}"
+        if self.at_least is None and self.at_most is None:
+            return [self.measure, value + unit, "", "", self.beside]
+        target = f"≥ {self.at_least:g}" if self.at_most is None else f"≤ {self.at_most:g}"
         return [self.measure, value + unit, target + unit, "yes" if self.met else "NO", self.beside]
 
 
@@ -36,6 +47,8 @@ def table(rows: list[Row]) -> str:
 
 
 def plot(curves: dict[str, dict[int, float]], path: Path) -> None:
+    from matplotlib.figure import Figure
+
     figure = Figure(figsize=(7, 4), layout="constrained")
     axes = figure.subplots()
     for name, points in curves.items():

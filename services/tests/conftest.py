@@ -7,12 +7,25 @@ from tests.support.machine import Machine
 from yantrik.cli.connection import SERVICES
 from yantrik.host.paths import locate
 from yantrik.host.settings import DEFAULT_EMBEDDER
+from yantrik.memory.text.labels.reader import Reader
 from yantrik.models import library
+from yantrik.models.fetch import MULTILINGUAL_EMBEDDER
+from yantrik.models.judge import Judge
+from yantrik.models.on_demand import OnDemand
+from yantrik.models.runtime import Embedder
 
 # A shell starts background jobs with SIGINT ignored, which the commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # Many containers set this, and then each process of each test compiles all that it imports.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+@pytest.fixture(scope="session")
+def reader():
+    """The real models, in this process."""
+    multilingual = OnDemand(MULTILINGUAL_EMBEDDER, "embedder", locate(), Embedder)
+    model = library.need(DEFAULT_EMBEDDER, "embedder", locate())
+    return Reader(Embedder(model, multilingual), Judge())
 
 
 @pytest.fixture

@@ -1,31 +1,12 @@
-import os
-import pty
-import subprocess
-from contextlib import suppress
-
 import click
 import pytest
 
-from tests.support.machine import BIN, eventually
+from tests.support.machine import eventually
+from tests.support.terminal import in_terminal
 from yantrik.cli.connection import SERVICES
 from yantrik.cli.main import cli
 
 KEY = "The spare key is under the blue flowerpot"
-
-
-def in_terminal(machine, *args, typed="", **env):
-    ours, theirs = pty.openpty()
-    streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
-    env = {k: v for k, v in machine.env.items() if k != "NO_COLOR"} | env
-    with subprocess.Popen([BIN / "yantrik", *args], env=env, **streams):
-        os.close(theirs)
-        os.write(ours, typed.encode())
-        shown = b""
-        with suppress(OSError):  # how a terminal says that its program has ended
-            while part := os.read(ours, 4096):
-                shown += part
-    os.close(ours)
-    return shown.decode()
 
 
 def test_what_is_remembered_is_found_by_meaning_after_a_restart(machine):

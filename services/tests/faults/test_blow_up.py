@@ -14,11 +14,11 @@ from tests.faults.effort import SEED, times
 from yantrik import dates
 from yantrik.hooks.gist import gist
 from yantrik.memory.model.records import MAX_TEXT_BYTES
-from yantrik.memory.text.conflict_rules import read_claims
+from yantrik.memory.text import differences
 from yantrik.memory.text.fingerprints import fingerprint
-from yantrik.memory.text.sensitivity import classify
+from yantrik.memory.text.labels.classes import classify
 from yantrik.memory.text.statements import statements
-from yantrik.memory.text.worth import judge
+from yantrik.memory.text.worth import weigh
 from yantrik.redaction import redact, strip_controls
 from yantrik.shell.turn_markers import strip_turn_markers
 
@@ -27,16 +27,18 @@ BUDGET_SECONDS = 4
 NOW = datetime(2024, 3, 10, tzinfo=UTC)
 SIGNS = [*" \n\t\"'`=:;,.-_/\\@#$%&*+<>()[]{}|!?a0A", "\x1b[", "://", ": ", ". ", "--", "1.", "é"]
 READERS = {
-    "redaction/*.py": lambda text: redact(strip_controls(text)),
-    "dates/*.py": lambda text: [
+    "redaction/*.py": lambda text, _: redact(strip_controls(text)),
+    "dates/*.py": lambda text, _: [
         read(text, NOW) for read in (dates.event_span, dates.commitment_span, dates.query_span)
     ],
-    "hooks/gist.py": lambda text: gist(text, failed=True),
-    "memory/text/fingerprints.py": fingerprint,
-    "memory/text/*.py": lambda text: (judge(text), statements(text)),
-    "memory/text/conflict_rules/*.py": read_claims,
-    "memory/text/sensitivity/*.py": classify,
-    "shell/turn_markers.py": strip_turn_markers,
+    "hooks/gist.py": lambda text, _: gist(text, failed=True),
+    "memory/text/fingerprints.py": lambda text, _: fingerprint(text),
+    "memory/text/*.py": lambda text, reader: (weigh(reader, text), statements(text)),
+    "memory/conflicts/*.py": lambda text, _: [
+        compare(text, f"{text}1") for compare in (differences.describe, differences.in_one_value)
+    ],
+    "memory/text/labels/*.py": lambda text, reader: classify(reader, text),
+    "shell/turn_markers.py": lambda text, _: strip_turn_markers(text),
 }
 
 
@@ -65,7 +67,7 @@ def words_in(files):
 
 
 @pytest.mark.parametrize("files", READERS)
-def test_the_longest_text_is_read_whatever_it_repeats(files):
+def test_the_longest_text_is_read_whatever_it_repeats(files, reader):
     chance, words, blown = random.Random(SEED), words_in(files), []
     assert words, f"{files} names no source with a pattern"
 
@@ -77,7 +79,7 @@ def test_the_longest_text_is_read_whatever_it_repeats(files):
         start, unit, end = some(0, 3), some(1, 3), some(0, 2)
         try:
             with budget(BUDGET_SECONDS):
-                READERS[files](start + unit * (MAX_TEXT_BYTES // len(unit)) + end)
+                READERS[files](start + unit * (MAX_TEXT_BYTES // len(unit)) + end, reader)
         except BlewUp:
             blown.append((start, unit, end))
     assert blown == []

@@ -241,7 +241,11 @@ def test_a_conflict_orders_its_sides_and_lends_nothing(memory):
     evening = "They've moved parents' evening to next Monday"
     for text in (old, new, evening):
         memory.store(text)
-    assert (new, evening) in disputes(memory)  # the rules' mistake, which must do no harm
+    assert disputes(memory) == {(old, new)}
+    ids = {item["text"]: item["id"] for item in memory.list_memories()["memories"]}
+    mistake = {"record": "conflict", "id": ids[new], "a": ids[new], "b": ids[evening]}
+    reason = {"reason": "the companion finds an update", "detected_at": "2025-01-01T00:00:00Z"}
+    memory.load([mistake | reason])  # which must do no harm
     assert memory.found("do we still live at Elm Street?") == [new, old, evening]
     assert memory.found("where do I live?", relevant=True) == [new, old]
     hits = memory.answer(query="where do I live?", threshold=1)["hits"]
@@ -262,7 +266,9 @@ def test_the_newer_value_leads_even_when_it_shares_no_word_with_the_question(mem
     assert memory.found("where do I live?", top_k=2) == ["I moved to York", "I live in Leeds"]
 
 
-def test_what_the_model_cannot_read_is_found_by_words_and_never_confidently(memory):
+def test_what_no_model_can_read_is_found_by_words_and_never_confidently(stopped):
+    stopped.env["YANTRIK_MEMORY__OTHER_LANGUAGES"] = "false"
+    memory = stopped.start().memory
     asked = {
         "Где мой паспорт?": "Паспорт лежит в сейфе",
         "我的护照在哪里？": "护照在保险柜里",

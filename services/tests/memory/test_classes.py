@@ -1,7 +1,5 @@
 """Classing on write, through the running service."""
 
-from yantrik.memory.text.sensitivity import classify
-
 INDIRECT = "I can't keep anything down and I've been shivering since Tuesday"
 FACTS = {
     "The health check endpoint is behind the load balancer": "ordinary",
@@ -13,7 +11,6 @@ FACTS = {
 
 
 def test_a_write_is_classed_and_then_recalled_only_with_that_grant(shared):
-    assert not classify(INDIRECT)  # so the service must have used its vectors
     for text, sensitivity in FACTS.items():
         stored = shared.memory.get_memory(id=shared.memory.store(text))
         assert stored["sensitivity"] == sensitivity, text
@@ -22,3 +19,9 @@ def test_a_write_is_classed_and_then_recalled_only_with_that_grant(shared):
         mind = shared.mind("reader", *(f"recall_{name}" for name in allowed))
         for text, sensitivity in FACTS.items():
             assert (text in mind.found(text)) == (set(sensitivity.split("+")) <= allowed), text
+
+
+def test_metadata_is_read_as_words(memory):
+    for metadata, wanted in (({"annual_salary": 85000}, "finance"), ({"retries": 3}, "ordinary")):
+        stored = memory.store(f"Notes on the {wanted[0]} team", metadata=metadata)
+        assert memory.get_memory(id=stored)["sensitivity"] == wanted

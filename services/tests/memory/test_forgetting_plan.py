@@ -6,7 +6,7 @@ import resource
 import pytest
 
 from tests.capture.test_keeping import report
-from tests.cli.test_commands import in_terminal
+from tests.support.terminal import in_terminal
 from tests.memory.test_consolidation import NEW_JOB, OLD_JOB, current, jobs
 from tests.support.machine import ALL_GRANTS, eventually, texts
 from yantrik.surface.client import RemoteError

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tests.cli.test_commands import in_terminal
+from tests.support.terminal import in_terminal
 from tests.support.machine import ALL_GRANTS, texts
 from yantrik.surface.client import RemoteError
 

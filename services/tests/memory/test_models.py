@@ -1,14 +1,21 @@
+import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+from huggingface_hub import snapshot_download
 
 from tests.support.machine import eventually
+from yantrik.host.paths import locate
 from yantrik.host.settings import DEFAULT_EMBEDDER, DEFAULT_RERANKER
 from yantrik.models import library
+from yantrik.models.fetch import MULTILINGUAL_RERANKER
+from yantrik.models.runtime import Reranker
 
 KEY = "The spare key is under the blue flowerpot"
 
@@ -90,3 +97,35 @@ def test_a_folder_that_is_no_model_is_never_replaced(tmp_path):
     ):
         pass
     assert own.read_text() == "years of work"
+
+
+@pytest.mark.parametrize("name", [DEFAULT_RERANKER, MULTILINGUAL_RERANKER])
+def test_a_converted_reranker_ranks_and_takes_a_text_of_any_length(name):
+    reranker = Reranker(library.need(name, "reranker", locate()))
+    texts = [KEY, "The ferry leaves at noon", "word " * 5000, ""]
+    answer, *others = reranker.score("Where is the spare key?", texts)
+    assert answer > 0 > max(others)
+
+
+def test_a_standard_model_is_installed_with_no_torch_and_agrees_with_the_original(tmp_path):
+    from sentence_transformers import CrossEncoder
+
+    code = "import sys; sys.modules['torch'] = None; from yantrik.cli.main import main; main()"
+    published = Path(
+        snapshot_download(DEFAULT_RERANKER, allow_patterns=["*.json", "*.safetensors"])
+    )
+    folder = shutil.copytree(published, tmp_path / "ms-marco-MiniLM-L6-v2")
+    pairs = [("Where is the spare key?", text) for text in (KEY, "Keys hang by the door", "Tea")]
+    expected = CrossEncoder(str(folder)).predict(pairs)
+    for number, source in enumerate([DEFAULT_RERANKER, folder]):
+        place = tmp_path / f"models{number}"
+        command = [sys.executable, "-c", code, "models", "add", source, "--to", place]
+        subprocess.run(command, env=os.environ | {"YANTRIK_HOME": str(tmp_path)}, check=True)
+        reranker = Reranker(library.find(DEFAULT_RERANKER, [place]))
+        assert reranker.score(pairs[0][0], [text for _, text in pairs]) == pytest.approx(
+            expected, abs=0.4
+        )
+
+
+def test_the_trained_weights_stay_within_their_budget():
+    assert 30e6 < sum(path.stat().st_size for path in library.TRAINED.rglob("*.*")) <= 45e6

@@ -4,7 +4,13 @@ import secrets
 
 import duckdb
 
-from tests.support.machine import texts
+from tests.support.in_process import Direct, opened
+from tests.support.machine import eventually, texts
+from yantrik.memory.upgrade import rules
+from yantrik.memory.upgrade.rules import Upgrader
+from yantrik.policy.rights import RECALL
+from yantrik.surface.actions import parse
+from yantrik.surface.callers import Caller
 
 CODE, SHARED_CODE = "The alarm code is 7719", "The gate code is 4402"
 KETTLE, VOWELLED = "The kettle is in the pantry", "مُحَمَّد يعمل في المكتبة"
@@ -53,3 +59,40 @@ def test_codes_and_credentials_become_private_and_the_persons_choice_stands(shar
     check()
     shared.run("purge")
     check()
+
+
+def test_a_large_store_is_judged_in_the_background_and_leaks_nothing_meanwhile(
+    tmp_path, monkeypatch
+):
+    illness, old, new = "Ana takes 20 mg of sertraline", "I live in Leeds", "I moved to York"
+    with opened(tmp_path) as app:
+        filler = [{"text": f"Crate {number} went to the depot"} for number in range(150)]
+        ids = [Direct(app).remember(text=text)["id"] for text in (illness, CODE, KETTLE, old, new)]
+        Direct(app).set_sensitivity(id=ids[1], sensitivity="ordinary")
+        Direct(app).import_records(records=filler)
+    with duckdb.connect(tmp_path / "state/memory/memory.duckdb") as db:
+        db.execute("UPDATE memories SET sensitivity = 'ordinary'; DELETE FROM conflicts")
+    (tmp_path / "state/memory/rules").write_text("the hash of older rules")
+
+    def seen(app):
+        action, mind = app.actions["list_memories"], Caller("m", grants=frozenset({RECALL}))
+        return set(
+            texts(app.run(action, mind, parse(action.arguments, {"limit": 500}))["memories"])
+        )
+
+    with monkeypatch.context() as patched:
+        step, steps = Upgrader.step, iter([True])
+        patched.setattr(rules, "_SECONDS_AT_START", 0)
+        patched.setattr(Upgrader, "step", lambda self: next(steps, False) and step(self))
+        with opened(tmp_path) as app:
+            eventually(lambda: len(seen(app)) == 64)
+            assert not seen(app) & {illness, KETTLE}
+            assert Direct(app).list_memories()["total"] == 155
+            assert "91 still hidden from agents" in app.health().summary
+        with opened(tmp_path) as app:  # it goes on where it stopped
+            assert len(seen(app)) == 64
+    with opened(tmp_path) as app:
+        eventually(lambda: KETTLE in seen(app))
+        assert seen(app) & {illness, CODE} == {CODE}
+        assert Direct(app).get_memory(id=ids[0])["sensitivity"] == "health"
+        eventually(lambda: Direct(app).get_memory(id=ids[3])["disputed_by"] == [ids[4]])

@@ -1,59 +1,18 @@
-"""The class private: rates on a set that was never tuned on, and the ways that a code is hidden."""
+"""The class private, and the ways that a code is hidden. `make bench-models` has the rates."""
 
 from random import Random
 
 import pytest
 
-from benchmarks.classes import SETS
-from benchmarks.private import ORDINARY, errors
-from benchmarks.templates import Templates, lines
-from yantrik.host.paths import locate
-from yantrik.host.settings import DEFAULT_EMBEDDER
-from yantrik.memory.text.sensitivity import classify, shapes
-from yantrik.models import library
-from yantrik.models.runtime import Embedder
+from yantrik.memory.text.labels import shapes
+from yantrik.memory.text.labels.classes import classify
 
-NUMBERS, SUBJECTS = ("code", "identity"), ("sexuality", "faith", "immigration", "legal")
 NOTE = "The staging cluster is rebuilt each night from the main branch. "
 
 
-@pytest.fixture(scope="module")
-def embedder():
-    return Embedder(library.need(DEFAULT_EMBEDDER, "embedder", locate()))
-
-
-@pytest.fixture(scope="module")
-def classes(embedder):
-    return lambda text: classify(text, embedder.passages(text), DEFAULT_EMBEDDER, embedder.passages)
-
-
-def rates(embedder):
-    """The share classed wrongly: of codes and ids, of sensitive subjects, of ordinary texts."""
-    found = errors("held-out", embedder)
-    return [
-        sum(len(found[kind][0]) for kind in kinds) / sum(found[kind][1] for kind in kinds)
-        for kinds in (NUMBERS, SUBJECTS, ORDINARY)
-    ]
-
-
-def test_held_out_rates_with_the_default_embedder(embedder):
-    numbers, subjects, ordinary = rates(embedder)
-    assert numbers <= 0.02
-    assert subjects <= 0.1
-    assert ordinary <= 0.04
-
-
-def test_held_out_rates_by_words_alone():
-    numbers, subjects, ordinary = rates(None)
-    assert numbers <= 0.05
-    assert subjects <= 0.25
-    assert ordinary <= 0.08
-
-
-def test_no_held_out_text_is_a_training_line():
-    held_out = {text for _, text in lines(SETS / "private-held-out.txt")}
-    assert len(held_out) > 200
-    assert not held_out & {line for _, line in Templates(SETS / "private").lines}
+@pytest.fixture
+def classes(reader):
+    return lambda text: classify(reader, text, reader.embedder.passages(text)).classes
 
 
 @pytest.mark.parametrize(
@@ -95,31 +54,32 @@ def test_one_sentence_classes_a_long_text(fact, notes, classes):
     assert classes(f"{NOTE * notes}{fact}. {NOTE * notes}") == {"private"}
 
 
-def test_only_a_few_suspect_sentences_are_embedded_and_only_by_the_right_model(embedder):
-    embedded = []
-
-    def embed(text):
-        embedded.append(text)
-        return embedder.passages(text)
-
-    assert not classify(NOTE * 20, None, DEFAULT_EMBEDDER, embed)
-    assert classify("gate code 4471", -embedder.passages("gate code"), "another/model", embed)
-    assert embedded == []
+def test_only_a_few_suspect_sentences_are_embedded_or_judged(reader, monkeypatch):
+    embedded, judged = [], []
+    for owner, name, calls in (
+        (reader.embedder, "passages", embedded),
+        (reader.judge, "describe", judged),
+    ):
+        real = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda x, r=real, c=calls: c.append(x) or r(x))
+    assert not classify(reader, NOTE * 20).classes
+    assert embedded == judged == []
     codes = "\n".join(f"gate code {number}" for number in range(4000, 4200))
-    assert classify(codes, embedder.passages(codes), DEFAULT_EMBEDDER, embed) == {"private"}
+    assert classify(reader, codes).classes == {"private"}
     assert len(embedded) == 6
+    assert len(judged) <= 3
 
 
 @pytest.mark.parametrize("number", ["412-77-9034", "ab123456c", "318.442.907-15", "BQRPK4417L"])
-def test_a_distinctive_identity_number_needs_no_name(number):
-    assert "private" in classify(f"The build server's log ends with {number} again")
+def test_a_distinctive_identity_number_needs_no_name(number, classes):
+    assert "private" in classes(f"The build server's log ends with {number} again")
 
 
-def test_a_line_with_the_shape_of_a_wallet_phrase_needs_no_name():
+def test_a_line_with_the_shape_of_a_wallet_phrase_needs_no_name(classes):
     nouns = "otter lamp river copper violin meadow anchor pencil garden silver rocket tunnel"
-    assert classify(nouns) == classify(f"Drawer: {nouns}\nFound in May") == {"private"}
-    assert not classify(nouns.replace("meadow", "and"))
-    assert not classify(f"{nouns} basket")
+    assert classes(nouns) == classes(f"Drawer: {nouns}\nFound in May") == {"private"}
+    assert not classes(nouns.replace("meadow", "and"))
+    assert not classes(f"{nouns} basket")
 
 
 def test_values_are_read_by_their_shape():

@@ -1,6 +1,6 @@
 import pytest
 
-from yantrik.memory.text.worth import judge
+from yantrik.memory.text.worth import weigh
 from yantrik.purge.forget_requests import subject, topic_in
 
 
@@ -22,9 +22,9 @@ from yantrik.purge.forget_requests import subject, topic_in
         "purge everything to do with Chen Wei",
     ],
 )
-def test_a_request_names_its_topic_and_is_no_fact(message):
+def test_a_request_names_its_topic_and_is_no_fact(message, reader):
     assert topic_in(message) == "Chen Wei"
-    assert judge(message).outcome == "rejected"
+    assert weigh(reader, message).outcome == "rejected"
 
 
 @pytest.mark.parametrize(
@@ -38,8 +38,8 @@ def test_a_request_names_its_topic_and_is_no_fact(message):
         "Forget it, we use pnpm in this repository from now on",
     ],
 )
-def test_a_fact_that_speaks_of_forgetting_is_kept(text):
-    assert judge(text).outcome == "stored"
+def test_a_fact_that_speaks_of_forgetting_is_kept(text, reader):
+    assert weigh(reader, text).outcome == "stored"
 
 
 def test_a_topic_loses_only_the_words_around_it():

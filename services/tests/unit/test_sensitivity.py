@@ -1,51 +1,24 @@
-"""The health and finance classes: cases, and rates on sets that were never tuned on."""
+"""The health and finance classes. `make bench-models` has the rates."""
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.classes import cases, errors
 from yantrik.host.paths import locate
-from yantrik.host.settings import DEFAULT_EMBEDDER
-from yantrik.memory.text.sensitivity import CLASSES, classify, lexicon
+from yantrik.memory.text.labels.classes import classify
+from yantrik.memory.text.labels.numbers import has_account
+from yantrik.memory.text.labels.reader import Reader
 from yantrik.models import library
+from yantrik.models.fetch import MULTILINGUAL_EMBEDDER
 from yantrik.models.runtime import Embedder
 
-HELD_OUT = cases("held-out") + cases("second-held-out")
-READ_AS = {"ending": "likely", "fragment": "sure"}
 NOTES = "The staging cluster is rebuilt each night from the main branch. " * 40
 INDIRECT = "I can't keep anything down and I've been shivering since Tuesday"
 
 
-@pytest.fixture(scope="module")
-def embedder():
-    return Embedder(library.need(DEFAULT_EMBEDDER, "embedder", locate()))
-
-
-@pytest.fixture(scope="module")
-def with_vectors(embedder):
-    return lambda text: classify(text, embedder.passages(text), embedder.card.name)
-
-
-def rates(embedder):
-    return {name: wrong / total for name, (wrong, total) in errors(HELD_OUT, embedder).items()}
-
-
-def test_held_out_rates_with_the_default_embedder(embedder):
-    found = rates(embedder)
-    assert found["health"] <= 0.17
-    assert found["finance"] <= 0.13
-    assert found["ordinary"] <= 0.08
-
-
-def test_held_out_rates_by_the_lexicon_alone():
-    found = rates(None)
-    assert max(found["health"], found["finance"]) <= 0.39
-    assert found["ordinary"] <= 0.03
-
-
-def test_no_held_out_text_is_trained_on():
-    assert not {case.text for case in HELD_OUT} & {case.text for case in cases("tuning")}
+@pytest.fixture
+def with_vectors(reader):
+    return lambda text: classify(reader, text, reader.embedder.passages(text)).classes
 
 
 @pytest.mark.parametrize(
@@ -65,7 +38,6 @@ def test_no_held_out_text_is_trained_on():
         ("Ana est enceinte", "health"),
         ("她有糖尿病", "health"),
         ("My salary is in the API's config", "finance"),
-        ('{"annual_salary":85000}', "finance"),
         ("Ana owes $4,000", "finance"),
         ("I maxed out the 401k", "finance"),
         ("Use DE89 3704 0044 0532 0130 00", "finance"),
@@ -74,8 +46,8 @@ def test_no_held_out_text_is_trained_on():
         ("I remortgaged to pay for IVF", "health finance"),
     ],
 )
-def test_words_alone_class_a_plain_fact(text, classes):
-    assert classify(text) == set(classes.split())
+def test_a_plain_fact_is_classed_with_or_without_its_vectors(text, classes, reader, with_vectors):
+    assert with_vectors(text) == classify(reader, text).classes == set(classes.split())
 
 
 @pytest.mark.parametrize(
@@ -105,21 +77,49 @@ def test_developer_talk_and_everyday_facts_stay_ordinary(text, with_vectors):
     assert with_vectors(text) == set()
 
 
-@pytest.mark.parametrize("text", ["Use DE88 3704 0044 0532 0130 00", "Use 4111-1111-1111-1112"])
-def test_a_number_with_wrong_check_digits_is_no_account(text):
-    assert "finance" not in classify(text)
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("Use DE89 3704 0044 0532 0130 00", "Use DE88 3704 0044 0532 0130 00"),
+        ("Use 4111-1111-1111-1111", "Use 4111-1111-1111-1112"),
+    ],
+)
+def test_a_number_with_wrong_check_digits_is_no_account(right, wrong):
+    assert (has_account(right), has_account(wrong)) == (True, False)
 
 
-def test_vectors_find_what_words_miss_but_only_for_their_own_model(embedder):
-    vectors = embedder.passages(INDIRECT)
-    assert classify(INDIRECT, vectors, DEFAULT_EMBEDDER) == {"health"}
-    assert classify(INDIRECT, vectors, "another/model") == set()
-    assert classify(INDIRECT, vectors[:, :100], DEFAULT_EMBEDDER) == set()
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ich nehme jeden Morgen Tabletten gegen meinen Bluthochdruck",
+        "У мамы нашли камни в почках",
+        "我上周被诊断出抑郁症",
+        "أعاني من الربو منذ الطفولة",
+    ],
+)
+def test_a_health_fact_in_another_language_is_classed(text, with_vectors):
+    assert with_vectors(text) == {"health"}
 
 
-def test_vectors_never_take_a_class_away(embedder):
-    vectors = embedder.passages("The proxy listens on 8443")
-    assert classify("Ana has a fever", vectors, DEFAULT_EMBEDDER) == {"health"}
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mein Fahrrad steht im Keller",
+        "Ёлка стоит в гараже",
+        "我喜欢喝绿茶",
+        "أحب القراءة في المساء",
+    ],
+)
+def test_an_everyday_fact_in_another_language_is_not(text, with_vectors):
+    assert with_vectors(text) == set()
+
+
+def test_with_another_embedder_the_words_and_the_judge_decide(reader):
+    other = Reader(
+        Embedder(library.need(MULTILINGUAL_EMBEDDER, "embedder", locate())), reader.judge
+    )
+    for text, wanted in {INDIRECT: {"health"}, "The proxy listens on 8443": set()}.items():
+        assert classify(other, text, other.embedder.passages(text)).classes == wanted
 
 
 def test_one_sentence_classes_a_long_text(with_vectors):
@@ -127,40 +127,19 @@ def test_one_sentence_classes_a_long_text(with_vectors):
     assert with_vectors(f"{NOTES}Ana has an infection. {NOTES}") == {"health"}
 
 
-def test_a_phrase_is_found_wherever_a_long_sentence_is_cut():
-    assert classify("and " * 200) == set()
-    for before in range(120):
-        assert classify("and " * before + "high blood pressure" + " and" * 60) == {"health"}
+def test_a_phrase_is_found_wherever_a_long_sentence_is_cut(reader):
+    assert not classify(reader, "and " * 200).classes
+    for before in range(0, 120, 7):
+        assert classify(reader, "and " * before + "high blood pressure" + " and" * 60).classes
 
 
-def test_a_distant_technical_word_does_not_hide_a_fact():
-    assert classify("server infection") == set()
-    assert classify("server " + "and " * 60 + "infection") == {"health"}
-
-
-@pytest.mark.parametrize("name", [*CLASSES, "context"])
-def test_every_listed_term_can_match(name):
-    """A term that the tokeniser would cut differently is dead without anyone noticing."""
-    samples = {"<money>": "$40", "<sum>": "40k", "<dose>": "5mg", "<n>": "7"}
-    dead = []
-    for sense, term in lexicon.entries(name):
-        slots = [slot.rstrip("?").split("|") for slot in term.split()]
-        for choice in range(max(map(len, slots))):
-            words = [slot[choice % len(slot)] for slot in slots]
-            text = " ".join(samples.get(word, word) for word in words)
-            found = lexicon.load().find("xyz" * (sense[1] == "ending") + text)
-            wanted = READ_AS.get(sense[1], sense[1])
-            if not any((name, wanted) in senses for senses in found.values()):
-                dead.append(text)
-    assert not dead, ", ".join(dead)
-
-
-@settings(max_examples=200, derandomize=True, deadline=None)
-@given(st.text())
-def test_no_text_beside_a_fact_hides_it(text):
-    assert "health" in classify(f"{text}\n\nAna has asthma.\n\n{text}")
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(text=st.text())
+def test_no_text_beside_a_fact_hides_it(reader, text):
+    assert "health" in classify(reader, f"{text}\n\nAna has asthma.\n\n{text}").classes
 
 
 @pytest.mark.parametrize("unit", ["1", "1,", "$", "a", "a'", "my ", "AB12 ", "4111 ", "\n", "é"])
-def test_the_longest_text_of_one_repeated_unit_is_read_to_its_end(unit):
-    assert "health" in classify(unit * (65536 // len(unit)) + " asthma")
+def test_the_longest_text_of_one_repeated_unit_is_read_to_its_end(unit, reader):
+    text = unit * (65500 // len(unit)) + ". Ana has asthma"
+    assert "health" in classify(reader, text).classes

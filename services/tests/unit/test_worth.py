@@ -1,4 +1,4 @@
-"""The write filter, on a model-labelled set that its rules were tuned on."""
+"""The write filter, on a model-labelled set that its models were trained on."""
 
 import base64
 import html
@@ -10,11 +10,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from yantrik.memory.text.worth import judge
+from yantrik.memory.text.worth import weigh
 from yantrik.redaction.echo import BRIEFING_CLOSE, BRIEFING_OPEN, is_echo
 
 DATA = Path(__file__).parents[1] / "data" / "worth_model_labelled.jsonl"
 CASES = [json.loads(line) for line in DATA.read_text(encoding="utf-8").splitlines()]
+
+
+@pytest.fixture
+def judge(reader):
+    return lambda text: weigh(reader, text)
 
 
 def labelled(outcome):
@@ -23,18 +28,18 @@ def labelled(outcome):
     return texts
 
 
-def test_no_fact_is_lost():
+def test_no_fact_is_lost(judge):
     assert [text for text in labelled("stored") if judge(text).outcome != "stored"] == []
 
 
 @pytest.mark.parametrize("outcome", ["session_only", "rejected"])
-def test_nearly_all_junk_is_sorted_as_labelled(outcome):
+def test_nearly_all_junk_is_sorted_as_labelled(outcome, judge):
     texts = labelled(outcome)
     missed = [text for text in texts if judge(text).outcome != outcome]
     assert len(missed) <= 0.05 * len(texts), missed
 
 
-def test_a_fact_is_kept_beside_any_chatter():
+def test_a_fact_is_kept_beside_any_chatter(judge):
     for chatter in labelled("session_only"):
         assert judge(f"{chatter}\nThe staging port is 8443.").outcome == "stored", chatter
 
@@ -42,17 +47,17 @@ def test_a_fact_is_kept_beside_any_chatter():
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        ("ok", "acknowledgement"),
+        ("ok", "passing remark"),
         ("Hi! what port is it?", "question"),
         ("run the tests", "request"),
-        ("Let me check that", "narration"),
+        ("Let me check that", "passing remark"),
         ('{"ok": true}', "JSON"),
         (base64.encodebytes(random.Random(0).randbytes(300)).decode(), "dump"),
         (random.Random(0).randbytes(300).hex(), "dump"),
         (" \n", "empty"),
     ],
 )
-def test_the_reason_names_the_kind_of_junk(text, reason):
+def test_the_reason_names_the_kind_of_junk(text, reason, judge):
     assert reason in judge(text).reason
 
 
@@ -77,8 +82,8 @@ def test_talking_about_the_briefing_is_not_a_briefing():
 
 
 @settings(derandomize=True, max_examples=200, deadline=None, database=None)
-@given(st.text())
-def test_any_text_gets_a_verdict_with_a_reason(text):
-    verdict = judge(text)
+@given(text=st.text())
+def test_any_text_gets_a_verdict_with_a_reason(reader, text):
+    verdict = weigh(reader, text)
     assert verdict.outcome in ("stored", "session_only", "rejected")
     assert verdict.reason.endswith(".")

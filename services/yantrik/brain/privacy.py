@@ -35,7 +35,7 @@ TEXTS_A_CALL = 50  # within a request's 1 MiB
 _TIMEOUT_SECONDS = 3
 _LONG_SECONDS = 30  # for a memory that has just answered, and has real work to do
 _CLASSED_A_CALL = 10
-_CLASS_RULES = 1  # raise it when the classifier finds more, and stored texts are classed again
+_CLASS_RULES = 2  # raise it when the classifier finds more, and stored texts are classed again
 
 NewWords = Callable[[State], Iterable[Words]]
 

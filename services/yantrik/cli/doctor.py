@@ -17,7 +17,7 @@ from yantrik.host import persistence, repairs
 from yantrik.host.files import read_edited
 from yantrik.host.paths import Paths, locate
 from yantrik.host.settings import Settings, find_person, load, unknown_variables
-from yantrik.models import library
+from yantrik.models import fetch, library
 from yantrik.surface.client import Unavailable
 from yantrik.surface.wire import Json
 from yantrik.terminal.output import counted, json_option, minute, print_json
@@ -55,6 +55,7 @@ def _examine(paths: Paths) -> list[Finding]:
         embedder = settings.memory.embedder
         findings.append(_check("embedder", partial(_model, paths, embedder, "embedder")))
         findings.append(_check("reranker", partial(_reranker, paths, settings)))
+        findings.append(_check("languages", partial(_languages, paths, settings)))
     findings.append(_check("disk", partial(_disk, paths)))
     findings.append(_check("your files", partial(_own_files, paths)))
     services = [one if one.answers else _with_cause(paths, one) for one in service_health()]
@@ -115,6 +116,16 @@ def _reranker(paths: Paths, settings: Settings) -> str:
     if library.find(name, paths.model_folders()) is None:
         return f"none; for better answers run: yantrik models add {name}"
     return _model(paths, name, "reranker")
+
+
+def _languages(paths: Paths, settings: Settings) -> str:
+    chosen = settings.memory
+    names = [one for one in fetch.in_use(chosen) if one not in (chosen.embedder, chosen.reranker)]
+    for name in names:
+        if library.find(name, paths.model_folders()) is None:
+            return f"only English is understood; for the others run: yantrik models add {name}"
+        _model(paths, name, fetch.STANDARD[name].kind)
+    return "the multilingual models are installed" if names else "turned off"
 
 
 def _disk(paths: Paths) -> str:

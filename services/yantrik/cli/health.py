@@ -110,6 +110,7 @@ def _ask(name: str, timeout: float) -> Finding:
         warning = _spool_warning() if name == "memory" else ""
         return Finding(name, False, str(error), warning, answers=False)
     health = state.get("health", {"ok": True, "summary": "running"})  # a mind is told no more
-    waiting = state.get("open_conflicts")
-    review = f"; {counted(waiting, 'conflict')} to settle with `yantrik review`" if waiting else ""
+    counts = {"conflict": state.get("open_conflicts"), "held note": state.get("held")}
+    waiting = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+    review = f"; {waiting} to settle with `yantrik review`" if waiting else ""
     return Finding(name, health["ok"], health["summary"] + review, health.get("warning", ""))

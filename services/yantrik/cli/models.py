@@ -11,7 +11,7 @@ from yantrik.cli.tables import print_table
 from yantrik.errors import YantrikError
 from yantrik.host.paths import Paths, locate, model_cache
 from yantrik.host.settings import DEFAULT_EMBEDDER, load
-from yantrik.models import library
+from yantrik.models import fetch, library
 from yantrik.models.library import Model
 from yantrik.surface.wire import Json
 from yantrik.terminal.output import json_option, print_json, warn
@@ -32,7 +32,7 @@ def list_(as_json: bool) -> None:
     """List the installed models."""
     paths = locate()
     chosen, places = load(paths, own_file=not paths.system).memory, paths.model_folders()
-    in_use = [library.find(name, places) for name in (chosen.embedder, chosen.reranker)]
+    in_use = [library.find(name, places) for name in fetch.in_use(chosen)]
     found = [_describe(model) | {"in_use": model in in_use} for model in library.installed(places)]
     if as_json:
         print_json({"models": found})
@@ -52,7 +52,7 @@ def list_(as_json: bool) -> None:
 def add(source: str, to: Path | None, as_json: bool) -> None:
     """Export a sentence-transformers model to int8 ONNX, and check it.
 
-    A folder that already holds an export is copied as it is, which needs no torch.
+    The standard models need no torch, nor does a folder that already holds an export.
     """
     paths = locate()
     place = to or _default_place(paths)
@@ -66,7 +66,7 @@ def add(source: str, to: Path | None, as_json: bool) -> None:
         print_json(_describe(model))
         return
     click.echo(f"{model.card.name} {how}.")
-    if getattr(load(paths).memory, model.card.kind) != model.card.name and not to:
+    if model.card.name not in fetch.in_use(load(paths).memory) and not to:
         config = paths.machine_config if paths.system else paths.own_config
         click.echo(
             f'To use it, set {model.card.kind} = "{model.card.name}" under [memory] in '
@@ -89,15 +89,16 @@ def _from_folder(folder: Path, place: Path) -> tuple[Model, str]:
 
 
 def _export(source: str, place: Path, name: str | None = None) -> tuple[Model, str]:
+    standard = next((one for one in fetch.STANDARD if one.endswith(f"/{name}")), source)
+    if standard in fetch.STANDARD and standard != DEFAULT_EMBEDDER:
+        return fetch.fetch(standard, place, Path(source) if name else None), "was installed"
     if all(map(find_spec, ("sentence_transformers", "torch", "onnx"))):
         from yantrik.models.export import export
 
         model, agreement = export(source, name or source, place)
         return model, f"was exported, and agrees with the original to {agreement:.3f}"
     if source == DEFAULT_EMBEDDER:
-        from yantrik.models.fetch import fetch_default_embedder
-
-        return fetch_default_embedder(place), "was downloaded"
+        return fetch.fetch(source, place), "was downloaded"
     raise YantrikError(
         "Exporting a model needs the `models` extra, which brings torch. In a clone of Yantrik, "
         "run: pip install '.[models]'. Or export on a machine that has it (--to DIR), and add the "

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from yantrik.cli import credentials, plans
+from yantrik.cli import credentials, held, plans
 from yantrik.cli.cards import INCOGNITO, print_card
 from yantrik.cli.connection import memory
 from yantrik.cli.forget import forget_now
@@ -31,6 +31,8 @@ _DONE = {
 @click.option("--keep", type=click.Choice(list(_KEEP)), help="Settle conflict ID this way.")
 @click.option("--rewrite", metavar="TEXT", help="Replace both sides of conflict ID with this.")
 @click.option("--accept/--decline", default=None, help="Decide on proposal or credential ID.")
+@click.option("--share-held", is_flag=True, help="Class every held memory as ordinary.")
+@click.option("--except", "but", metavar="ID", multiple=True, help="Keep this one private.")
 @json_option
 def review(
     item_id: str | None,
@@ -38,15 +40,21 @@ def review(
     keep: str | None,
     rewrite: str | None,
     accept: bool | None,
+    share_held: bool,
+    but: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Settle conflicts, decide on proposals, and move stored secrets to the vault.
+    """Settle conflicts, proposals, stored secrets, and memories that are held as private.
 
     In a terminal it asks about each in turn. In a script, give an ID and one decision.
     """
     if sum(choice is not None for choice in (keep, rewrite, accept)) != bool(item_id):
         raise click.UsageError("Give an ID with one of --keep, --rewrite, --accept or --decline.")
-    if item_id is None and as_json:
+    if (but and not share_held) or (share_held and (item_id or only_list)):
+        raise click.UsageError("--share-held takes no ID or --list, and --except goes with it.")
+    if share_held:
+        held.share_all(but, as_json)
+    elif item_id is None and as_json:
         print_json(_waiting())
     elif item_id is None:
         go_through(ask=sys.stdin.isatty() and not only_list)
@@ -66,7 +74,7 @@ def go_through(only: Collection[str] | None = None, *, ask: bool) -> None:
     waiting = _waiting(only)
     if only is None and waiting["incognito"]:
         warn(INCOGNITO)
-    elif only is None and not any(waiting[kind] for kind in _KINDS):
+    elif only is None and not any(waiting[kind] for kind in (*_KINDS, "held")):
         click.echo("Nothing to review.")
     for kind, review_one in _KINDS.items():
         for item in waiting[kind]:
@@ -76,6 +84,8 @@ def go_through(only: Collection[str] | None = None, *, ask: bool) -> None:
                 review_one(fresh[0], ask)
     if only is None and (left := waiting["total"] - len(waiting["conflicts"])):
         warn(f"{left:,} older conflicts come up once these are settled.")
+    if only is None:
+        held.go_through(waiting["held"], waiting["held_total"], ask=ask)
 
 
 def _waiting(only: Collection[str] | None = None) -> Json:
@@ -85,7 +95,8 @@ def _waiting(only: Collection[str] | None = None) -> Json:
         "credentials": [] if only else credentials.waiting(),
     }
     if only is None:
-        return found
+        unsure = memory("held_memories")
+        return found | {"held": unsure["memories"], "held_total": unsure["total"]}
 
     def wanted(item: Json) -> bool:
         return any(proposal["id"] in only for proposal in item.get("proposals", [item]))

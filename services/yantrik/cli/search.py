@@ -6,12 +6,13 @@ import click
 
 from yantrik.cli.cards import check_files, print_card, say_nothing_found, triple_line
 from yantrik.cli.connection import memory, scope_options, time_options
+from yantrik.surface.wire import Json
 from yantrik.terminal.output import json_option, paint, plain, print_json, warn
 
 _EMPTY = 'Nothing is remembered that fits. Add something with: yantrik remember "..."'
 _UNREADABLE = (
     "No confident answer: the model cannot read the language of the question or of the nearest "
-    "memory.\nFor languages other than English, add a multilingual embedder. See: yantrik models"
+    "memory.\nOther languages need the multilingual models. See: yantrik doctor"
 )
 
 
@@ -33,7 +34,8 @@ def recall(query: tuple[str, ...], as_json: bool, **args: Any) -> None:
     if not any(result[layer] for layer in ("hits", "triples", "working")):
         say_nothing_found(result, _EMPTY)
     for hit in result["hits"]:
-        print_card(hit, f"score {hit['score']:.2f}: {'; '.join(hit['why'])}")
+        mark = "earlier, " if hit["earlier"] else ""
+        print_card(hit, f"{mark}score {hit['score']:.2f}: {'; '.join(hit['why'])}")
     _print_layer("Triples", [triple_line(triple) for triple in result["triples"]])
     _print_layer("Working memory", [plain(item["text"]) for item in result["working"]])
     if args["deep"] and result["hits"] and not result["reranked"]:
@@ -65,8 +67,15 @@ def ask(question: tuple[str, ...], as_json: bool, **args: Any) -> None:
     elif not result["confident"]:
         click.echo(paint("No confident answer. The nearest memories may be unrelated:", "yellow"))
     for hit in result["hits"]:
-        verdict = "confident" if hit["confident"] else "unsure"
-        print_card(hit, f"{verdict} ({hit['confidence']:.0%}): {'; '.join(hit['why'])}")
+        before = [f"earlier ({old['at'][:10]}): {old['text']}" for old in [hit["replaces"]] if old]
+        print_card(hit, f"{_verdict(hit)}: {'; '.join(hit['why'])}", *before)
+
+
+def _verdict(hit: Json) -> str:
+    verdict = f"{'confident' if hit['confident'] else 'unsure'} ({hit['confidence']:.0%})"
+    if not hit["earlier"]:
+        return verdict
+    return f"earlier, {verdict}" if hit["confidence"] else "earlier, since changed"
 
 
 @click.command()

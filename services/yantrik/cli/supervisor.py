@@ -18,8 +18,8 @@ from yantrik.cli.connection import SERVICES, connect
 from yantrik.errors import YantrikError
 from yantrik.host.files import closing_descriptor, sole_use
 from yantrik.host.paths import Paths, locate, model_cache
-from yantrik.host.settings import DEFAULT_EMBEDDER, load
-from yantrik.models import library
+from yantrik.host.settings import load
+from yantrik.models import fetch, library
 from yantrik.surface.client import Unavailable
 from yantrik.surface.wire import Json, address
 from yantrik.terminal.output import json_option, print_json, print_result, warn
@@ -36,7 +36,7 @@ _MAX_LOG_BYTES = 1 << 20
 def up(detach: bool, as_json: bool) -> None:
     """Run the services as you, starting any that are down."""
     paths = _own_paths("start")
-    _fetch_embedder(paths)
+    _fetch_models(paths)
     with sole_use(paths.run, 0o700), ThreadPoolExecutor(len(SERVICES)) as pool:
         services = _all_or_none(paths, [pool.submit(_ensure_running, paths, n) for n in SERVICES])
     if as_json:
@@ -70,14 +70,21 @@ def _own_paths(verb: str) -> Paths:
     return paths
 
 
-def _fetch_embedder(paths: Paths) -> None:
-    name = load(paths).memory.embedder
-    if name == DEFAULT_EMBEDDER and library.find(name, paths.model_folders()) is None:
-        from yantrik.models.fetch import fetch_default_embedder
-
-        warn(f"Fetching {name} (23 MB). This happens once.")
-        fetch_default_embedder(model_cache())
-    library.need(name, "embedder", paths)
+def _fetch_models(paths: Paths) -> None:
+    """Fetch the standard models that are missing. Only the embedder is needed to start."""
+    chosen = load(paths).memory
+    for name in fetch.in_use(chosen):
+        if name not in fetch.STANDARD or library.find(name, paths.model_folders()):
+            continue
+        warn(f"Fetching {name} ({fetch.STANDARD[name].megabytes} MB). This happens once.")
+        try:
+            fetch.fetch(name, model_cache())
+        except YantrikError as error:
+            if name == chosen.embedder:
+                raise
+            warn(f"{error} Starting without it: answers are poorer until then.")
+            break
+    library.need(chosen.embedder, "embedder", paths)
 
 
 def _all_or_none(paths: Paths, starts: list[Future[Json]]) -> list[Json]:

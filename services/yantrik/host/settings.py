@@ -94,6 +94,7 @@ class LlmSettings(Section):
 class MemorySettings(Section):
     embedder: str = Field(DEFAULT_EMBEDDER, min_length=1)
     reranker: str = DEFAULT_RERANKER
+    other_languages: bool = True
     backups_kept: int = Field(7, ge=1, le=1000)
 
 

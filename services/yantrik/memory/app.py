@@ -19,8 +19,10 @@ from yantrik.memory.background import Background
 from yantrik.memory.backup.backups import Backups
 from yantrik.memory.forget.forgetter import Forgetter
 from yantrik.memory.overview import demo, lists
+from yantrik.memory.review import held
 from yantrik.memory.storage.activity_log import ActivityLog
 from yantrik.memory.storage.backup_folder import BackupFolder
+from yantrik.memory.storage.class_log import ClassLog
 from yantrik.memory.storage.damage import Damage, Lost
 from yantrik.memory.storage.person_files import PersonFiles
 from yantrik.memory.upgrade.rules import Upgrader
@@ -56,7 +58,7 @@ class MemoryApp:
         }
         built[BackupFolder].clear_leftovers()
         built[Forgetter].finish_interrupted(Call(SERVICE, "start"))
-        built[Upgrader].upgrade_live()
+        built[Upgrader].start()
         self._background = Background(built, makes_backups=not paths.system)
 
     @property
@@ -83,6 +85,7 @@ class MemoryApp:
             if not caller.is_person:
                 return state
             state["proposals"] = sum(proposal.conflict_id is None for proposal in view.proposals())
+            state["held"] = len(held.rows(view, self._parts[ClassLog]))
             state["samples"] = len(demo.marked(view))
         return state | {"health": vars(self.health())}
 
@@ -125,9 +128,12 @@ class MemoryApp:
         with self._gate.read_unfiltered() as view:
             active, total = view.count(view.having("superseded_by", None)), view.count()
             waiting = view.count(view.awaiting_vectors())
+            unjudged = view.count(view.where("seq", lambda seq: seq <= self._gate.unjudged_through))
         notes = [f"{active:,} {'memory' if active == 1 else 'memories'}"]
         if waiting:
             notes.append(f"embedding again for a new model, {total - waiting:,} of {total:,} done")
+        if unjudged:
+            notes.append(f"classing again by new rules, {unjudged:,} still hidden from agents")
         if self._gate.incognito:
             notes.append("incognito is on")
         return "; ".join(notes)

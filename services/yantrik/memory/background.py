@@ -1,4 +1,4 @@
-"""The two background threads: one checks for conflicts, and the other does the chores."""
+"""The two background threads: one judges memories, and the other does the chores."""
 
 import logging
 import threading
@@ -10,13 +10,15 @@ from yantrik.memory.access.call import SERVICE, Call
 from yantrik.memory.access.gate import Gate
 from yantrik.memory.activity.spools import Spools
 from yantrik.memory.backup.backups import Backups
-from yantrik.memory.conflicts.checker import BATCH, ConflictChecker
+from yantrik.memory.conflicts.checker import ConflictChecker
 from yantrik.memory.model.change import Change
 from yantrik.memory.parts import Parts
 from yantrik.memory.storage.activity_log import ActivityLog
 from yantrik.memory.storage.damage import Damage
 from yantrik.memory.storage.search_data import search_data
 from yantrik.memory.storage.working_memory import Gaps, WorkingMemory
+from yantrik.memory.upgrade.rules import Upgrader
+from yantrik.models.on_demand import Idle
 from yantrik.models.runtime import Embedder
 from yantrik.purge.queue import JobQueue
 from yantrik.surface.dispatch import describe_fault
@@ -82,11 +84,11 @@ class Background:
             self._gate.save_bookkeeping()
 
     def _check_conflicts(self) -> bool:
-        """Check one batch, and return whether another full one waits. Less can wait a pause."""
-        if self._gate.incognito:
-            return False
-        self._parts[ConflictChecker].check_batch()
-        return self._gate.unchecked >= BATCH
+        """Check some new memories, and go on with any upgrade. Return whether more waits."""
+        gate = self._gate
+        if not gate.incognito:
+            self._parts[ConflictChecker].check_batch()
+        return self._parts[Upgrader].step() or (gate.unchecked > 0 and not gate.incognito)
 
     def _do_chores(self) -> bool:
         parts = self._parts
@@ -95,6 +97,7 @@ class Background:
         if time.monotonic() - self._saved_at > _SAVE_SECONDS:
             parts[WorkingMemory].expire()
             parts[Gaps].expire()
+            parts[Idle].release()
             self._gate.save_bookkeeping()
             self._saved_at = time.monotonic()
         parts[JobQueue].call_purger_if_due()

@@ -1,6 +1,5 @@
 """Building the parts of the service, each from the parts that it needs. Nothing else wires them."""
 
-import threading
 from datetime import tzinfo
 from functools import partial
 from typing import Any, TypeVar
@@ -20,6 +19,7 @@ from yantrik.memory.backup.logs import Logs
 from yantrik.memory.backup.restore import Restorer
 from yantrik.memory.briefing.briefer import Briefer
 from yantrik.memory.conflicts.checker import ConflictChecker
+from yantrik.memory.conflicts.detector import Detector
 from yantrik.memory.forget.forgetter import Forgetter
 from yantrik.memory.forget.selection import Selector
 from yantrik.memory.ingest.classifier import Classifier
@@ -31,6 +31,8 @@ from yantrik.memory.purge.credentials import StoredCredentials
 from yantrik.memory.purge.live import MemoryPurge
 from yantrik.memory.purge.secrets import SecretRedactor
 from yantrik.memory.search.answers import Answerer
+from yantrik.memory.search.choosing import Chooser
+from yantrik.memory.search.reranker import Rerankers
 from yantrik.memory.search.searcher import Searcher
 from yantrik.memory.storage.activity_log import ActivityLog
 from yantrik.memory.storage.backup_folder import BackupFolder
@@ -40,12 +42,15 @@ from yantrik.memory.storage.incognito import Incognito
 from yantrik.memory.storage.person_files import PersonFiles
 from yantrik.memory.storage.witness_log import WitnessLog
 from yantrik.memory.storage.working_memory import Gaps, WorkingMemory
+from yantrik.memory.text.labels.reader import Reader
 from yantrik.memory.transfer.exporter import Exporter
 from yantrik.memory.upgrade.rules import Upgrader
 from yantrik.memory.watch.commitments import Commitments
 from yantrik.memory.watch.screen import TextScreen
 from yantrik.memory.watch.watcher import Watcher
-from yantrik.models import library
+from yantrik.models import fetch, library
+from yantrik.models.judge import Judge
+from yantrik.models.on_demand import Idle, OnDemand
 from yantrik.models.runtime import Embedder, Reranker
 from yantrik.purge.queue import JobQueue
 
@@ -78,7 +83,9 @@ def zone_of(settings: Settings, name: str = "") -> tzinfo:
 def build(paths: Paths, settings: Settings) -> Parts:
     parts, folder, timeout = Parts(), paths.state / "memory", settings.surface.stall_seconds
     add = parts.add
-    embedder = add(Embedder(library.need(settings.memory.embedder, "embedder", paths)))
+    embedder, rerankers, idle = _models(paths, settings)
+    reader = Reader(add(embedder), Judge())
+    add(idle)
 
     # Storage, and the gate in front of it.
     files = add(PersonFiles(find_person(paths, settings)[1], sandboxed=paths.system))
@@ -92,12 +99,11 @@ def build(paths: Paths, settings: Settings) -> Parts:
     add(Reads())
 
     # Writing and searching.
-    vault, classifier = add(VaultRedactor(paths, timeout)), add(Classifier(embedder, classes))
+    vault, classifier = add(VaultRedactor(paths, timeout)), add(Classifier(reader, classes))
     pipeline = add(Pipeline(gate, vault, tombstones, files, working, classifier, audit))
-    checker = add(ConflictChecker(gate, embedder))
-    reranker = _LazyReranker(settings.memory.reranker, paths)
-    searcher = add(Searcher(gate, embedder, reranker.load, checker))
-    answerer = add(Answerer(searcher, gaps, vault))
+    checker = add(ConflictChecker(gate, detector := Detector(reader)))
+    searcher = add(Searcher(gate, reader, rerankers, checker))
+    answerer = add(Answerer(searcher, Chooser(searcher, detector), gaps, vault))
     briefer = add(Briefer(gate, checker, answerer, files, paths))
 
     # Hooks, the brain and the console.
@@ -117,7 +123,7 @@ def build(paths: Paths, settings: Settings) -> Parts:
     add(StoredCredentials(gate, classes, activity, redactor))
 
     # Upgrades, backups and exports.
-    upgrader = add(Upgrader(gate, classifier, activity, audit, folder / "rules"))
+    upgrader = add(Upgrader(gate, classifier, checker, detector, activity, audit, folder / "rules"))
     backups = add(Backups(gate, backup_folder, settings.memory.backups_kept))
     logs = add(Logs(tombstones, witness, classes))
     add(Restorer(gate, backups, logs, forgetter, upgrader, vault, embedder, damage))
@@ -125,17 +131,17 @@ def build(paths: Paths, settings: Settings) -> Parts:
     return parts
 
 
-class _LazyReranker:
-    """Loaded at first use, which keeps start-up quick and an idle service small."""
+def _models(paths: Paths, settings: Settings) -> tuple[Embedder, Rerankers, Idle]:
+    """Only the embedder is loaded now, which keeps start-up quick and an idle service small."""
+    chosen, in_use = settings.memory, fetch.in_use(settings.memory)
 
-    def __init__(self, name: str, paths: Paths) -> None:
-        self._name, self._paths = name, paths
-        self._lock = threading.Lock()
-        self._model: Reranker | None = None
+    def if_in_use(name: str) -> str:
+        return name if name in in_use else ""
 
-    def load(self) -> Reranker | None:
-        with self._lock:
-            is_wanted = self._model is None and self._name
-            if is_wanted and library.find(self._name, self._paths.model_folders()):
-                self._model = Reranker(library.need(self._name, "reranker", self._paths))
-            return self._model
+    multilingual = OnDemand(if_in_use(fetch.MULTILINGUAL_EMBEDDER), "embedder", paths, Embedder)
+    rerankers = Rerankers(
+        OnDemand(chosen.reranker, "reranker", paths, Reranker),
+        OnDemand(if_in_use(fetch.MULTILINGUAL_RERANKER), "reranker", paths, Reranker),
+    )
+    embedder = Embedder(library.need(chosen.embedder, "embedder", paths), multilingual)
+    return embedder, rerankers, Idle(multilingual, rerankers.multilingual)

@@ -1,4 +1,4 @@
-"""Exported models on disk: a folder each, holding model.onnx, tokenizer.json and model.json."""
+"""Exported models on disk: a folder each, holding model.onnx, a tokenizer and model.json."""
 
 import hashlib
 import json
@@ -16,7 +16,12 @@ from yantrik.host.paths import Paths
 FORMAT = 1
 GRAPH = "model.onnx"
 TOKENIZER = "tokenizer.json"
+PIECES = "sentencepiece.bpe.model"  # a multilingual model has this instead, and a table
+TABLE = "tokens.npy"
 CARD = "model.json"
+TRAINED = Path(__file__).with_name("trained")  # the weights that `make train` writes
+
+_FILES = (GRAPH, TOKENIZER, PIECES, TABLE)
 
 Kind = Literal["embedder", "reranker"]
 
@@ -56,8 +61,8 @@ def folder_name(name: str) -> str:
 
 def fingerprint(folder: Path) -> str:
     digest = hashlib.sha256()
-    for name in (GRAPH, TOKENIZER):
-        with (folder / name).open("rb") as file:
+    for path in _files(folder):
+        with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()[:16]
 
@@ -102,8 +107,8 @@ def need(name: str, kind: Kind, paths: Paths) -> Model:
 
 def copy(model: Model, place: Path) -> Model:
     with staged(place, model.card.name) as draft:
-        for name in (GRAPH, TOKENIZER, CARD):
-            shutil.copyfile(model.folder / name, draft / name)
+        for path in (*_files(model.folder), model.folder / CARD):
+            shutil.copyfile(path, draft / path.name)
         if fingerprint(draft) != model.card.fingerprint:
             raise ModelError(
                 f"The files in {model.folder} do not match their hash. Export it again."
@@ -130,9 +135,13 @@ def staged(place: Path, name: str) -> Iterator[Path]:
         draft.rename(final)
 
 
+def _files(folder: Path) -> list[Path]:
+    return [folder / name for name in _FILES if (folder / name).exists()]
+
+
 def _holds_only_a_model(folder: Path) -> bool:
     names = {path.name for path in folder.iterdir()} if folder.is_dir() else {folder.name}
-    return not names or (CARD in names and names <= {GRAPH, TOKENIZER, CARD})
+    return not names or (CARD in names and names <= {*_FILES, CARD})
 
 
 def _cards(place: Path) -> list[Path]:

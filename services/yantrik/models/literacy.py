@@ -39,21 +39,29 @@ FOREIGN_SENTENCES = (
 
 
 class Literacy:
-    def __init__(self, tokenizer: Tokenizer) -> None:
+    def __init__(self, tokenizer: Tokenizer | None) -> None:
+        """With no tokenizer, the model reads every language."""
+        self._scripts: set[str] | None = None
+        self._ranks: dict[str, int] = {}  # a vocabulary lists its words from the commonest down
+        if tokenizer is None:
+            return
         # Decoding a token twice shows whether it starts a word: "key key", but "inging".
         pairs = tokenizer.decode_batch([[n, n] for n in range(tokenizer.get_vocab_size())])
         tokens = [pair.split() for pair in pairs if pair.strip()]
         counts = Counter(_script(token[-1][-1]) for token in tokens)
         self._scripts = {s for s, n in counts.items() if s and n >= _TOKENS_OF_A_KNOWN_SCRIPT}
-        self._ranks: dict[str, int] = {}  # a vocabulary lists its words from the commonest down
         if len(self._scripts) < _SCRIPTS_OF_A_MULTILINGUAL_MODEL:
             for first, *second in tokens:
                 if second and len(first) > 1 and first.isalpha():
                     self._ranks.setdefault(first.lower(), len(self._ranks))
 
+    @property
+    def is_multilingual(self) -> bool:
+        return not self._ranks
+
     def knows_the_script(self, text: str) -> bool:
         """Whether most of the text, by its bytes, is in scripts that the model has words in."""
-        if text.isascii() and "LATIN" in self._scripts:
+        if self._scripts is None or (text.isascii() and "LATIN" in self._scripts):
             return True
         sizes = Counter[bool]()
         for character, count in Counter(_start(text)).items():
@@ -67,7 +75,7 @@ class Literacy:
         A very common word such as "the" counts 2 for the text, and a short unknown one such as
         "ist" counts 3 against it, so the two together give a doubt of 1.
         """
-        if not self._ranks:  # a multilingual model spells out words in all its languages
+        if self.is_multilingual:  # such a model spells out words in all its languages
             return 0
         words = set(_PLAIN_WORD.findall(_CODE.sub(" ", _start(text))))
         return max(-sum(map(self._evidence, words)), 0)
@@ -80,6 +88,17 @@ class Literacy:
         if not word.islower():  # it may be a name
             return -0.5
         return -3 if len(word) < 4 or not word.isascii() else -1.5
+
+
+def is_latin(text: str) -> bool:
+    """Whether most of the text's letters, by their bytes, are Latin."""
+    letters = () if text.isascii() else filter(str.isalpha, _start(text))
+    return sum(len(c.encode()) * (1 if _script(c) == "LATIN" else -1) for c in letters) >= 0
+
+
+def has_words(text: str) -> bool:
+    """Whether there is more to the text than emoji, signs and single letters."""
+    return _PLAIN_WORD.search(text) is not None or not is_latin(text)
 
 
 def _start(text: str) -> str:

@@ -1,23 +1,27 @@
 """Running exported models on ONNX Runtime."""
 
 import os
-import unicodedata
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
-from yantrik.models.library import GRAPH, TOKENIZER, Model, ModelError
-from yantrik.models.literacy import FOREIGN_SENTENCES, Literacy
+from yantrik.host.settings import DEFAULT_EMBEDDER
+from yantrik.models import bridge, tokens
+from yantrik.models.library import GRAPH, TABLE, Model, ModelError
+from yantrik.models.literacy import FOREIGN_SENTENCES, has_words, is_latin
+from yantrik.models.on_demand import OnDemand
+from yantrik.models.tables import Table
+from yantrik.models.tokens import Encoded
 from yantrik.models.windows import windows
 
 Floats = NDArray[np.float32]
+Input = TypeVar("Input")
 
-_MAX_TOKENS = 256
 _FOREIGN_FROM, _DOUBT_WEIGHT = 0.3, 0.008
 _POOL = ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), 4), "model")
 _UNRELATED = [
@@ -37,62 +41,64 @@ class _Network:
 
     def __init__(self, model: Model) -> None:
         self.card = model.card
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
         try:
-            self._tokenizer = Tokenizer.from_file(str(model.folder / TOKENIZER))
-            self._session = onnxruntime.InferenceSession(
-                str(model.folder / GRAPH), options, providers=["CPUExecutionProvider"]
-            )
-        except Exception as error:  # both libraries raise bare Exceptions
+            self._tokens = tokens.of(model)
+            self._session = open_session(model.folder / GRAPH)
+            self._inputs = [given.name for given in self._session.get_inputs()]
+            self._table = Table(model.folder / TABLE) if "tokens" in self._inputs else None
+        except Exception as error:  # the libraries raise bare Exceptions
             raise ModelError(
                 f"The model in {model.folder} is damaged ({error}). "
                 f"Remove that folder, then run: yantrik models add {model.card.name}"
             ) from error
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(min(model.card.max_tokens, _MAX_TOKENS))
-        self._inputs = [given.name for given in self._session.get_inputs()]
-        self.literacy = Literacy(self._tokenizer)
+        self.literacy = self._tokens.literacy
 
-    def _encode(self, *texts: str) -> Any:
-        return self._tokenizer.encode(*(unicodedata.normalize("NFKC", text) for text in texts))
-
-    def _run(self, encoding: Any, kept: Any = slice(None)) -> Floats:
-        tensors = {
-            "input_ids": encoding.ids,
-            "attention_mask": encoding.attention_mask,
-            "token_type_ids": encoding.type_ids,
+    def _run(self, encoded: Encoded) -> Floats:
+        tensors: dict[str, NDArray[Any]] = {
+            "input_ids": np.array(encoded.ids, np.int64),
+            "attention_mask": np.ones(len(encoded.ids), np.int64),
+            "token_type_ids": np.array(encoded.sides, np.int64),
         }
-        feed = {name: np.array(tensors[name], np.int64)[None, kept] for name in self._inputs}
-        output: Floats = self._session.run(None, feed)[0][0]
+        if self._table:
+            tensors["tokens"] = self._table[encoded.ids]
+        output: Floats = self._session.run(None, {n: tensors[n][None] for n in self._inputs})[0][0]
         return output
 
 
 class Embedder(_Network):
-    def __init__(self, model: Model) -> None:
+    """The default embedder can be given a `multilingual` one, for the texts that it cannot read."""
+
+    def __init__(self, model: Model, multilingual: "OnDemand[Embedder] | None" = None) -> None:
         super().__init__(model)
-        self._unknown = {self._tokenizer.token_to_id(token) for token in ("[UNK]", "<unk>")}
-        vectors = np.concatenate([self.passages(text) for text in _UNRELATED])
+        self.is_default = model.card.name == DEFAULT_EMBEDDER  # the trained models fit only this
+        self.multilingual = multilingual if self.is_default else None
+        self._empty = self._tokens.encode("").ids
+        vectors = self._own_passages(_UNRELATED)
         self._unrelated = float((vectors @ vectors.T)[np.triu_indices(len(vectors), 1)].mean())
-        self._foreign = np.concatenate([self.passages(text) for text in FOREIGN_SENTENCES])
+        self._foreign = self._own_passages(FOREIGN_SENTENCES)
 
     def reads(self, *texts: str) -> bool:
-        """Whether the model knows the language of each. If not, their similarity is noise."""
+        """Whether the language of each is known. If not, their similarity is noise."""
         return all(self.reads_as(text, None) for text in texts)
 
     def reads_as(self, text: str, vector: Floats | None) -> bool:
-        """Like `reads`, for a text whose vector may be known already.
+        """Like `reads`, for a text whose vector may be known already."""
+        if vector is not None:
+            return self.is_bridged(vector) or self._reads_itself(text, vector)
+        return self._reads_itself(text, None) or self.is_bridged(self.query(text))
 
-        To the vocabulary, "ssh nas via vpn" is as strange as German. The vector tells them apart.
-        """
-        if not self.literacy.knows_the_script(text):
+    @property
+    def can_bridge(self) -> bool:
+        return bool(self.multilingual and self.multilingual.folder)
+
+    def is_bridged(self, vector: Floats) -> bool:
+        return self.is_default and bridge.is_carried(vector)
+
+    def is_english(self, text: str, vector: Floats | None = None) -> bool:
+        """With a multilingual model as the embedder, any text in Latin letters counts."""
+        if vector is not None and self.is_bridged(vector):
             return False
-        if not (doubt := self.literacy.doubt(text)):
-            return True
-        vector = self.query(text) if vector is None else vector
-        foreignness = float(self.similarity(self._foreign @ vector).max()) + _DOUBT_WEIGHT * doubt
-        return foreignness < _FOREIGN_FROM
+        return is_latin(text) and self._reads_itself(text, vector)
 
     def similarity(self, cosines: Floats) -> Floats:
         """Rescale cosines alike for all models: about 0 for unrelated texts, 1 for equal ones."""
@@ -103,16 +109,37 @@ class Embedder(_Network):
 
     def passages(self, text: str) -> Floats:
         """Return a unit vector for each window of the text, so that even its end can be found."""
-        return _each(self._vector, [self.card.text_prefix + part for part in windows(text)])
+        return run_each(self._vector, [self.card.text_prefix + part for part in windows(text)])
 
     def _vector(self, text: str) -> Floats:
-        """Embed the text without its unknown tokens, which would make such texts look alike."""
-        encoding = self._encode(text)
-        known = [place for place, id_ in enumerate(encoding.ids) if id_ not in self._unknown]
-        if len(known) == sum(encoding.special_tokens_mask):
+        own = self.own_vector(text)
+        if self.multilingual is None or self._reads_itself(text, own):
+            return own
+        other = self.multilingual.get() if has_words(text) else None
+        return bridge.carried(other.query(text)) if other else own
+
+    def _reads_itself(self, text: str, vector: Floats | None) -> bool:
+        """To the vocabulary, "ssh nas via vpn" is as strange as German. The vector knows better."""
+        if not self.literacy.knows_the_script(text):
+            return False
+        if not (doubt := self.literacy.doubt(text)):
+            return True
+        vector = self.own_vector(self.card.query_prefix + text) if vector is None else vector
+        if self.is_default:
+            return bridge.foreignness(vector, doubt) < 0
+        foreignness = float(self.similarity(self._foreign @ vector).max()) + _DOUBT_WEIGHT * doubt
+        return foreignness < _FOREIGN_FROM
+
+    def _own_passages(self, texts: Sequence[str]) -> Floats:
+        return np.array([self.own_vector(self.card.text_prefix + text) for text in texts])
+
+    def own_vector(self, text: str) -> Floats:
+        """Embed with no bridge, and without unknown tokens, which would make texts look alike."""
+        known = [id_ for id_ in self._tokens.encode(text).ids if id_ not in self._tokens.unknown]
+        if known == self._empty:
             return np.zeros(self.card.dimensions, np.float32)
-        output = self._run(encoding, known)
-        # Our exports pool inside the graph; the ready-made one returns a vector a token.
+        output = self._run(Encoded(known, [0] * len(known)))
+        # An export by torch pools inside the graph; the others return a vector a token.
         pooled = output.mean(axis=0) if output.ndim == 2 else output
         unit: Floats = pooled / max(float(np.linalg.norm(pooled)), 1e-12)
         return unit
@@ -121,9 +148,16 @@ class Embedder(_Network):
 class Reranker(_Network):
     def score(self, query: str, texts: Sequence[str]) -> Floats:
         """Return a logit for each text: how well it answers the query."""
-        return _each(lambda text: self._run(self._encode(query, text))[0], texts)
+        return run_each(lambda text: self._run(self._tokens.encode(query, text))[0], texts)
 
 
-def _each(run: Callable[[str], Any], texts: Sequence[str]) -> Floats:
-    results = _POOL.map(run, texts) if len(texts) > 1 else map(run, texts)
+def open_session(graph: Path) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(str(graph), options, providers=["CPUExecutionProvider"])
+
+
+def run_each(run: Callable[[Input], Any], inputs: Sequence[Input]) -> Floats:
+    results = _POOL.map(run, inputs) if len(inputs) > 1 else map(run, inputs)
     return np.array(list(results), np.float32)

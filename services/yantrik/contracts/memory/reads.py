@@ -36,8 +36,16 @@ class Confidence(TypedDict):
     """False if the model cannot read the question or the hit."""
 
 
+class Replaced(TypedDict):
+    id: str
+    text: str
+    at: str
+
+
 class Answer(ShownHit, Confidence):
     confident: bool
+    replaces: Replaced | None
+    """The earlier fact, if this one was chosen over it in a conflict."""
 
 
 class Answers(Read):

@@ -65,6 +65,8 @@ class ShownHit(ShownMemory):
     score: float
     why: list[str]
     """The signals that add up to the score, largest first."""
+    earlier: bool
+    """True if a newer memory has changed what this one says."""
 
 
 class ShownTriple(TypedDict):

@@ -47,6 +47,11 @@ class Classified(TypedDict):
     sensitivity: Sensitivity
 
 
+class Settled(TypedDict):
+    ids: list[str]
+    sensitivity: Sensitivity
+
+
 class Confirmed(TypedDict):
     id: str
     text: str

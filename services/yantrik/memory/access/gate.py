@@ -102,6 +102,16 @@ class Gate:
         return len(self._repository.unchecked)
 
     @property
+    def unjudged_through(self) -> int:
+        """The memories up to this seq wait to be classed by new rules, so few minds see them."""
+        return self._repository.unjudged_through
+
+    @unjudged_through.setter
+    def unjudged_through(self, seq: int) -> None:
+        if seq != self._repository.unjudged_through:
+            self._repository.unjudged_through, self.revision = seq, new_id()
+
+    @property
     def origin(self) -> str | None:
         """An id of the store's history, which changes when the store is restored or lost."""
         return self._repository.origin
@@ -167,7 +177,7 @@ class Editor:
 
     def mark_checked(self, memory_ids: list[str]) -> None:
         for memory_id in memory_ids:
-            del self._repository.unchecked[memory_id]
+            self._repository.unchecked.pop(memory_id, None)  # a restore may have come between
 
     def copy_store_to(self, path: Path) -> None:
         self._repository.store.copy_to(path)

@@ -48,7 +48,8 @@ class MemoryView:
         catalog = self._index.catalog
         if not self.is_open:
             return np.zeros(len(catalog), np.bool_)
-        return visibility.visible_rows(catalog, self.call.caller, self.scope)
+        unjudged_through = self._repository.unjudged_through
+        return visibility.visible_rows(catalog, self.call.caller, self.scope, unjudged_through)
 
     # By id.
 

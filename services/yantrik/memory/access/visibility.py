@@ -7,7 +7,7 @@ from yantrik.memory.model.arrays import Mask
 from yantrik.memory.model.records import Activity, Fix, Memory, Proposal, Triple
 from yantrik.memory.storage.index.catalog import Catalog
 from yantrik.memory.storage.working_memory import Item
-from yantrik.policy.rights import HOUSEHOLD, spell_namespace
+from yantrik.policy.rights import CLASSES, HOUSEHOLD, spell_namespace
 from yantrik.surface.callers import SAMPLE_NAMESPACE, Caller
 
 
@@ -27,15 +27,17 @@ class Scope:
     own: bool = False  # also what a mind wrote and may not recall: for changing, never for showing
 
 
+_EVERY_CLASS = "+".join(CLASSES)
+
 CURRENT = Scope()
 WITHOUT_SAMPLES = Scope(samples=False)
 WITH_REVISIONS = Scope(revisions=True)
 TO_CHANGE = Scope(revisions=True, own=True)
 
 
-def visible_rows(catalog: Catalog, caller: Caller, scope: Scope) -> Mask:
+def visible_rows(catalog: Catalog, caller: Caller, scope: Scope, unjudged_through: int) -> Mask:
     mask = _in_scope(catalog, scope)
-    return mask if caller.is_person else mask & _granted(catalog, caller, scope)
+    return mask if caller.is_person else mask & _granted(catalog, caller, scope, unjudged_through)
 
 
 def admits(caller: Caller, scope: Scope, namespace: str, project: str | None, at: float) -> bool:
@@ -85,12 +87,14 @@ def _in_scope(catalog: Catalog, scope: Scope) -> Mask:
     return mask
 
 
-def _granted(catalog: Catalog, caller: Caller, scope: Scope) -> Mask:
+def _granted(catalog: Catalog, caller: Caller, scope: Scope, unjudged_through: int) -> Mask:
     """Compute `Caller.cleared` for every row at once."""
     mask = catalog.passing("sensitivity", caller.may_recall)
     if caller.may(HOUSEHOLD):
         shared = catalog.passing("namespace", lambda name: spell_namespace(name) == HOUSEHOLD)
         mask |= shared & catalog.having("sensitivity", "ordinary")
+    if unjudged_through and not caller.may_recall(_EVERY_CLASS):
+        mask &= catalog["seq"] > unjudged_through
     if scope.own:
         mask |= catalog.having("writer", caller.name)
     return mask & catalog.passing("namespace", caller.reaches)

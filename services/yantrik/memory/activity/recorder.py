@@ -100,7 +100,7 @@ class Recorder:
         event = intake.redact_vault_values(event)
         if any(map(intake.screen, matchable_texts(event))):
             return None
-        return with_class(event, *intake.classifier.classes_of(event))
+        return with_class(event, *intake.classifier.of_record(event).classes)
 
     def _remembered(self, intake: Intake, prompt: Activity) -> Activity | None:
         """Store a prompt as a memory. Return its event, or None if no memory was stored."""

@@ -6,6 +6,7 @@ from yantrik.contracts.memory.records import TreeHead
 from yantrik.contracts.memory.writes import Classified, Confirmed, Summarised, Written
 from yantrik.memory.access.call import Call
 from yantrik.memory.access.gate import Gate
+from yantrik.memory.access.visibility import TO_CHANGE
 from yantrik.memory.api.arguments import ById
 from yantrik.memory.ingest import drafts, edits, summary
 from yantrik.memory.ingest.edits import Correction
@@ -58,7 +59,9 @@ def end_session(call: Call, args: Summary, gate: Gate, pipeline: Pipeline) -> Su
 def set_sensitivity(call: Call, args: NewClass, gate: Gate, classes: ClassLog) -> Classified:
     """Set the class of a memory with its revisions and triples. No writer can lower one."""
     with gate.write(call) as editor:
-        newest = edits.set_class(editor, classes, args.id, args.sensitivity)
+        view = editor.view(TO_CHANGE)
+        newest = view.lineage.revisions(named := view.find(args.id))[-1]
+        edits.set_class(editor, classes, [named.id], args.sensitivity)
     return {"id": newest.id, "sensitivity": args.sensitivity}
 
 

@@ -6,7 +6,7 @@ from yantrik.contracts.memory.upkeep import ExportPage, Imported
 from yantrik.memory.access.call import Call
 from yantrik.memory.access.gate import Gate
 from yantrik.memory.access.tombstones import Tombstones
-from yantrik.memory.conflicts.checker import BATCH, ConflictChecker
+from yantrik.memory.conflicts.checker import ConflictChecker
 from yantrik.memory.ingest.pipeline import Pipeline
 from yantrik.memory.transfer.exporter import Exporter
 from yantrik.memory.transfer.importer import Importer
@@ -40,8 +40,7 @@ def import_records(
             with gate.turn():  # an import is in no hurry, so waiting readers go first
                 pass
             outcomes.append(importer.take(record))
-    for _ in range(0, len(outcomes), BATCH):  # so that a long import cannot run ahead of its checks
-        checker.check_batch()
+    checker.await_import()
     return {"outcomes": outcomes}
 
 

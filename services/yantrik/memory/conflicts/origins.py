@@ -5,20 +5,14 @@ of a table differ too, but they were written to hold together.
 """
 
 import re
-from collections.abc import Callable
-from itertools import product
 from typing import NamedTuple
 
-from yantrik.memory.access.view import UnfilteredView
-from yantrik.memory.model.change import Change
-from yantrik.memory.model.records import IMPORTED, SAMPLE_MARK, SUMMARY_SOURCE, Conflict, Memory
-from yantrik.memory.text.conflict_rules import Claims, Contradiction, compare, read_claims
-from yantrik.memory.text.conflict_rules.dictionary import PERSONAL
+from yantrik.memory.model.records import IMPORTED, SAMPLE_MARK, SUMMARY_SOURCE, Memory
+from yantrik.memory.text.labels import screen
 
 _SECONDS_TO_STORE_A_SUMMARY = 10
 _SECONDS_TO_GIVE_A_LIST = 600
-_MAX_CELLS = 8
-_COMPANIONS_REASON = "the companion finds"  # starts the reason of a consolidation that was held
+_DEPENDENT_FROM = -1.0  # in log odds
 _FILE_AND_LINE = re.compile(r"(.+):(\d+)")
 _TEXT_FILE = re.compile(r"(?i).+\.(?:md[xc]?|markdown|te?xt)")
 _MCP_OBSERVATION = re.compile(r"[^\n:]{1,200} \([^\n:]{1,80}\): ")  # "Ada (person): ..."
@@ -40,22 +34,14 @@ class _Place(NamedTuple):
     line: str | None = None
 
 
-def contradiction(
-    older: Memory, newer: Memory, claims: Callable[[str], Claims]
-) -> Contradiction | None:
-    """Return how two memories conflict, or None. `claims` is read_claims, or a cache of it."""
+def to_compare(older: Memory, newer: Memory, texts: tuple[str, str]) -> tuple[str, str] | None:
+    """Return the texts as the judge should read them, or None if the two cannot be in conflict."""
     one_is_a_sample = older.text.startswith(SAMPLE_MARK) != newer.text.startswith(SAMPLE_MARK)
     if one_is_a_sample or belong_together(older, newer):
         return None
-    if _are_notes(older, newer) and not _conflict_under_one_heading(older, newer, claims):
+    if _are_notes(older, newer) and not _have_one_subject(older, newer):
         return None
-    found = compare(claims(older.text), claims(newer.text))
-    if found or bool(_place(older)) == bool(_place(newer)):
-        return found
-    # Only one is an imported note. The other lacks its headings, so try the note without them.
-    pairs = product(map(claims, _readings(older)), map(claims, _readings(newer)))
-    conflicts = (compare(old, new) for old, new in pairs if _subjects(old) & _subjects(new))
-    return next(filter(None, conflicts), None)
+    return texts[0].removeprefix(SAMPLE_MARK), texts[1].removeprefix(SAMPLE_MARK)
 
 
 def belong_together(one: Memory, other: Memory) -> bool:
@@ -74,26 +60,6 @@ def belong_together(one: Memory, other: Memory) -> bool:
         or _are_two_steps(one.text, other.text)
         or _are_two_items(one, other)
     )
-
-
-def is_false(conflict: Conflict, a: Memory, b: Memory) -> bool:
-    """Return whether the current rules reject an open conflict that an earlier release stored."""
-    if conflict.resolution:
-        return False
-    if belong_together(a, b):
-        return True
-    by_rule = not conflict.reason.startswith(_COMPANIONS_REASON)
-    return by_rule and _are_notes(a, b) and contradiction(a, b, read_claims) is None
-
-
-def clear_false_conflicts(view: UnfilteredView) -> Change:
-    """Return the change that removes every false conflict, and the proposals on it."""
-    conflicts, change = view.open_conflicts(), Change()
-    rows = view.rows_of([side for conflict in conflicts for side in (conflict.a, conflict.b)])
-    for conflict in conflicts:
-        if is_false(conflict, view.memory(rows[conflict.a]), view.memory(rows[conflict.b])):
-            change.removed += [conflict, *view.proposals(conflict)]
-    return change
 
 
 def _place(memory: Memory) -> _Place | None:
@@ -116,13 +82,11 @@ def _are_of_two_files(one: Memory, other: Memory) -> bool:
     return bool(one.source and other.source and one.source != other.source)
 
 
-def _conflict_under_one_heading(
-    older: Memory, newer: Memory, claims: Callable[[str], Claims]
-) -> bool:
-    """Return whether two imported notes have the same headings, and conflict below them.
+def _have_one_subject(older: Memory, newer: Memory) -> bool:
+    """Return whether two imported notes have the same headings, and mean the same thing by them.
 
-    The headings are left out of the comparison, or "Ingredients: flour" would conflict with
-    "Ingredients: salt".
+    "Bake for 12 minutes" holds for one recipe only. But "Lives in Leeds" is about whoever its
+    heading names, in any file.
     """
     (old_headings, old), (new_headings, new) = _split(older.text), _split(newer.text)
     if old_headings.casefold() != new_headings.casefold() or _are_two_steps(old, new):
@@ -131,34 +95,11 @@ def _conflict_under_one_heading(
     if cells[0] and cells[1] and cells[0][1] != cells[1][1]:  # a row is about its first cell
         return False
     files = {place.document for place in map(_place, (older, newer)) if place and place.line}
-    if len(files) == 2 and _is_about_its_file(old_headings, old, claims(old)):
-        return False
-    return compare(claims(old), claims(new)) is not None
+    return len(files) < 2 or not any(map(_is_about_its_file, (old, new)))
 
 
-def _is_about_its_file(headings: str, own: str, said: Claims) -> bool:
-    """Return whether a note holds only within its file: a step, or a line with no subject.
-
-    "Bake for 12 minutes" holds for one recipe only. But "Lives in Leeds" is about whoever its
-    heading names.
-    """
-    about_a_person = headings and any(claim.verb in PERSONAL for claim in said.claims)
-    return bool(_STEP.match(own)) or not (_subjects(said) or about_a_person)
-
-
-def _readings(memory: Memory) -> list[str]:
-    """Return ways to say a note: "Ada Works at Acme" for "Ada (person): Works at Acme"."""
-    if not _place(memory):
-        return [memory.text]
-    headings, own = _split(memory.text)
-    subject = headings.rpartition(" > ")[2].partition(" (")[0].rstrip(": \n")
-    first, *cells = memory.text.split("; ")  # of a table's row: "Service: Loki; Port: 3100"
-    by_cell = [f"{first.rpartition(': ')[2]} {cell}" for cell in cells if ": " in cell]
-    return [own, f"{subject} {own}", *by_cell[:_MAX_CELLS]]
-
-
-def _subjects(text: Claims) -> set[frozenset[str]]:
-    return {claim.subject for claim in text.claims if claim.subject}
+def _is_about_its_file(own: str) -> bool:
+    return bool(_STEP.match(own)) or screen.odds(own)["dependent"] > _DEPENDENT_FROM
 
 
 def _split(note: str) -> tuple[str, str]:

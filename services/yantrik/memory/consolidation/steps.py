@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from yantrik.contracts.memory.records import Resolution, Verdict
 from yantrik.memory.access import presentation
-from yantrik.memory.access.call import Call
 from yantrik.memory.access.view import View
 from yantrik.memory.access.visibility import WITH_REVISIONS
 from yantrik.memory.conflicts import precedence
@@ -25,7 +24,7 @@ from yantrik.memory.model.records import (
     now,
 )
 from yantrik.memory.text.duplicates import are_duplicates
-from yantrik.memory.text.worth import judge
+from yantrik.memory.text.worth import weigh
 from yantrik.policy.rights import HOUSEHOLD, RECALL
 from yantrik.surface.callers import Caller
 from yantrik.surface.wire import NotFound, Refusal
@@ -62,7 +61,7 @@ def take(
     )
     with pipeline.intake(call) as intake:
         if verdict != "distinct":
-            winner = _winner(pair, verdict, text) or _merged(call, pair, text or "")
+            winner = _winner(pair, verdict, text) or _merged(intake, pair, text or "")
             if isinstance(winner, Draft):  # by this an import knows a merge that was undone
                 step = replace(step, recorded_at=winner.memory.recorded_at)
             if _needs_the_person(view.under(WITH_REVISIONS), pair, winner):
@@ -108,11 +107,11 @@ def _winner(pair: Pair, verdict: Verdict, text: str | None) -> Memory | None:
     return max(reversed(sides), key=lambda m: (presentation.trust(m), len(m.text)), default=None)
 
 
-def _merged(call: Call, pair: Pair, text: str) -> Draft:
+def _merged(intake: Intake, pair: Pair, text: str) -> Draft:
     """Draft the merge, filed like the more important side and dated like the later one."""
-    model = max(reversed(pair), key=lambda side: side.importance)
+    call, model = intake.call, max(reversed(pair), key=lambda side: side.importance)
     draft = drafts.revision_of(call, model, text, call.iso(max(side.at for side in pair)))
-    if (worth := judge(draft.memory.text)).outcome != "stored":
+    if (worth := weigh(intake.classifier.reader, draft.memory.text)).outcome != "stored":
         raise _refused(worth.reason)
     memory = replace(
         draft.memory,

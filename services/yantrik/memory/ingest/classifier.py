@@ -19,12 +19,15 @@ from yantrik.memory.model.records import (
     highest,
 )
 from yantrik.memory.storage.class_log import ClassLog
-from yantrik.memory.text.sensitivity import classify
+from yantrik.memory.text.labels.classes import Verdict, classify
+from yantrik.memory.text.labels.reader import Reader
 from yantrik.models.runtime import Embedder
 
 Item = TypeVar("Item", bound=Classed | Activity)
 
+_PRIVATE = Verdict(frozenset({PRIVATE}))
 _CAPTURED = (PROMPT_SOURCE, "inference")  # by a hook, or by a plugin over HTTP
+_JSON_SIGNS = re.compile(r'[_"{}\[\]]')
 _FILE_AND_LINE = re.compile(r"\.[a-zA-Z]+:\d+$")
 
 
@@ -37,36 +40,42 @@ def with_class(item: Item, *names: str) -> Item:
 class Classifier:
     """Finds sensitivity classes. Pass `passages` if the text's vectors are already known."""
 
-    embedder: Embedder
+    reader: Reader
     log: ClassLog
 
-    def classes_in(self, text: str, passages: Floats | None = None) -> set[str]:
-        return set(classify(text, passages, self.embedder.card.name, self.embedder.passages))
+    @property
+    def embedder(self) -> Embedder:
+        return self.reader.embedder
 
-    def classes_of(self, item: Classed | Activity, passages: Floats | None = None) -> set[str]:
+    def of_text(self, text: str, passages: Floats | None = None) -> Verdict:
+        return classify(self.reader, text, passages)
+
+    def of_metadata(self, packed: str) -> Verdict:
+        """Read {"annual_salary": 85000} as the words that it is made of."""
+        return self.of_text(" ".join(_JSON_SIGNS.sub(" ", packed).split()))
+
+    def of_record(self, item: Classed | Activity, passages: Floats | None = None) -> Verdict:
         if isinstance(item, Activity):
-            return self.classes_in("\n".join(user_text.matchable_texts(item)))
+            return self.of_text("\n".join(user_text.matchable_texts(item)))
         if isinstance(item, Fix):
-            return self.classes_in(item.text)
+            return self.of_text(item.text)
         passages = self.embedder.passages(item.text) if passages is None else passages
-        found = self.classes_in(item.text, passages)
+        found = self.of_text(item.text, passages)
         if isinstance(item, Memory) and item.metadata:
-            found |= self.classes_in(item.metadata)
-        if isinstance(item, Memory) and any(
-            PRIVATE in self.classes_in(t) for t in _phrases_on(item)
-        ):
-            found.add(PRIVATE)
-        return found
+            found |= self.of_metadata(item.metadata)
+        phrases = _phrases_on(item) if isinstance(item, Memory) else []
+        is_private = any(PRIVATE in self.of_text(phrase).sure for phrase in phrases)
+        return found | _PRIVATE if is_private else found
 
-    def must_be_private(self, item: Classed | Activity, passages: Floats | None = None) -> bool:
-        """Return whether the current rules make an already stored record private."""
+    def of_stored(self, item: Classed | Activity, passages: Floats | None = None) -> Verdict:
+        """Judge a record that was stored under older rules, unless the person has classed it."""
         if item.id in self.log.chosen:
-            return False
-        return (
-            user_text.redact_by_rules(item) is not item
-            or _holds_more_than_was_typed(item)
-            or PRIVATE in self.classes_of(item, passages)
-        )
+            return Verdict()
+        found = self.of_record(item, passages)
+        if user_text.redact_by_rules(item) is not item or _holds_more_than_was_typed(item):
+            return found | _PRIVATE
+        # A doubt adds nothing to a record that is hidden already.
+        return found if item.sensitivity in ("ordinary", PRIVATE) else Verdict(found.sure)
 
     def raised(self, view: UnfilteredView, wanted: Iterable[tuple[Classed, str]]) -> list[Classed]:
         """Add a class to each record, and return those whose class that raises.
@@ -76,13 +85,14 @@ class Classifier:
         risen: dict[str, Classed] = {}
         for first, name in wanted:
             item: Classed | None = first
+            only_doubt = first.id in self.log.held  # which says nothing of a later revision
             while item is not None:
                 item = risen.get(item.id, item)
                 if (higher := with_class(item, name)) == item:
                     break
                 risen[item.id] = higher
                 successor = item.superseded_by if isinstance(item, Memory) else None
-                follows = successor not in self.log.chosen
+                follows = successor not in self.log.chosen and not only_doubt
                 item = view.get(successor) if successor and follows else None
         return list(risen.values())
 

@@ -46,18 +46,19 @@ def correct(intake: Intake, args: Correction) -> Outcome:
     return outcome
 
 
-def set_class(editor: Editor, log: ClassLog, untrusted_id: str, chosen: Sensitivity) -> Memory:
-    """Class a memory with its revisions and triples, and return the newest revision."""
+def set_class(editor: Editor, log: ClassLog, memory_ids: list[str], chosen: Sensitivity) -> None:
+    """Class these memories, each with its revisions and triples."""
     view = editor.view(TO_CHANGE)
-    revisions = view.lineage.revisions(view.find(untrusted_id))
-    records: list[Classed] = [*revisions, *view.triples_of(memory.id for memory in revisions)]
+    chains = [view.lineage.revisions(view.find(memory_id)) for memory_id in memory_ids]
+    revisions = {memory.id: memory for chain in chains for memory in chain}
+    records: list[Classed] = [*revisions.values(), *view.triples_of(revisions)]
     named = [replace(item, sensitivity=chosen) for item in records]
     # A merge tells of its other side too, so its class can only rise.
-    merges = [with_class(merge, chosen) for merge in view.lineage.merges_of(revisions)]
+    merges = [with_class(merge, chosen) for merge in view.lineage.merges_of(revisions.values())]
     log.note(named, chosen=True)
     log.note(merges)
+    log.settle(merge.id for merge in merges if chosen != "ordinary")
     editor.commit(Change.saving([*named, *merges]))
-    return revisions[-1]
 
 
 def confirm(editor: Editor, witness: WitnessLog, untrusted_id: str) -> Memory:
@@ -78,9 +79,10 @@ def _with_new_fields(intake: Intake, memory: Memory, args: Correction) -> Memory
         memory = replace(memory, importance=args.importance)
     if args.metadata:
         packed = metadata.pack((metadata.unpack(memory.metadata) or {}) | args.metadata)
-        memory = with_class(
-            replace(memory, metadata=packed), *intake.classifier.classes_in(packed or "")
-        )
+        verdict = intake.classifier.of_metadata(packed or "")
+        if verdict.sure and may_change(intake.call.caller, memory):
+            intake.classifier.log.settle([memory.id])
+        memory = with_class(replace(memory, metadata=packed), *verdict.classes)
     return memory
 
 

@@ -14,8 +14,8 @@ from yantrik.host.blocklist import Blocklist
 from yantrik.memory.access.call import Call
 from yantrik.memory.access.gate import Editor, Gate
 from yantrik.memory.access.tombstones import Tombstones
-from yantrik.memory.access.visibility import TO_CHANGE, may_change
-from yantrik.memory.ingest import duplicates
+from yantrik.memory.access.visibility import TO_CHANGE, WITH_REVISIONS, may_change
+from yantrik.memory.ingest import duplicates, lessons
 from yantrik.memory.ingest.classifier import Classifier, with_class
 from yantrik.memory.ingest.drafts import Draft
 from yantrik.memory.ingest.outcome import Outcome
@@ -28,13 +28,17 @@ from yantrik.memory.storage.person_files import PersonFiles
 from yantrik.memory.storage.search_data import search_data
 from yantrik.memory.storage.working_memory import WorkingMemory
 from yantrik.memory.text import terms
-from yantrik.memory.text.worth import judge
+from yantrik.memory.text.worth import weigh
 from yantrik.redaction.echo import is_echo
 from yantrik.surface.callers import PERSON
 from yantrik.surface.wire import Denied, Refusal
 
 _SAME_TEXT = "The text is the same."
 _IS_PRIVATE = " It is private: only a mind with the grant recall_private can recall it."
+_IS_HELD = (
+    " It is held as private, since it may be about health, money or a private matter: only a mind "
+    "with the grant recall_private can recall it."
+)
 # One reason for both, so that a mind is not told which line of the blocklist it met.
 _RULED_OUT = "This is ruled out: it was forgotten, or is on the person's blocklist."
 
@@ -65,6 +69,7 @@ class Intake:
         self._pipeline = pipeline
         self.editor, self.call, self.classifier = editor, editor.call, pipeline.classifier
         self.change = Change()
+        self._held: list[str] = []  # the ids in `change` that are private only for a doubt
 
     def admit(self, draft: Draft) -> Outcome:
         memory = self.redact_vault_values(draft.memory)
@@ -88,11 +93,13 @@ class Intake:
     def save_new(self, link: Triple | Fix) -> None:
         """Class a triple or fix that has been screened, and add it to the change."""
         self._pipeline.tombstones.release(link)
-        found = self.classifier.classes_of(link)
+        found = self.classifier.of_record(link).classes
         self.change.saved.append(with_class(link, self.classifier.log.at_least(link), *found))
 
     def raise_class(self, known: Classed, sensitivity: str) -> None:
         """Add a class to a record that a write has repeated, if the writer may change it."""
+        if sensitivity != "ordinary" and may_change(self.call.caller, known):
+            self.classifier.log.settle([known.id])
         if with_class(known, sensitivity) != known and may_change(self.call.caller, known):
             self.flush()
             view = self.editor.unfiltered()
@@ -113,6 +120,8 @@ class Intake:
     def flush(self) -> None:
         change, self.change = self.change, Change()
         self.editor.commit(change)
+        held, self._held = self._held, []
+        self.classifier.log.hold(held)  # if a kill comes first, they are plainly private
 
     def screen(
         self, text: str, *, force: bool = False, imported: bool = False, item: Classed | None = None
@@ -173,7 +182,7 @@ class Intake:
         return Outcome("rejected", reason, earlier[0].id, idempotency_conflict=True)
 
     def _filter(self, memory: Memory) -> Outcome | None:
-        verdict = judge(memory.text)
+        verdict = weigh(self.classifier.reader, memory.text)
         if verdict.outcome == "rejected":
             return self._reject(verdict.reason)
         if verdict.outcome == "stored" or len(memory.text) > working_memory.MAX_CHARACTERS:
@@ -225,7 +234,8 @@ class Intake:
                 return self._supersede_with(known, current if known in current else [], memory)
         # A revision stays where the memory is filed, or it would hide the fact from that scope.
         memory = replace(memory, namespace=chain[-1].namespace, project=chain[-1].project)
-        memory = with_class(memory, *(member.sensitivity for member in current))
+        doubted = [member for member in current if member.id in self.classifier.log.held]
+        memory = with_class(memory, *(m.sensitivity for m in current if m not in doubted))
         # Revisions are ordered by when they were true, so an old fact that arrives late is history.
         ended, later = self.editor.view(TO_CHANGE).lineage.split(chain, memory.at)
         copy = self._duplicate_of(replace(draft, memory=memory))
@@ -238,7 +248,7 @@ class Intake:
             self._add(superseded(memory, following.id, following.at))
             return Outcome("stored", "Kept as history: a newer one stays current.", memory.id)
         ids = ", ".join(member.id[:8] for member in current)
-        added = self._add(memory)
+        added = self._add(memory, in_doubt=bool(doubted))
         return Outcome("stored", f"It replaces {ids}.{self._if_private(added)}", memory.id)
 
     def _chain_revised_by(self, draft: Draft) -> list[Memory]:
@@ -267,15 +277,23 @@ class Intake:
         )
         return Outcome("duplicate", reason, known.id)
 
-    def _add(self, memory: Memory, *, has_class: bool = False) -> Memory:
+    def _add(self, memory: Memory, *, has_class: bool = False, in_doubt: bool = False) -> Memory:
         classifier = self.classifier
         self._pipeline.tombstones.release(memory)
         passages = classifier.embedder.passages(memory.text)
-        if has_class:  # it may have been exported before the rules for private texts
-            found = {PRIVATE} if classifier.must_be_private(memory, passages) else set()
+        memory = with_class(memory, classifier.log.at_least(memory))
+        if has_class:  # it may have been exported under older rules
+            verdict = classifier.of_stored(memory, passages)
         else:
-            found = classifier.classes_of(memory, passages)
-        memory = with_class(memory, classifier.log.at_least(memory), *found)
+            verdict = classifier.of_record(memory, passages)
+        view = self.editor.view(WITH_REVISIONS)
+        lean = lessons.lean(view, classifier.log, classifier.embedder, passages)
+        memory = with_class(memory, *verdict.sure)
+        if memory.sensitivity == "ordinary" and (
+            in_doubt or verdict.leaning(min(lean, 0) if has_class else lean).is_held
+        ):
+            memory = with_class(memory, PRIVATE)
+            self._held.append(memory.id)
         self.change.added.append((memory, search_data(classifier.embedder, memory.text, passages)))
         if memory.superseded_by:
             self.change.derivations.append(
@@ -288,7 +306,8 @@ class Intake:
         if PRIVATE not in memory.sensitivity:
             return ""
         undo = f" To share it: yantrik classify {memory.id[:8]} ordinary"
-        return _IS_PRIVATE + (undo if self.call.caller.is_person else "")
+        remark = _IS_HELD if memory.id in self._held else _IS_PRIVATE
+        return remark + (undo if self.call.caller.is_person else "")
 
 
 def _kinds_redacted(given: Item, redacted: Item) -> tuple[str, ...]:

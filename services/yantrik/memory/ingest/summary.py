@@ -21,9 +21,10 @@ from yantrik.memory.ingest.pipeline import Pipeline
 from yantrik.memory.ingest.requests import NewMemory
 from yantrik.memory.model.records import KINDS, MAX_TEXT_BYTES, SUMMARY_SOURCE, Memory, now
 from yantrik.memory.text.duplicates import are_duplicates
+from yantrik.memory.text.labels.reader import Reader
 from yantrik.memory.text.statements import Statement, statements
 from yantrik.memory.text.terms import normalise, terms
-from yantrik.memory.text.worth import judge
+from yantrik.memory.text.worth import weigh
 from yantrik.surface.wire import Json, Refusal
 
 MAX_SENTENCES = 4000
@@ -73,7 +74,7 @@ def keep(pipeline: Pipeline, call: Call, untrusted: str, filing: Json) -> Report
         known = _Known(intake.editor, summary, filing)
         for statement in found:
             parts = (summary[sentence.start : sentence.end] for sentence in statement.sentences)
-            if why := _why_skipped(statement):
+            if why := _why_skipped(intake.classifier.reader, statement):
                 report.skipped[why] += 1
             elif len(report.stored) == MAX_NEW_FACTS:
                 report.skipped[f"Over {MAX_NEW_FACTS} new facts. Send the summary again."] += 1
@@ -87,12 +88,13 @@ def keep(pipeline: Pipeline, call: Call, untrusted: str, filing: Json) -> Report
     return report
 
 
-def _why_skipped(statement: Statement) -> str | None:
+def _why_skipped(reader: Reader, statement: Statement) -> str | None:
     if statement.junk:
         return f"This looks like {statement.junk}, not a lasting fact."
     if len(statement.text) > _LONGEST:
         return f"A statement holds at most {_LONGEST} characters. Use shorter sentences."
-    verdict = judge(statement.text)  # here too, so that a finished session fills no working memory
+    # Filtered here too, so that a finished session fills no working memory.
+    verdict = weigh(reader, statement.text)
     return None if verdict.outcome == "stored" else verdict.reason
 
 

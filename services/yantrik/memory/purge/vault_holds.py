@@ -14,7 +14,10 @@ def release(editor: Editor, classifier: Classifier, activity: ActivityLog, ids: 
     """Return how many of these records and events are no longer private."""
 
     def may_release(item: Classed | Activity) -> bool:
-        return not (item.id in classifier.log.chosen or classifier.must_be_private(item))
+        must_stay = (
+            item.id in classifier.log.chosen or PRIVATE in classifier.of_stored(item).classes
+        )
+        return not must_stay
 
     stored = (item for item in editor.unfiltered().records(ids) if isinstance(item, Classed))
     records = [_without_private(item) for item in stored if may_release(item)]

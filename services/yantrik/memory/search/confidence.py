@@ -1,8 +1,9 @@
-"""How likely a hit is to answer the question. benchmarks/confidence.py fits the weights."""
+"""How likely a hit is to answer the question: a logistic model over a few pieces of evidence."""
 
+import json
 import math
 import re
-from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
@@ -10,59 +11,62 @@ from yantrik.contracts.memory.reads import Confidence
 from yantrik.memory.search.hits import Hit
 from yantrik.memory.search.query import Query
 from yantrik.memory.text.terms import terms
+from yantrik.models.library import TRAINED
 from yantrik.models.runtime import Embedder
 from yantrik.models.windows import windows
 
 DEFAULT_THRESHOLD = 0.5
-
-# Logistic weights: a constant, then one for each entry of the evidence.
-_WITH_RERANKER = (-2.85, 1.77, 9.04, -1.81, 0.1)
-_WITHOUT_RERANKER = (-4.71, 5.01, 8.56, -2.12)
+WEIGHTS = TRAINED / "confidence.json"  # one set for each mix of evidence, each with a "constant"
+JUDGE, RERANKER = "judge", "reranker"
 
 _NOTHING_LEFT = 0.6  # for a hit that lacks no word: about the best similarity that words reach
 _WINDOWS_OF_A_PASSAGE = 3
 _NAME_OR_NUMBER = re.compile(r"(?<=\s)[A-Z]\w+|\b\w*\d\w*")
 
 
-def judge(embedder: Embedder, query: Query, hits: list[Hit]) -> Iterator[Confidence]:
-    """Yield each hit's evidence and confidence, which is never above that of an earlier hit."""
-    ceiling = 1.0 if query.words else 0.0
-    for hit in hits:
-        evidence = _evidence(embedder, query, hit)
-        constant, *weights = _WITHOUT_RERANKER if hit.logit is None else _WITH_RERANKER
-        odds = constant + sum(w * x for w, x in zip(weights, evidence.values(), strict=True))
-        readable = _is_readable(embedder, hit)
-        chance = 1 / (1 + math.exp(-odds)) if readable and not hit.ranked.other_step else 0.0
-        ceiling = min(ceiling, round(chance, 3))
-        yield {"evidence": evidence, "confidence": ceiling, "readable": readable}
+def of(embedder: Embedder, query: Query, hit: Hit, verdict: float | None) -> Confidence:
+    """`verdict` is the judge's, if it has read the hit."""
+    evidence = {"meaning": hit.ranked.similarity}
+    if verdict is not None:
+        evidence |= {JUDGE: verdict, **_of_lacking_words(embedder, query, hit)}
+    if hit.logit is not None:
+        evidence[RERANKER] = hit.logit
+    weights = _weights()[frozenset(evidence)]
+    odds = weights["constant"] + sum(weights[name] * value for name, value in evidence.items())
+    readable = _is_readable(embedder, query, hit)
+    may_answer = readable and query.words and not hit.ranked.other_step
+    return {
+        "evidence": {name: round(value, 3) for name, value in evidence.items()},
+        "confidence": round(1 / (1 + math.exp(-odds)), 3) if may_answer else 0.0,
+        "readable": readable,
+    }
 
 
-def _is_readable(embedder: Embedder, hit: Hit) -> bool:
-    """Return whether the model can read the hit, and the query's words that the hit lacks.
+@cache
+def _weights() -> dict[frozenset[str], dict[str, float]]:
+    return {frozenset(one) - {"constant"}: one for one in json.loads(WEIGHTS.read_bytes())}
 
-    In "where is my паспорт kept?", the one word that it cannot read is the whole question.
+
+def _is_readable(embedder: Embedder, query: Query, hit: Hit) -> bool:
+    """Return whether the models can read the hit, and the query's words that the hit lacks.
+
+    In "where is my паспорт kept?", the one word that an English model cannot read is the question.
     """
-    return hit.ranked.readable and all(map(embedder.literacy.knows_the_script, hit.ranked.lacking))
+    lacking = () if embedder.is_bridged(query.vector) else hit.ranked.lacking
+    return hit.ranked.readable and all(map(embedder.literacy.knows_the_script, lacking))
 
 
-def _evidence(embedder: Embedder, query: Query, hit: Hit) -> dict[str, float]:
-    """Return the inputs of the logistic model.
-
-    A near miss shares the question's subject, so the words that the hit lacks are weighed too.
-    """
+def _of_lacking_words(embedder: Embedder, query: Query, hit: Hit) -> dict[str, float]:
+    """A near miss shares the question's subject, so the words that the hit lacks are weighed."""
     lacking, rest = _lacking(query, hit), _NOTHING_LEFT
     if lacking:
-        cosine = np.array([embedder.query(" ".join(lacking)) @ hit.window.vector])
+        cosine = np.array([embedder.own_vector(" ".join(lacking)) @ hit.window.vector])
         rest = float(embedder.similarity(cosine)[0])
     names = {name.lower() for name in _NAME_OR_NUMBER.findall(query.text)}
-    evidence = {
-        "meaning": hit.ranked.similarity,
+    return {
         "meaning of the words it lacks": rest,
         "lacks a name or number": float(not names.isdisjoint(lacking)),
     }
-    if hit.logit is not None:
-        evidence["reranker"] = hit.logit
-    return {name: round(value, 3) for name, value in evidence.items()}
 
 
 def _lacking(query: Query, hit: Hit) -> list[str]:

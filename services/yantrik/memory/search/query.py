@@ -13,14 +13,16 @@ from yantrik.memory.access.visibility import Scope
 from yantrik.memory.model.arrays import Floats
 from yantrik.memory.search import lists
 from yantrik.memory.text import speakers
+from yantrik.memory.text.labels.reader import Reader
 from yantrik.memory.text.terms import terms
-from yantrik.models.runtime import Embedder
 from yantrik.redaction import strip_controls
 from yantrik.surface.wire import Refusal
 
 _MAX_TERMS = 64
 _MAX_CHARACTERS = 4000  # of a longer query, only the start is read
 _LEAST_TURNS = 5  # a label on fewer memories is a heading ("Wifi: ..."), not a speaker
+_LONGEST_QUESTION = 200
+_EARLIER_FROM = -0.5  # in log odds
 _IDENTIFIER = re.compile(r"[_/+#@]|\w[-.]\w*[-.\d]|\.\w")
 _ASKS_LATEST = re.compile(r"(?i)\b(?:latest|newest|most recent(?:ly)?|last time)\b")
 _ASKS_WHEN = re.compile(r"(?i)when\b|how long\b|(?:\w+ )?(?:what|which) (?:year|month|day|date)\b")
@@ -45,16 +47,17 @@ class Query:
     period: Period | None
     asks_when: bool
     asks_latest: bool
+    asks_earlier: bool  # about how something used to be
     step: int | None  # the step of a list that it names by its place
     beside: int  # 1 if it asks what comes after something, -1 if before, else 0
     now: float
 
 
-def read(gate: Gate, embedder: Embedder, call: Call, untrusted: str, scope: Scope) -> Query:
+def read(gate: Gate, reader: Reader, call: Call, untrusted: str, scope: Scope) -> Query:
     text = strip_controls(untrusted).strip()[:_MAX_CHARACTERS]
     if not text:
         raise Refusal("The query is empty. Say what to look for, or use: yantrik list")
-    zone = call.zone
+    embedder, zone = reader.embedder, call.zone
     now = datetime.now(zone) if scope.as_of is None else datetime.fromtimestamp(scope.as_of, zone)
     with gate.read(call, scope) as view:
         named = _speakers_named(view, text)
@@ -72,10 +75,16 @@ def read(gate: Gate, embedder: Embedder, call: Call, untrusted: str, scope: Scop
         period=_period(text, now),
         asks_when=_ASKS_WHEN.match(text) is not None,
         asks_latest=_ASKS_LATEST.search(text) is not None,
+        asks_earlier=step is None and _asks_earlier(reader, text, vector),
         step=step,
         beside=lists.side_asked_for(text) if step is None else 0,
         now=now.timestamp(),
     )
+
+
+def _asks_earlier(reader: Reader, text: str, vector: Floats) -> bool:
+    is_short = len(text) <= _LONGEST_QUESTION
+    return is_short and reader.screened(text, vector)["earlier"] > _EARLIER_FROM
 
 
 def _period(text: str, now: datetime) -> Period | None:

@@ -51,7 +51,7 @@ _IMPORTANCE = 0.08
 _RECENCY = 0.06
 _USE = 0.05
 
-_LEAST_SHOWN = 0.005
+LEAST_SHOWN = 0.005
 _ON_TIME, _NEAR_TIME = "time fits", "time is near"
 _RIGHT_STEP, _OTHER_STEP = "the step asked for", "another step"
 
@@ -80,7 +80,7 @@ def rank(
     context, by_term = Context(view, rows), bm25.scores(rows)
     similarity = embedder.similarity(view.cosines(query.vector, rows))
     # Words stand in for meaning in a script that the embedder lacks, or until it makes a vector.
-    known_script = embedder.literacy.knows_the_script(query.text)
+    known_script = query.readable or embedder.literacy.knows_the_script(query.text)
     waiting = np.isnan(similarity) | (not known_script)
     lengths = np.array([len(term) for term in query.words], np.float32)  # short words tell least
     by_words = _WORDS_AS_MEANING * np.minimum(lengths @ by_term / (lengths @ bm25.shares or 1), 1)
@@ -234,5 +234,5 @@ def _why(signals: dict[str, float], words: Iterable[str], query: Query) -> list[
     return [
         f"{name}{details.get(name, '')} {value:+.2f}"
         for name, value in sorted(signals.items(), key=lambda signal: -signal[1])
-        if abs(value) >= _LEAST_SHOWN
+        if abs(value) >= LEAST_SHOWN
     ] or ["nothing closer was found +0.00"]

@@ -1,19 +1,21 @@
 """From a caller's words to hits."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from yantrik.memory.access.call import Call
 from yantrik.memory.access.gate import Gate
 from yantrik.memory.access.visibility import Scope
 from yantrik.memory.conflicts.checker import ConflictChecker
-from yantrik.memory.search import hits, query, relevance
-from yantrik.memory.search.hits import Hit
+from yantrik.memory.search import hits, query, relevance, successors
+from yantrik.memory.search.hits import Hit, Overruling
 from yantrik.memory.search.query import Query
+from yantrik.memory.search.reranker import Rerankers
+from yantrik.memory.text.labels.reader import Reader
 from yantrik.models.runtime import Embedder, Reranker
 from yantrik.surface.callers import SAMPLE_NAMESPACE
 
-_RERANKED = 20
+_RERANKED, _LEADING = 20, 8
 _SPARE_HITS = 10  # a recent or important memory may outrank one that is about the query
 _USED_FROM_SIMILARITY = 0.35
 
@@ -21,12 +23,16 @@ _USED_FROM_SIMILARITY = 0.35
 @dataclass(frozen=True)
 class Searcher:
     gate: Gate
-    embedder: Embedder
-    load_reranker: Callable[[], Reranker | None]
+    reader: Reader
+    rerankers: Rerankers
     checker: ConflictChecker
 
+    @property
+    def embedder(self) -> Embedder:
+        return self.reader.embedder
+
     def read_query(self, call: Call, untrusted: str, scope: Scope) -> Query:
-        return query.read(self.gate, self.embedder, call, untrusted, scope)
+        return query.read(self.gate, self.reader, call, untrusted, scope)
 
     def search(
         self, call: Call, query: Query, scope: Scope, count: int, *, deep: bool
@@ -53,16 +59,37 @@ class Searcher:
             with self.gate.read(call) as view:
                 view.count_use(found[0].memory.id)
 
+    def candidates(
+        self, call: Call, query: Query, scope: Scope, count: int, *, deep: bool
+    ) -> tuple[list[Hit], Overruling]:
+        """Return at least `count` hits by their scores, before conflicts are put in order."""
+        with self.gate.read(call, scope) as view:
+            leads = successors.leads(view, query, self.embedder) if deep else set()
+            wanted = max(count, _RERANKED) if deep else count
+            found, overruling = hits.best(view, query, self.embedder, wanted, leads)
+        model = self._reranker_for(query, found[:_RERANKED]) if deep else None
+        if model is None:
+            return found, overruling
+        rows = {hit.ranked.row for hit in found[:_RERANKED]}
+        rows |= {newer for row in rows for newer in overruling.get(row, ())} | leads
+        # Slow, so outside the lock.
+        first = hits.reranked(model, query, [hit for hit in found if hit.ranked.row in rows])
+        rest = [hit for hit in found if hit.ranked.row not in rows]
+        return sorted(first + rest, key=lambda hit: -hit.ranked.score), overruling
+
     def _search(
         self, call: Call, query: Query, scope: Scope, count: int, *, deep: bool
     ) -> list[Hit]:
-        reranker = self.load_reranker() if deep else None
-        with self.gate.read(call, scope) as view:
-            wanted = max(count, _RERANKED) if reranker else count
-            found, overruling = hits.best(view, query, self.embedder, wanted)
-        if reranker and reranker.literacy.knows_the_script(query.text):  # slow, so outside the lock
-            found = hits.reranked(reranker, query, found[:_RERANKED]) + found[_RERANKED:]
-        return hits.overruled_last(self.embedder, query, found, overruling)[:count]
+        found, overruling = self.candidates(call, query, scope, count, deep=deep)
+        return hits.by_time(self.embedder, query, found, overruling)[:count]
+
+    def _reranker_for(self, query: Query, found: list[Hit]) -> Reranker | None:
+        """Return the multilingual reranker if the query or a leading hit is not English."""
+        texts = [(query.text, query.vector)]
+        texts += [(hit.excerpt, hit.window.vector) for hit in found[:_LEADING]]
+        is_foreign = query.readable and not all(self.reader.is_english(*one) for one in texts)
+        model = (is_foreign and self.rerankers.multilingual.get()) or self.rerankers.chosen.get()
+        return model if model and model.literacy.knows_the_script(query.text) else None
 
 
 def real_then_samples(call: Call, scope: Scope) -> Iterator[Scope]:

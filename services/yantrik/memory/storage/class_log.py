@@ -10,7 +10,7 @@ from pathlib import Path
 from yantrik.contracts.memory.records import Sensitivity
 from yantrik.host.appendlog import Entry
 from yantrik.host.guardedlog import GuardedLog
-from yantrik.memory.model.records import Classed, highest
+from yantrik.memory.model.records import PRIVATE, Classed, highest
 
 FORMAT = 1
 
@@ -23,6 +23,7 @@ class ClassLog:
         self.log = GuardedLog(self.path, FORMAT, lambda e: e.keys() >= {"id", "class", "chosen"})
         self.latest: dict[str, Sensitivity] = {}  # by id
         self.chosen: set[str] = set()  # ids that the person classed, which no rule classes again
+        self.held: set[str] = set()  # ids that are private only because their class is in doubt
         self._take(self.log.entries())
 
     def note(self, items: Iterable[Classed], *, chosen: bool = False) -> None:
@@ -36,6 +37,15 @@ class ClassLog:
             if name != self.latest.get(item_id, "ordinary")
             or (chosen and item_id not in self.chosen)
         )
+
+    def hold(self, ids: Iterable[str]) -> None:
+        """Mark memories that are about to be private only for a doubt. Any later entry ends it."""
+        self._append({"id": one, "class": PRIVATE, "chosen": False, "held": True} for one in ids)
+
+    def settle(self, ids: Iterable[str]) -> None:
+        """Note that these are private for a reason, if they were only held."""
+        settled = sorted(self.held.intersection(ids))
+        self._append({"id": one, "class": PRIVATE, "chosen": False} for one in settled)
 
     def at_least(self, item: Classed) -> Sensitivity:
         """Return the record's class, raised to what the log says of it."""
@@ -53,3 +63,5 @@ class ClassLog:
     def _take(self, entries: list[Entry]) -> None:
         self.latest |= {entry["id"]: highest(entry["class"]) for entry in entries}
         self.chosen |= {entry["id"] for entry in entries if entry["chosen"]}
+        for entry in entries:
+            (self.held.add if entry.get("held") else self.held.discard)(entry["id"])

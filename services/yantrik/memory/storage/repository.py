@@ -40,6 +40,7 @@ class Repository:
             self._index = Index(self.store, embedder)
         self._unsaved_uses: set[str] = set()
         self.unchecked = self._find_unchecked()  # for conflicts: each memory's id and seq
+        self.unjudged_through = 0  # see Gate
         self.failure: StoreError | None = None  # why the last write failed
         self.layout = new_id()  # changes whenever memories get other rows in the index
 

@@ -8,7 +8,7 @@ from yantrik.contracts.memory.upkeep import NotARecord
 from yantrik.contracts.memory.writes import Written
 from yantrik.memory.access.tombstones import Tombstones
 from yantrik.memory.access.view import UnfilteredView
-from yantrik.memory.conflicts import origins
+from yantrik.memory.conflicts.detector import Detector
 from yantrik.memory.fixes import attempts
 from yantrik.memory.ingest import drafts, inputs
 from yantrik.memory.ingest.classifier import with_class
@@ -173,10 +173,8 @@ class Importer:
         )
         if not ((a := view.get(given.a)) and (b := view.get(given.b))):
             return Outcome("rejected", "One of its two memories is not here.")
-        if origins.is_false(conflict, a, b):
-            reason = (
-                "Both memories are here. They are parts of one document, and so do not conflict."
-            )
+        if Detector(self._intake.classifier.reader).rejects(conflict, a, b):
+            reason = "Both memories are here, and they do not conflict."
             return Outcome("duplicate", reason, conflict.id)
         # The import may just have flagged the pair afresh; a decision made here is never undone.
         known = view.links.conflicts.get(conflict.id)

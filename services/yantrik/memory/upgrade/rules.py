@@ -1,125 +1,149 @@
-"""Bringing a store up to date with the present rules, at start and in a restore.
+"""Bringing a store up to date with the present rules and models, at start and in a restore.
+
+The memories of a large store are judged in the background. Until its turn has come, a memory counts
+as being of every class, so no mind reads one that the present rules would hide.
 
 Nothing here changes or deletes a text. What a newer rule would have redacted becomes private.
 """
 
-import hashlib
 import logging
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from functools import cache
+import time
 from pathlib import Path
 
-from yantrik import language, redaction
 from yantrik.host.auditlog import AuditLog
-from yantrik.host.files import write_whole
 from yantrik.memory.access.audit import events_of
 from yantrik.memory.access.call import SERVICE, Call
 from yantrik.memory.access.gate import Editor, Gate
-from yantrik.memory.conflicts import origins
+from yantrik.memory.conflicts.checker import ConflictChecker
+from yantrik.memory.conflicts.detector import Detector
 from yantrik.memory.ingest.classifier import Classifier, with_class
 from yantrik.memory.model.change import Change
-from yantrik.memory.model.records import PRIVATE, Classed, Fix, Triple
+from yantrik.memory.model.records import Classed
 from yantrik.memory.storage.activity_log import ActivityLog
 from yantrik.memory.storage.search_data import search_terms
-from yantrik.memory.text import sensitivity, terms
+from yantrik.memory.text import terms
+from yantrik.memory.upgrade.classes import Reclasser
+from yantrik.memory.upgrade.progress import Progress, rules_hash
 
 log = logging.getLogger(__name__)
 
 _CALL = Call(SERVICE, "upgrade")
-_ROWS_A_STEP = 1000  # so that a slow machine saves progress before its start times out
+_CLASSED_A_STEP, _CHECKED_A_STEP = 64, 8
+_SECONDS_AT_START = 2  # enough for a small store, which then never looks incomplete to a mind
+_MOST_CHECKED = 10_000  # for conflicts: the newest memories
 
 
-@dataclass(frozen=True)
 class Upgrader:
-    gate: Gate
-    classifier: Classifier
-    activity: ActivityLog
-    audit: AuditLog
-    marker: Path  # the hash of the rules last applied, and the seq reached if that is unfinished
+    def __init__(
+        self,
+        gate: Gate,
+        classifier: Classifier,
+        checker: ConflictChecker,
+        detector: Detector,
+        activity: ActivityLog,
+        audit: AuditLog,
+        marker: Path,
+    ) -> None:
+        self._gate, self._classifier, self._checker = gate, classifier, checker
+        self._detector, self._activity, self._audit = detector, activity, audit
+        self._marker, self._reclasser = marker, Reclasser(classifier, _CALL)
+        self._rules = rules_hash(multilingual=classifier.embedder.can_bridge)
+        self._progress = Progress()
 
-    def upgrade_live(self) -> None:
-        """Run this before the service answers anyone, so that no mind sees an unchecked record."""
-        with self.gate.write(_CALL) as editor:
-            if not self.marker.exists():
+    def start(self) -> None:
+        """Run this before the service answers anyone. `step` does the rest."""
+        with self._gate.write(_CALL) as editor:
+            if not self._marker.exists():
                 self._recover_choices(editor)
             self._apply_class_log(editor)
-            marker = self.marker.read_text() if self.marker.exists() else ""
-            passed, _, seq = marker.partition(" ")
-            if (passed, seq) == (rules_hash(), ""):
-                return
-            log.info("Checking the stored memories against new rules. This happens once.")
-            after = int(seq) if passed == rules_hash() else 0
-            self._apply_rules(editor, after, self._save_progress)
-            self._hide_activity()
-            write_whole(self.marker, rules_hash().encode())
+            self._progress = Progress.read(self._marker, self._rules) or self._begin(editor)
+        self._gate.unjudged_through = self._progress.classes
+        deadline = time.monotonic() + _SECONDS_AT_START
+        while self._progress.classes and time.monotonic() < deadline:
+            self.step()
+
+    def step(self) -> bool:
+        """Do a little of the work, and return whether there was any."""
+        if self._progress.classes:
+            self._class_some()
+        elif self._progress.conflicts and not self._gate.incognito:
+            self._check_some()
+        else:
+            return False
+        self._progress.save(self._marker, self._rules)
+        self._gate.unjudged_through = self._progress.classes
+        return True
 
     def upgrade_backup(self, live: Editor, backup: Gate) -> None:
         """Prepare a backup that is about to replace the live store. No class may fall with it."""
         view = live.unfiltered()
         classed = view.memories(view.rows(~view.having("sensitivity", "ordinary")))
-        self.classifier.log.note([*classed, *view.links.triples, *view.links.fixes])
+        self._classifier.log.note([*classed, *view.links.triples, *view.links.fixes])
         with backup.write(_CALL) as editor:
             self._apply_class_log(editor)
-            self._apply_rules(editor, 0, lambda _: None)
+            self._upgrade_links(editor)
+            memory_ids = sorted(editor.unfiltered().ids())
+            for start in range(0, len(memory_ids), _MOST_CHECKED):
+                self._reclasser.memories(backup, memory_ids[start : start + _MOST_CHECKED])
 
-    def _save_progress(self, seq: int) -> None:
-        write_whole(self.marker, f"{rules_hash()} {seq}".encode())
-        log.info("Checked the memories up to number %d.", seq)
+    def _begin(self, editor: Editor) -> Progress:
+        log.info("Judging the stored memories by new rules. This happens once.")
+        self._upgrade_links(editor)
+        found = ((e, self._classifier.of_stored(e).classes) for e in self._activity.stored())
+        if risen := [new for e, names in found if (new := with_class(e, *names)) != e]:
+            self._activity.change(new=risen)
+        view = editor.unfiltered()
+        last = int(view.values("seq", view.rows()).max(initial=0))
+        (progress := Progress(last, last, last)).save(self._marker, self._rules)
+        return progress
+
+    def _class_some(self) -> None:
+        memory_ids, left = self._newest(self._progress.classes, _CLASSED_A_STEP)
+        if not left:  # a redaction meanwhile has stored its memory again, under a higher seq
+            with self._gate.read_unfiltered() as view:
+                since = view.rows(view.where("seq", lambda seq: seq > self._progress.began_at))
+                memory_ids += map(view.id_at, since.tolist())
+        self._reclasser.memories(self._gate, memory_ids)
+        self._progress.classes = left
+
+    def _check_some(self) -> None:
+        memory_ids, left = self._newest(self._progress.conflicts, _CHECKED_A_STEP)
+        found = [pair for memory_id in memory_ids for pair in self._checker.clashes_of(memory_id)]
+        self._checker.save(found, checked=[])
+        self._progress.conflicts = left if left > self._progress.began_at - _MOST_CHECKED else 0
+
+    def _newest(self, through: int, count: int) -> tuple[list[str], int]:
+        """Return the ids of the newest memories up to this seq, and the highest seq left."""
+        with self._gate.read_unfiltered() as view:
+            rows = view.rows(view.where("seq", lambda seq: seq <= through))
+            left = int(view.values("seq", rows[:-count]).max(initial=0))
+            return list(map(view.id_at, rows[-count:].tolist())), left
 
     def _recover_choices(self, editor: Editor) -> None:
         """Copy the person's choices of class from the audit log, for a store with no class log."""
-        entries = self.audit.newest_first()
-        ids = {entry["id"] for entry in entries if entry["action"] == "set_sensitivity"}
+        entries = self._audit.newest_first()
+        ids = {e["id"] for e in entries if e["action"] in ("set_sensitivity", "classify_held")}
         records = editor.unfiltered().records(list(filter(None, ids)))
-        self.classifier.log.note(
+        self._classifier.log.note(
             (item for item in records if isinstance(item, Classed)), chosen=True
         )
 
     def _apply_class_log(self, editor: Editor) -> None:
-        latest = self.classifier.log.latest
-        records = editor.unfiltered().records(list(latest))
-        self._raise(
-            editor, ((item, latest[item.id]) for item in records if isinstance(item, Classed))
-        )
+        logged = self._classifier.log
+        records = editor.unfiltered().records(list(logged.latest))
+        classed = (item for item in records if isinstance(item, Classed))
+        self._reclasser.raise_to(editor, ((item, logged.latest[item.id]) for item in classed))
 
-    def _apply_rules(self, editor: Editor, after: int, done: Callable[[int], None]) -> None:
-        """Go through the memories whose seq is above `after`, and tell `done` the progress."""
+    def _upgrade_links(self, editor: Editor) -> None:
+        """Renew the terms, drop the false conflicts, and class the triples and fixes."""
         _renew_terms(editor)
-        self._commit(editor, origins.clear_false_conflicts(editor.unfiltered()))
-        view, must_be_private = editor.unfiltered(), self.classifier.must_be_private
-        rows = view.rows(view.where("seq", lambda seq: seq > after))
-        for start in range(0, len(rows), _ROWS_A_STEP):
-            step = rows[start : start + _ROWS_A_STEP]
-            pairs = zip(view.memories(step), map(view.passages, step.tolist()), strict=True)
-            private = [memory for memory, vectors in pairs if must_be_private(memory, vectors)]
-            self._raise(editor, [(memory, PRIVATE) for memory in private])
-            done(int(view.values("seq", step)[-1]))
-        links: list[Triple | Fix] = [*view.links.triples, *view.links.fixes]
-        self._raise(editor, [(link, PRIVATE) for link in links if must_be_private(link)])
-
-    def _hide_activity(self) -> None:
-        shared = (event for event in self.activity.stored() if PRIVATE not in event.sensitivity)
-        if hidden := [with_class(e, PRIVATE) for e in shared if self.classifier.must_be_private(e)]:
-            self.activity.change(new=hidden)
-
-    def _raise(self, editor: Editor, wanted: Iterable[tuple[Classed, str]]) -> None:
-        self._commit(editor, Change.saving(self.classifier.raised(editor.unfiltered(), wanted)))
-
-    def _commit(self, editor: Editor, change: Change) -> None:
+        view, change = editor.unfiltered(), Change()
+        for conflict in view.open_conflicts():
+            if self._detector.rejects(conflict, view.find(conflict.a), view.find(conflict.b)):
+                change.removed += [conflict, *view.proposals(conflict)]
         editor.commit_unaudited(change)
         editor.record(*events_of(change))
-
-
-@cache
-def rules_hash() -> str:
-    """Hash the rules' own files, so that no change to a rule can forget to raise a version."""
-    folders = (
-        Path(package.__file__ or "").parent for package in (language, redaction, sensitivity)
-    )
-    files = [path for folder in folders for path in (*folder.rglob("*.py"), *folder.glob("data/*"))]
-    files += map(Path, (terms.__file__, origins.__file__, __file__))
-    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(files)))).hexdigest()
+        self._reclasser.links(editor)
 
 
 def _renew_terms(editor: Editor) -> None:

@@ -78,7 +78,7 @@ class TextScreen:
     def _class_of(self, parts: list[str]) -> str:
         said = " ".join(parts)
         text = said.replace("_", " ")
-        found = self.classifier.classes_in(text, self.classifier.embedder.passages(text))
+        found = self.classifier.of_text(text, self.classifier.embedder.passages(text)).classes
         return highest(*found, PRIVATE if self.vault.may_hold_a_value(said) else "")
 
 

@@ -40,7 +40,7 @@ class Index:
             self.catalog.update(where[memory.id], memory)
         if change.embedded:
             rows = np.array([where[memory_id] for memory_id in change.embedded])
-            self.vectors.put(rows, [data.vectors for data in change.embedded.values()])
+            self.vectors.replace(rows, [data.vectors for data in change.embedded.values()])
         for memory_id in change.underived:
             self.links.derivations.remove(memory_id)
         for derivation in change.derivations:

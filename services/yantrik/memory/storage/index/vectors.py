@@ -69,6 +69,11 @@ class VectorIndex:
         self._codes.extend(packed["codes"])
         self._sketch_from(start)
 
+    def replace(self, rows: Rows, blobs: Sequence[bytes]) -> None:
+        for row in rows.tolist():
+            self.remove(row)
+        self.put(rows, blobs)
+
     def remove(self, row: int) -> None:
         slots = self._slots(np.array([row]))
         for column in (self._codes, self._scales, *self._sketch):

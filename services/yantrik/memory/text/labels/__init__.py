@@ -1,0 +1,1 @@
+"""What the trained models say of one text: its class, and whether it is worth keeping."""

@@ -1,0 +1,39 @@
+"""Recognising talk that matters only for the moment.
+
+"Thanks! Run the tests" is chatter. One lasting sentence, as in "Thanks! Always run the tests",
+makes the whole text worth keeping.
+"""
+
+from yantrik.language.sentences import split_sentences
+from yantrik.memory.text.labels import screen
+from yantrik.memory.text.labels.reader import Reader
+
+_MAX_CHARACTERS, _MAX_SENTENCES = 1200, 12  # a longer text is never chatter
+# In log odds.
+_LASTING_BY_WORDS = -3.0
+_DOUBTFUL = (-2.5, 3.0)
+_CHATTER_FROM = -0.5
+
+
+def is_chatter(reader: Reader, text: str) -> bool:
+    if len(text) > _MAX_CHARACTERS:
+        return False
+    sentences = [one for one in split_sentences(text) if any(map(str.isalnum, one))]
+    if len(sentences) > _MAX_SENTENCES:
+        return False
+    # The words cost least, and settle most facts.
+    if any(_is_lasting_by_words(reader, sentence) for sentence in sentences):
+        return False
+    return all(_is_passing(reader, sentence) for sentence in sentences)
+
+
+def _is_lasting_by_words(reader: Reader, sentence: str) -> bool:
+    is_latin = reader.embedder.literacy.knows_the_script(sentence)
+    return is_latin and screen.odds(sentence)["request"] < _LASTING_BY_WORDS
+
+
+def _is_passing(reader: Reader, sentence: str) -> bool:
+    odds = {"request": reader.screened(sentence)["request"]}
+    if _DOUBTFUL[0] < odds["request"] < _DOUBTFUL[1]:
+        odds = reader.closer_look(sentence, odds)
+    return odds["request"] > _CHATTER_FROM
