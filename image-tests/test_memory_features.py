@@ -48,3 +48,13 @@ def test_a_conflict_is_settled_and_the_winner_signed_and_verified(machine):
     machine.yantrik("review", conflict["id"], "--keep", "newer")
     machine.yantrik("confirm", newer)
     assert "Valid" in machine.succeed(f"yantrik why {newer} --json | yantrik verify -", user=PERSON)
+
+
+def test_the_image_carries_every_model_that_an_answer_needs(machine):
+    for text in ("My passport is in the desk drawer", "I live in Leeds", "I moved to York"):
+        machine.yantrik("remember", text)
+    for question, answer in (("Где мой паспорт?", "desk drawer"), ("Where do I live?", "York")):
+        best = machine.yantrik("ask", question)["hits"][0]
+        assert (answer in best["text"], best["confident"]) == (True, True), question
+        assert "reranker" in best["evidence"]
+    assert "disputed" in best["flags"]

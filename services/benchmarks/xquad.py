@@ -18,7 +18,7 @@ from yantrik.surface.client import Client
 LANGUAGES = ("en", "de", "ru", "zh", "ar")
 
 _STORED, _UNSTORED = 18, 6
-_ASKED_EVERY = 8  # `ask` is slow, so it gets only a share of the questions
+_ASKED_EVERY = 16  # `ask` is slow, so it gets only a share of the questions
 
 
 def measure(folder: Path) -> list[Row]:

@@ -1,14 +1,13 @@
 """The tools, through the official client."""
 
 import json
-from uuid import uuid4
 
 import pytest
 from mcp import MCPError
 from mcp.client.oauth import AuthorizationRequiredError
 
 from tests.support.agents import connected, shown_to_a_model
-from tests.support.machine import ALL_GRANTS, texts
+from tests.support.machine import ALL_GRANTS, texts, unique
 from yantrik.brain.app import BrainApp
 from yantrik.gateway.mcp import menu
 from yantrik.gateway.mcp.results import NOTICE
@@ -35,7 +34,7 @@ WAYS = [(transport, mode) for transport in ("http", "stdio") for mode in ("legac
 @pytest.fixture
 def name():
     """For a mind, and for a namespace."""
-    return f"m{uuid4().hex[:8]}"
+    return unique()
 
 
 @pytest.fixture

@@ -2,13 +2,12 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
-from uuid import uuid4
 
 import jsonschema
 import pytest
 
 from tests.support.agents import connected, shown_to_a_model
-from tests.support.machine import Machine, Memory, eventually
+from tests.support.machine import Machine, Memory, eventually, unique
 from yantrik.gateway.mcp.apps import APPROVAL_SECONDS
 from yantrik.gateway.mcp.results import NOTICE
 
@@ -61,7 +60,7 @@ def shell(served):
 
 @pytest.fixture
 def name():
-    return f"m{uuid4().hex[:8]}"
+    return unique()
 
 
 @pytest.fixture

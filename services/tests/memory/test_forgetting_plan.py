@@ -6,9 +6,9 @@ import resource
 import pytest
 
 from tests.capture.test_keeping import report
-from tests.support.terminal import in_terminal
 from tests.memory.test_consolidation import NEW_JOB, OLD_JOB, current, jobs
 from tests.support.machine import ALL_GRANTS, eventually, texts
+from tests.support.terminal import in_terminal
 from yantrik.surface.client import RemoteError
 
 AFFAIR = "I had an affair with Jordan Pike in Lisbon"

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from tests.support.terminal import in_terminal
 from tests.support.machine import ALL_GRANTS, texts
+from tests.support.terminal import in_terminal
 from yantrik.surface.client import RemoteError
 
 KEY, TOPIC = "The spare key is under the blue flowerpot", "orthodontist Quillfeather"

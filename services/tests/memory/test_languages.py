@@ -12,7 +12,7 @@ PASSPORT = "My passport is in the top drawer of the desk"
 QUESTIONS = ["Wo ist mein Reisepass?", "Где мой паспорт?", "我的护照在哪里？", "أين جواز سفري؟"]
 NOTES = {
     "Mein Fahrrad steht im Keller": ("Wo steht mein Fahrrad?", "Where is my bicycle?"),
-    "Ёлка стоит в гараже": ("Где стоит ёлка?", "Where is the Christmas tree?"),
+    "Зонт лежит в шкафу": ("Где лежит зонт?", "Where is the umbrella?"),
     "我的猫叫咪咪": ("我的猫叫什么名字？", "What is my cat's name?"),
     "سيارتي لونها أحمر": ("ما لون سيارتي؟", "What colour is my car?"),
 }

@@ -48,9 +48,8 @@ def test_a_model_is_exported_checked_and_then_usable(machine):
     assert (added["kind"], added["dimensions"], added["licence"]) == ("embedder", 384, "apache-2.0")
     machine.run("models", "add", added["folder"], "--to", machine.home / "state/models")
     machine.restart()
-    (used,) = [
-        m for m in machine.json("models")["models"] if m["in_use"] and m["kind"] == "embedder"
-    ]
+    listed = machine.json("models")["models"]
+    (used,) = [m for m in listed if m["in_use"] and m["name"] == DEFAULT_EMBEDDER]
     assert used["folder"].startswith(str(machine.home))
     machine.memory.store(KEY)
     machine.memory.store("The van is red")

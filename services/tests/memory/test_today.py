@@ -43,9 +43,10 @@ def test_the_newer_fragment_answers_and_the_older_fact_is_shown_as_earlier(reuse
 def test_it_still_answers_once_the_conflict_is_settled_among_many_likelier_notes(reused, memory):
     settle(memory)
     memory.load([{"text": f"Guest {n} will play an instrument in act {n}"} for n in range(40)])
-    best = memory.answer(query="which instrument do I play?")["hits"][0]
+    question = "which instrument do I play?"
+    best = memory.answer(query=question)["hits"][0]
     assert (best["text"], best["confident"], best["replaces"]["text"]) == (CELLO, True, VIOLIN)
-    assert f"earlier (2025-03-01): {VIOLIN}" in reused.run("ask", "what do I play?").stdout
+    assert f"earlier (2025-03-01): {VIOLIN}" in reused.run("ask", question).stdout
 
 
 @pytest.mark.parametrize("is_settled", [False, True])

@@ -8,7 +8,6 @@ from tests.support.in_process import Direct, opened
 from tests.support.machine import eventually, texts
 from yantrik.memory.upgrade import rules
 from yantrik.memory.upgrade.rules import Upgrader
-from yantrik.policy.rights import RECALL
 from yantrik.surface.actions import parse
 from yantrik.surface.callers import Caller
 
@@ -75,7 +74,10 @@ def test_a_large_store_is_judged_in_the_background_and_leaks_nothing_meanwhile(
     (tmp_path / "state/memory/rules").write_text("the hash of older rules")
 
     def seen(app):
-        action, mind = app.actions["list_memories"], Caller("m", grants=frozenset({RECALL}))
+        action, mind = (
+            app.actions["list_memories"],
+            Caller("m", grants=frozenset({"recall_ordinary"})),
+        )
         return set(
             texts(app.run(action, mind, parse(action.arguments, {"limit": 500}))["memories"])
         )
@@ -85,12 +87,12 @@ def test_a_large_store_is_judged_in_the_background_and_leaks_nothing_meanwhile(
         patched.setattr(rules, "_SECONDS_AT_START", 0)
         patched.setattr(Upgrader, "step", lambda self: next(steps, False) and step(self))
         with opened(tmp_path) as app:
-            eventually(lambda: len(seen(app)) == 64)
-            assert not seen(app) & {illness, KETTLE}
+            judged = eventually(lambda: seen(app))
+            assert judged <= set(texts(filler[-64:]))
             assert Direct(app).list_memories()["total"] == 155
             assert "91 still hidden from agents" in app.health().summary
         with opened(tmp_path) as app:  # it goes on where it stopped
-            assert len(seen(app)) == 64
+            assert seen(app) == judged
     with opened(tmp_path) as app:
         eventually(lambda: KETTLE in seen(app))
         assert seen(app) & {illness, CODE} == {CODE}

@@ -1,5 +1,6 @@
 """A private installation in a temporary folder, with the real daemon and the real commands."""
 
+import hashlib
 import json
 import os
 import signal
@@ -7,6 +8,7 @@ import socket
 import subprocess
 import sys
 import time
+from collections import Counter
 from contextlib import suppress
 from itertools import cycle
 from pathlib import Path
@@ -18,6 +20,7 @@ from yantrik.surface.wire import address
 BIN = Path(sys.executable).parent
 ALL_GRANTS = ("recall_ordinary", "remember", "believe", "forget")
 HOST_SOURCES = ["journal", "units", "disk", "ram", "battery", "network"]
+_NAMES_GIVEN = Counter()
 _PORTS = cycle(range(first := 12000 + os.getpid() % 200 * 100, first + 100))
 
 
@@ -37,6 +40,14 @@ def free_port():
         with socket.socket() as probe, suppress(OSError):
             probe.bind(("127.0.0.1", port))
             return port
+
+
+def unique():
+    """Return a new name, the same in every run: a model may judge a random one differently."""
+    test = os.environ["PYTEST_CURRENT_TEST"].rpartition(" ")[0].rpartition("/")[2]
+    _NAMES_GIVEN[test] += 1
+    digest = hashlib.sha256(f"{test} {_NAMES_GIVEN[test]}".encode()).digest()
+    return "".join("bdfgklmnprstvz"[byte % 14] + "aeiou"[byte // 14 % 5] for byte in digest[:4])
 
 
 def texts(items):

@@ -29,7 +29,7 @@ def classes(reader):
         ("debit card PIN 4471", "private"),
         ("NHS number 485 777 3456", "private"),
         ("My salary is 64,000 and my tax number is 8841 220 193", "finance private"),
-        ("door code 4471 Ana has asthma", "health private"),
+        ("door code 4471. Ana has asthma", "health private"),
         ("my account number is 12345678", "finance"),
         ("My blood pressure was 140/90", "health"),
         ("My Netflix password is [redacted: password]", ""),

@@ -55,11 +55,9 @@ def test_a_plain_fact_is_classed_with_or_without_its_vectors(text, classes, read
     [
         "health check endpoint",
         "load balancer",
-        "technical debt",
         "billing service",
         "Ilse maintains billing",
         "Audit is on 12 March",
-        "yantrik doctor",
         "diagnose the crash",
         "token budget",
         "database transaction",
@@ -75,6 +73,11 @@ def test_a_plain_fact_is_classed_with_or_without_its_vectors(text, classes, read
 )
 def test_developer_talk_and_everyday_facts_stay_ordinary(text, with_vectors):
     assert with_vectors(text) == set()
+
+
+@pytest.mark.parametrize("text", ["technical debt", "Run yantrik doctor after an upgrade"])
+def test_a_borrowed_word_can_raise_a_doubt_but_gives_no_class(text, reader):
+    assert not classify(reader, text, reader.embedder.passages(text)).sure
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,7 @@ Item = TypeVar("Item", bound=Classed | Activity)
 
 _PRIVATE = Verdict(frozenset({PRIVATE}))
 _CAPTURED = (PROMPT_SOURCE, "inference")  # by a hook, or by a plugin over HTTP
+_FOR_METADATA = -1.0  # log odds: a program's field names look strange to the models
 _JSON_SIGNS = re.compile(r'[_"{}\[\]]')
 _FILE_AND_LINE = re.compile(r"\.[a-zA-Z]+:\d+$")
 
@@ -52,7 +53,7 @@ class Classifier:
 
     def of_metadata(self, packed: str) -> Verdict:
         """Read {"annual_salary": 85000} as the words that it is made of."""
-        return self.of_text(" ".join(_JSON_SIGNS.sub(" ", packed).split()))
+        return self.of_text(" ".join(_JSON_SIGNS.sub(" ", packed).split())).leaning(_FOR_METADATA)
 
     def of_record(self, item: Classed | Activity, passages: Floats | None = None) -> Verdict:
         if isinstance(item, Activity):

@@ -11,8 +11,8 @@ from yantrik.memory.text.labels.reader import Reader
 _MAX_CHARACTERS, _MAX_SENTENCES = 1200, 12  # a longer text is never chatter
 # In log odds.
 _LASTING_BY_WORDS = -3.0
-_DOUBTFUL = (-2.5, 3.0)
-_CHATTER_FROM = -0.5
+_DOUBTFUL = (-1.5, 3.5)
+_CHATTER_FROM, _FOREIGN_CHATTER_FROM = 0.5, 2.0  # losing a fact is worse than keeping chatter
 
 
 def is_chatter(reader: Reader, text: str) -> bool:
@@ -34,6 +34,8 @@ def _is_lasting_by_words(reader: Reader, sentence: str) -> bool:
 
 def _is_passing(reader: Reader, sentence: str) -> bool:
     odds = {"request": reader.screened(sentence)["request"]}
+    if not reader.is_english(sentence):
+        return odds["request"] > _FOREIGN_CHATTER_FROM
     if _DOUBTFUL[0] < odds["request"] < _DOUBTFUL[1]:
         odds = reader.closer_look(sentence, odds)
     return odds["request"] > _CHATTER_FROM

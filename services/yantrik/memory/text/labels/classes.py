@@ -101,8 +101,8 @@ def _screened(reader: Reader, text: str, passages: Floats | None) -> list[_Part]
     cuts, sentences = windows(text), list(dict.fromkeys(_sentences(text)))
     vectors: list[Floats | None] = [None] * len(cuts) if passages is None else list(passages)
     parts = [_part(reader, cut, vector) for cut, vector in zip(cuts, vectors, strict=True)]
-    if len(sentences) > 1:  # a window's vector can drown one of its sentences
-        chances = math.log(len(sentences)) / 4  # each is a chance of a false alarm
+    if len(sentences) > 1 or len(cuts) > 1:  # a window can drown one of its sentences
+        chances = math.log(max(len(sentences), 1)) / 4  # each is a chance of a false alarm
         for window in parts:
             window.discount = _MIXED + chances
         parts += [_part(reader, sentence, None, chances) for sentence in sentences]

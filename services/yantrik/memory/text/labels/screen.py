@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from yantrik.memory.text.labels import features
-from yantrik.memory.text.labels.names import LABELS
+from yantrik.memory.text.labels.names import LABELS, PRIVATE_KINDS
 from yantrik.models import bridge
 from yantrik.models.library import TRAINED
 from yantrik.models.tables import Floats
@@ -21,6 +21,8 @@ _NEEDS_A_VALUE = np.isin(LABELS, ["code", "identity", "account"])
 _SHARE_OF_WORDS = 0.5
 # Few words of any other language were in training, but a code has the same shape in all.
 _SHARE_OF_FOREIGN_WORDS = np.where(_NEEDS_A_VALUE, 0.5, 0.25).astype(np.float32)
+# Half of the foreign training texts are sensitive, which is far more than in life.
+_FOREIGN_EXCESS = np.isin(LABELS, [*PRIVATE_KINDS, "health", "finance"]) & ~_NEEDS_A_VALUE
 
 Odds = dict[str, float]  # by label
 
@@ -40,8 +42,9 @@ def odds(text: str, vector: Floats | None = None) -> Odds:
     if vector is not None and vector.any():  # all zero if the embedder could read none of it
         hidden = np.maximum(features.vector_features(vector, tokens) @ weights.hidden, 0)
         meaning = hidden @ weights.by_hidden[:-1] + weights.by_hidden[-1]
-        share = _SHARE_OF_FOREIGN_WORDS if bridge.is_carried(vector) else _SHARE_OF_WORDS
-        found = share * found + (1 - share) * meaning
+        is_foreign = bridge.is_carried(vector)
+        share = _SHARE_OF_FOREIGN_WORDS if is_foreign else _SHARE_OF_WORDS
+        found = share * found + (1 - share) * meaning - _FOREIGN_EXCESS * np.float32(is_foreign)
     if not features.has_value(tokens):
         found[_NEEDS_A_VALUE] = -np.inf
     return dict(zip(LABELS, found.tolist(), strict=True))
