@@ -57,7 +57,8 @@ def test_a_proposed_topic_is_previewed_and_leaves_no_byte_once_it_is_forgotten(r
     reused.mind("other", *ALL_GRANTS).propose_forgetting(topic=TOPIC)
     reused.memory.backup()
     assert len(reused.files_holding(TOPIC)) == 2
-    shown = in_terminal(reused, "review", typed="a\n")
+    shown = in_terminal(reused, "review", typed="a\ns\n")
+    assert "Held as private" not in shown  # it may have been held, but it is gone by then
     assert "Mill Lane" in shown
     assert shown.count("would forget the topic") == 1  # the other's went with the topic
     assert reused.json("purge")["outcome"] == "clean"

@@ -74,10 +74,8 @@ def test_a_large_store_is_judged_in_the_background_and_leaks_nothing_meanwhile(
     (tmp_path / "state/memory/rules").write_text("the hash of older rules")
 
     def seen(app):
-        action, mind = (
-            app.actions["list_memories"],
-            Caller("m", grants=frozenset({"recall_ordinary"})),
-        )
+        action = app.actions["list_memories"]
+        mind = Caller("plain", grants=frozenset({"recall_ordinary"}))
         return set(
             texts(app.run(action, mind, parse(action.arguments, {"limit": 500}))["memories"])
         )

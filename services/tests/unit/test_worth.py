@@ -50,6 +50,7 @@ def test_a_fact_is_kept_beside_any_chatter(judge):
     [
         ("ok", "passing remark"),
         ("Hi! what port is it?", "question"),
+        ("Is the staging db still on port 5433?", "question"),
         ("run the tests", "request"),
         ("Let me check that", "passing remark"),
         ('{"ok": true}', "JSON"),

@@ -85,7 +85,8 @@ def go_through(only: Collection[str] | None = None, *, ask: bool) -> None:
     if only is None and (left := waiting["total"] - len(waiting["conflicts"])):
         warn(f"{left:,} older conflicts come up once these are settled.")
     if only is None:
-        held.go_through(waiting["held"], waiting["held_total"], ask=ask)
+        unsure = memory("held_memories")  # afresh, since an answer above may have forgotten one
+        held.go_through(unsure["memories"], unsure["total"], ask=ask)
 
 
 def _waiting(only: Collection[str] | None = None) -> Json:

@@ -4,6 +4,8 @@
 makes the whole text worth keeping.
 """
 
+import re
+
 from yantrik.language.sentences import split_sentences
 from yantrik.memory.text.labels import screen
 from yantrik.memory.text.labels.reader import Reader
@@ -13,6 +15,10 @@ _MAX_CHARACTERS, _MAX_SENTENCES = 1200, 12  # a longer text is never chatter
 _LASTING_BY_WORDS = -3.0
 _DOUBTFUL = (-1.5, 3.5)
 _CHATTER_FROM, _FOREIGN_CHATTER_FROM = 0.5, 2.0  # losing a fact is worse than keeping chatter
+# One clause with a question mark is kept only if the models insist. But one that is put to "you"
+# may be a rule or a fact, as in "could you always use metric units?".
+_QUESTION_FROM = -3.5
+_QUESTION = re.compile(r"(?i)(?!.*\byou\b)[^,;:，、(—–]*[?？؟]")
 
 
 def is_chatter(reader: Reader, text: str) -> bool:
@@ -29,11 +35,17 @@ def is_chatter(reader: Reader, text: str) -> bool:
 
 def _is_lasting_by_words(reader: Reader, sentence: str) -> bool:
     is_latin = reader.embedder.literacy.knows_the_script(sentence)
-    return is_latin and screen.odds(sentence)["request"] < _LASTING_BY_WORDS
+    return (
+        is_latin
+        and not _QUESTION.fullmatch(sentence)
+        and screen.odds(sentence)["request"] < _LASTING_BY_WORDS
+    )
 
 
 def _is_passing(reader: Reader, sentence: str) -> bool:
     odds = {"request": reader.screened(sentence)["request"]}
+    if _QUESTION.fullmatch(sentence):
+        return reader.closer_look(sentence, odds)["request"] > _QUESTION_FROM
     if not reader.is_english(sentence):
         return odds["request"] > _FOREIGN_CHATTER_FROM
     if _DOUBTFUL[0] < odds["request"] < _DOUBTFUL[1]:
