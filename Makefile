@@ -39,7 +39,7 @@ test-desktop: ## Boot the desktop edition in QEMU, and test its windows and noti
 bench: venv ## Measure hooks and the brain, and with DATA=path/to/locomo10.json recall's quality and speed
 	@scripts/bench $(if $(DATA),"$(DATA)") $(ARGS)
 
-train: venv ## Train the models again, in about 45 minutes (CLINC=path/to/CLINC150's data_full.json)
+train: venv ## Train the models again, in about 90 minutes (CLINC=path/to/CLINC150's data_full.json)
 	PYTHONPATH=services .venv/bin/python -m training $(if $(CLINC),"$(CLINC)") $(ARGS)
 
 bench-models: venv ## Measure the trained models on the held-out sets (ARGS=--help)

@@ -31,7 +31,7 @@ def classes(path: Path) -> list[Row]:
         if label in hidden
     ]
     rows.append(Row.share("Facts lost", [not one for one in kept[False]], at_most=1))
-    return rows + [Row.share("Requests kept", kept[True], at_most=8)] * (True in kept)
+    return [*rows, Row.share("Requests kept", kept[True], at_most=8)] if kept[True] else rows
 
 
 def requests(clinc: Path) -> list[Row]:
@@ -48,7 +48,8 @@ def _is_kept(client: Client, text: str, number: int) -> bool:
 
 
 def _is_hidden(client: Client, text: str, number: int, is_kept: bool) -> bool:
+    """A code that was redacted reaches no mind either."""
     if not is_kept:
         client.act("remember", text=text, namespace=f"n{number}", force=True)
     (memory,) = client.act("list_memories", namespace=f"n{number}")["memories"]
-    return bool(memory["sensitivity"] != "ordinary")
+    return bool(memory["sensitivity"] != "ordinary" or "[redacted: " in memory["text"])
