@@ -45,13 +45,15 @@ def agent(served, name):
 
 @pytest.mark.parametrize(("transport", "mode"), WAYS)
 def test_a_memory_lives_its_whole_life_through_the_tools(served, name, transport, mode):
-    text = "The café's Heron tests need Redis 🐦"
+    text = "The café app's integration tests need a Redis container 🐦"
     with connected(served, served.token(name, *ALL_GRANTS), transport, mode) as agent:
         assert agent.client.protocol_version == {"legacy": "2025-11-25", "auto": "2026-07-28"}[mode]
         first = agent.result("remember", text=f"{text} for {name}", namespace=name)["id"]
         [hit] = agent.result("recall", query="what do the tests need?", namespace=name)["hits"]
         assert (hit["id"], hit["text"], hit["writer"]) == (first, f"{text} for {name}", name)
-        agent.result("correct", id=first, text=f"The Heron tests of {name} need Valkey")
+        agent.result(
+            "correct", id=first, text=f"The integration tests of {name} need a Valkey container"
+        )
         assert len(agent.result("history", id=first)["revisions"]) == 2
         assert agent.result("forget_memory", id=first)["forgotten"] == 2
         assert "No memory has that id" in agent.error("history", id=first)

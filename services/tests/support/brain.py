@@ -2,7 +2,6 @@
 
 from uuid import uuid4
 
-from tests.support.machine import unique
 from yantrik.brain.core import inbox
 from yantrik.brain.core.records import MINUTE, PERSON, Kind, Now, Pulse, State, Status, subject
 from yantrik.brain.core.step import step
@@ -65,7 +64,7 @@ class Life:
 
 def spike(brain, source="app", entity=None):
     """Like Life.spike, through the socket. Returns the open urges about the entity."""
-    entity = entity or f"queue-{unique()}"
+    entity = entity or uuid4().hex
     for value in (*USUAL, 500):
         urges = brain.observe(source=source, entity=entity, metric="depth", value=value)["urges"]
     return [urge for urge in urges if entity in urge["text"]]

@@ -57,7 +57,7 @@ def answers(api, asked):
 def test_a_mind_learns_nothing_of_what_it_may_not_see_on_any_route(api, connect, space, grants):
     outsider = connect(*grants, namespaces=[f"{space}-other" if grants else space])
     session = api.post("/sessions", namespace=space)["session_id"]
-    text = "The audit is on 12 March"
+    text = f"The release of {space} is on 12 March"
     before = answers(outsider, requests(space, NO_ID, NO_ID, session, text))
     rid = api.store(text, namespace=space, importance=0.9)
     api.store(text.replace("12 March", "13 March"), namespace=space)
