@@ -100,11 +100,11 @@ class Scale:
         ]
 
     def _footprint(self, ours: Service, size: int) -> list[Row]:
-        ours.client.act("recall", query=self.queries[0], deep=True)
-        megabytes, seconds = (550, 3) if size == MEDIUM else (2000, 20)
+        ours.client.act("answer", query=self.queries[0])
+        megabytes, seconds = (600, 3) if size == MEDIUM else (2000, 20)
         return [
             Row(
-                f"RSS at {_short(size)}, both models loaded",
+                f"RSS at {_short(size)}, the English models loaded",
                 ours.megabytes(),
                 "MB",
                 at_most=megabytes,

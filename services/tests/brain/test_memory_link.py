@@ -108,7 +108,7 @@ def test_a_mind_sees_only_the_urges_that_its_grants_cover(linked):
 
 
 def test_a_mind_needs_grants_and_cannot_answer_for_the_person(linked):
-    [urge] = spike(linked.brain)
+    [urge] = spike(linked.brain, entity="build queue")
     reminder = linked.brain.set_reminder(text="Water the fern", at=SOON)
     for action in ("urges", "brain_status", "tick", "observe", "set_reminder", "reminders"):
         with pytest.raises(RemoteError, match="GRANT"):
