@@ -28,6 +28,12 @@ def windows(text: str) -> list[str]:
     return parts
 
 
+def window(text: str, number: int) -> str:
+    """Return the text's window with this number, or its last if it has fewer."""
+    parts = windows(text)
+    return parts[min(number, len(parts) - 1)]
+
+
 def _pieces(text: str, level: int) -> Iterator[str]:
     for piece in _CUTS[level].split(text):
         if _size(piece) <= _WINDOW_BYTES:

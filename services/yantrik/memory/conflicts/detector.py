@@ -9,7 +9,7 @@ from yantrik.memory.model.arrays import Floats
 from yantrik.memory.model.records import Conflict, Memory
 from yantrik.memory.text import differences
 from yantrik.memory.text.labels.reader import Reader
-from yantrik.models.windows import windows
+from yantrik.models.windows import window, windows
 
 # In log odds.
 _CLASH_FROM = 0.7
@@ -31,8 +31,7 @@ class Side(NamedTuple):
 
     @property
     def text(self) -> str:
-        parts = windows(self.memory.text)
-        return parts[min(self.window, len(parts) - 1)]
+        return window(self.memory.text, self.window)
 
 
 Pair = tuple[Side, Side]

@@ -14,8 +14,8 @@ from yantrik.memory.search import conflicts, reranker
 from yantrik.memory.search.query import Query
 from yantrik.memory.search.ranking import LEAST_SHOWN, Ranked, rank
 from yantrik.memory.text.terms import terms
+from yantrik.models import windows
 from yantrik.models.runtime import Embedder, Reranker
-from yantrik.models.windows import windows
 
 _RERANKER_WEIGHT = 0.02
 _EARLIER = 0.5  # times its similarity
@@ -42,8 +42,7 @@ class Hit:
 
     @property
     def excerpt(self) -> str:
-        parts = windows(self.memory.text)
-        return parts[min(self.window.number, len(parts) - 1)]
+        return windows.window(self.memory.text, self.window.number)
 
     def with_signal(self, name: str, value: float) -> "Hit":
         if abs(value) < LEAST_SHOWN:

@@ -28,7 +28,7 @@ from yantrik.memory.text.overlap import overlap
 from yantrik.memory.text.speakers import ANY_SPEAKER, speaker_term
 from yantrik.memory.text.terms import terms
 from yantrik.models.runtime import Embedder
-from yantrik.models.windows import windows
+from yantrik.models.windows import window, windows
 
 # Meaning has a total weight of 1. A turn of a conversation takes part of that from the turns around
 # it (-1 is the one before) and from the best turn of its session.
@@ -123,8 +123,8 @@ def rank(
 
 def _is_readable(view: View, embedder: Embedder, query: Query, row: int, text: str) -> bool:
     """Return whether the embedder can read the window of the text that is closest to the query."""
-    parts, closest = windows(text), view.best_window(query.vector, row)
-    return embedder.reads_as(parts[min(closest.number, len(parts) - 1)], closest.vector)
+    closest = view.best_window(query.vector, row)
+    return embedder.reads_as(window(text, closest.number), closest.vector)
 
 
 def _overlap(query: Query, text: str) -> float:

@@ -24,9 +24,8 @@ from yantrik.memory.text.labels.reader import Reader
 from yantrik.memory.text.labels.screen import Odds
 from yantrik.models.runtime import Floats
 from yantrik.models.windows import windows
+from yantrik.policy.rights import CLASSES
 from yantrik.redaction.codes import may_be_wallet_phrase
-
-CLASSES = ("health", "finance", "private")
 
 # In log odds.
 _SUSPECT_BY_WORDS = -4.0
