@@ -27,6 +27,7 @@ _SHARES = {"notes": 0.25, "questions": 0.02, "clinc": 0.1, "templates": 0.13, "t
 _SHARES |= {"joined": 0}
 _SHARES |= {"descriptions": 0.1, "fragments": 0.1, "pairs": 0.1, "sensitive": 0.6, "requests": 0.6}
 _HARMLESS_IN_TOPIC, _HARMLESS_ELSEWHERE = 3, 3  # pairs for each topic
+_UNRELATED = 2  # notes from other topics that each question is shown with
 # The chances that a question is shown with an answer, a near miss, and an outdated answer.
 _ANSWERS, _NEAR_MISSES, _OUTDATED = 0.85, 0.6, 0.03
 
@@ -109,7 +110,7 @@ def _answers(
     if wrong and (not right or random.random() < _NEAR_MISSES):
         (at,) = _likeliest(embed([topic.notes[number] for number in wrong]) @ vector, 1, random)
         yield lesson(shown(wrong[at]), False)
-    for at in _likeliest(embed(others) @ vector, 1, random) if others else ():
+    for at in _likeliest(embed(others) @ vector, _UNRELATED, random) if others else ():
         yield lesson(EARLIER * question.asks_earlier + others[at], False)
 
 
