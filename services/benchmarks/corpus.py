@@ -18,7 +18,7 @@ from yantrik.memory.storage.store.database import Store
 from yantrik.memory.text.speakers import speaker_terms
 from yantrik.memory.text.terms import digest, terms
 from yantrik.memory.upgrade.progress import rules_hash
-from yantrik.models.runtime import Floats
+from yantrik.models.tables import Floats
 
 RARE_NAMESPACE = "rare"
 RARE_COUNT = 5

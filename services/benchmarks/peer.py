@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from yantrik.errors import YantrikError
-from yantrik.models.runtime import Embedder, Floats
+from yantrik.models.runtime import Embedder
+from yantrik.models.tables import Floats
 
 VERSION = "0.23.2"
 NAME = f"YantrikDB {VERSION}"

@@ -13,7 +13,8 @@ import Stemmer
 from benchmarks import peer, service
 from benchmarks.locomo import TOP_K, Conversation
 from benchmarks.report import Row
-from yantrik.models.runtime import Embedder, Floats
+from yantrik.models.runtime import Embedder
+from yantrik.models.tables import Floats
 
 Search = Callable[[str], list[str]]
 

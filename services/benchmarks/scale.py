@@ -20,7 +20,8 @@ from benchmarks.report import Row
 from benchmarks.service import Service, p50, timed
 from yantrik.errors import YantrikError
 from yantrik.memory.storage.index import vectors
-from yantrik.models.runtime import Embedder, Floats
+from yantrik.models.runtime import Embedder
+from yantrik.models.tables import Floats
 
 PEER_SIZE, MEDIUM, LARGE = 25_000, 100_000, 1_000_000
 _READERS = 8

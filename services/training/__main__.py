@@ -6,7 +6,7 @@ from random import Random
 
 import click
 
-from training import bridge, confidence, judge, lessons, rivalry, screen, sentences, topics
+from training import bridge, confidence, judge, lessons, rivalry, screen, sentences, statements, topics
 from training.vectors import Vectors
 from yantrik.host.paths import locate
 from yantrik.host.settings import DEFAULT_EMBEDDER
@@ -17,7 +17,7 @@ from yantrik.models.runtime import Embedder
 from yantrik.terminal.output import run, warn
 
 DATA = Path(__file__).with_name("data")
-_PARTS = ("bridge", "screen", "rivalry", "judge", "confidence")
+_PARTS = ("bridge", "screen", "statements", "rivalry", "judge", "confidence")
 _PASSES = 2
 
 
@@ -38,6 +38,7 @@ def main(clinc: Path, only: tuple[str, ...], work: Path) -> None:
     trainers = {
         "bridge": lambda: bridge.train(texts, english, multilingual),
         "screen": lambda: screen.train(texts, english, multilingual),
+        "statements": lambda: statements.train(DATA / "statements", texts, english),
         "rivalry": lambda: rivalry.train(topics.read(DATA / "topics"), english),
         "judge": lambda: _train_judge(texts, english),
         "confidence": lambda: confidence.train(DATA / "validation"),

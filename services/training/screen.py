@@ -1,5 +1,6 @@
 """Fitting the screen's two parts."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -30,10 +31,22 @@ def train(sentences: list[Sentence], english: Vectors, multilingual: Vectors) ->
     tokens = {one.text: features.read(one.text) for one in sentences}
     shown = [*native, *bridged]
     inputs = np.array(list(map(features.vector_features, vectors, (tokens[s.text] for s in shown))))
-    hidden, by_hidden = _network(inputs, *_targets(shown))
+    hidden, by_hidden = _network(inputs, *_targets(shown), _HIDDEN, _EPOCHS)
     by_words = _by_words([tokens[one.text] for one in sentences], *_targets(sentences))
+    _save(screen.WEIGHTS, by_words, hidden, by_hidden)
+
+
+def train_another(path: Path, texts: list[str], labels: Any, weights: Any, embed: Vectors) -> None:
+    """Fit a smaller model of the screen's shape, for English alone."""
+    tokens = list(map(features.read, texts))
+    inputs = np.array(list(map(features.vector_features, embed(texts), tokens)))
+    network = _network(inputs, labels, weights, _HIDDEN // 3, 2 * _EPOCHS)
+    _save(path, _by_words(tokens, labels, weights), *network)
+
+
+def _save(path: Path, by_words: Any, hidden: Any, by_hidden: Any) -> None:
     np.savez_compressed(
-        screen.WEIGHTS,
+        path,
         by_words=_rounded(by_words, 16),
         hidden=_rounded(hidden, 512),
         by_hidden=_rounded(by_hidden, 1024),
@@ -67,15 +80,15 @@ def _by_words(tokens: list[list[str]], labels: Any, weights: Any) -> Any:
     return np.stack(columns, axis=1)
 
 
-def _network(inputs: Any, labels: Any, weights: Any) -> tuple[Any, Any]:
+def _network(inputs: Any, labels: Any, weights: Any, units: int, epochs: int) -> tuple[Any, Any]:
     torch.manual_seed(0)
     x, y, w = (torch.from_numpy(array.astype(np.float32)) for array in (inputs, labels, weights))
-    first, last = nn.Linear(x.shape[1], _HIDDEN, bias=False), nn.Linear(_HIDDEN, len(LABELS))
+    first, last = nn.Linear(x.shape[1], units, bias=False), nn.Linear(units, y.shape[1])
     network = nn.Sequential(nn.Dropout(0.1), first, nn.ReLU(), nn.Dropout(0.3), last)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
-    steps = _EPOCHS * -(-len(x) // _BATCH)
+    steps = epochs * -(-len(x) // _BATCH)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, steps, pct_start=0.1)
-    for batch in (b for _ in range(_EPOCHS) for b in torch.randperm(len(x)).split(_BATCH)):
+    for batch in (b for _ in range(epochs) for b in torch.randperm(len(x)).split(_BATCH)):
         loss = nn.functional.binary_cross_entropy_with_logits(network(x[batch]), y[batch], w[batch])
         optimiser.zero_grad()
         loss.backward()

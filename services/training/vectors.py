@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from yantrik.models.runtime import Embedder, Floats, run_each
+from yantrik.models.runtime import Embedder, run_each
+from yantrik.models.tables import Floats
 
 
 class Vectors:

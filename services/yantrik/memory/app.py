@@ -1,6 +1,6 @@
 """The memory service as the surface sees it: its actions, state and health."""
 
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any
@@ -14,12 +14,14 @@ from yantrik.memory import api, parts
 from yantrik.memory.access.call import SERVICE, Call
 from yantrik.memory.access.gate import Gate
 from yantrik.memory.access.reads import Reads
+from yantrik.memory.access.traffic import Traffic
 from yantrik.memory.activity.spools import Spools
 from yantrik.memory.background import Background
 from yantrik.memory.backup.backups import Backups
 from yantrik.memory.forget.forgetter import Forgetter
 from yantrik.memory.overview import demo, lists
 from yantrik.memory.review import held
+from yantrik.memory.sources import registry
 from yantrik.memory.storage.activity_log import ActivityLog
 from yantrik.memory.storage.backup_folder import BackupFolder
 from yantrik.memory.storage.class_log import ClassLog
@@ -39,6 +41,7 @@ _WITHOUT_A_STORE = {
     *("damage", "accept_loss", "erase_damaged", "audit", "incognito"),
     *("list_backups", "download_backup", "upload_backup", "restore", "check_backups"),
 }
+_UNHURRIED = {"put_files", "import_records"}
 _SEE_DOCTOR = "For the ways on, run: yantrik doctor"
 
 
@@ -71,7 +74,8 @@ class MemoryApp:
         zone = parts.zone_of(self._settings, getattr(args, "zone", ""))
         call = Call(caller, action.name, zone, self._sees_files)
         try:
-            result = action.run(call, args, **self._parts_of[action.name])
+            with nullcontext() if action.name in _UNHURRIED else self._parts[Traffic].calling():
+                result = action.run(call, args, **self._parts_of[action.name])
         except Denied:  # the arbiter allowed the action, and this part of it is not allowed
             self._parts[AuditLog].record(caller.name, action.name, [(None, "denied")])
             raise
@@ -125,11 +129,15 @@ class MemoryApp:
             self._claim.close()
 
     def _summary(self) -> str:
-        with self._gate.read_unfiltered() as view:
+        with self._gate.read_unfiltered(passages=False) as view:
             active, total = view.count(view.having("superseded_by", None)), view.count()
             waiting = view.count(view.awaiting_vectors())
             unjudged = view.count(view.where("seq", lambda seq: seq <= self._gate.unjudged_through))
         notes = [f"{active:,} {'memory' if active == 1 else 'memories'}"]
+        with self._gate.read_unfiltered() as view:
+            passages, unready = view.count() - total, view.count(registry.waiting(view, self._gate.rules))
+        if passages:
+            notes.append(f"{passages:,} passages" + f", {unready:,} still to embed" * bool(unready))
         if waiting:
             notes.append(f"embedding again for a new model, {total - waiting:,} of {total:,} done")
         if unjudged:

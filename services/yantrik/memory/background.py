@@ -1,4 +1,4 @@
-"""The two background threads: one judges memories, and the other does the chores."""
+"""The background threads: one judges memories, one judges passages, and one does the chores."""
 
 import logging
 import threading
@@ -13,6 +13,7 @@ from yantrik.memory.backup.backups import Backups
 from yantrik.memory.conflicts.checker import ConflictChecker
 from yantrik.memory.model.change import Change
 from yantrik.memory.parts import Parts
+from yantrik.memory.sources.judging import PassageJudge
 from yantrik.memory.storage.activity_log import ActivityLog
 from yantrik.memory.storage.damage import Damage
 from yantrik.memory.storage.search_data import search_data
@@ -69,6 +70,7 @@ class Background:
         self._stopping = threading.Event()
         self._loops = (
             Loop("conflicts", self._check_conflicts, parts[ConflictChecker].wanted),
+            Loop("passages", parts[PassageJudge].step, threading.Event()),
             Loop("chores", self._do_chores, threading.Event()),
         )
 
@@ -116,11 +118,11 @@ class Background:
 
     def _embed_some(self, embedder: Embedder) -> bool:
         """Embed a batch again after a change of model. A kill loses only that batch."""
-        with self._gate.read_unfiltered() as view:
+        with self._gate.read_unfiltered(passages=False) as view:
             memories = view.memories(view.rows(view.awaiting_vectors())[-_EMBED_BATCH:])
         if not memories:
             return False
-        data = {memory.id: search_data(embedder, memory.text) for memory in memories}
+        data = {memory.id: search_data(embedder, memory) for memory in memories}
         with self._gate.write(Call(SERVICE, "embed")) as editor:
             view = editor.unfiltered()
             waiting, rows = view.awaiting_vectors(), view.rows_of(list(data))

@@ -11,6 +11,7 @@ from yantrik.host.zones import find_zone, local_zone_name
 from yantrik.memory.access.gate import Gate
 from yantrik.memory.access.reads import Reads
 from yantrik.memory.access.tombstones import Tombstones
+from yantrik.memory.access.traffic import Traffic
 from yantrik.memory.activity.hook_context import HookContext
 from yantrik.memory.activity.recorder import Recorder
 from yantrik.memory.activity.spools import Spools
@@ -34,6 +35,9 @@ from yantrik.memory.search.answers import Answerer
 from yantrik.memory.search.choosing import Chooser
 from yantrik.memory.search.reranker import Rerankers
 from yantrik.memory.search.searcher import Searcher
+from yantrik.memory.sources.judging import PassageJudge
+from yantrik.memory.sources.pauses import Pauses
+from yantrik.memory.sources.refresh import Refresher
 from yantrik.memory.storage.activity_log import ActivityLog
 from yantrik.memory.storage.backup_folder import BackupFolder
 from yantrik.memory.storage.class_log import ClassLog
@@ -121,6 +125,11 @@ def build(paths: Paths, settings: Settings) -> Parts:
     add(MemoryPurge(gate, jobs, tombstones, forgetter, spools, backup_purge, activity, files))
     redactor = add(SecretRedactor(gate, jobs, activity, working, gaps, backup_folder, embedder))
     add(StoredCredentials(gate, classes, activity, redactor))
+
+    # Sources.
+    traffic = add(Traffic())
+    refresher = add(Refresher(pipeline, forgetter, activity, Pauses(audit, incognito), traffic))
+    add(PassageJudge(pipeline, refresher, traffic))
 
     # Upgrades, backups and exports.
     upgrader = add(Upgrader(gate, classifier, checker, detector, activity, audit, folder / "rules"))

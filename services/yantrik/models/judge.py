@@ -15,7 +15,8 @@ from onnxruntime import InferenceSession
 from tokenizers import Encoding, Tokenizer
 
 from yantrik.models.library import GRAPH, TABLE, TOKENIZER, TRAINED
-from yantrik.models.runtime import Floats, open_session, run_each
+from yantrik.models.runtime import open_session, run_each
+from yantrik.models.tables import Floats
 from yantrik.models.tables import Table
 
 FOLDER = TRAINED / "judge"

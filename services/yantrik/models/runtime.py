@@ -15,15 +15,16 @@ from yantrik.models import bridge, tokens
 from yantrik.models.library import GRAPH, TABLE, Model, ModelError
 from yantrik.models.literacy import FOREIGN_SENTENCES, has_words, is_latin
 from yantrik.models.on_demand import OnDemand
-from yantrik.models.tables import Table
+from yantrik.models.tables import Floats, Table
 from yantrik.models.tokens import Encoded
 from yantrik.models.windows import windows
 
-Floats = NDArray[np.float32]
 Input = TypeVar("Input")
 
+CORES = min(len(os.sched_getaffinity(0)), 4)  # that the models use
+
 _FOREIGN_FROM, _DOUBT_WEIGHT = 0.3, 0.008
-_POOL = ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), 4), "model")
+_POOL = ThreadPoolExecutor(CORES, "model")
 _UNRELATED = [
     "The ferry leaves at noon.",
     "Restart the proxy after changing its certificate.",
@@ -109,7 +110,11 @@ class Embedder(_Network):
 
     def passages(self, text: str) -> Floats:
         """Return a unit vector for each window of the text, so that even its end can be found."""
-        return run_each(self._vector, [self.card.text_prefix + part for part in windows(text)])
+        return run_each(self.whole, windows(text))
+
+    def whole(self, text: str) -> Floats:
+        """Return one unit vector for a text that is to be found."""
+        return self._vector(self.card.text_prefix + text)
 
     def _vector(self, text: str) -> Floats:
         own = self.own_vector(text)

@@ -36,8 +36,11 @@ class JobQueue:
             pass
 
     @contextmanager
-    def adding(self, entry: JobEntry) -> Iterator[None]:
-        """The entry is on disk within the block, and is taken back if the block raises."""
+    def adding(self, entry: JobEntry, patience: float = 0) -> Iterator[None]:
+        """The entry is on disk within the block, and is taken back if the block raises.
+
+        With `patience`, the purge may wait that many seconds, unless another entry wants it sooner.
+        """
         with self._lock:
             size = self._open.size if self._open else 0
             try:
@@ -49,7 +52,7 @@ class JobQueue:
                         self._open.cut_back(size)
                 self._open = self._open if size else None
                 raise
-        self.want_purge()
+        self.want_purge(patience)
 
     def _append(self, entry: JobEntry) -> None:
         try:
@@ -78,8 +81,9 @@ class JobQueue:
         self.rewritten.difference_update(job_ids)
         return [job.id for job in ended]
 
-    def want_purge(self) -> None:
-        self._call_at = self._call_at or time.monotonic() + _GATHER_SECONDS
+    def want_purge(self, patience: float = 0) -> None:
+        due = time.monotonic() + max(_GATHER_SECONDS, patience)
+        self._call_at = min(self._call_at or due, due)
 
     def purger_came(self) -> None:
         """Stop calling the purger. If this run fails, the purger's timer tries again."""
@@ -94,4 +98,6 @@ class JobQueue:
     def overdue(self) -> bool:
         """Whether the purger has come and not finished, or a job has waited too long for it."""
         late = time.time() - _OVERDUE_SECONDS
-        return any(self._call_at is None or job.opened_at < late for job in self.pending())
+        is_planned = (self._call_at or 0) > time.monotonic() + _GATHER_SECONDS
+        waiting = () if is_planned else self.pending()
+        return any(self._call_at is None or job.opened_at < late for job in waiting)

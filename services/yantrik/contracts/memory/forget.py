@@ -35,6 +35,8 @@ class Forgetting(TypedDict):
     confirmed: bool
     forgotten: int
     total: int
+    passages: int
+    """How many of the total are passages of a source."""
     copies: int
     triples: int
     fixes: int

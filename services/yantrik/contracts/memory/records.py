@@ -5,6 +5,7 @@ from typing import Any, Literal, NotRequired
 from typing_extensions import TypedDict
 
 Kind = Literal["user", "note", "decision", "insight", "preference", "identity", "file_edit"]
+StoredKind = Literal[Kind, "passage"]
 Type = Literal["semantic", "episodic", "procedural"]
 Sensitivity = Literal[
     "ordinary",
@@ -22,10 +23,23 @@ Verdict = Literal["update", "merge", "distinct"]
 StepOutcome = Literal["applied", "held", "distinct"]
 
 
+class Citation(TypedDict):
+    """Where a passage stands."""
+
+    id: str
+    """The source's."""
+    path: str
+    line: NotRequired[int]
+    page: NotRequired[int]
+    heading: NotRequired[str]
+    role: NotRequired[str]
+    """Who said a turn: user or assistant."""
+
+
 class ShownMemory(TypedDict):
     id: str
     text: str
-    kind: Kind
+    kind: StoredKind
     type: Type
     domain: str
     importance: float
@@ -40,7 +54,10 @@ class ShownMemory(TypedDict):
     sensitivity: Sensitivity
     provisional: bool
     subtype: str | None
-    source: str | None
+    source: str | Citation | None
+    """For a memory, what its writer gave. For a passage, its place."""
+    drawn_from: str | None
+    """The id of the passage in which the person said this."""
     metadata: dict[str, Any] | None
     project: str | None
     session: str | None

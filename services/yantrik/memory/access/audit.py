@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from yantrik.host.auditlog import Event
 from yantrik.memory.model.change import Change
-from yantrik.memory.model.records import Conflict, Consolidation, Fix, Memory, Proposal, Triple
+from yantrik.memory.model.records import Conflict, Consolidation, Fix, Memory, Passage, Proposal, Source, Triple
 
 
 def events_of(change: Change) -> Iterator[Event]:
     """Yield an audit event for each part of the change, so that no action can omit one."""
     for memory, _ in change.added:
-        yield memory.id, "stored"
+        if not isinstance(memory, Passage):  # a refresh is one event, however many it stores
+            yield memory.id, "stored"
     for memory in change.updated:
         yield memory.id, "superseded" if memory.superseded_by else "updated"
     for link in change.saved:
@@ -21,6 +22,8 @@ def events_of(change: Change) -> Iterator[Event]:
                 yield link.id, "conflict resolved" if link.resolution else "conflict flagged"
             case Proposal():
                 yield link.id, "proposed"
+            case Source():
+                yield link.id, "source shared" if link.shared else "source not shared"
             case Fix():
                 yield link.id, f"fix {link.outcome.replace('_', ' ')}"
             case Consolidation():

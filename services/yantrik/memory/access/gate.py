@@ -45,9 +45,9 @@ class Gate:
             yield self._view(call, scope)
 
     @contextmanager
-    def read_unfiltered(self) -> Iterator[UnfilteredView]:
+    def read_unfiltered(self, *, passages: bool = True) -> Iterator[UnfilteredView]:
         with self._repository.reading():
-            yield UnfilteredView(self._repository, self._witness)
+            yield UnfilteredView(self._repository, self._witness, passages=passages)
 
     @contextmanager
     def write(self, call: Call) -> Iterator["Editor"]:
@@ -112,6 +112,15 @@ class Gate:
             self._repository.unjudged_through, self.revision = seq, new_id()
 
     @property
+    def rules(self) -> str:
+        """A name for the present rules. Few minds see a passage until these have classed it."""
+        return self._repository.rules
+
+    @rules.setter
+    def rules(self, name: str) -> None:
+        self._repository.rules = name
+
+    @property
     def origin(self) -> str | None:
         """An id of the store's history, which changes when the store is restored or lost."""
         return self._repository.origin
@@ -150,8 +159,8 @@ class Editor:
     def view(self, scope: Scope = CURRENT) -> View:
         return self._gate._view(self.call, scope)
 
-    def unfiltered(self) -> UnfilteredView:
-        return UnfilteredView(self._repository, self._gate._witness)
+    def unfiltered(self, *, passages: bool = True) -> UnfilteredView:
+        return UnfilteredView(self._repository, self._gate._witness, passages=passages)
 
     def commit(self, change: Change) -> None:
         """Make a change and audit it. It is refused in incognito."""

@@ -24,8 +24,14 @@ from yantrik.memory.storage.index.words import Bm25, counts_at
 from yantrik.memory.storage.repository import Repository
 from yantrik.policy.rights import RECALL
 from yantrik.surface.ids import find_by_prefix
+from yantrik.surface.wire import Refusal
 
 __all__ = ["Bm25", "MemoryView", "Window"]
+
+_IS_A_PASSAGE = (
+    "That is a passage of a source, which stands as its file has it. Edit the file, or keep the "
+    "fact with: yantrik remember"
+)
 
 
 class MemoryView:
@@ -48,8 +54,16 @@ class MemoryView:
         catalog = self._index.catalog
         if not self.is_open:
             return np.zeros(len(catalog), np.bool_)
-        unjudged_through = self._repository.unjudged_through
-        return visibility.visible_rows(catalog, self.call.caller, self.scope, unjudged_through)
+        judged = visibility.Judged(self._repository.unjudged_through, self._repository.rules)
+        mask = visibility.visible_rows(catalog, self.call.caller, self.scope, judged)
+        if self.call.caller.is_person or not len(self._index.links.sources):
+            return mask
+        return mask & catalog.passing("source_id", self._may_open)
+
+    def _may_open(self, source_id: str | None) -> bool:
+        """Return whether the caller may see what belongs to this source, or to none."""
+        source = self._index.links.sources.get(source_id or "")
+        return source_id is None or visibility.may_open(self.call.caller, source)
 
     # By id.
 
@@ -61,7 +75,12 @@ class MemoryView:
         """Return the memory whose id is or starts with this. A hidden one looks missing."""
 
         def starting_with(prefix: str) -> list[Memory]:
-            return self.memories(self._index.catalog.starting_with(prefix))
+            rows = self._index.catalog.starting_with(prefix)
+            if self.call.caller.is_person and self.is_open and not self.scope.passages:
+                is_passage = self._index.catalog["is_passage"][rows]
+                if len(rows) and is_passage.all():
+                    raise Refusal(_IS_A_PASSAGE)
+            return self.memories(rows)
 
         return find_by_prefix(untrusted_id, starting_with, "memory", "yantrik list")
 
@@ -80,7 +99,8 @@ class MemoryView:
         if caller.is_person or (row := catalog.row(memory_id)) is None:
             return caller.is_person
         memory = catalog.memory(row)
-        return caller.cleared(memory.namespace, memory.sensitivity)
+        is_cleared = caller.cleared(memory.namespace, memory.sensitivity)
+        return is_cleared and self._may_open(memory.source_id)
 
     @property
     def lineage(self) -> Lineage:

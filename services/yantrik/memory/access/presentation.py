@@ -2,12 +2,12 @@
 
 from typing import cast
 
-from yantrik.contracts.memory.records import ShownConflict, ShownMemory, ShownProposal, ShownTriple
+from yantrik.contracts.memory.records import Citation, ShownConflict, ShownMemory, ShownProposal, ShownTriple
 from yantrik.host.projects import grounding
 from yantrik.memory.access.call import Call
 from yantrik.memory.access.view import View
 from yantrik.memory.model import metadata
-from yantrik.memory.model.fields import TIME, names_with
+from yantrik.memory.model.fields import TIME, fields_of, names_with
 from yantrik.memory.model.records import (
     DAY,
     IMPORTED,
@@ -15,9 +15,11 @@ from yantrik.memory.model.records import (
     Activity,
     Conflict,
     Memory,
+    Passage,
     Proposal,
     Record,
     Triple,
+    highest,
     now,
 )
 from yantrik.surface.callers import PERSON
@@ -28,6 +30,7 @@ _AGENT_TRUST = 0.6
 _CONFIRMED_TRUST = 1.0
 _SHARE_IN_CONFLICT = 0.6
 _PROVISIONAL_SHARE = 0.75
+_SHOWN = [field.name for field in fields_of(Memory) if field.name in ShownMemory.__annotations__]
 
 
 def fields(call: Call, item: Record | Activity) -> Json:
@@ -44,13 +47,23 @@ def memory(view: View, item: Memory) -> ShownMemory:
     """Return a memory as callers see it. Only the conflicts that are visible in `view` count."""
     against = [opponent.id for opponent in view.opponents(item.id)]
     shown = fields(view.call, item)
-    del shown["salt"], shown["retry_key"]
+    shown = {name: shown[name] for name in _SHOWN}
+    if source := view.source_of(item):
+        shown["sensitivity"] = highest(item.sensitivity, source.sensitivity)
+    if isinstance(item, Passage):
+        shown["source"] = _citation(view, item)
     if item.superseded_by and not view.may_name(item.superseded_by):
         shown["superseded_by"] = None
     shown["trust"] = trust(item, in_conflict=bool(against))
     shown["flags"] = _flags(view, item, in_conflict=bool(against))
     shown["disputed_by"] = against
     return cast(ShownMemory, shown)
+
+
+def _citation(view: View, passage: Passage) -> Citation:
+    place = {name: vars(passage)[name] for name in ("line", "page", "heading", "role")}
+    known = {name: value for name, value in place.items() if value}
+    return cast(Citation, {"id": passage.source_id, "path": view.path_of(passage), **known})
 
 
 def triple(call: Call, item: Triple) -> ShownTriple:
@@ -70,6 +83,8 @@ def conflict(view: View, item: Conflict) -> ShownConflict:
 
 def trust(item: Memory, *, in_conflict: bool = False) -> float:
     by_writer = _TRUST_BY_WRITER.get(item.writer, _AGENT_TRUST)
+    if isinstance(item, Passage) and item.role == "assistant":
+        by_writer = _AGENT_TRUST
     level = _CONFIRMED_TRUST if item.confirmed_at else by_writer
     level *= _PROVISIONAL_SHARE if item.provisional else 1
     return round(level * _SHARE_IN_CONFLICT if in_conflict else level, 2)

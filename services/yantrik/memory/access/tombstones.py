@@ -55,6 +55,10 @@ class Tombstones:
         """The id of the newest tombstone, or "" if there is none."""
         return self._made[-1].id if self._made else ""
 
+    @property
+    def lifted(self) -> int:
+        return len(self._made) - len(self._active)
+
     def after(self, tombstone_id: str) -> TombstoneMatcher:
         """Return a matcher for the tombstones made after this one, for another service to apply.
 

@@ -7,17 +7,20 @@ import numpy as np
 from yantrik.memory.access import visibility
 from yantrik.memory.access.call import SERVICE, Call
 from yantrik.memory.access.memory_view import MemoryView
-from yantrik.memory.access.visibility import CURRENT, WITH_REVISIONS, Scope
+from yantrik.memory.access.visibility import CURRENT, Scope
 from yantrik.memory.model.fields import TEXT, names_with
 from yantrik.memory.model.links import Links
 from yantrik.memory.model.records import (
     Activity,
     Conflict,
     Consolidation,
+    Document,
     Fix,
     Memory,
+    Passage,
     Proposal,
     Record,
+    Source,
     Triple,
 )
 from yantrik.memory.model.user_text import texts_of
@@ -112,7 +115,7 @@ class View(MemoryView):
     def fixes(self, among: Iterable[Fix] | None = None) -> list[Fix]:
         fixes = self._index.links.fixes if among is None else among
         in_scope = (fix for fix in fixes if self.admits(fix.namespace, fix.project, fix.tried_at))
-        return list(filter(self._is_cleared, in_scope))
+        return [fix for fix in in_scope if self._is_cleared(fix) and self._may_open(fix.source_id)]
 
     def fixes_for(self, fingerprint: str) -> list[Fix]:
         return self.fixes(self._index.links.fixes.under(fingerprint))
@@ -125,6 +128,18 @@ class View(MemoryView):
             return self.fixes(fix for fix in self._index.links.fixes if fix.id.startswith(prefix))
 
         return find_by_prefix(untrusted_id, starting_with, "fix", "yantrik fix")
+
+    @property
+    def has_sources(self) -> bool:
+        """Whether the store has any source at all, even a hidden one."""
+        return bool(len(self._index.links.sources))
+
+    def source_of(self, memory: Memory) -> Source | None:
+        return self._index.links.sources.get(memory.source_id or "")
+
+    def path_of(self, passage: Passage) -> str:
+        source, document = self.source_of(passage), self._index.links.documents.get(passage.document)
+        return "/".join(part.path for part in (source, document) if part and part.path)
 
     def activity(self, among: Iterable[Activity]) -> list[Activity]:
         """Return the visible events. A mind sees only its own, but not its prompts. No lock."""
@@ -147,22 +162,33 @@ class UnfilteredView(View):
     It is for work that must miss nothing, such as forgetting, purging and upgrading.
     """
 
-    def __init__(self, repository: Repository, witness: WitnessLog) -> None:
-        super().__init__(repository, witness, Call(SERVICE, ""), WITH_REVISIONS, incognito=False)
+    def __init__(self, repository: Repository, witness: WitnessLog, *, passages: bool) -> None:
+        scope = Scope(revisions=True, passages=passages)
+        super().__init__(repository, witness, Call(SERVICE, ""), scope, incognito=False)
 
     @property
     def links(self) -> Links:
         return self._index.links
 
     def ids(self) -> set[str]:
-        """Return the ids of all memories."""
+        """Return the ids of all rows."""
         return {f"{number:016x}" for number in self.values("id", self.rows()).tolist()}
 
     def holding(self, test: Callable[[str], object]) -> list[Record]:
         """Return the records of any sort in which some text passes the test."""
-        columns = [self.matching(column, test) for column in names_with(Memory, TEXT)]
+        columns = [self.matching(column, test) for column in names_with(Passage, TEXT)]
         links = [link for link in self.links.all() if any(map(test, texts_of(link)))]
         return [*self.memories(self.rows(np.logical_or.reduce(columns))), *links]
+
+    def passages_of(self, document: Document) -> list[Passage]:
+        found = self.memories(self.rows(self.having("document", document.id)))
+        return [passage for passage in found if isinstance(passage, Passage)]
+
+    def belongings(self, source: Source) -> list[Record]:
+        """Return a source's passages and files, and the memories and fixes drawn from it."""
+        fixes = (fix for fix in self.links.fixes if fix.source_id == source.id)
+        rows = self.rows(self.having("source_id", source.id))
+        return [*self.memories(rows), *self.links.documents.under(source.id), *fixes]
 
     def records(self, ids: Sequence[str]) -> list[Record]:
         """Return the records of any sort that have these ids."""

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from yantrik.memory.model.arrays import Mask
-from yantrik.memory.model.records import Activity, Fix, Memory, Proposal, Triple
+from yantrik.memory.model.records import Activity, Fix, Memory, Proposal, Source, Triple
 from yantrik.memory.storage.index.catalog import Catalog
 from yantrik.memory.storage.working_memory import Item
 from yantrik.policy.rights import CLASSES, HOUSEHOLD, spell_namespace
@@ -22,9 +23,18 @@ class Scope:
     as_of: float | None = None
     by_event: bool = True  # since and until look at when it happened, not when it was said
     revisions: bool = False  # superseded memories too
-    labels: tuple[tuple[str, str], ...] = ()  # columns, and the value that each must have
+    passages: bool = False  # the passages of sources too
+    memories: bool = True
+    labels: tuple[tuple[str, str | None], ...] = ()  # columns, and the value that each must have
     samples: bool = True  # off for what an agent is told unasked
     own: bool = False  # also what a mind wrote and may not recall: for changing, never for showing
+
+
+class Judged(NamedTuple):
+    """What has been classed by the present rules."""
+
+    memories_after: int  # a seq
+    rules: str  # as a passage's `judged_by` names them
 
 
 _EVERY_CLASS = "+".join(CLASSES)
@@ -33,11 +43,13 @@ CURRENT = Scope()
 WITHOUT_SAMPLES = Scope(samples=False)
 WITH_REVISIONS = Scope(revisions=True)
 TO_CHANGE = Scope(revisions=True, own=True)
+ANY_ROW = Scope(revisions=True, passages=True)
+ANY_ROW_TO_CHANGE = Scope(revisions=True, passages=True, own=True)
 
 
-def visible_rows(catalog: Catalog, caller: Caller, scope: Scope, unjudged_through: int) -> Mask:
+def visible_rows(catalog: Catalog, caller: Caller, scope: Scope, judged: Judged) -> Mask:
     mask = _in_scope(catalog, scope)
-    return mask if caller.is_person else mask & _granted(catalog, caller, scope, unjudged_through)
+    return mask if caller.is_person else mask & _granted(catalog, caller, scope, judged)
 
 
 def admits(caller: Caller, scope: Scope, namespace: str, project: str | None, at: float) -> bool:
@@ -58,6 +70,13 @@ def is_cleared(caller: Caller, scope: Scope, item: Triple | Fix | Activity) -> b
     return caller.is_person or own or caller.cleared(item.namespace, item.sensitivity)
 
 
+def may_open(caller: Caller, source: Source | None) -> bool:
+    """Return whether the caller may see a source's passages, and what was drawn from them."""
+    if caller.is_person or source is None:
+        return caller.is_person
+    return source.shared and caller.cleared(source.namespace, source.sensitivity)
+
+
 def may_change(caller: Caller, item: Memory | Triple | Fix | Proposal | Activity | Item) -> bool:
     """Return whether the caller may revise or forget a record: for a mind, its own unconfirmed."""
     confirmed = isinstance(item, Memory) and item.confirmed_at is not None
@@ -67,6 +86,10 @@ def may_change(caller: Caller, item: Memory | Triple | Fix | Proposal | Activity
 def _in_scope(catalog: Catalog, scope: Scope) -> Mask:
     past = scope.as_of is not None
     mask: Mask = catalog["present" if scope.revisions or past else "current"].copy()
+    if not scope.passages:
+        mask &= ~catalog["is_passage"]
+    if not scope.memories:
+        mask &= catalog["is_passage"]
     if scope.as_of is not None:
         mask &= (catalog["at"] <= scope.as_of) & ~(catalog["valid_until"] <= scope.as_of)
     if scope.namespace is not None:
@@ -80,21 +103,24 @@ def _in_scope(catalog: Catalog, scope: Scope) -> Mask:
     if scope.until is not None:
         mask &= catalog["event_start" if scope.by_event else "at"] <= scope.until
     for column, label in scope.labels:
-        if column == "sensitivity":  # "private" also finds "health+private"
+        if column == "sensitivity" and label:  # "private" also finds "health+private"
             mask &= catalog.passing(column, partial(_includes, label))
         else:
             mask &= catalog.having(column, label)
     return mask
 
 
-def _granted(catalog: Catalog, caller: Caller, scope: Scope, unjudged_through: int) -> Mask:
+def _granted(catalog: Catalog, caller: Caller, scope: Scope, judged: Judged) -> Mask:
     """Compute `Caller.cleared` for every row at once."""
     mask = catalog.passing("sensitivity", caller.may_recall)
     if caller.may(HOUSEHOLD):
         shared = catalog.passing("namespace", lambda name: spell_namespace(name) == HOUSEHOLD)
         mask |= shared & catalog.having("sensitivity", "ordinary")
-    if unjudged_through and not caller.may_recall(_EVERY_CLASS):
-        mask &= catalog["seq"] > unjudged_through
+    if not caller.may_recall(_EVERY_CLASS):
+        if judged.memories_after:
+            mask &= (catalog["seq"] > judged.memories_after) | catalog["is_passage"]
+        if scope.passages:
+            mask &= catalog.having("judged_by", judged.rules) | ~catalog["is_passage"]
     if scope.own:
         mask |= catalog.having("writer", caller.name)
     return mask & catalog.passing("namespace", caller.reaches)

@@ -19,6 +19,7 @@ from yantrik.memory.model.records import (
     PROMPT_IMPORTANCE,
     PROMPT_SOURCE,
     Activity,
+    Fix,
     derived_id,
     highest,
     now,
@@ -29,9 +30,10 @@ from yantrik.memory.text import commands
 from yantrik.policy.rights import REMEMBER
 from yantrik.redaction.echo import is_echo
 
+EVENTS_LOOKED_BACK = 300
+
 _LEAST_PROMPT_CHARACTERS = 24
 _PROMPTS_A_RUN = 4
-_EVENTS_LOOKED_BACK = 300
 
 
 def as_activity(call: Call, report: Report) -> Activity:
@@ -91,7 +93,7 @@ class Recorder:
     def session_so_far(self, event: Activity) -> list[Activity]:
         recent, place = self.log.since(event.at - DAY), (event.writer, event.session, event.project)
         events = [e for e in recent if (e.writer, e.session, e.project) == place]
-        return events[-_EVENTS_LOOKED_BACK:]
+        return events[-EVENTS_LOOKED_BACK:]
 
     def _admitted(self, intake: Intake, event: Activity) -> Activity | None:
         """Return the event redacted and classed, or None if it is forgotten or on the blocklist."""
@@ -143,11 +145,15 @@ def _opening(text: str, limit: int) -> str:
 
 
 def _learn(intake: Intake, earlier: list[Activity], run: Activity) -> None:
-    for failure, attempt, outcome in lessons.lessons(earlier, run):
-        fix = attempts.draft(intake.call, failure.error, attempt, run.namespace, run.project)
-        command = steps.short(commands.read(failure.text).main)
-        fix = replace(fix, command=command, tried_at=run.at, sensitivity=failure.sensitivity)
-        attempts.admit(intake, fix, outcome)
+    for lesson in lessons.lessons(earlier, run):
+        attempts.admit(intake, fix_of(intake.call, lesson, run), lesson.outcome)
+
+
+def fix_of(call: Call, lesson: lessons.Lesson, run: Activity) -> Fix:
+    failure = lesson.failure
+    fix = attempts.draft(call, failure.error, lesson.attempt, run.namespace, run.project)
+    command = steps.short(commands.read(failure.text).main)
+    return replace(fix, command=command, tried_at=run.at, sensitivity=failure.sensitivity)
 
 
 def _name_commit(intake: Intake, commit: Activity, files: list[str]) -> None:

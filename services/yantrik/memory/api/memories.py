@@ -17,7 +17,7 @@ from yantrik.memory.access import presentation
 from yantrik.memory.access.call import Call
 from yantrik.memory.access.gate import Gate
 from yantrik.memory.access.view import View
-from yantrik.memory.access.visibility import WITH_REVISIONS
+from yantrik.memory.access.visibility import ANY_ROW
 from yantrik.memory.api.arguments import ById, Scoped, Timed, WholeIds
 from yantrik.memory.ingest.requests import AnyCaseKind, AnyCaseSensitivity
 from yantrik.memory.model.records import Memory
@@ -51,15 +51,15 @@ def list_memories(call: Call, args: Listing, gate: Gate) -> Memories:
 
 @action(Grade.SAFE, RECALL)
 def get_memory(call: Call, args: ById, gate: Gate) -> MemoryWithTriples:
-    """One memory or old revision, with all its fields and its triples."""
-    with gate.read(call, WITH_REVISIONS) as view:
+    """One memory, old revision or passage, with all its fields and its triples."""
+    with gate.read(call, ANY_ROW) as view:
         return _with_triples(view, view.find(args.id))
 
 
 @action(Grade.SAFE, RECALL)
 def visible(call: Call, args: Ids, gate: Gate) -> VisibleIds:
     """Which of these memories the caller can still see, old revisions included."""
-    with gate.read(call, WITH_REVISIONS) as view:
+    with gate.read(call, ANY_ROW) as view:
         seen = view.rows_of(args.ids)
     return {"ids": [memory_id for memory_id in args.ids if memory_id in seen]}
 
@@ -67,14 +67,14 @@ def visible(call: Call, args: Ids, gate: Gate) -> VisibleIds:
 @action(Grade.SAFE, RECALL)
 def history(call: Call, args: ById, gate: Gate) -> History:
     """A memory's revisions, oldest first, with when each was true and when it was recorded."""
-    with gate.read(call, WITH_REVISIONS) as view:
+    with gate.read(call, ANY_ROW) as view:
         return {"revisions": _chain(view, view.find(args.id))}
 
 
 @action(Grade.SAFE, RECALL)
 def why(call: Call, args: ById, gate: Gate, witness: WitnessLog) -> Provenance:
     """A memory's origin, its revisions and, if it is signed, a proof to check offline."""
-    with gate.read(call, WITH_REVISIONS) as view:
+    with gate.read(call, ANY_ROW) as view:
         memory = view.find(args.id)
         return {
             "memory": _with_triples(view, memory),

@@ -10,7 +10,7 @@ from yantrik.memory.access import presentation
 from yantrik.memory.access.call import Call
 from yantrik.memory.access.gate import Gate
 from yantrik.memory.access.reads import MAX_READS, Reads
-from yantrik.memory.access.visibility import WITH_REVISIONS, Scope
+from yantrik.memory.access.visibility import ANY_ROW, Scope
 from yantrik.memory.conflicts.checker import ConflictChecker
 from yantrik.memory.forget.forgetter import Forgetter
 from yantrik.memory.ingest.inputs import as_namespace
@@ -102,7 +102,7 @@ def entity_graph(call: Call, args: Neighbourhood, gate: Gate, minds: Minds) -> G
 def recent_reads(call: Call, args: ReadListing, gate: Gate, log: Reads) -> RecentReads:
     """The memories and fixes that minds were given since the service started, newest first."""
     reads = log.latest(args.mind, args.limit)
-    with gate.read(call, WITH_REVISIONS) as view:
+    with gate.read(call, ANY_ROW) as view:
         texts = lists.openings(view, list({key for read in reads for key in read.ids}))
     shown = [
         RecentRead(

@@ -12,6 +12,7 @@ from yantrik.memory.backup.backups import Backups
 from yantrik.memory.backup.logs import Logs, SavedLogs
 from yantrik.memory.forget.forgetter import Forgetter
 from yantrik.memory.ingest.vault_redaction import VaultRedactor
+from yantrik.memory.model.records import Passage
 from yantrik.memory.purge.findings import Screen, examine
 from yantrik.memory.storage.damage import Damage
 from yantrik.memory.storage.store import swap
@@ -90,8 +91,8 @@ class Restorer:
                         self.logs.merge(editor, logs)
                     left_out = self._screen(call, incoming)
                     self.upgrader.upgrade_backup(editor, incoming)
-                with incoming.read_unfiltered() as view:
-                    replaced = len(editor.unfiltered().ids() - view.ids())
+                with incoming.read_unfiltered(passages=False) as view:
+                    replaced = len(editor.unfiltered(passages=False).ids() - view.ids())
                 editor.replace_store(incoming)
             finally:
                 swap.discard(draft)
@@ -117,7 +118,7 @@ class Restorer:
             if found:
                 self.forgetter.jobs.add(found.entry())
                 editor.commit_unaudited(found.change(self.embedder))
-        return len(found.plan.memories)
+        return sum(not isinstance(memory, Passage) for memory in found.plan.memories)
 
     def _forget_traces(self, call: Call) -> None:
         """Remove the activity and working memory that the backup's tombstones cover."""

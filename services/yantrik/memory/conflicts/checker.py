@@ -89,7 +89,7 @@ class ConflictChecker:
 
     def await_import(self) -> None:
         """Let an import into a small store end with its conflicts found. Others run ahead."""
-        with self._gate.read_unfiltered() as view:
+        with self._gate.read_unfiltered(passages=False) as view:
             is_small = view.count() <= _SMALL_STORE
         self._wait(_SMALL_STORE * is_small, give_up=lambda: False)
 

@@ -13,7 +13,7 @@ from yantrik.memory.access.gate import Editor, Gate
 from yantrik.memory.access.hashes import Subject, Tombstone
 from yantrik.memory.access.tombstones import Tombstones
 from yantrik.memory.access.view import UnfilteredView, View
-from yantrik.memory.access.visibility import TO_CHANGE, may_change
+from yantrik.memory.access.visibility import ANY_ROW_TO_CHANGE, may_change
 from yantrik.memory.forget import job_entries
 from yantrik.memory.forget.matcher import TextRecord
 from yantrik.memory.forget.plan import Plan, Records, Request, Trace, make_plan
@@ -23,10 +23,13 @@ from yantrik.memory.model.records import (
     Activity,
     Conflict,
     Consolidation,
+    Document,
     Fix,
     Memory,
+    Passage,
     Proposal,
     Record,
+    Source,
     Triple,
 )
 from yantrik.memory.storage.activity_log import ActivityLog
@@ -62,7 +65,7 @@ class Forgetter:
             chosen=chosen,
             with_corrections=with_corrections,
             keeps=keep.__contains__,
-            may_forget=partial(_may_forget, view.under(TO_CHANGE)),
+            may_forget=partial(_may_forget, view.under(ANY_ROW_TO_CHANGE)),
             topic=topic,
             find_related=True,
         )
@@ -111,6 +114,11 @@ class Forgetter:
         tombstone = self.tombstones.make(editor.call.caller.name, "memory", [])
         self._remove(editor, plan, tombstone, JobEntry())
 
+    def remove_source(self, editor: Editor, source: Source, plan: Plan) -> None:
+        """As `discard`. The source's id stands for its passages and files in the tombstone."""
+        tombstone = self.tombstones.make(editor.call.caller.name, "memory", [])
+        self._remove(editor, plan, tombstone, JobEntry(), source)
+
     def forget_activity(self, editor: Editor, events: Sequence[Activity]) -> None:
         if events:
             with self.jobs.adding(job_entries.of_activity(events)):
@@ -122,7 +130,10 @@ class Forgetter:
         with self.gate.write(call) as editor:
             ids = self.tombstones.matcher.ids
             self.forget_activity(editor, [e for e in self.activity.stored() if e.id in ids])
-            if found := editor.unfiltered().records(list(ids)):
+            view = editor.unfiltered()
+            sources = [source for source in view.links.sources if source.id in ids]
+            belongings = (item for source in sources for item in view.belongings(source))
+            if found := [*view.records(list(ids)), *belongings]:
                 change = self.plan_removal(editor, found).change()
                 self._queue_once(change.removed)
                 editor.commit_unaudited(change)
@@ -135,7 +146,7 @@ class Forgetter:
             queued.update(*(job.read().ids for job in self.jobs.pending()))
         if missing := [item for item in removed if item.id not in queued]:
             entry = job_entries.of_removal(missing)
-            entry.said = [item.text for item in missing if isinstance(item, Memory)]
+            entry.said = [item.text for item in missing if type(item) is Memory]
             self.jobs.add(entry)
 
     def _records(self, view: UnfilteredView, going: Sequence[str] = ()) -> Records:
@@ -147,16 +158,18 @@ class Forgetter:
             links=view.links,
             suspects=partial(suspects, view, others),
             traces=[*self.activity.stored(), *self.working.all(), *self.gaps.all()],
+            drawn=lambda ids: view.memories(view.rows(view.matching("drawn_from", ids.__contains__))),
         )
 
-    def _remove(self, editor: Editor, plan: Plan, tombstone: Tombstone, sought: JobEntry) -> None:
+    def _remove(self, editor: Editor, plan: Plan, tombstone: Tombstone, sought: JobEntry, source: Source | None = None) -> None:
         """Write the tombstone, the purge job and the change, in that order.
 
         On a full disk this raises with nothing changed. After a crash, `finish_interrupted`
         completes the removal from the tombstone.
         """
         change, events = plan.change(), [t for t in plan.traces if isinstance(t, Activity)]
-        ids = [item.id for item in (*change.removed, *events) if _needs_tombstone(item)]
+        named = [i for i in change.removed if not (source and isinstance(i, Passage | Document))]
+        ids = [item.id for item in (*named, *events) if _needs_tombstone(item)]
         origin, counter = editor.next_stamp
         tombstone = replace(tombstone, ids=ids, origin=origin, counter=counter)
         entry = job_entries.of_removal(change.removed)
@@ -175,7 +188,7 @@ class Forgetter:
         if fatal:
             raise fatal
         self._remove_traces(plan, events)
-        audited = list(events_of(change))
+        audited = list(events_of(replace(change, removed=named)))
         if entry.topics:
             audited.append((tombstone.id, "topic forgotten"))
         if events:

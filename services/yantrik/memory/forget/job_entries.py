@@ -4,21 +4,23 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from yantrik.memory.model.records import Activity, Fix, Memory, Proposal, Record, Triple
+from yantrik.memory.model.records import Activity, Fix, Memory, Passage, Proposal, Record, Triple
 from yantrik.memory.model.user_text import matchable_texts, texts_of
 from yantrik.purge.jobs import JobEntry
 
 _PLURALS = {Memory: "memories", Fix: "fixes"}
+_MOST_PASSAGES = 5000
 
 
 def of_removal(items: Iterable[Record]) -> JobEntry:
-    entry, counts = JobEntry(), Counter[str]()
+    items = list(items)
+    entry, counts = JobEntry(texts=_of_passages(items)), Counter[str]()
     for item in items:
         entry.ids.append(item.id)
         counts[_PLURALS.get(type(item), f"{type(item).__name__.lower()}s")] += 1
         if isinstance(item, Triple):
             entry.texts += [item.subject, item.object]
-        elif isinstance(item, Memory):
+        elif type(item) is Memory:
             entry.texts += filter(None, (item.text, item.ref, item.metadata))
         elif isinstance(item, Proposal) and item.text:
             entry.texts.append(item.text)
@@ -26,6 +28,12 @@ def of_removal(items: Iterable[Record]) -> JobEntry:
             entry.texts += filter(None, (item.error, item.attempt, item.command, item.committed))
     entry.counts = dict(counts)
     return entry
+
+
+def _of_passages(items: list[Record]) -> list[str]:
+    """Return the passages' texts; of very many, an even sample. One rewrite removes them all."""
+    texts = [item.text for item in items if isinstance(item, Passage)]
+    return texts[:: len(texts) // _MOST_PASSAGES + 1]
 
 
 def of_redaction(pairs: Iterable[tuple[Record, Record]]) -> JobEntry:

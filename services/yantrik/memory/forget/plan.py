@@ -9,22 +9,26 @@ Say the person forgets "I work at Calloway". The plan goes through these steps:
 4. Chains: "I am a nurse" is current again. So is "I work at Brightmoor", which had lost a conflict.
 5. Links: the triples, conflicts and proposals on the removed memories go.
 6. Sweep: a captured prompt that repeats the text goes. The person's longer memory "I work at
-   Calloway, and cycle there" stays, and is listed in `holders` so that the person is told.
+   Calloway, and cycle there" stays, and is listed in `holders` so that the person is told. A passage
+   that repeats the text is replaced by one without that sentence.
+7. Drawn memories: those that were drawn from a removed passage go.
 
 `make_plan` changes nothing and reads only its arguments. The preview, the live store, backups and
 recovery all use it, and differ only in the records and the request that they give it.
 """
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from yantrik.memory.access.hashes import SWEEPING, MatchKind
 from yantrik.memory.forget.matcher import RepeatFinder, TextRecord
+from yantrik.memory.forget.trimming import trimmed
 from yantrik.memory.model.change import Change
 from yantrik.memory.model.lineage import Lineage
 from yantrik.memory.model.links import Links
-from yantrik.memory.model.records import Activity, Fix, Link, Memory, Record, Triple, Why
+from yantrik.memory.model.records import Activity, Fix, Link, Memory, Passage, Record, Triple, Why, new_id
 from yantrik.memory.storage import working_memory
+from yantrik.memory.storage.search_data import without_vectors
 from yantrik.memory.text import wording
 from yantrik.memory.text.duplicates import are_duplicates
 from yantrik.memory.text.terms import normalise
@@ -44,6 +48,8 @@ class Records:
     # Returns the memories that may repeat one of the finder's texts.
     suspects: Callable[[RepeatFinder], Iterable[Memory]] = lambda _: ()
     traces: Sequence[Trace] = ()
+    # Returns the memories that were drawn from the passages with these ids.
+    drawn: Callable[[Collection[str]], Iterable[Memory]] = lambda _: ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +73,8 @@ class Plan:
     links: list[Link] = field(default_factory=list)
     traces: list[Trace] = field(default_factory=list)
     partial_merges: set[Memory] = field(default_factory=set)  # in `memories`, though a side stays
+    incidental: set[Memory] = field(default_factory=set)  # in `memories`, with no text blocked
+    remainders: list[Passage] = field(default_factory=list)  # what stays of removed passages
     # Memories whose successor is removed: they are current again, or get a new successor.
     returns: list[Memory] = field(default_factory=list)
     rewired: list[tuple[Memory, str, Why]] = field(default_factory=list)
@@ -80,11 +88,13 @@ class Plan:
 
     @property
     def forgotten(self) -> list[Memory]:
-        """The removed memories whose text is to be blocked: all but the partial merges."""
-        return [memory for memory in self.memories if memory not in self.partial_merges]
+        """The removed memories whose text is to be blocked: not the partial merges, for one."""
+        spared = self.partial_merges | self.incidental
+        return [memory for memory in self.memories if memory not in spared]
 
     def change(self) -> Change:
         change = Change(removed=[*self.memories, *self.links])
+        change.added = [(passage, without_vectors(passage)) for passage in self.remainders]
         for memory in self.returns:
             change.reinstate(memory)
         for memory, successor_id, why in self.rewired:
@@ -97,6 +107,7 @@ def make_plan(records: Records, request: Request) -> Plan:
     planner.take_chosen()
     if request.find_related:
         planner.take_copies()
+    planner.take_drawn()
     planner.take_merges()
     planner.repair_chains()
     planner.take_links()
@@ -115,6 +126,9 @@ class _Planner:
     def take_chosen(self) -> None:
         chosen = {m: why for m, why in self._request.chosen.items() if isinstance(m, Memory)}
         self.plan.memories |= chosen
+        if self._request.topic:  # which blocks these by itself, and their stock phrases stay free
+            by_words = (memory for memory, why in chosen.items() if why == "words")
+            self.plan.incidental.update(one for one in by_words if isinstance(one, Passage))
         for memory in chosen:
             self._take_revisions(
                 memory, with_corrections=memory.id in self._request.with_corrections
@@ -122,15 +136,26 @@ class _Planner:
 
     def take_copies(self) -> None:
         """Add duplicates in any namespace or project, and provisional memories that repeat one."""
-        self._search_for(self.plan.memories)
+        self._search_for(self.plan.forgotten)
         for memory in filter(self._can_take, self._records.suspects(self.plan.finder)):
             is_merge = self._lineage.is_merge(memory)
             if self._is_copy(memory.text):
                 self.plan.memories[memory] = "copy"
                 if not is_merge:  # its sides have said other things too
                     self._take_revisions(memory, with_corrections=False)
+            elif isinstance(memory, Passage):
+                self._trim(memory)
             elif memory.provisional and self._repeats(memory, SWEEPING):
                 self.plan.memories[memory] = "merge" if is_merge else "summary"
+
+    def take_drawn(self) -> None:
+        """Add the unconfirmed memories drawn from removed passages. A remainder gives its anew."""
+        passages = {memory.id for memory in self.plan.memories if isinstance(memory, Passage)}
+        for memory in self._records.drawn(passages) if passages else ():
+            is_spared = self._request.find_related and self._request.keeps(memory.id)
+            if memory.provisional and memory not in self.plan.memories and not is_spared:
+                self.plan.memories[memory] = "drawn from a passage"
+                self.plan.incidental.add(memory)
 
     def take_merges(self) -> None:
         """Add merges of removed memories. A confirmed or corrected one goes only if it repeats."""
@@ -180,6 +205,12 @@ class _Planner:
                 plan.traces.append(item)
             else:
                 plan.links.append(item)
+
+    def _trim(self, passage: Passage) -> None:
+        if (rest := trimmed(passage, self.plan.finder.in_text)) is not passage:
+            self.plan.memories[passage] = "repeats it in part" if rest else "repeats it"
+            self.plan.incidental.add(passage)
+            self.plan.remainders += [replace(rest, id=new_id(), judged_by=None)] if rest else []
 
     def _is_swept(self, item: TextRecord, kinds: set[MatchKind]) -> bool:
         if isinstance(item, Triple):

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 
 from yantrik.contracts.common import Stay
-from yantrik.contracts.memory.forget import Forgetting, OtherRecord, PlanRow
+from yantrik.contracts.memory.forget import Forgetting, OtherRecord, PlanRow, StayWithText
 from yantrik.errors import YantrikError
 from yantrik.memory.access import presentation
 from yantrik.memory.access.hashes import MatchKind
 from yantrik.memory.access.view import View
-from yantrik.memory.access.visibility import TO_CHANGE, WITH_REVISIONS
+from yantrik.memory.access.visibility import ANY_ROW, ANY_ROW_TO_CHANGE
 from yantrik.memory.forget.matcher import RepeatFinder, TextRecord
 from yantrik.memory.forget.plan import Plan
-from yantrik.memory.model.records import Activity, Fix, Memory, Proposal, Triple, derived_id
+from yantrik.memory.model.records import Activity, Fix, Memory, Passage, Proposal, Triple, derived_id
 from yantrik.memory.storage import working_memory
 from yantrik.memory.storage.person_files import PersonFiles
 
@@ -21,6 +21,7 @@ KEPT_MERGE = (
 # For each type of record: its name, and how the person can remove one.
 _KINDS = {
     Memory: ("memory", "yantrik forget {id}"),
+    Passage: ("passage", "yantrik forget {id}"),
     Triple: (
         "triple",
         "find it with `yantrik triples`, then: yantrik forget --subject S --object O",
@@ -36,8 +37,8 @@ class Preview:
     """Shows a plan to its caller. A mind is not told of hidden records, whether they go or stay."""
 
     def __init__(self, view: View, plan: Plan) -> None:
-        self._view, self._plan = view.under(WITH_REVISIONS), plan
-        own = view.under(TO_CHANGE)
+        self._view, self._plan = view.under(ANY_ROW), plan
+        own = view.under(ANY_ROW_TO_CHANGE)
         seen = own.rows_of([memory.id for memory in plan.memories])
         self._going = {memory: why for memory, why in plan.memories.items() if memory.id in seen}
         self._triples = own.triples(link for link in plan.links if isinstance(link, Triple))
@@ -54,18 +55,22 @@ class Preview:
         why |= {merge: KEPT_MERGE for merge in plan.kept_merges if merge.superseded_by is None}
         seen = self._view.rows_of([m.id for m in (*why, *plan.returns) if isinstance(m, Memory)])
         stays = [item for item in why if caller.is_person or item.id in seen]
+        passages = [memory for memory in self._going if isinstance(memory, Passage)]
+        originals = list(map(_original, dict.fromkeys(map(self._view.path_of, passages))))
+        kept: list[StayWithText] = [{**stay(one, why[one]), "text": one.text} for one in stays[:limit]]
         back = [memory for memory in plan.returns if memory.id in seen]
         return {
             "confirmed": False,
             "forgotten": 0,
             "total": len(self.ids),
+            "passages": len(passages),
             "copies": list(self._going.values()).count("copy"),
             "triples": len(self._triples),
             "fixes": sum(isinstance(link, Fix) for link in plan.links),
             "activity": sum(isinstance(trace, Activity) for trace in plan.traces),
             "returns": self.rows(dict.fromkeys(back[:limit], "current again")),
-            "stays": [{**stay(item, why[item]), "text": item.text} for item in stays[:limit]],
-            "stays_total": len(stays),
+            "stays": [*kept, *originals][:limit],
+            "stays_total": len(stays) + len(originals),
             "elsewhere": [],
             "warnings": [],
         }
@@ -108,6 +113,11 @@ def in_machine_notes(files: PersonFiles, finder: RepeatFinder) -> list[Stay]:
     except YantrikError:  # which must not stand in the way of forgetting
         why = "cannot be read, and may say this too"
     return [Stay(kind="file", id=str(files.notes_path), why=why, remove="edit that file")]
+
+
+def _original(path: str) -> StayWithText:
+    why = "is a source's original, which Yantrik never changes"
+    return StayWithText(kind="file", id=path, why=why, remove="edit or delete it", text=None)
 
 
 def stay(item: TextRecord, why: str) -> Stay:

@@ -9,7 +9,7 @@ from yantrik.contracts.memory.forget import Forgetting
 from yantrik.memory.access.call import Call
 from yantrik.memory.access.hashes import SWEEPING, Subject
 from yantrik.memory.access.view import View
-from yantrik.memory.access.visibility import TO_CHANGE, may_change
+from yantrik.memory.access.visibility import ANY_ROW_TO_CHANGE, may_change
 from yantrik.memory.forget import preview, topics
 from yantrik.memory.forget.forgetter import Forgetter
 from yantrik.memory.forget.plan import Plan
@@ -61,7 +61,7 @@ class Selector:
     damage: Damage
 
     def preview(self, call: Call, target: Target, choices: Choices) -> Forgetting:
-        with self.forgetter.gate.read(call, TO_CHANGE) as view:
+        with self.forgetter.gate.read(call, ANY_ROW_TO_CHANGE) as view:
             plan, fingerprint, near = self._plan(view, target, choices)
             shown = Preview(view, plan)
             result = self._summary(call, shown, plan, choices)
@@ -76,7 +76,7 @@ class Selector:
     def forget(self, call: Call, target: Target, choices: Choices) -> Forgetting:
         """Carry out the request. The result omits the forgotten texts, so that no log gets them."""
         with self.forgetter.gate.write(call) as editor:
-            view = editor.view(TO_CHANGE)
+            view = editor.view(ANY_ROW_TO_CHANGE)
             plan = self._plan(view, target, choices)[0]
             shown = Preview(view, plan)
             result = self._summary(call, shown, plan, choices)

@@ -9,7 +9,7 @@ import numpy as np
 from yantrik.memory.access.view import View
 from yantrik.memory.access.visibility import may_change
 from yantrik.memory.model.arrays import Mask
-from yantrik.memory.model.records import Memory, Record
+from yantrik.memory.model.records import Memory, Passage, Record
 from yantrik.memory.model.user_text import SIDE_FIELDS, side_texts
 from yantrik.memory.text.terms import STOP_WORDS, fold, terms
 from yantrik.models.runtime import Embedder
@@ -63,11 +63,15 @@ def _by_words(
 ) -> list[Memory]:
     """Return the memories that have every term of the topic in their text or in one side field."""
     rows = reduce(np.intersect1d, map(view.rows_with, wanted))
-    found = [memory for memory in view.memories(rows[mask[rows]]) if mentions(memory.text)]
+    found = [memory for memory in view.memories(rows[mask[rows]]) if mentions(_searched(memory))]
     hint = max(wanted, key=len)[:3]  # a cheap first test, so that few texts need stemming
     hinted = [view.matching(name, lambda text: hint in fold(text)) for name in SIDE_FIELDS]
     others = view.memories(np.flatnonzero(np.logical_or.reduce(hinted) & mask))
     return found + [memory for memory in others if any(map(mentions, side_texts(memory)))]
+
+
+def _searched(memory: Memory) -> str:
+    return memory.in_context if isinstance(memory, Passage) else memory.text
 
 
 def _by_meaning(

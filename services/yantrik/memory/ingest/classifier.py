@@ -16,9 +16,11 @@ from yantrik.memory.model.records import (
     Classed,
     Fix,
     Memory,
+    Passage,
     highest,
 )
 from yantrik.memory.storage.class_log import ClassLog
+from yantrik.memory.storage.search_data import vectors_of
 from yantrik.memory.text.labels.classes import Verdict, classify
 from yantrik.memory.text.labels.reader import Reader
 from yantrik.models.runtime import Embedder
@@ -60,6 +62,9 @@ class Classifier:
             return self.of_text("\n".join(user_text.matchable_texts(item)))
         if isinstance(item, Fix):
             return self.of_text(item.text)
+        if isinstance(item, Passage):
+            vectors = vectors_of(self.embedder, item) if passages is None else passages
+            return self.of_text(item.in_context, vectors)
         passages = self.embedder.passages(item.text) if passages is None else passages
         found = self.of_text(item.text, passages)
         if isinstance(item, Memory) and item.metadata:

@@ -23,6 +23,8 @@ def of_memory(editor: Editor, draft: Draft) -> Memory | None:
         known
         for known in view.memories(view.rows_with_digest(digest))
         if are_duplicates(known.text, memory.text) and not _are_two_events(known, memory)
+        # What is drawn from a source is hidden and removed with it, so it stands for no other text.
+        if known.source_id in (None, memory.source_id)
         # An exported record must come back as it was, beside any copy in another project.
         if known.project == memory.project or not policy.is_record
     ]

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from yantrik.contracts.memory.records import Sensitivity
 from yantrik.memory.access.gate import Editor
-from yantrik.memory.access.visibility import TO_CHANGE, WITH_REVISIONS, may_change
+from yantrik.memory.access.visibility import ANY_ROW_TO_CHANGE, TO_CHANGE, WITH_REVISIONS, may_change
 from yantrik.memory.ingest import drafts
 from yantrik.memory.ingest.classifier import with_class
 from yantrik.memory.ingest.outcome import Outcome
@@ -48,13 +48,15 @@ def correct(intake: Intake, args: Correction) -> Outcome:
 
 def set_class(editor: Editor, log: ClassLog, memory_ids: list[str], chosen: Sensitivity) -> None:
     """Class these memories, each with its revisions and triples."""
-    view = editor.view(TO_CHANGE)
+    view = editor.view(ANY_ROW_TO_CHANGE)
     chains = [view.lineage.revisions(view.find(memory_id)) for memory_id in memory_ids]
     revisions = {memory.id: memory for chain in chains for memory in chain}
     records: list[Classed] = [*revisions.values(), *view.triples_of(revisions)]
     named = [replace(item, sensitivity=chosen) for item in records]
-    # A merge tells of its other side too, so its class can only rise.
-    merges = [with_class(merge, chosen) for merge in view.lineage.merges_of(revisions.values())]
+    # A merge tells of its other side too, so its class can only rise. So can a drawn memory's.
+    drawn = view.memories(view.rows(view.matching("drawn_from", revisions.__contains__)))
+    derived = [*view.lineage.merges_of(revisions.values()), *drawn]
+    merges = [with_class(merge, chosen) for merge in derived if merge.id not in revisions]
     log.note(named, chosen=True)
     log.note(merges)
     log.settle(merge.id for merge in merges if chosen != "ordinary")

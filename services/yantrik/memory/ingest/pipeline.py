@@ -286,15 +286,14 @@ class Intake:
             verdict = classifier.of_stored(memory, passages)
         else:
             verdict = classifier.of_record(memory, passages)
-        view = self.editor.view(WITH_REVISIONS)
-        lean = lessons.lean(view, classifier.log, classifier.embedder, passages)
         memory = with_class(memory, *verdict.sure)
-        if memory.sensitivity == "ordinary" and (
-            in_doubt or verdict.leaning(min(lean, 0) if has_class else lean).is_held
-        ):
-            memory = with_class(memory, PRIVATE)
-            self._held.append(memory.id)
-        self.change.added.append((memory, search_data(classifier.embedder, memory.text, passages)))
+        if memory.sensitivity == "ordinary":
+            view = self.editor.view(WITH_REVISIONS)
+            lean = lessons.lean(view, classifier.log, classifier.embedder, passages)
+            if in_doubt or verdict.leaning(min(lean, 0) if has_class else lean).is_held:
+                memory = with_class(memory, PRIVATE)
+                self._held.append(memory.id)
+        self.change.added.append((memory, search_data(classifier.embedder, memory, passages)))
         if memory.superseded_by:
             self.change.derivations.append(
                 Derivation(memory.id, memory.superseded_by, "correction")

@@ -7,15 +7,17 @@ from yantrik.memory.model.records import (
     Conflict,
     Consolidation,
     Derivation,
+    Document,
     Fix,
     Link,
     Proposal,
+    Source,
     Triple,
 )
 from yantrik.memory.text.fingerprints import of_line
 from yantrik.memory.text.terms import terms
 
-Item = TypeVar("Item", Triple, Conflict, Proposal, Fix, Consolidation, Derivation)
+Item = TypeVar("Item", Triple, Conflict, Proposal, Fix, Consolidation, Derivation, Source, Document)
 
 
 def name_terms(text: str) -> list[str]:
@@ -71,6 +73,8 @@ class Links:
         self.fixes = Table[Fix](lambda fix: map(of_line, fix.error.split("\n")))
         self.consolidations = Table[Consolidation](lambda step: (step.a, step.b, step.merged))
         self.derivations = Table[Derivation](lambda derivation: (derivation.child,))
+        self.sources = Table[Source](lambda source: (source.path,))
+        self.documents = Table[Document](lambda one: (one.source_id, f"{one.source_id}/{one.path}"))
         self._tables: dict[type, Table[Any]] = {
             Triple: self.triples,
             Conflict: self.conflicts,
@@ -78,12 +82,18 @@ class Links:
             Fix: self.fixes,
             Consolidation: self.consolidations,
             Derivation: self.derivations,
+            Source: self.sources,
+            Document: self.documents,
         }
         for record in records:
             self.save(record)
 
     def all(self) -> list[Link]:
-        return [*self.triples, *self.conflicts, *self.proposals, *self.fixes, *self.consolidations]
+        tables = (table for kind, table in self._tables.items() if kind is not Derivation)
+        return [link for table in tables for link in table]
+
+    def document_at(self, source_id: str, path: str) -> Document | None:
+        return next(iter(self.documents.under(f"{source_id}/{path}")), None)
 
     def about(self, key: str) -> list[Triple]:
         """Return the triples whose subject or object has this entity_key."""

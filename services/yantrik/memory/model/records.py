@@ -11,10 +11,10 @@ from typing import Annotated, Literal, NamedTuple, cast
 
 from yantrik.contracts.memory.records import (
     FixOutcome,
-    Kind,
     Resolution,
     Sensitivity,
     StepOutcome,
+    StoredKind,
     Type,
     Verdict,
 )
@@ -30,6 +30,7 @@ DAY = 86400.0
 PROMPT_SOURCE = "prompt"
 SUMMARY_SOURCE = "session_summary"
 MERGE_SOURCE = "consolidation"
+DRAWN_SOURCE = "conversation"
 
 PROMPT_IMPORTANCE = 0.2
 SAMPLE_MARK = "[sample]"  # starts a sample's text, so that no agent can take it for a fact
@@ -51,6 +52,7 @@ KINDS: dict[str, KindRules] = {
     "preference": KindRules(500, 0.7, 365),
     "identity": KindRules(500, 0.9, 1095),
     "file_edit": KindRules(500, 0.2, 30),
+    "passage": KindRules(MAX_TEXT_BYTES, 0.5, 36500),
 }
 
 
@@ -78,7 +80,7 @@ def derived_id(*parts: str) -> str:
 class Memory:
     id: Annotated[str, ID]
     text: Annotated[str, TEXT]
-    kind: Annotated[Kind, LABEL]
+    kind: Annotated[StoredKind, LABEL]
     type: Annotated[Type, LABEL]
     domain: Annotated[str, SIDE_TEXT | LABEL]
     importance: Annotated[float, MUTABLE]
@@ -97,6 +99,8 @@ class Memory:
     project: Annotated[str | None, TEXT | LABEL | MUTABLE] = None
     session: Annotated[str | None, SIDE_TEXT | LABEL] = None
     ref: Annotated[str | None, SIDE_TEXT] = None
+    source_id: Annotated[str | None, ID | LABEL | MUTABLE] = None  # the Source that it belongs to
+    drawn_from: Annotated[str | None, ID | LABEL | MUTABLE] = None  # the Passage that states it
     file: Annotated[str | None, TEXT] = None
     file_hash: str | None = None
     valid_until: Annotated[float | None, TIME | MUTABLE] = None  # when it stopped being true
@@ -114,6 +118,59 @@ class Memory:
     def last_said(self) -> tuple[float, float]:
         """A sort key: of the two sides of a conflict, the newer has the greater one."""
         return max(self.at, self.restated_at or self.at), self.recorded_at
+
+
+@dataclass(frozen=True, kw_only=True)
+class Passage(Memory):
+    """A part of a document or of a turn.
+
+    It has a row among the memories, so that forgetting, purging, classes and backups treat both
+    alike. A view holds passages only if its scope asks for them.
+    """
+
+    document: Annotated[str, ID | LABEL]
+    position: Annotated[int, MUTABLE]  # among its document's passages, from 1
+    line: Annotated[int | None, MUTABLE] = None
+    page: Annotated[int | None, MUTABLE] = None
+    heading: Annotated[str | None, TEXT | LABEL] = None  # "People/Ines > Health"
+    role: Annotated[str | None, LABEL] = None  # "user" or "assistant", in a conversation
+    turn: Annotated[int | None, MUTABLE] = None  # among its document's turns, from 1
+    is_code: bool = False
+    judged_by: Annotated[str | None, LABEL | MUTABLE] = None  # the rules that gave it its class
+
+    @property
+    def in_context(self) -> str:
+        """The text that is searched and classed."""
+        return f"{self.heading}: {self.text}" if self.heading else self.text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    """A file, folder or zip that is searched as it stands."""
+
+    id: Annotated[str, ID]
+    path: Annotated[str, TEXT]
+    agent: Annotated[str | None, LABEL] = None  # whose sessions the folder holds
+    namespace: Annotated[str, TEXT | LABEL]
+    project: Annotated[str | None, TEXT] = None
+    shared: bool = False  # if not, no mind sees it or what was drawn from it
+    sensitivity: Sensitivity = "ordinary"  # the least class of its text
+    recorded_at: Annotated[float, TIME]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Document:
+    """One file of a source. It has no hash, which could confirm a guess at a forgotten text."""
+
+    id: Annotated[str, ID]
+    source_id: Annotated[str, ID]
+    path: Annotated[str, TEXT] = ""  # within the source; empty if the source is this file
+    format: Annotated[str, LABEL] = ""  # of a conversation; empty for any other file
+    stamp: str = ""  # its size and times when it was last read to its end
+    disk: str = ""  # what it lay on, to tell a deletion from an unmounted disk
+    folder: Annotated[str | None, TEXT] = None  # where a conversation's agent worked
+    events: int = 0  # how many of its commands and edits have been learned from
+    problem: Annotated[str | None, TEXT] = None
 
 
 @dataclass(frozen=True)
@@ -241,6 +298,7 @@ class Fix:
     writer: Annotated[str, LABEL]
     recorded_at: Annotated[float, TIME]
     tried_at: Annotated[float, TIME]
+    source_id: Annotated[str | None, ID] = None  # the Source that it was learned from
     sensitivity: Sensitivity = "ordinary"
 
     @property
@@ -270,7 +328,7 @@ class Activity:
     removed: int | None = None
 
 
-Link = Triple | Conflict | Proposal | Fix | Consolidation
+Link = Triple | Conflict | Proposal | Fix | Consolidation | Source | Document
 """The store's small records. Most point to memories."""
 Record = Memory | Link
 Classed = Memory | Triple | Fix

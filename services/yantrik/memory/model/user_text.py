@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from yantrik.memory.model import metadata
 from yantrik.memory.model.fields import SIDE_TEXT, TEXT, names_with
-from yantrik.memory.model.records import Activity, Fix, Memory, Record, Triple
+from yantrik.memory.model.records import Activity, Fix, Memory, Passage, Record, Triple
 from yantrik.memory.text.predicates import name_of_object
 from yantrik.policy.rights import DEFAULT_NAMESPACE, HOUSEHOLD
 from yantrik.redaction import Secret, redact
@@ -32,8 +32,9 @@ def texts_of(item: Record | Activity) -> list[str]:
 def side_texts(item: Memory) -> list[str]:
     """Return a memory's free text besides `text`, such as its ref and its metadata's strings."""
     labels = ((name, vars(item)[name]) for name in SIDE_FIELDS if name != "metadata")
+    heading = [item.heading] if isinstance(item, Passage) and item.heading else []
     given = [text for name, text in labels if text and (name, text) not in _DEFAULT_LABELS]
-    return given + metadata.strings(item.metadata)
+    return heading + given + metadata.strings(item.metadata)
 
 
 def matchable_texts(item: Memory | Triple | Fix | Activity) -> list[str]:

@@ -94,7 +94,7 @@ class StoredCredentials:
 
     def offers(self) -> list[Offer]:
         """Return the offers. The upgrade made their records private, so no others are read."""
-        with self.gate.read_unfiltered() as view:
+        with self.gate.read_unfiltered(passages=False) as view:
             private = view.matching("sensitivity", lambda name: PRIVATE in name)
             memories = view.memories(view.rows(private))
             others: list[Holder] = [*view.links.triples, *view.links.fixes, *self.activity.stored()]

@@ -14,7 +14,7 @@ from yantrik.memory.model import metadata
 from yantrik.memory.model.change import Change
 from yantrik.memory.model.lineage import Lineage
 from yantrik.memory.model.links import Links
-from yantrik.memory.model.records import Classed, Memory, Proposal, Record
+from yantrik.memory.model.records import Classed, Memory, Proposal, Record, Source
 from yantrik.memory.storage.search_data import search_data
 from yantrik.models.runtime import Embedder
 from yantrik.purge.jobs import JobEntry
@@ -47,7 +47,7 @@ class Screen:
     def refuses(self, item: Record) -> bool:
         if item.id in self.live:
             return False
-        if item.id in self.purged_ids:
+        if item.id in self.purged_ids or self._went_with_its_source(item):
             return True
         if isinstance(item, Proposal):
             return self._rules_out(item.text or "", item.writer)
@@ -75,6 +75,10 @@ class Screen:
             with_corrections=by_id,
             keeps=staying.__contains__,
         )
+
+    def _went_with_its_source(self, item: Record) -> bool:
+        source_id = item.id if isinstance(item, Source) else vars(item).get("source_id")
+        return source_id in self.tombstones.matcher.ids
 
     def _rules_out(self, text: str, writer: str) -> bool:
         return any(
@@ -116,7 +120,7 @@ class Findings:
             if isinstance(new, Memory):
                 new = new if new.text == vars(old)["text"] else replace(new, salt=None)
                 change.removed.append(old)
-                change.added.append((new, search_data(embedder, new.text)))
+                change.added.append((new, search_data(embedder, new)))
             else:
                 change.saved.append(new)
         # An update writes some of a memory's words again, so it must have the redacted ones.

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from yantrik.memory.search.query import Query
 from yantrik.models.on_demand import OnDemand
-from yantrik.models.runtime import Floats, Reranker
+from yantrik.models.runtime import Reranker
+from yantrik.models.tables import Floats
 from yantrik.models.windows import windows
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from yantrik.errors import YantrikError
 from yantrik.host.files import move_into_place
 from yantrik.memory.model.change import Change
-from yantrik.memory.model.records import new_id, now
+from yantrik.memory.model.records import Passage, new_id, now
 from yantrik.memory.storage.fair_lock import FairLock
 from yantrik.memory.storage.index.index import Index
 from yantrik.memory.storage.store import swap
@@ -41,6 +41,7 @@ class Repository:
         self._unsaved_uses: set[str] = set()
         self.unchecked = self._find_unchecked()  # for conflicts: each memory's id and seq
         self.unjudged_through = 0  # see Gate
+        self.rules = ""  # see Gate
         self.failure: StoreError | None = None  # why the last write failed
         self.layout = new_id()  # changes whenever memories get other rows in the index
 
@@ -159,14 +160,16 @@ class Repository:
     def _queue_checks(self, change: Change, seqs: range) -> None:
         """Queue new memories, and those that missed the writes made while they were superseded."""
         catalog, redacted = self._index.catalog, {item.id for item in change.removed}
-        added = zip((memory.id for memory, _ in change.added), seqs, strict=True)
-        self.unchecked |= {memory_id: seq for memory_id, seq in added if memory_id not in redacted}
+        for (memory, _), seq in zip(change.added, seqs, strict=True):
+            if memory.id not in redacted and not isinstance(memory, Passage):
+                self.unchecked[memory.id] = seq
         back = catalog.rows(change.reinstated)
         self.unchecked |= {memory_id: int(catalog["seq"][row]) for memory_id, row in back.items()}
 
     def _find_unchecked(self) -> dict[str, int]:
         catalog = self._index.catalog
-        waiting = np.flatnonzero(catalog["current"] & (catalog["seq"] > self.store.checked_through))
+        later = catalog["seq"] > self.store.checked_through
+        waiting = np.flatnonzero(catalog["current"] & later & ~catalog["is_passage"])
         return {catalog.id(row): int(catalog["seq"][row]) for row in waiting.tolist()}
 
     def _raise_watermark(self) -> None:

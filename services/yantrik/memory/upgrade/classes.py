@@ -30,7 +30,7 @@ class Reclasser:
         verdicts, embedded = dict[Memory, Verdict](), dict[str, SearchData]()
         for memory, passages in stored:
             if (better := self._bridged(memory, passages)) is not None:
-                embedded[memory.id] = search_data(self.classifier.embedder, memory.text, better)
+                embedded[memory.id] = search_data(self.classifier.embedder, memory, better)
             verdicts[memory] = self._judge(gate, memory, passages if better is None else better)
         with gate.write(self.call) as editor:
             present = editor.unfiltered().rows_of(list(embedded))

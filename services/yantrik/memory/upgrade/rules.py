@@ -30,6 +30,7 @@ log = logging.getLogger(__name__)
 _CALL = Call(SERVICE, "upgrade")
 _CLASSED_A_STEP, _CHECKED_A_STEP = 64, 8
 _SECONDS_AT_START = 2  # enough for a small store, which then never looks incomplete to a mind
+_RULES_DIGITS = 8
 _MOST_CHECKED = 10_000  # for conflicts: the newest memories
 
 
@@ -48,7 +49,7 @@ class Upgrader:
         self._detector, self._activity, self._audit = detector, activity, audit
         self._marker, self._reclasser = marker, Reclasser(classifier, _CALL)
         self._rules = rules_hash(multilingual=classifier.embedder.can_bridge)
-        self._progress = Progress()
+        self._progress, gate.rules = Progress(), self._rules[:_RULES_DIGITS]
 
     def start(self) -> None:
         """Run this before the service answers anyone. `step` does the rest."""
@@ -76,13 +77,13 @@ class Upgrader:
 
     def upgrade_backup(self, live: Editor, backup: Gate) -> None:
         """Prepare a backup that is about to replace the live store. No class may fall with it."""
-        view = live.unfiltered()
+        view = live.unfiltered(passages=False)
         classed = view.memories(view.rows(~view.having("sensitivity", "ordinary")))
         self._classifier.log.note([*classed, *view.links.triples, *view.links.fixes])
         with backup.write(_CALL) as editor:
             self._apply_class_log(editor)
             self._upgrade_links(editor)
-            memory_ids = sorted(editor.unfiltered().ids())
+            memory_ids = sorted(editor.unfiltered(passages=False).ids())
             for start in range(0, len(memory_ids), _MOST_CHECKED):
                 self._reclasser.memories(backup, memory_ids[start : start + _MOST_CHECKED])
 
@@ -92,7 +93,7 @@ class Upgrader:
         found = ((e, self._classifier.of_stored(e).classes) for e in self._activity.stored())
         if risen := [new for e, names in found if (new := with_class(e, *names)) != e]:
             self._activity.change(new=risen)
-        view = editor.unfiltered()
+        view = editor.unfiltered(passages=False)
         last = int(view.values("seq", view.rows()).max(initial=0))
         (progress := Progress(last, last, last)).save(self._marker, self._rules)
         return progress
@@ -100,7 +101,7 @@ class Upgrader:
     def _class_some(self) -> None:
         memory_ids, left = self._newest(self._progress.classes, _CLASSED_A_STEP)
         if not left:  # a redaction meanwhile has stored its memory again, under a higher seq
-            with self._gate.read_unfiltered() as view:
+            with self._gate.read_unfiltered(passages=False) as view:
                 since = view.rows(view.where("seq", lambda seq: seq > self._progress.began_at))
                 memory_ids += map(view.id_at, since.tolist())
         self._reclasser.memories(self._gate, memory_ids)
@@ -114,7 +115,7 @@ class Upgrader:
 
     def _newest(self, through: int, count: int) -> tuple[list[str], int]:
         """Return the ids of the newest memories up to this seq, and the highest seq left."""
-        with self._gate.read_unfiltered() as view:
+        with self._gate.read_unfiltered(passages=False) as view:
             rows = view.rows(view.where("seq", lambda seq: seq <= through))
             left = int(view.values("seq", rows[:-count]).max(initial=0))
             return list(map(view.id_at, rows[-count:].tolist())), left
@@ -148,8 +149,8 @@ class Upgrader:
 
 def _renew_terms(editor: Editor) -> None:
     """Recompute the terms of texts with vowel marks, at which older rules split a word."""
-    view = editor.unfiltered()
+    view = editor.unfiltered(passages=False)
     marked = view.memories(view.rows(view.matching("text", terms.has_optional_marks)))
     if marked:
-        editor.commit_unaudited(Change(terms={m.id: search_terms(m.text) for m in marked}))
+        editor.commit_unaudited(Change(terms={m.id: search_terms(m) for m in marked}))
         editor.reindex()

@@ -12,13 +12,15 @@ from numpy.typing import NDArray
 
 from yantrik.memory.model.arrays import NOWHERE, GrowingArray, Mask, Rows
 from yantrik.memory.model.fields import LABEL, MUTABLE, fields_of, names_with
-from yantrik.memory.model.records import Memory
+from yantrik.memory.model.records import Memory, Passage
 
-_LABELS = names_with(Memory, LABEL)  # held as numbers
-_TYPES = {field.name: field.type for field in fields_of(Memory) if field.name != "id"}
+_LABELS = names_with(Passage, LABEL)  # held as numbers
+_TYPES = {field.name: field.type for field in fields_of(Passage) if field.name != "id"}
+_OF_A_MEMORY = [field.name for field in fields_of(Memory) if field.name != "id"]
 _REALS = [name for name, kind in _TYPES.items() if kind is float]
 _TEXTS = [name for name, kind in _TYPES.items() if kind is str and name not in _LABELS]
-_WHOLE_NUMBERS = ["seq", "digest", *(name for name, kind in _TYPES.items() if kind is int)]
+_COUNTS = [name for name, kind in _TYPES.items() if kind is int]  # None is held as 0
+_PLACES = [name for name in _COUNTS if name not in _OF_A_MEMORY]
 _FLAGS = [name for name, kind in _TYPES.items() if kind is bool]
 _FEW = 4  # comparisons that together still beat one lookup for each row
 _SCREENED_AT_ONCE = 256
@@ -45,10 +47,10 @@ class Catalog:
     def __init__(self, room: int) -> None:
         types: dict[str, Any] = {
             **dict.fromkeys(_REALS, np.float64),
-            **dict.fromkeys(_WHOLE_NUMBERS, np.int64),
+            **dict.fromkeys(("seq", "digest", *_COUNTS), np.int64),
             **dict.fromkeys(_TEXTS, object),
-            **dict.fromkeys((*_LABELS, "previous", "next"), np.int32),
-            **dict.fromkeys(("present", "current", *_FLAGS), np.bool_),
+            **dict.fromkeys((*_LABELS, *_PLACES, "previous", "next"), np.int32),
+            **dict.fromkeys(("present", "current", "is_passage", *_FLAGS), np.bool_),
             "id": np.uint64,
         }
         self._columns = {name: GrowingArray(dtype, room=room) for name, dtype in types.items()}
@@ -66,8 +68,8 @@ class Catalog:
         start, count, columns = len(self), len(given["id"]), self._columns
         for name in _REALS:
             columns[name].extend(_as_reals(given[name]))
-        for name in (*_WHOLE_NUMBERS, *_FLAGS):
-            columns[name].extend(given[name])
+        for name in ("seq", "digest", *_COUNTS, *_FLAGS):
+            columns[name].extend(_with_zeros(given[name]))
         for name in _TEXTS:
             columns[name].extend(_as_list(given[name]))
         for name in _LABELS:
@@ -76,12 +78,13 @@ class Catalog:
             columns[name].extend(np.full(count, NOWHERE))
         columns["present"].extend(np.ones(count, np.bool_))
         columns["current"].extend(self["superseded_by"][start:] == 0)
+        columns["is_passage"].extend(self["document"][start:] != 0)
         columns["id"].extend(np.frombuffer(bytes.fromhex("".join(given["id"])), ">u8"))
         self._link_turns(start)
 
     def update(self, row: int, memory: Memory) -> None:
-        for name in names_with(Memory, MUTABLE):
-            value = vars(memory)[name]
+        for name in names_with(type(memory), MUTABLE):
+            value = vars(memory)[name] or 0 if name in _PLACES else vars(memory)[name]
             self[name][row] = self._labels[name].add([value])[0] if name in _LABELS else value
         self["current"][row] = memory.superseded_by is None
 
@@ -92,10 +95,14 @@ class Catalog:
             self[name][row] = None
 
     def memory(self, row: int) -> Memory:
-        fields = {name: self._columns[name].values.item(row) for name in _TYPES}
+        is_passage = self["is_passage"].item(row)
+        names = _TYPES if is_passage else _OF_A_MEMORY
+        fields = {name: self._columns[name].values.item(row) for name in names}
         fields |= {name: None for name in _REALS if math.isnan(fields[name])}
-        fields |= {name: labels.names[fields[name]] for name, labels in self._labels.items()}
-        return Memory(id=self.id(row), **fields)
+        fields |= {n: labels.names[fields[n]] for n, labels in self._labels.items() if n in fields}
+        if is_passage:
+            fields |= {name: fields[name] or None for name in _PLACES}
+        return (Passage if is_passage else Memory)(id=self.id(row), **fields)
 
     def id(self, row: int) -> str:
         return f"{self['id'].item(row):016x}"
@@ -124,7 +131,7 @@ class Catalog:
         return matches
 
     def passing(self, column: str, test: Callable[[str], bool]) -> Mask:
-        """Return the rows whose label passes a test. The column must have a label in every row."""
+        """Return the rows whose label passes a test, and those that have none."""
         names, codes = self._labels[column].names, self[column]
         verdicts = np.array([name is None or test(name) for name in names])
         if len(failing := np.flatnonzero(~verdicts).tolist()) > _FEW:
@@ -176,6 +183,11 @@ def _passing(texts: Sequence[str | None], test: Test, screen: Test) -> Mask:
 
 def _as_list(column: Any) -> list[Any]:
     return column if isinstance(column, list) else list(column.tolist())
+
+
+def _with_zeros(column: Any) -> Any:
+    """Return the column with 0 for None."""
+    return [one or 0 for one in column] if isinstance(column, list) else np.ma.filled(column, 0)
 
 
 def _as_reals(column: Any) -> Any:

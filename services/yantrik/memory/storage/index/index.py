@@ -12,6 +12,7 @@ from yantrik.memory.storage.index.catalog import Catalog
 from yantrik.memory.storage.index.vectors import VectorIndex
 from yantrik.memory.storage.index.words import WordIndex
 from yantrik.memory.storage.store.database import Store
+from yantrik.memory.storage.store.schema import NO_PASSAGE
 from yantrik.models.library import Card
 
 
@@ -33,7 +34,7 @@ class Index:
             self.catalog.remove(row)
             self.vectors.remove(row)
         if change.added:
-            added = [vars(memory) | vars(data) for memory, data in change.added]
+            added = [NO_PASSAGE | vars(memory) | vars(data) for memory, data in change.added]
             self._extend({"seq": seqs} | {name: [one[name] for one in added] for name in added[0]})
         where = self.catalog.rows([*change.embedded, *(m.id for m in change.updated)])
         for memory in change.updated:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from yantrik.memory.model.change import Change
 from yantrik.memory.model.fields import MUTABLE, names_with
-from yantrik.memory.model.records import Derivation, Link, Memory
+from yantrik.memory.model.records import Derivation, Link, Memory, Passage
 from yantrik.memory.storage.store import migration, schema, swap
 from yantrik.memory.storage.store.connections import (
     READ_ONLY,
@@ -98,11 +98,12 @@ class Store:
                     yield columns
 
     def memories(self) -> Iterator[Memory]:
-        """Read every memory without building an index."""
+        """Read every memory and passage without building an index."""
         with explained(f"read {self.path}", reads=True):
             for after in range(0, self.last_seq, _SCAN_ROWS):
                 source = f"memories WHERE seq > {after} AND seq <= {after + _SCAN_ROWS}"
-                yield from select(self._db, Memory, source)
+                yield from select(self._db, Memory, f"{source} AND document IS NULL")
+                yield from select(self._db, Passage, f"{source} AND document IS NOT NULL")
                 self._empty_cache()
 
     def links(self) -> Iterator[Link | Derivation]:
@@ -127,9 +128,8 @@ class Store:
             if not lone:  # first, since a memory may come back redacted
                 self._replace_links(change, stamp)
             added = zip(seqs, change.added, strict=True)
-            self._insert(
-                "memories", [{"seq": s} | vars(m) | vars(d) | stamp for s, (m, d) in added]
-            )
+            rows = ({"seq": s} | schema.NO_PASSAGE | vars(m) | vars(d) for s, (m, d) in added)
+            self._insert("memories", [row | stamp for row in rows])
             if not lone:
                 self._update_memories(change, stamp)
                 self._db.execute(
@@ -157,13 +157,15 @@ class Store:
         links: list[Link | Derivation] = [*change.saved, *change.derivations]
         for record, table in _TABLES.items():
             saved = {link.id: vars(link) | stamp for link in links if type(link) is record}
-            gone = [item.id for item in change.removed if type(item) is record]
+            gone = [item.id for item in change.removed if isinstance(item, record)]
             self._delete(record, [*saved, *gone])
             self._insert(table, list(saved.values()))
 
     def _update_memories(self, change: Change, stamp: Row) -> None:
-        mutable = ("id", *names_with(Memory, MUTABLE))
-        self._update([{name: vars(m)[name] for name in mutable} | stamp for m in change.updated])
+        for record in (Memory, Passage):
+            mutable = ("id", *names_with(record, MUTABLE))
+            updated = (vars(memory) for memory in change.updated if type(memory) is record)
+            self._update([{name: row[name] for name in mutable} | stamp for row in updated])
         self._update([{"id": m.id, "uses": m.uses, "used_at": m.used_at} for m in change.used])
         self._update([{"id": id_} | vars(data) for id_, data in change.embedded.items()])
         self._update([{"id": id_, "terms": terms} for id_, terms in change.terms.items()])
@@ -190,7 +192,9 @@ class Store:
             target = f"{table} ({', '.join(given)}) VALUES ({', '.join('?' * len(given))})"
             self._db.execute(f"INSERT INTO {target}", list(given.values()))
         elif rows:
-            source = self._from_json(table, list(rows[0]))
+            names = [name for name in rows[0] if any(row[name] is not None for row in rows)]
+            rows = [{name: row[name] for name in names} for row in rows]
+            source = self._from_json(table, names)
             self._db.execute(f"INSERT INTO {table} BY NAME {source}", [_to_json(rows)])
 
     def _update(self, rows: Sequence[Row]) -> None:

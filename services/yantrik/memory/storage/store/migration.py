@@ -1,4 +1,4 @@
-"""Migrating a store from format 4, which has no derivations and no origins."""
+"""Migrating a store from format 4, which has no derivations, origins or sources."""
 
 import json
 from collections.abc import Iterator
@@ -26,14 +26,14 @@ _REINSTATE = (
 def migrate(path: Path) -> None:
     """Build the new file beside the old one, so that a kill or a full disk leaves the old whole."""
     with swap.drafted(swap.successor_of(path)) as draft, connect(path, READ_ONLY) as db:
-        memories = {memory.id: memory for memory in select(db, Memory, _IN_A_CHAIN)}
-        reinstated = list(_newest_of_each_loop(memories))
-        kept = [d for d in _derivations(db, memories) if d.parent not in reinstated]
-        derivations = json.dumps(list(map(vars, kept)))
         attach(db, draft, "copy")
         db.execute(f"USE copy; {schema.CREATE}")
         for table in _COPIED:
             db.execute(f"INSERT INTO {table} BY NAME SELECT * FROM store.{table}")
+        memories = {memory.id: memory for memory in select(db, Memory, _IN_A_CHAIN)}
+        reinstated = list(_newest_of_each_loop(memories))
+        kept = [d for d in _derivations(db, memories) if d.parent not in reinstated]
+        derivations = json.dumps(list(map(vars, kept)))
         db.execute(
             "INSERT INTO derivations BY NAME "
             f"SELECT unnest(from_json_strict(?, '{_DERIVATIONS}'), recursive := true)",

@@ -11,10 +11,13 @@ from yantrik.memory.model.records import (
     Conflict,
     Consolidation,
     Derivation,
+    Document,
     Fix,
     Memory,
+    Passage,
     Proposal,
     SearchData,
+    Source,
     Triple,
 )
 
@@ -30,7 +33,12 @@ LINK_TABLES: dict[type, str] = {
     Fix: "fixes",
     Consolidation: "consolidations",
     Derivation: "derivations",
+    Source: "sources",
+    Document: "documents",
 }
+# The columns of `memories` that are null unless the row is a passage.
+PASSAGE_FIELDS = fields_of(Passage)[len(fields_of(Memory)) :]
+NO_PASSAGE = dict.fromkeys(field.name for field in PASSAGE_FIELDS)
 
 _TYPES = {
     str: "VARCHAR USING COMPRESSION uncompressed",
@@ -48,7 +56,8 @@ def columns_of(record: type) -> str:
 def _column(field: RecordField) -> str:
     is_choice = bool(get_args(field.type))  # a Literal, which holds none of a caller's words
     kind = "VARCHAR" if is_choice else _TYPES[field.type]
-    return f'"{field.name}" {kind}' + ("" if field.optional else " NOT NULL")
+    may_be_null = field.optional or any(field is other for other in PASSAGE_FIELDS)
+    return f'"{field.name}" {kind}' + ("" if may_be_null else " NOT NULL")
 
 
 def _columns(*records: type) -> str:
@@ -62,5 +71,5 @@ CREATE TABLE meta (
     format INTEGER NOT NULL, checked_through BIGINT NOT NULL, changes BIGINT, counted_through BIGINT
 );
 INSERT INTO meta VALUES ({FORMAT}, 0, 0, 0);
-CREATE TABLE memories (seq BIGINT NOT NULL, {_columns(Memory, SearchData)});
+CREATE TABLE memories (seq BIGINT NOT NULL, {_columns(Passage, SearchData)});
 """ + "".join(f"CREATE TABLE {name} ({_columns(record)});" for record, name in LINK_TABLES.items())

@@ -22,7 +22,7 @@ from yantrik.memory.text.labels import features, numbers, screen, shapes
 from yantrik.memory.text.labels.names import PRIVATE_KINDS
 from yantrik.memory.text.labels.reader import Reader
 from yantrik.memory.text.labels.screen import Odds
-from yantrik.models.runtime import Floats
+from yantrik.models.tables import Floats
 from yantrik.models.windows import windows
 from yantrik.policy.rights import CLASSES
 from yantrik.redaction.codes import may_be_wallet_phrase
@@ -97,7 +97,8 @@ def _by_shape(text: str) -> set[str]:
 
 
 def _screened(reader: Reader, text: str, passages: Floats | None) -> list[_Part]:
-    cuts, sentences = windows(text), list(dict.fromkeys(_sentences(text)))
+    cuts = [text] if passages is not None and len(passages) == 1 else windows(text)
+    sentences = list(dict.fromkeys(_sentences(text)))
     vectors: list[Floats | None] = [None] * len(cuts) if passages is None else list(passages)
     parts = [_part(reader, cut, vector) for cut, vector in zip(cuts, vectors, strict=True)]
     if len(sentences) > 1 or len(cuts) > 1:  # a window can drown one of its sentences

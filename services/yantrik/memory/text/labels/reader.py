@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from yantrik.memory.text.labels import screen
 from yantrik.memory.text.labels.screen import Odds
 from yantrik.models.judge import ABOUT_ONE_TEXT, Judge
-from yantrik.models.runtime import Embedder, Floats
+from yantrik.models.runtime import Embedder
+from yantrik.models.tables import Floats
 
 _SHARE_OF_THE_JUDGE = 0.4
 

@@ -6,6 +6,7 @@ which a write has computed anyway. Their odds are averaged. With no vector the w
 
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -36,21 +37,35 @@ class _Weights:
 
 def odds(text: str, vector: Floats | None = None) -> Odds:
     """`vector` must be the default embedder's."""
-    weights, tokens = _load(), features.read(text)
-    buckets, amounts = features.word_features(tokens)
-    found = amounts @ weights.by_words[buckets]
-    if vector is not None and vector.any():  # all zero if the embedder could read none of it
-        hidden = np.maximum(features.vector_features(vector, tokens) @ weights.hidden, 0)
-        meaning = hidden @ weights.by_hidden[:-1] + weights.by_hidden[-1]
-        is_foreign = bridge.is_carried(vector)
-        share = _SHARE_OF_FOREIGN_WORDS if is_foreign else _SHARE_OF_WORDS
-        found = share * found + (1 - share) * meaning - _FOREIGN_EXCESS * np.float32(is_foreign)
+    tokens = features.read(text)
+    if vector is not None and bridge.is_carried(vector):
+        found = _mixed(_load(WEIGHTS), tokens, vector, _SHARE_OF_FOREIGN_WORDS) - _FOREIGN_EXCESS
+    else:
+        found = _mixed(_load(WEIGHTS), tokens, vector, _SHARE_OF_WORDS)
     if not features.has_value(tokens):
         found[_NEEDS_A_VALUE] = -np.inf
     return dict(zip(LABELS, found.tolist(), strict=True))
 
 
+def scores(weights: Path, text: str, vector: Floats | None = None) -> Floats:
+    """Return the log odds from another model of this shape."""
+    return _mixed(_load(weights), features.read(text), vector, _SHARE_OF_WORDS)
+
+
+def _mixed(
+    weights: _Weights, tokens: list[str], vector: Floats | None, share: Floats | float
+) -> Floats:
+    """`share` is that of the words."""
+    buckets, amounts = features.word_features(tokens)
+    found: Floats = amounts @ weights.by_words[buckets]
+    if vector is not None and vector.any():  # all zero if the embedder could read none of it
+        hidden = np.maximum(features.vector_features(vector, tokens) @ weights.hidden, 0)
+        meaning = hidden @ weights.by_hidden[:-1] + weights.by_hidden[-1]
+        found = share * found + (1 - share) * meaning
+    return found
+
+
 @cache
-def _load() -> _Weights:
-    with np.load(WEIGHTS) as saved:
+def _load(path: Path) -> _Weights:
+    with np.load(path) as saved:
         return _Weights(**{name: saved[name].astype(np.float32) for name in saved})
