@@ -1,6 +1,5 @@
 """The coding agents: where each keeps its settings, and which of its events we hook."""
 
-import os
 import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from yantrik.connect.jsontext import JsonText
 from yantrik.connect.ledger import Ledger
 from yantrik.connect.plans import Plan
 from yantrik.connect.tomltext import TomlText
+from yantrik.host.homes import chosen_folder
 
 _HOOKS, _SERVER, _BOTH = "hooks", "server", "both"
 _SECONDS = 3  # the most that Codex allows at a session's end
@@ -78,11 +78,6 @@ class Agent:
             entries.remove_json_server(text, self.name)
         if role != _SERVER:
             entries.remove_json_hooks(text, self.name)
-
-
-def chosen_folder(variable: str, default: str = "") -> Path:
-    """Return the folder that the variable names, or else `default` in the home folder."""
-    return Path(os.environ.get(variable) or Path.home() / default).expanduser().absolute()
 
 
 def _seed(path: Path) -> str:

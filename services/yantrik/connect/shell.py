@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 
 from yantrik.connect import blocks, programs
-from yantrik.connect.agents import chosen_folder
 from yantrik.connect.edits import Edit, mentions
 from yantrik.connect.ledger import Ledger
 from yantrik.connect.plans import Plan
 from yantrik.errors import YantrikError
+from yantrik.host.homes import chosen_folder
 
 # People's ~/.bashrc files name this path, so the script cannot move.
 _SCRIPT = Path(__file__).parents[1] / "capture" / "install" / "record.bash"
