@@ -3,19 +3,13 @@
 import re
 from itertools import pairwise
 
+from yantrik.redaction.key_files import is_key_name
 from yantrik.shell.apps.harm.programs import Run, names
 from yantrik.shell.apps.harm.scope import Scope, could_be, could_be_under, parts
 from yantrik.shellsyntax import unquoted
 
 HARM = "reads a private key or a store of credentials"
 
-_KEY_NAME = re.compile(
-    r"id_(?:rsa|dsa|ecdsa|ed25519|\*)[\w.*-]*|ssh_host_.*(?:_key|\*)"
-    r"|.+\.(?:key|p12|pfx|ppk|jks|keystore|kdbx)|(?:.*[._-])?(?:priv|private|key).*\.pem"
-    r"|secring\.gpg|logins\.json|key[34]\.db|login data|wallet\.dat|vault\.enc",
-    re.IGNORECASE,
-)
-_PUBLIC = re.compile(r"\.pub$|(?:^|[._-])pub(?:lic)?(?:key)?[._-]", re.IGNORECASE)
 _OPEN_NAME = re.compile(
     r"config.*|known_hosts.*|authorized_keys.*|allowed_signers|.*\.(?:pub|conf)"
 )
@@ -60,10 +54,6 @@ _EXPORTS = re.compile(
     r"|yantrik vault (?:get|run)\b|yos act vault get\b"
 )
 _PATH_IN_CODE = re.compile(r"[\w.~/*-]+")
-
-
-def is_key_name(name: str) -> bool:
-    return bool(_KEY_NAME.fullmatch(name)) and not _PUBLIC.search(name)
 
 
 def is_secret(word: str, scope: Scope) -> bool:

@@ -8,7 +8,7 @@ from pydantic import AfterValidator
 
 from yantrik.host.paths import model_cache
 from yantrik.redaction import strip_controls
-from yantrik.shell.apps.harm.credentials import is_key_name
+from yantrik.redaction.key_files import is_key_name
 from yantrik.shell.apps.support.documents import resolved
 from yantrik.shell.kit import Call, Field
 from yantrik.surface.wire import Denied
