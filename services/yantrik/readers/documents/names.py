@@ -7,7 +7,7 @@ from yantrik.language.words import word_set
 # What to save each as.
 UNSUPPORTED = {
     **dict.fromkeys(word_set("doc docm odt rtf pages wpd epub mobi azw3 djvu one"), "PDF or docx"),
-    **dict.fromkeys(word_set("ppt pptx odp msg xps"), "PDF or docx"),
+    **dict.fromkeys(word_set("ppt pptx odp xps"), "PDF or docx"),
     **dict.fromkeys(word_set("xls xlsx xlsm ods numbers"), "CSV, PDF or docx"),
 }
 _NO_TEXT = word_set("""
