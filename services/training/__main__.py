@@ -6,7 +6,17 @@ from random import Random
 
 import click
 
-from training import bridge, confidence, judge, lessons, rivalry, screen, sentences, statements, topics
+from training import (
+    bridge,
+    confidence,
+    judge,
+    lessons,
+    rivalry,
+    screen,
+    sentences,
+    statements,
+    topics,
+)
 from training.vectors import Vectors
 from yantrik.host.paths import locate
 from yantrik.host.settings import DEFAULT_EMBEDDER

@@ -4,9 +4,11 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable
+from pathlib import Path
 
 import click
 
+from yantrik.contracts.memory.records import cited
 from yantrik.host.projects import grounding
 from yantrik.surface.wire import Json
 from yantrik.terminal.output import paint, plain, warn
@@ -30,18 +32,31 @@ def check_files(memories: Iterable[Json]) -> None:
 
 def print_card(memory: Json, *details: str) -> None:
     text = memory["text"]
-    if len(text) > _PREVIEW_CHARACTERS:
+    if len(text) > _PREVIEW_CHARACTERS and memory["kind"] != "passage":
         text = f"{text[:_PREVIEW_CHARACTERS]}… (the rest: yantrik show {memory['id'][:8]})"
     click.echo(f"{mark(memory['trust'])} {paint(_indented(text), bold=True)}")
     said, happened = memory["at"][:10], memory["event_start"][:10]
     day = said if said == happened else f"{said} (about {happened})"
-    facts = paint("  ".join([memory["id"][:8], day, memory["kind"], memory["writer"]]), "dim")
+    facts = paint("  ".join([memory["id"][:8], day, *_origin(memory)]), "dim")
     flags = [paint(flag, "yellow" if flag in _ALARMING else "green") for flag in memory["flags"]]
     if memory["sensitivity"] != "ordinary":
         flags.insert(0, paint(memory["sensitivity"], "cyan"))
     click.echo("  " + "  ".join([facts, *flags]))
     for detail in details:
         click.echo(f"  {paint(_indented(detail), 'dim')}")
+
+
+def _origin(memory: Json) -> list[str]:
+    if not isinstance(place := memory["source"], dict):
+        return [memory["kind"], memory["writer"]]
+    speaker = {"user": ["you said"], "assistant": ["the assistant said"]}.get(place.get("role", ""))
+    return [*(speaker or ()), plain(at_home(cited(place)))]
+
+
+def at_home(path: str) -> str:
+    """Shorten a path in the home folder with ~."""
+    home = f"{Path.home()}/"
+    return f"~/{path.removeprefix(home)}" if path.startswith(home) else path
 
 
 def triple_line(triple: Json) -> str:

@@ -60,6 +60,7 @@ SECTIONS = {
         "audit": "privacy:audit",
     },
     "In and out": {
+        "source": "sources:source",
         "import": "exchange:import_",
         "export": "exchange:export",
         "backup": "backup.command:backup",

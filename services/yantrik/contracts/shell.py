@@ -187,3 +187,8 @@ class Storage(TypedDict):
     version: str
     last_purge: Receipt | None
     receipts: list[Receipt]
+
+
+class Following(TypedDict):
+    troubles: list[str]
+    """Why sources could not be refreshed the last time."""

@@ -28,6 +28,11 @@ class Paths(NamedTuple):
         """Where hooks leave their events while the memory service is away."""
         return self.state / folders.SPOOL
 
+    @property
+    def own_state(self) -> Path:
+        """The state of what runs as the person, who under systemd cannot write to /var/lib."""
+        return Path(folders.xdg("XDG_STATE_HOME", ".local/state")) if self.system else self.state
+
     def token_file(self, mind: str) -> Path:
         """Return where `yantrik connect` keeps a mind's token, outside its tool's settings."""
         return self.own_config / folders.TOKENS / mind

@@ -135,7 +135,10 @@ class MemoryApp:
             unjudged = view.count(view.where("seq", lambda seq: seq <= self._gate.unjudged_through))
         notes = [f"{active:,} {'memory' if active == 1 else 'memories'}"]
         with self._gate.read_unfiltered() as view:
-            passages, unready = view.count() - total, view.count(registry.waiting(view, self._gate.rules))
+            passages, unready = (
+                view.count() - total,
+                view.count(registry.waiting(view, self._gate.rules)),
+            )
         if passages:
             notes.append(f"{passages:,} passages" + f", {unready:,} still to embed" * bool(unready))
         if waiting:

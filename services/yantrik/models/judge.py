@@ -16,8 +16,7 @@ from tokenizers import Encoding, Tokenizer
 
 from yantrik.models.library import GRAPH, TABLE, TOKENIZER, TRAINED
 from yantrik.models.runtime import open_session, run_each
-from yantrik.models.tables import Floats
-from yantrik.models.tables import Table
+from yantrik.models.tables import Floats, Table
 
 FOLDER = TRAINED / "judge"
 MAX_TOKENS = 128

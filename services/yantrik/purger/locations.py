@@ -18,6 +18,7 @@ _NAME = re.compile(r"[a-z0-9_.-]{1,32}")
 _BEYOND = (
     "exports, and backups that were copied elsewhere",
     "MACHINE.md, the blocklist and your notes, which only you edit",
+    "the original files of your sources, which Yantrik never changes",
     "damaged stores that were set aside",
     "shell history, and what other programs logged",
     "the agents' own transcripts, also those in sandboxed minds' homes",

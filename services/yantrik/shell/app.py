@@ -20,6 +20,7 @@ from yantrik.shell.consolidation.runner import Consolidator
 from yantrik.shell.parts import Call, Parts, state_folder
 from yantrik.shell.permits import Permits
 from yantrik.shell.registry import AppRegistry
+from yantrik.sources.follower import Follower
 from yantrik.surface.actions import Action, Arguments, Health, declared_in
 from yantrik.surface.arbitration import ask_the_arbiter
 from yantrik.surface.callers import Caller, Identify
@@ -49,8 +50,9 @@ class ShellApp:
             registry = AppRegistry(paths, permits, audit, callers_of, timeout)
             held.enter_context(closing(registry))
             keys, bond = Keys(paths), Bond(state_folder(paths))
+            follower = held.enter_context(closing(Follower(paths)))
             self._parts = Parts(
-                paths, audit, requests, permits, registry, keys, bond, Consolidator(audit)
+                paths, audit, requests, permits, registry, keys, bond, Consolidator(audit), follower
             )
             held.enter_context(closing(Upkeep(self._parts)))
             if not paths.system:
@@ -96,7 +98,9 @@ class ShellApp:
             talks = f"the model {chosen.name}" if chosen.configured else "no model: yantrik setup"
         except YantrikError as error:
             return Health(False, str(error))
-        warnings = filter(None, [*parts.registry.faults, parts.audit.damage])
+        warnings = filter(
+            None, [*parts.registry.faults, parts.audit.damage, *parts.follower.troubles()]
+        )
         return Health(True, f"{len(parts.registry.apps)} apps; {talks}", "\n".join(warnings))
 
     def close(self) -> None:

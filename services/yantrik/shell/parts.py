@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from yantrik.host import folders
 from yantrik.host.auditlog import Audit
 from yantrik.host.paths import Paths
 from yantrik.llm.choice import Choosing, settings_for
@@ -15,6 +14,7 @@ from yantrik.shell.companion.conversations import Conversations
 from yantrik.shell.consolidation.runner import Consolidator
 from yantrik.shell.permits import Permits
 from yantrik.shell.registry import AppRegistry
+from yantrik.sources.follower import Follower
 from yantrik.surface.callers import Caller
 
 
@@ -28,6 +28,7 @@ class Parts:
     keys: Keys
     bond: Bond
     consolidator: Consolidator
+    follower: Follower
     conversations: Conversations = field(default_factory=Conversations)
     opened: list[str] = field(default_factory=list)  # app names, the latest last
 
@@ -43,6 +44,4 @@ class Call:
 
 
 def state_folder(paths: Paths) -> Path:
-    """Under systemd the folder is in the home, since the person cannot write to /var/lib."""
-    own = Path(folders.xdg("XDG_STATE_HOME", ".local/state"))
-    return (own if paths.system else paths.state) / "shell"
+    return paths.own_state / "shell"

@@ -25,11 +25,13 @@ _CUTS = (
     re.compile(r"(?<=.)(?=.)"),
 )
 _FENCED = re.compile(r"^[ \t]*+(`{3,}+|~{3,}+)[^`\n]*+\n(?s:.*?)(?:^[ \t]*+\1|\Z)", re.MULTILINE)
+_OPEN_KEY = re.compile(r"^-----BEGIN [A-Z ]*PRIVATE KEY(?!(?s:.*)-----END)", re.MULTILINE)
+_LONGEST_KEY = 16 << 10
 _WORD = re.compile(r"[^\W_]")
 
 
 def of_document(blocks: Iterable[Block]) -> Iterator[Block]:
-    for block in _joined(_with_leads(blocks)):
+    for block in _joined(_with_leads(_with_whole_keys(blocks))):
         yield from _split(block, _MOST_BYTES)
 
 
@@ -46,6 +48,10 @@ def of_turn(text: str) -> Iterator[Block]:
     yield from _split(Block(text=text[position:]), _TURN_BYTES)
 
 
+def redacted(text: str) -> str:
+    return redact(strip_controls(text)).text
+
+
 def _with_leads(blocks: Iterable[Block]) -> Iterator[Block]:
     """Make a line such as "Packing list:" the last heading of the items that follow it."""
     lead = None
@@ -55,6 +61,18 @@ def _with_leads(blocks: Iterable[Block]) -> Iterator[Block]:
             continue
         lead = block if _introduces(block) and block.kind == "paragraph" else None
         yield block
+
+
+def _with_whole_keys(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Join the blocks of a private key with blank lines in it, so that all of it is redacted."""
+    held: Block | None = None
+    for block in blocks:
+        if held:
+            block = replace(held, text=held.text + (_gap(held, block) or "\n") + block.text)
+        is_open = _OPEN_KEY.search(block.text) and len(block.text) < _LONGEST_KEY
+        held = block if is_open else None
+        yield from () if is_open else [block]
+    yield from [held] if held else ()
 
 
 def _introduces(block: Block) -> bool:
@@ -97,7 +115,7 @@ def _split(block: Block, most_bytes: int) -> Iterator[Block]:
     """Cut a long block into pieces of about one size, after sentences where that is possible."""
     text, line = block.text, block.line
     if not _fits(text, most_bytes):
-        text = redact(strip_controls(text)).text  # first, as a cut would hide a secret's shape
+        text = redacted(text)  # first, as a cut would hide a secret's shape
     for piece in _pieces(text, most_bytes):
         if _WORD.search(piece):
             blank = piece.count("\n", 0, len(piece) - len(piece.lstrip()))

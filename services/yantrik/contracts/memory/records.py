@@ -1,5 +1,6 @@
 """The memory's records as callers see them. Times are in ISO 8601."""
 
+from collections.abc import Mapping
 from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
@@ -34,6 +35,13 @@ class Citation(TypedDict):
     heading: NotRequired[str]
     role: NotRequired[str]
     """Who said a turn: user or assistant."""
+
+
+def cited(place: Mapping[str, Any]) -> str:
+    """Spell a citation, as "/notes/car.md:12" or "/papers/lease.pdf, page 3"."""
+    if "page" in place:
+        return f"{place['path']}, page {place['page']}"
+    return f"{place['path']}:{place['line']}" if "line" in place else str(place["path"])
 
 
 class ShownMemory(TypedDict):

@@ -30,7 +30,7 @@ class ShownSource(TypedDict):
     files: int
     passages: int
     waiting: int
-    """Passages that still await their vector and class. They are found by words, and by few minds."""
+    """Passages that await their vector and class: they are found by words, and by few minds."""
     hidden: int
     """Passages that have a class, and so need a grant."""
     problems: list[FileProblem]
@@ -41,6 +41,8 @@ class Sources(Read):
     sources: list[ShownSource]
     epoch: str
     """Changes when every file must be read again, as after a restore."""
+    failure: str | None
+    """Why passages are not being embedded."""
 
 
 class KnownFile(TypedDict):
@@ -72,4 +74,4 @@ class RemovedSource(TypedDict):
     memories: int
     fixes: int
     kept: list[str]
-    """The ids of the memories drawn from it that stay, as the person confirmed or corrected them."""
+    """The ids of the memories drawn from it that stay, since the person confirmed them."""

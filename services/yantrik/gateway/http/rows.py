@@ -5,6 +5,7 @@ from datetime import datetime
 
 from pydantic import Field
 
+from yantrik.contracts.memory.records import cited
 from yantrik.gateway.http.endpoints import Reply
 from yantrik.surface.wire import Json
 
@@ -57,7 +58,7 @@ def epoch(iso: str) -> float:
 
 
 def row(hit: Json) -> Row:
-    metadata, flags = hit["metadata"] or {}, hit["flags"]
+    metadata, flags, source = hit["metadata"] or {}, hit["flags"], hit["source"]
     return Row(
         rid=hit["id"],
         text=hit["text"],
@@ -72,7 +73,7 @@ def row(hit: Json) -> Row:
         metadata={k: v for k, v in metadata.items() if not k.startswith(_METADATA_PREFIX)},
         namespace=hit["namespace"],
         domain=hit["domain"],
-        source=hit["source"] or hit["writer"],
+        source=cited(source) if isinstance(source, dict) else source or hit["writer"],
         certainty=_number(metadata, "certainty", hit["trust"] if "provisional" in flags else 1),
         valence=_number(metadata, "valence", 0),
     )

@@ -4,7 +4,17 @@ from collections.abc import Iterator
 
 from yantrik.host.auditlog import Event
 from yantrik.memory.model.change import Change
-from yantrik.memory.model.records import Conflict, Consolidation, Fix, Memory, Passage, Proposal, Source, Triple
+from yantrik.memory.model.records import (
+    Conflict,
+    Consolidation,
+    Fix,
+    Link,
+    Memory,
+    Passage,
+    Proposal,
+    Source,
+    Triple,
+)
 
 
 def events_of(change: Change) -> Iterator[Event]:
@@ -14,20 +24,24 @@ def events_of(change: Change) -> Iterator[Event]:
             yield memory.id, "stored"
     for memory in change.updated:
         yield memory.id, "superseded" if memory.superseded_by else "updated"
-    for link in change.saved:
-        match link:
-            case Triple():
-                yield link.id, "triple stored"
-            case Conflict():
-                yield link.id, "conflict resolved" if link.resolution else "conflict flagged"
-            case Proposal():
-                yield link.id, "proposed"
-            case Source():
-                yield link.id, "source shared" if link.shared else "source not shared"
-            case Fix():
-                yield link.id, f"fix {link.outcome.replace('_', ' ')}"
-            case Consolidation():
-                yield link.id, f"consolidation {'undone' if link.undone_at else link.outcome}"
+    yield from ((link.id, outcome) for link in change.saved if (outcome := _outcome_of(link)))
     for item in change.removed:
         name = type(item).__name__.lower()
         yield item.id, "forgotten" if isinstance(item, Memory) else f"{name} removed"
+
+
+def _outcome_of(link: Link) -> str | None:
+    match link:
+        case Triple():
+            return "triple stored"
+        case Conflict():
+            return "conflict resolved" if link.resolution else "conflict flagged"
+        case Proposal():
+            return "proposed"
+        case Source():
+            return "source shared" if link.shared else "source not shared"
+        case Fix():
+            return f"fix {link.outcome.replace('_', ' ')}"
+        case Consolidation():
+            return f"consolidation {'undone' if link.undone_at else link.outcome}"
+    return None

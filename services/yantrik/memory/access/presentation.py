@@ -2,7 +2,13 @@
 
 from typing import cast
 
-from yantrik.contracts.memory.records import Citation, ShownConflict, ShownMemory, ShownProposal, ShownTriple
+from yantrik.contracts.memory.records import (
+    Citation,
+    ShownConflict,
+    ShownMemory,
+    ShownProposal,
+    ShownTriple,
+)
 from yantrik.host.projects import grounding
 from yantrik.memory.access.call import Call
 from yantrik.memory.access.view import View

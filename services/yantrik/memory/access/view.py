@@ -138,7 +138,10 @@ class View(MemoryView):
         return self._index.links.sources.get(memory.source_id or "")
 
     def path_of(self, passage: Passage) -> str:
-        source, document = self.source_of(passage), self._index.links.documents.get(passage.document)
+        source, document = (
+            self.source_of(passage),
+            self._index.links.documents.get(passage.document),
+        )
         return "/".join(part.path for part in (source, document) if part and part.path)
 
     def activity(self, among: Iterable[Activity]) -> list[Activity]:

@@ -24,7 +24,7 @@ class Scope:
     by_event: bool = True  # since and until look at when it happened, not when it was said
     revisions: bool = False  # superseded memories too
     passages: bool = False  # the passages of sources too
-    memories: bool = True
+    memories: bool = True  # off, with `passages`, for those alone
     labels: tuple[tuple[str, str | None], ...] = ()  # columns, and the value that each must have
     samples: bool = True  # off for what an agent is told unasked
     own: bool = False  # also what a mind wrote and may not recall: for changing, never for showing
@@ -86,10 +86,8 @@ def may_change(caller: Caller, item: Memory | Triple | Fix | Proposal | Activity
 def _in_scope(catalog: Catalog, scope: Scope) -> Mask:
     past = scope.as_of is not None
     mask: Mask = catalog["present" if scope.revisions or past else "current"].copy()
-    if not scope.passages:
-        mask &= ~catalog["is_passage"]
-    if not scope.memories:
-        mask &= catalog["is_passage"]
+    if not (scope.passages and scope.memories):
+        mask &= catalog["is_passage"] if scope.passages else ~catalog["is_passage"]
     if scope.as_of is not None:
         mask &= (catalog["at"] <= scope.as_of) & ~(catalog["valid_until"] <= scope.as_of)
     if scope.namespace is not None:

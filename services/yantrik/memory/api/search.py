@@ -1,12 +1,14 @@
 """Recall, answers to questions, and the briefing."""
 
 from contextlib import nullcontext
+from dataclasses import replace
 
 from pydantic import Field
 
 from yantrik.contracts.memory.reads import Answers, Briefing, Digest, Recalled
 from yantrik.memory.access.call import Call
 from yantrik.memory.access.gate import Gate
+from yantrik.memory.access.visibility import Scope
 from yantrik.memory.api.arguments import Scoped, Timed
 from yantrik.memory.briefing.briefer import Briefer, DigestSizes
 from yantrik.memory.ingest.inputs import as_label
@@ -23,6 +25,10 @@ from yantrik.surface.arguments import Label
 
 class Search(Timed):
     query: str = Field(max_length=64 << 10)
+    passages: bool = Field(True, description="Search the sources too")
+
+    def scope(self, call: Call) -> Scope:
+        return replace(super().scope(call), passages=self.passages)
 
 
 class Recall(Search):
@@ -50,7 +56,7 @@ class DigestRequest(DigestSizes, Scoped):
 def recall(
     call: Call, args: Recall, gate: Gate, searcher: Searcher, working: WorkingMemory
 ) -> Recalled:
-    """Search by meaning and by words. Gives facts with reasons, triples and working memory."""
+    """Search memories and sources by meaning and words. Also gives triples and working memory."""
     scope, find = args.scope(call), searcher.search_relevant if args.relevant else searcher.search
     searcher.checker.await_recent()
     # One turn for the whole of a quick recall keeps waits even under load. Reranking is too slow.

@@ -21,6 +21,7 @@ from yantrik.memory.ingest.requests import AnyCaseSensitivity, FilePath
 from yantrik.memory.model.change import Change
 from yantrik.memory.model.records import Source, derived_id, new_id, now
 from yantrik.memory.sources import registry
+from yantrik.memory.sources.judging import PassageJudge
 from yantrik.memory.sources.refresh import Refresher
 from yantrik.memory.sources.requests import FilePart, Name
 from yantrik.surface.actions import Grade, action
@@ -53,7 +54,7 @@ class SourceSharing(OneSource, Sharing):
 
 
 class Files(OneSource):
-    files: list[FilePart] = []
+    files: list[FilePart] = Field([])
     gone: list[Name] = Field([], description="The paths of files to take out")
 
 
@@ -72,7 +73,9 @@ def add_source(call: Call, args: NewSource, gate: Gate) -> ShownSource:
     )
     with gate.write(call) as editor:
         known = registry.add(editor, args.applied_to(new))
-        if (project and project != known.project) or (args.namespace and namespace != known.namespace):
+        if (project and project != known.project) or (
+            args.namespace and namespace != known.namespace
+        ):
             raise Refusal(
                 "That path is a source already, in another project or namespace. To move it, "
                 f"first run: yantrik source remove {known.id[:8]}"
@@ -92,13 +95,15 @@ def share_source(call: Call, args: SourceSharing, gate: Gate) -> ShownSource:
 
 
 @action(Grade.SAFE)
-def list_sources(call: Call, args: Zoned, gate: Gate, tombstones: Tombstones) -> Sources:
+def list_sources(
+    call: Call, args: Zoned, gate: Gate, tombstones: Tombstones, judge: PassageJudge
+) -> Sources:
     """The sources, with their counts and the files that could not be read."""
     with gate.read_unfiltered() as view:
         sources = [] if gate.incognito else sorted(view.links.sources, key=lambda one: one.path)
         shown = registry.shown(view, call, gate.rules, sources) if sources else []
     epoch = derived_id(gate.origin or "", str(tombstones.lifted))[:6]
-    return {"sources": shown, "epoch": epoch, "incognito": gate.incognito}
+    return {"sources": shown, "epoch": epoch, "failure": judge.failure, "incognito": gate.incognito}
 
 
 @action(Grade.SAFE)
@@ -108,7 +113,9 @@ def source_files(call: Call, args: OneSource, gate: Gate) -> SourceFiles:
     with gate.read_unfiltered() as view:
         found = view.links.documents.under(registry.find(view, args.source).id)
     files = {
-        d.path: KnownFile(stamp=d.stamp, format=d.format, disk=d.disk, folder=d.folder, events=d.events)
+        d.path: KnownFile(
+            stamp=d.stamp, format=d.format, disk=d.disk, folder=d.folder, events=d.events
+        )
         for d in found
     }
     return {"files": files}

@@ -158,10 +158,19 @@ class Forgetter:
             links=view.links,
             suspects=partial(suspects, view, others),
             traces=[*self.activity.stored(), *self.working.all(), *self.gaps.all()],
-            drawn=lambda ids: view.memories(view.rows(view.matching("drawn_from", ids.__contains__))),
+            drawn=lambda ids: view.memories(
+                view.rows(view.matching("drawn_from", ids.__contains__))
+            ),
         )
 
-    def _remove(self, editor: Editor, plan: Plan, tombstone: Tombstone, sought: JobEntry, source: Source | None = None) -> None:
+    def _remove(
+        self,
+        editor: Editor,
+        plan: Plan,
+        tombstone: Tombstone,
+        sought: JobEntry,
+        source: Source | None = None,
+    ) -> None:
         """Write the tombstone, the purge job and the change, in that order.
 
         On a full disk this raises with nothing changed. After a crash, `finish_interrupted`

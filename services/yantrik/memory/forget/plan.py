@@ -9,8 +9,8 @@ Say the person forgets "I work at Calloway". The plan goes through these steps:
 4. Chains: "I am a nurse" is current again. So is "I work at Brightmoor", which had lost a conflict.
 5. Links: the triples, conflicts and proposals on the removed memories go.
 6. Sweep: a captured prompt that repeats the text goes. The person's longer memory "I work at
-   Calloway, and cycle there" stays, and is listed in `holders` so that the person is told. A passage
-   that repeats the text is replaced by one without that sentence.
+   Calloway, and cycle there" stays, and is listed in `holders` so that the person is told.
+   A passage that repeats the text is replaced by one without that sentence.
 7. Drawn memories: those that were drawn from a removed passage go.
 
 `make_plan` changes nothing and reads only its arguments. The preview, the live store, backups and
@@ -26,7 +26,17 @@ from yantrik.memory.forget.trimming import trimmed
 from yantrik.memory.model.change import Change
 from yantrik.memory.model.lineage import Lineage
 from yantrik.memory.model.links import Links
-from yantrik.memory.model.records import Activity, Fix, Link, Memory, Passage, Record, Triple, Why, new_id
+from yantrik.memory.model.records import (
+    Activity,
+    Fix,
+    Link,
+    Memory,
+    Passage,
+    Record,
+    Triple,
+    Why,
+    new_id,
+)
 from yantrik.memory.storage import working_memory
 from yantrik.memory.storage.search_data import without_vectors
 from yantrik.memory.text import wording

@@ -11,7 +11,15 @@ from yantrik.memory.access.view import View
 from yantrik.memory.access.visibility import ANY_ROW, ANY_ROW_TO_CHANGE
 from yantrik.memory.forget.matcher import RepeatFinder, TextRecord
 from yantrik.memory.forget.plan import Plan
-from yantrik.memory.model.records import Activity, Fix, Memory, Passage, Proposal, Triple, derived_id
+from yantrik.memory.model.records import (
+    Activity,
+    Fix,
+    Memory,
+    Passage,
+    Proposal,
+    Triple,
+    derived_id,
+)
 from yantrik.memory.storage import working_memory
 from yantrik.memory.storage.person_files import PersonFiles
 
@@ -57,7 +65,9 @@ class Preview:
         stays = [item for item in why if caller.is_person or item.id in seen]
         passages = [memory for memory in self._going if isinstance(memory, Passage)]
         originals = list(map(_original, dict.fromkeys(map(self._view.path_of, passages))))
-        kept: list[StayWithText] = [{**stay(one, why[one]), "text": one.text} for one in stays[:limit]]
+        kept: list[StayWithText] = [
+            {**stay(one, why[one]), "text": one.text} for one in stays[:limit]
+        ]
         back = [memory for memory in plan.returns if memory.id in seen]
         return {
             "confirmed": False,

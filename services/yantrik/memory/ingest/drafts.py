@@ -147,8 +147,10 @@ def triple(view: View, args: NewTriple, writer: str) -> tuple[Triple, tuple[str,
 
 def revision_of(call: Call, old: Memory, text: str, at: str | None = None) -> Draft:
     """Return a draft that replaces a memory and is filed as that one was."""
-    filing = {name: vars(old)[name] for name in ("type", "domain", "importance", "namespace")}
-    new = draft(call, NewMemory(text=text, kind=old.kind, at=at, **filing), VETTED)
+    filing = {
+        name: vars(old)[name] for name in ("kind", "type", "domain", "importance", "namespace")
+    }
+    new = draft(call, NewMemory(text=text, at=at, **filing), VETTED)
     kept = ("project", "session", "ref", "subtype", "source", "metadata")
     memory = replace(new.memory, **{name: vars(old)[name] for name in kept})
     if at is None:  # a correction wins even over a memory dated in the future

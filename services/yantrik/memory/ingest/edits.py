@@ -6,7 +6,12 @@ from pydantic import Field
 
 from yantrik.contracts.memory.records import Sensitivity
 from yantrik.memory.access.gate import Editor
-from yantrik.memory.access.visibility import ANY_ROW_TO_CHANGE, TO_CHANGE, WITH_REVISIONS, may_change
+from yantrik.memory.access.visibility import (
+    ANY_ROW_TO_CHANGE,
+    TO_CHANGE,
+    WITH_REVISIONS,
+    may_change,
+)
 from yantrik.memory.ingest import drafts
 from yantrik.memory.ingest.classifier import with_class
 from yantrik.memory.ingest.outcome import Outcome

@@ -65,17 +65,18 @@ class Answerer:
         return [text for text in asked[:_MAX_GAPS] if not self.answer_id(call, text, scope)]
 
     def _best(self, call: Call, query: Query, scope: Scope, count: int) -> list[Weighed]:
-        """Return the best hits. None has more confidence than one before it."""
+        """Return the best hits. Of those that still hold, none is surer than one before it."""
         found: list[Weighed] = []
         for part in real_then_samples(call, scope):
             if len(found) < count:
                 found += self.chooser.best(call, query, part, count - len(found))
-        for (_, before), (_, judged) in pairwise(found):
-            judged["confidence"] = min(judged["confidence"], before["confidence"])
         # What a newer hit has overruled is no answer to a question about today.
         for hit, judged in found:
             if hit.behind and not query.asks_earlier:
                 judged["confidence"] = 0.0
+        standing = (judged for hit, judged in found if query.asks_earlier or not hit.behind)
+        for before, judged in pairwise(standing):
+            judged["confidence"] = min(judged["confidence"], before["confidence"])
         return found
 
     def _note_gap(self, call: Call, question: str, scope: Scope) -> None:

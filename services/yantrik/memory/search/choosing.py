@@ -44,7 +44,10 @@ class Chooser:
         found.sort(key=lambda hit: -hit.ranked.score)
         answering = {row for row, chance in chances.items() if chance >= _MAY_ANSWER}
         if not query.asks_earlier:
-            rivals = [hit for hit in found if hit.ranked.row in answering][:_RIVALS]
+            rivals = [
+                hit for hit in found if hit.ranked.row in answering and hit.ranked.turn is None
+            ]
+            del rivals[_RIVALS:]
             overruling = overruling | self._unnoticed(call, scope, rivals, overruling)
         found = hits.by_time(self.searcher.embedder, query, found, overruling, answering)
         return [Weighed(hit, judged[hit.ranked.row]) for hit in found[:count]]

@@ -9,11 +9,11 @@ from yantrik.contracts.memory.records import ShownHit, ShownMemory
 from yantrik.memory.access import presentation
 from yantrik.memory.access.memory_view import Window
 from yantrik.memory.access.view import View
-from yantrik.memory.model.records import Memory
-from yantrik.memory.search import conflicts, reranker
+from yantrik.memory.model.records import Memory, Passage
+from yantrik.memory.search import conflicts, passages, reranker
 from yantrik.memory.search.query import Query
 from yantrik.memory.search.ranking import LEAST_SHOWN, Ranked, rank
-from yantrik.memory.text.terms import terms
+from yantrik.memory.text.terms import normalise, terms
 from yantrik.models import windows
 from yantrik.models.runtime import Embedder, Reranker
 
@@ -42,6 +42,8 @@ class Hit:
 
     @property
     def excerpt(self) -> str:
+        if isinstance(self.memory, Passage):
+            return self.memory.text
         return windows.window(self.memory.text, self.window.number)
 
     def with_signal(self, name: str, value: float) -> "Hit":
@@ -73,8 +75,40 @@ def best(
     ], overruling
 
 
+def with_passages(
+    view: View, query: Query, embedder: Embedder, count: int, found: list[Hit]
+) -> list[Hit]:
+    """Merge in the view's best passages. Of a turn and what was drawn from it, the better stays."""
+    ranked = passages.rank(view, query, embedder, count)
+    merged, seen = list[Hit](), set[int]()
+    texts = {normalise(hit.memory.text) for hit in found if not hit.memory.drawn_from}
+    new = (_cited(_hit(view, query, one), query) for one in ranked)
+    new = (hit for hit in new if normalise(hit.memory.text) not in texts)
+    for hit in sorted([*found, *new], key=lambda hit: -hit.ranked.score):
+        drawn_from = hit.memory.drawn_from
+        turn = passages.turn_of(view, drawn_from) if drawn_from else hit.ranked.turn
+        if turn is None or turn not in seen:
+            merged.append(hit)
+        seen |= set() if turn is None else {turn}
+    return merged
+
+
+def _cited(hit: Hit, query: Query) -> Hit:
+    """Have a document's hit cite the line that has the most of the query's words."""
+    place, lines = hit.fields["source"], hit.memory.text.split("\n")
+    if isinstance(place, dict) and "line" in place and "role" not in place and lines[1:]:
+        counts = [len(query.words.keys() & dict(terms(line))) for line in lines]
+        place["line"] += counts.index(max(counts))
+    return hit
+
+
 def reranked(model: Reranker, query: Query, hits: list[Hit]) -> list[Hit]:
-    texts = [reranker.Text(hit.memory.text, hit.window.number) for hit in hits]
+    texts = [
+        reranker.Text(hit.memory.in_context, None)
+        if isinstance(hit.memory, Passage)
+        else reranker.Text(hit.memory.text, hit.window.number)
+        for hit in hits
+    ]
     logits = reranker.logits(model.score, query, texts)
     lowest = min(logits, default=0.0)
     # Only ever added, so that the judged hits stay ahead of those beyond them.

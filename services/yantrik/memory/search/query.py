@@ -1,7 +1,7 @@
 """A query, read once: its meaning, its words, the people it names and the time it asks about."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from itertools import islice
 
@@ -59,7 +59,7 @@ def read(gate: Gate, reader: Reader, call: Call, untrusted: str, scope: Scope) -
         raise Refusal("The query is empty. Say what to look for, or use: yantrik list")
     embedder, zone = reader.embedder, call.zone
     now = datetime.now(zone) if scope.as_of is None else datetime.fromtimestamp(scope.as_of, zone)
-    with gate.read(call, scope) as view:
+    with gate.read(call, replace(scope, passages=False)) as view:
         named = _speakers_named(view, text)
     step, sought = lists.asked_for(text)
     words = dict(islice(dict(terms(sought)).items(), _MAX_TERMS))

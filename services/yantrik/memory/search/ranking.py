@@ -15,9 +15,11 @@ conversation, or to a query that names a speaker, a period or a step of a list.
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from yantrik.memory.access.memory_view import Bm25
 from yantrik.memory.access.view import View
 from yantrik.memory.model.arrays import Floats, Rows, top, union
 from yantrik.memory.model.records import DAY, PROMPT_SOURCE
@@ -46,6 +48,8 @@ _OTHER_SPEAKER = -0.22
 _UNDATED_TURN = -0.13
 _BRIEF_TURN = -0.08  # times log(typical length / its length)
 _CAPTURED_PROMPT = -0.4  # times relevance: most prompts ask about a fact, and do not state it
+NOT_A_MEMORY = -0.2  # so that a fact comes above a passage that merely has its words
+_DRAWN = -0.25
 # These only break near ties: together they are worth less than one rare word.
 _IMPORTANCE = 0.08
 _RECENCY = 0.06
@@ -65,6 +69,17 @@ class Ranked:
     lacking: list[str]  # the query's words that it does not account for
     readable: bool  # the embedder knows the language of both the query and the memory
     other_step: bool  # the query names one step of a list, and this is another
+    turn: int | None = None  # of a passage: a key that all passages of its turn share
+
+
+class Match(NamedTuple):
+    """How well each candidate's own text fits the query."""
+
+    rows: Rows
+    by_term: Floats
+    by_words: Floats  # the similarity that its words alone suggest
+    similarity: Floats
+    signals: dict[str, Floats]
 
 
 def rank(
@@ -77,31 +92,58 @@ def rank(
     rows = union([gather(view, query, bm25, count), asked_for])
     if not len(rows):
         return []
-    context, by_term = Context(view, rows), bm25.scores(rows)
-    similarity = embedder.similarity(view.cosines(query.vector, rows))
-    # Words stand in for meaning in a script that the embedder lacks, or until it makes a vector.
-    known_script = query.readable or embedder.literacy.knows_the_script(query.text)
-    waiting = np.isnan(similarity) | (not known_script)
-    lengths = np.array([len(term) for term in query.words], np.float32)  # short words tell least
-    by_words = _WORDS_AS_MEANING * np.minimum(lengths @ by_term / (lengths @ bm25.shares or 1), 1)
-    similarity[waiting] = by_words[waiting]
+    found, context = match(view, query, embedder, bm25, rows), Context(view, rows)
+    similarity = found.similarity
     signals = {
-        **_relevance(context, similarity, by_term),
+        **found.signals,
+        "conversation around it": _from_context(context, similarity, found.by_term),
         **_conversation(view, query, context, rows, bm25.typical_length),
-        **_period(view, query, rows),
+        **period(view, query, rows),
         **_priors(view, query, rows),
     }
-    why_not = "until it is embedded again" if known_script else "as the model cannot read them"
-    signals[f"words, {why_not}"] = similarity * waiting
-    signals["meaning"] = similarity * ~waiting
+    if view.has_sources:
+        is_drawn = (view.values("drawn_from", rows) != 0) & view.values("provisional", rows)
+        signals["drawn from a conversation"] = _DRAWN * is_drawn
     signals["a captured prompt"] = _captured(view, rows, similarity + signals["words"])
     if query.asks_latest:
         signals["latest of its sort"] = _latest(view, rows, similarity + signals["words"])
     signals |= _step(view, query, rows, similarity + signals["words"])
     scores = np.sum(list(signals.values()), axis=0)
-    words, ranked = np.array(list(query.words.values()), object), []
-    texts = view.values("text", rows)
     places = {*top(scores, count).tolist(), *np.searchsorted(rows, asked_for).tolist()}
+    return described(view, query, embedder, found, signals, places)
+
+
+def match(view: View, query: Query, embedder: Embedder, bm25: Bm25, rows: Rows) -> Match:
+    by_term = bm25.scores(rows)
+    similarity = embedder.similarity(view.cosines(query.vector, rows))
+    # Words stand in for meaning in a script that the embedder lacks, or until it makes a vector.
+    known_script = query.readable or embedder.literacy.knows_the_script(query.text)
+    waiting = np.isnan(similarity) | (not known_script)
+    lengths = np.array([len(term) for term in query.words], np.float32)  # short words tell least
+    shares = np.minimum(lengths @ by_term / (lengths @ bm25.shares or 1), 1)
+    by_words = (_WORDS_AS_MEANING * shares).astype(np.float32)
+    similarity[waiting] = by_words[waiting]
+    why_not = "until it is embedded again" if known_script else "as the model cannot read them"
+    signals = {
+        "words": _WORDS * by_term.sum(axis=0),
+        f"words, {why_not}": similarity * waiting,
+        "meaning": similarity * ~waiting,
+    }
+    return Match(rows, by_term, by_words, similarity, signals)
+
+
+def described(
+    view: View,
+    query: Query,
+    embedder: Embedder,
+    found: Match,
+    signals: dict[str, Floats],
+    places: Iterable[int],
+) -> list[Ranked]:
+    """Return the candidates in these places, best first, each with its reasons."""
+    rows, by_term, by_words, similarity, _ = found
+    scores, texts = np.sum(list(signals.values()), axis=0), view.values("text", rows)
+    words, ranked = np.array(list(query.words.values()), object), []
     for place in sorted(places, key=lambda place: (-scores[place], -place)):
         own, held = {name: float(v[place]) for name, v in signals.items()}, by_term[:, place] > 0
         on_time = query.period.words.lower() if query.period and own[_ON_TIME] else ""
@@ -131,8 +173,8 @@ def _overlap(query: Query, text: str) -> float:
     return max(overlap(query.words, dict(terms(part))) for part in windows(text))
 
 
-def _relevance(context: Context, similarity: Floats, by_term: Floats) -> dict[str, Floats]:
-    """Return the signals for a memory's own words, and for the conversation around it.
+def _from_context(context: Context, similarity: Floats, by_term: Floats) -> Floats:
+    """Return what the conversation around a memory adds to its own meaning and words.
 
     An answer often shares nothing with the query, while the turn that prompted it does.
     """
@@ -148,8 +190,8 @@ def _relevance(context: Context, similarity: Floats, by_term: Floats) -> dict[st
     own_words = _WORDS * by_term.sum(axis=0)
     in_session = context.best_in_session(by_term)
     spread = (1 - _WORDS_FROM_SESSION) * nearby + _WORDS_FROM_SESSION * in_session
-    from_context = in_context - similarity + _WORDS * spread.sum(axis=0) - own_words
-    return {"words": own_words, "conversation around it": from_context}
+    added: Floats = in_context - similarity + _WORDS * spread.sum(axis=0) - own_words
+    return added
 
 
 def _conversation(
@@ -167,7 +209,7 @@ def _conversation(
     return signals
 
 
-def _period(view: View, query: Query, rows: Rows) -> dict[str, Floats]:
+def period(view: View, query: Query, rows: Rows) -> dict[str, Floats]:
     """Return a bonus for being in or near the period. It is no filter: people misremember dates."""
     if query.period is None:
         return {}
@@ -225,11 +267,11 @@ def _priors(view: View, query: Query, rows: Rows) -> dict[str, Floats]:
 
 def _why(signals: dict[str, float], words: Iterable[str], query: Query) -> list[str]:
     """Describe the signals, largest first. Their numbers add up to the score."""
-    period = query.period.words if query.period else ""
+    when = query.period.words if query.period else ""
     details = {
         "words": f" ({', '.join(words)})",
-        _ON_TIME: f" ({period})",
-        _NEAR_TIME: f" ({period})",
+        _ON_TIME: f" ({when})",
+        _NEAR_TIME: f" ({when})",
     }
     return [
         f"{name}{details.get(name, '')} {value:+.2f}"

@@ -18,7 +18,7 @@ class Rerankers(NamedTuple):
 
 class Text(NamedTuple):
     whole: str
-    closest: int  # the number of its window that is closest to the query
+    closest: int | None  # the number of its window that is closest to the query; None: read it all
     prefix: str = ""
 
 
@@ -33,6 +33,8 @@ def logits(
 
 def _excerpts(query: Query, text: Text) -> set[str]:
     """Return the text's window that is closest in meaning, and the one closest in words."""
+    if text.closest is None:
+        return {text.whole}
     parts = windows(text.whole)
     by_words = max(parts, key=lambda part: sum(term in part.casefold() for term in query.words))
     return {text.prefix + part for part in (by_words, parts[min(text.closest, len(parts) - 1)])}

@@ -63,10 +63,13 @@ class Searcher:
         self, call: Call, query: Query, scope: Scope, count: int, *, deep: bool
     ) -> tuple[list[Hit], Overruling]:
         """Return at least `count` hits by their scores, before conflicts are put in order."""
-        with self.gate.read(call, scope) as view:
+        with self.gate.read(call, replace(scope, passages=False)) as view:
             leads = successors.leads(view, query, self.embedder) if deep else set()
             wanted = max(count, _RERANKED) if deep else count
             found, overruling = hits.best(view, query, self.embedder, wanted, leads)
+            if scope.passages and view.has_sources:
+                documents = view.under(_passages_in(call, scope))
+                found = hits.with_passages(documents, query, self.embedder, wanted, found)
         model = self._reranker_for(query, found[:_RERANKED]) if deep else None
         if model is None:
             return found, overruling
@@ -92,6 +95,12 @@ class Searcher:
         return model if model and model.literacy.knows_the_script(query.text) else None
 
 
+def _passages_in(call: Call, scope: Scope) -> Scope:
+    """A project's sources are seen only in it, so a mind that names no project gets none."""
+    outside = scope.project is None and not call.caller.is_person
+    return replace(scope, memories=False, labels=scope.labels + (("project", None),) * outside)
+
+
 def real_then_samples(call: Call, scope: Scope) -> Iterator[Scope]:
     """Yield a scope for real memories and then one for samples, so no sample outranks them."""
     if scope.namespace is not None:
@@ -99,4 +108,4 @@ def real_then_samples(call: Call, scope: Scope) -> Iterator[Scope]:
         return
     yield replace(scope, samples=False)
     if scope.samples and call.caller.is_person:
-        yield replace(scope, namespace=SAMPLE_NAMESPACE)
+        yield replace(scope, namespace=SAMPLE_NAMESPACE, passages=False)

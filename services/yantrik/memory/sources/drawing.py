@@ -44,7 +44,9 @@ def keep(intake: Intake, passage: Passage, statement: Statement) -> None:
         ref=passage.ref,
         source_id=passage.source_id,
         drawn_from=passage.id,
-        sensitivity=passage.sensitivity if passage.id in intake.classifier.log.chosen else "ordinary",
+        sensitivity=passage.sensitivity
+        if passage.id in intake.classifier.log.chosen
+        else "ordinary",
     )
     if not intake.knows(draft := replace(draft, memory=memory)):
         intake.admit(draft)

@@ -24,7 +24,9 @@ def with_chosen_classes(view: UnfilteredView, log: ClassLog, source: Source, add
     result, heirs = [], []
     for passage, data in added:
         own = _terms(passage.text)
-        names = [name for theirs, name in classed if len(own & theirs) >= _LEAST_SHARED * len(theirs)]
+        names = [
+            name for theirs, name in classed if len(own & theirs) >= _LEAST_SHARED * len(theirs)
+        ]
         result.append((with_class(passage, *names), data))
         heirs += [result[-1][0]] if names else []
     log.note(heirs, chosen=True)

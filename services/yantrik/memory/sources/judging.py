@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from yantrik.errors import YantrikError
 from yantrik.memory.access.call import SERVICE, Call
 from yantrik.memory.access.traffic import Traffic
 from yantrik.memory.ingest.classifier import with_class
@@ -17,6 +18,7 @@ from yantrik.memory.sources.drawing import Statement
 from yantrik.memory.sources.refresh import Refresher
 from yantrik.memory.storage.search_data import search_data, vectors_of
 from yantrik.models.runtime import CORES
+from yantrik.surface.dispatch import describe_fault
 
 _CALL = Call(SERVICE, "judge_passages")
 _BATCH = 192
@@ -32,11 +34,12 @@ class Judged(NamedTuple):
     statements: list[Statement]
 
 
-@dataclass(frozen=True)
+@dataclass
 class PassageJudge:
     pipeline: Pipeline
     refresher: Refresher
     traffic: Traffic
+    failure: str | None = None  # why the last batch was not stored
 
     def step(self) -> bool:
         """Judge the newest waiting passages, and return whether there were any."""
@@ -49,9 +52,14 @@ class PassageJudge:
             rows = view.rows(registry.waiting(view, gate.rules))[-_BATCH:].tolist()
             found = ((view.memory(row), view.passages(row)) for row in rows)
             waiting = {one: vectors for one, vectors in found if isinstance(one, Passage)}
-        if waiting:
+        try:
             judged = _POOL.map(self._judge, waiting, waiting.values())
-            self._save({one.id: result for one, result in zip(waiting, judged, strict=True)})
+            if results := {one.id: result for one, result in zip(waiting, judged, strict=True)}:
+                self._save(results)
+        except Exception as error:
+            self.failure = str(error) if isinstance(error, YantrikError) else describe_fault(error)
+            raise
+        self.failure = None
         return bool(waiting)
 
     def _judge(self, passage: Passage, known: Floats | None) -> Judged:

@@ -98,7 +98,9 @@ class Refresher:
         self._open: dict[str, Reading] = {}  # by source, the file that has more parts to come
         self.last_busy = 0.0
 
-    def put(self, call: Call, source_id: str, parts: list[FilePart], gone: list[str]) -> Counter[str]:
+    def put(
+        self, call: Call, source_id: str, parts: list[FilePart], gone: list[str]
+    ) -> Counter[str]:
         self._gate.refuse_in_incognito()
         with self._one_at_a_time:
             self.last_busy = time.monotonic()
@@ -170,7 +172,11 @@ class Refresher:
         return learned
 
     def _commit(
-        self, editor: Editor, batch: Batch, readings: list[tuple[Reading, FilePart]], gone: list[str]
+        self,
+        editor: Editor,
+        batch: Batch,
+        readings: list[tuple[Reading, FilePart]],
+        gone: list[str],
     ) -> None:
         self._gate.refuse_in_incognito()
         view = editor.unfiltered()

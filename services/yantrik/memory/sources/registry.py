@@ -32,7 +32,9 @@ def add(editor: Editor, new: Source) -> Source:
     if known := next(iter(sources.under(new.path)), None):
         return known
     if len(sources) >= MAX_SOURCES:
-        raise Refusal(f"There are {MAX_SOURCES} sources, which is the most. Add folders, not files.")
+        raise Refusal(
+            f"There are {MAX_SOURCES} sources, which is the most. Add folders, not files."
+        )
     editor.commit(Change(saved=[new]))
     return new
 

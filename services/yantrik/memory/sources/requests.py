@@ -41,6 +41,6 @@ class FilePart(Arguments):
     disk: Name = ""
     folder: Name | None = None
     problem: Name | None = None
-    passages: list[Piece] = []
+    passages: list[Piece] = Field([])
     events: list[Report] = Field([], description="Commands and edits, to learn fixes from")
     first_event: int = Field(0, ge=0, description="How many of the file's come before `events`")

@@ -30,7 +30,7 @@ class Screening:
         return self._labels[untrusted]
 
     def redacted(self, untrusted: str, heading: str | None) -> str:
-        """Redact in context: "Netflix: dandelion" is a secret only in a file such as passwords.md."""
+        """Redact in context: "Netflix: dandelion" is a secret only under "Passwords"."""
         *outer, nearest = (heading or "").split(" > ")
         text = strip_controls(untrusted).strip()
         for lead in (*filter(self._announces_secrets, outer), nearest):

@@ -8,7 +8,7 @@ from pydantic import Field
 from yantrik import __version__
 from yantrik.contracts.grants import GrantsStatus, MindStatus
 from yantrik.contracts.memory.writes import Closed
-from yantrik.contracts.shell import Storage
+from yantrik.contracts.shell import Following, Storage
 from yantrik.host import persistence
 from yantrik.host.files import write_whole
 from yantrik.policy import editor
@@ -85,6 +85,13 @@ def storage(call: Call, args: Arguments) -> Storage:
         "last_purge": receipts.last(paths),
         "receipts": receipts.newest_first(paths, _RECEIPTS),
     }
+
+
+@action(Grade.SAFE)
+def follow_sources(call: Call, args: Arguments) -> Following:
+    """Look at the sources' files now. The shell does so by itself every 15 seconds."""
+    call.parts.follower.wake()
+    return {"troubles": call.parts.follower.troubles()}
 
 
 def _edit(call: Call, name: str, entry: Entry) -> MindStatus:

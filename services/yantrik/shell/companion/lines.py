@@ -1,5 +1,7 @@
 """How memories, triples and urges are worded for a model: one line each, with its origin."""
 
+from yantrik.contracts.memory.records import cited
+from yantrik.contracts.memory.sources import MAX_PASSAGE_CHARACTERS
 from yantrik.policy.rights import COMPANION
 from yantrik.redaction.echo import BRIEFING_LINE_MARK
 from yantrik.surface.wire import Json
@@ -16,6 +18,10 @@ def is_own_note(memory: Json) -> bool:
 
 
 def of_memory(memory: Json) -> str:
+    if isinstance(place := memory["source"], dict):
+        where = cited(place).rpartition("/")[2].replace("(", "[").replace(")", "]")
+        origin = _origin(memory["at"], where, *filter(None, [place.get("role")]))
+        return f"[{memory['id'][:8]}] {shortened(memory['text'], MAX_PASSAGE_CHARACTERS)} {origin}"
     origin = _origin(memory["at"], memory["writer"], *memory["flags"])
     return f"[{memory['id'][:8]}] {shortened(memory['text'])} {origin}"
 

@@ -84,7 +84,7 @@ class Catalog:
 
     def update(self, row: int, memory: Memory) -> None:
         for name in names_with(type(memory), MUTABLE):
-            value = vars(memory)[name] or 0 if name in _PLACES else vars(memory)[name]
+            value: Any = (vars(memory)[name] or 0) if name in _PLACES else vars(memory)[name]
             self[name][row] = self._labels[name].add([value])[0] if name in _LABELS else value
         self["current"][row] = memory.superseded_by is None
 

@@ -4,7 +4,7 @@ It is a model like the screen, with labels of its own. Most sentences are cleare
 """
 
 from collections.abc import Iterator
-from typing import Literal, cast
+from typing import Literal
 
 from yantrik.memory.text.labels import screen
 from yantrik.memory.text.statements import statements
@@ -35,4 +35,4 @@ def kind_of(embedder: Embedder, sentence: str) -> Kind | None:
         if not embedder.is_english(sentence, vector):
             return None
         odds = screen.scores(WEIGHTS, sentence, vector)
-    return cast(Kind, KINDS[odds.argmax()]) if odds.max() > _SURE_FROM else None
+    return KINDS[odds.argmax()] if odds.max() > _SURE_FROM else None
