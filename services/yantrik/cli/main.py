@@ -60,7 +60,7 @@ SECTIONS = {
         "audit": "privacy:audit",
     },
     "In and out": {
-        "import": "exchange:import_",
+        "import": "importing:import_",
         "export": "exchange:export",
         "backup": "backup.command:backup",
         "restore": "backup.command:restore",

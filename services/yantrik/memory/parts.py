@@ -44,6 +44,7 @@ from yantrik.memory.storage.witness_log import WitnessLog
 from yantrik.memory.storage.working_memory import Gaps, WorkingMemory
 from yantrik.memory.text.labels.reader import Reader
 from yantrik.memory.transfer.exporter import Exporter
+from yantrik.memory.transfer.runs import Runs
 from yantrik.memory.upgrade.rules import Upgrader
 from yantrik.memory.watch.commitments import Commitments
 from yantrik.memory.watch.screen import TextScreen
@@ -127,6 +128,7 @@ def build(paths: Paths, settings: Settings) -> Parts:
     backups = add(Backups(gate, backup_folder, settings.memory.backups_kept))
     logs = add(Logs(tombstones, witness, classes))
     add(Restorer(gate, backups, logs, forgetter, upgrader, vault, embedder, damage))
+    add(Runs(folder))
     add(Exporter(gate, classes))
     return parts
 

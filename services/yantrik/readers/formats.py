@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 
@@ -22,31 +23,56 @@ _JSON_START = re.compile(r'\s*+(?:\[\s*+)?\{\s*+["}]|\s*+\[\s*+\]\s*+$')
 _MARKDOWN_START = re.compile(r"\s*+(?:#{1,6} |[-*] )")
 _SAMPLED = 50
 
+Entries = Iterator[Item | Problem]
+
+
+def holds_memories(path: Path) -> bool:
+    """Return whether a file that was found in a folder is notes, or JSON of a known format."""
+    suffix = path.suffix.lower()
+    if suffix not in (*_JSONL_SUFFIXES, ".json"):
+        return bool(suffix) and suffix in _MARKDOWN_SUFFIXES + _PLAIN_SUFFIXES
+    try:
+        with opened(path) as (_, entries):
+            return any(map(_is_a_memory, islice(entries, _SAMPLED)))
+    except YantrikError:
+        return False
+
+
+def _is_a_memory(entry: Item | Problem) -> bool:
+    return isinstance(entry, Item) and _format_of(entry.record) == "jsonl"
+
 
 def read(path: Path, format: str | None = None) -> Iterator[Item | Problem]:
     """Yield the records in a file, and a Problem for each part that was left out.
 
     A file that cannot be read at all raises YantrikError when the first record is asked for.
     """
+    with opened(path, format) as (_, entries):
+        yield from entries
+
+
+@contextmanager
+def opened(path: Path, format: str | None = None) -> Iterator[tuple[str, Entries]]:
+    """Give the file's format, and what `read` yields."""
     if format is not None and format not in FORMATS:
         raise YantrikError(f"There is no format {format!r}. Choose from {', '.join(FORMATS)}.")
     try:
         with path.open("rb") as stream:
-            yield from _read(Source(path, stream), format)
+            yield _read(Source(path, stream), format)
     except OSError as error:
         raise YantrikError(f"Cannot read {path}: {error.strerror or error}.") from error
 
 
-def _read(source: Source, format: str | None) -> Iterator[Item | Problem]:
+def _read(source: Source, format: str | None) -> tuple[str, Entries]:
     if format == "markdown" or (format is None and _is_markdown(source)):
-        return read_notes(source)
+        return "markdown", read_notes(source)
     objects = read_objects(source)
     sample = list(islice(objects, _SAMPLED))
     format = format or _json_format(source.path, sample)
     entries = chain(sample, objects)
     if format == "mem0":
-        return mem0.convert(entries)
-    return mcp_memory.convert(entries) if format == "mcp-memory" else entries
+        return format, mem0.convert(entries)
+    return format, mcp_memory.convert(entries) if format == "mcp-memory" else entries
 
 
 def _is_markdown(source: Source) -> bool:

@@ -1,16 +1,26 @@
 """The items and problems that readers yield. Lines count from 1."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 _MAX_NOTE_CHARACTERS = 800
 
 
+class Link(NamedTuple):
+    subject: str
+    predicate: str
+    object: str
+
+
 @dataclass(frozen=True)
 class Item:
-    """One record to import."""
+    """One record to import. The record is empty for a line that has links and no text."""
 
     line: int
     record: dict[str, object]
+    links: tuple[Link, ...] = ()  # the triples that a note gives
+    # A note's words without its headings: as stored, and as written if that differs.
+    own: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -42,3 +52,8 @@ def text_of(value: object) -> str:
     """Return a JSON string or number as text; anything else is empty."""
     is_scalar = isinstance(value, str | int | float) and not isinstance(value, bool)
     return str(value).strip() if is_scalar else ""
+
+
+def first_text(record: dict[str, object], *spellings: str) -> str:
+    """Return the text under the first of these keys that has one."""
+    return next(filter(None, (text_of(record.get(name)) for name in spellings)), "")

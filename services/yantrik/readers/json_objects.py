@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from yantrik.readers.items import Item, Problem
 from yantrik.readers.source import MAX_LINE, Source
@@ -12,7 +13,7 @@ MAX_DEPTH = 32
 
 _TOO_DEEP = f"This is nested more than {MAX_DEPTH} levels deep."
 # The keys under which other tools list their records.
-_LISTS = ("results", "memories", "relations", "entities")
+_LISTS = ("results", "memories", "relations", "entities", "data")
 _LIST_KEY = re.compile(rf'"(?:{"|".join(_LISTS)})"\s*+:\s*+\[')
 # What a document picks up when it is copied from a chat or annotated. No JSON line starts so.
 _DECORATION = re.compile(r"^[ \t]*+(?:```|//).*+", re.MULTILINE)
@@ -60,8 +61,7 @@ def _read_line(number: int, text: str) -> Iterator[Item | Problem]:
         yield _unreadable(number, error)
         return
     if _is_wrapper(value):
-        for key in filter(lambda key: isinstance(value.get(key), list), _LISTS):
-            yield from (_checked(number, element, text) for element in value[key])
+        yield from (_checked(number, element, text) for element in _unwrapped(value))
     else:
         yield _checked(number, value, text)
 
@@ -69,7 +69,22 @@ def _read_line(number: int, text: str) -> Iterator[Item | Problem]:
 def _is_wrapper(value: object) -> bool:
     if not isinstance(value, dict) or "text" in value or "record" in value or "memory" in value:
         return False
-    return any(isinstance(value.get(key), list) for key in _LISTS)
+    if "entityType" in value or "relationType" in value:  # whatever extra fields it has
+        return False
+    # mem0's command line puts one record, or another wrapper, under "data".
+    is_envelope = "command" in value and isinstance(value.get("data"), dict)
+    return is_envelope or any(isinstance(value.get(key), list) for key in _LISTS)
+
+
+def _unwrapped(wrapper: dict[str, Any]) -> Iterator[object]:
+    if isinstance(inner := wrapper.get("data"), dict):
+        if not _is_wrapper(inner):
+            yield inner
+        else:
+            wrapper = wrapper | inner
+    for key in _LISTS:
+        if isinstance(wrapper.get(key), list):
+            yield from wrapper[key]
 
 
 def _unreadable(line: int, error: ValueError | RecursionError) -> Problem:
@@ -140,7 +155,7 @@ class _Document:
             # Damaged: its lists may still hold good records. What is wrong is reported there.
             return bool(_LIST_KEY.search(self._text, self._position, self._position + 4096))
 
-    def _members(self) -> Iterator[Item | Problem]:
+    def _members(self, *, inner: bool = False) -> Iterator[Item | Problem]:
         self._position += 1
         while self._peek() not in ("}", ""):
             try:
@@ -148,6 +163,9 @@ class _Document:
                 self._skip(_COLON)
                 if key in _LISTS and self._peek() == "[":
                     yield from self._elements()
+                elif key == "data" and self._peek() == "{" and not inner:
+                    wraps = self._opens_wrapper()
+                    yield from self._members(inner=True) if wraps else [self._record()]
                 else:
                     self._position = _DECODER.raw_decode(self._text, self._position)[1]
             except (ValueError, RecursionError) as error:

@@ -1,18 +1,18 @@
 """Markdown notes such as CLAUDE.md: one memory for each bullet, paragraph or table row."""
 
-import hashlib
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
+from typing import Self
 
 from yantrik.hooks.private_marks import without_private_lines
-from yantrik.language.words import MONTHS
+from yantrik.readers import front_matter, titles, wiki
 from yantrik.readers.html import is_decoration
-from yantrik.readers.items import Item, Problem, note
+from yantrik.readers.items import Item, Link, Problem, note
 from yantrik.readers.markdown_blocks import Block, split_blocks
-from yantrik.readers.source import Source
+from yantrik.readers.source import Source, file_id
 from yantrik.redaction import redact
 
 # At four bytes a character this still fits the 64 KiB that one memory may hold.
@@ -21,31 +21,6 @@ _LONGEST_LABEL = 120
 _END = "\n\0"  # added to a file's text, to see whether a <private> mark hides its end
 _NEVER_CLOSED = "A <private> mark is never closed, so the rest of the file was left out."
 _RANKS = {"heading": 0, "paragraph": 10, "row": 20, "bullet": 20}
-
-# Headings that would add nothing to the notes under them.
-_GENERIC = re.compile(
-    r"(?:(?:my|project|general|other|important|agent|claude|daily|long-term) )?"
-    r"(?:notes?|memory|memories|misc|miscellaneous|general|other|overview|facts|journal|log"
-    r"|instructions|context|(?:claude|agents|gemini|memory|readme)(?:\.md)?)",
-    re.IGNORECASE,
-)
-_MONTH = (
-    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)\.?"
-)
-_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
-_YEAR = r"(?P<year>(?:19|20)\d\d)"
-_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?"
-_DATES = tuple(
-    re.compile(rf"(?<![\w.]){_WEEKDAY}{form}(?!\d)", re.IGNORECASE)
-    for form in (
-        rf"{_YEAR}[-/.](?P<month>\d\d?)[-/.]{_DAY}",
-        rf"{_DAY}[ -]{_MONTH},?[ -]{_YEAR}",
-        rf"{_MONTH} {_DAY},? {_YEAR}",
-        rf"(?P<day>1[3-9]|[23]\d)[-/.](?P<month>\d\d?)[-/.]{_YEAR}",
-        rf"(?P<month>\d\d?)[-/.](?P<day>1[3-9]|[23]\d)[-/.]{_YEAR}",
-    )
-)
 
 
 @dataclass(frozen=True)
@@ -57,6 +32,24 @@ class _Context:
     at: str | None = None
 
 
+@dataclass(frozen=True)
+class _File:
+    path: Path
+    id: str
+    title: str  # from its front matter
+    subject: str  # from its name
+
+    @classmethod
+    def of(cls, path: Path, front: front_matter.FrontMatter) -> Self:
+        title = "" if titles.is_generic(front.title) else wiki.plain(front.title)
+        return cls(path, file_id(path), title, titles.subject_of(path.stem))
+
+    def links(self, block: Block) -> tuple[Link, ...]:
+        name = self.title or self.subject or self.path.stem
+        found = wiki.links(block.text, is_item=block.kind == "bullet")
+        return tuple(Link(name, predicate, target) for predicate, target in found)
+
+
 def read_notes(source: Source) -> Iterator[Item | Problem]:
     """Yield notes, each prefixed with the headings and outer bullets it needs to stand alone.
 
@@ -65,10 +58,22 @@ def read_notes(source: Source) -> Iterator[Item | Problem]:
     kept = without_private_lines(source.whole() + _END)
     if not kept.endswith(_END):
         yield Problem(kept.count("\n") + 1, _NEVER_CLOSED, on_purpose=True)
-    blocks = split_blocks(kept.removesuffix(_END))
-    # Tells one project's CLAUDE.md from another's, without showing agents where either is.
-    source_id = hashlib.sha256(bytes(source.path.resolve())).hexdigest()[:12]
-    above = [_Context(0, "", _take_date(source.path.stem)[0])]
+    front, body = front_matter.split(kept.removesuffix(_END))
+    file = _File.of(source.path, front)
+    top = _Context(0, "", front.at or titles.take_date(source.path.stem)[0])
+    fields = (Block(line, "row", 0, [text]) for line, text in front.fields)
+    notes = chain(
+        (item for block in fields for item in _notes(block, [top], file)),
+        _body(split_blocks(wiki.without_comments(body)), top, file),
+    )
+    if first := next(notes, None):
+        yield from chain([first], notes)
+    elif front.title:  # it is all that the file says
+        yield from _notes(Block(1, "row", 0, [front.title]), [top], file)
+
+
+def _body(blocks: list[Block], top: _Context, file: _File) -> Iterator[Item]:
+    above = [top]
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         rank = _rank(block)
         while above[-1].rank >= rank:
@@ -76,7 +81,9 @@ def read_notes(source: Source) -> Iterator[Item | Problem]:
         context = _as_context(block)
         has_children = following is not None and _rank(following) > rank
         if _is_a_note(block, context, has_children):
-            yield from _notes(block, above, source.path.name, source_id)
+            yield from _notes(block, above, file)
+        elif links := file.links(block):
+            yield Item(block.line, {}, links=links)
         above.append(context)
         if following and {block.kind, following.kind} == {"bullet", "row"}:
             # A lead-in serves one list or one table, not the next as well.
@@ -89,11 +96,11 @@ def _rank(block: Block) -> int:
 
 
 def _as_context(block: Block) -> _Context:
-    text = " ".join(block.text.split())
+    text = " ".join(_plain(block).split())
     label = text.replace("**", "").strip("_: ")
     if block.kind == "heading":
-        at, label = _take_date(label)
-        return _Context(_rank(block), "" if _GENERIC.fullmatch(label) else label, at)
+        at, label = titles.take_date(label)
+        return _Context(_rank(block), "" if titles.is_generic(label) else label, at)
     introduces = block.kind == "bullet" or _is_only_a_label(text)
     is_short = len(label) <= _LONGEST_LABEL and "```" not in label
     return _Context(_rank(block), label.rstrip(".") if introduces and is_short else "")
@@ -108,22 +115,37 @@ def _is_a_note(block: Block, context: _Context, has_children: bool) -> bool:
     if block.kind == "heading":
         return bool(context.label) and (not has_children or len(context.label) > _LONGEST_LABEL)
     is_a_label = has_children and context.label and _is_only_a_label(block.text)
-    return not (is_a_label or is_decoration(block.text))
+    return not (is_a_label or is_decoration(block.text) or wiki.is_embedded(block.text))
 
 
-def _notes(block: Block, above: list[_Context], file_name: str, source_id: str) -> Iterator[Item]:
-    text = block.text
-    labels = [context.label for context in above if 0 < len(context.label) <= _LONGEST_LABEL]
-    prefix = " > ".join(label for label in labels if not _mentions(text, label))
+def _plain(block: Block) -> str:
+    return wiki.plain(block.text, is_item=block.kind == "bullet")
+
+
+def _notes(block: Block, above: list[_Context], file: _File) -> Iterator[Item]:
+    text, links = _plain(block), file.links(block)
+    prefix = " > ".join(_labels(text, above, file))
     at = next((context.at for context in reversed(above) if context.at), None)
-    for piece in _pieces(text):
+    for piece in filter(None, _pieces(text)):
         gap = "\n" if piece.startswith(("```", "~~~")) else " "
         whole = f"{prefix}:{gap}{piece}" if prefix else piece
         # "Netflix: dandelion" is known for a secret only by its file's name, passwords.md.
-        named = f"{re.sub('[-_]', ' ', Path(file_name).stem)}: {whole}"
+        named = f"{re.sub('[-_]', ' ', file.path.stem)}: {whole}"
         if redact(named).kinds and not redact(whole).kinds:
             whole = named
-        yield note(block.line, whole, at=at, ref=f"{file_name}:{block.line}", source=source_id)
+        item = note(block.line, whole, at=at, ref=f"{file.path.name}:{block.line}", source=file.id)
+        own = dict.fromkeys((piece, block.text) if len(block.text) <= _LONGEST_NOTE else [piece])
+        yield replace(item, own=tuple(own), links=links)
+        links = ()
+
+
+def _labels(text: str, above: list[_Context], file: _File) -> list[str]:
+    """Return the file's subject and title and the labels above, less those that add nothing."""
+    labels = [context.label for context in above if 0 < len(context.label) <= _LONGEST_LABEL]
+    for name in (file.title, file.subject):
+        if name and not any(titles.names(said, name) for said in (*labels, text)):
+            labels.insert(0, name)
+    return [label for label in labels if not _mentions(text, label)]
 
 
 def _mentions(text: str, label: str) -> bool:
@@ -141,23 +163,3 @@ def _pieces(text: str) -> Iterator[str]:
         yield text[start:end]
         start = end
     yield text[start:]
-
-
-def _take_date(title: str) -> tuple[str | None, str]:
-    """Return the ISO date in a title, and the title without it. An unclear date stays as words."""
-    for pattern in _DATES:
-        if (match := pattern.search(title)) and (day := _calendar_day(match)):
-            if day > datetime.now(UTC).date() + timedelta(1):  # a plan, in any zone
-                break
-            rest = f"{title[: match.start()].rstrip('([ ')} {title[match.end() :].lstrip(')] ')}"
-            return day.isoformat(), rest.strip(" -–—:,|")
-    return None, title
-
-
-def _calendar_day(match: re.Match[str]) -> date | None:
-    month = match["month"]
-    number = int(month) if month.isdigit() else MONTHS[month[:3].casefold()]
-    try:
-        return date(int(match["year"]), number, int(match["day"]))
-    except ValueError:
-        return None  # 2024.30.1 is a version

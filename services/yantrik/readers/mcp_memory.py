@@ -1,8 +1,9 @@
 """The knowledge graph of the reference MCP memory server."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from yantrik.readers.items import Item, Problem, note, text_of, triple
+from yantrik.readers.items import Item, Problem, first_text, note, text_of, triple
 
 
 def recognises(record: dict[str, object]) -> bool:
@@ -33,6 +34,8 @@ def _is_relation(record: dict[str, object]) -> bool:
 def _entity(line: int, record: dict[str, object]) -> Iterator[Item | Problem]:
     name, kind = text_of(record.get("name")), text_of(record.get("entityType"))
     observations = record.get("observations") or []
+    if isinstance(observations, str | dict):
+        observations = [observations]
     if not name or not isinstance(observations, list):
         yield Problem(line, "An entity needs a name and a list of observations.")
         return
@@ -40,7 +43,9 @@ def _entity(line: int, record: dict[str, object]) -> Iterator[Item | Problem]:
     if not observations:
         yield note(line, subject)
     for index, observation in enumerate(observations, start=1):
-        if text := text_of(observation):
-            yield note(line, f"{subject}: {text}")
+        details = observation if isinstance(observation, dict) else {"text": observation}
+        if text := first_text(details, "text", "content", "observation", "body", "value"):
+            at = first_text(details, "timestamp", "createdAt", "created_at", "date")
+            yield replace(note(line, f"{subject}: {text}", at=at), own=(text,))
         else:
             yield Problem(line, f"Observation {index} of this entity holds no text.")

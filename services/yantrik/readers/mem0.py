@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from yantrik.readers.items import Item, Problem, note, text_of, triple
+from yantrik.readers.items import Item, Problem, first_text, note, triple
 
 
 def recognises(record: dict[str, object]) -> bool:
@@ -43,4 +43,4 @@ def _memory(entry: Item, *, name_user: bool) -> Item | Problem:
 
 
 def _field(entry: Item, *spellings: str) -> str:
-    return next(filter(None, (text_of(entry.record.get(name)) for name in spellings)), "")
+    return first_text(entry.record, *spellings)

@@ -1,5 +1,6 @@
 """A file to import, as text."""
 
+import hashlib
 import io
 import json
 import re
@@ -87,6 +88,11 @@ class Source:
         undecodable = text.count("\ufffd") if self._text.errors == "replace" else 0
         if len(_CONTROLS.findall(text)) + undecodable > len(text) / 50:
             raise YantrikError(f"{self.path} is a binary file. Import JSONL, JSON or Markdown.")
+
+
+def file_id(path: Path) -> str:
+    """Tell one project's CLAUDE.md from another's, without showing agents where either is."""
+    return hashlib.sha256(bytes(path.resolve())).hexdigest()[:12]
 
 
 def _is_too_long(line: str) -> bool:

@@ -66,6 +66,8 @@ class NotARecord(TypedDict):
 
 class Imported(TypedDict):
     outcomes: list[Written | NotARecord]
+    ignored: list[str]
+    """The names of the unknown fields, which were left out."""
 
 
 class ExportPage(TypedDict):

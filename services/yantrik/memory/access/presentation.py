@@ -10,6 +10,7 @@ from yantrik.memory.model import metadata
 from yantrik.memory.model.fields import TIME, names_with
 from yantrik.memory.model.records import (
     DAY,
+    IMPORT_FIELDS,
     IMPORTED,
     KINDS,
     Activity,
@@ -37,7 +38,10 @@ def fields(call: Call, item: Record | Activity) -> Json:
         own = own | {"metadata": metadata.unpack(item.metadata)}
     times = {name: own[name] for name in names_with(type(item), TIME) if own[name] is not None}
     spelled = {moment: call.iso(moment) for moment in set(times.values())}  # most are the same
-    return own | {name: spelled[moment] for name, moment in times.items()}
+    shown = own | {name: spelled[moment] for name, moment in times.items()}
+    for name in IMPORT_FIELDS:
+        shown.pop(name, None)
+    return shown
 
 
 def memory(view: View, item: Memory) -> ShownMemory:

@@ -10,6 +10,8 @@ from yantrik.memory.conflicts.checker import ConflictChecker
 from yantrik.memory.ingest.pipeline import Pipeline
 from yantrik.memory.transfer.exporter import Exporter
 from yantrik.memory.transfer.importer import Importer
+from yantrik.memory.transfer.loose_fields import tidied
+from yantrik.memory.transfer.runs import RunId
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Zoned
 from yantrik.surface.wire import Json
@@ -17,6 +19,7 @@ from yantrik.surface.wire import Json
 
 class Lines(Zoned):
     records: list[Json] = Field(max_length=256)
+    run: RunId | None = Field(None, description="From `start_import`, so that it can be undone")
 
 
 class Page(Zoned):
@@ -36,12 +39,13 @@ def import_records(
     gate.refuse_in_incognito()
     with pipeline.intake(call) as intake:
         importer, outcomes = Importer(intake, tombstones), []
+        intake.batch, ignored = args.run, set[str]()
         for record in args.records:
             with gate.turn():  # an import is in no hurry, so waiting readers go first
                 pass
-            outcomes.append(importer.take(record))
+            outcomes.append(importer.take(tidied(record, ignored)))
     checker.await_import()
-    return {"outcomes": outcomes}
+    return {"outcomes": outcomes, "ignored": sorted(ignored)}
 
 
 @action(Grade.SENSITIVE)

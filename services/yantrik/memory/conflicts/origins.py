@@ -51,6 +51,8 @@ def belong_together(one: Memory, other: Memory) -> bool:
         if here and there:
             same_line = here.line is not None and here.line == there.line
             edited = same_line and one.at != other.at and not _are_of_two_files(one, other)
+            # A file that is followed replaces its own edited lines, unless they are confirmed.
+            edited &= not all(m.stands_in and not m.confirmed_at for m in (one, other))
             return one.project != other.project or (here.document == there.document and not edited)
         # Undated records all get their file's date.
         if (one.writer, one.at) == (other.writer, other.at):

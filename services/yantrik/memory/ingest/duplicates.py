@@ -5,6 +5,7 @@ from dataclasses import replace
 from yantrik.memory.access.gate import Editor
 from yantrik.memory.access.visibility import TO_CHANGE, Scope
 from yantrik.memory.ingest.drafts import Draft
+from yantrik.memory.model import standing
 from yantrik.memory.model.links import entity_key
 from yantrik.memory.model.records import DAY, KINDS, Memory, Triple
 from yantrik.memory.text import terms
@@ -46,6 +47,7 @@ def said_again(editor: Editor, known: Memory, draft: Draft) -> Memory:
     When the person says a stale fact again, it is no longer stale.
     """
     new = draft.memory
+    known = standing.repeated(known, new, imported=draft.policy.is_history)
     known = replace(known, provisional=known.provisional and new.provisional)
     if new.project is None:
         known = replace(known, project=None)

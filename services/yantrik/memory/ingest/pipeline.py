@@ -20,6 +20,7 @@ from yantrik.memory.ingest.classifier import Classifier, with_class
 from yantrik.memory.ingest.drafts import Draft
 from yantrik.memory.ingest.outcome import Outcome
 from yantrik.memory.ingest.vault_redaction import VaultRedactor
+from yantrik.memory.model import standing
 from yantrik.memory.model.change import Change, superseded
 from yantrik.memory.model.records import PRIVATE, Classed, Derivation, Fix, Memory, Triple, highest
 from yantrik.memory.model.user_text import Item, side_texts, texts_of
@@ -69,6 +70,7 @@ class Intake:
         self._pipeline = pipeline
         self.editor, self.call, self.classifier = editor, editor.call, pipeline.classifier
         self.change = Change()
+        self.batch: str | None = None  # the import that these writes are part of
         self._held: list[str] = []  # the ids in `change` that are private only for a doubt
 
     def admit(self, draft: Draft) -> Outcome:
@@ -85,9 +87,13 @@ class Intake:
             return refused
         self.flush()
         if known := duplicates.of_triple(self.editor, triple):
+            if (again := standing.repeated(known, triple, imported=imported)) != known and (
+                may_change(self.call.caller, known)
+            ):
+                self.editor.commit(Change(saved=[again]))
             self.raise_class(known, triple.sensitivity)
             return Outcome("duplicate", "This triple is already known.", known.id)
-        self.save_new(triple)
+        self.save_new(replace(triple, batch=self.batch))
         return Outcome("stored", "This triple is new.", triple.id, _kinds_redacted(given, triple))
 
     def save_new(self, link: Triple | Fix) -> None:
@@ -281,7 +287,7 @@ class Intake:
         classifier = self.classifier
         self._pipeline.tombstones.release(memory)
         passages = classifier.embedder.passages(memory.text)
-        memory = with_class(memory, classifier.log.at_least(memory))
+        memory = with_class(replace(memory, batch=self.batch), classifier.log.at_least(memory))
         if has_class:  # it may have been exported under older rules
             verdict = classifier.of_stored(memory, passages)
         else:

@@ -34,6 +34,8 @@ MERGE_SOURCE = "consolidation"
 PROMPT_IMPORTANCE = 0.2
 SAMPLE_MARK = "[sample]"  # starts a sample's text, so that no agent can take it for a fact
 
+IMPORT_FIELDS = ("stands_in", "batch")  # they hold for this machine only, and are never shown
+
 Why = Literal["correction", "conflict", "consolidation", "merge"]
 
 
@@ -96,7 +98,7 @@ class Memory:
     retry_key: Annotated[str | None, ID | LABEL] = None  # a hash of the idempotency key
     project: Annotated[str | None, TEXT | LABEL | MUTABLE] = None
     session: Annotated[str | None, SIDE_TEXT | LABEL] = None
-    ref: Annotated[str | None, SIDE_TEXT] = None
+    ref: Annotated[str | None, SIDE_TEXT | MUTABLE] = None
     file: Annotated[str | None, TEXT] = None
     file_hash: str | None = None
     valid_until: Annotated[float | None, TIME | MUTABLE] = None  # when it stopped being true
@@ -109,6 +111,8 @@ class Memory:
     salt: Annotated[str | None, MUTABLE] = None  # ties the text to its entry in the witness log
     used_at: Annotated[float | None, TIME | MUTABLE] = None
     uses: Annotated[int, MUTABLE] = 0
+    stands_in: Annotated[str | None, ID | LABEL | MUTABLE] = None  # see standing.py
+    batch: Annotated[str | None, ID | LABEL] = None  # the run of `yantrik import` that stored it
 
     @property
     def last_said(self) -> tuple[float, float]:
@@ -157,6 +161,8 @@ class Triple:
     writer: Annotated[str, LABEL]
     recorded_at: Annotated[float, TIME]
     sensitivity: Sensitivity = "ordinary"
+    stands_in: Annotated[str | None, ID | LABEL] = None
+    batch: Annotated[str | None, ID | LABEL] = None
 
     @property
     def text(self) -> str:

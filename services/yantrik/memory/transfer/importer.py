@@ -146,7 +146,11 @@ class Importer:
         successor, retired = incoming.superseded_by, incoming.superseded_at or 0
         steps = view.links.consolidations.under(incoming.id)
         was_undone = any(s.undone_at and s.recorded_at <= retired <= s.undone_at for s in steps)
-        stands = not (was_undone or successor in self._tombstones.matcher.ids)
+        # A successor that was only discarded, as by undoing an import, is about to come back.
+        forgotten = successor in self._tombstones.matcher.ids and any(
+            t.wholes and successor in t.ids for t in self._tombstones.all()
+        )
+        stands = not (was_undone or forgotten)
         applies = stands and not known.superseded_by
         if successor and applies and not view.lineage.leads_to(successor, known.id):
             why = why or infer_why(incoming, view.get(successor), view.links)

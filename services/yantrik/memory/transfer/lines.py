@@ -8,7 +8,15 @@ from pydantic import Field, create_model
 from yantrik.memory.access.call import Call
 from yantrik.memory.ingest.requests import AnyCaseSensitivity, NewMemory, NewTriple, Sha256
 from yantrik.memory.model.fields import ID, LABEL, TIME, RecordField, fields_of, names_with
-from yantrik.memory.model.records import Conflict, Consolidation, Fix, Memory, Proposal, Why
+from yantrik.memory.model.records import (
+    IMPORT_FIELDS,
+    Conflict,
+    Consolidation,
+    Fix,
+    Memory,
+    Proposal,
+    Why,
+)
 from yantrik.surface.actions import parse
 from yantrik.surface.arguments import Label, Time, Zoned
 from yantrik.surface.wire import Json
@@ -59,7 +67,7 @@ def _model(record: type, base: type[Zoned] = Zoned) -> type[Zoned]:
             defaults.get(field.name, None if field.optional else ...),
         )
         for field in fields_of(record)
-        if field.name not in base.model_fields
+        if field.name not in (*base.model_fields, *IMPORT_FIELDS)
     }
     return create_model(record.__name__, __base__=base, **added)
 
@@ -67,6 +75,13 @@ def _model(record: type, base: type[Zoned] = Zoned) -> type[Zoned]:
 _MEMORY = _model(Memory, MemoryLine)
 _LINKS: dict[type, type[Zoned]] = {
     record: _model(record) for record in (Conflict, Consolidation, Fix, Proposal)
+}
+
+MODELS: dict[str | None, type[Zoned]] = {  # by a line's `record`
+    None: NewMemory,
+    "memory": _MEMORY,
+    "triple": TripleLine,
+    **{record.__name__.lower(): model for record, model in _LINKS.items()},
 }
 
 
