@@ -161,7 +161,7 @@ def test_observations_name_their_entity_and_relations_become_triples(load):
 
 NOTES = """\
 ---
-title: hidden
+layout: hidden
 ---
 # CLAUDE.md
 <!-- hidden

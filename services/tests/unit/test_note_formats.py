@@ -25,7 +25,7 @@ def texts(items):
     [
         "---\n# hers\ntitle: Ines\ndate: 2024-02-10\nphone: 0171\npets: [cat, hen]\nage:\n---",
         '+++\ntitle = "Ines"\ndate = 2024-02-10\nphone = "0171"\npets = ["cat", "hen"]\n+++',
-        "---\ntitle: Ines\nDate created: Feb 10, 2024\nphone: 0171\npets: cat, hen\nslug: a: b\n---",
+        "---\ntitle: Ines\nCreated: Feb 10, 2024\nphone: 0171\npets: cat, hen\nslug: a: b\n---",
     ],
     ids=["yaml", "toml", "broken yaml"],
 )
