@@ -12,7 +12,6 @@ _CODE = r"(?P<fence>`{3,}+|~{3,}+)(?s:.*?)(?:(?P=fence)|\Z)|`[^`\n]*+`"
 _LINK = (
     r"(?:(?P<embed>!)|(?<![A-Za-z0-9]))\[\[(?P<link>[^\s\[\]][^\[\]\n]{0,250}+)\]\](?!\((?:http|#))"
 )
-)
 _LINKS = re.compile(rf"{_CODE}|{_LINK}")
 _MARKS = re.compile(
     rf"{_CODE}|{_LINK}|(?<![\w=])==(?P<highlighted>[^\s=][^=\n]{{0,500}}+)(?<!\s)==(?![\w=])"
