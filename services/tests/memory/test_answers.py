@@ -102,9 +102,10 @@ def test_parts_of_a_file_never_conflict_but_a_later_statement_does(reused, memor
 
 
 def test_two_files_conflict_only_over_one_subject_and_a_dated_history_does(reused, memory):
-    bring(reused, "soup.md", "# Soup\n- Simmer for 10 minutes\n# Home\n- I live in Leeds", 9)
-    bring(reused, "stew.md", "# Stew\n- Simmer for 40 minutes\n# Home\n- I live in York", 5)
-    bring(reused, "stew.md", "# Stew\n- Simmer for 50 minutes\n# Home\n- I live in York")
+    bring(reused, "a.md", "# Soup\n- Simmer for 10 minutes\n# Home\n- I live in Leeds", 9)
+    bring(reused, "b.md", "# Stew\n- Simmer for 40 minutes\n# Home\n- I live in York", 5)
+    memory.confirm(id=first(memory, "simmer the stew")["id"])
+    bring(reused, "b.md", "# Stew\n- Simmer for 50 minutes\n# Home\n- I live in York")
     rent = [{"text": f"The audit is on {n} March", "at": f"2025-01-{n}"} for n in (12, 13)]
     bring(reused, "history.jsonl", lines(rent))
     assert disputes(memory) == {
@@ -124,13 +125,10 @@ def test_the_files_of_two_projects_or_recipes_do_not_dispute_each_other(reused, 
     bring(reused, "brownies.md", recipe.format(180, 25), 5)
     assert disputes(memory) == set()
 
-    bring(reused, "spring.md", "# Ada\n- Lives in Leeds", 4)
-    bring(reused, "autumn.md", "# Ada\n- Lives in York", 3)
+    bring(reused, "2024.md", "# Ada\n- Lives in Leeds", 4)
+    bring(reused, "2025.md", "# Ada\n- Lives in York", 3)
     bring(reused, "egret/CLAUDE.md", setup.format(4001))
-    assert disputes(memory) == {
-        ("Ada: Lives in Leeds", "Ada: Lives in York"),
-        tuple(f"Setup: The dev server runs on port {port}" for port in (4000, 4001)),
-    }
+    assert disputes(memory) == {("Ada: Lives in Leeds", "Ada: Lives in York")}
 
 
 def test_a_list_that_is_given_item_by_item_does_not_dispute_itself(memory):
@@ -205,7 +203,7 @@ def test_an_import_keeps_out_private_blocks_and_secrets_that_the_files_name_reve
         ("First fact.", "a.md:1"),
         ("Last fact.", "a.md:10"),
         ("my passwords: Netflix: [redacted: password]", "my-passwords.md:1"),
-        ("Netflix: dandelion", "flowers.md:1"),
+        ("flowers: Netflix: dandelion", "flowers.md:1"),
     }
 
 

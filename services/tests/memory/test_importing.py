@@ -159,3 +159,15 @@ def test_an_undone_export_can_be_imported_again(machine, new_machine):
     assert other.json("purge")["ok"]
     assert (set(held(other)), triples(other)) == ({"My editor is emacs"}, triples(machine))
     assert "batch" not in other.run("export").stdout
+
+
+def test_an_interrupted_import_removes_nothing_and_can_be_undone(reused):
+    memory = reused.memory
+    bring(reused, "notes.md", "The gate sticks")
+    run, file = memory.start_import()["id"], held(reused)["The gate sticks"]["source"]
+    memory.open_import_file(run=run, file=file, name="notes.md", saved="2024-02-10")
+    for step in ("compare", "store"):
+        memory.import_notes(run=run, notes=[{"record": {"text": "The pump is loud"}}], step=step)
+    assert set(held(reused)) == {"The gate sticks", "The pump is loud"}
+    assert reused.json("import", "--undo")["id"] == run
+    assert set(held(reused)) == {"The gate sticks"}

@@ -14,7 +14,8 @@ OLDEST_FORMAT = 4
 
 _COPIED = ("memories", "triples", "conflicts", "proposals", "fixes", "consolidations")
 _IN_A_CHAIN = (
-    "memories WHERE superseded_by IS NOT NULL OR id IN (SELECT superseded_by FROM memories)"
+    "(SELECT *, NULL AS stands_in, NULL AS batch FROM memories) "
+    "WHERE superseded_by IS NOT NULL OR id IN (SELECT superseded_by FROM memories)"
 )
 _DERIVATIONS = """[{"parent": "VARCHAR", "child": "VARCHAR", "why": "VARCHAR"}]"""
 _REINSTATE = (
