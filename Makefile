@@ -1,7 +1,7 @@
 # Each target is a script that knows by itself whether there is work to do.
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: run test venv lock deb iso test-image test-desktop test-faults train bench bench-models bench-boot shell clean help
+.PHONY: run test venv lock deb iso test-image test-desktop test-faults train bench bench-models bench-sources bench-boot shell clean help
 
 run: ## Build the ISO if need be and boot it in this terminal, with a persistence disk (EDITION=desktop)
 	@scripts/run $(ARGS)
@@ -44,6 +44,9 @@ train: venv ## Train the models again, in about 90 minutes (CLINC=path/to/CLINC1
 
 bench-models: venv ## Measure the trained models on the held-out sets (ARGS=--help)
 	PYTHONPATH=services .venv/bin/python -m benchmarks.models $(ARGS)
+
+bench-sources: venv ## Measure sources (BEAM=path/to/chats XQUAD=path/to/xquad)
+	PYTHONPATH=services .venv/bin/python -m benchmarks.sources "$(BEAM)" $(if $(XQUAD),--xquad "$(XQUAD)") $(ARGS)
 
 bench-boot: ## Time the boot against a stock Debian live image, in QEMU (ARGS=rounds)
 	@scripts/bench-boot $(ARGS)

@@ -22,38 +22,44 @@ _ASKED_EVERY = 16  # `ask` is slow, so it gets only a share of the questions
 
 
 def measure(folder: Path) -> list[Row]:
-    articles = {language: _articles(folder, language) for language in LANGUAGES}
-    rows = []
+    articles = {language: read(folder, language) for language in LANGUAGES}
+    found = []
     for written_in in LANGUAGES:
         with tempfile.TemporaryDirectory() as home, service.running(Path(home)) as ours:
-            _import(ours.home, articles[written_in][:_STORED])
+            _import(ours.home, articles[written_in])
             for asked_in in LANGUAGES if written_in == "en" else [written_in]:
                 title = f"{asked_in} about {written_in}"
-                rows += _rows(ours.client, title, articles[asked_in], articles[written_in])
-    return rows
+                found += rows(ours.client, title, articles[asked_in], articles[written_in])
+    return found
 
 
-def _articles(folder: Path, language: str) -> list[Any]:
+def read(folder: Path, language: str) -> list[Any]:
     (path,) = folder.glob(f"*{language}.json")
     articles: list[Any] = json.loads(path.read_bytes())["data"]
     return articles
 
 
-def _import(home: Path, articles: list[Any]) -> None:
-    files = [home / f"{number}.md" for number in range(len(articles))]
-    for file, article in zip(files, articles, strict=True):
+def write(folder: Path, articles: list[Any]) -> None:
+    for number, article in enumerate(articles[:_STORED]):
         paragraphs = (paragraph["context"] for paragraph in article["paragraphs"])
-        file.write_text("\n\n".join([f"# {article['title'].replace('_', ' ')}", *paragraphs]))
-    for file in files:
-        command = [str(Path(sys.executable).with_name("yantrik")), "import", str(file)]
-        subprocess.run(command, env={"YANTRIK_HOME": str(home)}, check=True, capture_output=True)
+        title = f"# {article['title'].replace('_', ' ')}"
+        (folder / f"{number}.md").write_text("\n\n".join([title, *paragraphs]))
+
+
+def _import(home: Path, articles: list[Any]) -> None:
+    (folder := home / "notes").mkdir()
+    write(folder, articles)
+    command = [str(Path(sys.executable).with_name("yantrik")), "import", str(folder)]
+    subprocess.run(command, env={"YANTRIK_HOME": str(home)}, check=True, capture_output=True)
 
 
 def _questions(articles: list[Any]) -> list[Any]:
     return [one for article in articles for part in article["paragraphs"] for one in part["qas"]]
 
 
-def _rows(client: Client, title: str, asked: list[Any], written: list[Any]) -> list[Row]:
+def rows(
+    client: Client, title: str, asked: list[Any], written: list[Any], target: int = 85
+) -> list[Row]:
     def holds(hits: list[Any], question: Any) -> bool:
         return any(answers[question["id"]] in hit["text"] for hit in hits)
 
@@ -68,7 +74,7 @@ def _rows(client: Client, title: str, asked: list[Any], written: list[Any]) -> l
     right = [holds([hit], one) for hit, one in firsts if hit["confident"]]
     wrong = [act("answer", one)[0]["confident"] for one in others[:: _ASKED_EVERY // 2]]
     return [
-        Row.share(f"{title}: in recall's top three", found, at_least=85),
+        Row.share(f"{title}: in recall's top three", found, at_least=target),
         Row.share(f"{title}: confident answers that are right, of {len(firsts)} asked", right),
         Row.share(f"{title}: unanswerable, yet confident", wrong),
     ]

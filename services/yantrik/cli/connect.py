@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import click
 
-from yantrik.cli import minds, tool_minds
+from yantrik.cli import minds, tool_minds, tool_sessions
 from yantrik.cli.tables import print_table
 from yantrik.cli.tool_minds import MindChange
 from yantrik.cli.tool_reports import Report, print_reports
@@ -24,9 +24,14 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Show the changes, and m
 @click.command(epilog=_NAMES)
 @click.argument("names", metavar="[TOOL]...", nargs=-1, type=_TOOL)
 @click.option("--new-token", is_flag=True, help="Replace the token of a mind that exists.")
+@click.option(
+    "--sessions/--no-sessions", default=None, help="Bring in its sessions.  [default: ask]"
+)
 @_dry_run
 @json_option
-def connect(names: tuple[str, ...], new_token: bool, dry_run: bool, as_json: bool) -> None:
+def connect(
+    names: tuple[str, ...], new_token: bool, sessions: bool | None, dry_run: bool, as_json: bool
+) -> None:
     """Hook a coding agent, git or your shell up to the memory.
 
     Adds a mind of the tool's name, and the tool's hooks and MCP entry. With no name, it lists
@@ -45,6 +50,8 @@ def connect(names: tuple[str, ...], new_token: bool, dry_run: bool, as_json: boo
         reports.append(Report(name, TOOLS[name].title, planned[name], changes, plan.notes, plugin))
     done = (_connect(name, mind) for name, mind in planned.items())
     _print_finished(reports if dry_run else done, dry_run, as_json)
+    for name in () if dry_run else planned:
+        tool_sessions.offer(name, sessions, quiet=as_json)
 
 
 @click.command(epilog=_NAMES)
@@ -80,6 +87,7 @@ def _disconnect(name: str, mind: MindChange) -> Report:
         changes = plan.apply(held)
         if not plan.shares_mind:
             tool_minds.withdraw(name, mind, held)
+            tool_sessions.withdraw(name)
             held.files.clear()  # those that have moved or gone
     if not changes and mind == "none":
         return Report(name, f"{TOOLS[name].title}: was not connected", mind, [], [])

@@ -61,7 +61,7 @@ SECTIONS = {
     },
     "In and out": {
         "source": "sources:source",
-        "import": "exchange:import_",
+        "import": "importing:import_",
         "export": "exchange:export",
         "backup": "backup.command:backup",
         "restore": "backup.command:restore",

@@ -10,6 +10,7 @@ import click
 from yantrik.cli.cards import check_files, mark, print_card, say_nothing_found, triple_line
 from yantrik.cli.connection import memory, scope_options, time_options
 from yantrik.cli.tables import print_table
+from yantrik.contracts.memory.records import cited
 from yantrik.surface.wire import Json
 from yantrik.terminal.output import excerpt, json_option, minute, paint, plain, print_json
 
@@ -77,7 +78,9 @@ def print_whole(item: Json) -> None:
         "kind": f"{item['kind']} ({item['type']}, importance {item['importance']:g})",
         "class": item["sensitivity"],
         **{name: item[name] for name in ("writer", "domain", "namespace", "project")},
-        **{name: item[name] for name in ("session", "ref", "file", "subtype", "source")},
+        **{name: item[name] for name in ("session", "ref", "file", "subtype")},
+        "source": cited(item["source"]) if isinstance(item["source"], dict) else item["source"],
+        "drawn from": item["drawn_from"],
         "metadata": item["metadata"] and json.dumps(item["metadata"], ensure_ascii=False),
         "said": minute(item["at"]),
         "said again": minute(item["restated_at"]),

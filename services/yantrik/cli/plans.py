@@ -57,7 +57,10 @@ def show_what_stays(plan: Json) -> None:
 
 
 def extent(plan: Json) -> str:
-    return " and ".join(filter(None, [counted(plan["total"], "memory", "memories"), others(plan)]))
+    memories, passages = plan["total"] - plan["passages"], plan["passages"]
+    parts = [counted(memories, "memory", "memories")] * bool(memories or not passages)
+    parts += [counted(passages, "passage")] * bool(passages)
+    return " and ".join(filter(None, [*parts, others(plan)]))
 
 
 def others(plan: Json) -> str:

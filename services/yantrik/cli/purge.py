@@ -25,6 +25,8 @@ _RECEIPT_BYTES = 16 << 10
 _COLOURS = {"clean": "green", "held": "yellow", "hits": "red"}
 _NOUNS = {
     "memories": ("memory", "memories"),
+    "passages": ("passage", "passages"),
+    "sources": ("source", "sources"),
     "triples": ("triple", "triples"),
     "conflicts": ("conflict", "conflicts"),
     "proposals": ("proposal", "proposals"),

@@ -4,7 +4,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
@@ -24,16 +24,28 @@ from yantrik.terminal.output import counted, plain, print_json, warn
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-_POLL_SECONDS = 0.2
+_POLL_SECONDS = 0.1
+_SMALL_SOURCE = 300  # passages
 _COUNTS = ("added", "removed", "kept_out", "redacted", "fixes")
 
 
-def bring_in(ids: Sequence[str], *, wait: bool, as_json: bool) -> None:
-    """Refresh these sources, and report on each."""
+class Brought(NamedTuple):
+    sources: list[ShownSource]
+    counts: dict[str, Counter[str]]  # by source
+    failures: list[YantrikError]
+
+
+def bring_in(ids: Sequence[str], *, wait: bool) -> Brought:
     with connect("memory", LONG_WAIT) as client, progress() as bar:
         counts, failures = _read(client, bar, ids)
-        sources = _await_vectors(client, bar, ids, wait=wait)
+        sources = await_vectors(client, bar, ids, wait=wait)
     _have_them_followed(ids)
+    return Brought(sources, counts, failures)
+
+
+def report(brought: Brought, *, as_json: bool) -> None:
+    """Exit with a failure if a source gave nothing but problems."""
+    sources, counts, failures = brought
     totals = {name: sum(some[name] for some in counts.values()) for name in _COUNTS}
     if as_json:
         shown = [{**one, **{n: counts[one["id"]][n] for n in _COUNTS}} for one in sources]
@@ -67,7 +79,7 @@ def _read(
 
     refresher, failures = Refresh(locate(), client, listed["epoch"], show), []
     counts = {source_id: Counter[str]() for source_id in ids}
-    for one in (one for one in listed["sources"] if one["id"] in ids):
+    for one in (one for one in listed["sources"] if one["id"] in ids and one["followed"]):
         try:
             counts[one["id"]] = refresher.run(one, again=True)
         except Unavailable:
@@ -78,22 +90,28 @@ def _read(
     return counts, failures
 
 
-def _await_vectors(
+def await_vectors(
     client: Client, bar: "Progress", ids: Sequence[str], *, wait: bool
 ) -> list[ShownSource]:
     """The memory service embeds by itself, so an interruption here loses nothing."""
-    task, most = bar.add_task("Embedding passages", total=None), 0
+    task, most = bar.add_task("Embedding and classing", total=None), 0
     while True:
         listed = client.act_typed(Sources, "list_sources")
         sources = [one for one in listed["sources"] if one["id"] in ids]
-        if not (waiting := sum(one["waiting"] for one in sources)) or not wait:
+        if not (waiting := sum(map(_work_left, sources))) or not wait:
             return sources
         if listed["failure"]:
             raise YantrikError(
                 f"It can be found by words, but embedding has stopped. {listed['failure']}"
             )
         bar.update(task, completed=(most := max(most, waiting)) - waiting, total=most)
-        time.sleep(_POLL_SECONDS * (1 if waiting < 1000 else 5))
+        time.sleep(_POLL_SECONDS * (1 if waiting < 500 else 10))
+
+
+def _work_left(one: ShownSource) -> int:
+    """Nobody need wait for the classes of a large source that no mind sees."""
+    classes_matter = one["shared"] or one["passages"] <= _SMALL_SOURCE
+    return one["waiting"] + one["unclassed"] * classes_matter
 
 
 def _have_them_followed(ids: Sequence[str]) -> None:
@@ -111,6 +129,8 @@ def _summary(one: ShownSource, counts: Counter[str]) -> str:
     if one["waiting"]:
         changes.append(f"{one['waiting']:,} still to embed")
     lines = [f"{short_path(one['path'])}: {size} ({', '.join(changes) or 'no change'})."]
+    if not one["followed"]:
+        lines.append("Its files are not being read. To read them: yantrik source add PATH")
     if not one["shared"]:
         lines.append(f"Only you see it. To let agents: yantrik source share {one['id'][:8]}")
     elif one["hidden"]:

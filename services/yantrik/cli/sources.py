@@ -9,10 +9,10 @@ import click
 
 from yantrik.cli.cards import INCOGNITO
 from yantrik.cli.connection import LONG_WAIT, ask, connect, memory, scope_options
-from yantrik.cli.source_reading import bring_in, short_path, warn_of_problems
-from yantrik.cli.tables import print_table
+from yantrik.cli.source_reading import await_vectors, bring_in, report, short_path, warn_of_problems
+from yantrik.cli.tables import print_table, progress
+from yantrik.cli.tool_sessions import homes_of
 from yantrik.contracts.memory.sources import ShownSource, Sources
-from yantrik.readers import conversations
 from yantrik.sources import listing
 from yantrik.surface.wire import Json, NotFound, Refusal
 from yantrik.terminal.output import counted, json_option, plain, print_json, print_result, warn
@@ -58,7 +58,7 @@ def add(
     for path in paths:
         shared = by_default if share is None and path not in known else share
         added.append(memory("add_source", path=path, agent=agent, shared=shared, **args))
-    bring_in([one["id"] for one in added], wait=not no_wait, as_json=as_json)
+    report(bring_in([one["id"] for one in added], wait=not no_wait), as_json=as_json)
 
 
 @source.command("list")
@@ -86,7 +86,7 @@ def refresh(names: tuple[str, ...], no_wait: bool, background: bool, as_json: bo
     """Read what has changed now. That happens by itself within a minute."""
     ids = [_find(name)["id"] for name in names] or [one["id"] for one in _listed()["sources"]]
     if not background:
-        bring_in(ids, wait=not no_wait, as_json=as_json)
+        report(bring_in(ids, wait=not no_wait), as_json=as_json)
         return
     if ids:
         ask("shell", "follow_sources")
@@ -103,6 +103,8 @@ def share(name: str, off: bool, sensitivity: str | None, as_json: bool) -> None:
     result = memory(
         "share_source", source=_find(name)["id"], shared=not off, sensitivity=sensitivity
     )
+    with connect("memory") as client, progress() as bar:
+        await_vectors(client, bar, [result["id"]], wait=not off)
     print_result(result, as_json, f"{short_path(result['path'])} is seen by {_audience(result)}.")
 
 
@@ -121,14 +123,6 @@ def remove(name: str, as_json: bool) -> None:
     print_result(result, as_json, said)
     if kept := result["kept"]:
         warn(f"These stay, since you confirmed them: {', '.join(one[:8] for one in kept)}")
-
-
-def homes_of(agent: str) -> tuple[str, ...]:
-    """Return where the agent keeps its sessions: the usual place, and any other that exists."""
-    if agent not in conversations.AGENTS:
-        raise Refusal(f"No such agent. Choose from {', '.join(conversations.AGENTS)}.")
-    usual, *others = conversations.homes(agent)
-    return tuple(os.path.realpath(home) for home in (usual, *filter(Path.exists, others)))
 
 
 def _check(path: str, agent: str | None) -> None:

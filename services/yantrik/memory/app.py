@@ -21,7 +21,6 @@ from yantrik.memory.backup.backups import Backups
 from yantrik.memory.forget.forgetter import Forgetter
 from yantrik.memory.overview import demo, lists
 from yantrik.memory.review import held
-from yantrik.memory.sources import registry
 from yantrik.memory.storage.activity_log import ActivityLog
 from yantrik.memory.storage.backup_folder import BackupFolder
 from yantrik.memory.storage.class_log import ClassLog
@@ -135,12 +134,14 @@ class MemoryApp:
             unjudged = view.count(view.where("seq", lambda seq: seq <= self._gate.unjudged_through))
         notes = [f"{active:,} {'memory' if active == 1 else 'memories'}"]
         with self._gate.read_unfiltered() as view:
-            passages, unready = (
-                view.count() - total,
-                view.count(registry.waiting(view, self._gate.rules)),
-            )
+            passages = view.count(view.having_passages())
+            unready = view.count(view.having_passages() & view.awaiting_vectors())
         if passages:
-            notes.append(f"{passages:,} passages" + f", {unready:,} still to embed" * bool(unready))
+            notes.append(
+                f"{passages:,} passage"
+                + "s" * (passages > 1)
+                + f", {unready:,} still to embed" * bool(unready)
+            )
         if waiting:
             notes.append(f"embedding again for a new model, {total - waiting:,} of {total:,} done")
         if unjudged:

@@ -58,7 +58,7 @@ class Follower:
         listed = memory.act_typed(Sources, "list_sources")
         known = self._followed
         self._followed = {one["id"]: known.get(one["id"], _Followed()) for one in listed["sources"]}
-        for source in listed["sources"]:
+        for source in (one for one in listed["sources"] if one["followed"]):
             if (state := self._followed[source["id"]]).due_at <= (began := time.monotonic()):
                 state.trouble = self._follow(memory, source, listed["epoch"], state)
                 rest = min(_REST * (time.monotonic() - began), _LONGEST_REST[source["kind"]])

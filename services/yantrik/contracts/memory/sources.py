@@ -22,6 +22,8 @@ class ShownSource(TypedDict):
     """The agent whose sessions these are, if it follows one."""
     namespace: str
     project: str | None
+    followed: bool
+    """False if its files are not read: an export brought it, or its agent was disconnected."""
     shared: bool
     """False if no mind may see it."""
     sensitivity: Sensitivity
@@ -30,7 +32,9 @@ class ShownSource(TypedDict):
     files: int
     passages: int
     waiting: int
-    """Passages that await their vector and class: they are found by words, and by few minds."""
+    """Passages that await their vector, and are found only by their words."""
+    unclassed: int
+    """Passages that await their class, and are hidden from minds that lack any class's grant."""
     hidden: int
     """Passages that have a class, and so need a grant."""
     problems: list[FileProblem]

@@ -18,6 +18,7 @@ from yantrik.memory.model.records import (
     DAY,
     IMPORTED,
     KINDS,
+    LOCAL_FIELDS,
     Activity,
     Conflict,
     Memory,
@@ -46,7 +47,10 @@ def fields(call: Call, item: Record | Activity) -> Json:
         own = own | {"metadata": metadata.unpack(item.metadata)}
     times = {name: own[name] for name in names_with(type(item), TIME) if own[name] is not None}
     spelled = {moment: call.iso(moment) for moment in set(times.values())}  # most are the same
-    return own | {name: spelled[moment] for name, moment in times.items()}
+    shown = own | {name: spelled[moment] for name, moment in times.items()}
+    for name in LOCAL_FIELDS:
+        shown.pop(name, None)
+    return shown
 
 
 def memory(view: View, item: Memory) -> ShownMemory:

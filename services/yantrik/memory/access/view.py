@@ -8,6 +8,7 @@ from yantrik.memory.access import visibility
 from yantrik.memory.access.call import SERVICE, Call
 from yantrik.memory.access.memory_view import MemoryView
 from yantrik.memory.access.visibility import CURRENT, Scope
+from yantrik.memory.model.arrays import Mask
 from yantrik.memory.model.fields import TEXT, names_with
 from yantrik.memory.model.links import Links
 from yantrik.memory.model.records import (
@@ -182,6 +183,9 @@ class UnfilteredView(View):
         columns = [self.matching(column, test) for column in names_with(Passage, TEXT)]
         links = [link for link in self.links.all() if any(map(test, texts_of(link)))]
         return [*self.memories(self.rows(np.logical_or.reduce(columns))), *links]
+
+    def having_passages(self) -> Mask:
+        return self.where("is_passage", lambda flags: flags)
 
     def passages_of(self, document: Document) -> list[Passage]:
         found = self.memories(self.rows(self.having("document", document.id)))

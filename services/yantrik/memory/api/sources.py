@@ -50,7 +50,7 @@ class OneSource(Zoned):
 
 
 class SourceSharing(OneSource, Sharing):
-    pass
+    followed: bool | None = Field(None, description="Whether its files are still read")
 
 
 class Files(OneSource):
@@ -80,7 +80,7 @@ def add_source(call: Call, args: NewSource, gate: Gate) -> ShownSource:
                 "That path is a source already, in another project or namespace. To move it, "
                 f"first run: yantrik source remove {known.id[:8]}"
             )
-        if (source := args.applied_to(known)) != known:
+        if (source := replace(args.applied_to(known), followed=True)) != known:
             editor.commit(Change(saved=[source]))
         return registry.shown(editor.unfiltered(), call, gate.rules, [source])[0]
 
@@ -90,6 +90,8 @@ def share_source(call: Call, args: SourceSharing, gate: Gate) -> ShownSource:
     """Say who may see a source. It applies at once."""
     with gate.write(call) as editor:
         source = args.applied_to(registry.find(editor.unfiltered(), args.source))
+        if args.followed is not None:
+            source = replace(source, followed=args.followed)
         editor.commit(Change(saved=[source]))
         return registry.shown(editor.unfiltered(), call, gate.rules, [source])[0]
 

@@ -21,7 +21,7 @@ from yantrik.memory.model.records import (
 )
 from yantrik.memory.storage.class_log import ClassLog
 from yantrik.memory.storage.search_data import vectors_of
-from yantrik.memory.text.labels.classes import Verdict, classify
+from yantrik.memory.text.labels.classes import FOR_A_PASSAGE, FOR_CODE, Verdict, classify
 from yantrik.memory.text.labels.reader import Reader
 from yantrik.models.runtime import Embedder
 
@@ -64,7 +64,8 @@ class Classifier:
             return self.of_text(item.text)
         if isinstance(item, Passage):
             vectors = vectors_of(self.embedder, item) if passages is None else passages
-            return self.of_text(item.in_context, vectors)
+            effort = FOR_CODE if item.is_code else FOR_A_PASSAGE
+            return classify(self.reader, item.in_context, vectors, effort)
         passages = self.embedder.passages(item.text) if passages is None else passages
         found = self.of_text(item.text, passages)
         if isinstance(item, Memory) and item.metadata:

@@ -35,6 +35,9 @@ DRAWN_SOURCE = "conversation"
 PROMPT_IMPORTANCE = 0.2
 SAMPLE_MARK = "[sample]"  # starts a sample's text, so that no agent can take it for a fact
 
+# These hold for this machine only, and are never shown or exported.
+LOCAL_FIELDS = ("stands_in", "batch", "judged_by", "followed", "stamp", "disk")
+
 Why = Literal["correction", "conflict", "consolidation", "merge"]
 
 
@@ -98,7 +101,7 @@ class Memory:
     retry_key: Annotated[str | None, ID | LABEL] = None  # a hash of the idempotency key
     project: Annotated[str | None, TEXT | LABEL | MUTABLE] = None
     session: Annotated[str | None, SIDE_TEXT | LABEL] = None
-    ref: Annotated[str | None, SIDE_TEXT] = None
+    ref: Annotated[str | None, SIDE_TEXT | MUTABLE] = None
     source_id: Annotated[str | None, ID | LABEL | MUTABLE] = None  # the Source that it belongs to
     drawn_from: Annotated[str | None, ID | LABEL | MUTABLE] = None  # the Passage that states it
     file: Annotated[str | None, TEXT] = None
@@ -113,6 +116,8 @@ class Memory:
     salt: Annotated[str | None, MUTABLE] = None  # ties the text to its entry in the witness log
     used_at: Annotated[float | None, TIME | MUTABLE] = None
     uses: Annotated[int, MUTABLE] = 0
+    stands_in: Annotated[str | None, ID | LABEL | MUTABLE] = None  # see standing.py
+    batch: Annotated[str | None, ID | LABEL] = None  # the run of `yantrik import` that stored it
 
     @property
     def last_said(self) -> tuple[float, float]:
@@ -153,6 +158,7 @@ class Source:
     agent: Annotated[str | None, LABEL] = None  # whose sessions the folder holds
     namespace: Annotated[str, TEXT | LABEL]
     project: Annotated[str | None, TEXT] = None
+    followed: bool = True  # whether its files are read
     shared: bool = False  # if not, no mind sees it or what was drawn from it
     sensitivity: Sensitivity = "ordinary"  # the least class of its text
     recorded_at: Annotated[float, TIME]
@@ -214,6 +220,8 @@ class Triple:
     writer: Annotated[str, LABEL]
     recorded_at: Annotated[float, TIME]
     sensitivity: Sensitivity = "ordinary"
+    stands_in: Annotated[str | None, ID | LABEL] = None
+    batch: Annotated[str | None, ID | LABEL] = None
 
     @property
     def text(self) -> str:

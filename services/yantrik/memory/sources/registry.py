@@ -8,7 +8,6 @@ from yantrik.memory.access.gate import Editor
 from yantrik.memory.access.view import UnfilteredView
 from yantrik.memory.forget.forgetter import Forgetter
 from yantrik.memory.ingest.classifier import with_class
-from yantrik.memory.model.arrays import Mask
 from yantrik.memory.model.change import Change
 from yantrik.memory.model.records import PRIVATE, Fix, Memory, Passage, Source
 from yantrik.surface.ids import find_among
@@ -39,23 +38,15 @@ def add(editor: Editor, new: Source) -> Source:
     return new
 
 
-def waiting(view: UnfilteredView, rules: str) -> Mask:
-    """Return the passages that lack their vector or their class."""
-    is_passage = view.where("is_passage", lambda flags: flags)
-    unready: Mask = is_passage & (view.awaiting_vectors() | ~view.having("judged_by", rules))
-    return unready
-
-
 def shown(view: UnfilteredView, call: Call, rules: str, sources: list[Source]) -> list[ShownSource]:
-    is_passage = view.where("is_passage", lambda flags: flags)
-    masks = is_passage, waiting(view, rules), is_passage & ~view.having("sensitivity", "ordinary")
-    counts = [view.tally("source_id", mask) for mask in masks]
-    return [_shown(view, call, one, *(some.get(one.id, 0) for some in counts)) for one in sources]
+    is_passage, unclassed = view.having_passages(), ~view.having("judged_by", rules)
+    masks = is_passage, view.awaiting_vectors(), unclassed, ~view.having("sensitivity", "ordinary")
+    counts = [view.tally("source_id", mask & is_passage) for mask in masks]
+    return [_shown(view, call, one, [some.get(one.id, 0) for some in counts]) for one in sources]
 
 
-def _shown(
-    view: UnfilteredView, call: Call, source: Source, passages: int, unready: int, hidden: int
-) -> ShownSource:
+def _shown(view: UnfilteredView, call: Call, source: Source, counts: list[int]) -> ShownSource:
+    passages, waiting, unclassed, hidden = counts
     documents = view.links.documents.under(source.id)
     problems = [
         FileProblem(path="/".join(filter(None, (source.path, one.path))), problem=one.problem)
@@ -70,12 +61,14 @@ def _shown(
         "agent": source.agent,
         "namespace": source.namespace,
         "project": source.project,
+        "followed": source.followed,
         "shared": source.shared,
         "sensitivity": source.sensitivity,
         "added_at": call.iso(source.recorded_at),
         "files": len(documents),
         "passages": passages,
-        "waiting": unready,
+        "waiting": waiting,
+        "unclassed": unclassed,
         "hidden": hidden,
         "problems": sorted(problems, key=lambda one: one["path"])[:_MAX_PROBLEMS],
         "problems_total": len(problems),

@@ -29,7 +29,10 @@ class Exporter:
             cursor = after or self._snapshots.start(view, gate.revision, gate.origin)
             snapshot, offset, following = self._snapshots.find(cursor, gate.origin)
             memories = snapshot.page(view, offset)
+            # First, as passages and drawn memories point to them.
+            files: list[Link] = [] if after else [*view.links.sources, *view.links.documents]
             links = [] if following else snapshot.as_they_were(_links(view))
+        records += [_line(call, link) for link in files]
         for memory, why in memories:
             chosen = memory.id in self.classes.chosen or None
             records.append(_line(call, memory, superseded_why=why, class_chosen=chosen))

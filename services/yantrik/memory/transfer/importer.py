@@ -31,7 +31,7 @@ from yantrik.memory.model.records import (
     Why,
 )
 from yantrik.memory.review import forget_proposals
-from yantrik.memory.transfer import lines
+from yantrik.memory.transfer import lines, sources
 from yantrik.surface.actions import parse
 from yantrik.surface.wire import Json, Refusal
 
@@ -62,6 +62,12 @@ class Importer:
             return self._intake.admit(drafts.draft(self._call, args, drafts.FROM_FILE))
         if sort == "memory":
             return self._memory(fields)
+        if sort in ("source", "document"):
+            return (sources.source if sort == "source" else sources.document)(self._intake, fields)
+        if sort == "passage":
+            if self._intake.change.saved:  # its file may be among them
+                self._intake.flush()
+            return sources.passage(self._intake, self._tombstones, fields)
         readers: dict[str, Callable[[UnfilteredView, Json], Outcome]] = {
             "triple": self._triple,
             "conflict": self._conflict,
@@ -71,8 +77,7 @@ class Importer:
         }
         if str(sort) not in readers:
             raise Refusal(
-                "Unknown 'record'. Use memory, triple, conflict, fix, consolidation or proposal, "
-                "or leave it out."
+                f"Unknown 'record'. Use {', '.join(filter(None, lines.MODELS))}, or leave it out."
             )
         return readers[str(sort)](self._flushed(), fields)
 
@@ -98,6 +103,8 @@ class Importer:
         if known := view.get(memory.id):
             self._catch_up(view, known, memory, line.superseded_why)
             return Outcome("duplicate", "This memory is already here.", memory.id)
+        if memory.source_id and not view.links.sources.get(memory.source_id):
+            return sources.NO_SOURCE
         if view.lineage.leads_to(memory.superseded_by, memory.id):
             raise Refusal("Its 'superseded_by' leads back to itself. Mend or remove that field.")
         undone = (step.recorded_at for step in view.links.consolidations if step.undone_at)
@@ -146,7 +153,11 @@ class Importer:
         successor, retired = incoming.superseded_by, incoming.superseded_at or 0
         steps = view.links.consolidations.under(incoming.id)
         was_undone = any(s.undone_at and s.recorded_at <= retired <= s.undone_at for s in steps)
-        stands = not (was_undone or successor in self._tombstones.matcher.ids)
+        # A successor that was only discarded, as by undoing an import, is about to come back.
+        forgotten = successor in self._tombstones.matcher.ids and any(
+            t.wholes and successor in t.ids for t in self._tombstones.all()
+        )
+        stands = not (was_undone or forgotten)
         applies = stands and not known.superseded_by
         if successor and applies and not view.lineage.leads_to(successor, known.id):
             why = why or infer_why(incoming, view.get(successor), view.links)
@@ -217,6 +228,8 @@ class Importer:
         if known := view.links.fixes.get(fix.id):
             self._intake.raise_class(known, fix.sensitivity)
             return Outcome("duplicate", "This fix is already here.", fix.id)
+        if fix.source_id and not view.links.sources.get(fix.source_id):
+            return sources.NO_SOURCE
         fix = _hiding_credentials(
             user_text.map_texts(fix, lambda text: inputs.redact_exported(text)[0])
         )

@@ -8,14 +8,26 @@ from pydantic import Field, create_model
 from yantrik.memory.access.call import Call
 from yantrik.memory.ingest.requests import AnyCaseSensitivity, NewMemory, NewTriple, Sha256
 from yantrik.memory.model.fields import ID, LABEL, TIME, RecordField, fields_of, names_with
-from yantrik.memory.model.records import Conflict, Consolidation, Fix, Memory, Proposal, Why
+from yantrik.memory.model.records import (
+    LOCAL_FIELDS,
+    Conflict,
+    Consolidation,
+    Document,
+    Fix,
+    Memory,
+    Passage,
+    Proposal,
+    Source,
+    Why,
+)
+from yantrik.memory.sources.requests import Name, Place
 from yantrik.surface.actions import parse
 from yantrik.surface.arguments import Label, Time, Zoned
 from yantrik.surface.wire import Json
 
 FORMAT = 1
 
-Linked = TypeVar("Linked", Conflict, Consolidation, Fix, Proposal)
+Linked = TypeVar("Linked", Conflict, Consolidation, Fix, Proposal, Source, Document, Passage)
 
 _FullId = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
 _Text = Annotated[str, Field(min_length=1, max_length=16 << 10)]
@@ -29,6 +41,10 @@ class MemoryLine(NewMemory):
     class_chosen: bool = False  # by the person, so no rule classes it again
 
 
+class _Classable(Zoned):
+    class_chosen: bool = False
+
+
 class TripleLine(NewTriple):
     """Other tools' triples have no id, writer or time."""
 
@@ -38,7 +54,14 @@ class TripleLine(NewTriple):
 
 
 def _type_in_a_line(field: RecordField) -> Any:
-    by_name = {"sensitivity": AnyCaseSensitivity, "salt": Sha256}
+    by_name: dict[str, Any] = {
+        "sensitivity": AnyCaseSensitivity,
+        "salt": Sha256,
+        "project": _Text,
+        "heading": _Text,
+    }
+    by_name |= dict.fromkeys(("position", "line", "page", "turn"), Place)
+    by_name |= dict.fromkeys(("path", "format"), Name)
     by_role = (
         kind for role, kind in ((ID, _FullId), (TIME, Time), (LABEL, Label)) if role in field.roles
     )
@@ -59,20 +82,28 @@ def _model(record: type, base: type[Zoned] = Zoned) -> type[Zoned]:
             defaults.get(field.name, None if field.optional else ...),
         )
         for field in fields_of(record)
-        if field.name not in base.model_fields
+        if field.name not in (*base.model_fields, *LOCAL_FIELDS)
     }
     return create_model(record.__name__, __base__=base, **added)
 
 
 _MEMORY = _model(Memory, MemoryLine)
 _LINKS: dict[type, type[Zoned]] = {
-    record: _model(record) for record in (Conflict, Consolidation, Fix, Proposal)
+    record: _model(record, _Classable if record is Passage else Zoned)
+    for record in (Conflict, Consolidation, Fix, Proposal, Source, Document, Passage)
+}
+
+MODELS: dict[str | None, type[Zoned]] = {  # by a line's `record`
+    None: NewMemory,
+    "memory": _MEMORY,
+    "triple": TripleLine,
+    **{record.__name__.lower(): model for record, model in _LINKS.items()},
 }
 
 
 def read_link(call: Call, record: type[Linked], untrusted: Json) -> Linked:
     """Return the record as the line gives it. Its texts are not yet redacted."""
-    given = parse(_LINKS[record], untrusted, "field").model_dump(exclude={"zone"})
+    given = parse(_LINKS[record], untrusted, "field").model_dump(exclude={"zone", "class_chosen"})
     return record(**_with_times(call, record, given))
 
 

@@ -37,6 +37,11 @@ class Progress:
         write_whole(marker, " ".join([rules, *map(str, numbers)]).encode())
 
 
+def rules_name(*, multilingual: bool) -> str:
+    """Return the short form of the hash, which each passage carries."""
+    return rules_hash(multilingual=multilingual)[:8]
+
+
 @cache
 def rules_hash(*, multilingual: bool) -> str:
     """Hash the rules' own files, so that no change to a rule can forget to raise a version."""

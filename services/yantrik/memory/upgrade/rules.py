@@ -23,14 +23,13 @@ from yantrik.memory.storage.activity_log import ActivityLog
 from yantrik.memory.storage.search_data import search_terms
 from yantrik.memory.text import terms
 from yantrik.memory.upgrade.classes import Reclasser
-from yantrik.memory.upgrade.progress import Progress, rules_hash
+from yantrik.memory.upgrade.progress import Progress, rules_hash, rules_name
 
 log = logging.getLogger(__name__)
 
 _CALL = Call(SERVICE, "upgrade")
 _CLASSED_A_STEP, _CHECKED_A_STEP = 64, 8
 _SECONDS_AT_START = 2  # enough for a small store, which then never looks incomplete to a mind
-_RULES_DIGITS = 8
 _MOST_CHECKED = 10_000  # for conflicts: the newest memories
 
 
@@ -49,7 +48,8 @@ class Upgrader:
         self._detector, self._activity, self._audit = detector, activity, audit
         self._marker, self._reclasser = marker, Reclasser(classifier, _CALL)
         self._rules = rules_hash(multilingual=classifier.embedder.can_bridge)
-        self._progress, gate.rules = Progress(), self._rules[:_RULES_DIGITS]
+        self._progress = Progress()
+        gate.rules = rules_name(multilingual=classifier.embedder.can_bridge)
 
     def start(self) -> None:
         """Run this before the service answers anyone. `step` does the rest."""

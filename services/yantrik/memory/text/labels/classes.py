@@ -13,6 +13,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -35,10 +36,19 @@ _MIXED = 1.0  # taken off a window, which can pair one sentence's words with ano
 
 _NO_DOUBT = -100.0
 
-_MAX_SUSPECTS, _MAX_CLOSER_LOOKS = 6, 3  # these bound the cost of a write
 _PART_WORDS, _STEP_WORDS, _PART_CHARACTERS = 20, 12, 240
 # A list's number, or a quoted question, belongs with what follows. A comma after it keeps it there.
 _FALSE_END = re.compile(r"(?:(?<!\d)\d\.|[.!?][\"'”’)]++)(?= )")
+
+
+class Effort(NamedTuple):
+    """Bounds on the cost of classing one text."""
+
+    suspects: int
+    closer_looks: int
+
+
+FULL, FOR_A_PASSAGE, FOR_CODE = Effort(6, 3), Effort(3, 2), Effort(1, 1)
 
 
 @dataclass(frozen=True)
@@ -73,12 +83,14 @@ class _Part:
         return max(self.odds.values()) - self.discount
 
 
-def classify(reader: Reader, text: str, passages: Floats | None = None) -> Verdict:
+def classify(
+    reader: Reader, text: str, passages: Floats | None = None, effort: Effort = FULL
+) -> Verdict:
     """Pass `passages` if the text's vectors are known. Without them, only suspects get one."""
-    parts = _screened(reader, text, passages)
+    parts = _screened(reader, text, passages, effort)
     low, high = _DOUBTFUL
     doubtful = (part for part in parts if any(low < odds < high for odds in part.odds.values()))
-    for part in sorted(doubtful, key=lambda part: -part.highest)[:_MAX_CLOSER_LOOKS]:
+    for part in sorted(doubtful, key=lambda part: -part.highest)[: effort.closer_looks]:
         part.odds = reader.closer_look(part.text, part.odds, part.vector)
     found = {name: max(part.odds[name] - part.discount for part in parts) for name in CLASSES}
     sure = {name for name, odds in found.items() if odds > _SURE_FROM} | _by_shape(text)
@@ -96,7 +108,7 @@ def _by_shape(text: str) -> set[str]:
     return {name for name, holds in found.items() if holds}
 
 
-def _screened(reader: Reader, text: str, passages: Floats | None) -> list[_Part]:
+def _screened(reader: Reader, text: str, passages: Floats | None, effort: Effort) -> list[_Part]:
     cuts = [text] if passages is not None and len(passages) == 1 else windows(text)
     sentences = list(dict.fromkeys(_sentences(text)))
     vectors: list[Floats | None] = [None] * len(cuts) if passages is None else list(passages)
@@ -107,7 +119,7 @@ def _screened(reader: Reader, text: str, passages: Floats | None) -> list[_Part]
             window.discount = _MIXED + chances
         parts += [_part(reader, sentence, None, chances) for sentence in sentences]
     by_words = (p for p in parts if p.vector is None and _is_suspect(reader, p))
-    for part in sorted(by_words, key=lambda part: -part.highest)[:_MAX_SUSPECTS]:
+    for part in sorted(by_words, key=lambda part: -part.highest)[: effort.suspects]:
         part.vector = reader.embedder.passages(part.text)[0]
         part.odds = _by_class(reader.screened(part.text, part.vector))
     return parts
