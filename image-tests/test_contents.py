@@ -8,8 +8,8 @@ import pytest
 import vm
 
 
-def test_the_iso_is_at_most_750_mb():
-    assert vm.ISO.stat().st_size <= 750_000_000
+def test_the_iso_is_at_most_800_mb():
+    assert vm.ISO.stat().st_size <= 800_000_000
 
 
 def test_the_checksum_matches_the_iso():

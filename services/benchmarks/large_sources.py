@@ -62,7 +62,7 @@ def _footprint(ours: Service, chat: Path, pieces: list[str]) -> list[Row]:
     size = f"{statistics.mean(map(len, pieces)) + _SECOND_CHARACTERS:.0f} characters a passage"
     ram = Row("RSS with the English models", ours.megabytes(), "MB", at_most=1200, beside=size)
     quiet, busy = service.timed(write, range(_WRITES)), list[float]()
-    command = [Path(sys.executable).with_name("yantrik"), "source", "add", chat]
+    command = [str(Path(sys.executable).with_name("yantrik")), "source", "add", str(chat)]
     with subprocess.Popen(
         command,
         env={"YANTRIK_HOME": str(ours.home)},

@@ -31,7 +31,7 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 @click.option("--xquad", "articles", type=_FOLDER, help="XQuAD's folder.")
 @click.option("--only", type=click.Choice(_PARTS), multiple=True, help="Only this part.")
 def main(beam: Path, articles: Path | None, only: tuple[str, ...]) -> None:
-    """BEAM is a folder with a plain conversation file N.jsonl and N.questions.json for each chat."""
+    """BEAM is a folder with N.jsonl, a plain conversation file, and N.questions.json a chat."""
     chats = sorted(beam.glob("*.jsonl"))
     parts = {
         "beam": lambda: _beam(chats),
@@ -51,7 +51,7 @@ def _fresh() -> Iterator[Service]:
 
 def _add(ours: Service, *arguments: object) -> float:
     """Return the seconds that `yantrik source add` took."""
-    command = [Path(sys.executable).with_name("yantrik"), "source", "add", *map(str, arguments)]
+    command = [str(Path(sys.executable).with_name("yantrik")), "source", "add", *map(str, arguments)]
     began = time.perf_counter()
     subprocess.run(command, env={"YANTRIK_HOME": str(ours.home)}, check=True, capture_output=True)
     return time.perf_counter() - began
