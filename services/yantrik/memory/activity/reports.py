@@ -16,7 +16,15 @@ Lines = Annotated[int, Field(ge=0, le=1 << 40)]
 class Report(Arguments):
     key: Label = Field(description="The same for a second delivery of the same event")
     kind: Literal[
-        "session_start", "session_end", "prompt", "command_start", "command", "edit", "commit"
+        "session_start",
+        "session_end",
+        "prompt",
+        "command_start",
+        "command",
+        "edit",
+        "commit",
+        "stop",  # the agent has ended its turn; the text is its last message
+        "compact",  # its context is about to be compacted; the text is the same, if it is known
     ]
     at: float = Field(ge=0, description="Seconds since the epoch")
     session: Label = ""
