@@ -27,7 +27,7 @@ from yantrik.models.runtime import Embedder
 from yantrik.terminal.output import run, warn
 
 DATA = Path(__file__).with_name("data")
-_PARTS = ("bridge", "screen", "statements", "rivalry", "judge", "confidence")
+_PARTS = ("bridge", "screen", "statements", "subjects", "rivalry", "judge", "confidence")
 _PASSES = 2
 
 
@@ -49,6 +49,7 @@ def main(clinc: Path, only: tuple[str, ...], work: Path) -> None:
         "bridge": lambda: bridge.train(texts, english, multilingual),
         "screen": lambda: screen.train(texts, english, multilingual),
         "statements": lambda: statements.train(DATA / "statements", texts, english),
+        "subjects": lambda: statements.train_subjects(texts, english),
         "rivalry": lambda: rivalry.train(topics.read(DATA / "topics"), english),
         "judge": lambda: _train_judge(texts, english),
         "confidence": lambda: confidence.train(DATA / "validation"),

@@ -1,4 +1,4 @@
-"""Fitting the model that finds decisions, standing preferences and work left for later."""
+"""Fitting the models for statements: a decision, a rule or a to-do; personal or not."""
 
 from pathlib import Path
 from random import Random
@@ -9,9 +9,21 @@ from training import screen
 from training.sentences import Sentence
 from training.templates import lines
 from training.vectors import Vectors
-from yantrik.memory.text.labels import stated
+from yantrik.memory.text.labels import stated, subjects
 
+_WITH_SUBJECTS = ("classes", "sensitive", "terse", "requests")
 _REQUESTS, _REQUEST_WEIGHT = 2500, 0.5
+
+
+def train_subjects(sentences: list[Sentence], embed: Vectors) -> None:
+    """Fit the model that tells personal notes from technical ones."""
+    written = [
+        one for one in sentences if one.source in _WITH_SUBJECTS and "request" not in one.labels
+    ]
+    targets = np.array([["technical" not in one.labels] for one in written])
+    share = targets.mean()
+    weights = np.where(targets, 0.5 / share, 0.5 / (1 - share)).astype(np.float32)
+    screen.train_another(subjects.WEIGHTS, [one.text for one in written], targets, weights, embed)
 
 
 def train(folder: Path, sentences: list[Sentence], embed: Vectors) -> None:

@@ -9,8 +9,9 @@ import pytest
 
 from yantrik.errors import YantrikError
 from yantrik.readers import folders
-from yantrik.readers.credentials import holds_credentials, is_credentials_name
+from yantrik.readers.credentials import holds_credentials
 from yantrik.readers.folders import Found, Skipped, walk
+from yantrik.redaction.key_files import is_credentials_name
 
 
 def make(root, names, texts=None):

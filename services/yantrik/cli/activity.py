@@ -6,9 +6,10 @@ from typing import Any
 
 import click
 
-from yantrik.cli.cards import say_nothing_found
+from yantrik.cli.cards import print_diff, say_nothing_found
 from yantrik.cli.connection import LONG_WAIT, memory, scope_options
 from yantrik.cli.tables import print_table
+from yantrik.host.projects import worktree_of
 from yantrik.surface.wire import Json
 from yantrik.terminal.output import (
     counted,
@@ -21,7 +22,7 @@ from yantrik.terminal.output import (
     warn,
 )
 
-_KINDS = ("prompt", "command", "edit", "commit", "session_end")
+_KINDS = ("prompt", "command", "edit", "commit", "session_end", "stop", "todo", "left")
 
 
 @click.command()
@@ -29,6 +30,7 @@ _KINDS = ("prompt", "command", "edit", "commit", "session_end")
 @click.option("--kind", type=click.Choice(_KINDS, case_sensitive=False), help="Only this sort.")
 @click.option("--writer", help="Only from this mind, such as claude or shell.")
 @click.option("--session", help="Only from this session.")
+@click.option("--file", type=click.Path(), help="Show this file's versions, with their diffs.")
 @click.option("--failed", is_flag=True, help="Only commands that ended in an error.")
 @click.option("--since", metavar="TIME", help="Only from then: 2026-03-12, yesterday.")
 @click.option("--until", metavar="TIME", help="Only up to then.")
@@ -48,6 +50,10 @@ def activity(
       yantrik activity pip install --project . --since yesterday
     """
     args["query"] = " ".join(words)
+    if args["file"]:
+        whole = Path(args["file"]).resolve()
+        args["project"] = worktree_of(str(whole.parent)) if not args["project"] else args["project"]
+        args["file"] = str(whole).removeprefix(f"{args['project']}/")
     if forget:
         _forget(args, confirm=confirm, as_json=as_json)
         return
@@ -57,6 +63,15 @@ def activity(
     elif not result["events"]:
         empty = "Nothing is captured yet. To hook up a tool: yantrik connect"
         say_nothing_found(result, "No activity fits." if any(args.values()) else empty)
+    elif args["file"]:
+        for event in result["events"]:
+            click.echo(
+                paint(
+                    "  ".join((*_row(event)[:2], _outcome(event), event["branch"])).rstrip(),
+                    bold=True,
+                )
+            )
+            print_diff(event["diff"] or "(no diff was kept)", "  ")
     else:
         print_table(["When", "Who", "Project", "Outcome", "What"], map(_row, result["events"]))
         if more := result["total"] - len(result["events"]):

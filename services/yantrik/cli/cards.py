@@ -15,7 +15,8 @@ from yantrik.terminal.output import paint, plain, warn
 
 INCOGNITO = "Incognito is on, so nothing is read. To end it: yantrik incognito off"
 
-_ALARMING = {"disputed", "stale", "drifted", "superseded", "provisional"}
+_ALARMING = {"disputed", "stale", "drifted", "superseded", "provisional", "tried, not merged"}
+_DIFF_COLOURS = {"+": "green", "-": "red"}
 _PREVIEW_CHARACTERS = 600
 
 
@@ -57,6 +58,12 @@ def at_home(path: str) -> str:
     """Shorten a path in the home folder with ~."""
     home = f"{Path.home()}/"
     return f"~/{path.removeprefix(home)}" if path.startswith(home) else path
+
+
+def print_diff(diff: str, indent: str) -> None:
+    for line in plain(diff).splitlines():
+        colour = "dim" if line.startswith("--- ") else _DIFF_COLOURS.get(line[:1], "dim")
+        click.echo(indent + paint(line, colour))
 
 
 def triple_line(triple: Json) -> str:

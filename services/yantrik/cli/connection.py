@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from yantrik.host.paths import locate
-from yantrik.host.projects import project_of
+from yantrik.host.projects import worktree_of
 from yantrik.host.zones import local_zone_name
 from yantrik.surface import apps
 from yantrik.surface.client import Client
@@ -42,12 +42,24 @@ def ask(service: str, action: str, /, **args: Any) -> Json:
 def memory(action: str, timeout: float = 120, /, **args: Any) -> Json:
     """Run an action of the memory service in this shell's time zone."""
     with connect("memory", timeout) as client:
+        if folder := args.get("project"):
+            args = args | where_it_stands(client, folder, action)
         return client.act(action, zone=local_zone_name(), **args)
 
 
+def where_it_stands(memory: Client, folder: str, action: str) -> Json:
+    """Tell the memory of the folder's repository, and return the arguments that name it.
+
+    That is done here, since a system service cannot look into the person's folders.
+    """
+    from yantrik.hooks import repository
+
+    return repository.arguments(lambda name, args: memory.act(name, **args), folder, action)
+
+
 def _project(ctx: click.Context, param: click.Parameter, path: str | None) -> str | None:
-    """Resolve the project here, since a system service cannot look into the person's folders."""
-    return None if path is None else project_of(path)
+    """Keep the worktree, whose branch may differ from that of the project's own folder."""
+    return None if path is None else worktree_of(path)
 
 
 def scope_options(command: Command) -> Command:

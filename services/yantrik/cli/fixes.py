@@ -5,10 +5,9 @@ from typing import Any
 
 import click
 
-from yantrik.cli.cards import say_nothing_found
+from yantrik.cli.cards import print_diff, say_nothing_found
 from yantrik.cli.connection import memory, scope_options
 from yantrik.errors import Exit
-from yantrik.host.projects import project_of
 from yantrik.host.text import decode
 from yantrik.surface.wire import Json
 from yantrik.terminal.output import counted, json_option, paint, plain, print_json, print_result
@@ -121,7 +120,7 @@ def forget(fix_id: str, as_json: bool) -> None:
 
 
 def _with_project(args: Json) -> Json:
-    return args | {"project": args["project"] or project_of(".")}
+    return args | {"project": args["project"] or "."}
 
 
 def _error(given: str) -> str:
@@ -140,17 +139,22 @@ def _show(result: Json, args: Json, as_json: bool, if_empty: str) -> None:
         return
     sections = [(key, result[key]) for key in _HEADINGS if result[key]]
     for number, (key, fixes) in enumerate(sections):
-        title, sign, colour = _HEADINGS[key]
-        click.echo(("\n" if number else "") + paint(title, bold=True))
+        click.echo(("\n" if number else "") + paint(_HEADINGS[key][0], bold=True))
         for one in fixes:
-            steps = plain(one.get("fix") or one["tried"]).replace("\n", "\n    ")
-            click.echo(f"  {paint(sign, colour)} {steps}")
-            click.echo("\n".join(f"    {paint(line, 'dim')}" for line in _notes(one)))
+            print_fix(one, key)
     if not sections:
         say_nothing_found(result, if_empty)
     if result["in_other_projects"] and not args["all_projects"]:
         elsewhere = counted(result["in_other_projects"], "attempt")
         click.echo(paint(f"Other projects know of {elsewhere}: add --all-projects.", "dim"))
+
+
+def print_fix(one: Json, outcome: str) -> None:
+    _, sign, colour = _HEADINGS[outcome]
+    steps = plain(one.get("fix") or one["tried"]).replace("\n", "\n    ")
+    click.echo(f"  {paint(sign, colour)} {steps}")
+    print_diff(one.get("patch", ""), "      ")
+    click.echo("\n".join(f"    {paint(line, 'dim')}" for line in _notes(one)))
 
 
 def _notes(one: Json) -> list[str]:

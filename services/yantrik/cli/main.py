@@ -49,6 +49,8 @@ SECTIONS = {
         "grants": "grants:grants",
         "activity": "activity:activity",
         "fix": "fixes:fix",
+        "patterns": "projects:patterns",
+        "branch": "projects:branch",
     },
     "Privacy": {
         "classify": "privacy:classify",

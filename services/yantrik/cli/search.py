@@ -6,6 +6,7 @@ import click
 
 from yantrik.cli.cards import check_files, print_card, say_nothing_found, triple_line
 from yantrik.cli.connection import memory, scope_options, time_options
+from yantrik.host.checkouts import Checkout
 from yantrik.surface.wire import Json
 from yantrik.terminal.output import json_option, paint, plain, print_json, warn
 
@@ -31,7 +32,9 @@ def recall(query: tuple[str, ...], as_json: bool, **args: Any) -> None:
     if as_json:
         print_json(result)
         return
-    if not any(result[layer] for layer in ("hits", "triples", "working")):
+    if "handoff" in result:
+        click.echo(plain(result["handoff"]))
+    elif not any(result[layer] for layer in ("hits", "triples", "working")):
         say_nothing_found(result, _EMPTY)
     for hit in result["hits"]:
         mark = "earlier, " if hit["earlier"] else ""
@@ -60,6 +63,9 @@ def ask(question: tuple[str, ...], as_json: bool, **args: Any) -> None:
     if as_json:
         print_json(result)
         return
+    if "handoff" in result:
+        click.echo(plain(result["handoff"]))
+        return
     if not result["hits"]:
         say_nothing_found(result, _EMPTY)
     elif not result["hits"][0]["readable"]:
@@ -82,7 +88,8 @@ def _verdict(hit: Json) -> str:
 @scope_options
 @json_option
 def briefing(as_json: bool, **args: Any) -> None:
-    """Print what an agent is told at the start of a session."""
+    """Print what an agent is told at the start of a session: here, if this is a repository."""
+    args["project"] = args["project"] or (here.top if (here := Checkout.at(".")) else None)
     result = memory("briefing", **args)
     if as_json:
         print_json(result)

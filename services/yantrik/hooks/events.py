@@ -6,6 +6,8 @@ import os
 import re
 import time
 
+from yantrik.host.checkouts import Checkout
+from yantrik.host.git import Git
 from yantrik.host.projects import file_hash, folders_above, project_of, worktree_of
 
 TYPE_CHECKING = False
@@ -16,6 +18,7 @@ OPT_OUT = ".yantrik-off"
 MAX_CHARACTERS = 8000  # four times what is kept, so that no secret is cut where it could show
 OUTPUT_HEAD, OUTPUT_TAIL = 32 << 10, 96 << 10
 
+_GIT_SECONDS = 0.1
 _MAX_KEY = 200
 _MAX_FILES = 100
 _LEADING_CD = r"""cd +(?:"([^"$`\\]+)"|'([^']+)'|([^\s"'$`\\;&|*?]+)) *(?:&&|;|\n)\s*(?=\S)"""
@@ -43,8 +46,11 @@ def is_opted_out(path: str) -> bool:
 class Scene:
     """Where and in which session something happened. An opted-out project gives no events."""
 
-    def __init__(self, folder: str, session: str = "", call: str = "") -> None:
-        self.folder, self._session, self._call = folder, session, call
+    def __init__(
+        self, folder: str, session: str = "", call: str = "", *, live: bool = True
+    ) -> None:
+        """Without `live`, it lies in the past, and the files and git would tell of today."""
+        self.folder, self._session, self._call, self._is_live = folder, session, call, live
 
     def event(self, kind: str, text: str = "", **fields: object) -> list[Json]:
         if is_opted_out(self.folder):
@@ -57,14 +63,24 @@ class Scene:
             "project": project_of(self.folder),
             "folder": os.path.realpath(self.folder),
             "text": _truncate(text),
+            **self._repository(),
             **fields,
         }
         return [{name: value for name, value in event.items() if value not in (None, "")}]
 
+    def _repository(self) -> Json:
+        if not self._is_live or (checkout := Checkout.at(self.folder)) is None:
+            return {}
+        return {"checkout": checkout.identity(_GIT_SECONDS), "branch": checkout.branch}
+
     def within(self, path: str) -> Scene:
         """Return the scene in that folder. If there is none, the tool has already moved there."""
         folder = os.path.join(self.folder, os.path.expanduser(path))
-        return Scene(folder, self._session, self._call) if path and os.path.isdir(folder) else self
+        return (
+            Scene(folder, self._session, self._call, live=self._is_live)
+            if path and os.path.isdir(folder)
+            else self
+        )
 
     def command(
         self,
@@ -86,12 +102,21 @@ class Scene:
         output = ends_of(output) if doubtful else ""
         return self.event(kind, line, status=status, seconds=seconds, output=output)
 
-    def edit(self, path: str, added: int, removed: int) -> list[Json]:
+    def edit(self, path: str, added: int, removed: int, diff: str = "") -> list[Json]:
         file = os.path.realpath(os.path.join(self.folder, path))
         if not path or is_opted_out(os.path.dirname(file)):
             return []
-        name = file.removeprefix(f"{worktree_of(self.folder)}/")
-        return self.event("edit", name, hash=file_hash(file), added=added, removed=removed)
+        name = file.removeprefix(f"{(top := worktree_of(self.folder))}/")
+        if not self._is_live:
+            return self.event("edit", name, added=added, removed=removed)
+        asking = Git(os.path.dirname(file), "check-ignore", "-q", file) if diff else None
+        events = self.event("edit", name, hash=file_hash(file), added=added, removed=removed)
+        status = asking and asking.finish(time.monotonic() + _GIT_SECONDS)[0]
+        is_tracked = status == 1 if os.path.exists(f"{top}/.git") else bool(diff)
+        if events and is_tracked and name != file:
+            cut = diff[:MAX_CHARACTERS]
+            events[0]["diff"] = diff if cut == diff else cut.rpartition("\n")[0]
+        return events
 
     def commit(self, name: str, subject: str, changes: list[tuple[int, int, str]]) -> list[Json]:
         return self.event(

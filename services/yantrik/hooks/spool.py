@@ -62,7 +62,7 @@ def _allowed(events: list[Json], config: str | None) -> list[Json]:
 
     def texts(event: Json) -> list[str]:
         within = event.get("folder", "").partition(f"{event['project']}/")[2]
-        return [event.get("text", ""), event.get("error", ""), within]
+        return [event.get("text", ""), event.get("error", ""), event.get("diff", ""), within]
 
     return [event for event in events if not any(map(blocklist.match, texts(event)))]
 

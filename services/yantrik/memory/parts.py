@@ -42,6 +42,7 @@ from yantrik.memory.storage.activity_log import ActivityLog
 from yantrik.memory.storage.backup_folder import BackupFolder
 from yantrik.memory.storage.class_log import ClassLog
 from yantrik.memory.storage.damage import Damage
+from yantrik.memory.storage.git_news import GitNews
 from yantrik.memory.storage.incognito import Incognito
 from yantrik.memory.storage.person_files import PersonFiles
 from yantrik.memory.storage.witness_log import WitnessLog
@@ -106,10 +107,12 @@ def build(paths: Paths, settings: Settings) -> Parts:
     # Writing and searching.
     vault, classifier = add(VaultRedactor(paths, timeout)), add(Classifier(reader, classes))
     pipeline = add(Pipeline(gate, vault, tombstones, files, working, classifier, audit))
-    checker = add(ConflictChecker(gate, detector := Detector(reader)))
+    checker = add(ConflictChecker(gate, detector := add(Detector(reader))))
     searcher = add(Searcher(gate, reader, rerankers, checker))
     answerer = add(Answerer(searcher, Chooser(searcher, detector), gaps, vault))
-    briefer = add(Briefer(gate, checker, answerer, files, paths))
+    briefer = add(
+        Briefer(gate, checker, answerer, files, paths, activity, add(GitNews()), tombstones)
+    )
 
     # Hooks, the brain and the console.
     recorder = add(Recorder(pipeline, activity))

@@ -7,33 +7,11 @@ from yantrik.readers.documents.names import is_code, suffix_of
 from yantrik.readers.documents.plain import text_of
 from yantrik.readers.documents.spreadsheet import rows_of
 from yantrik.redaction import redact
-from yantrik.redaction.key_files import is_key_name
+from yantrik.redaction.key_files import SETTINGS_SUFFIXES
 from yantrik.redaction.names import classify
 from yantrik.redaction.vocabulary import TRANSLATIONS
 
-_SETTINGS = r"(?:json|ya?ml|toml|ini|cfg|conf|properties|xml)"
-_DATA = rf"(?:{_SETTINGS}|csv|tsv|txt|xlsx?|ods)"
-_NOTE = rf"(?:{_DATA}|md|pdf|docx?|odt|rtf|html|zip)"
-_MANAGERS = "bitwarden|lastpass|1password|keepass(?:xc?)?|dashlane|nordpass|enpass|proton ?pass"
-# These see a name in lower case, with a space for each _ or -.
-_STORE_NAME = re.compile(
-    r"(?:.*\.)?(?:env|envrc|netrc|pgpass|htpasswd|npmrc|pypirc|kubeconfig|git credentials)"
-    r"|\.env[. ](?!example|sample|template|dist).*"
-    r"|.*\.(?:tfstate|tfvars)(?:\..*)?"
-    r"|.*\.(?:kdb|1pux|1pif|psafe3|keychain(?: db)?|keyring|keytab|ovpn|p8)"
-    rf"|(?:.*[. ])?(?:credentials|creds)(?:\.\w+)?\.{_DATA}|credentials|secrets(?:\.txt|\.csv)?"
-    rf"|(?:.*[. ])?secrets(?:\.\w+)?\.{_SETTINGS}"
-    r"|(?:client secret|service ?account|.* firebase adminsdk).*\.json|(?:auth|tokens?)\.json"
-    rf"|(?:(?:my|all|saved) )?(?:passwords|logins)(?:[ (]+\d+\)?)*(?:\.{_NOTE})?"
-    r"|.*\b(?:passwords?|logins)(?:[ (]+\d+\)?)*\.(?:csv|tsv|xlsx?|ods)"
-    rf"|(?:{_MANAGERS})(?: ?(?:encrypted |org |vault )?export.*)?\.(?:csv|json|xml|zip)"
-    r"|(?:.* )?(?:(?:recovery|backup|2fa) ?codes|recovery (?:key|phrase|kit)|seed phrase)"
-    r"(?: \S+| [\w ]*\d[\w ]*)?\.(?:txt|pdf|csv)"
-    rf"|(?:\S+ )?(?:recovery|backup) codes(?:\.{_NOTE})?|1password emergency kit.*\.pdf"
-)
-_STORE_FOLDER = re.compile(r"(?:^|/)\.(?:ssh|gnupg|aws|kube|password-store)/")
 _SAMPLE_BYTES = 32 << 10
-_LONGEST_NAME = 255
 _PRIVATE_KEY = re.compile(
     r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:\s*+[\w-]++: .*+)*+"
     r"(?:\s|\\[nr])*+(?:[A-Za-z0-9+/=]{40,}+(?:\s|\\[nr])*+)++|AGE-SECRET-KEY-1[A-Z0-9]{40,}+"
@@ -57,13 +35,6 @@ _MARKDOWN_RULE = re.compile(r"^[|: ]*+---[-: ]*+\|", re.MULTILINE)
 _TITLE_ROWS = 5  # the header is among these
 
 
-def is_credentials_name(path: str) -> bool:
-    """Return whether the path is that of a key, a file of secrets or an export of passwords."""
-    name = path.rpartition("/")[2][-_LONGEST_NAME:]
-    words = name.lower().replace("_", " ").replace("-", " ")
-    return is_key_name(name) or bool(_STORE_NAME.fullmatch(words) or _STORE_FOLDER.search(path))
-
-
 def holds_credentials(name: str, data: bytes) -> bool:
     """Return whether the file is a store of credentials, and not just a text that has one."""
     try:
@@ -72,7 +43,7 @@ def holds_credentials(name: str, data: bytes) -> bool:
             return True
     except Unreadable:
         return False
-    is_program = is_code(name) and not re.fullmatch(f"{_SETTINGS}|sh", suffix_of(name))
+    is_program = is_code(name) and not re.fullmatch(f"{SETTINGS_SUFFIXES}|sh", suffix_of(name))
     return not is_program and _is_mostly_secrets(text)
 
 

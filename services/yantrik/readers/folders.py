@@ -10,8 +10,8 @@ from typing import Literal
 
 from yantrik.errors import YantrikError, cause_and_fix
 from yantrik.hooks.events import OPT_OUT, is_opted_out
-from yantrik.readers.credentials import is_credentials_name
 from yantrik.readers.gitignore import Rules, rules_above
+from yantrik.redaction.key_files import is_credentials_name
 
 MAX_FILES = 100_000
 MAX_DEPTH = 64

@@ -14,7 +14,7 @@ from yantrik.hooks.events import OPT_OUT, is_opted_out
 from yantrik.host.mounts import read_mounts
 from yantrik.host.projects import folders_above
 from yantrik.readers import conversations, documents, folders
-from yantrik.readers.credentials import is_credentials_name
+from yantrik.redaction.key_files import is_credentials_name
 
 MAX_UNPACKED_BYTES = 8 << 30
 

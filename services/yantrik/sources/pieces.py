@@ -138,14 +138,13 @@ def _of_turn(turn: Turn, number: int, title: str) -> Iterator[Item]:
 
 
 def _events(step: Command | Edit) -> Iterator[Json]:
-    """Word the step as a hook would have reported it. The file's hash today would be wrong."""
-    scene = Scene(step.folder, step.session, step.call)
+    """Word the step as a hook would have reported it."""
+    scene = Scene(step.folder, step.session, step.call, live=False)
     if isinstance(step, Command):
         events = scene.command(step.text, step.status, step.output)
     else:
         events = scene.edit(step.path, step.added, step.removed)
     for event in events:
-        event.pop("hash", None)
         yield redact_event(event | {"at": step.at})
 
 

@@ -26,6 +26,8 @@ class Recalled(Read):
     triples: list[ShownTriple]
     working: list[WorkingItem]
     reranked: bool
+    handoff: NotRequired[str]
+    """The briefing on the project, if the query asks where work was left off."""
 
 
 class Confidence(TypedDict):
@@ -51,6 +53,7 @@ class Answer(ShownHit, Confidence):
 class Answers(Read):
     hits: list[Answer]
     confident: bool
+    handoff: NotRequired[str]
 
 
 class Briefing(Read):

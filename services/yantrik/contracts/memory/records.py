@@ -68,6 +68,8 @@ class ShownMemory(TypedDict):
     """The id of the passage in which the person said this."""
     metadata: dict[str, Any] | None
     project: str | None
+    branch: str | None
+    """The git branch that it was decided on, until that is merged."""
     session: str | None
     ref: str | None
     file: str | None
@@ -146,6 +148,8 @@ class ShownFix(FixCounts):
     fix: NotRequired[str]
     tried: NotRequired[str]
     """In place of `fix` if it did not work, so that no client takes it for advice."""
+    patch: NotRequired[str]
+    """The diffs of its edits."""
     error: str
     command: str | None
     project: str | None
@@ -174,6 +178,8 @@ class ShownActivity(TypedDict):
     hash: str | None
     added: int | None
     removed: int | None
+    diff: str
+    branch: str
 
 
 class TreeHead(TypedDict):

@@ -5,6 +5,7 @@ only visible rows, and raises if it is handed a hidden one.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -37,6 +38,8 @@ _IS_A_PASSAGE = (
 class MemoryView:
     def __init__(self, repository: Repository, call: Call, scope: Scope, incognito: bool) -> None:
         self._repository = repository
+        if scope.project is not None:
+            scope = replace(scope, paths=repository.paths_of(scope.project))
         self.call, self.scope, self.incognito = call, scope, incognito
         self.is_open = (scope.own or call.caller.may(RECALL)) and not incognito
 

@@ -115,4 +115,6 @@ def _flags(view: View, item: Memory, *, in_conflict: bool) -> list[str]:
     # Where the service cannot see the person's files, the command line checks them instead.
     if item.file and item.file_hash and view.call.sees_files:
         flags[grounding(item.file, item.file_hash)] = True
+    if item.branch:
+        flags |= {f"branch:{item.branch}": True, "tried, not merged": item.dropped_at is not None}
     return [flag for flag, raised in flags.items() if raised]

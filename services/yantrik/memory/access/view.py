@@ -154,7 +154,13 @@ class View(MemoryView):
             if caller.is_person
             or (e.writer == caller.name and (self.scope.own or e.kind != "prompt"))
         )
-        return [e for e in own if self.admits(e.namespace, e.project, e.at) and self._is_cleared(e)]
+        return self.shared_activity(own)
+
+    def shared_activity(self, among: Iterable[Activity]) -> list[Activity]:
+        """Return the events of all writers that a handoff may tell of. No lock."""
+        return [
+            e for e in among if self.admits(e.namespace, e.project, e.at) and self._is_cleared(e)
+        ]
 
     def _is_cleared(self, item: Triple | Fix | Activity) -> bool:
         return visibility.is_cleared(self.call.caller, self.scope, item)

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from yantrik.memory.model.arrays import Mask
 from yantrik.memory.model.records import Activity, Fix, Memory, Proposal, Source, Triple
 from yantrik.memory.storage.index.catalog import Catalog
@@ -18,6 +20,8 @@ class Scope:
 
     namespace: str | None = None
     project: str | None = None
+    paths: frozenset[str] = frozenset()  # all of that project's; the view fills this in
+    branch: str | None = None  # where the caller is. It orders memories, and hides none
     since: float | None = None
     until: float | None = None
     as_of: float | None = None
@@ -58,7 +62,7 @@ def admits(caller: Caller, scope: Scope, namespace: str, project: str | None, at
         caller.reaches(namespace)
         and scope.namespace in (None, namespace)
         and (scope.samples or namespace != SAMPLE_NAMESPACE)
-        and (project is None or scope.project in (None, project))
+        and (project is None or scope.project is None or project in scope.paths)
         and (scope.since is None or at >= scope.since)
         and all(limit is None or at <= limit for limit in (scope.until, scope.as_of))
     )
@@ -95,7 +99,7 @@ def _in_scope(catalog: Catalog, scope: Scope) -> Mask:
     if not scope.samples:
         mask &= ~catalog.having("namespace", SAMPLE_NAMESPACE)
     if scope.project is not None:  # what belongs to no project holds in all of them
-        mask &= catalog.having("project", scope.project) | catalog.having("project", None)
+        mask &= np.logical_or.reduce([catalog.having("project", p) for p in (None, *scope.paths)])
     if scope.since is not None:
         mask &= catalog["event_end" if scope.by_event else "at"] >= scope.since
     if scope.until is not None:

@@ -23,6 +23,7 @@ class Lesson(NamedTuple):
     failure: Activity
     attempt: str
     outcome: FixOutcome
+    edits: Sequence[Activity] = ()
 
 
 def lessons(earlier: Sequence[Activity], run: Activity) -> Iterator[Lesson]:
@@ -48,7 +49,11 @@ def _of_a_rerun(earlier: Sequence[Activity], run: Activity) -> Iterator[Lesson]:
             yield Lesson(failure, step, "did_not_work")
         if attempt := steps.taken(failure, since):
             passed: FixOutcome = "worked" if run.status == 0 else "unverified"
-            yield Lesson(failure, attempt, "did_not_work" if run.error else passed)
+            yield Lesson(failure, attempt, "did_not_work" if run.error else passed, _edits(since))
+
+
+def _edits(events: Sequence[Activity]) -> list[Activity]:
+    return [event for event in events if event.diff]
 
 
 def _streak(earlier: Sequence[Activity], run: Activity) -> Iterator[int]:
@@ -91,7 +96,7 @@ def _of_a_variant(earlier: Sequence[Activity], run: Activity) -> Iterator[Lesson
             since = [*earlier[number + 1 :], run]
             attempt = other.error and steps.taken(other, since)
             if attempt and not steps.is_stashed(other, since):
-                yield Lesson(other, attempt, "unverified")
+                yield Lesson(other, attempt, "unverified", _edits(since))
             return
 
 

@@ -1,23 +1,18 @@
 """From a hook's report to the record, and on to a memory or a fix."""
 
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 
 from yantrik.memory.access.call import Call
 from yantrik.memory.access.visibility import Scope
-from yantrik.memory.activity import lessons, steps
+from yantrik.memory.activity import lessons, statements, steps
 from yantrik.memory.activity.reports import Report
 from yantrik.memory.activity.sessions import Sessions
 from yantrik.memory.fixes import attempts
-from yantrik.memory.ingest import drafts, inputs
+from yantrik.memory.ingest import inputs
 from yantrik.memory.ingest.classifier import with_class
 from yantrik.memory.ingest.pipeline import Intake, Pipeline
-from yantrik.memory.ingest.requests import NewMemory
 from yantrik.memory.model.records import (
     DAY,
-    KINDS,
-    PROMPT_IMPORTANCE,
-    PROMPT_SOURCE,
     Activity,
     Fix,
     derived_id,
@@ -25,15 +20,14 @@ from yantrik.memory.model.records import (
     now,
 )
 from yantrik.memory.model.user_text import matchable_texts
+from yantrik.memory.projects import checkouts
 from yantrik.memory.storage.activity_log import ActivityLog
 from yantrik.memory.text import commands
 from yantrik.policy.rights import REMEMBER
-from yantrik.redaction.echo import is_echo
 
 EVENTS_LOOKED_BACK = 300
 
-_LEAST_PROMPT_CHARACTERS = 24
-_PROMPTS_A_RUN = 4
+_PATCH_CHARACTERS = 3000
 
 
 def as_activity(call: Call, report: Report) -> Activity:
@@ -58,6 +52,8 @@ def as_activity(call: Call, report: Report) -> Activity:
         hash=report.hash,
         added=report.added,
         removed=report.removed,
+        diff=report.diff,
+        branch=report.branch,
     )
 
 
@@ -76,19 +72,31 @@ class Recorder:
             is_expired = event.at < self.log.oldest_kept
             if self.pipeline.gate.incognito or self.log.get(event.id) or is_expired:
                 return False
+            if report.checkout:
+                checkouts.note(intake.editor, self.log, report.checkout)
+            self.sessions.note(event)
             if event.kind in ("command_start", "session_start"):
-                self.sessions.note_start(event)
                 return False
-            kept = (self._remembered if event.kind == "prompt" else self._admitted)(intake, event)
-            if kept is None:
-                return False
-            earlier = self.session_so_far(kept)
-            self.log.add(kept)
-            if kept.kind == "command":
-                _learn(intake, earlier, kept)
-            elif kept.kind == "commit":
-                _name_commit(intake, kept, report.files)
-        return True
+            earlier = self.session_so_far(event)
+            kept = [
+                one for one in self._kept_of(intake, event, earlier) if not self.log.get(one.id)
+            ]
+            for one in kept:
+                self.log.add(one)
+                if one.kind == "command":
+                    _learn(intake, earlier, one)
+                elif one.kind == "commit":
+                    _name_commit(intake, one, report.files)
+        return bool(kept)
+
+    def _kept_of(self, intake: Intake, event: Activity, earlier: list[Activity]) -> list[Activity]:
+        if event.kind == "prompt":
+            parts = list(statements.of_prompt(intake, event, earlier))
+        elif event.kind in ("stop", "compact"):
+            parts = list(statements.of_conclusion(intake, event))
+        else:
+            parts = [event]
+        return list(filter(None, (self._admitted(intake, part) for part in parts)))
 
     def session_so_far(self, event: Activity) -> list[Activity]:
         recent, place = self.log.since(event.at - DAY), (event.writer, event.session, event.project)
@@ -100,32 +108,11 @@ class Recorder:
         if event.kind == "command" and event.seconds is None:
             event = replace(event, seconds=self.sessions.seconds_since_start(event))
         event = intake.redact_vault_values(event)
+        if event.kind == "prompt":  # its memory has been screened and classed
+            return event
         if any(map(intake.screen, matchable_texts(event))):
-            return None
+            return self._admitted(intake, replace(event, diff="")) if event.diff else None
         return with_class(event, *intake.classifier.of_record(event).classes)
-
-    def _remembered(self, intake: Intake, prompt: Activity) -> Activity | None:
-        """Store a prompt as a memory. Return its event, or None if no memory was stored."""
-        run = "prompt", prompt.writer, prompt.session
-        kept = sum((e.kind, e.writer, e.session) == run for e in self.log.stored())
-        is_short = len(prompt.text) < _LEAST_PROMPT_CHARACTERS
-        if is_short or kept >= _PROMPTS_A_RUN or is_echo(prompt.text):
-            return None
-        given = NewMemory(
-            text=_opening(prompt.text, KINDS["note"].max_characters),
-            importance=PROMPT_IMPORTANCE,
-            at=datetime.fromtimestamp(prompt.at, UTC).isoformat(),
-            session=prompt.session or None,
-            source=PROMPT_SOURCE,
-            provisional=True,
-            project=prompt.project,
-        )
-        if intake.admit(drafts.draft(intake.call, given)).outcome != "stored":
-            return None
-        memory = intake.change.added[-1][0]
-        intake.flush()
-        prompt = intake.redact_vault_values(prompt)
-        return replace(prompt, text=memory.text, sensitivity=memory.sensitivity)
 
 
 def _status_and_error(line: str, status: int | None, error: str) -> tuple[int | None, str]:
@@ -138,12 +125,6 @@ def _status_and_error(line: str, status: int | None, error: str) -> tuple[int | 
     return status, (error or f"{reading.main[:200]} exited with status {status}") if status else ""
 
 
-def _opening(text: str, limit: int) -> str:
-    if len(text) <= limit:
-        return text
-    return f"{text[:limit].rpartition(' ')[0] or text[: limit - 1]}…"
-
-
 def _learn(intake: Intake, earlier: list[Activity], run: Activity) -> None:
     for lesson in lessons.lessons(earlier, run):
         attempts.admit(intake, fix_of(intake.call, lesson, run), lesson.outcome)
@@ -153,7 +134,19 @@ def fix_of(call: Call, lesson: lessons.Lesson, run: Activity) -> Fix:
     failure = lesson.failure
     fix = attempts.draft(call, failure.error, lesson.attempt, run.namespace, run.project)
     command = steps.short(commands.read(failure.text).main)
-    return replace(fix, command=command, tried_at=run.at, sensitivity=failure.sensitivity)
+    diffs = (f"--- {edit.text}\n{edit.diff}" for edit in lesson.edits)
+    return replace(
+        fix,
+        command=command,
+        patch=_bounded("\n".join(diffs)) or None,
+        tried_at=run.at,
+        sensitivity=highest(*(event.sensitivity for event in (failure, *lesson.edits))),
+    )
+
+
+def _bounded(patch: str) -> str:
+    cut = patch[:_PATCH_CHARACTERS]
+    return patch if cut == patch else cut.rpartition("\n")[0] + "\n…"
 
 
 def _name_commit(intake: Intake, commit: Activity, files: list[str]) -> None:

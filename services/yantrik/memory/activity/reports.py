@@ -6,6 +6,7 @@ from pydantic import Field
 
 from yantrik.hooks.events import MAX_CHARACTERS, OUTPUT_HEAD, OUTPUT_TAIL
 from yantrik.hooks.redaction import redact_event
+from yantrik.memory.projects.checkouts import Identity
 from yantrik.surface.actions import Arguments
 from yantrik.surface.arguments import Label
 
@@ -38,6 +39,9 @@ class Report(Arguments):
     hash: Annotated[str, Field(pattern="^[0-9a-f]{40,64}$")] | None = None
     added: Lines | None = None
     removed: Lines | None = None
+    diff: Text = Field("", description="Of an edit")
+    branch: Text = Field("", description="The git branch, unless it is the main line")
+    checkout: Identity | None = None
     files: list[Text] = Field([], max_length=100, description="Of a commit")
 
     def redacted(self) -> "Report":

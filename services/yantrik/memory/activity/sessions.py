@@ -9,12 +9,17 @@ class Sessions:
     def __init__(self) -> None:
         self._moments: dict[str, float] = {}
 
-    def note_start(self, event: Activity) -> None:
-        """Note when a command started, or mark a new session as having had no prompt yet."""
+    def note(self, event: Activity) -> None:
+        """Note when a command started, and that a new or compacted session has had no prompt."""
         if event.kind == "command_start":
             self._swap(event, f"command {event.text}", event.at)
-        else:
+        elif event.kind in ("session_start", "compact"):
             self._swap(event, "prompt", None)
+            self._swap(event, "compacted", event.at if event.kind == "compact" else None)
+
+    def was_compacted(self, prompt: Activity) -> bool:
+        """Return True once, if the session was compacted and has not been briefed since."""
+        return self._swap(prompt, "compacted", None) is not None
 
     def seconds_since_start(self, command: Activity) -> float | None:
         started = self._swap(command, f"command {command.text}", None)

@@ -19,6 +19,7 @@ from yantrik.memory.activity.reports import Report
 from yantrik.memory.activity.spools import Spools
 from yantrik.memory.api.arguments import FORGET, Timed
 from yantrik.memory.forget.forgetter import Forgetter
+from yantrik.memory.ingest.requests import FilePath
 from yantrik.memory.model.records import Activity
 from yantrik.memory.model.user_text import matchable_texts
 from yantrik.memory.storage.activity_log import ActivityLog
@@ -28,7 +29,7 @@ from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Label, Zoned
 from yantrik.surface.wire import Refusal
 
-Recorded = Literal["prompt", "command", "edit", "commit", "session_end"]
+Recorded = Literal["prompt", "command", "edit", "commit", "session_end", "stop", "todo", "left"]
 
 
 class Reports(Zoned):
@@ -43,6 +44,7 @@ class ActivityFilter(Timed):
     kind: Annotated[Recorded, BeforeValidator(lower)] | None = None
     writer: Label | None = None
     session: Label | None = None
+    file: FilePath | None = Field(None, description="Only edits of this path within the project")
     failed: bool = Field(False, description="Only commands that ended in an error")
 
 
@@ -111,5 +113,6 @@ def _selected(
         for event in view.activity(events)
         if args.kind in (None, event.kind) and writer in (None, event.writer)
         if args.session in (None, event.session) and (event.error or not args.failed)
+        if args.file is None or (event.kind, event.text) == ("edit", args.file)
         if not wanted or all(map(fold("\n".join(matchable_texts(event))).__contains__, wanted))
     ]

@@ -34,6 +34,7 @@ class ById(Zoned):
 class Scoped(Zoned):
     namespace: Label | None = Field(None, description="Only this namespace")
     project: FilePath | None = Field(None, description="Leave out projects other than this path's")
+    branch: Label | None = Field(None, description="The git branch, unless it is the main line")
 
     def scope(self, call: Call) -> Scope:
         """Return the scope. A subclass gains a filter, or `revisions`, by declaring it."""
@@ -41,6 +42,7 @@ class Scoped(Zoned):
         return Scope(
             namespace=as_namespace(self.namespace),
             project=as_project(self.project),
+            branch=as_label(self.branch),
             labels=tuple((column, label) for column, label in given.items() if label),
             revisions=getattr(self, "revisions", False),
         )

@@ -81,7 +81,7 @@ def list_fixes(call: Call, args: Listing, gate: Gate, spools: Spools) -> Fixes:
     with gate.read(call, args.scope(call)) as view:
         fixes = view.under(replace(view.scope, project=None)).fixes()
     anywhere = [Found(fix, None) for fix in sorted(fixes, key=lambda fix: -fix.tried_at)]
-    here = [one for one in anywhere if not lookup.is_foreign(one.fix, view.scope.project)]
+    here = [one for one in anywhere if not lookup.is_foreign(one.fix, view.scope)]
     return _by_outcome(view, args, here, anywhere)
 
 
@@ -134,13 +134,12 @@ def _gist_of(untrusted: str) -> str:
 
 
 def _by_outcome(view: View, args: Listing, here: list[Found], anywhere: list[Found]) -> Fixes:
-    project = view.scope.project
-    foreign = [one for one in anywhere if lookup.is_foreign(one.fix, project)]
+    foreign = [one for one in anywhere if lookup.is_foreign(one.fix, view.scope)]
     found = here + foreign if args.all_projects else here
 
     def shown(outcome: FixOutcome) -> list[ShownFix]:
         some = [one for one in found if one.fix.outcome == outcome][: args.limit]
-        return [lookup.shown(view.call, one, project) for one in some]
+        return [lookup.shown(view, one) for one in some]
 
     return {
         "worked": shown("worked"),

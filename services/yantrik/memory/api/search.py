@@ -9,6 +9,7 @@ from yantrik.contracts.memory.reads import Answers, Briefing, Digest, Recalled
 from yantrik.memory.access.call import Call
 from yantrik.memory.access.gate import Gate
 from yantrik.memory.access.visibility import Scope
+from yantrik.memory.activity.spools import Spools
 from yantrik.memory.api.arguments import Scoped, Timed
 from yantrik.memory.briefing.briefer import Briefer, DigestSizes
 from yantrik.memory.ingest.inputs import as_label
@@ -54,7 +55,12 @@ class DigestRequest(DigestSizes, Scoped):
 
 @action(Grade.SAFE, RECALL)
 def recall(
-    call: Call, args: Recall, gate: Gate, searcher: Searcher, working: WorkingMemory
+    call: Call,
+    args: Recall,
+    gate: Gate,
+    searcher: Searcher,
+    working: WorkingMemory,
+    briefer: Briefer,
 ) -> Recalled:
     """Search memories and sources by meaning and words. Also gives triples and working memory."""
     scope, find = args.scope(call), searcher.search_relevant if args.relevant else searcher.search
@@ -65,24 +71,37 @@ def recall(
         hits = find(call, query, scope, args.top_k, deep=args.deep)
         with gate.read(call, scope) as view:
             searcher.count_use(call, hits)
-            return {
+            result: Recalled = {
                 "hits": [hit.shown() for hit in hits],
                 "triples": layers.triples(view, query, [hit.memory.id for hit in hits]),
                 "working": layers.working(view, working, query, as_label(args.session)),
                 "reranked": any(hit.logit is not None for hit in hits),
                 "incognito": view.incognito,
             }
+    if handoff := briefer.asked_for(call, scope, query):
+        result["handoff"] = handoff
+    return result
 
 
 @action(Grade.SAFE, RECALL)
-def answer(call: Call, args: Question, answerer: Answerer) -> Answers:
+def answer(call: Call, args: Question, answerer: Answerer, briefer: Briefer) -> Answers:
     """The memories most likely to answer a question, each marked as confident only if it is."""
-    return answerer.answer(call, args.query, args.scope(call), args.top_k, args.threshold)
+    scope = args.scope(call)
+    answerer.searcher.checker.await_recent()
+    query = answerer.searcher.read_query(call, args.query, scope)
+    handoff = briefer.asked_for(call, scope, query)
+    result = answerer.answer(
+        call, query, scope, args.top_k, args.threshold, is_answered=bool(handoff)
+    )
+    if handoff:
+        result["handoff"] = handoff
+    return result
 
 
 @action(Grade.SAFE, RECALL)
-def briefing(call: Call, args: Scoped, briefer: Briefer) -> Briefing:
-    """Reminders, notices, decisions, preferences, conflicts and gaps as `text`; and MACHINE.md."""
+def briefing(call: Call, args: Scoped, briefer: Briefer, spools: Spools) -> Briefing:
+    """Where work on the project stopped, decisions, reminders and conflicts; and MACHINE.md."""
+    spools.catch_up()
     return briefer.briefing(call, args.scope(call))
 
 

@@ -9,17 +9,26 @@ from yantrik.contracts.memory.reads import Briefing, Digest
 from yantrik.host.paths import Paths
 from yantrik.memory.access.call import Call
 from yantrik.memory.access.gate import Gate
+from yantrik.memory.access.tombstones import Tombstones
+from yantrik.memory.access.view import View
 from yantrik.memory.access.visibility import Scope
 from yantrik.memory.briefing import agenda, digest, text
 from yantrik.memory.briefing.agenda import Agenda
+from yantrik.memory.briefing.asking import asks_for_handoff
+from yantrik.memory.briefing.handoff import Handoff
 from yantrik.memory.conflicts.checker import ConflictChecker
 from yantrik.memory.ingest.inputs import as_namespace
 from yantrik.memory.search.answers import Answerer
+from yantrik.memory.search.query import Query
+from yantrik.memory.storage.activity_log import ActivityLog
+from yantrik.memory.storage.git_news import GitNews
 from yantrik.memory.storage.person_files import PersonFiles
 from yantrik.memory.text import wording
 from yantrik.policy.rights import RECALL_ORDINARY
+from yantrik.redaction import redact
 from yantrik.surface.actions import Arguments
 from yantrik.surface.arguments import Label
+from yantrik.surface.callers import PERSON
 
 Count = Annotated[int, Field(ge=0, le=100, description="At most this many")]
 
@@ -41,13 +50,16 @@ class Briefer:
     answerer: Answerer
     files: PersonFiles
     paths: Paths
+    activity: ActivityLog
+    news: GitNews
+    tombstones: Tombstones
 
     def briefing(self, call: Call, scope: Scope) -> Briefing:
         scope = _unasked(scope)
         self.checker.await_recent()
         gaps, urges = self.answerer.open_gaps(call, scope), self._agenda(call)
         with self.gate.read(call, scope) as view:
-            told = text.compose(view, gaps, urges)
+            told = text.compose(view, self._handoff(view), gaps, urges)
         result = Briefing(text=told, warnings=urges.warnings, incognito=view.incognito)
         may_read_notes = view.is_open and call.caller.may(RECALL_ORDINARY)
         if may_read_notes and (notes := self.files.machine_notes()).text.strip():
@@ -78,6 +90,31 @@ class Briefer:
                 ],
                 "incognito": view.incognito,
             }
+
+    def asked_for(self, call: Call, scope: Scope, query: Query) -> str | None:
+        """Return the handoff if the query asks for it: the scope's project's, or the latest."""
+        if not asks_for_handoff(self.answerer.searcher.embedder, query):
+            return None
+        scope = Scope(namespace=scope.namespace, project=scope.project, branch=scope.branch)
+        with self.gate.read(call, _unasked(scope)) as view:
+            if scope.project is None and (events := view.shared_activity(self.activity.allowed())):
+                view = view.under(
+                    replace(view.scope, project=max(events, key=lambda e: e.at).project)
+                )
+            handoff = self._handoff(view)
+            return text.compose(view, handoff, [], Agenda()) or None if handoff else None
+
+    def _handoff(self, view: View) -> Handoff | None:
+        if view.scope.project is None or not view.is_open:
+            return None
+        events, blocklist = view.shared_activity(self.activity.allowed()), self.files.blocklist()
+
+        def may_quote(said: str) -> bool:
+            is_ruled_out = blocklist.match(said) or self.tombstones.covering(said, PERSON.name)
+            return not (is_ruled_out or redact(said).kinds)
+
+        news = self.news.of(view.call.caller.name, view.scope.project)
+        return Handoff(view, events, news, may_quote)
 
     def _agenda(self, call: Call) -> Agenda:
         return Agenda() if self.gate.incognito else agenda.fetch(self.paths, call)

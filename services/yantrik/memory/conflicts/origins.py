@@ -45,7 +45,12 @@ def to_compare(older: Memory, newer: Memory, texts: tuple[str, str]) -> tuple[st
 
 
 def belong_together(one: Memory, other: Memory) -> bool:
-    """Return whether both are of one document, list or summary, or of two projects' documents."""
+    """Return whether both are of one document, list or summary, or of two projects' documents.
+
+    Nor can what was decided on a git branch be in conflict with what holds elsewhere.
+    """
+    if one.branch != other.branch or one.dropped_at or other.dropped_at:
+        return True
     if IMPORTED in (one.writer, other.writer):
         here, there = _place(one), _place(other)
         if here and there:

@@ -74,7 +74,7 @@ def admit(intake: Intake, fix: Fix, outcome: FixOutcome | None) -> Outcome:
 def _for_the_same_error(editor: Editor, fix: Fix) -> list[Fix]:
     """Return the error's fixes, but only visible ones, so that no hidden fix is revealed."""
     view = editor.view(Scope(namespace=fix.namespace, project=fix.project, own=True))
-    return [f for f in view.fixes_for(fingerprint(fix.error)) if f.project in (None, fix.project)]
+    return [f for f in view.fixes_for(fingerprint(fix.error)) if fix.project or not f.project]
 
 
 def _failed(other: Fix, attempt: Fix) -> bool:

@@ -7,14 +7,15 @@ from typing import Literal, NamedTuple
 
 from yantrik.contracts.memory.records import ShownFix
 from yantrik.hooks.gist import names_nothing, place_in
-from yantrik.memory.access.call import Call
 from yantrik.memory.access.view import View
+from yantrik.memory.access.visibility import Scope
 from yantrik.memory.model.records import Fix
 from yantrik.memory.text.commands import job
 from yantrik.memory.text.fingerprints import fingerprint, names_the_same_files, of_line
 from yantrik.memory.text.terms import terms
 
 _SHARE = 0.6
+_HASH = re.compile(r", to sha256 [0-9a-f]{8}\)$", re.MULTILINE)
 _NAME = re.compile(r"(?<!\w)'([^'#]+)'")
 _EXCEPTION = re.compile(r"^(?:[\w.]+(?:error|exception)|#): ")  # or the path of a program
 _OF_ANY_ERROR = frozenset(
@@ -60,12 +61,12 @@ def is_another_bug(error: str, command: str, fix: Fix) -> bool:
     return bool(command and fix.command) and job(command) != job(fix.command or "")
 
 
-def is_foreign(fix: Fix, project: str | None) -> bool:
-    return project is not None and fix.project not in (None, project)
+def is_foreign(fix: Fix, scope: Scope) -> bool:
+    return None not in (scope.project, fix.project) and fix.project not in scope.paths
 
 
-def shown(call: Call, found: Found, project: str | None) -> ShownFix:
-    fix = found.fix
+def shown(view: View, found: Found) -> ShownFix:
+    fix, call = found.fix, view.call
     call.opened[fix.id] = fix.attempt.partition("\n")[0]  # answers join the steps in several ways
     result = ShownFix(
         id=fix.id,
@@ -80,10 +81,17 @@ def shown(call: Call, found: Found, project: str | None) -> ShownFix:
         commit=fix.committed if fix.outcome == "worked" else None,
         at=call.iso(fix.tried_at),
         match=found.match,
-        other_project=is_foreign(fix, project),
+        other_project=is_foreign(fix, view.scope),
     )
-    result["tried" if fix.outcome == "did_not_work" else "fix"] = fix.attempt
+    result["tried" if fix.outcome == "did_not_work" else "fix"] = steps_of(fix)
+    if fix.patch:
+        result["patch"] = fix.patch
     return result
+
+
+def steps_of(fix: Fix) -> str:
+    """An edit's hash only tells attempts apart. Beside its patch, it tells a reader nothing."""
+    return _HASH.sub(")", fix.attempt) if fix.patch else fix.attempt
 
 
 def _resembles(wanted: str, fix: Fix) -> bool:

@@ -25,7 +25,9 @@ def of_removal(items: Iterable[Record]) -> JobEntry:
         elif isinstance(item, Proposal) and item.text:
             entry.texts.append(item.text)
         elif isinstance(item, Fix):
-            entry.texts += filter(None, (item.error, item.attempt, item.command, item.committed))
+            entry.texts += filter(
+                None, (item.error, item.attempt, item.command, item.committed, item.patch)
+            )
     entry.counts = dict(counts)
     return entry
 
@@ -45,7 +47,7 @@ def of_redaction(pairs: Iterable[tuple[Record, Record]]) -> JobEntry:
 
 
 def of_activity(events: Sequence[Activity]) -> JobEntry:
-    texts = (text for event in events for text in matchable_texts(event))
+    texts = (text for event in events for text in (*matchable_texts(event), event.diff) if text)
     return JobEntry({"activity": len(events)} if events else {}, texts=json_spellings(texts))
 
 

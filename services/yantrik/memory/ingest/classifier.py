@@ -21,7 +21,7 @@ from yantrik.memory.model.records import (
 )
 from yantrik.memory.storage.class_log import ClassLog
 from yantrik.memory.storage.search_data import vectors_of
-from yantrik.memory.text.labels.classes import FOR_A_PASSAGE, FOR_CODE, Verdict, classify
+from yantrik.memory.text.labels.classes import FOR_A_PASSAGE, FOR_CODE, FULL, Verdict, classify
 from yantrik.memory.text.labels.reader import Reader
 from yantrik.models.runtime import Embedder
 
@@ -59,7 +59,8 @@ class Classifier:
 
     def of_record(self, item: Classed | Activity, passages: Floats | None = None) -> Verdict:
         if isinstance(item, Activity):
-            return self.of_text("\n".join(user_text.matchable_texts(item)))
+            text = "\n".join(user_text.matchable_texts(item))
+            return classify(self.reader, text, None, FOR_CODE if item.diff else FULL)
         if isinstance(item, Fix):
             return self.of_text(item.text)
         if isinstance(item, Passage):

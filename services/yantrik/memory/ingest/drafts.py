@@ -62,6 +62,7 @@ class Draft:
     forced: bool = False  # the person wants it past the blocklist and the filter
     supersedes: tuple[str, ...] = ()
     redacted: tuple[str, ...] = ()  # the kinds of secret that were taken out
+    project_is_a_guess: bool = False  # it is only where the writer happens to be
     remark: str = ""  # to add to the outcome's reason
 
 
@@ -120,6 +121,7 @@ def _memory(call: Call, args: NewMemory, text: str, kind: Kind, writer: str) -> 
         metadata=metadata.pack(args.metadata),
         retry_key=derived_id(call.caller.name, namespace, ascii(key)) if key else None,
         project=as_project(args.project),
+        branch=as_label(args.branch) if args.project else None,
         session=as_label(args.session),
         ref=as_label(args.ref),
     )
@@ -151,7 +153,7 @@ def revision_of(call: Call, old: Memory, text: str, at: str | None = None) -> Dr
         name: vars(old)[name] for name in ("kind", "type", "domain", "importance", "namespace")
     }
     new = draft(call, NewMemory(text=text, at=at, **filing), VETTED)
-    kept = ("project", "session", "ref", "subtype", "source", "metadata")
+    kept = ("project", "branch", "session", "ref", "subtype", "source", "metadata")
     memory = replace(new.memory, **{name: vars(old)[name] for name in kept})
     if at is None:  # a correction wins even over a memory dated in the future
         memory = replace(memory, at=max(memory.at, old.at))

@@ -26,6 +26,7 @@ def of_memory(editor: Editor, draft: Draft) -> Memory | None:
         if are_duplicates(known.text, memory.text) and not _are_two_events(known, memory)
         # What is drawn from a source is hidden and removed with it, so it stands for no other text.
         if known.source_id in (None, memory.source_id)
+        if known.branch in (None, memory.branch) and not known.dropped_at
         # An exported record must come back as it was, beside any copy in another project.
         if known.project == memory.project or not policy.is_record
     ]

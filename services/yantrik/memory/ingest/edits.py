@@ -14,6 +14,7 @@ from yantrik.memory.access.visibility import (
 )
 from yantrik.memory.ingest import drafts
 from yantrik.memory.ingest.classifier import with_class
+from yantrik.memory.ingest.inputs import as_label
 from yantrik.memory.ingest.outcome import Outcome
 from yantrik.memory.ingest.pipeline import Intake
 from yantrik.memory.model import metadata
@@ -21,7 +22,7 @@ from yantrik.memory.model.change import Change
 from yantrik.memory.model.records import Classed, Memory, now
 from yantrik.memory.storage.class_log import ClassLog
 from yantrik.memory.storage.witness_log import WitnessLog
-from yantrik.surface.arguments import Id, Time, Zoned
+from yantrik.surface.arguments import Id, Label, Time, Zoned
 from yantrik.surface.wire import Denied, Json, Refusal
 
 
@@ -31,6 +32,7 @@ class Correction(Zoned):
     at: Time | None = Field(None, description="When the new text became true. Default: now")
     importance: float | None = Field(None, ge=0, le=1)
     metadata: Json | None = Field(None, description="Fields to set; the others stay")
+    branch: Label | None = Field(None, description="The git branch, unless it is the main line")
     keep_class: bool = Field(False, description="Refuse a text that would raise the class")
     only_current: bool = Field(False, description="Refuse if it has been revised since")
 
@@ -44,7 +46,10 @@ def correct(intake: Intake, args: Correction) -> Outcome:
     edited = _with_new_fields(intake, current, args)
     if args.text is None or (args.text.strip() == current.text and edited != current):
         return _update_in_place(intake, edited)
-    outcome = intake.admit(drafts.revision_of(intake.call, edited, args.text, args.at))
+    on_branch = (
+        replace(edited, branch=as_label(args.branch)) if args.branch and edited.project else edited
+    )
+    outcome = intake.admit(drafts.revision_of(intake.call, on_branch, args.text, args.at))
     classes = {memory.sensitivity for memory, _ in intake.change.added}
     if args.keep_class and classes - {current.sensitivity}:
         raise Refusal("The new text would raise the memory's class. Store it on its own.")

@@ -15,7 +15,7 @@ from yantrik.memory.access.call import Call
 from yantrik.memory.access.gate import Editor, Gate
 from yantrik.memory.access.tombstones import Tombstones
 from yantrik.memory.access.visibility import TO_CHANGE, WITH_REVISIONS, may_change
-from yantrik.memory.ingest import duplicates, lessons
+from yantrik.memory.ingest import duplicates, lessons, placing
 from yantrik.memory.ingest.classifier import Classifier, with_class
 from yantrik.memory.ingest.drafts import Draft
 from yantrik.memory.ingest.outcome import Outcome
@@ -76,7 +76,7 @@ class Intake:
     def admit(self, draft: Draft) -> Outcome:
         memory = self.redact_vault_values(draft.memory)
         redacted = draft.redacted + _kinds_redacted(draft.memory, memory)
-        draft = replace(draft, memory=memory)
+        draft = placing.placed(self.editor, self.classifier.embedder, replace(draft, memory=memory))
         store = self._revise if draft.supersedes else self._keep
         outcome = self._precheck(draft) or store(draft)
         return replace(outcome, reason=outcome.reason + draft.remark, redacted=redacted)

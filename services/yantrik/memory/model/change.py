@@ -30,6 +30,7 @@ class Change:
     embedded: dict[str, SearchData] = field(default_factory=dict)  # by id, for a new model
     terms: dict[str, bytes] = field(default_factory=dict)  # by id; needs a reindex afterwards
     checked_through: int | None = None  # the memories up to this seq are checked for conflicts
+    recheck: list[str] = field(default_factory=list)  # ids to check for conflicts again
     counts: bool = False  # take a counter even if no row is written, for a tombstone to carry
 
     def __bool__(self) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Generic, TypeVar
 
 from yantrik.memory.model.records import (
+    Checkout,
     Conflict,
     Consolidation,
     Derivation,
@@ -17,7 +18,9 @@ from yantrik.memory.model.records import (
 from yantrik.memory.text.fingerprints import of_line
 from yantrik.memory.text.terms import terms
 
-Item = TypeVar("Item", Triple, Conflict, Proposal, Fix, Consolidation, Derivation, Source, Document)
+Item = TypeVar(
+    "Item", Triple, Conflict, Proposal, Fix, Consolidation, Derivation, Source, Document, Checkout
+)
 
 
 def name_terms(text: str) -> list[str]:
@@ -75,6 +78,7 @@ class Links:
         self.derivations = Table[Derivation](lambda derivation: (derivation.child,))
         self.sources = Table[Source](lambda source: (source.path,))
         self.documents = Table[Document](lambda one: (one.source_id, f"{one.source_id}/{one.path}"))
+        self.checkouts = Table[Checkout](lambda one: (one.path, *one.keys.split()))
         self._tables: dict[type, Table[Any]] = {
             Triple: self.triples,
             Conflict: self.conflicts,
@@ -84,6 +88,7 @@ class Links:
             Derivation: self.derivations,
             Source: self.sources,
             Document: self.documents,
+            Checkout: self.checkouts,
         }
         for record in records:
             self.save(record)
@@ -94,6 +99,21 @@ class Links:
 
     def document_at(self, source_id: str, path: str) -> Document | None:
         return next(iter(self.documents.under(f"{source_id}/{path}")), None)
+
+    def paths_of(self, project: str) -> frozenset[str]:
+        """Return every path of the project's repository, and of one that it is a submodule of."""
+        paths, waiting = set[str](), [project]
+        while waiting:
+            if (path := waiting.pop()) not in paths:
+                paths.add(path)
+                for one in self.checkouts.under(path):
+                    waiting += [
+                        o.path for key in one.keys.split() for o in self.checkouts.under(key)
+                    ]
+                    # Another clone may be a submodule of something that this one has no part in.
+                    is_inside = one.parent and f"{project}/".startswith(f"{one.path}/")
+                    waiting += [one.parent] if one.parent and is_inside else []
+        return frozenset(paths)
 
     def about(self, key: str) -> list[Triple]:
         """Return the triples whose subject or object has this entity_key."""

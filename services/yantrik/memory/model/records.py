@@ -30,6 +30,7 @@ DAY = 86400.0
 PROMPT_SOURCE = "prompt"
 SUMMARY_SOURCE = "session_summary"
 MERGE_SOURCE = "consolidation"
+CONCLUSION_SOURCE = "conclusion"
 DRAWN_SOURCE = "conversation"
 
 PROMPT_IMPORTANCE = 0.2
@@ -100,6 +101,8 @@ class Memory:
     metadata: Annotated[str | None, SIDE_TEXT | MUTABLE] = None  # a JSON object
     retry_key: Annotated[str | None, ID | LABEL] = None  # a hash of the idempotency key
     project: Annotated[str | None, TEXT | LABEL | MUTABLE] = None
+    branch: Annotated[str | None, TEXT | LABEL | MUTABLE] = None  # until that is merged
+    dropped_at: Annotated[float | None, TIME | MUTABLE] = None  # when its branch was given up
     session: Annotated[str | None, SIDE_TEXT | LABEL] = None
     ref: Annotated[str | None, SIDE_TEXT | MUTABLE] = None
     source_id: Annotated[str | None, ID | LABEL | MUTABLE] = None  # the Source that it belongs to
@@ -177,6 +180,16 @@ class Document:
     folder: Annotated[str | None, TEXT] = None  # where a conversation's agent worked
     events: int = 0  # how many of its commands and edits have been learned from
     problem: Annotated[str | None, TEXT] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Checkout:
+    """A path at which a git repository has been seen. Those that share a key are one project."""
+
+    id: Annotated[str, ID]
+    path: Annotated[str, TEXT]
+    keys: str  # hashes of its first commit, its remote's address and its git folder's birth
+    parent: Annotated[str | None, TEXT] = None  # the path of the repository around a submodule
 
 
 @dataclass(frozen=True)
@@ -297,6 +310,7 @@ class Fix:
     attempt: Annotated[str, TEXT]  # one step on each line
     command: Annotated[str | None, TEXT] = None  # the one that failed
     committed: Annotated[str | None, TEXT] = None  # the commit that holds its edits
+    patch: Annotated[str | None, TEXT] = None  # the diffs of its edits
     outcome: FixOutcome = "unverified"  # the last known one
     attempts: int = 0
     successes: int = 0
@@ -334,9 +348,11 @@ class Activity:
     hash: str | None = None  # of an edited file, or the id of a commit
     added: int | None = None
     removed: int | None = None
+    diff: Annotated[str, TEXT] = ""
+    branch: Annotated[str, TEXT | LABEL] = ""
 
 
-Link = Triple | Conflict | Proposal | Fix | Consolidation | Source | Document
+Link = Triple | Conflict | Proposal | Fix | Consolidation | Source | Document | Checkout
 """The store's small records. Most point to memories."""
 Record = Memory | Link
 Classed = Memory | Triple | Fix

@@ -40,12 +40,26 @@ def side_texts(item: Memory) -> list[str]:
 def matchable_texts(item: Memory | Triple | Fix | Activity) -> list[str]:
     """Return the texts in which the record could repeat something that was forgotten."""
     if isinstance(item, Fix):
-        return _unescaped(item.text, *item.text.split("\n"), item.command, item.committed)
+        return _unescaped(
+            item.text,
+            *item.text.split("\n"),
+            item.command,
+            item.committed,
+            *_diff_texts(item.patch),
+        )
     if isinstance(item, Activity):
         # Not the project's own path, or a topic such as "home" would stop all capture.
         within = item.folder.partition(f"{item.project}/")[2]
-        return _unescaped(item.text, item.error, *item.error.split("\n"), within)
+        return _unescaped(
+            item.text, item.error, *item.error.split("\n"), within, *_diff_texts(item.diff)
+        )
     return [item.text, *(side_texts(item) if isinstance(item, Memory) else ())]
+
+
+def _diff_texts(diff: str | None) -> list[str]:
+    """Return a diff's old side and its new side, without the signs."""
+    lines = (diff or "").split("\n")
+    return ["\n".join(one[1:] for one in lines if one[:1] in (" ", sign)) for sign in "-+"]
 
 
 def _unescaped(*parts: str | None) -> list[str]:

@@ -30,11 +30,17 @@ class Answerer:
     vault: VaultRedactor
 
     def answer(
-        self, call: Call, question: str, scope: Scope, count: int, threshold: float
+        self,
+        call: Call,
+        query: Query,
+        scope: Scope,
+        count: int,
+        threshold: float,
+        *,
+        is_answered: bool,
     ) -> Answers:
+        """With `is_answered`, something else answers it, so it is no gap."""
         searcher = self.searcher
-        searcher.checker.await_recent()
-        query = searcher.read_query(call, question, scope)
         weighed = self._best(call, query, scope, count)
         hits = [hit for hit, _ in weighed]
         with searcher.gate.read(call, scope) as view:
@@ -45,7 +51,7 @@ class Answerer:
             hits and not hits[0].ranked.readable and relevance.is_about(hits[0], query)
         ):
             searcher.count_use(call, hits)
-        elif not searcher.gate.incognito:
+        elif not (searcher.gate.incognito or is_answered):
             self._note_gap(call, query.text, scope)
         return {"hits": shown, "confident": confident, "incognito": searcher.gate.incognito}
 

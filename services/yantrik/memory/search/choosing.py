@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from yantrik.contracts.memory.reads import Confidence
 from yantrik.memory.access.call import Call
+from yantrik.memory.access.view import View
 from yantrik.memory.access.visibility import Scope
 from yantrik.memory.conflicts.detector import Detector, Side
 from yantrik.memory.conflicts.precedence import overrules
@@ -19,6 +20,7 @@ _JUDGED = 12
 _ANSWERS = 0.2  # what each unit of log odds adds to the score
 _LEAST_CHANCE, _MOST_CHANCE = 0.001, 0.97  # sure answers are left in the order of their scores
 _MAY_ANSWER = 0.1  # the confidence from which a newer hit can overrule one that answers
+_OF_ANOTHER_BRANCH = 0.4  # the most confidence
 _RIVALS = 4
 # Two hits that answer one question clash more often than two notes at large, so the bar is lower.
 _CLASH_FROM = 0.0
@@ -39,6 +41,10 @@ class Chooser:
             scope = replace(scope, revisions=True)
         found, overruling = self.searcher.candidates(call, query, scope, count, deep=True)
         judged = self._judge(query, found, overruling)
+        for hit in found:  # what holds only elsewhere is no sure answer here
+            if hit.memory.dropped_at or hit.memory.branch not in (None, scope.branch):
+                one = judged[hit.ranked.row]
+                one["confidence"] = min(one["confidence"], _OF_ANOTHER_BRANCH)
         chances = {row: one["confidence"] for row, one in judged.items()}
         found = [hit.with_signal("answers it", _gain(chances[hit.ranked.row])) for hit in found]
         found.sort(key=lambda hit: -hit.ranked.score)
@@ -87,7 +93,7 @@ class Chooser:
                 hit
                 for hit in others
                 if overrules(hit.memory, best.memory)
-                and _share_a_scope(hit, best)
+                and _share_a_scope(view, hit, best)
                 and not view.is_judged(hit.memory.id, best.memory.id)
             ]
         odds = self.detector.odds([(_side(best), _side(hit)) for hit in newer])
@@ -111,6 +117,7 @@ def _side(hit: Hit) -> Side:
     return Side(hit.memory, hit.window.number, hit.window.vector)
 
 
-def _share_a_scope(one: Hit, other: Hit) -> bool:
+def _share_a_scope(view: View, one: Hit, other: Hit) -> bool:
     projects = {one.memory.project, other.memory.project} - {None}
-    return one.memory.namespace == other.memory.namespace and len(projects) < 2
+    is_one_project = len(projects) < 2 or projects <= view.scope.paths
+    return one.memory.namespace == other.memory.namespace and is_one_project

@@ -48,6 +48,7 @@ _OTHER_SPEAKER = -0.22
 _UNDATED_TURN = -0.13
 _BRIEF_TURN = -0.08  # times log(typical length / its length)
 _CAPTURED_PROMPT = -0.4  # times relevance: most prompts ask about a fact, and do not state it
+_THIS_BRANCH, _OTHER_BRANCH = 0.3, -0.5  # times relevance
 NOT_A_MEMORY = -0.2  # so that a fact comes above a passage that merely has its words
 _DRAWN = -0.25
 # These only break near ties: together they are worth less than one rare word.
@@ -105,6 +106,7 @@ def rank(
         is_drawn = (view.values("drawn_from", rows) != 0) & view.values("provisional", rows)
         signals["drawn from a conversation"] = _DRAWN * is_drawn
     signals["a captured prompt"] = _captured(view, rows, similarity + signals["words"])
+    signals |= _branches(view, rows, similarity + signals["words"])
     if query.asks_latest:
         signals["latest of its sort"] = _latest(view, rows, similarity + signals["words"])
     signals |= _step(view, query, rows, similarity + signals["words"])
@@ -225,8 +227,23 @@ def period(view: View, query: Query, rows: Rows) -> dict[str, Floats]:
 
 def _captured(view: View, rows: Rows, relevance: Floats) -> Floats:
     unconfirmed = view.has_label("source", PROMPT_SOURCE, rows) & view.values("provisional", rows)
-    discount: Floats = _CAPTURED_PROMPT * relevance.clip(0) * unconfirmed
+    is_stated = view.has_label("kind", "decision", rows) | view.has_label(
+        "kind", "preference", rows
+    )
+    discount: Floats = _CAPTURED_PROMPT * relevance.clip(0) * (unconfirmed & ~is_stated)
     return discount
+
+
+def _branches(view: View, rows: Rows, relevance: Floats) -> dict[str, Floats]:
+    if not (on_a_branch := view.values("branch", rows) != 0).any():
+        return {}
+    is_open = np.isnan(view.values("dropped_at", rows))
+    here = view.has_label("branch", view.scope.branch or "", rows) & is_open
+    size = relevance.clip(0)
+    return {
+        "this branch": _THIS_BRANCH * size * here,
+        "another branch": _OTHER_BRANCH * size * (on_a_branch & ~here),
+    }
 
 
 def _latest(view: View, rows: Rows, relevance: Floats) -> Floats:

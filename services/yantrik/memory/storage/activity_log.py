@@ -62,6 +62,11 @@ class ActivityLog:
         """Return the events in order of arrival, with any that expired since the last trim."""
         return list(self._events.values())
 
+    def allowed(self) -> list[Activity]:
+        """Return the events that may still be shown."""
+        oldest = self.oldest_allowed
+        return [event for event in self.stored() if event.at >= oldest]
+
     def since(self, moment: float) -> list[Activity]:
         """Return the latest events to arrive, going back until one is older than `moment`."""
         events, moment = self.stored(), max(moment, self.oldest_allowed)

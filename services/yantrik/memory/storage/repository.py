@@ -73,6 +73,10 @@ class Repository:
             raise RuntimeError("a view was used after its `with` block had ended")
         return self._index
 
+    def paths_of(self, project: str) -> frozenset[str]:
+        """This needs no lock: it takes each list of checkouts in one step."""
+        return self._index.links.paths_of(project)
+
     @property
     def origin(self) -> str | None:
         return self._watermark.origin if self._watermark else None
@@ -163,7 +167,7 @@ class Repository:
         for (memory, _), seq in zip(change.added, seqs, strict=True):
             if memory.id not in redacted and not isinstance(memory, Passage):
                 self.unchecked[memory.id] = seq
-        back = catalog.rows(change.reinstated)
+        back = catalog.rows([*change.reinstated, *change.recheck])
         self.unchecked |= {memory_id: int(catalog["seq"][row]) for memory_id, row in back.items()}
 
     def _find_unchecked(self) -> dict[str, int]:

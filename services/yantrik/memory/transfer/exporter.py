@@ -30,7 +30,9 @@ class Exporter:
             snapshot, offset, following = self._snapshots.find(cursor, gate.origin)
             memories = snapshot.page(view, offset)
             # First, as passages and drawn memories point to them.
-            files: list[Link] = [] if after else [*view.links.sources, *view.links.documents]
+            files: list[Link] = (
+                [] if after else [*view.links.checkouts, *view.links.sources, *view.links.documents]
+            )
             links = [] if following else snapshot.as_they_were(_links(view))
         records += [_line(call, link) for link in files]
         for memory, why in memories:

@@ -21,6 +21,7 @@ from yantrik.memory.model.records import (
     IMPORTED,
     MERGE_SOURCE,
     PRIVATE,
+    Checkout,
     Conflict,
     Consolidation,
     Derivation,
@@ -72,6 +73,7 @@ class Importer:
             "triple": self._triple,
             "conflict": self._conflict,
             "fix": self._fix,
+            "checkout": self._checkout,
             "consolidation": self._consolidation,
             "proposal": self._proposal,
         }
@@ -222,6 +224,13 @@ class Importer:
             return forget_proposals.admit(self._intake, blank, subject, imported=True)
         except Refusal as error:  # such as a topic that is forgotten by now, which is no bad line
             return Outcome("rejected", str(error))
+
+    def _checkout(self, view: UnfilteredView, fields: Json) -> Outcome:
+        given = lines.read_link(self._call, Checkout, fields)
+        if view.links.checkouts.get(given.id) or view.links.checkouts.under(given.path):
+            return Outcome("duplicate", "This checkout is already known.", given.id)
+        self._intake.change.saved.append(given)
+        return Outcome("stored", _STORED, given.id)
 
     def _fix(self, view: UnfilteredView, fields: Json) -> Outcome:
         fix = lines.read_link(self._call, Fix, fields)

@@ -10,6 +10,7 @@ from yantrik.memory.ingest.requests import AnyCaseSensitivity, NewMemory, NewTri
 from yantrik.memory.model.fields import ID, LABEL, TIME, RecordField, fields_of, names_with
 from yantrik.memory.model.records import (
     LOCAL_FIELDS,
+    Checkout,
     Conflict,
     Consolidation,
     Document,
@@ -27,7 +28,9 @@ from yantrik.surface.wire import Json
 
 FORMAT = 1
 
-Linked = TypeVar("Linked", Conflict, Consolidation, Fix, Proposal, Source, Document, Passage)
+Linked = TypeVar(
+    "Linked", Conflict, Consolidation, Fix, Proposal, Source, Document, Passage, Checkout
+)
 
 _FullId = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
 _Text = Annotated[str, Field(min_length=1, max_length=16 << 10)]
@@ -90,7 +93,7 @@ def _model(record: type, base: type[Zoned] = Zoned) -> type[Zoned]:
 _MEMORY = _model(Memory, MemoryLine)
 _LINKS: dict[type, type[Zoned]] = {
     record: _model(record, _Classable if record is Passage else Zoned)
-    for record in (Conflict, Consolidation, Fix, Proposal, Source, Document, Passage)
+    for record in (Conflict, Consolidation, Fix, Proposal, Source, Document, Passage, Checkout)
 }
 
 MODELS: dict[str | None, type[Zoned]] = {  # by a line's `record`

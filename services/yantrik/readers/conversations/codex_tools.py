@@ -131,4 +131,4 @@ def _changes(changes: Record) -> Iterator[edits.Edit]:
         whole = len(first(change, "content").splitlines())
         added = whole if change.get("type") == "add" else signs.count("+")
         removed = whole if change.get("type") == "delete" else signs.count("-")
-        yield first(change, "move_path") or string(path), added, removed
+        yield first(change, "move_path") or string(path), added, removed, ""

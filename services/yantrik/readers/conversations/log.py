@@ -102,7 +102,7 @@ class Log:
     def start_edits(self, call: str, changes: Iterable[edits.Edit], folder: str = "") -> None:
         """Keep the place of edits, which count only after `confirm_edits`."""
         self._calls[call] = []
-        for path, added, removed in changes:
+        for path, added, removed, _ in changes:
             edit = Edit(call=call, path=path, added=added, removed=removed, **self._place(folder))
             if path:
                 self._calls[call].append(self._add(edit, len(path), shown=False))

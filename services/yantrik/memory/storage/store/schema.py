@@ -8,6 +8,7 @@ from typing import get_args
 
 from yantrik.memory.model.fields import RecordField, fields_of
 from yantrik.memory.model.records import (
+    Checkout,
     Conflict,
     Consolidation,
     Derivation,
@@ -35,6 +36,7 @@ LINK_TABLES: dict[type, str] = {
     Derivation: "derivations",
     Source: "sources",
     Document: "documents",
+    Checkout: "checkouts",
 }
 # The columns of `memories` that are null unless the row is a passage.
 PASSAGE_FIELDS = fields_of(Passage)[len(fields_of(Memory)) :]

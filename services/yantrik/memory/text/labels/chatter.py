@@ -13,6 +13,7 @@ from yantrik.memory.text.labels.reader import Reader
 _MAX_CHARACTERS, _MAX_SENTENCES = 1200, 12  # a longer text is never chatter
 # In log odds.
 _LASTING_BY_WORDS = -3.0
+_PLAIN_FACT_BELOW = -1.5
 _DOUBTFUL = (-1.5, 3.5)
 _CHATTER_FROM, _FOREIGN_CHATTER_FROM = 0.5, 2.0  # losing a fact is worse than keeping chatter
 # One clause with a question mark is kept only if the models insist. But one that is put to "you"
@@ -31,6 +32,13 @@ def is_chatter(reader: Reader, text: str) -> bool:
     if any(_is_lasting_by_words(reader, sentence) for sentence in sentences):
         return False
     return all(_is_passing(reader, sentence) for sentence in sentences)
+
+
+def is_a_plain_fact(reader: Reader, text: str) -> bool:
+    """The stricter test for a prompt, which nobody asked to have kept."""
+    sentences = [one for one in split_sentences(text) if any(map(str.isalnum, one))]
+    odds = (reader.screened(one)["request"] for one in sentences[:_MAX_SENTENCES])
+    return any(one < _PLAIN_FACT_BELOW for one in odds)
 
 
 def _is_lasting_by_words(reader: Reader, sentence: str) -> bool:

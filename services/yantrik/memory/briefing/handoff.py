@@ -1,0 +1,151 @@
+"""The handoff: where work on a project stopped, put together from its activity."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from yantrik.memory.access.view import View
+from yantrik.memory.briefing import patterns
+from yantrik.memory.briefing.lines import marked
+from yantrik.memory.model.records import PROMPT_SOURCE, Activity, now
+from yantrik.memory.storage.git_news import News
+from yantrik.memory.text import commands
+from yantrik.memory.text.terms import terms
+
+_WORK = ("stop", "edit", "commit", "prompt", "todo", "command")
+_NO_AGENTS = ("shell", "git")
+_SESSIONS_A_TODO_LASTS = 4  # that an agent has worked in since
+_DONE_FROM = 0.6  # the share of a to-do's terms that a later commit's subject has
+_NAMED = 4
+
+Session = list[Activity]
+
+
+@dataclass(frozen=True)
+class Handoff:
+    view: View
+    events: list[Activity]  # the project's, as far as the caller may see them
+    news: News
+    may_quote: Callable[[str], bool]  # for git's words, which no way in has screened
+
+    def last_session(self) -> list[str]:
+        if not self._sessions:
+            return []
+        session = self._sessions[-1]
+        stop, last = _last(session, "stop"), session[-1]
+        lines = [self._line(f"It ended with: {stop.text}", stop, 400)] if stop and stop.text else []
+        if not lines and (prompt := self._last_prompt(session)):
+            lines.append(self._line(f"The person said: {prompt}", last))
+        edited = dict.fromkeys(event.text for event in reversed(session) if event.kind == "edit")
+        if edited:
+            lines.append(self._line(f"Edited {_some(edited)}", last))
+        lines += [
+            self._line(f"Committed {name[:7]} {subject}", last)
+            for at, name, subject in self._commits
+            if session[0].at - 1 <= at <= last.at
+        ][:2]
+        ran = (commands.read(event.text).main for event in session if event.kind == "command")
+        return lines or [self._line(f"Ran {step}", last) for step in filter(None, ran)][-1:]
+
+    def failing(self) -> list[str]:
+        return [
+            self._line(f"`{commands.read(run.text).main}`: {run.error.splitlines()[0]}", run)
+            for run in patterns.failing(self._habits)
+        ]
+
+    def left_to_do(self) -> list[str]:
+        """The person's to-dos, and those that an agent named when it last stopped."""
+        found = []
+        for session in self._sessions[-_SESSIONS_A_TODO_LASTS:]:
+            stop = _last(session, "stop")
+            is_latest = session is self._sessions[-1]
+            found += [event for event in session if event.kind == "todo"]
+            found += [
+                e for e in session if e.kind == "left" and stop and e.at >= stop.at and is_latest
+            ]
+        open_ = {todo.text: todo for todo in found if not self._is_done(todo)}
+        newest_first = sorted(open_.values(), key=lambda todo: (todo.kind != "todo", -todo.at))
+        return [self._line(todo.text, todo) for todo in newest_first]
+
+    def git_since(self) -> list[str]:
+        if not self._sessions:
+            return []
+        since, news = self._sessions[-1][-1].at, self.news
+        later = [f"{name[:7]} {subject}" for at, name, subject in self._commits if at > since]
+        lines = later[:3] + [f"and {len(later) - 3} more commits"] * (len(later) > 3)
+        if changed := list(filter(self.may_quote, news.changed)):
+            lines.append(f"Not committed: {_some(changed)}")
+        if self.view.scope.branch:
+            lines.insert(0, f"Now on the branch {self.view.scope.branch}")
+        return [marked(line, self.view.call.iso(now()), "git") for line in lines]
+
+    def ways(self) -> list[str]:
+        """The best command for each purpose, and the fixes that recur."""
+        best = {habit.purpose: habit for habit in reversed(patterns.working(self._habits))}
+        lines = []
+        for habit in reversed(best.values()):
+            one = patterns.shown(self.view.call, habit)
+            where = f" in {one['folder']}" if one["folder"] else ""
+            tally = f"passed {one['successes']} of {one['successes'] + one['failures']}"
+            lines.append(
+                self._line(f"{habit.purpose}: `{one['command']}`{where}, {tally}", habit.passes[-1])
+            )
+        for fix in patterns.recurring_fixes(self.view)[:2]:
+            steps = fix.attempt.replace("\n", "; ")
+            said = f"Fixed {fix.successes} times: {fix.error.splitlines()[0][:90]}, by: {steps}"
+            lines.append(marked(said, self.view.call.iso(fix.tried_at), fix.writer))
+        return lines
+
+    @cached_property
+    def _habits(self) -> list[patterns.Habit]:
+        return patterns.habits(self.events)
+
+    @cached_property
+    def _sessions(self) -> list[Session]:
+        """The agents' sessions in which something was done, the one that ended last at the end."""
+        by_id: dict[tuple[str, str], Session] = {}
+        for event in sorted(self.events, key=lambda event: event.at):
+            if event.writer not in _NO_AGENTS:
+                by_id.setdefault((event.writer, event.session), []).append(event)
+        worked = (one for one in by_id.values() if any(event.kind in _WORK for event in one))
+        return sorted(worked, key=lambda session: session[-1].at)
+
+    @cached_property
+    def _commits(self) -> list[tuple[float, str, str]]:
+        """Newest first. git tells only whole seconds, so a captured commit's own time is better."""
+        captured = {
+            e.hash or "": (e.at, e.hash or "", e.text) for e in self.events if e.kind == "commit"
+        }
+        if not self.news.commits:
+            return sorted(captured.values(), reverse=True)
+        sound = (one for one in self.news.commits if self.may_quote(one.subject))
+        return [captured.get(one.hash, (one.at, one.hash, one.subject)) for one in sound]
+
+    def _is_done(self, todo: Activity) -> bool:
+        wanted = _terms(todo.text.partition(": ")[2] or todo.text)
+        later = (_terms(subject) for at, _, subject in self._commits if at > todo.at)
+        return any(len(wanted & done) >= _DONE_FROM * len(wanted) for done in later)
+
+    def _last_prompt(self, session: Session) -> str | None:
+        """A mind reads prompts only as memories, whose class the person may have changed."""
+        view = self.view
+        own = view.having("session", session[0].session) & view.having("source", PROMPT_SOURCE)
+        return next(
+            (m.text for m in view.memories(view.rows(own & view.having("kind", "note"))[-1:])), None
+        )
+
+    def _line(self, text: str, event: Activity, characters: int = 240) -> str:
+        return marked(text, self.view.call.iso(event.at), event.writer, characters=characters)
+
+
+def _last(session: Session, kind: str) -> Activity | None:
+    return next((event for event in reversed(session) if event.kind == kind), None)
+
+
+def _some(names: Iterable[str]) -> str:
+    every = list(names)
+    return ", ".join(every[:_NAMED]) + f" and {len(every) - _NAMED} more" * (len(every) > _NAMED)
+
+
+def _terms(text: str) -> set[str]:
+    return {term for term, _ in terms(text)}

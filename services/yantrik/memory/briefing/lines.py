@@ -1,0 +1,21 @@
+"""One line of what an agent is told, with where it came from."""
+
+from yantrik.contracts.memory.records import ShownMemory
+from yantrik.memory.text import wording
+from yantrik.redaction.echo import BRIEFING_LINE_MARK
+
+_MAX_CHARACTERS = 240
+
+
+def line_of(memory: ShownMemory) -> str:
+    return marked(memory["text"], memory["at"], memory["writer"], *memory["flags"])
+
+
+def marked(text: str, at: str, writer: str, *flags: str, characters: int = _MAX_CHARACTERS) -> str:
+    return f"{wording.line(text, characters)} {origin(at, writer, *flags)}"
+
+
+def origin(at: str, writer: str, *flags: str) -> str:
+    """Return the suffix of a line. It also identifies the line if an agent tries to store it."""
+    notes = (wording.line(note, 60).replace("(", "").replace(")", "") for note in (writer, *flags))
+    return f"({BRIEFING_LINE_MARK} {', '.join([at[:10], *notes])})"

@@ -1,0 +1,1 @@
+"""Projects: which checkouts are one repository, and what was decided on a git branch."""
