@@ -42,8 +42,8 @@ def parts_of(jobs: list[Job], stop: threading.Event) -> Generator[Json]:
 
 
 def _start(jobs: list[Job]) -> subprocess.Popen[bytes]:
-    # -P keeps modules in the present folder, which may be the source, from being imported.
-    command = [sys.executable, "-P", "-m", "yantrik.sources.worker"]
+    # Both flags keep modules in the present folder, which may be the source, from being imported.
+    command = [sys.executable, "-I" if sys.flags.isolated else "-P", "-m", "yantrik.sources.worker"]
     worker = subprocess.Popen(
         command,
         stdin=subprocess.PIPE,
