@@ -1,4 +1,4 @@
-"""Three agents take turns in one repository, and each morning one is told where the last stopped."""
+"""Three agents take turns in one repository, and each is told where the last stopped."""
 
 import time
 

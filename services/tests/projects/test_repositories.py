@@ -84,7 +84,7 @@ def test_a_branchs_decision_wins_only_there(machine, branched, git):
     "merging",
     [
         "git merge -q redis",
-        "git commit -q --allow-empty -m Other && git merge -q --no-edit redis && git branch -qd redis",
+        "git commit --allow-empty -m Other && git merge --no-edit redis && git branch -d redis",
         "git merge -q --squash redis && git commit -qm Squashed && git branch -qD redis"
         " && echo later >> cache.txt && git commit -qam Later",
         "touch x && git add x && git commit -qm Other && git cherry-pick redis~1 redis",
