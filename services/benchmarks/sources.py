@@ -51,7 +51,12 @@ def _fresh() -> Iterator[Service]:
 
 def _add(ours: Service, *arguments: object) -> float:
     """Return the seconds that `yantrik source add` took."""
-    command = [str(Path(sys.executable).with_name("yantrik")), "source", "add", *map(str, arguments)]
+    command = [
+        str(Path(sys.executable).with_name("yantrik")),
+        "source",
+        "add",
+        *map(str, arguments),
+    ]
     began = time.perf_counter()
     subprocess.run(command, env={"YANTRIK_HOME": str(ours.home)}, check=True, capture_output=True)
     return time.perf_counter() - began

@@ -10,6 +10,7 @@ import pytest
 
 from tests.support.hooks import ENV, GRANTS, Claude, Codex, Gemini, Kimi, attempts, repository, sh
 from tests.support.machine import BIN, texts
+from yantrik.hooks import agents
 
 TOOLS = [Claude, Gemini, Codex, Kimi]
 
@@ -321,7 +322,9 @@ def test_the_hook_imports_only_the_standard_library_and_its_slow_parts_only_to_s
         names = subprocess.check_output([sys.executable, "-c", code], text=True).split()
         return {name.split(".")[0] for name in names}
 
-    usual, spooling = loaded("yantrik.hooks.hook"), loaded("yantrik.hooks.spool")
+    files = (f"agents.{name.replace('-', '_')}" for name in agents.names())
+    modules = [f"yantrik.hooks.{name}" for name in ("hook", "callers", "last_message", *files)]
+    usual, spooling = loaded(", ".join(modules)), loaded("yantrik.hooks.spool")
     assert (usual | spooling) - sys.stdlib_module_names == {"yantrik"}
     assert {"typing", "pathlib", "hashlib"} <= spooling - usual
     assert "socket" not in usual

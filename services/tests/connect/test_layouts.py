@@ -7,14 +7,14 @@ import tomllib
 import pytest
 
 from tests.support.machine import BIN
-from yantrik.connect.agents import CODEX, GEMINI, KIMI
+from yantrik.connect.agents import AGENTS
 from yantrik.connect.ledger import Ledger
 
 LAYOUTS = 60
 WORDS = ["plain", "größer", "a // b", "/* c */", '"}],', "[x]", "# y", "\\"]
 
 
-def json_file(rng):
+def json_file(rng, ends=("",)):
     gaps = rng.choice([[""], ["", " "], ["\n  ", "\n\t", " ", "\n\n"]])
     remarks = rng.choice([[], [" // a, }\n", '/* " */', "/*\n*/ "]])
 
@@ -29,7 +29,8 @@ def json_file(rng):
         else:
             return json.dumps(value, ensure_ascii=False)
         opening, closing = "{}" if isinstance(value, dict) else "[]"
-        return opening + (",".join(gap() + part + gap() for part in parts) or gap()) + closing
+        inside = ",".join(gap() + part + gap() for part in parts)
+        return opening + (inside and inside + rng.choice(ends)) + gap() + closing
 
     def some(**choices):
         return dict(rng.sample(list(choices.items()), rng.randint(0, len(choices))))
@@ -37,9 +38,15 @@ def json_file(rng):
     def groups():
         return [{"hooks": [{"command": rng.choice(WORDS)}]} for _ in range(rng.randint(0, 2))]
 
-    hooks = some(SessionStart=groups(), AfterTool=groups(), Other=groups(), enabled=True)
+    hooks = some(
+        SessionStart=groups(), stop=groups(), AfterTool=groups(), Other=groups(), enabled=True
+    )
     content = some(hooks=hooks, mcpServers=some(docs={"command": "d"}), theme=rng.choice(WORDS))
     return gap() + written(content) + gap()
+
+
+def jsonc_file(rng):
+    return json_file(rng, ends=("", ","))
 
 
 def toml_file(rng):
@@ -64,11 +71,13 @@ def toml_file(rng):
 @pytest.mark.parametrize(
     ("agent", "name", "generate"),
     [
-        (GEMINI, ".gemini/settings.json", json_file),
-        (CODEX, "config.toml", toml_file),
-        (KIMI, "config.toml", toml_file),
+        (AGENTS["gemini"], ".gemini/settings.json", json_file),
+        (AGENTS["cursor"], ".cursor/hooks.json", jsonc_file),
+        (AGENTS["cursor"], ".cursor/mcp.json", jsonc_file),
+        (AGENTS["codex"], "config.toml", toml_file),
+        (AGENTS["kimi"], "config.toml", toml_file),
     ],
-    ids=["gemini", "codex", "kimi"],
+    ids=["gemini", "cursor hooks", "cursor servers", "codex", "kimi"],
 )
 def test_any_layout_comes_back_byte_for_byte(tmp_path, monkeypatch, agent, name, generate):
     for variable in ("HOME", "YANTRIK_HOME", "GEMINI_CLI_HOME", "CODEX_HOME", "KIMI_CODE_HOME"):

@@ -11,8 +11,10 @@ import pytest
 from tests.connect.person import FILES, Person, mode_of, snapshot
 from tests.support.hooks import GRANTS
 from tests.support.machine import BIN, Memory
+from yantrik.hooks import agents
 
-TOOLS = [*FILES, "git", "shell", "openclaw"]
+AGENTS = sorted([*FILES, "claude-desktop", "copilot", "cursor", "opencode", "vscode"])
+TOOLS = [*AGENTS, "git", "shell", "openclaw"]
 
 
 @pytest.fixture
@@ -121,6 +123,71 @@ def test_a_mind_that_was_removed_is_added_again_and_is_never_said_to_stay(person
     assert snapshot(person.home) == {}
 
 
+def told_of(person, name):
+    """Whether the list calls it connected, and what the doctor says."""
+    (tool,) = [
+        tool
+        for tool in json.loads(person.run("connect", "--json"))["tools"]
+        if tool["name"] == name
+    ]
+    checks = person.json("doctor", code=1)["checks"]  # some services are not running
+    (check,) = [check for check in checks if check["name"] == "connections"]
+    return tool["connected"], check["ok"], check["summary"]
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause", "options"),
+    [
+        (lambda person: person.run("mind", "remove", "claude"), "mind was removed", []),
+        (lambda person: person.run("mind", "rotate", "claude"), "no longer works", ["--new-token"]),
+        (lambda person: person.token_file("claude").unlink(), "token is gone", ["--new-token"]),
+        (lambda person: person.write(".claude/settings.json", "{}"), "no longer have", []),
+    ],
+    ids=["removed", "rotated", "no token", "no hooks"],
+)
+def test_a_connection_that_broke_is_told_with_the_command_that_mends_it(
+    person, damage, cause, options
+):
+    person.run("connect", "claude")
+    damage(person)
+    connected, ok, summary = told_of(person, "claude")
+    assert (connected, ok) == (False, False)
+    assert cause in summary
+    assert f"Run: {' '.join(['yantrik connect claude', *options])}." in summary
+    assert summary in person.run("connect")
+    person.run("connect", "claude", *options)
+    assert told_of(person, "claude") == (True, True, "claude")
+
+
+@pytest.mark.parametrize("agent", FILES)
+def test_connecting_after_an_upgrade_adds_the_new_events(person, monkeypatch, agent):
+    with monkeypatch.context() as earlier:
+        for event in ("on_stop", "on_compact"):
+            earlier.setattr(agents.load(agent), event, "")
+        person.run("connect", agent)
+    before = person.hooks(agent)
+    assert f"To update them: yantrik connect {agent}" in person.run("connect")
+    person.run("connect", agent)
+    new = {"AfterAgent", "PreCompress"} if agent == "gemini" else {"Stop", "PreCompact"}
+    assert person.hooks(agent) == before | dict.fromkeys(new, before["SessionStart"]) != before
+    assert "To update" not in person.run("connect")
+    person.run("disconnect", agent)
+    assert snapshot(person.home) == {}
+
+
+def test_the_older_kimi_cli_is_never_called_connected(person):
+    person.run("connect", "kimi")
+    person.write(".kimi/config.toml", "")
+    connected, ok, summary = told_of(person, "kimi")
+    assert (connected, ok, "older kimi-cli" in summary) == (False, False, True)
+    person.run("disconnect", "kimi")
+    before = everything(person)
+    assert "Install Kimi Code" in person.run("connect", "kimi", code=1)
+    assert everything(person) == before
+    person.write(".kimi-code/config.toml", "")
+    assert "Only Kimi Code runs these hooks" in person.run("connect", "kimi")
+
+
 def test_what_a_tool_wrote_outlasts_disconnect(person):
     person.run("connect", "kimi")
     Memory(person.machine.socket, person.token("kimi")).store("The boiler is serviced in May")
@@ -183,7 +250,7 @@ def test_at_a_terminal_it_offers_each_tool_that_it_finds(person):
     person.write(".gemini/settings.json", "{}")
     keyboard, terminal = pty.openpty()
     with os.fdopen(keyboard, "r+b", 0) as keys, os.fdopen(terminal, "r+b", 0) as screen:
-        keys.write(b"n\ny\n")
+        keys.write(b"y\nn\n")
         subprocess.run(
             [BIN / "yantrik", "connect"],
             env=person.env | {"PATH": os.devnull},
@@ -197,4 +264,4 @@ def test_at_a_terminal_it_offers_each_tool_that_it_finds(person):
 
 
 def test_an_unknown_tool_is_refused_with_the_known_ones(person):
-    assert "'openclaw'" in person.run("connect", "cursor", code=2)
+    assert "'openclaw'" in person.run("connect", "emacs", code=2)

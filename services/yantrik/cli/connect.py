@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import click
 
-from yantrik.cli import minds, tool_minds, tool_sessions
+from yantrik.cli import minds, tool_minds, tool_sessions, tool_states
 from yantrik.cli.tables import print_table
 from yantrik.cli.tool_minds import MindChange
 from yantrik.cli.tool_reports import Report, print_reports
@@ -14,7 +14,7 @@ from yantrik.connect.tools import TOOLS
 from yantrik.host import settings
 from yantrik.host.paths import locate
 from yantrik.surface.wire import Json
-from yantrik.terminal.output import json_option, print_json
+from yantrik.terminal.output import json_option, print_json, warn
 
 _TOOL = click.Choice(list(TOOLS), case_sensitive=False)
 _NAMES = f"\b\nTools: {', '.join(TOOLS)}."
@@ -121,6 +121,9 @@ def _offer(as_json: bool) -> tuple[str, ...]:
         return ()
     rows = [(t["name"], _yes(t["found"]), _yes(t["connected"]), t["title"]) for t in tools]
     print_table(["Tool", "Found", "Connected", ""], rows)
+    for tool in tools:
+        if tool["problem"]:
+            warn(tool["problem"])
     if not (waiting := [tool["name"] for tool in tools if tool["found"] and not tool["connected"]]):
         return ()
     if sys.stdin.isatty() and sys.stdout.isatty():
@@ -132,9 +135,9 @@ def _offer(as_json: bool) -> tuple[str, ...]:
 
 def _survey() -> Iterator[Json]:
     for name, tool in TOOLS.items():
-        found = tool.found()
-        connected = bool(saved_files.saved_token(name)) and tool.hooked()
-        yield {"name": name, "title": tool.title, "found": found, "connected": connected}
+        state = tool_states.state_of(name)
+        known = {"name": name, "title": tool.title, "found": tool.found()}
+        yield known | {"connected": state.works and tool.hooked(), "problem": state.problem}
 
 
 def _yes(answer: bool) -> str:

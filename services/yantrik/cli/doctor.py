@@ -12,6 +12,7 @@ import click
 
 from yantrik.cli.connection import LONG_WAIT, ask, memory
 from yantrik.cli.health import Finding, print_findings, service_health
+from yantrik.cli.tool_states import connections
 from yantrik.errors import Exit, YantrikError
 from yantrik.host import persistence, repairs
 from yantrik.host.files import read_edited
@@ -62,6 +63,8 @@ def _examine(paths: Paths) -> list[Finding]:
     running = [one.name for one in services if one.answers and one.name in _RECOVERING]
     if "memory" in running:
         services += [_check("store", _store), _check("backups", _backups)]
+    if "grants" in running:
+        services.append(_check("connections", connections))
     if running:
         services.append(_check("repairs", partial(_repairs, running)))
     return findings + services

@@ -30,7 +30,7 @@ def on_connecting(name: str, *, new_token: bool, dry_run: bool) -> MindChange:
         return "add"
     if new_token:
         return "renew"
-    if _token_works(name):
+    if token_works(name):
         return "keep"
     raise Refusal(
         f"There is a mind named {name}, and its token is not saved here. To replace that token, "
@@ -43,7 +43,7 @@ def on_disconnecting(name: str, ledger: Ledger) -> MindChange:
     if not (ledger.made_mind or saved_files.saved_token(name)):
         return "none"
     try:
-        if ledger.made_mind and _token_works(name):
+        if ledger.made_mind and token_works(name):
             return "remove"
         return "keep" if minds.is_added(ask("grants", "show_grants"), name) else "none"
     except Unavailable as error:
@@ -69,7 +69,7 @@ def withdraw(name: str, change: MindChange, ledger: Ledger) -> None:
     ledger.made_mind = False
 
 
-def _token_works(name: str) -> bool:
+def token_works(name: str) -> bool:
     if not (token := saved_files.saved_token(name)):
         return False
     try:

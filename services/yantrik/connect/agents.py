@@ -1,150 +1,121 @@
-"""The coding agents: where each keeps its settings, and which of its events we hook."""
+"""Connecting a coding agent, as its file in hooks/agents/ describes it."""
 
 import shutil
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from yantrik.connect import entries
+from yantrik.connect import plugins
 from yantrik.connect.draft import Draft
 from yantrik.connect.edits import Edit, mentions
-from yantrik.connect.entries import Hook
-from yantrik.connect.jsontext import JsonText
-from yantrik.connect.ledger import Ledger
+from yantrik.connect.entries import JsonEntries, TomlEntries
+from yantrik.connect.ledger import Ledger, read
 from yantrik.connect.plans import Plan
-from yantrik.connect.tomltext import TomlText
+from yantrik.errors import YantrikError
+from yantrik.hooks import agents
+from yantrik.hooks.agent import Agent, Place
 from yantrik.host.homes import chosen_folder
 
 _HOOKS, _SERVER, _BOTH = "hooks", "server", "both"
-_SECONDS = 3  # the most that Codex allows at a session's end
-_MILLISECONDS = _SECONDS * 1000
 
 
 @dataclass(frozen=True)
-class Agent:
-    name: str  # also the name of its program
-    title: str
-    files: Callable[[], dict[Path, str]]  # each with its role; the hooks' file comes first
-    hooks: Sequence[Hook]
-    trust: str
-    comments: bool = False
+class AgentTool:
+    name: str
+    agent: Agent
+
+    @property
+    def title(self) -> str:
+        return self.agent.title
+
+    def files(self) -> dict[Path, str]:
+        """Return its settings files, each with its role."""
+        server = _path(self.agent.server_file)
+        if self.agent.reads_jsonc and server.with_suffix(".jsonc").exists():
+            server = server.with_suffix(".jsonc")
+        if self.agent.hook_file is None:
+            return {server: _SERVER}
+        hooks = _path(self.agent.hook_file)
+        return {hooks: _BOTH} if hooks == server else {hooks: _HOOKS, server: _SERVER}
 
     def found(self) -> bool:
-        return self._hook_file().parent.is_dir() or bool(shutil.which(self.name))
+        return _path(self.agent.home).is_dir() or bool(shutil.which(self.agent.program))
 
     def hooked(self) -> bool:
-        return mentions(self._hook_file(), "yantrik-hook")
+        sign = "yantrik-hook" if self.agent.hook_file else '"--as"'
+        return any(mentions(path, sign) for path in self._known_files(read(self.name)))
 
     def connecting(self, ledger: Ledger) -> Plan:
         steps = [
             Edit(path, partial(self._add, role), role, seed=_seed(path))
             for path, role in self.files().items()
         ]
-        return Plan(steps, [f"Restart {self.title}. {self.trust}"])
+        restart = f"Restart {self.title}. {self.agent.advice}".strip()
+        return Plan(steps, [restart, *self.check_predecessor(ledger)])
 
     def disconnecting(self, ledger: Ledger) -> Plan:
-        # The ledger also has files whose folder was chosen by a variable in another shell.
-        files = {path: touched.role for path, touched in ledger.files.items()} | self.files()
         steps = [
-            Edit(path, partial(self._remove, role), removing=True, seed=_seed(path))
-            for path, role in reversed(files.items())
+            Edit(
+                path,
+                partial(self._remove, role),
+                removing=True,
+                seed=_seed(path),
+                disposable=path.suffix == ".js",
+            )
+            for path, role in reversed(self._known_files(ledger).items())
         ]
         return Plan(steps)
 
-    def _hook_file(self) -> Path:
-        return next(iter(self.files()))
+    def check_predecessor(self, ledger: Ledger) -> list[str]:
+        """Return a note if the agent's older program is here. Raise if only that one is."""
+        if not self.agent.predecessor:
+            return []
+        older, folder = self.agent.predecessor[0], Path.home() / self.agent.predecessor[1]
+        if not folder.is_dir():
+            return []
+        ours = {path for path, touched in ledger.files.items() if touched.created}
+        home = _path(self.agent.home)
+        note = f"{folder} belongs to the older {older}, which cannot be connected."
+        if not home.is_dir() or (ours and set(home.iterdir()) <= ours):
+            raise YantrikError(
+                f"{note} Install {self.title}, start it once, and run: yantrik connect {self.name}"
+            )
+        return [f"{note} Only {self.title} runs these hooks."]
+
+    def _known_files(self, ledger: Ledger) -> dict[Path, str]:
+        """The ledger also has files whose folder was chosen by a variable in another shell."""
+        return {path: touched.role for path, touched in ledger.files.items()} | self.files()
 
     def _add(self, role: str, draft: Draft) -> None:
-        if draft.path.suffix == ".toml":
-            if role == _HOOKS:
-                entries.add_toml_hooks(TomlText(draft), self.name, self.hooks)
-            else:
-                entries.add_toml_server(TomlText(draft), self.name)
+        if draft.path.suffix == ".js":
+            plugins.put(draft, self.name)
             return
-        text = JsonText(draft, comments=self.comments)
         if role != _SERVER:
-            entries.add_json_hooks(text, self.name, self.hooks)
+            self._entries(draft).add_hooks()
         if role != _HOOKS:
-            entries.add_json_server(text, self.name)
+            self._entries(draft).add_server()
 
     def _remove(self, role: str, draft: Draft) -> None:
-        if draft.path.suffix == ".toml":
-            remove = entries.remove_toml_hooks if role == _HOOKS else entries.remove_toml_server
-            remove(TomlText(draft), self.name)
+        if draft.path.suffix == ".js":
+            plugins.remove(draft)
             return
-        text = JsonText(draft, comments=self.comments)
         if role != _HOOKS:
-            entries.remove_json_server(text, self.name)
+            self._entries(draft).remove_server()
         if role != _SERVER:
-            entries.remove_json_hooks(text, self.name)
+            self._entries(draft).remove_hooks()
+
+    def _entries(self, draft: Draft) -> JsonEntries | TomlEntries:
+        sort = TomlEntries if draft.path.suffix == ".toml" else JsonEntries
+        return sort(self.name, self.agent, draft)
+
+
+def _path(place: Place) -> Path:
+    variable, default, path = place
+    return chosen_folder(variable, default) / path
 
 
 def _seed(path: Path) -> str:
-    return "{}\n" if path.suffix == ".json" else ""
+    return "{}\n" if path.suffix in (".json", ".jsonc") else ""
 
 
-def _claude_files() -> dict[Path, str]:
-    return {
-        chosen_folder("CLAUDE_CONFIG_DIR", ".claude") / "settings.json": _HOOKS,
-        chosen_folder("CLAUDE_CONFIG_DIR") / ".claude.json": _SERVER,
-    }
-
-
-def _gemini_files() -> dict[Path, str]:
-    return {chosen_folder("GEMINI_CLI_HOME") / ".gemini/settings.json": _BOTH}
-
-
-def _codex_files() -> dict[Path, str]:
-    folder = chosen_folder("CODEX_HOME", ".codex")
-    return {folder / "hooks.json": _HOOKS, folder / "config.toml": _SERVER}
-
-
-def _kimi_files() -> dict[Path, str]:
-    folder = chosen_folder("KIMI_CODE_HOME", ".kimi-code")
-    return {folder / "config.toml": _HOOKS, folder / "mcp.json": _SERVER}
-
-
-_SESSION = [Hook(event, _SECONDS) for event in ("SessionStart", "UserPromptSubmit", "SessionEnd")]
-# For the agents that report no duration.
-_BEFORE_BASH = Hook("PreToolUse", _SECONDS, ["Bash"])
-
-
-def _after(*tools: str) -> list[Hook]:
-    return [Hook(event, _SECONDS, tools) for event in ("PostToolUse", "PostToolUseFailure")]
-
-
-CLAUDE = Agent(
-    "claude",
-    "Claude Code",
-    _claude_files,
-    [*_SESSION, *_after("Bash", "Write", "Edit", "MultiEdit")],
-    "It asks whether you trust a folder, and runs no hook there until you do.",
-)
-GEMINI = Agent(
-    "gemini",
-    "Gemini CLI",
-    _gemini_files,
-    [
-        *(Hook(event, _MILLISECONDS) for event in ("SessionStart", "BeforeAgent", "SessionEnd")),
-        Hook("BeforeTool", _MILLISECONDS, ["run_shell_command"]),
-        Hook("AfterTool", _MILLISECONDS, ["run_shell_command", "write_file", "replace"]),
-    ],
-    "It asks whether you trust a folder, and runs no hook or MCP server there until you do. "
-    "For headless runs, set GEMINI_CLI_TRUST_WORKSPACE=true.",
-    comments=True,
-)
-CODEX = Agent(
-    "codex",
-    "Codex",
-    _codex_files,
-    [*_SESSION, _BEFORE_BASH, Hook("PostToolUse", _SECONDS, ["Bash", "apply_patch"])],
-    "It skips new or changed hooks until you trust them: type /hooks there and approve ours.",
-)
-KIMI = Agent(
-    "kimi",
-    "Kimi Code",
-    _kimi_files,
-    [*_SESSION, _BEFORE_BASH, *_after("Bash", "Write", "Edit")],
-    "It has no trust step for these.",
-)
+AGENTS = {name: AgentTool(name, agents.load(name)) for name in agents.names()}

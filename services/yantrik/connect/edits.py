@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from yantrik.connect.draft import Draft
-from yantrik.connect.ledger import Ledger, Touched
+from yantrik.connect.ledger import Ledger, Touched, made_folders
 from yantrik.connect.plans import Change
 from yantrik.connect.saved_files import back_up
 from yantrik.errors import YantrikError
@@ -72,7 +72,7 @@ class Edit:
         if draft.text == start:
             return _Outcome(before, before, Change(self.path, "edit"), touched)
         if before is None:
-            touched.created, touched.folders = True, _missing_folders(self.path)
+            touched.created, touched.folders = True, _our_folders(self.path)
         elif start != text:
             touched.blank = text
         if self.removing and draft.text.split() == self.seed.split():
@@ -137,8 +137,10 @@ def need_writable(path: Path) -> None:
             raise YantrikError(f"{place} is read-only. Make it writable, and run this again.")
 
 
-def _missing_folders(path: Path) -> list[Path]:
-    return list(takewhile(lambda folder: not folder.exists(), path.resolve().parents))
+def _our_folders(path: Path) -> list[Path]:
+    """Return the folders to make, and those made for other tools. The last to go removes them."""
+    made = made_folders()
+    return list(takewhile(lambda one: one in made or not one.exists(), path.resolve().parents))
 
 
 def _remove_empty(folders: list[Path]) -> None:

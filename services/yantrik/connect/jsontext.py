@@ -13,6 +13,7 @@ from yantrik.errors import YantrikError
 Route = tuple[str | int, ...]
 
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*+"|(//[^\r\n]*|/\*(?s:.*?)\*/)')
+_STRING_OR_LAST_COMMA = re.compile(r'"(?:[^"\\\n]|\\.)*+"|(,)(?=\s*+[]}])')
 _SPACE = re.compile(r"[ \t\r\n]*")
 _INDENT = re.compile(r"[ \t]*")
 _DECODER = json.JSONDecoder()
@@ -28,8 +29,8 @@ class _Item(NamedTuple):
 
 
 class JsonText:
-    def __init__(self, draft: Draft, *, comments: bool = False) -> None:
-        self._draft, self._comments = draft, comments
+    def __init__(self, draft: Draft, *, comments: bool = False, last_commas: bool = False) -> None:
+        self._draft, self._comments, self._last_commas = draft, comments, last_commas
         self._read()
 
     def get(self, route: Route, kind: type) -> Any:
@@ -67,8 +68,10 @@ class JsonText:
 
     def _read(self) -> None:
         text = self._draft.text
-        # Comments become spaces, so that offsets hold for both texts.
-        self._bare = _STRING_OR_COMMENT.sub(_blanked, text) if self._comments else text
+        # Comments and trailing commas become spaces, so that offsets hold for all three texts.
+        self._bare = self._code = _STRING_OR_COMMENT.sub(_blanked, text) if self._comments else text
+        if self._last_commas:
+            self._bare = _STRING_OR_LAST_COMMA.sub(_blanked, self._code)
         try:
             value = json.loads(self._bare)
         except json.JSONDecodeError as error:
@@ -89,6 +92,10 @@ class JsonText:
     def _skip(self, offset: int) -> int:
         space = _SPACE.match(self._bare, offset)
         return space.end() if space else offset
+
+    def _comma_after(self, item: _Item) -> int | None:
+        comma = self._code.find(",", item.end, self._skip(item.end) + 1)
+        return comma if comma >= 0 else None
 
     def _inside(self, holder: _Item) -> str:
         return self._draft.text[holder.value_start + 1 : holder.end - 1]
@@ -138,13 +145,14 @@ class JsonText:
         else:
             lines = _written(route[-1], value, indent=self._step())
             added = f"\n{lines}".replace("\n", newline + indent)
+        trailing = bool(items) and self._comma_after(items[-1]) is not None
         if inside.strip():
-            self._draft.splice(end, end, added)
+            self._draft.splice(end, end, added + "," * trailing)
         else:
             self._draft.memo[_dotted(route[:-1])] = inside
             closing = newline + margin if "\n" in added else ""
             self._draft.splice(end, holder.end - 1, added + closing)
-        if items:
+        if items and not trailing:
             self._draft.splice(items[-1].end, items[-1].end, ",")
         self._read()
 
@@ -152,8 +160,8 @@ class JsonText:
         text, item, items = self._draft.text, self._at(route), self._items(self._at(route[:-1]))
         start = len(text[: item.start].rstrip())
         spans = [(start, item.end)]
-        if item is not items[-1]:
-            spans.append((comma := self._skip(item.end), comma + 1))
+        if (comma := self._comma_after(item)) is not None:
+            spans.append((comma, comma + 1))
         elif len(items) > 1:
             spans.append((comma := self._skip(items[-2].end), comma + 1))
         rest = text[item.end :].removeprefix(",").partition("\n")[0]

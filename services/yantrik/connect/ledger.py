@@ -1,7 +1,7 @@
 """The record of what connecting did, where the changed files themselves cannot show it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -31,6 +31,15 @@ def read(name: str) -> Ledger:
         return Ledger.model_validate_json(read_edited(_file(name)) or "{}")
     except ValidationError:
         raise YantrikError(f"{_file(name)} is damaged. Delete it, and run this again.") from None
+
+
+def made_folders() -> set[Path]:
+    """Return the folders that were made for any connected tool."""
+    folders = set[Path]()
+    for file in own_folder().glob("*.json"):
+        with suppress(YantrikError):  # its own tool reports a damaged one
+            folders.update(*(touched.folders for touched in read(file.stem).files.values()))
+    return folders
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from yantrik.errors import YantrikError
+from yantrik.hooks.agent import Agent
 from yantrik.host.paths import locate
 
 _XDG = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME")
@@ -19,34 +20,38 @@ def hook_command(name: str) -> str:
     return " ".join([*settings, shlex.quote(str(_folder() / "yantrik-hook")), name])
 
 
-def is_our_hook(entry: object, name: str) -> bool:
+def is_our_hook(entry: object, name: str, key: str = "command") -> bool:
     """Recognise our hook, wherever Yantrik was installed when it was added."""
-    if not isinstance(entry, dict) or not isinstance(entry.get("command"), str):
+    if not isinstance(entry, dict) or not isinstance(entry.get(key), str):
         return False
     try:
-        *settings, program, argument = shlex.split(entry["command"])
+        *settings, program, argument = shlex.split(entry[key])
     except ValueError:  # open quotes, or a single word
         return False
     ours = (Path(program).name, argument) == ("yantrik-hook", name)
     return ours and all(map(_ASSIGNMENT.match, settings))
 
 
-def server(name: str, held: dict[str, Any]) -> dict[str, Any]:
+def server(name: str, agent: Agent, held: dict[str, Any]) -> dict[str, Any]:
     """Return our MCP entry, keeping whatever else the person has set in the `held` one."""
-    entry = held | {"command": str(_folder() / "yantrik"), "args": ["mcp", "--as", name]}
-    env = held["env"] if isinstance(held.get("env"), dict) else {}
+    program, arguments = str(_folder() / "yantrik"), ["mcp", "--as", name]
+    entry = dict(held or agent.server_extras)
+    if agent.arguments_in_command:
+        entry["command"] = [program, *arguments]
+    else:
+        entry |= {"command": program, "args": arguments}
+    env = given if isinstance(given := held.get(agent.environment_key), dict) else {}
     theirs = {key: value for key, value in env.items() if key not in ("YANTRIK_HOME", *_XDG)}
     if (wanted := theirs | _environment()) != env:
-        entry["env"] = wanted
+        entry[agent.environment_key] = wanted
     return entry
 
 
 def is_our_server(entry: object, name: str) -> bool:
-    return (
-        isinstance(entry, dict)
-        and Path(str(entry.get("command"))).name == "yantrik"
-        and entry.get("args") == ["mcp", "--as", name]
-    )
+    match entry:
+        case {"command": [program, *arguments]} | {"command": program, "args": arguments}:
+            return Path(str(program)).name == "yantrik" and arguments == ["mcp", "--as", name]
+    return False
 
 
 def _environment() -> dict[str, str]:

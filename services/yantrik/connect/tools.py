@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from yantrik.connect.agents import CLAUDE, CODEX, GEMINI, KIMI
+from yantrik.connect.agents import AGENTS
 from yantrik.connect.git import Git
 from yantrik.connect.ledger import Ledger
 from yantrik.connect.plans import Plan, Tool
@@ -30,7 +30,7 @@ class OpenClaw:
 
 
 TOOLS: dict[str, Tool] = {
-    **{agent.name: agent for agent in (CLAUDE, GEMINI, CODEX, KIMI)},
+    **AGENTS,
     "git": Git(),
     "shell": Shell(),
     "openclaw": OpenClaw(),

@@ -15,18 +15,19 @@ import sys
 import time
 
 from yantrik.errors import Exit, YantrikError
-from yantrik.hooks import agents, terminal
+from yantrik.hooks import agents
 from yantrik.host import folders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
 
+    from yantrik.hooks.agent import Agent
     from yantrik.surface.wire import Json
 
-TOOLS = (*agents.ENDINGS, "git", "shell")
-
-_USAGE = f"Usage: yantrik-hook {'|'.join(TOOLS)}. To have a tool run it: yantrik connect"
+_TERMINAL = ("git", "shell")
+# At another event, what a hook prints could keep the agent from stopping, or steer a compaction.
+_ANSWERED = ("session_start", "prompt", "command")
 _WAIT_MILLISECONDS = 150  # which leaves time to start, to spool and to exit within 300
 _LEAST_WAIT_SECONDS = 0.03
 _MAX_INPUT_BYTES = 16 << 20
@@ -34,10 +35,12 @@ _MAX_INPUT_BYTES = 16 << 20
 
 def main() -> NoReturn:
     try:
-        if len(sys.argv) == 2 and sys.argv[1] in TOOLS:
+        tools = (*agents.names(), *_TERMINAL)
+        if len(sys.argv) == 2 and sys.argv[1] in tools:
             _run(sys.argv[1])
         else:
-            _write(2, _USAGE)
+            usage = f"Usage: yantrik-hook {'|'.join(tools)}"
+            _write(2, f"{usage}. To have a tool run it: yantrik connect")
     except (Exception, KeyboardInterrupt) as error:  # noqa: BLE001 - the tool must carry on
         # Another error's message may quote the payload.
         ours = isinstance(error, YantrikError | OSError)
@@ -50,22 +53,44 @@ def _run(tool: str) -> None:
     wait = float(os.environ.get("YANTRIK_HOOK_MILLISECONDS") or _WAIT_MILLISECONDS)
     deadline, (_, config, state, run) = time.monotonic() + wait / 1000, folders.find()
     report = b"" if tool == "git" else _read_input(deadline)
-    token, spool = _token(config, tool), f"{state}/{folders.SPOOL}"
+    spool = f"{state}/{folders.SPOOL}"
     if _says_incognito(spool):
         raise YantrikError("incognito is on.")
-    if tool in agents.ENDINGS:
-        payload = json.loads(report.decode(errors="replace").removeprefix("\ufeff"))
-        events = agents.events_of(tool, payload)
-    else:
+    if tool in _TERMINAL:
+        from yantrik.hooks import terminal
+
+        token, hears = _token(config, tool), "never"
         events = terminal.git_events() if tool == "git" else terminal.shell_events(report)
+    else:
+        payload = json.loads(report.decode(errors="replace").removeprefix("\ufeff"))
+        name, agent = _calling_agent(tool, payload)
+        token, payload = _token(config, name), agent.usual(payload)
+        events = agent.events(payload)
+        # An agent that borrows a hook is told by its own, or it would hear everything twice.
+        is_answered = name == tool and events and events[-1]["kind"] in _ANSWERED
+        hears = agent.hears(events[-1]["kind"]) if is_answered else "never"
     if not events:
         return
-    reply = _call(run, _request(tool, token, events), deadline)
+    reply = _call(run, _request(token, events, hears), deadline)
     if "error" in reply:
         _keep_for_later(spool, config, token, events, reply["error"])
-    elif context := reply["result"]["result"]["context"]:
-        said = {"hookEventName": payload["hook_event_name"], "additionalContext": context}
-        _write(1, context if tool == "kimi" else json.dumps({"hookSpecificOutput": said}))
+    elif hears != "never" and (context := reply["result"]["result"]["context"]):
+        _write(1, agent.reply(payload, context))
+
+
+def _calling_agent(named: str, payload: Json) -> tuple[str, Agent]:
+    """Return the agent that runs this hook. It may have found it in the `named` one's settings."""
+    agent = agents.load(named)
+    if not agent.lends_hooks:
+        return named, agent
+    from yantrik.hooks.callers import caller
+
+    if (name := caller(named, payload)) == named:
+        return named, agent
+    # A token in the environment could be the named agent's.
+    if name is None or "YANTRIK_TOKEN" in os.environ:
+        raise YantrikError(f"another agent ran this hook, and may not act as {named}.")
+    return name, agents.load(name)
 
 
 def _read_input(deadline: float) -> bytes:
@@ -98,8 +123,7 @@ def _says_incognito(spool: str) -> bool:
         return False
 
 
-def _request(tool: str, token: str, events: list[Json]) -> bytes:
-    hears = "never" if tool not in agents.ENDINGS else "at_prompts" if tool == "kimi" else "always"
+def _request(token: str, events: list[Json], hears: str) -> bytes:
     params = {"action": "capture", "args": {"events": events, "hears": hears}, "agent_token": token}
     request = {"jsonrpc": "2.0", "id": 1, "method": "app.act", "params": params}
     return f"{json.dumps(request, ensure_ascii=False)}\n".encode(errors="replace")

@@ -16,6 +16,8 @@ _ATTACHMENT = (
     r"|^[-=]{3,}+ [^\n]{0,60}\b(?:contents?|context|files?|attach\w*)\b[^\n]{0,200} [-=]{3})"
     r"(?s:.*\n(?:[-=]{3,}+ |<<<)End[^\n]*+|.*)"
 )
+# Gemini CLI: what the hooks said, in which it has escaped every "<".
+_HOOK_CONTEXT = r"(?m)^<hook_context>[^<]*+</hook_context>"
 # OpenClaw: metadata under a marked heading, as a block of JSON or a paragraph.
 _METADATA = (
     r"(?m)^[^\n]{0,80}(?:\(untrusted[^)\n]{0,60}\):|⟦[^⟧\n]{1,40}⟧)"
@@ -44,6 +46,9 @@ _OPENINGS = (
     *("# AGENTS.md instructions", "# Context from my IDE", "Untrusted context ("),
     *("Pre-compaction memory flush", "A new session was started via", "OpenClaw runtime "),
     *("Read HEARTBEAT.md", "When reading HEARTBEAT.md"),
+    # The agent's own plan, which it is handed back once the person has approved it.
+    *("Implement the following plan:", "PLEASE IMPLEMENT THIS PLAN:"),
+    "A previous agent produced the plan below",
 )
 _STATUS_LINES = ("System: ", "System (untrusted): ", "Current time: ", "To send an image back, ")
 _LINES_READ, _READ_OF_A_LINE = 4000, 2000
@@ -81,6 +86,8 @@ def typed_in_summary(summary: str) -> str:
 
 def _without_additions(text: str) -> str:
     # Each pattern is compiled only if it could match: the hook starts afresh for every prompt.
+    if "<hook_context>" in text:  # first, since what a hook said may look like an attachment
+        text = re.sub(_HOOK_CONTEXT, "", text)
     text = without_private(text).replace("\r\n", "\n")
     if any(sign in text for sign in ("---", "===", "<<<", "Content from @")):
         text = re.sub(_ATTACHMENT, "", text)

@@ -1,7 +1,7 @@
 """Reading tool calls with the hooks' own readers, so that a transcript and a hook agree."""
 
-from yantrik.hooks import edits
-from yantrik.hooks.agents import ENDINGS, Ending
+from yantrik.hooks import agents, edits
+from yantrik.hooks.agent import Ending
 from yantrik.readers.conversations.values import Record, records, string
 
 # Each argument as the hooks know it, and as the agents spell it.
@@ -33,6 +33,6 @@ def ending(agent: str, failed: bool, **payload: object) -> Ending:
     """Return a command's status and output, given the fields that the agent's hook would get."""
     event = "PostToolUseFailure" if failed else "PostToolUse"
     try:
-        return ENDINGS[agent]({"hook_event_name": event, **payload})
+        return agents.load(agent).ending({"hook_event_name": event, **payload})
     except ValueError:  # a status of thousands of digits
         return None, ""
