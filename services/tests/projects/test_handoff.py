@@ -12,11 +12,8 @@ FENCES = """
 
 
 def stop(agent, text):
-    event = {"kind": "stop", "key": f"stop {time.time()}", "at": time.time(), "text": text}
-    where = {"session": agent.session, "project": str(agent.folder)}
-    agent.machine.mind(agent.name, "recall_ordinary", "remember", "forget").capture(
-        events=[event | where]
-    )
+    event = "AfterAgent" if agent.name == "gemini" else "Stop"
+    assert agent.send(event, last_assistant_message=text, prompt_response=text) == ""
 
 
 def section(told, title):
@@ -116,10 +113,7 @@ def test_the_handoff_comes_again_after_a_compaction(machine, repo):
     agent = Gemini(machine, repo)
     agent.prompt("Decision: tables are never wrapped.")
     assert "Decisions:" not in agent.prompt("go on")
-    event = {"kind": "compact", "key": "c", "at": time.time(), "session": agent.session}
-    machine.mind("gemini", "recall_ordinary", "remember", "forget").capture(
-        events=[event | {"project": str(repo)}]
-    )
+    agent.send("PreCompress", trigger="auto")
 
     assert "tables are never wrapped" in agent.prompt("go on")
     assert "Decisions:" not in agent.prompt("go on")

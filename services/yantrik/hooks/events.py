@@ -18,7 +18,7 @@ OPT_OUT = ".yantrik-off"
 MAX_CHARACTERS = 8000  # four times what is kept, so that no secret is cut where it could show
 OUTPUT_HEAD, OUTPUT_TAIL = 32 << 10, 96 << 10
 
-_GIT_SECONDS = 0.1
+_WAIT_MILLISECONDS = 150  # which leaves time to start, to spool and to exit within 300
 _MAX_KEY = 200
 _MAX_FILES = 100
 _LEADING_CD = r"""cd +(?:"([^"$`\\]+)"|'([^']+)'|([^\s"'$`\\;&|*?]+)) *(?:&&|;|\n)\s*(?=\S)"""
@@ -27,6 +27,11 @@ _OUR_COMMAND = (
     r"""(?<![\w.-])(?:yos["']?\s+act|yantrik["']?\s+(?:remember|remind|correct|relate|forget"""
     r"|forgotten|vault|ask|recall|triples|fix|activity|brain|chat))(?![\w-])"
 )
+
+
+def patience() -> float:
+    """Return the seconds that a hook may wait for git and the memory service."""
+    return float(os.environ.get("YANTRIK_HOOK_MILLISECONDS") or _WAIT_MILLISECONDS) / 1000
 
 
 def ends_of(output: str) -> str:
@@ -71,7 +76,7 @@ class Scene:
     def _repository(self) -> Json:
         if not self._is_live or (checkout := Checkout.at(self.folder)) is None:
             return {}
-        return {"checkout": checkout.identity(_GIT_SECONDS), "branch": checkout.branch}
+        return {"checkout": checkout.identity(patience() / 2), "branch": checkout.branch}
 
     def within(self, path: str) -> Scene:
         """Return the scene in that folder. If there is none, the tool has already moved there."""
@@ -111,7 +116,7 @@ class Scene:
             return self.event("edit", name, added=added, removed=removed)
         asking = Git(os.path.dirname(file), "check-ignore", "-q", file) if diff else None
         events = self.event("edit", name, hash=file_hash(file), added=added, removed=removed)
-        status = asking and asking.finish(time.monotonic() + _GIT_SECONDS)[0]
+        status = asking and asking.finish(time.monotonic() + patience() / 2)[0]
         is_tracked = status == 1 if os.path.exists(f"{top}/.git") else bool(diff)
         if events and is_tracked and name != file:
             cut = diff[:MAX_CHARACTERS]

@@ -10,34 +10,39 @@ from __future__ import annotations
 import _socket
 import json
 import os
+import re
 import select
 import sys
 import time
 
 from yantrik.errors import Exit, YantrikError
-from yantrik.hooks import agents, terminal
+from yantrik.hooks import agents
+from yantrik.hooks.events import patience
 from yantrik.host import folders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
 
+    from yantrik.hooks.agent import Agent
     from yantrik.surface.wire import Json
 
-TOOLS = (*agents.ENDINGS, "git", "shell")
-
-_USAGE = f"Usage: yantrik-hook {'|'.join(TOOLS)}. To have a tool run it: yantrik connect"
-_WAIT_MILLISECONDS = 150  # which leaves time to start, to spool and to exit within 300
+_TERMINAL = ("git", "shell")
+# At another event, what a hook prints could keep the agent from stopping, or steer a compaction.
+_ANSWERED = ("session_start", "prompt", "command")
+_ENDS_A_BRANCH = r"\b(?:git|gh)\b.* (?:merge|pull|rebase|branch -\w*[dD])"
 _LEAST_WAIT_SECONDS = 0.03
 _MAX_INPUT_BYTES = 16 << 20
 
 
 def main() -> NoReturn:
     try:
-        if len(sys.argv) == 2 and sys.argv[1] in TOOLS:
+        tools = (*agents.names(), *_TERMINAL)
+        if len(sys.argv) == 2 and sys.argv[1] in tools:
             _run(sys.argv[1])
         else:
-            _write(2, _USAGE)
+            usage = f"Usage: yantrik-hook {'|'.join(tools)}"
+            _write(2, f"{usage}. To have a tool run it: yantrik connect")
     except (Exception, KeyboardInterrupt) as error:  # noqa: BLE001 - the tool must carry on
         # Another error's message may quote the payload.
         ours = isinstance(error, YantrikError | OSError)
@@ -47,25 +52,48 @@ def main() -> NoReturn:
 
 
 def _run(tool: str) -> None:
-    wait = float(os.environ.get("YANTRIK_HOOK_MILLISECONDS") or _WAIT_MILLISECONDS)
-    deadline, (_, config, state, run) = time.monotonic() + wait / 1000, folders.find()
+    deadline, (_, config, state, run) = time.monotonic() + patience(), folders.find()
     report = b"" if tool == "git" else _read_input(deadline)
-    token, spool = _token(config, tool), f"{state}/{folders.SPOOL}"
+    spool = f"{state}/{folders.SPOOL}"
     if _says_incognito(spool):
         raise YantrikError("incognito is on.")
-    if tool in agents.ENDINGS:
-        payload = json.loads(report.decode(errors="replace").removeprefix("\ufeff"))
-        events = agents.events_of(tool, payload)
-    else:
+    if tool in _TERMINAL:
+        from yantrik.hooks import terminal
+
+        token, hears = _token(config, tool), "never"
         events = terminal.git_events() if tool == "git" else terminal.shell_events(report)
+    else:
+        payload = json.loads(report.decode(errors="replace").removeprefix("\ufeff"))
+        name, agent = _calling_agent(tool, payload)
+        token, payload = _token(config, name), agent.usual(payload)
+        events = agent.events(payload)
+        # An agent that borrows a hook is told by its own, or it would hear everything twice.
+        is_answered = name == tool and events and events[-1]["kind"] in _ANSWERED
+        hears = agent.hears(events[-1]["kind"]) if is_answered else "never"
     if not events:
         return
-    reply = _call(run, _request(tool, token, events), deadline)
+    if _may_find_git_changed(events[-1]):
+        _report_repository(run, token, events[-1], deadline)
+    reply = _call(run, _request(token, "capture", {"events": events, "hears": hears}), deadline)
     if "error" in reply:
         _keep_for_later(spool, config, token, events, reply["error"])
-    elif context := reply["result"]["result"]["context"]:
-        said = {"hookEventName": payload["hook_event_name"], "additionalContext": context}
-        _write(1, context if tool == "kimi" else json.dumps({"hookSpecificOutput": said}))
+    elif hears != "never" and (context := reply["result"]["result"]["context"]):
+        _write(1, agent.reply(payload, context))
+
+
+def _calling_agent(named: str, payload: Json) -> tuple[str, Agent]:
+    """Return the agent that runs this hook. It may have found it in the `named` one's settings."""
+    agent = agents.load(named)
+    if not agent.lends_hooks:
+        return named, agent
+    from yantrik.hooks.callers import caller
+
+    if (name := caller(named, payload)) == named:
+        return named, agent
+    # A token in the environment could be the named agent's.
+    if name is None or "YANTRIK_TOKEN" in os.environ:
+        raise YantrikError(f"another agent ran this hook, and may not act as {named}.")
+    return name, agents.load(name)
 
 
 def _read_input(deadline: float) -> bytes:
@@ -98,9 +126,32 @@ def _says_incognito(spool: str) -> bool:
         return False
 
 
-def _request(tool: str, token: str, events: list[Json]) -> bytes:
-    hears = "never" if tool not in agents.ENDINGS else "at_prompts" if tool == "kimi" else "always"
-    params = {"action": "capture", "args": {"events": events, "hears": hears}, "agent_token": token}
+def _may_find_git_changed(event: Json) -> bool:
+    ends_a_branch = event["kind"] == "command" and re.search(_ENDS_A_BRANCH, event["text"])
+    return "checkout" in event and bool(
+        event["kind"] in ("session_start", "commit") or ends_a_branch
+    )
+
+
+def _report_repository(run: str, token: str, event: Json, deadline: float) -> None:
+    from yantrik.hooks import repository
+
+    def act(action: str, args: Json) -> Json:
+        reply = _call(run, _request(token, action, args), deadline)
+        if "error" in reply:
+            raise YantrikError(reply["error"]["message"])
+        result: Json = reply["result"]["result"]
+        return result
+
+    seconds, is_a_start = _seconds_left(deadline) / 2, event["kind"] == "session_start"
+    try:
+        repository.report(act, event["folder"], seconds, news=is_a_start)
+    except YantrikError as error:  # the event itself is still to be sent or spooled
+        _explain(str(error))
+
+
+def _request(token: str, action: str, args: Json) -> bytes:
+    params = {"action": action, "args": args, "agent_token": token}
     request = {"jsonrpc": "2.0", "id": 1, "method": "app.act", "params": params}
     return f"{json.dumps(request, ensure_ascii=False)}\n".encode(errors="replace")
 

@@ -3,6 +3,7 @@
 from yantrik.memory.model.records import Activity, derived_id
 
 _MAX_NOTES = 4096
+_BRIEFED_AGAIN_SECONDS = 1200
 
 
 class Sessions:
@@ -19,7 +20,13 @@ class Sessions:
 
     def was_compacted(self, prompt: Activity) -> bool:
         """Return True once, if the session was compacted and has not been briefed since."""
-        return self._swap(prompt, "compacted", None) is not None
+        if self._swap(prompt, "compacted", None) is None:
+            return False
+        # Gemini CLI announces a compaction whenever it considers one.
+        last = self._swap(prompt, "briefed", None) or 0
+        is_due = prompt.at - last > _BRIEFED_AGAIN_SECONDS
+        self._swap(prompt, "briefed", prompt.at if is_due else last)
+        return is_due
 
     def seconds_since_start(self, command: Activity) -> float | None:
         started = self._swap(command, f"command {command.text}", None)
