@@ -43,7 +43,6 @@ def test_a_week(machine, repo, git):
 
     tuesday = Gemini(machine, repo)
     told = tuesday.start()
-    print(told)
     assert "I added a test for fenced code" in section(told, "The last session in mdwrap:")
     assert "Edited test_wrap.py (noted" in told
     assert "Add a test for fenced code (noted" in section(told, "The last session")
@@ -65,6 +64,7 @@ def test_a_week(machine, repo, git):
 
     told = Codex(machine, repo).start()
     assert "gemini" in section(told, "The last session")
+    assert "Before it" in section(told, "The last session")
     assert "Failing:" not in told
     assert "Left to do:" not in told
     assert f"test: `{TESTS}`, passed 2 of 3" in section(told, "What works here:")

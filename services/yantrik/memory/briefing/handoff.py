@@ -7,7 +7,7 @@ from functools import cached_property
 from yantrik.memory.access.view import View
 from yantrik.memory.briefing import patterns
 from yantrik.memory.briefing.lines import marked
-from yantrik.memory.model.records import PROMPT_SOURCE, Activity, now
+from yantrik.memory.model.records import DAY, PROMPT_SOURCE, Activity, now
 from yantrik.memory.storage.git_news import News
 from yantrik.memory.text import commands
 from yantrik.memory.text.terms import terms
@@ -17,6 +17,7 @@ _NO_AGENTS = ("shell", "git")
 _SESSIONS_A_TODO_LASTS = 4  # that an agent has worked in since
 _DONE_FROM = 0.6  # the share of a to-do's terms that a later commit's subject has
 _NAMED = 4
+_COMMITS, _COMMITS_SECONDS = 2, 7 * DAY
 
 Session = list[Activity]
 
@@ -39,11 +40,12 @@ class Handoff:
         edited = dict.fromkeys(event.text for event in reversed(session) if event.kind == "edit")
         if edited:
             lines.append(self._line(f"Edited {_some(edited)}", last))
-        lines += [
-            self._line(f"Committed {name[:7]} {subject}", last)
-            for at, name, subject in self._commits
-            if session[0].at - 1 <= at <= last.at
-        ][:2]
+        recent = [one for one in self._commits if last.at - _COMMITS_SECONDS <= one[0] <= last.at]
+        for at, name, subject in recent[:_COMMITS]:
+            if at >= session[0].at - 1:
+                lines.append(self._line(f"Committed {name[:7]} {subject}", last))
+            else:
+                lines.append(marked(f"Before it: {name[:7]} {subject}", self.view.call.iso(at), "git"))
         ran = (commands.read(event.text).main for event in session if event.kind == "command")
         return lines or [self._line(f"Ran {step}", last) for step in filter(None, ran)][-1:]
 
@@ -68,9 +70,10 @@ class Handoff:
         return [self._line(todo.text, todo) for todo in newest_first]
 
     def git_since(self) -> list[str]:
-        if not self._sessions:
+        if not self.events:
             return []
-        since, news = self._sessions[-1][-1].at, self.news
+        news = self.news
+        since = self._sessions[-1][-1].at if self._sessions else now() - _COMMITS_SECONDS
         later = [f"{name[:7]} {subject}" for at, name, subject in self._commits if at > since]
         lines = later[:3] + [f"and {len(later) - 3} more commits"] * (len(later) > 3)
         if changed := list(filter(self.may_quote, news.changed)):
