@@ -11,7 +11,16 @@ import pytest
 import vm
 from machine import Container
 from machine.base import PERSON
-from steps import FACT, GRANTS_FILE, PROMPT, add_mind, at_a_terminal, set_password, with_password
+from steps import (
+    FACT,
+    GRANTS_FILE,
+    PROMPT,
+    add_mind,
+    at_a_terminal,
+    guest_script,
+    set_password,
+    with_password,
+)
 
 PASSWORD = secrets.token_hex(8)
 
@@ -92,6 +101,40 @@ def test_dropping_its_token_does_not_make_it_the_person(project):
     for command in ("yantrik list", "yantrik export", "yantrik grants show"):
         assert project.person(command)
         assert project.run(f"unset YANTRIK_TOKEN; {command}", "scribe").status == 5
+
+
+def test_a_connected_agent_keeps_its_hooks_and_its_mcp_server(project):
+    project.person("git init -q; mkdir -p src ~/.claude")
+    project.person("""echo '{"model": "the-persons-own"}' >~/.claude/settings.json""")
+    project.person(with_password(PASSWORD, "yantrik connect claude --no-sessions"))
+    prompt, fact = "Why is the heron build so slow?", "This project uses unittest"
+    agent = guest_script("connected_agent.py", prompt, fact)
+    stored = json.loads(project.mind(f"cd src; {agent}", "claude").splitlines()[-1])
+    memory = json.loads(project.person(f"yos act memory get_memory id={stored['id']} --json"))
+    assert (memory["writer"], memory["project"]) == ("claude", project.folder)
+    events = json.loads(project.person("yos act memory activity --json"))["events"]
+    assert [event["writer"] for event in events if event["text"] == prompt] == ["claude"]
+
+    # Neither the person's settings nor the saved token came along.
+    saved = project.person("cat ~/.config/yantrik/tokens/claude")
+    search = f"grep -RlsF -e the-persons-own -e {saved} ~/.claude ~/.config/yantrik || true"
+    assert len(project.person(search).split()) >= 2
+    assert project.mind(search, "claude") == ""
+    assert project.mind("test ! -e ~/.claude; echo none") == "none"
+
+
+def test_an_opt_out_above_the_project_holds_inside(machine, project):
+    inner = Project(machine, f"{project.folder}/inner")
+    event = {"hook_event_name": "UserPromptSubmit", "session_id": "two", "cwd": inner.folder}
+
+    def is_recorded(prompt):
+        said = shlex.quote(json.dumps(event | {"prompt": prompt}))
+        inner.mind(f"echo {said} | YANTRIK_HOOK_MILLISECONDS=30000 yantrik-hook claude")
+        return prompt in inner.person("yos act memory activity --json")
+
+    assert is_recorded("Why is the tern build so slow?")
+    project.person("touch .yantrik-off")
+    assert not is_recorded("Why is the skua build so slow?")
 
 
 def test_it_cannot_read_the_store_the_grants_or_the_home_folder_whatever_their_modes(project):

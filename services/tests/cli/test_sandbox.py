@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 from click.testing import CliRunner
 
-from yantrik.cli.sandbox import check_project, run
+from yantrik.cli.sandbox import agents_of, check_project, run
 from yantrik.errors import YantrikError
 from yantrik.host.paths import Paths
 from yantrik.privileged.confinement.loans import Ledger
@@ -44,6 +44,16 @@ def test_another_accounts_folder_is_refused(check):
 def test_without_the_systems_services_it_says_what_to_do_instead(tmp_path):
     result = CliRunner().invoke(run, ["coder", "--", "true"], env={"YANTRIK_HOME": str(tmp_path)})
     assert "Under 'yantrik up', start the agent yourself" in str(result.exception)
+
+
+def test_the_agents_of_a_run_are_those_that_its_mind_or_program_is_named_for(tmp_path):
+    paths = Paths(True, *[tmp_path] * 4)
+    (tmp_path / "tokens").mkdir()
+    for connected in ("claude", "gemini", "git"):
+        paths.token_file(connected).touch()
+    assert agents_of("claude", "bash", paths) == {"claude": True}
+    assert agents_of("coder", "/opt/bin/gemini", paths) == {"gemini": True}
+    assert agents_of("codex", "git", paths) == {"codex": False}
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from yantrik.cli import sandbox, sudo
+from yantrik.cli import sandbox, sandbox_home, sudo
 from yantrik.cli.connection import ask
 from yantrik.cli.mind_status import grants_line, print_minds, print_notes
 from yantrik.errors import YantrikError
@@ -28,6 +28,7 @@ def mind() -> None:
 
 
 mind.add_command(sandbox.run)
+mind.add_command(sandbox_home.prepare_home, "prepare-home")
 
 
 def _name(ctx: click.Context, param: click.Parameter, untrusted: str) -> str:

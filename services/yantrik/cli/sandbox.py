@@ -12,7 +12,10 @@ import click
 
 from yantrik.cli import sudo
 from yantrik.errors import YantrikError
+from yantrik.hooks.agents import ENDINGS
+from yantrik.hooks.events import is_opted_out
 from yantrik.host.paths import Paths, locate
+from yantrik.policy.rights import spell_name
 from yantrik.privileged import confinement
 
 _TERMINAL_VARIABLES = ("COLORTERM", "LANG", "LANGUAGE", "LC_ALL", "NO_COLOR", "TERM", "TZ")
@@ -32,8 +35,8 @@ def run(name: str, command: tuple[str, ...], project: Path, password_stdin: bool
     """Run an agent as a mind, in a sandbox under its own uid.
 
     It gets the project folder, a home of its own, the network and YANTRIK_TOKEN. It sees nothing
-    else of yours, so it cannot get round its grants. This asks for your password, and ends with
-    the command's exit code.
+    else of yours, so it cannot get round its grants. An agent that you have connected keeps its
+    hooks and MCP entry. This asks for your password, and ends with the command's exit code.
 
     \b
       yantrik mind run coder --project ~/api -- bash
@@ -47,11 +50,21 @@ def run(name: str, command: tuple[str, ...], project: Path, password_stdin: bool
             "Under 'yantrik up', start the agent yourself with its token in YANTRIK_TOKEN."
         )
     uid, config = find_person(paths, load(paths, own_file=False))
-    check_project(project, uid, Path(pwd.getpwuid(uid).pw_dir), paths._replace(own_config=config))
+    paths = paths._replace(own_config=config)
+    check_project(project, uid, Path(pwd.getpwuid(uid).pw_dir), paths)
     sudo.insist_on_password()
     variables = {key: os.environ[key] for key in _TERMINAL_VARIABLES if key in os.environ}
-    request = confinement.Request(name, list(command), str(project), uid, variables)
+    agents, opted_out = agents_of(name, command[0], paths), is_opted_out(str(project))
+    request = confinement.Request(
+        name, list(command), str(project), uid, variables, agents, opted_out
+    )
     sys.exit(_hand_to_root(request, piped=password_stdin or not _has_terminal()))
+
+
+def agents_of(mind: str, program: str, paths: Paths) -> dict[str, bool]:
+    """Return the coding agents that the mind or program is named for, and which are connected."""
+    named = (spell_name(mind), Path(program).name)
+    return {name: paths.token_file(name).exists() for name in ENDINGS if name in named}
 
 
 def check_project(project: Path, person: int, home: Path, paths: Paths) -> None:

@@ -11,3 +11,5 @@ class Request(NamedTuple):
     project: str
     person: int  # a uid
     variables: dict[str, str]
+    agents: dict[str, bool]  # the coding agents that may run, and whether each is connected
+    opted_out: bool  # a .yantrik-off covers the project

@@ -5,6 +5,7 @@ import pwd
 import re
 import secrets
 import select
+import shlex
 import signal
 import subprocess
 import tempfile
@@ -12,10 +13,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from yantrik.errors import YantrikError
+from yantrik.hooks.events import OPT_OUT
 from yantrik.host.paths import SYSTEM_RUN, SYSTEM_STATE
 from yantrik.privileged.confinement import Request
 
 _ROOTS = Path("/run/yantrik-roots")
+_TOKEN = "/run/token"  # inside the sandbox
 _INTERRUPTED = 128 + signal.SIGINT
 
 _SETTINGS = (
@@ -64,6 +67,7 @@ command -v -- "$1" >/dev/null || {
         "$1" "the mind's own ~/.local/bin" >&2
     exit 127
 }
+PREPARE
 trap : INT QUIT
 (exec "$@")
 """
@@ -89,16 +93,16 @@ def run(request: Request, uid: int, token: str, endings: list[int]) -> int:
     name = f"mind-{re.sub('[^A-Za-z0-9_-]', '_', request.mind)}-{secrets.token_hex(4)}.service"
     with tempfile.TemporaryDirectory(prefix="mind-", dir=_ROOTS) as scratch:
         # A unit's properties are public, and the contents of its environment file are not.
-        secret = Path(scratch, "token")
+        secret = Path(scratch, "environment")
         secret.touch(0o600)
         secret.write_text(f"YANTRIK_TOKEN={token}\n")
-        started = Path(scratch, "started")
-        started.touch()
-        os.chown(started, uid, -1)
+        started = _minds_file(Path(scratch, "started"), uid)
+        token_file = _minds_file(Path(scratch, "token"), uid, token)
         settings = [
-            f"RootDirectory={_make_root(Path(scratch, 'root'))}",
+            f"RootDirectory={_make_root(Path(scratch, 'root'), request)}",
             f"EnvironmentFile={secret}",
             f"BindPaths={started}:/run/started {_bind(request.project, Path(scratch))}",
+            f"BindReadOnlyPaths={token_file}:{_TOKEN}",
             f"StateDirectory={_home(uid).relative_to('/var/lib')}",
             *_name_servers(),
             *_SETTINGS,
@@ -110,13 +114,27 @@ def run(request: Request, uid: int, token: str, endings: list[int]) -> int:
             f"--working-directory={request.project}",
             *(f"--property={setting}" for setting in settings),
             *(f"--setenv={key}={value}" for key, value in _variables(request, uid).items()),
-            *("--", "/bin/sh", "-c", _LAUNCHER, "sh", *request.command),
+            *("--", "/bin/sh", "-c", _launcher(request), "sh", *request.command),
         ]
         _share_pipes()
         status = _supervise(command, name, endings)
         if status != _INTERRUPTED and not started.stat().st_size:
             raise YantrikError(f"The sandbox did not start. See why with: journalctl -u {name}")
         return status
+
+
+def _launcher(request: Request) -> str:
+    """Return the script that runs as the mind. It first connects the mind's home, if need be."""
+    options = [f"--{'' if on else 'dis'}connect={name}" for name, on in request.agents.items()]
+    prepare = shlex.join(["/usr/bin/yantrik", "mind", "prepare-home", _TOKEN, *options])
+    return _LAUNCHER.replace("PREPARE", f"{prepare} </dev/null >&2" if options else "")
+
+
+def _minds_file(path: Path, uid: int, text: str = "") -> Path:
+    path.touch(0o600)
+    path.write_text(text)
+    os.chown(path, uid, -1)
+    return path
 
 
 def _supervise(command: list[str], name: str, endings: list[int]) -> int:
@@ -146,8 +164,10 @@ def _variables(request: Request, uid: int) -> dict[str, str]:
     }
 
 
-def _make_root(root: Path) -> Path:
+def _make_root(root: Path, request: Request) -> Path:
     root.mkdir()
+    if request.opted_out:  # the person's own mark may be above the project, and so out of sight
+        (root / OPT_OUT).touch()
     for name in ("bin", "lib", "lib64", "sbin"):
         (root / name).symlink_to(f"usr/{name}")
     return root
