@@ -74,6 +74,10 @@ class OpenClaw:
         key = hashlib.sha256(text.encode()).hexdigest() if self._keyed else None
         return self._post("/remember", text=text, idempotency_key=key, **fields)["rid"]
 
+    def memory_store(self, text, **fields):
+        """The agent's own tool, in the releases that send no key."""
+        return self._post("/remember", text=text, source="agent", **fields)["rid"]
+
     def recall(self, query):
         """Each hit's text, and whether it is marked as stale."""
         return {

@@ -82,6 +82,19 @@ def test_the_agent_is_told_when_its_own_store_kept_nothing(plugin, text, cause):
         plugin.store(text)
 
 
+def test_what_the_agent_stores_without_a_key_is_kept_whole_or_refused(api, plugin, kept):
+    long = " ".join(f"Step {n} of the Heron release is signed off by Ilse." for n in range(90))
+    said = ["Let me look at the logs now", long[:4000], long[1:3000]]
+    assert api.post("/remember", text=said[0])["outcome"] == "session_only"
+    rids = [plugin.memory_store(text) for text in said[:2]]
+    plugin.memory_store(said[2], memory_type="decision")
+    assert kept() == sorted(text.strip() for text in said)
+    assert api.post("/correct", rid=rids[1], reason="shorter", new_text=long[:2000])["rid"]
+    for text, cause in ((long[:4002], "at most 4000"), ('{"role": "tool"}', "JSON")):
+        with pytest.raises(PluginError, match=cause):
+            plugin.memory_store(text)
+
+
 def test_the_agent_is_never_told_of_a_forget_that_did_not_happen(served, plugin, space, kept):
     theirs = served.memory.store("Heron tests need Redis", namespace=space)
     with pytest.raises(PluginError, match="No memory has that id"):

@@ -23,7 +23,9 @@ Embedding = Annotated[Ignored, Field(description="Ignored: the service embeds ev
 
 
 class NewMemory(Body):
-    text: str = Field(min_length=1, description="At most 800 characters")
+    text: str = Field(
+        min_length=1, description="At most 800 characters, or 4,000 from the source 'agent'"
+    )
     memory_type: Label = Field("semantic", description="Any label")
     importance: Share | None = Field(None, description="Default: 0.5, or more for a decision")
     namespace: Label = Field("", description="Empty is the namespace 'default'")
@@ -129,7 +131,8 @@ async def remember(call: Call, args: NewMemory) -> Remembered:
         if not (captured and error.exit_code == Exit.USAGE):
             raise
         result = {"outcome": "rejected", "reason": str(error), "id": None}
-    # OpenClaw tells its agent "stored" on any 200, so its tool, which sends a key, must get 400.
+    # OpenClaw tells its agent "stored" on any 200. Its tool sends a key, or else the source
+    # "agent", which the service never takes for passing talk.
     passing = result["outcome"] == "session_only" and not args.idempotency_key
     if not (result["id"] or captured or passing):
         raise Refusal(f"Not stored. {result['reason']}")

@@ -22,8 +22,10 @@ from yantrik.memory.ingest.inputs import (
 from yantrik.memory.ingest.requests import NewMemory, NewTriple
 from yantrik.memory.model import metadata, user_text
 from yantrik.memory.model.records import (
+    AGENT_SOURCE,
     IMPORTED,
     KINDS,
+    MAX_AGENT_CHARACTERS,
     MAX_TEXT_BYTES,
     Memory,
     Triple,
@@ -35,6 +37,7 @@ from yantrik.memory.model.records import (
 from yantrik.redaction.echo import is_echo
 from yantrik.surface.wire import Denied, Refusal
 
+_PERSONAL = ("identity", "preference")  # these hold in every project
 _HOW_TO = re.compile(r"(?i)how to\b|to \w[^,.:\n]{0,80}[,:] |steps?\b[^.\n]{0,60}:")
 
 
@@ -81,7 +84,7 @@ def draft(call: Call, args: NewMemory, policy: Policy = NEW) -> Draft:
         raise Refusal("The text is empty. Give the thing to remember.")
     # Redaction may have lengthened an exported text. An echo is rejected later, for what it is.
     if not policy.is_record and not is_echo(text):
-        _check_length(args.text, kind, own_words=call.caller.is_person)
+        _check_length(args.text, kind, args.source, own_words=call.caller.is_person)
     memory = _memory(call, args, text, kind, IMPORTED if policy.is_history else call.caller.name)
     return Draft(
         memory=_with_file(call, memory, args),
@@ -119,7 +122,7 @@ def _memory(call: Call, args: NewMemory, text: str, kind: Kind, writer: str) -> 
         source=as_label(args.source),
         metadata=metadata.pack(args.metadata),
         retry_key=derived_id(call.caller.name, namespace, ascii(key)) if key else None,
-        project=as_project(args.project),
+        project=as_project(args.project or (None if kind in _PERSONAL else args.folder)),
         session=as_label(args.session),
         ref=as_label(args.ref),
     )
@@ -150,7 +153,7 @@ def revision_of(call: Call, old: Memory, text: str, at: str | None = None) -> Dr
     filing = {
         name: vars(old)[name] for name in ("kind", "type", "domain", "importance", "namespace")
     }
-    new = draft(call, NewMemory(text=text, at=at, **filing), VETTED)
+    new = draft(call, NewMemory(text=text, at=at, source=old.source, **filing), VETTED)
     kept = ("project", "session", "ref", "subtype", "source", "metadata")
     memory = replace(new.memory, **{name: vars(old)[name] for name in kept})
     if at is None:  # a correction wins even over a memory dated in the future
@@ -166,8 +169,10 @@ def _check_size(text: str) -> None:
         )
 
 
-def _check_length(text: str, kind: Kind, *, own_words: bool) -> None:
+def _check_length(text: str, kind: Kind, source: str | None, *, own_words: bool) -> None:
     limit = KINDS["decision" if kind == "user" and not own_words else kind].max_characters
+    if source == AGENT_SOURCE:
+        limit = max(limit, MAX_AGENT_CHARACTERS)
     if len(text.strip()) > limit:
         raise Refusal(
             f"A memory of kind {kind} holds at most {limit} characters, and this has "

@@ -22,7 +22,16 @@ from yantrik.memory.ingest.outcome import Outcome
 from yantrik.memory.ingest.vault_redaction import VaultRedactor
 from yantrik.memory.model import standing
 from yantrik.memory.model.change import Change, superseded
-from yantrik.memory.model.records import PRIVATE, Classed, Derivation, Fix, Memory, Triple, highest
+from yantrik.memory.model.records import (
+    AGENT_SOURCE,
+    PRIVATE,
+    Classed,
+    Derivation,
+    Fix,
+    Memory,
+    Triple,
+    highest,
+)
 from yantrik.memory.model.user_text import Item, side_texts, texts_of
 from yantrik.memory.storage import working_memory
 from yantrik.memory.storage.person_files import PersonFiles
@@ -191,6 +200,8 @@ class Intake:
         verdict = weigh(self.classifier.reader, memory.text)
         if verdict.outcome == "rejected":
             return self._reject(verdict.reason)
+        if memory.source == AGENT_SOURCE:  # it was stored on purpose, so it is no passing talk
+            return None
         if verdict.outcome == "stored" or len(memory.text) > working_memory.MAX_CHARACTERS:
             return None  # too long for working memory: keep it whole rather than cut it
         where = memory.session, memory.namespace, memory.project

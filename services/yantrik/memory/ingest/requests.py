@@ -46,6 +46,7 @@ class NewMemory(Zoned):
     idempotency_key: Label | None = Field(None, description="Makes a retry give the same id")
     namespace: Label | None = None
     project: FilePath | None = Field(None, description="A path in the project that it is about")
+    folder: FilePath | None = Field(None, description="Where the writer works; gives `project`")
     supersedes: Id | None = Field(None, description="The memory that this one replaces")
     file: FilePath | None = Field(None, description="A file that it describes")
     file_hash: Sha256 | None = Field(None, description="That file's SHA-256 now")

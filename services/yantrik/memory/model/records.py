@@ -32,6 +32,10 @@ SUMMARY_SOURCE = "session_summary"
 MERGE_SOURCE = "consolidation"
 DRAWN_SOURCE = "conversation"
 
+# The `source` of what an agent chose to store with OpenClaw's tool, and that tool's own limit.
+AGENT_SOURCE = "agent"
+MAX_AGENT_CHARACTERS = 4000
+
 PROMPT_IMPORTANCE = 0.2
 SAMPLE_MARK = "[sample]"  # starts a sample's text, so that no agent can take it for a fact
 
