@@ -14,10 +14,12 @@ from yantrik.gateway.mcp.results import NOTICE
 from yantrik.memory.app import ACTIONS
 from yantrik.policy.rights import FLAGS
 
-READING = {"briefing", "recall", "answer", "list_memories", "history", "conflicts", "find_fix"}
+READING = {
+    *("briefing", "recall", "answer", "get_memory"),
+    *("list_memories", "history", "conflicts", "find_fix"),
+}
 # Open to minds, and left to programs.
 WITHHELD = {
-    "get_memory",
     "why",
     "memory_stats",
     "list_triples",
@@ -25,7 +27,7 @@ WITHHELD = {
     "digest",
     "end_session",
     *("capture", "activity", "forget_activity", "list_fixes", "forget_fix"),
-    *("noise", "propose_forgetting", "related_pairs", "visible"),
+    *("noise", "related_pairs", "visible"),
     *("observe", "tick", "brain_status", "reminders", "cancel_reminder"),
 }
 WAYS = [(transport, mode) for transport in ("http", "stdio") for mode in ("legacy", "auto")]
@@ -89,24 +91,21 @@ def test_a_mind_sees_only_the_tools_that_it_may_use(served, name, grants, tools)
         assert agent.tools().keys() == tools
 
 
-def test_tools_say_what_they_do_and_stay_small(agent):
+def test_tools_say_what_they_do(agent):
     tools = agent.tools()
     assert {name for name, tool in tools.items() if tool.annotations.read_only_hint} == READING
     assert [n for n, tool in tools.items() if tool.annotations.destructive_hint] == [
         "forget_memory",
         "forget_topic",
     ]
-    assert all(tool.description == ACTIONS[name].description for name, tool in tools.items())
+    assert "where did we leave off?" in tools["briefing"].description
     schema = tools["remember"].input_schema
     assert schema["required"] == ["text"]
     assert "decision" in schema["properties"]["kind"]["enum"]
     assert not {"force", "zone", "file_hash"} & schema["properties"].keys()
     listing = shown_to_a_model(tools.values())
-    outputs = json.dumps([tool.output_schema for tool in tools.values()])
     assert "anyOf" not in listing
-    assert "$ref" not in listing + outputs
-    assert len(listing) < 9000
-    assert all("notice" in tool.output_schema["properties"] for tool in tools.values())
+    assert "$ref" not in listing
 
 
 def test_every_action_open_to_minds_is_offered_or_withheld_on_purpose():
@@ -114,8 +113,8 @@ def test_every_action_open_to_minds_is_offered_or_withheld_on_purpose():
     open_to_minds = {name for name, action in actions.items() if not action.grant.isdisjoint(FLAGS)}
     decided = [*offered, *WITHHELD]
     assert sorted(decided) == sorted(open_to_minds), "Add it to menu.OFFERED or to WITHHELD"
-    for name, optional in offered.items():
-        assert set(optional) <= actions[name].arguments.model_fields.keys(), name
+    for name, entry in offered.items():
+        assert set(entry.optional) <= actions[name].arguments.model_fields.keys(), name
 
 
 def test_what_is_not_listed_is_still_the_services_to_allow_or_refuse(served, agent, name):
@@ -124,7 +123,7 @@ def test_what_is_not_listed_is_still_the_services_to_allow_or_refuse(served, age
     assert agent.result("recall", query="gate code", namespace=name)["hits"][0]["ref"] == "n-7"
     assert "is for the person" in agent.error("export_records")
     assert "only the person" in agent.error("remember", text="Sure, thanks", force=True)
-    assert "Unknown argument" in agent.error("recall", query="gate", agent_token="")
+    assert "Unknown argument" in agent.error("remember", text="A gate", agent_token="another")
 
 
 @pytest.mark.parametrize(
@@ -132,9 +131,15 @@ def test_what_is_not_listed_is_still_the_services_to_allow_or_refuse(served, age
     [
         ("recall", {}, "'query' is missing"),
         ("recall", {"query": "x", "topk": 3}, "Did you mean 'top_k'?"),
-        ("recall", {"query": "x", "top_k": "3"}, "Bad argument 'top_k'"),
+        ("recall", {"query": "x", "top_k": "three"}, "Bad argument 'top_k'"),
         ("recall", {"query": "x", "project": "."}, "give an absolute path"),
-        ("recal", {"query": "x"}, "Did you mean 'recall'?"),
+        ("recall", {"query": "x", "topK": 3}, "Did you mean 'top_k'?"),
+        ("recall", {"search_query": "x"}, "Did you mean 'query'?"),
+        ("recall", {"query": "x", "all_project": True}, "Did you mean 'all_projects'?"),
+        ("recall", {"query": "x", "all_projects": "some"}, "'all_projects'"),
+        ("remember", {"text": "Heron uses Redis", "dry_run": True}, "nothing was changed"),
+        ("remember", {"text": "Heron uses Redis", "share": False}, "'share'"),
+        ("forget_topic", {"topic": "Heron", "before": "2020"}, "'before'"),
         ("remember", {"text": "x" * 70_000}, "larger than 64 KiB"),
         ("remember", {"text": "é" * 300_000}, "larger than 1 MiB"),
     ],
@@ -165,3 +170,39 @@ def test_a_stopped_service_is_an_error_and_the_connection_outlives_it(shared):
         shared.halt("gateway")
         shared.launch("gateway")
         assert agent.result("recall", query="spare key")["hits"]
+
+
+@pytest.mark.parametrize(("transport", "mode"), WAYS)
+def test_an_unknown_tool_is_a_protocol_error(served, name, transport, mode):
+    with connected(served, served.token(name, "recall_ordinary"), transport, mode) as agent:
+        with pytest.raises(MCPError, match="Did you mean 'recall'") as error:
+            agent.call("recal", query="x")
+        assert error.value.code == -32602
+        assert agent.error("relate_entities").startswith("GRANT:")
+
+
+def test_loosely_typed_arguments_are_read_as_meant(agent, name):
+    added = {"wait_for_previous": True, "toolCallId": "call-1", "_origin": "ui", "tags": []}
+    for place in ("Oslo", "Lima", "Pune"):
+        text = f"The {place} office of {name} has error 404 on its door"
+        stored = agent.result("remember", text=text, namespace=name, kind="", at=" ", **added)
+    asked = {"query": 404, "namespace": name, "since": "", "until": "null", "project": ""}
+    for top_k in ("2", " 2 ", 2.0, "2.0"):
+        found = agent.result("recall", **asked, top_k=top_k, all_projects="true", **added)
+        assert len(found["hits"]) == 2
+        assert "ignored_arguments" not in found
+    assert agent.result("recall", **asked, colour="red")["ignored_arguments"] == ["colour"]
+    assert agent.result("find_fix", error="KeyError: 3", all_projects="True")["worked"] == []
+    agent.result("correct", id=stored["id"], importance="0.9", metadata='{"floor": 2}')
+    kept = agent.result("get_memory", id=stored["id"])
+    assert (kept["importance"], kept["metadata"]) == (0.9, {"floor": 2})
+    assert not agent.result("forget_topic", topic=name, confirm="false")["confirmed"]
+
+
+def test_the_persons_memory_can_be_proposed_for_forgetting(served, agent, name):
+    theirs = served.memory.store(f"The {name} kiln is fired on Sundays", namespace=name)
+    assert "propose_forgetting" in agent.error("forget_memory", id=theirs)
+    assert "propose_forgetting" in agent.tools()
+    agent.result("propose_forgetting", id=theirs)
+    waiting = served.memory.forgetting_proposals()["proposals"]
+    assert theirs in [proposal["memory"]["id"] for proposal in waiting]

@@ -3,7 +3,6 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 
-import jsonschema
 import pytest
 
 from tests.support.agents import connected, shown_to_a_model
@@ -75,7 +74,6 @@ def ask_to_ring(agent):
     assert refused.is_error
     tool = agent.tools()["os_act"]
     assert f"waits up to {APPROVAL_SECONDS} s" in tool.description
-    jsonschema.validate(refused.structured_content, tool.output_schema)  # as some clients do
     assert refused.content[0].text.startswith("GRANT:")
     assert f"yantrik approve {request}" in refused.content[0].text
     return {"app": "bell", "action": "ring", "args": {"times": 2}, "grant": request}
@@ -153,8 +151,8 @@ def test_a_bad_call_says_what_is_wrong(agent):
     tap = {"app": "bell", "action": "tap"}
     assert "Did you mean 'bell'?" in agent.error("os_describe", app="bel")
     assert "'action' is missing" in agent.error("os_act", app="bell")
-    assert "Bad argument 'args'" in agent.error("os_act", **tap, args="{}")
-    assert "Unknown argument" in agent.error("os_act", **tap, agent_token="")
+    assert "Bad argument 'args'" in agent.error("os_act", **tap, args="times=2")
+    assert "Unknown argument" in agent.error("os_act", **tap, agent_token="another")
     assert "takes no approval" in agent.error("os_act", **tap, grant="0" * 8)
 
 

@@ -8,9 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from mcp import types
 
 from tests.support.agents import INITIALIZE, connected, request
-from tests.support.machine import ALL_GRANTS, BIN
+from tests.support.machine import ALL_GRANTS, BIN, texts, unique
 
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 
@@ -21,11 +22,12 @@ def token(served):
 
 
 @contextmanager
-def started(machine, token):
+def started(machine, token, version="2025-06-18"):
     env = machine.env | {"YANTRIK_TOKEN": token}
     with subprocess.Popen([BIN / "yantrik", "mcp"], env=env, bufsize=0, **PIPES) as server:
         try:
-            assert "result" in ask(server, request("initialize", **INITIALIZE))
+            opening = INITIALIZE | {"protocolVersion": version}
+            assert "result" in ask(server, request("initialize", **opening))
             tell(server, {"jsonrpc": "2.0", "method": "notifications/initialized"})
             yield server
         finally:
@@ -70,12 +72,75 @@ def test_calls_are_read_in_the_agents_folder_and_time_zone(served, token, tmp_pa
     with connected(served, token, "stdio", cwd=tmp_path / "src", TZ="Asia/Tokyo") as agent:
         where = {"project": ".", "namespace": "situated"}
         agent.result("remember", text="Heron builds with Meson", at="2026-03-12T09:00", **where)
-        [memory] = agent.result("list_memories", **where)["memories"]
+        [memory] = agent.result("list_memories", full=True, **where)["memories"]
         assert (
             agent.result("list_memories", project="/else\0where", namespace="situated")["total"]
             == 0
         )
     assert (memory["project"], memory["at"]) == (str(tmp_path), "2026-03-12T09:00:00+09:00")
+
+
+@pytest.fixture
+def folders(tmp_path):
+    """Two repositories, one that has opted out, and a plain folder."""
+    for name in ("heron/.git", "heron/src", "the tern/.git", "off/.git", "plain"):
+        (tmp_path / name).mkdir(parents=True)
+    (tmp_path / "off/.yantrik-off").touch()
+    return tmp_path
+
+
+def project_of_a_new_memory(machine, agent, **args):
+    stored = agent.result("remember", text=f"The {unique()} tests use unittest", **args)
+    return machine.memory.get_memory(id=stored["id"])["project"]
+
+
+def test_in_a_repository_calls_are_about_it_unless_they_say_otherwise(served, token, folders):
+    where, other = {"namespace": unique()}, "Tern is built with Meson"
+    served.memory.store(other, project=str(folders / "the tern"), **where)
+    with connected(served, token, "stdio", cwd=folders / "heron/src") as agent:
+        for args, project in (
+            ({}, "heron"),
+            ({"kind": "decision", "project": ""}, "heron"),
+            ({"project": "../../the tern"}, "the tern"),
+            ({"kind": "preference"}, None),
+            ({"project": "none"}, None),
+            ({"all_projects": True}, None),
+        ):
+            found = project_of_a_new_memory(served, agent, **args)
+            assert found == (project and str(folders / project)), args
+        assert agent.result("recall", query="Meson", **where)["hits"] == []
+        assert agent.result("list_memories", **where)["total"] == 0
+        for everywhere in ({"project": "None"}, {"all_projects": "true"}):
+            hits = agent.result("recall", query="Meson", **where, **everywhere)["hits"]
+            assert (texts(hits), hits[0]["project"]) == ([other], str(folders / "the tern"))
+
+
+@pytest.mark.parametrize("folder", ["off", "plain"])
+def test_elsewhere_there_is_no_default_project(served, token, folders, folder):
+    where = {"namespace": unique()}
+    served.memory.store("Tern is built with Meson", project=str(folders / "the tern"), **where)
+    with connected(served, token, "stdio", cwd=folders / folder) as agent:
+        assert project_of_a_new_memory(served, agent) is None
+        assert agent.result("list_memories", **where)["total"] == 1
+
+
+@pytest.mark.filterwarnings("ignore:.*[Rr]oots")
+def test_the_clients_roots_choose_the_repository(served, token, folders):
+    opened = []
+
+    async def roots(context):
+        uris = [(folders / name).as_uri() for name in opened]
+        return types.ListRootsResult(roots=[types.Root(uri=uri) for uri in uris])
+
+    with connected(served, token, "stdio", "legacy", folders / "heron", roots) as agent:
+        for opened[:], project in (
+            (["the tern", "plain"], "the tern"),
+            (["the tern", "heron/src"], "heron"),
+            ([], "heron"),
+            (["off"], None),
+            (["the tern", "off"], None),
+        ):
+            assert project_of_a_new_memory(served, agent) == (project and str(folders / project))
 
 
 def test_a_line_that_is_not_mcp_does_not_end_it(served, token):

@@ -43,13 +43,11 @@ class Agent:
 
 
 def shown_to_a_model(tools):
-    """The listing as text. An output schema is left out: it is for the client to validate with."""
-    options = {"by_alias": True, "exclude_none": True, "exclude": {"output_schema"}}
-    return json.dumps([tool.model_dump(**options) for tool in tools])
+    return json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools])
 
 
 @contextmanager
-def connected(machine, token, transport="http", mode="auto", cwd=None, **env):
+def connected(machine, token, transport="http", mode="auto", cwd=None, roots=None, **env):
     if transport == "http":
         client = Client(mcp_url(machine), auth=BearerAuth(token), mode=mode)
     else:
@@ -57,7 +55,7 @@ def connected(machine, token, transport="http", mode="auto", cwd=None, **env):
         command = StdioServerParameters(
             command=str(BIN / "yantrik"), args=["mcp"], env=env, cwd=cwd
         )
-        client = Client(command, mode=mode)
+        client = Client(command, mode=mode, list_roots_callback=roots)
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(client):
         yield Agent(portal, client)
 

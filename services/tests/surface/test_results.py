@@ -1,15 +1,13 @@
-"""Result types: every action has one, and the checks, reference and MCP schemas follow it."""
+"""Result types: every action has one, and the checks and the reference follow it."""
 
 from typing import Literal, NotRequired, get_args
 
 import pytest
-from jsonschema import Draft202012Validator
 from typing_extensions import TypedDict, is_typeddict
 
 from reference.actions import APPS, actions_of
 from reference.results import Shapes
 from tests.support.results import check_result
-from yantrik.gateway.mcp.results import output_schema, success
 from yantrik.surface.actions import Arguments, Grade, action
 from yantrik.surface.wire import Json
 
@@ -69,22 +67,6 @@ def test_a_type_that_has_no_schema_is_declared_as_any_object():
     class Unknown: ...
 
     assert returning(Unknown).declaration_with_result["result"] == {"type": "object"}
-
-
-@pytest.mark.parametrize("result", [Found, Found | Closed])
-def test_a_shortened_result_satisfies_the_output_schema_and_a_wrong_one_does_not(result):
-    schema = output_schema(returning(result).declaration_with_result["result"])
-    Draft202012Validator.check_schema(schema)
-    assert schema["type"] == "object"
-    assert "$ref" not in str(schema)
-    is_valid = Draft202012Validator(schema).is_valid
-    book = {"title": "Emma", "description": "A novel", "lent_to": None}
-    shown = success({"matches": [book | {"score": 1}], "best": book}).structured_content
-    assert "lent_to" not in shown["matches"][0]
-    assert is_valid(shown)
-    assert not is_valid(shown | {"best": shown["matches"][0]})
-    assert not is_valid(shown | {"matches": [book]})
-    assert not is_valid(shown | {"matches": [book | {"score": 1, "title": 5}]})
 
 
 def test_the_reference_writes_each_shape_once():

@@ -5,6 +5,7 @@ import math
 import re
 import time
 from abc import ABC, abstractmethod
+from functools import partial
 from http import HTTPStatus
 
 import anyio
@@ -112,7 +113,7 @@ class Guard(ABC):
         if self.is_open(request):
             return request.receive
         request.state.mind = await self.identify(request)
-        return _replay(await self._read(request), request.receive)
+        return replay(await self._read(request), request.receive)
 
     async def _read(self, request: Request) -> bytes:
         body = bytearray()
@@ -143,7 +144,8 @@ class MindGuard(Guard):
         known = await self.whoami(mind := Mind(self._paths, token))
         if known["console"]:
             raise unauthorised("This token is the console's. Make one with: yantrik mind add NAME")
-        self._limit.spend(known["name"])
+        request.state.spend = partial(self._limit.spend, known["name"])  # a batch spends more
+        request.state.spend()
         return mind
 
 
@@ -171,11 +173,11 @@ def unauthorised(message: str) -> HttpRefusal:
     return HttpRefusal(HTTPStatus.UNAUTHORIZED, message, {"WWW-Authenticate": "Bearer"})
 
 
-def _replay(body: bytes, receive: Receive) -> Receive:
+def replay(body: bytes, receive: Receive) -> Receive:
     """Return a `receive` that gives the body that was already read, and then later messages."""
     unread: list[Message] = [{"type": "http.request", "body": body}]
 
-    async def replay() -> Message:
+    async def again() -> Message:
         return unread.pop() if unread else await receive()
 
-    return replay
+    return again

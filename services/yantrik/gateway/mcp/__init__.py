@@ -24,6 +24,6 @@ def make_app(paths: Paths) -> ASGIApp:
 
 
 def _load() -> ASGIApp:
-    from yantrik.gateway.mcp.server import answer_request
+    from yantrik.gateway.mcp.streamable import answer_request
 
     return answer_request

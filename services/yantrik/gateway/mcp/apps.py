@@ -42,13 +42,6 @@ class AppList(TypedDict):
     apps: list[AppSummary]
 
 
-class ApprovalNeeded(TypedDict):
-    """What `results.failure` sends. Some clients check even an error against the output schema."""
-
-    error: str
-    approval: str
-
-
 def _tool(grade: Grade) -> Callable[[Callable[[Mind, Any], Awaitable[object]]], None]:
     """Declare a coroutine function as an action, and add it to TOOLS."""
 
@@ -73,7 +66,7 @@ async def os_describe(mind: Mind, args: OneApp) -> Description:
 
 
 @_tool(Grade.SENSITIVE)
-async def os_act(mind: Mind, args: OneAct) -> Acted | ApprovalNeeded:
+async def os_act(mind: Mind, args: OneAct) -> Acted:
     """Run an app's action. A sensitive one is refused with a request id: tell the person, then
     repeat the same call with grant=ID, which waits up to 45 s for them."""
     app = await _checked(mind, args.app)
@@ -88,11 +81,7 @@ async def offered(mind: Mind) -> list[Tool]:
     if ACT not in (await mind.whoami())["grants"]:
         return []
     return [
-        tools.as_tool(
-            tool.declaration_with_result,
-            tool.arguments.model_fields,
-            open_world=tool.grade is not Grade.SAFE,
-        )
+        tools.as_tool(tool.declaration, open_world=tool.grade is not Grade.SAFE)
         for tool in TOOLS.values()
     ]
 

@@ -1,31 +1,56 @@
-"""The actions and arguments that MCP lists. Each costs a model context, so most are left out.
+"""The tools that MCP lists, in few words: a model reads the whole list in every session.
 
 This only saves context. The services decide what a mind may call.
 """
 
-_SCOPE = ("namespace", "project")
+from typing import NamedTuple
 
-# Service, then action, then its optional arguments. Required ones always show.
-OFFERED: dict[str, dict[str, tuple[str, ...]]] = {
+
+class Entry(NamedTuple):
+    description: str
+    optional: tuple[str, ...] = ()  # the required arguments always show
+
+
+OFFERED: dict[str, dict[str, Entry]] = {
     "memory": {
-        "briefing": _SCOPE,
-        "recall": ("top_k", "since", "until", "as_of", *_SCOPE),
-        "answer": _SCOPE,
-        "list_memories": ("kind", "since", "until", "limit", "offset", *_SCOPE),
-        "history": (),
-        "conflicts": ("limit", *_SCOPE),
-        "remember": ("kind", "at", "supersedes", "sensitivity", *_SCOPE),
-        "correct": ("text",),
-        "forget_memory": (),
-        "forget_topic": ("confirm",),
-        "find_fix": ("project", "all_projects"),
-        "add_fix": ("outcome", "project"),
-        "mark_fix": (),
-        "relate_entities": ("memory_id", "namespace"),
-        "propose_resolution": ("text",),
-        "propose_machine_notes": (),
+        "briefing": Entry(
+            "Call first in a session, and for 'where did we leave off?' or 'continue': recent "
+            "work, next steps, decisions and preferences.",
+            ("project",),
+        ),
+        "recall": Entry(
+            "Search memories, notes and past sessions.",
+            ("top_k", "since", "until", "as_of", "namespace", "project"),
+        ),
+        "answer": Entry("Look up one fact. Rely on it only if confident.", ("project",)),
+        "get_memory": Entry("The whole of a cut text."),
+        "list_memories": Entry("Newest first.", ("since", "limit", "offset", "project")),
+        "history": Entry("A memory's revisions."),
+        "conflicts": Entry("Memories that disagree.", ("limit",)),
+        "remember": Entry(
+            "Keep one lasting fact.", ("kind", "at", "sensitivity", "namespace", "project")
+        ),
+        "correct": Entry("Replace a memory's text.", ("text",)),
+        "forget_memory": Entry("Delete a memory that you wrote."),
+        "forget_topic": Entry("Preview your memories on a topic; confirm deletes.", ("confirm",)),
+        "propose_forgetting": Entry("Ask the person to delete any other.", ("id", "topic")),
+        "find_fix": Entry("What worked on an error, and what did not.", ("all_projects",)),
+        "add_fix": Entry("Record a try at an error.", ("outcome",)),
+        "mark_fix": Entry("Report on a known fix."),
+        "relate_entities": Entry("Keep a triple.", ("memory_id", "namespace")),
+        "propose_resolution": Entry("Suggest how to settle a conflict.", ("text",)),
+        "propose_machine_notes": Entry("Suggest a whole new MACHINE.md."),
     },
-    "brain": {"urges": (), "set_reminder": ()},
+    "brain": {
+        "urges": Entry("Due reminders and notices."),
+        "set_reminder": Entry("Remind the person at a time."),
+    },
+}
+
+# The arguments whose names do not say enough, by tool.
+HINTS = {
+    "recall": {"since": "A date, or words", "project": "A path, or none to search all"},
+    "remember": {"project": "A path, or none if true everywhere"},
 }
 
 # These act on something that was recalled, so a mind that may only write is not shown them.

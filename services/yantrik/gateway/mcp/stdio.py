@@ -4,29 +4,39 @@ import io
 import os
 import signal
 import sys
-from typing import NoReturn
+from collections import deque
+from typing import BinaryIO, NoReturn
 
 import anyio
 from mcp.server.stdio import stdio_server
 
 from yantrik.gateway import logs
 from yantrik.gateway.backend import Mind
+from yantrik.gateway.mcp.messages import Batches, without_half_characters
+from yantrik.gateway.mcp.projects import Local
 from yantrik.gateway.mcp.server import make_server
 from yantrik.host.paths import locate
-from yantrik.host.projects import project_of
-from yantrik.host.zones import local_zone_name
-from yantrik.redaction import strip_controls
-from yantrik.surface.wire import Json
 
-_DEFAULT_TO_THIS_PROJECT = ("find_fix", "add_fix")
 # Above the services' own limit, whose refusal reaches the agent as the answer to its call.
 _MAX_LINE_CHARACTERS = 8 << 20
 
 
 class _Requests(io.TextIOWrapper):
-    """Standard input, skipping a line that is too long without holding it in memory."""
+    """Standard input, as one message a line."""
+
+    def __init__(self, buffer: BinaryIO, batches: Batches) -> None:
+        super().__init__(buffer, "utf-8", "replace")
+        self._batches, self._waiting = batches, deque[str]()
 
     def readline(self, size: int = -1) -> str:  # type: ignore[override]
+        while not self._waiting:
+            if not (line := self._bounded_line()):
+                return ""
+            self._waiting += self._batches.split(without_half_characters(line))
+        return self._waiting.popleft()
+
+    def _bounded_line(self) -> str:
+        """Read a line, skipping one that is too long without holding it in memory."""
         line = super().readline(_MAX_LINE_CHARACTERS)
         if len(line) < _MAX_LINE_CHARACTERS:
             return line
@@ -34,6 +44,18 @@ class _Requests(io.TextIOWrapper):
         while line and not line.endswith("\n"):
             line = super().readline(1 << 16)
         return "\n"
+
+
+class _Replies(io.StringIO):
+    """Standard output, to which the SDK writes one whole message at a time."""
+
+    def __init__(self, batches: Batches) -> None:
+        super().__init__()
+        self._batches = batches
+
+    def write(self, line: str, /) -> int:
+        self._batches.reply(line.rstrip("\n"))
+        return len(line)
 
 
 def serve(token: str) -> NoReturn:
@@ -49,15 +71,13 @@ def serve(token: str) -> NoReturn:
 
 
 async def _serve(mind: Mind) -> None:
-    server = make_server(mind, _add_zone_and_project)
-    lines = anyio.wrap_file(_Requests(sys.stdin.buffer, "utf-8", "replace"))
-    async with stdio_server(stdin=lines) as (requests, replies):
-        await server.run(requests, replies, server.create_initialization_options())
+    server, batches = make_server(mind, Local()), Batches(_print)
+    requests = anyio.wrap_file(_Requests(sys.stdin.buffer, batches))
+    replies = anyio.wrap_file(_Replies(batches))
+    async with stdio_server(stdin=requests, stdout=replies) as (incoming, outgoing):
+        await server.run(incoming, outgoing, server.create_initialization_options())
 
 
-def _add_zone_and_project(action: str, args: Json) -> Json:
-    """Add the agent's time zone and resolve its project. A system service can do neither."""
-    project = args.get("project") or (os.curdir if action in _DEFAULT_TO_THIS_PROJECT else None)
-    if isinstance(project, str) and project:
-        args = args | {"project": project_of(strip_controls(project))}
-    return {"zone": local_zone_name()} | args
+def _print(line: str) -> None:
+    sys.stdout.buffer.write(f"{line}\n".encode())
+    sys.stdout.buffer.flush()

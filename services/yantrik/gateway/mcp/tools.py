@@ -1,12 +1,9 @@
 """An action's declaration as an MCP tool."""
 
-from collections.abc import Container
-
 from mcp.types import Tool, ToolAnnotations
 
 from yantrik.contracts.surface import Declaration
 from yantrik.gateway.mcp import menu
-from yantrik.gateway.mcp.results import output_schema
 from yantrik.surface.actions import Grade
 from yantrik.surface.wire import Json
 
@@ -15,38 +12,48 @@ def offered(service: str, declarations: list[Declaration]) -> list[Tool]:
     """Return the menu's tools among the actions that a service declared to this mind."""
     declared = {declaration["name"]: declaration for declaration in declarations}
     return [
-        as_tool(declared[name], optional)
-        for name, optional in menu.OFFERED[service].items()
+        as_tool(_abridged(declared[name], entry))
+        for name, entry in menu.OFFERED[service].items()
         if name in declared and ("recall" in declared or name not in menu.NEED_RECALL)
     ]
 
 
-def as_tool(action: Declaration, optional: Container[str], *, open_world: bool = False) -> Tool:
-    """Make a tool that shows the required arguments, and the `optional` ones."""
-    required = action["parameters"].get("required", [])
-    properties = {
-        name: _compact(schema)
-        for name, schema in action["parameters"]["properties"].items()
-        if name in required or name in optional
-    }
+def as_tool(action: Declaration, *, open_world: bool = False) -> Tool:
+    """Make a tool. It has no output schema, which would be several times its size."""
+    parameters = outline(action)["parameters"]
+    if action["read_only"]:
+        hints = ToolAnnotations(read_only_hint=True)
+    else:
+        destructive = action["permission"] in (Grade.SENSITIVE, Grade.DANGEROUS)
+        hints = ToolAnnotations(destructive_hint=destructive, open_world_hint=open_world)
     return Tool(
         name=action["name"],
         description=action["description"],
-        input_schema={"type": "object", "properties": properties, "required": required},
-        output_schema=output_schema(action["result"]),
-        annotations=ToolAnnotations(
-            read_only_hint=action["read_only"],
-            destructive_hint=action["permission"] in (Grade.SENSITIVE, Grade.DANGEROUS),
-            open_world_hint=open_world,
-        ),
+        input_schema={
+            key: parameters[key] for key in ("type", "properties", "required") if key in parameters
+        },
+        annotations=hints,
     )
 
 
 def outline(action: Declaration) -> Declaration:
-    """Shorten the declaration of an app's action for a model to read."""
+    """Shorten the declaration of an action for a model to read."""
     parameters = _compact(action["parameters"])
     properties = {name: _compact(schema) for name, schema in parameters["properties"].items()}
     return {**action, "parameters": parameters | {"properties": properties}}
+
+
+def _abridged(action: Declaration, entry: menu.Entry) -> Declaration:
+    """Keep the menu's arguments, each with only its type, choices and hint."""
+    parameters, hints = outline(action)["parameters"], menu.HINTS.get(action["name"], {})
+    properties = {
+        name: {key: schema[key] for key in ("type", "enum") if key in schema}
+        | ({"description": hints[name]} if name in hints else {})
+        for name, schema in parameters["properties"].items()
+        if name in (*parameters.get("required", ()), *entry.optional)
+    }
+    shown = parameters | {"properties": properties}
+    return {**action, "description": entry.description, "parameters": shown}
 
 
 def _compact(schema: Json) -> Json:
