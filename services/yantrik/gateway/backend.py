@@ -36,6 +36,10 @@ class Mind:
         threads = _APP_THREADS if service == "shell" else None
         return await _ask(self._client(service), lambda client: client.act(action, **args), threads)
 
+    async def with_memory(self, work: Callable[[Client], Json]) -> Json:
+        """Run work that blocks, and makes several calls, in a thread."""
+        return await _ask(self._client("memory"), work)
+
     async def describe(
         self, service: str, seconds: float = _TIMEOUT_SECONDS, **params: Any
     ) -> Description:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _PATIENT_SECONDS = 10
 _MAY_HAND_OFF = ("briefing", "recall", "answer")
-_BY_BRANCH = (*_MAY_HAND_OFF, "remember")
+_BY_BRANCH = (*_MAY_HAND_OFF, "remember", "correct")
 _COMMITS, _FILES, _CHARACTERS = 30, 200, 200
 
 

@@ -45,7 +45,9 @@ class Handoff:
             if at >= session[0].at - 1:
                 lines.append(self._line(f"Committed {name[:7]} {subject}", last))
             else:
-                lines.append(marked(f"Before it: {name[:7]} {subject}", self.view.call.iso(at), "git"))
+                lines.append(
+                    marked(f"Before it: {name[:7]} {subject}", self.view.call.iso(at), "git")
+                )
         ran = (commands.read(event.text).main for event in session if event.kind == "command")
         return lines or [self._line(f"Ran {step}", last) for step in filter(None, ran)][-1:]
 

@@ -47,6 +47,9 @@ class NewMemory(Zoned):
     namespace: Label | None = None
     project: FilePath | None = Field(None, description="A path in the project that it is about")
     branch: Label | None = Field(None, description="The git branch, unless it is the main line")
+    folder: FilePath | None = Field(
+        None, description="Where the writer works: `project`, if it fits"
+    )
     supersedes: Id | None = Field(None, description="The memory that this one replaces")
     file: FilePath | None = Field(None, description="A file that it describes")
     file_hash: Sha256 | None = Field(None, description="That file's SHA-256 now")
