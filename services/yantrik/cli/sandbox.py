@@ -12,7 +12,7 @@ import click
 
 from yantrik.cli import sudo
 from yantrik.errors import YantrikError
-from yantrik.hooks.agents import ENDINGS
+from yantrik.hooks import agents
 from yantrik.hooks.events import is_opted_out
 from yantrik.host.paths import Paths, locate
 from yantrik.policy.rights import spell_name
@@ -64,7 +64,7 @@ def run(name: str, command: tuple[str, ...], project: Path, password_stdin: bool
 def agents_of(mind: str, program: str, paths: Paths) -> dict[str, bool]:
     """Return the coding agents that the mind or program is named for, and which are connected."""
     named = (spell_name(mind), Path(program).name)
-    return {name: paths.token_file(name).exists() for name in ENDINGS if name in named}
+    return {name: paths.token_file(name).exists() for name in agents.names() if name in named}
 
 
 def check_project(project: Path, person: int, home: Path, paths: Paths) -> None:

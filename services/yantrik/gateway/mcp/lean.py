@@ -8,7 +8,7 @@ from yantrik.policy.rights import DEFAULT_NAMESPACE
 from yantrik.surface.wire import Json
 
 # All in tokens.
-_RESULT = 700  # with the notice, under 800
+_RESULT = 720  # with the notice, under 800
 _EACH_ASKED_FOR = 250  # when the call says how many it wants
 _FIRST_TEXT, _LATER_TEXT, _LEAST_TEXT = 85, 55, 30
 _PATCH = 150
@@ -130,7 +130,7 @@ def _record(memory: Json, args: Json) -> Json:
     if "confident" in memory:
         shown |= {"confident": memory["confident"], "confidence": round(memory["confidence"], 2)}
     if memory.get("why"):
-        shown["why"] = memory["why"][0]
+        shown["why"] = memory["why"][0].rpartition(" ")[0].partition(" (")[0]
     if old := memory.get("replaces"):
         shown["replaces"] = {"id": old["id"], "text": excerpt(old["text"], _LEAST_TEXT)}
     return shown
