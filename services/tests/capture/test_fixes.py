@@ -59,7 +59,8 @@ def test_two_edits_of_one_file_are_two_attempts_and_a_commit_explains_the_last(c
         common, project, "x.c:9:1: error: 'limit' undeclared (first use in this function)"
     )
     (worked,) = result["worked"]
-    assert worked["fix"].startswith("edit main.c (+4 -0, to sha256 ")
+    assert worked["fix"] == "edit main.c (+4 -0)"
+    assert "limit" in worked["patch"]
     assert worked["commit"] == "aaaaaaaaaa Declare the limit"
     assert worked["command"] == "gcc main.c -o main"
 
@@ -238,7 +239,7 @@ def test_fixes_come_through_a_restart_an_export_and_a_restore(
     before, other = known(shared, broken), new_machine().start()
     shared.restart()
     shared.run("export", tmp_path / "all.jsonl")
-    for stored in (2, 0):
+    for stored in (3, 0):  # two fixes, and what tells their repository
         assert other.json("import", tmp_path / "all.jsonl")["stored"] == stored
     shared.run("backup")
     shared.memory.add_fix(error=MISSING, fix="later")

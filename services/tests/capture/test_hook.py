@@ -43,7 +43,7 @@ def test_a_session_is_recorded_from_prompt_to_end(common, project, sort):
     assert edit["hash"] == hashlib.sha256(code.encode()).hexdigest()
     assert (failed["text"], failed["error"]) == ("python app.py", "ValueError: bad port")
     assert (failed["status"], passed["status"]) == ((None, None) if sort is Codex else (1, 0))
-    assert not common.files_holding("import sys")
+    assert "+import sys" in edit["diff"]
 
 
 def test_a_duration_is_the_tools_own_or_else_the_time_since_the_command_began(common, project):

@@ -91,7 +91,7 @@ def commands(group):
 def test_every_command_has_help_and_takes_json_unless_its_output_is_anothers(command):
     assert command.help
     flags = [flag for param in command.params for flag in param.opts]
-    assert "--json" in flags or command.name in ("mcp", "run")
+    assert "--json" in flags or command.hidden or command.name in ("mcp", "run")
 
 
 def test_yos_lists_describes_and_acts_with_declared_types(machine):

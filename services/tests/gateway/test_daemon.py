@@ -10,6 +10,9 @@ from contextlib import ExitStack, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 
+import pytest
+from mcp.shared.exceptions import MCPError
+
 from tests.support.agents import ACCEPT, INITIALIZE, connected, mcp_url, post, request
 from tests.support.machine import ALL_GRANTS, BIN, eventually
 from yantrik.surface.client import Client
@@ -127,7 +130,8 @@ def test_no_token_or_text_reaches_a_file_but_the_store(shared):
     token, text = shared.token("claude", *ALL_GRANTS), "The zebrawood chest holds the deeds"
     with connected(shared, token) as agent:
         agent.result("remember", text=text)
-        agent.error(text, text=text)
+        with pytest.raises(MCPError, match="Unknown tool"):
+            agent.error(text, text=text)
     url = mcp_url(shared)
     post(f"{url}?token={token}", token, content=f'{{"jsonrpc": "2.0", "method": "{text}'.encode())
     post(url, token, {"Content-Type": text})

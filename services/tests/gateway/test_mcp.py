@@ -27,6 +27,7 @@ WITHHELD = {
     "digest",
     "end_session",
     *("capture", "activity", "forget_activity", "list_fixes", "forget_fix"),
+    *("note_checkout", "patterns", "list_branches", "diff_branch", "merge_branch", "drop_branch"),
     *("noise", "related_pairs", "visible"),
     *("observe", "tick", "brain_status", "reminders", "cancel_reminder"),
 }

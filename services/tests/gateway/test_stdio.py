@@ -11,6 +11,7 @@ import pytest
 from mcp import types
 
 from tests.support.agents import INITIALIZE, connected, request
+from tests.support.hooks import repository, sh
 from tests.support.machine import ALL_GRANTS, BIN, texts, unique
 
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -113,6 +114,21 @@ def test_in_a_repository_calls_are_about_it_unless_they_say_otherwise(served, to
         for everywhere in ({"project": "None"}, {"all_projects": "true"}):
             hits = agent.result("recall", query="Meson", **where, **everywhere)["hits"]
             assert (texts(hits), hits[0]["project"]) == ([other], str(folders / "the tern"))
+
+
+def test_a_note_holds_everywhere_on_the_main_line_or_on_its_branch(served, token, tmp_path):
+    heron = repository(tmp_path / "heron")
+    assert sh("git commit -q --allow-empty -m One && git switch -qc auth", heron).returncode == 0
+    with connected(served, token, "stdio", cwd=heron) as agent:
+        for text, place in {
+            "The user prefers tabs over spaces": (None, None),
+            "Sam's daughter is called Maya and starts school in September": (None, None),
+            "The user table has a deleted_at column": (str(heron), None),
+            "We use JWT tokens with a 15 minute expiry for API auth": (str(heron), "auth"),
+        }.items():
+            stored = agent.result("remember", text=text, namespace=unique())
+            found = served.memory.get_memory(id=stored["id"])
+            assert (found["project"], found["branch"]) == place, text
 
 
 @pytest.mark.parametrize("folder", ["off", "plain"])

@@ -28,7 +28,7 @@ def plant(memory):
 def every_read(memory, memory_id):
     """What each action that reads memories says. A new one is swept in by its grant."""
     given = {"query": "which floor is the locker on?", "id": memory_id, "error": ERROR}
-    given["ids"] = [memory_id]
+    given |= {"ids": [memory_id], "project": "/work", "branch": "main"}
     said = {}
     for name, action in ACTIONS.items():
         if action.grant == RECALL or name in ("export_records", "forgetting_proposals"):

@@ -105,7 +105,7 @@ def test_a_change_that_moves_superseded_by_without_a_reason_is_refused(app, memo
     with gate.write(AS_PERSON) as writer:
         old, new, other = map(writer.view().get, ids)
         unexplained = replace(old, superseded_by=new.id)
-        data = search_data(app._parts[Embedder], old.text)
+        data = search_data(app._parts[Embedder], old)
         refuse(Change(updated=[unexplained]))
         refuse(Change(added=[(replace(unexplained, id=new_id()), data)]))
         refuse(Change(updated=[unexplained], derivations=[Derivation(old.id, other.id, "merge")]))

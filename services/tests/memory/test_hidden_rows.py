@@ -61,6 +61,8 @@ def attempt(mind, action, memory_id):
         "resolution": "keep_a",
         "error": ERROR,
         "outcome": "worked",
+        "project": "/work",
+        "branch": "side",
         **dict.fromkeys(("subject", "predicate", "object"), "locker"),
     }
     args = {name: given[name] for name in action.declaration["parameters"].get("required", ())}
@@ -88,6 +90,7 @@ def plant(memory, marker, filing):
     memory.relate_entities(subject="locker", predicate="is", object=marker, memory_id=current)
     memory.relate_entities(subject="locker", predicate="has", object=marker, **filing)
     memory.store(f"Edited {marker}.py", kind="file_edit", at="2020-01-01", **filing)
+    memory.store(f"Use {marker}", kind="decision", project="/work", branch="side", **filing)
     rival = memory.store(f"The locker {marker} is on floor 4", **filing)
     found = eventually(lambda: [c for c in memory.conflicts()["conflicts"] if c["b"] == rival])
     return current, found[0]["id"], plant_fix(memory, marker, filing)
@@ -131,8 +134,8 @@ def test_a_hidden_row_changes_nothing_that_a_mind_can_read_or_try(house, kind):
     else:
         house.mind(marker, *rights["grants"], key, namespaces=rights["namespaces"])
     after = everything_read(reader, planted)
-    # No grant shows a mind another's activity.
-    assert [name for name in before if after[name] == before[name]] == ["activity"]
+    # No grant lists another's activity, and the planted command is no pattern.
+    assert {name for name in before if after[name] == before[name]} == {"activity", "patterns"}
 
 
 def test_a_topic_preview_shows_a_mind_only_what_it_wrote_and_no_text_that_is_hidden(shared):

@@ -151,3 +151,55 @@ def test_a_pattern_that_starts_failing_is_withdrawn_until_it_passes(machine, rep
     (repo / "moved").rename(repo / "Makefile")
     agent.run("make build")
     assert "make build" in machine.run("patterns", "--project", repo).stdout
+
+
+def test_every_item_under_a_heading_of_next_steps_is_left_to_do(machine, repo):
+    steps = ["Add VAT handling", "Install the linter", "Write the changelog", "Bump the version"]
+    listed = "\n".join(f"{number}. {step}" for number, step in enumerate(steps, 1))
+    stop(
+        Claude(machine, repo), f"The parser is done.\n\n## Next steps\n{listed}\n\nAll tests pass."
+    )
+
+    told = Gemini(machine, repo).start()
+    left = section(told, "Left to do:").splitlines()
+    assert [line[2:].partition(" (noted")[0] for line in left] == steps
+    assert "The parser is done. All tests pass." in section(told, "The last session")
+
+
+def test_a_quick_question_does_not_hide_the_last_work(machine, repo):
+    worker = Claude(machine, repo)
+    worker.write("wrap.py", "WIDTH = 80\n")
+    stop(worker, "I made the width a constant.")
+    stop(Gemini(machine, repo), "That function cuts a line at the given width.")
+
+    assert "made the width a constant" in Codex(machine, repo).start()
+
+
+def test_a_branchs_troubles_stay_on_it_and_go_when_it_is_given_up(machine, repo, git):
+    git(repo, "git switch -qc mongo")
+    agent = Claude(machine, repo)
+    agent.prompt("Decision: pages are kept in MongoDB.\nTODO: write the migration script")
+    agent.write("wrap.py", "import no_such_driver\n")
+    agent.run(TESTS)
+    git(repo, "git commit -qam Mongo")
+    assert "Failing:" in Gemini(machine, repo).start()
+
+    git(repo, "git switch -q main")
+    told = Gemini(machine, repo).start()
+    assert "Failing:" not in told
+    assert "branch:mongo" in section(told, "Left to do:")
+
+    git(repo, "git branch -qD mongo")
+    told = Gemini(machine, repo).start()
+    assert "migration script" not in told
+    assert "tried, not merged" in section(told, "The last session")
+
+
+def test_a_to_do_is_done_by_a_commit_that_is_later_squashed(machine, repo, git):
+    agent = Claude(machine, repo)
+    agent.prompt("todo: the CSV export")
+    assert "Left to do:" in Gemini(machine, repo).start()
+    agent.run("git switch -qc more && touch csv && git add csv && git commit -qm 'Add CSV export'")
+    git(repo, "git switch -q main && git merge -q --squash more && git commit -qm 'More (#12)'")
+
+    assert "Left to do:" not in Gemini(machine, repo).start()

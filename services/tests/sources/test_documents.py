@@ -181,6 +181,16 @@ def test_code_is_headed_by_its_definition():
     ]
 
 
+def test_a_term_is_the_heading_of_its_definition():
+    page = "<h1>Groups</h1><dl><dt>sudo</dt><dd><p>May run anything.</dd><dt>tty</dt></dl><p>End"
+
+    assert [(block.headings, block.text) for block in blocks("a.html", page)] == [
+        (("Groups", "sudo"), "May run anything."),
+        (("Groups",), "tty"),
+        (("Groups",), "End"),
+    ]
+
+
 def test_html():
     page = """<html><head><meta charset="windows-1251"><title>Дом</title>
     <style>p {}</style><script>go()</script></head><body><nav><p>menu</nav>

@@ -72,7 +72,7 @@ def list_(project: str, as_json: bool) -> None:
 @_project
 @json_option
 def diff(name: str, project: str, as_json: bool) -> None:
-    """Show a branch's memories, and the main line's facts that they would replace."""
+    """Show a branch's memories, and the facts that they would replace."""
     result = memory("diff_branch", project=project, branch=name)
     if as_json:
         print_json(result)

@@ -128,7 +128,8 @@ def _summary(one: ShownSource, counts: Counter[str]) -> str:
     changes = [f"{counts[key]:,} {name}" for key, name in names.items() if counts[key]]
     if one["waiting"]:
         changes.append(f"{one['waiting']:,} still to embed")
-    lines = [f"{short_path(one['path'])}: {size} ({', '.join(changes) or 'no change'})."]
+    what = ", ".join(changes) or ("no change" if one["passages"] else "nothing to read")
+    lines = [f"{short_path(one['path'])}: {size} ({what})."]
     if not one["followed"]:
         lines.append("Its files are not being read. To read them: yantrik source add PATH")
     if not one["shared"]:

@@ -110,10 +110,15 @@ def share(name: str, off: bool, sensitivity: str | None, as_json: bool) -> None:
 
 @source.command()
 @click.argument("name", metavar="ID_OR_PATH")
+@click.option("--yes", is_flag=True, help="Do not ask.")
 @json_option
-def remove(name: str, as_json: bool) -> None:
+def remove(name: str, yes: bool, as_json: bool) -> None:
     """Delete a source's passages and what was drawn from them. Its files stay."""
-    result = memory("remove_source", LONG_WAIT, source=_find(name)["id"])
+    found = _find(name)
+    if _can_ask(as_json) and not yes:
+        passages = counted(found["passages"], "passage")
+        click.confirm(f"Delete the {passages} of {short_path(found['path'])}?", abort=True)
+    result = memory("remove_source", LONG_WAIT, source=found["id"])
     what = [counted(result["passages"], "passage")]
     what += [counted(result["memories"], "drawn memory", "drawn memories")] * bool(
         result["memories"]
@@ -135,8 +140,12 @@ def _check(path: str, agent: str | None) -> None:
         raise Refusal(f"{path}: {whole.problem}")
 
 
+def _can_ask(as_json: bool) -> bool:
+    return not as_json and sys.stdin.isatty() and sys.stdout.isatty()
+
+
 def _ask_to_share(as_json: bool) -> bool:
-    if as_json or not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not _can_ask(as_json):
         return False
     return click.confirm("May agents see it? Health, money and private parts still need a grant")
 

@@ -32,6 +32,8 @@ from yantrik.memory.model.records import (
 from yantrik.surface.callers import PERSON
 from yantrik.surface.wire import Json
 
+NOT_MERGED = "tried, not merged"
+
 _TRUST_BY_WRITER = {PERSON.name: 0.8, IMPORTED: 0.7}
 _AGENT_TRUST = 0.6
 _CONFIRMED_TRUST = 1.0
@@ -116,5 +118,5 @@ def _flags(view: View, item: Memory, *, in_conflict: bool) -> list[str]:
     if item.file and item.file_hash and view.call.sees_files:
         flags[grounding(item.file, item.file_hash)] = True
     if item.branch:
-        flags |= {f"branch:{item.branch}": True, "tried, not merged": item.dropped_at is not None}
+        flags |= {f"branch:{item.branch}": True, NOT_MERGED: item.dropped_at is not None}
     return [flag for flag, raised in flags.items() if raised]

@@ -28,7 +28,7 @@ from yantrik.memory.text.statements import statements
 from yantrik.redaction.echo import is_echo
 
 _LEAST_PROMPT_CHARACTERS = 24
-_FACTS_A_SESSION, _STATED_A_SESSION, _STATED_A_TEXT = 4, 40, 6
+_FACTS_A_SESSION, _STATED_A_SESSION, _STATED_A_TEXT = 4, 40, 10
 _STATED_IMPORTANCE = 0.6
 _OPENING_CHARACTERS = 300
 _MARKUP = re.compile(r"\*\*|__")
@@ -72,9 +72,8 @@ def of_conclusion(intake: Intake, stop: Activity) -> Iterator[Activity]:
 
 
 def _stated(intake: Intake, event: Activity) -> list[tuple[stated.Kind, str]]:
-    return list(
-        islice(stated.find(intake.classifier.embedder, event.text, stated.LIKELY), _STATED_A_TEXT)
-    )
+    found = stated.find(intake.classifier.embedder, event.text, stated.LIKELY)
+    return list(islice(found, _STATED_A_TEXT))
 
 
 def _part(event: Activity, kind: str, text: str) -> Activity:

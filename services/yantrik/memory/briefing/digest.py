@@ -40,13 +40,18 @@ def stale(view: View, count: int) -> list[Memory]:
 
 def conflicts(view: View, count: int, characters: int) -> list[DigestConflict]:
     shown = []
-    for conflict in sorted(view.open_conflicts(), key=lambda c: -c.detected_at)[:count]:
+    here = (c for c in view.open_conflicts() if _holds_here(view, view.find(c.a)))
+    for conflict in sorted(here, key=lambda c: -c.detected_at)[:count]:
         sides = sorted(map(view.find, (conflict.a, conflict.b)), key=lambda m: m.last_said)
         older, newer = (wording.line(side.text, characters) for side in sides)
         shown.append(
             DigestConflict(id=conflict.id, a=conflict.a, b=conflict.b, older=older, newer=newer)
         )
     return shown
+
+
+def _holds_here(view: View, memory: Memory) -> bool:
+    return not memory.dropped_at and memory.branch in (None, view.scope.branch)
 
 
 def items(view: View, memories: list[Memory], characters: int) -> list[DigestItem]:

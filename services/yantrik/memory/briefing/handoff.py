@@ -4,15 +4,17 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from yantrik.memory.access.presentation import NOT_MERGED
 from yantrik.memory.access.view import View
 from yantrik.memory.briefing import patterns
 from yantrik.memory.briefing.lines import marked
 from yantrik.memory.model.records import DAY, PROMPT_SOURCE, Activity, now
+from yantrik.memory.projects import branches
 from yantrik.memory.storage.git_news import News
 from yantrik.memory.text import commands
 from yantrik.memory.text.terms import terms
 
-_WORK = ("stop", "edit", "commit", "prompt", "todo", "command")
+_WORK = ("edit", "commit", "prompt", "todo", "left", "command")
 _NO_AGENTS = ("shell", "git")
 _SESSIONS_A_TODO_LASTS = 4  # that an agent has worked in since
 _DONE_FROM = 0.6  # the share of a to-do's terms that a later commit's subject has
@@ -42,12 +44,8 @@ class Handoff:
             lines.append(self._line(f"Edited {_some(edited)}", last))
         recent = [one for one in self._commits if last.at - _COMMITS_SECONDS <= one[0] <= last.at]
         for at, name, subject in recent[:_COMMITS]:
-            if at >= session[0].at - 1:
-                lines.append(self._line(f"Committed {name[:7]} {subject}", last))
-            else:
-                lines.append(
-                    marked(f"Before it: {name[:7]} {subject}", self.view.call.iso(at), "git")
-                )
+            when = "Committed" if at >= session[0].at - 1 else "Before it:"
+            lines.append(marked(f"{when} {name[:7]} {subject}", self.view.call.iso(at), "git"))
         ran = (commands.read(event.text).main for event in session if event.kind == "command")
         return lines or [self._line(f"Ran {step}", last) for step in filter(None, ran)][-1:]
 
@@ -67,7 +65,8 @@ class Handoff:
             found += [
                 e for e in session if e.kind == "left" and stop and e.at >= stop.at and is_latest
             ]
-        open_ = {todo.text: todo for todo in found if not self._is_done(todo)}
+        live = (todo for todo in found if todo.branch not in self._dropped)
+        open_ = {todo.text: todo for todo in live if not self._is_done(todo)}
         newest_first = sorted(open_.values(), key=lambda todo: (todo.kind != "todo", -todo.at))
         return [self._line(todo.text, todo) for todo in newest_first]
 
@@ -103,17 +102,29 @@ class Handoff:
 
     @cached_property
     def _habits(self) -> list[patterns.Habit]:
-        return patterns.habits(self.events)
+        """What failed on another branch says nothing about this one."""
+        return patterns.habits(e for e in self.events if not (e.error and self._is_elsewhere(e)))
+
+    @cached_property
+    def _dropped(self) -> set[str]:
+        return {one["name"] for one in branches.listed(self.view) if one["state"] == "dropped"}
+
+    def _is_elsewhere(self, event: Activity) -> bool:
+        return event.branch not in ("", self.view.scope.branch)
 
     @cached_property
     def _sessions(self) -> list[Session]:
-        """The agents' sessions in which something was done, the one that ended last at the end."""
+        """The agents' sessions, the one that ended last at the end.
+
+        One that was only talk counts if there is no other, or a quick question would hide the work.
+        """
         by_id: dict[tuple[str, str], Session] = {}
         for event in sorted(self.events, key=lambda event: event.at):
             if event.writer not in _NO_AGENTS:
                 by_id.setdefault((event.writer, event.session), []).append(event)
-        worked = (one for one in by_id.values() if any(event.kind in _WORK for event in one))
-        return sorted(worked, key=lambda session: session[-1].at)
+        worked = [one for one in by_id.values() if any(event.kind in _WORK for event in one)]
+        talked = [one for one in by_id.values() if _last(one, "stop")]
+        return sorted(worked or talked, key=lambda session: session[-1].at)
 
     @cached_property
     def _commits(self) -> list[tuple[float, str, str]]:
@@ -126,9 +137,20 @@ class Handoff:
         sound = (one for one in self.news.commits if self.may_quote(one.subject))
         return [captured.get(one.hash, (one.at, one.hash, one.subject)) for one in sound]
 
+    @cached_property
+    def _subjects(self) -> list[tuple[float, str]]:
+        """A squash leaves a commit's own subject only in the record of activity."""
+        made = (
+            e
+            for e in self.events
+            if e.kind == "commit" or (e.status == 0 and "git commit" in e.text)
+            if e.branch not in self._dropped
+        )
+        return [(at, subject) for at, _, subject in self._commits] + [(e.at, e.text) for e in made]
+
     def _is_done(self, todo: Activity) -> bool:
         wanted = _terms(todo.text.partition(": ")[2] or todo.text)
-        later = (_terms(subject) for at, _, subject in self._commits if at > todo.at)
+        later = (_terms(subject) for at, subject in self._subjects if at > todo.at)
         return any(len(wanted & done) >= _DONE_FROM * len(wanted) for done in later)
 
     def _last_prompt(self, session: Session) -> str | None:
@@ -140,7 +162,13 @@ class Handoff:
         )
 
     def _line(self, text: str, event: Activity, characters: int = 240) -> str:
-        return marked(text, self.view.call.iso(event.at), event.writer, characters=characters)
+        flags = [f"branch:{event.branch}"] * self._is_elsewhere(event)
+        flags += [NOT_MERGED] * (event.branch in self._dropped)
+        flags += [f"needs the grant for {event.sensitivity}"] * (
+            event.sensitivity != "ordinary" and self.view.call.caller.is_person
+        )
+        at = self.view.call.iso(event.at)
+        return marked(text, at, event.writer, *flags, characters=characters)
 
 
 def _last(session: Session, kind: str) -> Activity | None:

@@ -1,5 +1,6 @@
 """Deciding whether a new memory belongs to the project and the git branch that its writer is in."""
 
+import re
 from dataclasses import replace
 
 from yantrik.memory.access.gate import Editor
@@ -10,6 +11,7 @@ from yantrik.memory.text.labels import stated, subjects
 from yantrik.models.runtime import Embedder
 
 _ABOUT_THE_PERSON = ("identity", "preference")
+_OF_THE_USER = re.compile(r"(?i)(?:the )?user\b(?!.*\b(?:this|here)\b)")
 _BESIDE = " It holds on the branch {}. The main line's fact stays until that is merged."
 
 
@@ -32,13 +34,16 @@ def _is_about_the_project(embedder: Embedder, memory: Memory) -> bool:
     """That the user is vegetarian holds everywhere, though it was said in a repository."""
     if memory.kind in _ABOUT_THE_PERSON:
         return False
-    return memory.kind in ("decision", "file_edit") or not subjects.is_personal(
-        embedder, memory.text
-    )
+    if memory.kind in ("decision", "file_edit"):
+        return True
+    text = memory.text
+    if _OF_THE_USER.match(text) and stated.kind_of(embedder, text, stated.PERHAPS) == "preference":
+        return False
+    return not subjects.is_personal(embedder, text)
 
 
 def _is_a_decision(embedder: Embedder, memory: Memory) -> bool:
     """A standing rule or a plain observation holds on every branch."""
     if memory.kind not in ("note", "user"):
         return memory.kind == "decision"
-    return stated.kind_of(embedder, memory.text, stated.LIKELY) == "decision"
+    return stated.kind_of(embedder, memory.text, stated.PERHAPS) == "decision"

@@ -8,6 +8,8 @@ from yantrik.language.sentences import sentence_spans
 from yantrik.memory.text.machine_output import machine_output_in
 from yantrik.redaction.echo import BRIEFING_CLOSE, BRIEFING_OPEN, is_echo
 
+HEADING = "a heading"
+
 _BRIEFING = "Yantrik's own briefing"
 
 _LINE = re.compile(r"\S[^\n]*")
@@ -81,7 +83,7 @@ def _junk(line: str) -> str | None:
         return _BRIEFING
     if _DATA.match(line):
         return "a data dump"
-    return "a heading" if _HEADING.fullmatch(line) else None
+    return HEADING if _HEADING.fullmatch(line) else None
 
 
 def _sentences(text: str, line: Sentence) -> Iterator[Sentence]:

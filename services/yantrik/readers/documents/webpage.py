@@ -78,6 +78,7 @@ class _Page:
         self._hidden: Element = None
         self._whole: Element = None  # the heading, code or row being read as one block
         self._tables, self._counts = [_Table()], [0]
+        self._term_level = len(_HEADINGS)  # a term is the heading of its definition
 
     def enter(self, element: Element) -> None:
         self.line = element.sourceline or self.line
@@ -140,8 +141,10 @@ class _Page:
 
     def _open(self, element: Element) -> None:
         self.flush()
-        if element.tag in _HEADINGS:
+        if element.tag in _HEADINGS or element.tag == "dt":
             self._whole, self._prefix = element, ""
+        elif element.tag == "dl":
+            self._term_level += 1
         elif element.tag == "pre":
             self._whole, self._kind, self._prefix = element, "code", ""
         elif element.tag == "tr" and not _is_layout(element):
@@ -170,9 +173,12 @@ class _Page:
         is_row = element is self._whole and element.tag == "tr"
         if is_row and self._tables[-1].is_header and _has_next_row(element):
             self._parts = []
-        self.flush(_HEADINGS.get(element.tag, 0))
+        self.flush(self._term_level if element.tag == "dt" else _HEADINGS.get(element.tag, 0))
         if element is self._whole or element.tag == "li":
             self._whole, self._prefix, self._kind = None, "", "paragraph"
+        elif element.tag == "dl":
+            self._outline.heading(self._term_level, "")
+            self._term_level -= 1
         elif element.tag == "table":
             self._tables.pop()
         elif element.tag in ("ol", "ul"):
