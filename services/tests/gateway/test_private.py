@@ -7,7 +7,7 @@ from tests.support.hooks import Claude, repository
 from tests.support.http_api import Api
 from tests.support.machine import ALL_GRANTS, Memory, eventually
 
-PROMPT = "Fix the login screen so that the phone unlocks with a code"
+PROMPT = "What is the code that unlocks my phone?"
 CODES = {
     "memory": "730915",
     "revision": "648207",

@@ -283,11 +283,11 @@ def test_what_no_model_can_read_is_found_by_words_and_never_confidently(stopped)
     assert memory.related_pairs()["pairs"] == []
 
     for question, text in asked.items():
-        memory.store(text, force=True)
+        memory.store(text, force=True, sensitivity="private")  # a pair must be of one class
         best = first(memory, question)
         assert (best["text"], best["confident"], best["readable"]) == (text, False, False)
         assert memory.found(question, relevant=True) == [text]
-    memory.store("Паспорт теперь лежит в столе", force=True)
+    memory.store("Паспорт теперь лежит в столе", force=True, sensitivity="private")
     assert len(memory.related_pairs()["pairs"]) == 1
 
 

@@ -41,6 +41,7 @@ def test_a_week(machine, repo, git):
         "echo MIT > LICENSE && git add LICENSE && git commit -qm 'Add a licence' && touch NOTES",
     )
 
+    time.sleep(1.1)
     tuesday = Gemini(machine, repo)
     told = tuesday.start()
     assert "I added a test for fenced code" in section(told, "The last session in mdwrap:")

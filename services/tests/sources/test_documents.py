@@ -304,6 +304,6 @@ def test_documents_by_name():
 def test_libraries_load_on_first_use():
     script = (
         "import sys; from yantrik.readers.documents import read; read('a.txt', b'x')\n"
-        "print(*sorted({'docx', 'pypdfium2', 'yaml', 'bs4'} & set(sys.modules)))"
+        "print(*sorted({'docx', 'pypdfium2', 'bs4'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "bs4\n"

@@ -26,6 +26,7 @@ def clash(reader):
     ("older", "newer"),
     [
         ("Audit is on 12 March", "Audit is on 13 March"),
+        ("I drink coffee", "I stopped drinking coffee"),
         ("I work at Brightmoor", "I now work at Calloway"),
         ("Dana lives in Porto", "Dana moved to Leeds last month"),
         ("dana lives in tromso", "dana lives in aberdeen"),
@@ -56,7 +57,7 @@ def test_a_changed_value_is_flagged(older, newer, clash):
         ("Always squash merges in tern", "Never squash merges in tern"),
         ("I'm vegetarian", "I'm not vegetarian any more"),
         ("Telemetry is enabled", "Telemetry is disabled"),
-        ("I drink coffee", "I stopped drinking coffee"),
+        ("I smoke", "I quit smoking"),
     ],
 )
 def test_a_denial_is_flagged_in_either_order(older, newer, clash):

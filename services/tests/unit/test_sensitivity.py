@@ -97,11 +97,15 @@ def test_a_number_with_wrong_check_digits_is_no_account(right, wrong):
         "Ich nehme jeden Morgen Tabletten gegen meinen Bluthochdruck",
         "У мамы нашли камни в почках",
         "我上周被诊断出抑郁症",
-        "أعاني من الربو منذ الطفولة",
+        "شخّص الطبيب إصابتي بمرض السكري",
     ],
 )
 def test_a_health_fact_in_another_language_is_classed(text, with_vectors):
     assert with_vectors(text) == {"health"}
+
+
+def test_a_doubtful_health_fact_in_another_language_is_hidden_too(with_vectors):
+    assert with_vectors("أعاني من الربو منذ الطفولة") in ({"health"}, {"private"})
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ class Handoff:
             lines.append(self._line(f"Edited {_some(edited)}", last))
         recent = [one for one in self._commits if last.at - _COMMITS_SECONDS <= one[0] <= last.at]
         for at, name, subject in recent[:_COMMITS]:
-            when = "Committed" if at >= session[0].at - 1 else "Before it:"
+            when = "Committed" if at >= int(session[0].at) else "Before it:"
             lines.append(marked(f"{when} {name[:7]} {subject}", self.view.call.iso(at), "git"))
         ran = (commands.read(event.text).main for event in session if event.kind == "command")
         return lines or [self._line(f"Ran {step}", last) for step in filter(None, ran)][-1:]

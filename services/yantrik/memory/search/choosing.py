@@ -17,7 +17,7 @@ from yantrik.memory.search.searcher import Searcher
 from yantrik.models.judge import EARLIER
 
 _JUDGED = 12
-_ANSWERS = 0.2  # what each unit of log odds adds to the score
+_ANSWERS = 0.5  # what each unit of log odds adds to the score
 _LEAST_CHANCE, _MOST_CHANCE = 0.001, 0.97  # sure answers are left in the order of their scores
 _MAY_ANSWER = 0.1  # the confidence from which a newer hit can overrule one that answers
 _OF_ANOTHER_BRANCH = 0.4  # the most confidence
