@@ -12,29 +12,33 @@ MARKER = "zq4417"
 ERROR = "error: no such floor"
 
 
+ON_A_BRANCH = {"project": "/work", "branch": "side"}
+
+
 def plant(memory):
     """The marker, in everything that can rest on a memory."""
-    planted = memory.store(f"The locker {MARKER} is on floor 2", kind="decision")
+    planted = memory.store(f"The locker {MARKER} is on floor 2", kind="decision", **ON_A_BRANCH)
     planted = memory.correct(id=planted, text=f"The locker {MARKER} is on floor 3")["id"]
     memory.relate_entities(subject="locker", predicate="is", object=MARKER, memory_id=planted)
     memory.confirm(id=planted)
     memory.propose_forgetting(id=planted)
     memory.add_fix(error=ERROR, fix=f"The locker {MARKER} is on floor 3")
     typed = {"key": "1", "kind": "command", "at": 4e9, "project": "/work", "status": 0}
-    memory.capture(events=[typed | {"text": f"say The locker {MARKER} is on floor 3"}])
+    memory.capture(events=[typed | {"text": f"pytest -k 'The locker {MARKER} is on floor 3'"}])
     return planted
 
 
 def every_read(memory, memory_id):
     """What each action that reads memories says. A new one is swept in by its grant."""
     given = {"query": "which floor is the locker on?", "id": memory_id, "error": ERROR}
-    given |= {"ids": [memory_id], "project": "/work", "branch": "main"}
+    given |= {"ids": [memory_id], **ON_A_BRANCH}
     said = {}
     for name, action in ACTIONS.items():
         if action.grant == RECALL or name in ("export_records", "forgetting_proposals"):
             required = action.declaration["parameters"].get("required", ())
+            args = {k: given[k] for k in required} | (ON_A_BRANCH if name == "briefing" else {})
             try:
-                said[name] = json.dumps(getattr(memory, name)(**{k: given[k] for k in required}))
+                said[name] = json.dumps(getattr(memory, name)(**args))
             except RemoteError as error:
                 said[name] = str(error)
     return said
@@ -46,11 +50,12 @@ def showing_marker(memory, memory_id):
 
 def test_a_forgotten_memory_is_gone_from_every_read_also_after_a_restart(machine):
     memory = machine.memory
-    planted, rival = plant(memory), memory.store(f"The locker {MARKER} is on floor 4")
+    planted = plant(memory)
+    rival = memory.store(f"The locker {MARKER} is on floor 4", kind="decision", **ON_A_BRANCH)
     memory.remember(text=f"is it true that the locker {MARKER} is on floor 3?")
     eventually(lambda: memory.conflicts()["conflicts"])
     edit = memory.store(f"Edited {MARKER}.py", kind="file_edit", at="2020-01-01")
-    wordless = {"memory_stats", "visible"}
+    wordless = {"memory_stats", "visible", "list_branches"}
     assert showing_marker(memory, planted) == set(every_read(memory, planted)) - wordless, (
         "Every read action is tried here. Add one that gives no text to `wordless`."
     )

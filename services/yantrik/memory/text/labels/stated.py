@@ -57,7 +57,7 @@ def kind_of(embedder: Embedder, sentence: str, least: float = SURE) -> Kind | No
     if labelled := _labelled(sentence):
         return labelled
     odds = screen.scores(WEIGHTS, sentence)
-    if odds.max() > min(_SUSPECT_BY_WORDS, least - 1) and embedder.is_default:
+    if (least <= _SUSPECT_BY_WORDS or odds.max() > _SUSPECT_BY_WORDS) and embedder.is_default:
         vector = embedder.whole(sentence)
         if not embedder.is_english(sentence, vector):
             return None
