@@ -119,7 +119,7 @@ def _adding(chats: list[Path]) -> list[Row]:
     rows = [Row("Searchable by words, for 10 MB", by_words, "s", at_most=20)]
     for title, options in (("Embedded", ()), ("Embedded and classed, to share", ("--share",))):
         with _fresh() as ours:
-            _write(folder := ours.home / "some", turns[::10])
+            _write(folder := ours.home / "some", turns[: len(turns) // 8])
             count, bare_seconds = _bare(folder)
             ours_seconds = _add(ours, folder, *options)
         beside = f"{count / ours_seconds:.0f} against {count / bare_seconds:.0f} passages a second"

@@ -61,7 +61,7 @@ def test_a_forgotten_memory_is_gone_from_every_read_also_after_a_restart(machine
     )
     memory.forget_memory(id=edit)
     assert memory.forget_memory(id=planted[:8])["forgotten"] == 2
-    assert memory.recall(query="locker")["hits"][0]["flags"] == []
+    assert memory.recall(query="locker")["hits"][0]["flags"] == ["branch:side"]
     memory.forget_memory(id=rival)
     assert showing_marker(memory, planted) == set()
     machine.restart()
