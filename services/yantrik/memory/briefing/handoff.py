@@ -9,7 +9,6 @@ from yantrik.memory.access.view import View
 from yantrik.memory.briefing import patterns
 from yantrik.memory.briefing.lines import marked
 from yantrik.memory.model.records import DAY, PROMPT_SOURCE, Activity, now
-from yantrik.memory.projects import branches
 from yantrik.memory.storage.git_news import News
 from yantrik.memory.text import commands
 from yantrik.memory.text.terms import terms
@@ -107,7 +106,9 @@ class Handoff:
 
     @cached_property
     def _dropped(self) -> set[str]:
-        return {one["name"] for one in branches.listed(self.view) if one["state"] == "dropped"}
+        memories = self.view.memories(self.view.rows(~self.view.having("branch", None)))
+        still_open = {memory.branch for memory in memories if not memory.dropped_at}
+        return {m.branch for m in memories if m.branch and m.branch not in still_open}
 
     def _is_elsewhere(self, event: Activity) -> bool:
         return event.branch not in ("", self.view.scope.branch)
