@@ -16,9 +16,10 @@ from yantrik.memory.model.records import Derivation, Link, Memory, Passage
 from yantrik.memory.storage.store import migration, schema, swap
 from yantrik.memory.storage.store.connections import (
     READ_ONLY,
-    WORKING_MEMORY,
     attach,
     connect,
+    copy_memories,
+    empty_cache,
     select,
 )
 from yantrik.memory.storage.store.errors import Behind, NewerFormat, StoreError, explained
@@ -33,9 +34,6 @@ _LAST_SEQ = (
     "SELECT greatest((SELECT max(seq) FROM memories), checked_through, counted_through) FROM meta"
 )
 _SCAN_ROWS = 8192
-# DuckDB's one limit bounds both its work and its cache. Reads never use that cache, so the limit
-# is high, and is lowered for a moment now and then to empty it.
-_IDLE_MEMORY = "24MB"
 _EMPTY_CACHE_EVERY_ROWS = 1024
 
 
@@ -93,7 +91,7 @@ class Store:
         with explained(f"read {self.path}", reads=True):
             for after in range(0, self.last_seq, _SCAN_ROWS):
                 columns: Any = self._db.execute(query, [after, after + _SCAN_ROWS]).fetchnumpy()
-                self._empty_cache()
+                empty_cache(self._db)
                 if len(columns["seq"]):
                     yield columns
 
@@ -104,7 +102,7 @@ class Store:
                 source = f"memories WHERE seq > {after} AND seq <= {after + _SCAN_ROWS}"
                 yield from select(self._db, Memory, f"{source} AND document IS NULL")
                 yield from select(self._db, Passage, f"{source} AND document IS NOT NULL")
-                self._empty_cache()
+                empty_cache(self._db)
 
     def links(self) -> Iterator[Link | Derivation]:
         with explained(f"read {self.path}", reads=True):
@@ -138,7 +136,7 @@ class Store:
                 )
         self.checked_through, self.changes = checked, changes
         if change.embedded or any(seq % _EMPTY_CACHE_EVERY_ROWS == 0 for seq in seqs):
-            self._empty_cache()
+            empty_cache(self._db)
         return seqs
 
     def copy_to(self, path: Path) -> None:
@@ -146,10 +144,14 @@ class Store:
         with explained(f"write {path}"), swap.drafted(path) as draft:
             attach(self._db, draft, "copy")
             try:
-                self._db.execute("COPY FROM DATABASE store TO copy; CHECKPOINT copy")
+                self._db.execute("COPY FROM DATABASE store TO copy (SCHEMA)")
+                copy_memories(self._db)
+                for table in ("meta", *schema.LINK_TABLES.values()):
+                    self._db.execute(f"INSERT INTO copy.{table} SELECT * FROM store.{table}")
+                self._db.execute("CHECKPOINT copy")
             finally:
                 self._db.execute("DETACH copy")
-                self._empty_cache()
+                empty_cache(self._db)
 
     def _replace_links(self, change: Change, stamp: Row) -> None:
         """Delete what the change removes or saves again, then insert the saved links."""
@@ -169,11 +171,6 @@ class Store:
         self._update([{"id": m.id, "uses": m.uses, "used_at": m.used_at} for m in change.used])
         self._update([{"id": id_} | vars(data) for id_, data in change.embedded.items()])
         self._update([{"id": id_, "terms": terms} for id_, terms in change.terms.items()])
-
-    def _empty_cache(self) -> None:
-        with suppress(duckdb.OutOfMemoryException):  # what is not yet checkpointed has to stay
-            self._db.execute(f"SET memory_limit = '{_IDLE_MEMORY}'")
-        self._db.execute(f"SET memory_limit = '{WORKING_MEMORY}'")
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:

@@ -8,11 +8,18 @@ from yantrik.memory.model.lineage import infer_why
 from yantrik.memory.model.links import Links
 from yantrik.memory.model.records import Conflict, Consolidation, Derivation, Memory
 from yantrik.memory.storage.store import schema, swap
-from yantrik.memory.storage.store.connections import READ_ONLY, Connection, attach, connect, select
+from yantrik.memory.storage.store.connections import (
+    READ_ONLY,
+    Connection,
+    attach,
+    connect,
+    copy_memories,
+    select,
+)
 
 OLDEST_FORMAT = 4
 
-_COPIED = ("memories", "triples", "conflicts", "proposals", "fixes", "consolidations")
+_COPIED = ("triples", "conflicts", "proposals", "fixes", "consolidations")
 _IN_A_CHAIN = (
     "memories WHERE superseded_by IS NOT NULL OR id IN (SELECT superseded_by FROM memories)"
 )
@@ -28,6 +35,7 @@ def migrate(path: Path) -> None:
     with swap.drafted(swap.successor_of(path)) as draft, connect(path, READ_ONLY) as db:
         attach(db, draft, "copy")
         db.execute(f"USE copy; {schema.CREATE}")
+        copy_memories(db)
         for table in _COPIED:
             db.execute(f"INSERT INTO {table} BY NAME SELECT * FROM store.{table}")
         memories = {memory.id: memory for memory in select(db, Memory, _IN_A_CHAIN)}
