@@ -44,6 +44,10 @@ def machine(tmp_path_factory):
         "The roof was mended by Omar": BYSTANDER,
     }
     load_as_stored_earlier(machine, texts)
+    # The random value can make it look private, and review would then ask about it too.
+    listed = machine.memory.list_memories()["memories"]
+    (unlabelled,) = (one["id"] for one in listed if "old TV" in one["text"])
+    machine.memory.set_sensitivity(id=unlabelled, sensitivity="ordinary")
     machine.run("backup")
     yield machine
     machine.stop()
