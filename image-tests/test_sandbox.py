@@ -107,7 +107,7 @@ def test_a_connected_agent_keeps_its_hooks_and_its_mcp_server(project):
     project.person("git init -q; mkdir -p src ~/.claude")
     project.person("""echo '{"model": "the-persons-own"}' >~/.claude/settings.json""")
     project.person(with_password(PASSWORD, "yantrik connect claude --no-sessions"))
-    prompt, fact = "Why is the heron build so slow?", "This project uses unittest"
+    prompt, fact = "Decision: the heron build uses Meson", "This project uses unittest"
     agent = guest_script("connected_agent.py", prompt, fact)
     stored = json.loads(project.mind(f"cd src; {agent}", "claude").splitlines()[-1])
     memory = json.loads(project.person(f"yos act memory get_memory id={stored['id']} --json"))
@@ -132,9 +132,9 @@ def test_an_opt_out_above_the_project_holds_inside(machine, project):
         inner.mind(f"echo {said} | YANTRIK_HOOK_MILLISECONDS=30000 yantrik-hook claude")
         return prompt in inner.person("yos act memory activity --json")
 
-    assert is_recorded("Why is the tern build so slow?")
+    assert is_recorded("Decision: the tern build uses Meson")
     project.person("touch .yantrik-off")
-    assert not is_recorded("Why is the skua build so slow?")
+    assert not is_recorded("Decision: the skua build uses Meson")
 
 
 def test_it_cannot_read_the_store_the_grants_or_the_home_folder_whatever_their_modes(project):
