@@ -22,9 +22,11 @@ _FLAG_HELP = "\b\nFlags:\n" + "\n".join(f"  {flag:<16} {use}" for flag, use in F
 
 
 @click.group()
-def mind() -> None:
+@click.pass_context
+def mind(ctx: click.Context) -> None:
     """Add, list, remove and run the agents that share the memory."""
-    insist_on_person()
+    if ctx.invoked_subcommand != "prepare-home":  # which a mind runs, on its own home
+        insist_on_person()
 
 
 mind.add_command(sandbox.run)
