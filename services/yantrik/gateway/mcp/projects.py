@@ -116,7 +116,7 @@ class Local:
         except FileNotFoundError:  # it was deleted while the agent ran
             return None
         # An editor may start its servers anywhere, so its roots come first.
-        named = {_checkout(root): root for root in await self._roots(session) if _checkout(root)}
+        named = {top: root for root in await self._roots(session) if (top := _checkout(root))}
         if named and _checkout(here) not in named:
             if len(named) > 1:
                 return None

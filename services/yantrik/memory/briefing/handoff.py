@@ -56,14 +56,10 @@ class Handoff:
 
     def left_to_do(self) -> list[str]:
         """The person's to-dos, and those that an agent named when it last stopped."""
-        found = []
-        for session in self._sessions[-_SESSIONS_A_TODO_LASTS:]:
-            stop = _last(session, "stop")
-            is_latest = session is self._sessions[-1]
-            found += [event for event in session if event.kind == "todo"]
-            found += [
-                e for e in session if e.kind == "left" and stop and e.at >= stop.at and is_latest
-            ]
+        recent = self._sessions[-_SESSIONS_A_TODO_LASTS:]
+        found = [event for session in recent for event in session if event.kind == "todo"]
+        if recent and (stop := _last(recent[-1], "stop")):
+            found += [event for event in recent[-1] if event.kind == "left" and event.at >= stop.at]
         live = (todo for todo in found if todo.branch not in self._dropped)
         open_ = {todo.text: todo for todo in live if not self._is_done(todo)}
         newest_first = sorted(open_.values(), key=lambda todo: (todo.kind != "todo", -todo.at))
