@@ -15,6 +15,8 @@ from yantrik.redaction.key_files import is_credentials_name
 
 MAX_FILES = 100_000
 MAX_DEPTH = 64
+OPTED_OUT = f"A {OPT_OUT} file covers it. Delete that to have it read."
+CREDENTIALS_NAME = "Its name is that of a key or a store of passwords. If it is neither, rename it."
 _NARROW = f"Add its subfolders one by one, or leave some out with a .gitignore or {OPT_OUT} file."
 _TOOL_FOLDERS = frozenset({"node_modules", "__pycache__", "__MACOSX", "lost+found", "$RECYCLE.BIN"})
 _TOOL_MARKS = frozenset({"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"})
@@ -117,16 +119,18 @@ def _listing(path: str) -> dict[str, os.DirEntry[str]]:
 
 def _file(entry: os.DirEntry[str], path: str) -> Found | Skipped | None:
     if is_credentials_name(entry.name):
-        message = "Its name is that of a key or a store of passwords. If it is neither, rename it."
-        return Skipped(path, "credentials", message)
+        return Skipped(path, "credentials", CREDENTIALS_NAME)
     try:
         status = entry.stat(follow_symlinks=False)
     except FileNotFoundError:
         return None  # deleted since the listing
     except OSError as error:
         return Skipped(path, "unreadable file", f"Cannot read it: {cause_and_fix(error)}")
-    stamp = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
-    return Found(path, status.st_size, stamp)
+    return Found(path, status.st_size, stamp_of(status))
+
+
+def stamp_of(status: os.stat_result) -> str:
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
 def _is_leftover(name: str) -> bool:
@@ -136,7 +140,7 @@ def _is_leftover(name: str) -> bool:
 
 
 def _opted_out(path: str) -> Skipped:
-    return Skipped(path, "opted out", f"A {OPT_OUT} file covers it. Delete that to have it read.")
+    return Skipped(path, "opted out", OPTED_OUT)
 
 
 def _unreadable(path: str, error: OSError) -> Skipped:

@@ -21,7 +21,7 @@ _NULLS = ("", "~", "null")
 
 # Keys are compared in lower case, and by their letters alone. The first of each group wins.
 _TITLES = ("title", "name")
-_CREATED = ("date", "created", "createdat", "datecreated", "creationdate", "published", "pubdate")
+CREATED = ("date", "created", "createdat", "datecreated", "creationdate", "published", "pubdate")
 _MODIFIED = ("updated", "updatedat", "modified", "datemodified", "lastmod", "lastmodified")
 # These steer a program, and say nothing about the note's subject.
 _SETTINGS = re.compile(r"permalink|slug|layout|cssclass(?:es)?|draft|publish|toc|alwaysapply|uu?id")
@@ -56,7 +56,7 @@ def _sorted_out(fields: list[_Field]) -> FrontMatter:
     named = {_letters(one.key): one for one in reversed(fields)}
     titles = (named[key] for key in _TITLES if key in named)
     title = next((one for one in titles if len(one.value) <= _LONGEST_TITLE), None)
-    dates = (named[key] for key in (*_CREATED, *_MODIFIED) if key in named)
+    dates = (named[key] for key in (*CREATED, *_MODIFIED) if key in named)
     date = next((one for one in dates if _time_in(one.value)), None)
     others = [
         (one.line, f"{one.key.replace('_', ' ')}: {one.value}" if one.key else one.value)

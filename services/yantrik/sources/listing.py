@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from yantrik.contracts.memory.sources import KnownFile
 from yantrik.errors import YantrikError, cause_and_fix
-from yantrik.hooks.events import OPT_OUT, is_opted_out
+from yantrik.hooks.events import is_opted_out
 from yantrik.host.mounts import read_mounts
 from yantrik.host.projects import folders_above
 from yantrik.readers import conversations, documents, folders
@@ -20,8 +20,6 @@ MAX_UNPACKED_BYTES = 8 << 30
 
 _EXPORTED_CHATS = re.compile(r"(?:.*/)?conversations(?:-\d+)?\.json")
 _TRANSCRIPT_SUFFIXES = (".jsonl.zst", ".db")
-_OPTED_OUT = f"A {OPT_OUT} file covers it. Delete that to have it read."
-_CREDENTIALS = "Its name is that of a key or a store of passwords. If it is neither, rename it."
 _INNER_ZIP = "A zip within a source is not read. Unpack it, or add it as a source of its own."
 
 
@@ -126,9 +124,9 @@ def _add_by_name(listing: Listing, path: str, entry: Entry) -> None:
 def _add_file(listing: Listing) -> None:
     root = listing.root
     if is_opted_out(str(root.parent)):
-        listing.files[""] = Entry("opted out", problem=_OPTED_OUT)
+        listing.files[""] = Entry("opted out", problem=folders.OPTED_OUT)
     elif is_credentials_name(str(root)):
-        listing.files[""] = Entry("credentials", problem=_CREDENTIALS)
+        listing.files[""] = Entry("credentials", problem=folders.CREDENTIALS_NAME)
     elif root.suffix.lower() == ".zip":
         _add_members(listing)
     else:
@@ -144,7 +142,7 @@ def _add_transcripts(listing: Listing, agent: str) -> None:
 def _entry_of(path: Path) -> Entry:
     """A database changes in its write-ahead log first, so that counts too."""
     found = [one.stat() for one in (path, Path(f"{path}-wal")) if one.exists()]
-    stamp = " ".join(f"{s.st_size}:{s.st_mtime_ns}:{s.st_ctime_ns}" for s in found)
+    stamp = " ".join(map(folders.stamp_of, found))
     return Entry(stamp, sum(status.st_size for status in found))
 
 
@@ -161,7 +159,7 @@ def _add_members(listing: Listing) -> None:
     for member in [m for m in members if _EXPORTED_CHATS.fullmatch(m.filename)] or members:
         name = member.filename
         if is_credentials_name(name):
-            listing.files[name] = Entry("credentials", problem=_CREDENTIALS)
+            listing.files[name] = Entry("credentials", problem=folders.CREDENTIALS_NAME)
         elif not any(part.startswith((".", "__MACOSX")) for part in name.split("/")):
             _add_by_name(listing, name, Entry(f"{member.file_size}:{member.CRC}", member.file_size))
     if sum(entry.size for entry in listing.files.values()) > MAX_UNPACKED_BYTES:

@@ -11,7 +11,7 @@ from yantrik.memory.briefing.lines import marked
 from yantrik.memory.model.records import DAY, PROMPT_SOURCE, Activity, now
 from yantrik.memory.storage.git_news import News
 from yantrik.memory.text import commands
-from yantrik.memory.text.terms import terms
+from yantrik.memory.text.terms import term_set
 
 _WORK = ("edit", "commit", "prompt", "todo", "left", "command")
 _NO_AGENTS = ("shell", "git")
@@ -146,8 +146,8 @@ class Handoff:
         return [(at, subject) for at, _, subject in self._commits] + [(e.at, e.text) for e in made]
 
     def _is_done(self, todo: Activity) -> bool:
-        wanted = _terms(todo.text.partition(": ")[2] or todo.text)
-        later = (_terms(subject) for at, subject in self._subjects if at > todo.at)
+        wanted = term_set(todo.text.partition(": ")[2] or todo.text)
+        later = (term_set(subject) for at, subject in self._subjects if at > todo.at)
         return any(len(wanted & done) >= _DONE_FROM * len(wanted) for done in later)
 
     def _last_prompt(self, session: Session) -> str | None:
@@ -175,7 +175,3 @@ def _last(session: Session, kind: str) -> Activity | None:
 def _some(names: Iterable[str]) -> str:
     every = list(names)
     return ", ".join(every[:_NAMED]) + f" and {len(every) - _NAMED} more" * (len(every) > _NAMED)
-
-
-def _terms(text: str) -> set[str]:
-    return {term for term, _ in terms(text)}

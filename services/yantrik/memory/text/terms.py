@@ -75,6 +75,10 @@ def terms(text: str) -> list[tuple[str, str]]:
     return [pair for pair in found if pair[1] not in STOP_WORDS] or found
 
 
+def term_set(text: str) -> set[str]:
+    return {term for term, _ in terms(text)}
+
+
 def plain_words(text: str) -> list[str]:
     """Return every word in order, unstemmed."""
     return [word for token in _tokens(text) for word in words_of(token)]

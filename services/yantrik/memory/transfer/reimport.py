@@ -20,7 +20,7 @@ from yantrik.memory.ingest.requests import NewMemory, NewTriple
 from yantrik.memory.model import standing
 from yantrik.memory.model.change import Change
 from yantrik.memory.model.records import IMPORTED, Memory
-from yantrik.memory.text.terms import terms
+from yantrik.memory.text.terms import term_set
 from yantrik.memory.transfer.earlier import Earlier, endings, file_name
 from yantrik.surface.actions import Arguments, parse
 from yantrik.surface.arguments import Label, Time, Zoned
@@ -142,8 +142,10 @@ class FileImport:
         """Return the classes that the person gave to changed notes with much the same words."""
         if self._classed is None:
             log, changed = intake.classifier.log, self.earlier.changed.values()
-            self._classed = [(_terms(m.text), m.sensitivity) for m in changed if m.id in log.chosen]
-        new = _terms(text)
+            self._classed = [
+                (term_set(m.text), m.sensitivity) for m in changed if m.id in log.chosen
+            ]
+        new = term_set(text)
         return [c for old, c in self._classed if len(old & new) >= _EDITED_FROM * len(old | new)]
 
     def _links(self, intake: Intake, note: Note, of: Outcome | None) -> list[Outcome]:
@@ -175,7 +177,3 @@ def _fresh(view: View, memory_ids: Sequence[str]) -> list[Memory]:
 def _own_words(note: Note, stored: str) -> list[str]:
     """Return the note's own words as a stored note would hold them."""
     return endings(stored) if "[redacted: " in stored else note.own
-
-
-def _terms(text: str) -> set[str]:
-    return {term for term, _ in terms(text)}

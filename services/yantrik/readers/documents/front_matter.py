@@ -13,6 +13,7 @@ import yaml
 from yantrik.errors import YantrikError
 from yantrik.readers.documents.inline import Inline
 from yantrik.readers.documents.outline import LONGEST_HEADING, Outline, one_line
+from yantrik.readers.front_matter import CREATED
 
 _KEY = r"[\"']?(?P<key>[\w$@][\w .$@/-]{0,80}?)[\"']?[ \t]*+(?::(?!\S)|=)"
 _FRONT = re.compile(
@@ -23,7 +24,6 @@ _FIELD = re.compile(_KEY)
 _QUOTED = re.compile(r"""(?<![^\s\[,])(?:"([^"\\\n]*+)"|'([^'\n]*+)')(?![^\s\],])""")
 _LIST = re.compile(r"\[(?!\[[^\[])(.*)\]", re.DOTALL)
 _FOLDING = re.compile(r"[|>][+-]?(?=\n)")
-_DATE_KEYS = ("date", "created", "createdat", "datecreated", "creationdate", "published", "pubdate")
 
 
 class FrontMatter(NamedTuple):
@@ -39,7 +39,7 @@ def take_front_matter(text: str, outline: Outline) -> FrontMatter:
     fields = list(_fields(front["fields"], text.count("\n", 0, front.start("fields")) + 1))
     named = {re.sub("[ _-]", "", key.lower()): (line, value) for line, key, value in fields}
     title_line, title = named.get("title", (0, ""))
-    dates = ((named[key][0], _date(named[key][1])) for key in _DATE_KEYS if key in named)
+    dates = ((named[key][0], _date(named[key][1])) for key in CREATED if key in named)
     date_line, at = next((date for date in dates if date[1] is not None), (0, None))
     inline = Inline("")
     if len(title) > LONGEST_HEADING:
