@@ -87,6 +87,7 @@ class LlmSettings(Section):
     timeout_seconds: float = Field(120, gt=0, le=3600)
     context_characters: int = Field(6000, ge=500, le=200_000)
     tools: bool = True
+    small: bool = False
     keys: dict[str, str] = {}
     share_with: list[str] = []
 

@@ -51,6 +51,11 @@ class Model:
         return self._llm.model.strip() or "default"
 
     @property
+    def is_small(self) -> bool:
+        """Whether it should call tools by way of constrained.py."""
+        return self._llm.small
+
+    @property
     def host(self) -> str:
         return self._valid_address.host if self._valid_address else ""
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from yantrik.llm.errors import Malformed
 from yantrik.llm.events import DONE
+from yantrik.llm.formats import message
 from yantrik.llm.loops import LoopDetector
 from yantrik.llm.think_blocks import ThinkFilter, after_unopened_block
 from yantrik.surface.wire import Json
@@ -25,6 +26,19 @@ class ToolCall:
     name: str
     arguments: str  # as the model wrote them: they may not be JSON
 
+    def parsed(self) -> Json | None:
+        """Return the arguments, or None if they are not a JSON object."""
+        try:
+            untrusted = json.loads(self.arguments.strip() or "{}")
+        except (ValueError, RecursionError):
+            return None
+        return untrusted if isinstance(untrusted, dict) else None
+
+    def as_sent(self) -> Json:
+        """Replace broken arguments with {}: a server would refuse the whole history for them."""
+        function = {"name": self.name, "arguments": self.arguments if self.parsed() else "{}"}
+        return {"id": self.id, "type": "function", "function": function}
+
 
 @dataclass(frozen=True)
 class Reply:
@@ -32,6 +46,13 @@ class Reply:
     calls: list[ToolCall] = field(default_factory=list)
     cut_off: bool = False  # it reached a limit; such a reply has no calls
     tools_refused: bool = False  # tools were offered, and the model did not get them
+
+    def with_results(self, results: list[str]) -> list[Json]:
+        """Return the messages that carry the first calls, one for each result, back to the model."""
+        calls = self.calls[: len(results)]
+        asked = message("assistant", self.text) | {"tool_calls": [c.as_sent() for c in calls]}
+        told = zip(calls, results, strict=True)
+        return [asked, *(message("tool", text) | {"tool_call_id": c.id} for c, text in told)]
 
 
 @dataclass

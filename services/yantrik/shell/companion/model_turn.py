@@ -1,12 +1,11 @@
 """A turn with a model: it answers or calls tools, until it has answered."""
 
 from yantrik.llm.errors import Cancelled, ModelError
-from yantrik.llm.formats import message
-from yantrik.llm.replies import Reply, ToolCall
+from yantrik.llm.replies import Reply
 from yantrik.shell.companion import context as contexts
 from yantrik.shell.companion import prompts
 from yantrik.shell.companion.scene import Scene
-from yantrik.shell.companion.tools.box import Toolbox, arguments_of
+from yantrik.shell.companion.tools.box import Toolbox
 from yantrik.surface.wire import Json
 
 MAX_ROUNDS = 8
@@ -68,12 +67,5 @@ def _run_calls(scene: Scene, toolbox: Toolbox, reply: Reply) -> list[Json]:
     for call in calls:
         if scene.turn.cancel.is_set():
             raise Cancelled("Stopped.")
-        results.append(message("tool", toolbox.run(call)) | {"tool_call_id": call.id})
-    asked = {"tool_calls": list(map(_as_sent, calls))}
-    return [message("assistant", reply.text) | asked, *results]
-
-
-def _as_sent(call: ToolCall) -> Json:
-    """Replace broken arguments with {}: a server would refuse the whole history for them."""
-    function = {"name": call.name, "arguments": call.arguments if arguments_of(call) else "{}"}
-    return {"id": call.id, "type": "function", "function": function}
+        results.append(toolbox.run(call))
+    return reply.with_results(results)

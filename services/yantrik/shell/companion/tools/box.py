@@ -58,17 +58,9 @@ class Toolbox:
     def _run(self, call: ToolCall) -> Json:
         if (tool := self._tools.get(call.name)) is None:
             raise Refusal(f"You have no such tool. {suggest(call.name[:100], self._tools)}")
-        if (untrusted := arguments_of(call)) is None:
+        if (untrusted := call.parsed()) is None:
             raise Refusal("The arguments are not a JSON object. Send them again.")
         return tool.run(self._scene, parse(tool.arguments, untrusted))
-
-
-def arguments_of(call: ToolCall) -> Json | None:
-    try:
-        untrusted = json.loads(call.arguments.strip() or "{}")
-    except (ValueError, RecursionError):
-        return None
-    return untrusted if isinstance(untrusted, dict) else None
 
 
 def _outcome_of(error: YantrikError) -> str:
