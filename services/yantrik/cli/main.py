@@ -11,6 +11,7 @@ from yantrik.terminal.output import run
 SECTIONS = {
     "The companion": {
         "chat": "companion.chat:chat",
+        "conversations": "companion.conversations:conversations",
         "setup": "setup.command:setup",
         "approve": "approve:approve",
     },

@@ -12,6 +12,7 @@ from yantrik.cli.cards import INCOGNITO, at_home
 from yantrik.cli.connection import LONG_WAIT, ask, connect
 from yantrik.cli.tables import progress
 from yantrik.contracts.memory.sources import ShownSource, Sources
+from yantrik.contracts.memory.talk import SOURCE_PATH
 from yantrik.errors import Exit, YantrikError
 from yantrik.host.paths import locate
 from yantrik.redaction.advice import TO_THE_VAULT
@@ -130,6 +131,8 @@ def _summary(one: ShownSource, counts: Counter[str]) -> str:
         changes.append(f"{one['waiting']:,} still to embed")
     what = ", ".join(changes) or ("no change" if one["passages"] else "nothing to read")
     lines = [f"{short_path(one['path'])}: {size} ({what})."]
+    if one["path"] == SOURCE_PATH:
+        return lines[0]
     if not one["followed"]:
         lines.append("Its files are not being read. To read them: yantrik source add PATH")
     if not one["shared"]:

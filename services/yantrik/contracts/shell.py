@@ -1,11 +1,16 @@
 """What the shell's own actions return. Each app's results are declared in the app's module."""
 
+import re
 from typing import Any, NotRequired
 
 from typing_extensions import TypedDict
 
 from yantrik.contracts.memory.records import Sides
+from yantrik.contracts.memory.talk import Line
 from yantrik.contracts.purger import Receipt
+
+# What `chat` refuses, and its clients carry out. A message that starts with a path is no command.
+SLASH_COMMAND = re.compile(r"/([a-z?]+)(?:\s+(.*))?", re.I | re.S)
 
 
 class ApprovalRequest(TypedDict):
@@ -47,6 +52,8 @@ class ToolUse(TypedDict):
     outcome: str
     id: str | None
     error: str
+    text: str
+    """All that in one line, with what it ran."""
 
 
 class LearnedFact(TypedDict):
@@ -58,7 +65,14 @@ class ChatAnswer(TypedDict, total=False):
     text: str
     turn: str
     """The turn to follow, if the caller did not wait."""
+    session: str
+    """The conversation's name."""
     model: str | None
+    """Null if the answer needed none."""
+    failed: str
+    """Why the model broke off after a tool had run. With no tool, that is an error instead."""
+    private: list[str]
+    """What was shown to the person, and not to the model."""
     tools: list[ToolUse]
     approvals: list[ApprovalRequest]
     proposals: list[str]
@@ -93,7 +107,7 @@ class TurnResult(ChatAnswer, Consolidation):
 
 class TurnProgress(TypedDict):
     events: list[dict[str, Any]]
-    """Each has a `type`: text, notice, tool, approval, proposal, learned or step."""
+    """Each has a `type`: text, private, notice, error, tool, approval, proposal, learned or step."""
     result: TurnResult | None
     done: bool
 
@@ -104,6 +118,8 @@ class Stopped(TypedDict):
 
 class Cleared(TypedDict):
     cleared: bool
+    session: str | None
+    """The name under which the conversation can be resumed."""
 
 
 class ContextItem(TypedDict):
@@ -133,10 +149,26 @@ class Explanation(TypedDict, total=False):
 class PastExchange(TypedDict):
     said: str
     answer: str
+    at: str
+    lines: list[Line]
+    """The answer in order with the tools, notices and errors."""
+    kept: bool
+    """False if it is in RAM alone."""
+
+
+class RunningTurn(TypedDict):
+    said: str
+    turn: str
 
 
 class Resumed(TypedDict):
     exchanges: list[PastExchange]
+    earlier: int
+    """How many more there are. `offset` gets them."""
+    running: RunningTurn | None
+    """The message that is being answered now, to `follow`."""
+    trouble: str | None
+    """Why the kept exchanges cannot be shown now."""
     incognito: bool
     model: str | None
     host: str | None

@@ -47,6 +47,7 @@ from yantrik.memory.storage.incognito import Incognito
 from yantrik.memory.storage.person_files import PersonFiles
 from yantrik.memory.storage.witness_log import WitnessLog
 from yantrik.memory.storage.working_memory import Gaps, WorkingMemory
+from yantrik.memory.talk.keeping import TalkKeeper
 from yantrik.memory.text.labels.reader import Reader
 from yantrik.memory.transfer.exporter import Exporter
 from yantrik.memory.transfer.runs import Runs
@@ -132,7 +133,9 @@ def build(paths: Paths, settings: Settings) -> Parts:
 
     # Sources.
     traffic = add(Traffic())
-    refresher = add(Refresher(pipeline, forgetter, activity, Pauses(audit, incognito), traffic))
+    pauses = Pauses(audit, incognito)
+    refresher = add(Refresher(pipeline, forgetter, activity, pauses, traffic))
+    add(TalkKeeper(pipeline, pauses))
     add(PassageJudge(pipeline, refresher, traffic))
 
     # Upgrades, backups and exports.

@@ -7,6 +7,7 @@ import time
 from yantrik.errors import YantrikError
 from yantrik.host.zones import local_zone_name
 from yantrik.policy.rights import COMPANION
+from yantrik.shell.companion import transcript
 from yantrik.shell.companion.services import Services
 from yantrik.shell.consolidation.runner import Job
 from yantrik.shell.parts import Parts, state_folder
@@ -17,17 +18,19 @@ log = logging.getLogger(__name__)
 
 _REMINDER = "An agent waits for your approval. See what for: yantrik approve"
 _UPKEEP_SECONDS = 0.5
+_SAVE_SECONDS = 3
 _BRAIN_TIMEOUT_SECONDS = 5
 _SCHEDULE_POLL_SECONDS = 5
 _DAY_SECONDS = 86_400
 
 
 class Upkeep:
-    """Ends idle conversations, and keeps one reminder set while any mind waits for approval."""
+    """Looks after conversations, and keeps one reminder set while any mind waits for approval."""
 
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
         self._reminder: Json | None = None  # empty if the brain did not answer
+        self._next_save = 0.0
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="upkeep", daemon=True)
         self._thread.start()
@@ -46,6 +49,16 @@ class Upkeep:
             elif self._reminder is None:
                 self._reminder = self._brain("set_reminder", text=_REMINDER, at="now")
             self._parts.conversations.sweep()
+            self._save_conversations()
+
+    def _save_conversations(self) -> None:
+        """Hand the memory what was said while it was away."""
+        waiting = [one for one in self._parts.conversations.all() if one.waiting()]
+        if waiting and time.monotonic() > self._next_save:
+            self._next_save = time.monotonic() + _SAVE_SECONDS
+            services = Services(self._parts.paths, local_zone_name())
+            for conversation in waiting:
+                transcript.save_waiting(services, conversation)
 
     def _cancel_reminder(self) -> None:
         if self._reminder:

@@ -48,6 +48,11 @@ def of_turn(text: str) -> Iterator[Block]:
     yield from _split(Block(text=text[position:]), _TURN_BYTES)
 
 
+def losslessly(text: str) -> list[str]:
+    """Cut a text into pieces that give it back exactly when they are joined."""
+    return _pieces(text, _TURN_BYTES) if text else []
+
+
 def redacted(text: str) -> str:
     return redact(strip_controls(text)).text
 

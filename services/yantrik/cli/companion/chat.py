@@ -8,6 +8,7 @@ from yantrik.cli.companion import slash
 from yantrik.cli.companion.progress import Turn
 from yantrik.cli.companion.why import print_why
 from yantrik.cli.connection import ask
+from yantrik.errors import Exit
 from yantrik.host.files import MAX_EDITED_BYTES
 from yantrik.host.text import decode
 from yantrik.terminal.output import json_option, print_json
@@ -39,6 +40,8 @@ def chat(message: str | None, session: str | None, explain: bool, as_json: bool)
         turn.show_learned(wait=True)
         if as_json:
             print_json(turn.result)
+        if "failed" in turn.result:
+            sys.exit(Exit.FAILED)
     else:
         from yantrik.cli.companion.terminal import converse
 

@@ -48,6 +48,8 @@ class Turn:
             review.go_through(self.result["proposals"], ask=True)
         elif self.result["proposals"] and not self._quiet:
             warn("Nothing has changed yet. Confirm or decline it with: yantrik review")
+        if "failed" in self.result and not self._quiet:
+            raise YantrikError(self.result["failed"])
 
     def show_learned(self, *, wait: bool) -> None:
         """Print what was learned from the turn, which the model works out after answering."""
@@ -80,9 +82,9 @@ class Turn:
         elif event["type"] == "learned":
             _aside(f"noted {event['id'][:8]}: {event['text']}")
         elif event["type"] == "tool":
-            detail = event["error"] if event["outcome"] in ("refused", "failed") else event["id"]
-            detail = (detail or "")[: 200 if event["error"] else 8]
-            _aside(f"{event['name']}: {event['outcome']}{f' ({detail})' if detail else ''}")
+            _aside(event["text"])
+        elif event["type"] == "private":
+            click.echo(plain(event["text"]))
 
     def _approval(self, request: Json) -> None:
         if self._attended:

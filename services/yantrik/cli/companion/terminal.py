@@ -12,6 +12,7 @@ import click
 
 from yantrik.cli import vault_unlock
 from yantrik.cli.companion import line_editor, slash
+from yantrik.cli.companion.conversations import as_text
 from yantrik.cli.companion.progress import Turn
 from yantrik.cli.connection import ask
 from yantrik.cli.model_choice import overrides
@@ -44,8 +45,6 @@ def converse(session: str | None) -> bool:
         for line in chain([first], lines):
             conversation.take(line)
             conversation.catch_up(wait=True)
-    if session is None:
-        ask("shell", "clear", session=conversation.session)
     return True
 
 
@@ -75,8 +74,10 @@ class Conversation:
         if line.startswith("!"):
             _run_command(line[1:].strip())
         elif slash.is_command(line):
-            slash.run(line, self.session)
-            if line.lower().startswith(("/forget", "/clear", "/incognito")):
+            if other := slash.run(line, self.session):
+                self.session = other
+                _print_past(self._resume())
+            elif line.lower().startswith(("/forget", "/clear", "/incognito")):
                 self._resume()
         elif line:
             self._turn = None
@@ -114,8 +115,7 @@ def _greet(found: Json) -> None:
     click.echo(f"{paint('Yantrik', bold=True)}{plain(model)}. /help lists the commands.")
     if not found["model"]:
         click.echo(paint(_WITHOUT_A_MODEL, "dim"))
-    for exchange in found["exchanges"][-_EXCHANGES_SHOWN:]:
-        click.echo(paint(f"\nyou> {exchange['said']}\n{exchange['answer']}", "dim"))
+    _print_past(found)
     try:
         urges = ask("brain", "urges")["urges"]
     except YantrikError as error:
@@ -123,6 +123,11 @@ def _greet(found: Json) -> None:
     else:
         if urges:
             warn(f"{counted(len(urges), 'thing needs', 'things need')} you: /urges")
+
+
+def _print_past(found: Json) -> None:
+    for exchange in found["exchanges"][-_EXCHANGES_SHOWN:]:
+        click.echo(paint(f"\n{as_text(exchange)}", "dim"))
 
 
 def _lend_key() -> None:

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from yantrik.memory.model.arrays import Mask
-from yantrik.memory.model.records import Activity, Fix, Memory, Proposal, Source, Triple
+from yantrik.memory.model.records import SAID, Activity, Fix, Memory, Proposal, Source, Triple
 from yantrik.memory.storage.index.catalog import Catalog
 from yantrik.memory.storage.working_memory import Item
 from yantrik.policy.rights import CLASSES, HOUSEHOLD, spell_namespace
@@ -29,6 +29,8 @@ class Scope:
     revisions: bool = False  # superseded memories too
     passages: bool = False  # the passages of sources too
     memories: bool = True  # off, with `passages`, for those alone
+    # The companion's conversations: "new" leaves out the lines that only repeat memory.
+    talk: Literal["all", "new", "none"] = "all"
     labels: tuple[tuple[str, str | None], ...] = ()  # columns, and the value that each must have
     samples: bool = True  # off for what an agent is told unasked
     own: bool = False  # also what a mind wrote and may not recall: for changing, never for showing
@@ -92,6 +94,8 @@ def _in_scope(catalog: Catalog, scope: Scope) -> Mask:
     mask: Mask = catalog["present" if scope.revisions or past else "current"].copy()
     if not (scope.passages and scope.memories):
         mask &= catalog["is_passage"] if scope.passages else ~catalog["is_passage"]
+    if scope.passages and scope.talk != "all":
+        mask &= catalog.having("part", None) | (scope.talk == "new" and _new_talk(catalog))
     if scope.as_of is not None:
         mask &= (catalog["at"] <= scope.as_of) & ~(catalog["valid_until"] <= scope.as_of)
     if scope.namespace is not None:
@@ -110,6 +114,12 @@ def _in_scope(catalog: Catalog, scope: Scope) -> Mask:
         else:
             mask &= catalog.having(column, label)
     return mask
+
+
+def _new_talk(catalog: Catalog) -> Mask:
+    """Select a model's answers, and the person's messages that did not become memories."""
+    answers = catalog.having("part", "text") & ~catalog.having("audience", None)
+    return answers | (catalog.having("part", SAID) & catalog.having("rests_on", None))
 
 
 def _granted(catalog: Catalog, caller: Caller, scope: Scope, judged: Judged) -> Mask:

@@ -29,7 +29,7 @@ class Search(Timed):
     passages: bool = Field(True, description="Search the sources too")
 
     def scope(self, call: Call) -> Scope:
-        return replace(super().scope(call), passages=self.passages)
+        return replace(super().scope(call), passages=self.passages, talk="none")
 
 
 class Recall(Search):
@@ -42,6 +42,10 @@ class Recall(Search):
     source: Label | None = None
     revisions: bool = Field(False, description="Include superseded memories")
     relevant: bool = Field(False, description="Only hits that are about the query; maybe none")
+
+    def scope(self, call: Call) -> Scope:
+        """What was said to the companion can be found, but is never taken for an answer."""
+        return replace(super().scope(call), talk="none" if self.relevant else "new")
 
 
 class Question(Search):

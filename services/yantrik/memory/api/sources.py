@@ -12,6 +12,7 @@ from yantrik.contracts.memory.sources import (
     SourceFiles,
     Sources,
 )
+from yantrik.contracts.memory.talk import SOURCE_PATH
 from yantrik.memory.access.call import Call
 from yantrik.memory.access.gate import Gate
 from yantrik.memory.access.tombstones import Tombstones
@@ -34,6 +35,8 @@ class Sharing(Zoned):
     sensitivity: AnyCaseSensitivity | None = Field(None, description="Its text's least class")
 
     def applied_to(self, source: Source) -> Source:
+        if self.shared and source.path == SOURCE_PATH:
+            raise Refusal("Your conversations with the companion cannot be shared with agents.")
         shared = source.shared if self.shared is None else self.shared
         return replace(source, shared=shared, sensitivity=self.sensitivity or source.sensitivity)
 
@@ -91,7 +94,7 @@ def share_source(call: Call, args: SourceSharing, gate: Gate) -> ShownSource:
     with gate.write(call) as editor:
         source = args.applied_to(registry.find(editor.unfiltered(), args.source))
         if args.followed is not None:
-            source = replace(source, followed=args.followed)
+            source = replace(source, followed=args.followed and source.path != SOURCE_PATH)
         editor.commit(Change(saved=[source]))
         return registry.shown(editor.unfiltered(), call, gate.rules, [source])[0]
 

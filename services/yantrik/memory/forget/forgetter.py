@@ -161,6 +161,9 @@ class Forgetter:
             drawn=lambda ids: view.memories(
                 view.rows(view.matching("drawn_from", ids.__contains__))
             ),
+            resting=lambda ids: view.memories(
+                view.rows(view.matching("rests_on", lambda one: not ids.isdisjoint(one.split())))
+            ),
         )
 
     def _remove(

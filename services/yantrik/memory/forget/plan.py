@@ -12,12 +12,13 @@ Say the person forgets "I work at Calloway". The plan goes through these steps:
    Calloway, and cycle there" stays, and is listed in `holders` so that the person is told.
    A passage that repeats the text is replaced by one without that sentence.
 7. Drawn memories: those that were drawn from a removed passage go.
+8. Conversations: the companion's lines that rest on a removed memory or message go.
 
 `make_plan` changes nothing and reads only its arguments. The preview, the live store, backups and
 recovery all use it, and differ only in the records and the request that they give it.
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 
 from yantrik.memory.access.hashes import SWEEPING, MatchKind
@@ -60,6 +61,8 @@ class Records:
     traces: Sequence[Trace] = ()
     # Returns the memories that were drawn from the passages with these ids.
     drawn: Callable[[Collection[str]], Iterable[Memory]] = lambda _: ()
+    # Returns the lines of conversations that rest on any of these ids.
+    resting: Callable[[Set[str]], Iterable[Memory]] = lambda _: ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -119,6 +122,7 @@ def make_plan(records: Records, request: Request) -> Plan:
         planner.take_copies()
     planner.take_drawn()
     planner.take_merges()
+    planner.take_resting()
     planner.repair_chains()
     planner.take_links()
     if request.find_related:
@@ -139,6 +143,7 @@ class _Planner:
         if self._request.topic:  # which blocks these by itself, and their stock phrases stay free
             by_words = (memory for memory, why in chosen.items() if why == "words")
             self.plan.incidental.update(one for one in by_words if isinstance(one, Passage))
+            self.plan.incidental.update(m for m in chosen if isinstance(m, Passage) and m.part)
         for memory in chosen:
             self._take_revisions(
                 memory, with_corrections=memory.id in self._request.with_corrections
@@ -177,6 +182,19 @@ class _Planner:
                 self.plan.memories[merge] = "merge"
             else:
                 self.plan.kept_merges.append(merge)
+
+    def take_resting(self) -> None:
+        """Add the lines that may repeat a removed memory, and then the answers to those lines."""
+        plan, request = self.plan, self._request
+        while found := [
+            line
+            for line in self._records.resting({memory.id for memory in plan.memories})
+            if line not in plan.memories and not (request.find_related and request.keeps(line.id))
+        ]:
+            plan.memories |= dict.fromkeys(found, "said with the companion")
+            plan.incidental.update(found)
+        gone = {memory.id for memory in plan.memories}
+        plan.remainders = [r for r in plan.remainders if gone.isdisjoint((r.rests_on or "").split())]
 
     def repair_chains(self) -> None:
         """Give each memory whose successor is removed a new successor, or make it current."""

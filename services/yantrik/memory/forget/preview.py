@@ -64,7 +64,8 @@ class Preview:
         seen = self._view.rows_of([m.id for m in (*why, *plan.returns) if isinstance(m, Memory)])
         stays = [item for item in why if caller.is_person or item.id in seen]
         passages = [memory for memory in self._going if isinstance(memory, Passage)]
-        originals = list(map(_original, dict.fromkeys(map(self._view.path_of, passages))))
+        files = (self._view.path_of(passage) for passage in passages if not passage.part)
+        originals = list(map(_original, dict.fromkeys(files)))
         kept: list[StayWithText] = [
             {**stay(one, why[one]), "text": one.text} for one in stays[:limit]
         ]

@@ -23,6 +23,7 @@ from yantrik.policy.rights import CLASSES
 
 IMPORTED = "import"  # the writer of what came from a file
 PRIVATE = "private"
+SAID = "said"  # the part of an exchange that the person typed
 MAX_TEXT_BYTES = 64 << 10
 DAY = 86400.0
 
@@ -149,6 +150,13 @@ class Passage(Memory):
     turn: Annotated[int | None, MUTABLE] = None  # among its document's turns, from 1
     is_code: bool = False
     judged_by: Annotated[str | None, LABEL | MUTABLE] = None  # the rules that gave it its class
+    # These are set only in a conversation with the companion. See talk/keeping.py.
+    exchange: Annotated[str | None, ID | LABEL] = None
+    step: int | None = None  # 0 for the message, and from 1 for the lines that followed it
+    part: Annotated[str | None, LABEL] = None  # SAID, or the type of its line
+    about: str | None = None  # the id of the memory or proposal that its line tells of
+    audience: Annotated[str | None, LABEL] = None  # which models may be sent it
+    rests_on: Annotated[str | None, ID | LABEL | MUTABLE] = None  # ids, with spaces between
 
     @property
     def in_context(self) -> str:

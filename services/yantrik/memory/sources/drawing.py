@@ -20,7 +20,7 @@ class Statement(NamedTuple):
 
 
 def statements(reader: Reader, passage: Passage) -> list[Statement]:
-    if passage.role != "user" or passage.is_code:
+    if passage.role != "user" or passage.is_code or passage.part:  # the companion learns by itself
         return []
     found = stated.find(reader.embedder, passage.text)
     return [Statement(kind, text) for kind, text in found if kind != "todo"]

@@ -12,7 +12,9 @@ from yantrik.memory.model.records import IMPORTED, Document, Passage, Source
 from yantrik.memory.sources import registry
 from yantrik.memory.sources.screening import Screening
 from yantrik.memory.storage.search_data import without_vectors
+from yantrik.memory.talk import naming
 from yantrik.memory.transfer import lines
+from yantrik.policy.rights import COMPANION
 from yantrik.surface.wire import Json
 
 NO_SOURCE = Outcome("rejected", "Its source is not here, or its path is another source here.")
@@ -33,6 +35,9 @@ def source(intake: Intake, fields: Json) -> Outcome:
 
 def document(intake: Intake, fields: Json) -> Outcome:
     given, links = lines.read_link(intake.call, Document, fields), intake.editor.unfiltered().links
+    if given.format == COMPANION and (own := naming.source_of(intake.editor.unfiltered())):
+        given = replace(given, source_id=own.id)  # each machine has such a source of its own
+        given = naming.set_aside(given) if links.document_at(own.id, given.path) else given
     if not links.sources.get(given.source_id):
         return NO_SOURCE
     if known := links.documents.get(given.id) or links.document_at(given.source_id, given.path):
@@ -45,6 +50,8 @@ def passage(intake: Intake, tombstones: Tombstones, fields: Json) -> Outcome:
     is_chosen = fields.pop("class_chosen", None) is True
     given, view = lines.read_link(intake.call, Passage, fields), intake.editor.unfiltered()
     file = view.links.documents.get(given.document)
+    if file and file.format == COMPANION:
+        given = replace(given, source_id=file.source_id)
     if not (file and file.source_id == given.source_id):
         return NO_SOURCE
     is_queued = any(added.id == given.id for added, _ in intake.change.added)

@@ -1,6 +1,7 @@
 """Talking with the companion, as the person or as a program."""
 
 import threading
+from datetime import datetime
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
@@ -14,8 +15,8 @@ from yantrik.policy.rights import ACT
 from yantrik.redaction import strip_controls
 from yantrik.shell import output
 from yantrik.shell.companion import chat as chatting
-from yantrik.shell.companion import prompts, retraction
-from yantrik.shell.companion.conversations import Conversation
+from yantrik.shell.companion import prompts, retraction, transcript
+from yantrik.shell.companion.exchanges import Exchange, Keeping
 from yantrik.shell.companion.services import Services
 from yantrik.shell.companion.turns import Turn
 from yantrik.shell.parts import Call
@@ -56,6 +57,7 @@ class Session(Arguments):
 
 class Resuming(Choosing):
     session: SessionName
+    offset: int = Field(0, ge=0, description="How many of the latest kept exchanges to pass over")
 
 
 class Message(Choosing):
@@ -98,6 +100,8 @@ def chat(call: Call, args: Message) -> results.ChatAnswer:
     parts, turn = call.parts, Turn(attended=args.attended)
     zone = args.zone or local_zone_name()
     whole = strip_controls(args.text)
+    if results.SLASH_COMMAND.fullmatch(whole.strip()):
+        raise Refusal("Slash commands work in a conversation: run yantrik, or open the console.")
     # No model, tool or search gets the private part, so none of them can keep it.
     if (text := without_private(whole)) != whole:
         if not text:
@@ -132,27 +136,33 @@ def stop(call: Call, args: OneTurn) -> results.Stopped:
 @action(Grade.SAFE)
 def why(call: Call, args: Session) -> results.Explanation:
     """Show exactly what went into a conversation's last turn, and why each memory did."""
-    conversation, _ = _pruned(call, args.session)
-    if (found := conversation.why) is None:
+    conversation = call.parts.conversations.find(args.session)
+    status = retraction.prune(conversation, _services(call))
+    last = [e for e in conversation.held[-1:] if e.incognito == status.incognito]
+    if (found := conversation.why) is None or not last or (status.away and not last[0].unchecked):
         raise NotFound(
             "There is no turn to explain: the conversation is new, or its last turn held something "
             "that is now forgotten."
         )
-    return found | {"stored": sorted(i for e in conversation.exchanges[-1:] for i in e.stored)}
+    return found | {"stored": sorted(last[0].stored)}
 
 
 @action(Grade.STANDARD)
 def resume(call: Call, args: Resuming) -> results.Resumed:
     """Get a conversation so far, and the model for its next turn. MACHINE.md is read afresh."""
-    call.parts.conversations.resume(args.session)
-    conversation, status = _pruned(call, args.session)
+    conversation, services = call.parts.conversations.resume(args.session or "-"), _services(call)
+    status = retraction.prune(conversation, services)
+    transcript.save_waiting(services, conversation)
+    turn, running = conversation.turn, conversation.held[-1:] if conversation.is_answering else []
+    past = transcript.load(services, conversation, status, offset=args.offset)
     conversation.machine_notes = None
     model = call.parts.model(args)
     model.ask_about_relay()
     return {
-        "exchanges": [
-            {"said": e.said, "answer": e.answer} for e in conversation.exchanges if e.answer
-        ],
+        "exchanges": [_past(e) for e in past.exchanges if e.id not in (r.id for r in running)],
+        "earlier": past.earlier,
+        "running": {"said": running[0].said, "turn": turn.id} if turn and running else None,
+        "trouble": status.away,
         "incognito": status.incognito,
         "model": model.name if model.configured else None,
         "host": model.destination if model.configured and not model.is_local else None,
@@ -161,12 +171,24 @@ def resume(call: Call, args: Resuming) -> results.Resumed:
 
 @action(Grade.STANDARD)
 def clear(call: Call, args: Session) -> results.Cleared:
-    """End a conversation. The next one reads MACHINE.md afresh. Memories stay."""
-    return {"cleared": call.parts.conversations.end(args.session)}
+    """Start a new conversation under this name. The old one is kept under another."""
+    ended, services = call.parts.conversations.end(args.session), _services(call)
+    if ended:
+        transcript.save_waiting(services, ended)
+    name = ended.name if ended else args.session
+    kept = name and services.as_person("memory", "end_conversation", session=name)["session"]
+    return {"cleared": bool(kept or (ended and ended.held)), "session": kept or None}
 
 
-def _pruned(call: Call, session: str) -> tuple[Conversation, retraction.MemoryStatus]:
-    conversation = call.parts.conversations.find(session)
-    return conversation, retraction.prune(
-        conversation, Services(call.parts.paths, local_zone_name())
-    )
+def _services(call: Call) -> Services:
+    return Services(call.parts.paths, local_zone_name())
+
+
+def _past(exchange: Exchange) -> results.PastExchange:
+    return {
+        "said": exchange.said,
+        "answer": exchange.answer,
+        "at": datetime.fromtimestamp(exchange.at).astimezone().isoformat(timespec="seconds"),
+        "lines": exchange.lines,
+        "kept": exchange.keeping is Keeping.KEPT,
+    }

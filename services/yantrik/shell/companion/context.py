@@ -57,7 +57,7 @@ def build(scene: Scene) -> Context:
         )
     items = _fit(found, scene.budget - len(notes) - _FRAME)
     for item in items:
-        scene.exchange.read.update(item.memories)
+        (scene.exchange.seen if item.is_standing else scene.exchange.read).update(item.memories)
         if item.quoted:
             scene.exchange.quoted.append(item.quoted)
     return Context(notes, items, len(found) - len(items))

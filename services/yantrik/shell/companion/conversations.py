@@ -1,11 +1,14 @@
-"""Conversations. They live in RAM alone, so there is no transcript for a purge to miss."""
+"""The conversations in progress, and their turns. transcript.py has what was said before."""
 
+import secrets
 import threading
 import time
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from yantrik.contracts.shell import Explanation
+from yantrik.shell.companion.exchanges import Exchange, Keeping
 from yantrik.shell.companion.turns import Turn
 from yantrik.surface.wire import NotFound, Refusal
 
@@ -14,6 +17,8 @@ MAX_RUNNING = 8
 IDLE_SECONDS = 12 * 3600
 _UNFOLLOWED_SECONDS = 600
 _YIELD_SECONDS = 10
+_MAX_HELD_CHARACTERS = 300_000
+_MAX_HELD = 200
 
 
 class NoisePreview(NamedTuple):
@@ -22,54 +27,49 @@ class NoisePreview(NamedTuple):
     examples: list[str]
 
 
-@dataclass(eq=False)
-class Exchange:
-    said: str
-    answer: str | None = None  # None if the turn failed
-    read: set[str] = field(default_factory=set)  # ids of the memories that the model was shown
-    written: set[str] = field(default_factory=set)  # ids stored, changed or found to be duplicates
-    stored: list[str] = field(default_factory=list)  # ids of the new memories
-    quoted: list[str] = field(default_factory=list)  # shown texts that are not memories
-    personal: bool = False  # answered with the person's rights, so no model may see it
+class OpenQuestion(NamedTuple):
+    """A request for a reminder that awaits the person's answer."""
+
+    words: tuple[str, ...]  # the request, and the answers so far
+    asked_at: float
 
 
 @dataclass
 class Conversation:
-    exchanges: list[Exchange] = field(default_factory=list)
+    name: str
+    held: list[Exchange] = field(default_factory=list)  # the last one, and those not stored
     why: Explanation | None = None  # what went into the last exchange
-    basis: object = None  # the companion's rights and the incognito state; a change clears it
-    shared: bool = False  # whether its last model could see memories
+    sent: dict[str, float] = field(default_factory=dict)  # the model's last history: id and time
     resumed: bool = False  # opened at a terminal
     mark: str = ""  # the latest tombstone that it was checked against
     machine_notes: str | None = None  # None until read
     noise: NoisePreview | None = None  # the last preview of purge_system_noise
+    question: OpenQuestion | None = None
+    reminder: str | None = None  # the id of the one that was last set or changed
     turn: Turn | None = None
     used_at: float = field(default_factory=time.time)
     lock: threading.Lock = field(default_factory=threading.Lock)
 
-    def remove_from(self, position: int) -> None:
-        """Remove an exchange and all later ones, whose answers may repeat what it held."""
-        del self.exchanges[position:]
-        self.why = self.noise = None
+    @property
+    def is_answering(self) -> bool:
+        return bool(self.turn and not self.turn.answered.is_set())
 
-    def clear(self) -> None:
-        self.remove_from(0)
-        self.machine_notes = None
+    def add(self, exchange: Exchange) -> None:
+        held = [one for one in self.held if one.keeping is not Keeping.KEPT][-_MAX_HELD:]
+        while sum(len(one.said) + len(one.answer) for one in held) > _MAX_HELD_CHARACTERS:
+            del held[0]
+        self.held, self.why = [*held, exchange], None
 
-    def set_basis(self, basis: object) -> None:
-        if self.basis != basis:
-            self.clear()
-            self.basis = basis
+    def drop(self, exchanges: Collection[Exchange]) -> None:
+        if exchanges:
+            self.held = [one for one in self.held if one not in exchanges]
+            self.why = self.noise = self.question = None
 
-    def trim(self, characters: int) -> None:
-        """Remove the oldest exchanges until the rest fit. The next one inherits their ids."""
-        sizes = [len(e.said) + len(e.answer or "") + 100 for e in self.exchanges]
-        while len(sizes) > 1 and sum(sizes) > characters:
-            oldest, successor = self.exchanges.pop(0), self.exchanges[0]
-            if not oldest.personal:
-                successor.read |= oldest.read
-            successor.written |= oldest.written
-            sizes.pop(0)
+    def waiting(self) -> list[Exchange]:
+        """Return the ended exchanges that the memory should get."""
+        with self.lock:
+            ended = self.held[:-1] if self.turn and self.turn.ended_at is None else self.held
+            return [exchange for exchange in ended if exchange.keeping is Keeping.WAITING]
 
 
 class Conversations:
@@ -80,15 +80,21 @@ class Conversations:
 
     def find(self, session: str) -> Conversation:
         with self._lock:
-            return self._held.get(session) or Conversation()
+            return self._held.get(session) or Conversation(session)
 
-    def resume(self, session: str) -> None:
+    def resume(self, session: str) -> Conversation:
         with self._lock:
-            self._held.setdefault(session, Conversation()).resumed = True
+            conversation = self._held.setdefault(session, Conversation(session))
+            conversation.resumed, conversation.used_at = True, time.time()
             self._make_room()
+            return conversation
+
+    def all(self) -> list[Conversation]:
+        with self._lock:
+            return list(self._held.values())
 
     def begin(self, session: str, turn: Turn) -> Conversation:
-        """Start a turn. Without a session it gets a new conversation, kept only for `why`."""
+        """Start a turn. Without a session it gets a new conversation."""
         earlier = self.find(session).turn if session else None
         if earlier and earlier.abandoned and not earlier.answered.is_set():
             earlier.cancel.set()
@@ -96,14 +102,19 @@ class Conversations:
         with self._lock:
             if sum(other.ended_at is None for other in self._turns.values()) >= MAX_RUNNING:
                 raise Refusal(f"{MAX_RUNNING} turns are running. Wait for one to end.")
-            conversation = (self._held.get(session) if session else None) or Conversation()
-            if conversation.turn and not conversation.turn.answered.is_set():
+            conversation = self._held.get(session, Conversation(session)) if session else self._new()
+            if conversation.is_answering:
                 raise Refusal("The companion is still answering in this conversation. Wait for it.")
             conversation.turn, conversation.used_at = turn, time.time()
             self._held.pop(session, None)
             self._held[session], self._turns[turn.id] = conversation, turn
             self._make_room()
             return conversation
+
+    def _new(self) -> Conversation:
+        """Single messages share no history, but the second can answer "When?" for the first."""
+        last = self._held.get("")
+        return Conversation(f"chat-{secrets.token_hex(4)}", question=last and last.question)
 
     def _make_room(self) -> None:
         if len(self._held) > MAX_CONVERSATIONS:
@@ -117,19 +128,20 @@ class Conversations:
     def turn(self, turn_id: str) -> Turn:
         with self._lock:
             if turn_id not in self._turns:
-                raise NotFound("That turn is over, or the shell has restarted. Say it again.")
+                raise NotFound("That turn is over, or the shell has restarted.")
             return self._turns[turn_id]
 
     def release(self, turn: Turn) -> None:
         with self._lock:
             self._turns.pop(turn.id, None)
 
-    def end(self, session: str) -> bool:
+    def end(self, session: str) -> Conversation | None:
         with self._lock:
             conversation = self._held.pop(session, None)
-        if conversation and conversation.turn and not conversation.turn.answered.is_set():
+        if conversation and conversation.turn and conversation.is_answering:
             conversation.turn.cancel.set()
-        return bool(conversation and conversation.exchanges)
+            conversation.turn.answered.wait(_YIELD_SECONDS)
+        return conversation
 
     def sweep(self) -> None:
         with self._lock:

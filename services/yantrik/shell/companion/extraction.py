@@ -6,6 +6,7 @@ new memories.
 
 import re
 
+from yantrik.contracts.memory.talk import SortedPart
 from yantrik.errors import YantrikError
 from yantrik.llm.formats import json_in, message, object_schema
 from yantrik.policy.rights import COMPANION, REMEMBER
@@ -16,6 +17,7 @@ SOURCE = "learned"
 
 _MAX_FACTS, _MAX_FACT_CHARACTERS, _MAX_TOKENS = 5, 400, 400
 _MIN_CHARACTERS = 10
+_MAY_STATE = 0.05
 _KINDS = ("identity", "preference", "decision", "note")
 # Matches more than the check on tools does, because nobody asked for these facts to be kept.
 _HINTS_AT_PRIVACY = re.compile(
@@ -34,13 +36,15 @@ _FACT = object_schema(text={"type": "string"}, kind={"type": "string", "enum": l
 _SCHEMA = object_schema(facts={"type": "array", "items": _FACT, "maxItems": _MAX_FACTS})
 
 
-def learn(scene: Scene) -> None:
+def learn(scene: Scene, parts: list[SortedPart]) -> None:
+    if scene.model.is_small and all(part["chances"]["state"] < _MAY_STATE for part in parts):
+        return  # on a CPU, asking would hold up the next message
     said, audit = scene.exchange.said, scene.parts.audit
     allowed = scene.remembers and scene.services.caller.may(REMEMBER)
     # What a tool has stored would only be stored again in other words.
     if not allowed or scene.exchange.written or len(said) < _MIN_CHARACTERS:
         return
-    if is_not_to_keep(said) or _HINTS_AT_PRIVACY.search(said):
+    if scene.exchange.off_the_record or is_not_to_keep(said) or _HINTS_AT_PRIVACY.search(said):
         return
     try:
         if (facts := _extract(scene)) is None:

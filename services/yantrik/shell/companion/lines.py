@@ -1,5 +1,7 @@
 """How memories, triples and urges are worded for a model: one line each, with its origin."""
 
+from datetime import datetime
+
 from yantrik.contracts.memory.records import cited
 from yantrik.contracts.memory.sources import MAX_PASSAGE_CHARACTERS
 from yantrik.policy.rights import COMPANION
@@ -37,6 +39,15 @@ def of_triple(triple: Json) -> str:
 def of_urge(urge: Json) -> str:
     origin = _origin(urge["at"], urge["source"], *(["critical"] if urge["critical"] else []))
     return f"{shortened(' · '.join(filter(None, (urge['text'], urge['why']))))} {origin}"
+
+
+def of_reminder(reminder: Json) -> str:
+    repeats = f", and then {reminder['repeats']}" if reminder["repeats"] else ""
+    return f"{when(reminder)}{repeats}: {reminder['text']}"
+
+
+def when(reminder: Json) -> str:
+    return f"{datetime.fromisoformat(reminder['due']):%a %F at %H:%M}"
 
 
 def shortened(text: str, characters: int = _CHARACTERS) -> str:

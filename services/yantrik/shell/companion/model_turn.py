@@ -1,5 +1,8 @@
 """A turn with a model: it answers or calls tools, until it has answered."""
 
+from collections.abc import Sequence
+
+from yantrik.contracts.shell import Explanation
 from yantrik.llm.errors import Cancelled, ModelError
 from yantrik.llm.replies import Reply
 from yantrik.shell.companion import context as contexts
@@ -16,37 +19,51 @@ _CUT_OFF = "The model ran out of room or kept repeating itself, so this answer i
 
 
 def answer(scene: Scene) -> str:
-    context, toolbox = contexts.build(scene), Toolbox(scene)
-    messages, tools = prompts.for_the_person(scene, context), toolbox.declarations
-    scene.conversation.why = why = context.as_json() | {
-        "model": scene.model.name,
-        "host": scene.model.host,
-        "budget": scene.budget,
-        "earlier_exchanges": len(scene.earlier),
-    }
+    toolbox = Toolbox(scene)
+    (messages, why), tools = begin(scene), toolbox.declarations
     said: list[str] = []
     for round_ in range(MAX_ROUNDS + 1):
         why |= {"messages": list(messages), "tools": [tool["function"]["name"] for tool in tools]}
-        reply = _ask(scene, messages, tools if round_ < MAX_ROUNDS else [], follows=bool(said))
+        reply = ask(scene, messages, tools if round_ < MAX_ROUNDS else [], follows=bool(said))
         if text := reply.text.strip():
             said.append(text)
         if reply.tools_refused:
             scene.turn.notice(_NO_TOOLS)
             tools, why["tools"] = [], []
-        if reply.cut_off:  # such a reply has no calls, since its last may be incomplete
-            scene.turn.notice(_CUT_OFF)
-        elif reply.calls and round_ == MAX_ROUNDS:
+        if reply.calls and round_ == MAX_ROUNDS:
             scene.turn.notice(f"The model was stopped after {MAX_ROUNDS} rounds of tool calls.")
         elif reply.calls:
             messages += _run_calls(scene, toolbox, reply)
             continue
-        elif not said and not round_:
+        elif not (said or round_ or reply.cut_off):
             raise ModelError(f"{scene.model.name} answered with nothing. Say it again.")
         break
     return "\n\n".join(said)
 
 
-def _ask(scene: Scene, messages: list[Json], tools: list[Json], *, follows: bool) -> Reply:
+def begin(scene: Scene) -> tuple[list[Json], Explanation]:
+    """Return the prompt, and the explanation that `why` will give."""
+    context = contexts.build(scene)
+    messages = prompts.for_the_person(scene, context)
+    scene.conversation.why = why = context.as_json() | {
+        "model": scene.model.name,
+        "host": scene.model.host,
+        "budget": scene.budget,
+        "earlier_exchanges": len(scene.earlier),
+        "messages": messages,
+    }
+    return messages, why
+
+
+def ask(
+    scene: Scene,
+    messages: list[Json],
+    tools: Sequence[Json] = (),
+    *,
+    follows: bool = False,
+    max_tokens: int | None = None,
+) -> Reply:
+    """Ask for one reply, and show its text as it comes."""
     lead: str | None = "\n\n" if follows else ""  # None once the text has begun
 
     def stream(piece: str) -> None:
@@ -57,7 +74,12 @@ def _ask(scene: Scene, messages: list[Json], tools: list[Json], *, follows: bool
             scene.turn.emit("text", text=lead + piece.lstrip())
             lead = None
 
-    return scene.model.complete(messages, tools=tools, on_text=stream, cancel=scene.turn.cancel)
+    reply = scene.model.complete(
+        messages, tools=tools, on_text=stream, cancel=scene.turn.cancel, max_tokens=max_tokens
+    )
+    if reply.cut_off:  # such a reply has no calls, since its last may be incomplete
+        scene.turn.notice(_CUT_OFF)
+    return reply
 
 
 def _run_calls(scene: Scene, toolbox: Toolbox, reply: Reply) -> list[Json]:

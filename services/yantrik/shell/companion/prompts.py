@@ -13,6 +13,7 @@ from yantrik.shell.companion.context import Context
 from yantrik.shell.companion.scene import Scene
 from yantrik.surface.wire import Json
 
+_MAX_EARLIER_ANSWER = 16_000
 _COMPANION = (
     "You are Yantrik, the companion on this person's computer. You talk in a terminal, so be "
     "brief and use plain text. Answer questions about the person from what was recalled, and say "
@@ -34,7 +35,8 @@ def for_the_person(scene: Scene, context: Context) -> list[Json]:
         system.append(f"{_NOTES}\n{context.machine_notes}")
     messages = [message("system", "\n\n".join(system))]
     for exchange in scene.earlier:
-        messages += [message("user", exchange.said), message("assistant", exchange.answer or "")]
+        answer = exchange.answer_for_a_model[:_MAX_EARLIER_ANSWER]
+        messages += [message("user", exchange.said), message("assistant", answer)]
     now = f"(It is {datetime.now(find_zone(scene.services.zone)):%A %Y-%m-%d %H:%M %Z}.)"
     latest = "\n\n".join(filter(None, [context.briefing, now, scene.exchange.said]))
     return [*messages, message("user", latest)]

@@ -1,83 +1,71 @@
-"""Removing from a conversation what was forgotten, or what the companion may no longer see."""
+"""Removing what was forgotten from the exchanges in RAM. The memory does so for those it keeps."""
 
-from dataclasses import replace
+from collections.abc import Callable
 from typing import NamedTuple
 
 from yantrik.errors import YantrikError
-from yantrik.shell.companion.conversations import Conversation, Exchange
+from yantrik.shell.companion.conversations import Conversation
+from yantrik.shell.companion.exchanges import Exchange, Keeping
 from yantrik.shell.companion.services import Services
 from yantrik.surface.callers import PERSON
+from yantrik.surface.wire import Json
 
 _IDS_AT_ONCE = 2000
 
 
 class MemoryStatus(NamedTuple):
     incognito: bool
-    trouble: str | None  # why memory cannot be used
-    pruned: bool  # whether the conversation lost an exchange
+    away: str | None = None  # why the memory did not answer
 
 
-def prune(
-    conversation: Conversation, services: Services, *, shared: bool | None = None
-) -> MemoryStatus:
-    """Call this before any of a conversation is shown, to the person or to a model.
-
-    For a model, `shared` says whether it may see memories, which earlier answers may repeat.
-    No lock is held while memory is asked: a copy is checked, again if the original has changed.
-    """
+def prune(conversation: Conversation, services: Services) -> MemoryStatus:
+    """Call this before any of a conversation is shown, to the person or to a model."""
     with conversation.lock:
-        had = len(conversation.exchanges)
-        if shared is not None:
-            if conversation.shared and not shared:
-                conversation.clear()
-            conversation.shared = shared
-    while True:
-        with conversation.lock:
-            before = conversation.exchanges.copy()
-            copy = replace(conversation, exchanges=before.copy())
-        try:
-            incognito, trouble = _check(copy, services), services.trouble
-        except YantrikError as error:
-            incognito, trouble = False, str(error)
-            copy.set_basis("unchecked")
-        with conversation.lock:
-            if conversation.exchanges == before:
-                conversation.set_basis(copy.basis)
-                if len(copy.exchanges) < len(before):
-                    conversation.remove_from(len(copy.exchanges))
-                conversation.mark = copy.mark
-                return MemoryStatus(incognito, trouble, len(conversation.exchanges) < had)
-
-
-def _check(conversation: Conversation, services: Services) -> bool:
-    """Cut the conversation at its first outdated exchange. Return whether incognito is on."""
-    texts = [
-        {"parts": [e.said, e.answer or "", *e.quoted], "writer": PERSON.name}
-        for e in conversation.exchanges
+        held, mark = conversation.held.copy(), conversation.mark
+    texts = [{"parts": _texts(exchange), "writer": PERSON.name} for exchange in held]
+    try:
+        screened = services.as_person("memory", "screen", texts=texts, after=mark)
+        named = set[str]().union(*map(_ids, held)) if not screened["incognito"] else set()
+        lost = lost_ids(services.as_person, named)
+    except YantrikError as error:
+        return MemoryStatus(services.was_incognito(), str(error))
+    # None: a text was forgotten. Changed parts: a text holds a value that is now in the vault.
+    outdated = [
+        exchange
+        for exchange, sent, verdict in zip(held, texts, screened["texts"], strict=True)
+        if verdict is None or verdict["parts"] != sent["parts"] or lost & _ids(exchange)
     ]
-    screened = services.as_person("memory", "screen", texts=texts, after=conversation.mark)
-    conversation.set_basis((services.caller, screened["incognito"], screened["incognito_at"]))
-    lost = _invisible_ids(conversation.exchanges, services)
-    for position, exchange in enumerate(conversation.exchanges):
-        verdict = screened["texts"][position]
-        # None: a text was forgotten. Changed parts: a text holds a value that is now in the vault.
-        changed = verdict is None or verdict["parts"] != texts[position]["parts"]
-        if changed or lost & (exchange.read | exchange.written):
-            conversation.remove_from(position)
-            break
-    conversation.mark = screened["mark"]
-    return bool(screened["incognito"])
+    with conversation.lock:
+        conversation.drop([*_with_followers(outdated, held), *_of_past_incognito(held, screened)])
+        if screened["mark"] != mark:  # these repeat earlier exchanges, which may have gone
+            conversation.why = conversation.noise = None
+        conversation.mark = screened["mark"]
+    return MemoryStatus(screened["incognito"])
 
 
-def _invisible_ids(exchanges: list[Exchange], services: Services) -> set[str]:
-    """Written ids are checked as the person: the companion may write a class it cannot read."""
-    read = set[str]().union(*(e.read for e in exchanges if not e.personal))
-    written = set[str]().union(*(e.written for e in exchanges))
-    personal = set[str]().union(*(e.read for e in exchanges if e.personal))
-    lost: set[str] = set()
-    for wanted, ask in ((read, services.as_companion), (written | personal, services.as_person)):
-        ids = sorted(wanted)
-        for start in range(0, len(ids), _IDS_AT_ONCE):
-            some = ids[start : start + _IDS_AT_ONCE]
-            lost |= set(some).difference(ask("memory", "visible", ids=some)["ids"])
+def lost_ids(ask: Callable[..., Json], wanted: set[str]) -> set[str]:
+    """Return those of the memories that the caller can no longer see."""
+    ids, lost = sorted(wanted), set(wanted)
+    for start in range(0, len(ids), _IDS_AT_ONCE):
+        lost -= set(ask("memory", "visible", ids=ids[start : start + _IDS_AT_ONCE])["ids"])
     return lost
+
+
+def _texts(exchange: Exchange) -> list[str]:
+    return [exchange.said, *(line["text"] for line in exchange.lines), *exchange.quoted]
+
+
+def _ids(exchange: Exchange) -> set[str]:
+    return exchange.read | exchange.seen | exchange.told | exchange.written
+
+
+def _with_followers(outdated: list[Exchange], held: list[Exchange]) -> list[Exchange]:
+    """Add later answers of a model that are off the record: they may repeat what has gone."""
+    first = min((exchange.at for exchange in outdated), default=None)
+    later = (e for e in held if first and e.at > first and e.audience and e.keeping is Keeping.NEVER)
+    return [*outdated, *later]
+
+
+def _of_past_incognito(held: list[Exchange], screened: Json) -> list[Exchange]:
+    began = (screened["incognito_at"] or 0) if screened["incognito"] else float("inf")
+    return [exchange for exchange in held if exchange.incognito and exchange.at < began]

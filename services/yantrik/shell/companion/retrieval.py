@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from yantrik.errors import YantrikError
@@ -37,6 +37,7 @@ class Item:
     why: str
     memories: tuple[str, ...] = ()  # ids of the memories behind the line
     quoted: str = ""  # the text behind the line, if that is not a memory
+    is_standing: bool = False  # it is there whatever the message
 
 
 def gather(scene: Scene) -> list[Item]:
@@ -90,14 +91,15 @@ def _listed(scene: Scene) -> Iterator[Item]:
         ({"writer": COMPANION, "domain": lines.OWN_DOMAIN}, Section.SELF, "among its latest notes"),
     ):
         for memory in scene.services.memory("list_memories", limit=_LISTED, **filters)["memories"]:
-            yield _of_memory(memory, section, why)
+            yield replace(_of_memory(memory, section, why), is_standing=True)
 
 
 def _urges(scene: Scene) -> Iterator[Item]:
     if scene.parts.paths.has_run("brain"):
         for urge in scene.services.brain("urges")["urges"][:_LISTED]:
             line, memories = lines.of_urge(urge), tuple(urge["memories"])
-            yield Item(Section.URGES, line, "open in the brain's inbox", memories, urge["text"])
+            why = "open in the brain's inbox"
+            yield Item(Section.URGES, line, why, memories, urge["text"], is_standing=True)
 
 
 def _of_memory(memory: Json, section: Section, why: str) -> Item:

@@ -5,6 +5,7 @@ from typing import Any
 
 from yantrik.contracts.grants import Identity
 from yantrik.errors import YantrikError
+from yantrik.host import folders
 from yantrik.host.paths import Paths
 from yantrik.policy.rights import COMPANION
 from yantrik.surface import apps
@@ -56,6 +57,10 @@ class Services:
         """Call with the person's rights. No text from the result may reach the model."""
         with Client(self._paths.socket(service), timeout=_SERVICE_SECONDS, hint=_HINT) as client:
             return client.act(action, zone=self.zone, **args)
+
+    def was_incognito(self) -> bool:
+        """Read the flag that the memory leaves for hooks, for when it does not answer."""
+        return (self._paths.spool / folders.INCOGNITO).exists()
 
     def as_companion(self, service: str, action: str, /, **args: Any) -> Json:
         with self._client(self._paths.socket(service), _SERVICE_SECONDS) as client:

@@ -56,6 +56,11 @@ class Turn:
             self._events.append({"type": kind, **details})
             self._changed.notify_all()
 
+    @property
+    def events(self) -> list[Json]:
+        with self._changed:
+            return self._events.copy()
+
     def notice(self, text: str) -> None:
         if {"type": "notice", "text": text} not in self._events:
             self.emit("notice", text=text)
@@ -106,6 +111,7 @@ class Turn:
             "tools": emitted("tool"),
             "approvals": emitted("approval"),
             "proposals": [proposal["id"] for proposal in emitted("proposal")],
+            "private": [line["text"] for line in emitted("private")],
             "learned": emitted("learned"),
             "notices": [notice["text"] for notice in emitted("notice")],
         }

@@ -9,6 +9,7 @@ from yantrik.llm.formats import function_tool
 from yantrik.llm.replies import ToolCall
 from yantrik.policy.rights import COMPANION
 from yantrik.shell import output
+from yantrik.shell.companion import lines
 from yantrik.shell.companion.scene import Scene
 from yantrik.shell.companion.tools import apps, character, edits, reads, writes
 from yantrik.shell.companion.tools.base import Unapproved, compact
@@ -32,6 +33,9 @@ class Toolbox:
             name: tool for name, tool in tools.items() if scene.services.caller.may(tool.grant)
         }
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._tools
+
     @property
     def declarations(self) -> list[Json]:
         return [
@@ -50,7 +54,8 @@ class Toolbox:
         # The model chose the name, and could have put a memory's text there.
         name = call.name if call.name in MEMORY_TOOLS | APP_TOOLS else "unknown"
         scene.parts.audit.record(COMPANION, f"tool.{name}", result.get("id"), outcome)
-        scene.turn.emit("tool", name=name, outcome=outcome, id=result.get("id"), error=cause)
+        what = output.clean(_what(call, result), scene.parts.paths)
+        scene.show_tool(name, outcome, what, result.get("id"), cause)
         told = output.clean_all({"notice": _NOTICE} | result, scene.parts.paths)
         text, room = json.dumps(told, ensure_ascii=False), max(scene.budget, _MIN_RESULT_CHARACTERS)
         return text if len(text) <= room else f"{text[:room]}… (cut: ask for less)"
@@ -61,6 +66,17 @@ class Toolbox:
         if (untrusted := call.parsed()) is None:
             raise Refusal("The arguments are not a JSON object. Send them again.")
         return tool.run(self._scene, parse(tool.arguments, untrusted))
+
+
+def _what(call: ToolCall, result: Json) -> str:
+    """Word for the person what a call did, where its name and id do not say that."""
+    given = call.parsed() or {}
+    if call.name == "set_reminder" and "due" in result:
+        return lines.of_reminder(result)
+    if call.name == "os_act":
+        arguments = json.dumps(given.get("args") or {}, ensure_ascii=False)
+        return f"{given.get('app')} {given.get('action')} {arguments}".removesuffix(" {}")
+    return str(given.get("name", "")) if call.name == "open_app" else ""
 
 
 def _outcome_of(error: YantrikError) -> str:

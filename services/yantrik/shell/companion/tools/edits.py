@@ -133,7 +133,7 @@ def purge_system_noise(scene: Scene, args: Noise) -> NoiseOutcome:
 
 
 def _proposed(scene: Scene, proposal: Json) -> Proposed:
-    scene.turn.emit("proposal", id=proposal["id"])
+    scene.propose(proposal)
     return {"outcome": "proposed", "note": "Nothing has changed yet. The person must confirm it."}
 
 

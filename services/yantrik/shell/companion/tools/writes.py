@@ -32,7 +32,7 @@ class Relation(ToolArguments):
 
 class Reminder(ToolArguments):
     text: str
-    at: str = Field(description="Such as 'in 20 minutes', 'Friday 9am' or ISO 8601")
+    at: str = Field(description="In the person's words: 'Friday 9am', 'every day at 8'")
 
 
 class Related(TypedDict):
@@ -44,6 +44,7 @@ class ReminderSet(TypedDict):
     outcome: str
     text: str
     due: str
+    repeats: str | None
 
 
 @action(Grade.STANDARD, REMEMBER)
@@ -69,18 +70,19 @@ def relate_entities(scene: Scene, args: Relation) -> Related:
 
 @action(Grade.STANDARD, REMEMBER)
 def set_reminder(scene: Scene, args: Reminder) -> ReminderSet:
-    """Remind the person of something, once."""
+    """Remind the person of something, once or repeatedly."""
     reminder = scene.services.brain("set_reminder", text=args.text, at=args.at)
-    return {"outcome": "set", "text": reminder["text"], "due": reminder["due"]}
+    scene.conversation.reminder = reminder["id"]
+    due, repeats = reminder["due"], reminder["repeats"]
+    return {"outcome": "set", "text": reminder["text"], "due": due, "repeats": repeats}
 
 
 def _respect_privacy(scene: Scene, text: str) -> None:
     """Refuse a text if this message is off the record, or if it repeats an earlier such message."""
-    private = [e.said for e in scene.earlier if is_not_to_keep(e.said)]
+    private = [e.said for e in scene.earlier if e.off_the_record or is_not_to_keep(e.said)]
     restated = is_grounded(text, scene.exchange.said)
-    if is_not_to_keep(scene.exchange.said) or (
-        not restated and any(is_grounded(text, said) for said in private)
-    ):
+    is_closed = scene.exchange.off_the_record or is_not_to_keep(scene.exchange.said)
+    if is_closed or (not restated and any(is_grounded(text, said) for said in private)):
         raise Refusal("The person said that this is not to be kept.")
 
 

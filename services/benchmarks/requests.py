@@ -1,0 +1,52 @@
+"""How well messages to the companion are sorted: python -m benchmarks.requests CLINC"""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from training import requests
+from yantrik.host.paths import locate
+from yantrik.host.settings import DEFAULT_EMBEDDER
+from yantrik.memory.text.labels import intents, spans
+from yantrik.models import library
+from yantrik.models.runtime import Embedder
+from yantrik.shell.companion.plain.turn import LIKELY
+
+HELD_OUT = Path(requests.__file__).with_name("data") / "held-out" / "mixed.requests.txt"
+_STORES = ("keep", "state")
+
+
+@click.command()
+@click.argument("clinc", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--misses", is_flag=True, help="Print CLINC's requests that were taken for facts.")
+def main(clinc: Path, misses: bool) -> None:
+    """Measure on the held-out messages, and on CLINC150's validation requests."""
+    embedder, counts = Embedder(library.need(DEFAULT_EMBEDDER, "embedder", locate())), Counter[str]()
+    for one in requests.read(HELD_OUT):
+        found = intents.sort(embedder, one.text)
+        is_right = found["intent"] == one.intent or {found["intent"], one.intent} <= {*_STORES}
+        counts.update({"held-out": 1, "sorted right": is_right})
+        if one.intent not in _STORES:
+            counts.update({"no facts": 1, "taken for facts": _would_store(embedder, one.text)})
+        if one.subject and one.intent in ("keep", "forget"):
+            wanted = " ".join(one.text.split()[slice(*one.subject)]).rstrip(",;:?!")
+            counts.update({"subjects": 1, "exact": spans.find(one.text, one.intent) == wanted})
+    for text, intent in json.loads(clinc.read_bytes())["val"]:
+        if "state" not in requests.OF_CLINC.get(intent, ()):
+            counts.update({"CLINC": 1, "CLINC taken for facts": (bad := _would_store(embedder, text))})
+            if bad and misses:
+                click.echo(f"{intent}: {text}")
+    for name, count in counts.items():
+        click.echo(f"{name}: {count}")
+
+
+def _would_store(embedder: Embedder, text: str) -> bool:
+    """The write filter, which then has its own say, is left out."""
+    parts = intents.parts_of(embedder, text)
+    return any(p["intent"] in _STORES and p["chances"][p["intent"]] >= LIKELY for p in parts)
+
+
+if __name__ == "__main__":
+    main()
