@@ -1,7 +1,7 @@
 // What surrounds the pages: the navigation, the switches, and the companion's pane.
 
 import { act, leave } from "./api.js";
-import { chatPane } from "./chat.js";
+import { chatPane } from "./chat/pane.js";
 import { h, replace } from "./dom.js";
 import { onKey, showKeys } from "./keys.js";
 import { button, plainButton, toasts } from "./parts/controls.js";

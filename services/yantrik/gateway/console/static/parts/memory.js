@@ -95,8 +95,8 @@ function correct(memory) {
   );
 }
 
-async function forget({ id }) {
-  let plan = await planFor({ id });
+export async function forget({ id }, also = []) {
+  let plan = await planFor({ id }, also);
   const view = h("div");
   const style = { display: "grid", gap: "0.7rem" };
   const draw = () => view.replaceChildren(h("div", { style }, planView(plan, take)));
