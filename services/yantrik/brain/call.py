@@ -11,13 +11,15 @@ from yantrik.brain.keeper import Keeper
 from yantrik.brain.presentation import View
 from yantrik.brain.privacy import Heard, NewWords, Privacy
 from yantrik.brain.ticker import Ticker
-from yantrik.dates import parse_due
+from yantrik.dates import Due, parse_due, read_when
 from yantrik.errors import YantrikError
 from yantrik.host.auditlog import Audit
 from yantrik.host.zones import find_zone
 from yantrik.purge.queue import JobQueue
 from yantrik.surface.callers import Caller
 from yantrik.surface.wire import Json, Refusal
+
+_ROUNDING = 0.001  # seconds that a time may gain on its way from one clock to the other
 
 
 @dataclass(frozen=True)
@@ -66,22 +68,23 @@ class Call:
     def record(self, item_id: str | None, outcome: str) -> None:
         self.parts.audit.record(self.caller.name, self.action, item_id, outcome)
 
-    def due(self, name: str, untrusted: str) -> tuple[float, bool]:
-        """Read a time ahead. Return it, and whether it is on the wall clock or the brain's.
-
-        "Friday 9am" follows the wall clock when that is set. "In an hour" does not.
-        """
-        now = self.parts.keeper.clock.now()
+    def when(self, untrusted: str, present: Due | None = None) -> Due:
+        """Read when a reminder is due. `present` is its time so far, if it is being changed."""
         try:
-            due = parse_due(untrusted, datetime.fromtimestamp(now.wall, find_zone(self.zone)))
+            return read_when(untrusted, self.local(self.parts.keeper.clock.now().wall), present)
         except YantrikError as error:
-            raise Refusal(f"Bad argument {name!r}: {error}") from None
-        wall = due.at.timestamp()
-        return (now.from_wall(wall), False) if due.relative else (wall, True)
+            raise Refusal(f"Bad argument 'at': {error}") from None
+
+    def local(self, wall: float) -> datetime:
+        return datetime.fromtimestamp(wall, find_zone(self.zone))
 
     def until(self, untrusted: str) -> float:
         """Read the end of a pause, and return it on the brain's clock."""
-        (due, by_wall), now = self.due("until", untrusted), self.parts.keeper.clock.now()
-        if (at := now.from_wall(due) if by_wall else due) <= now.at:
+        now = self.parts.keeper.clock.now()
+        try:
+            at = now.from_wall(parse_due(untrusted, self.local(now.wall)).at.timestamp())
+        except YantrikError as error:
+            raise Refusal(f"Bad argument 'until': {error}") from None
+        if at <= now.at + _ROUNDING:
             raise Refusal("Bad argument 'until': that time has passed. Give one such as 2h.")
         return at

@@ -3,17 +3,20 @@
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from functools import cached_property
+from itertools import islice
 
-from yantrik.brain.core import curiosity
+from yantrik.brain.core import curiosity, repeats
 from yantrik.brain.core.phrases import duration
 from yantrik.brain.core.records import MACHINE, MINUTE, PERSON, Now, SignalType, State, Status, Urge
 from yantrik.contracts import brain as results
+from yantrik.dates.series_words import describe
 from yantrik.policy.rights import DEFAULT_NAMESPACE, RECALL
 from yantrik.surface.callers import Caller
 from yantrik.surface.ids import find_among
 from yantrik.surface.wire import Json
 
 _DETAILS = 3
+_NEXT_TIMES = 3
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,11 @@ class View:
     @property
     def open(self) -> list[Urge]:
         return [urge for urge in self.urges if urge.status is Status.OPEN]
+
+    @property
+    def reminders(self) -> list[Urge]:
+        """The reminders that are due or still to come, the soonest first."""
+        return sorted((u for u in self.urges if u.is_reminder and u.pending), key=self.due)
 
     def inbox(self) -> results.Inbox:
         return {"urges": list(map(self.show, self.open)), "incognito": self.incognito}
@@ -70,6 +78,10 @@ class View:
             "at": self.iso(urge.at),
             "due": None if urge.due is None else self.iso(self.due(urge)),
             "memories": memories,
+            "repeats": describe(urge.series, self._local(self.now.wall)) if urge.series else None,
+            "rule": (urge.series.rule or None) if urge.series else None,
+            "next": self._next_times(urge),
+            "missed": urge.missed,
         }
 
     def due(self, urge: Urge) -> float:
@@ -78,8 +90,20 @@ class View:
         return self.now.from_wall(due) if urge.by_wall else due
 
     def iso(self, at: float) -> str:
-        wall = round(at + self.now.wall - self.now.at)
-        return datetime.fromtimestamp(wall, self.zone).isoformat()
+        return self._local(at + self.now.wall - self.now.at).isoformat()
+
+    def _local(self, wall: float) -> datetime:
+        return datetime.fromtimestamp(round(wall), self.zone)
+
+    def _next_times(self, urge: Urge) -> list[str]:
+        if not (urge.is_reminder and urge.pending):
+            return []
+        is_past = urge.series and urge.status is Status.OPEN
+        times = [] if is_past else [self.iso(self.due(urge))]
+        if urge.series and urge.coming is not None:
+            later = [urge.coming, *islice(urge.series.after(urge.coming), _NEXT_TIMES - 1)]
+            times += [self._local(wall).isoformat() for wall in later]
+        return sorted(times, key=datetime.fromisoformat)[:_NEXT_TIMES]
 
     def _sees(self, urge: Urge) -> bool:
         reader = self.reader
@@ -104,9 +128,13 @@ class View:
     def _why_reminded(self, urge: Urge) -> str:
         who = "You" if urge.writer == PERSON and self.reader.is_person else urge.writer
         late = self.now.at - self.due(urge)
+        why = f"{who} set this reminder."
         if urge.status is Status.OPEN and late >= 2 * MINUTE:
-            return f"{who} set this reminder. It was due {duration(late)} ago."
-        return f"{who} set this reminder."
+            why += f" It was due {duration(late)} ago."
+        if urge.missed:
+            count = f"{'At least ' * (urge.missed >= repeats.MOST_MISSED)}{urge.missed:,}"
+            why += f" {count} earlier {'time was' if urge.missed == 1 else 'times were'} missed."
+        return why
 
     def _details(self, urge: Urge) -> list[str]:
         """Return what the probes found. Minds get none: they may not read the journal or disk."""

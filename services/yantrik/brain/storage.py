@@ -16,7 +16,7 @@ from yantrik.host import repairs
 from yantrik.host.files import spare_of
 from yantrik.purge.shred import ShreddedFile, shred
 
-FORMAT = 1
+FORMAT = 2  # 1 had no repeating reminders
 
 _REPLACED = "-replaced"  # in the name of a damaged file that the spare has replaced
 

@@ -23,6 +23,14 @@ class Urge(TypedDict):
     due: str | None
     memories: list[str]
     """The ids of the memories that the text quotes."""
+    repeats: str | None
+    """How a reminder repeats, such as "every other Tuesday at 09:00"."""
+    rule: str | None
+    """The same as an RRULE of RFC 5545."""
+    next: list[str]
+    """A reminder's coming three times, or its only one."""
+    missed: int
+    """How many earlier times of a repeating reminder passed without being shown."""
 
 
 class Urges(TypedDict):
@@ -54,6 +62,22 @@ class Reminders(TypedDict):
 
 class Cancelled(TypedDict):
     cancelled: str
+
+
+class Calendar(TypedDict):
+    calendar: str
+    """An iCalendar file's text."""
+    reminders: int
+
+
+class ImportedReminders(TypedDict):
+    added: int
+    updated: int
+    unchanged: int
+    past: int
+    """Entries that are over, done or cancelled."""
+    left_out: dict[str, int]
+    """How many entries could not be set, by the reason."""
 
 
 class Baseline(TypedDict):

@@ -12,8 +12,10 @@ from yantrik.dates.mentions import lowered
 from yantrik.dates.moments import PASSED, next_moment
 from yantrik.dates.phrases import Phrase, find_phrases
 from yantrik.dates.repeats import REPEAT
+from yantrik.dates.series import Series
 from yantrik.dates.stamps import MAX_LENGTH, OUT_OF_RANGE, UNKNOWN_FORM, read_stamp, time_error
 
+MAX_WHEN_LENGTH = 300
 _HINT = "Write it like in 20 minutes, tomorrow 9am, Friday 17:30 or 12 March."
 _LEAD = re.compile(r"^(?:(?:for|until|till) |\+)")
 _LOOKS_BACK = re.compile(r"\b(?:ago|last|yesterday)\b")
@@ -24,6 +26,7 @@ _DAY_AND_MONTH = re.compile(r"(?<![\d/])\d\d?/\d\d?(?![\d/])")
 class Due:
     at: datetime
     relative: bool  # given as less than a day from now, as "in 20 minutes" is
+    series: Series | None = None
 
 
 def parse_due(text: str, now: datetime) -> Due:
@@ -39,6 +42,10 @@ def parse_due(text: str, now: datetime) -> Due:
     if due.at.year > spans.LAST_YEAR:
         raise time_error(value, OUT_OF_RANGE, _HINT)
     return due
+
+
+def read_when(text: str, now: datetime, present: Due | None = None) -> Due:
+    return parse_due(text, now)
 
 
 def refuse_repeats(plain: str) -> None:

@@ -40,7 +40,7 @@ def _known_zone(name: str) -> str:
     return name
 
 
-ZoneName = Annotated[str, Field(max_length=64), AfterValidator(_known_zone)]
+ZoneName = Annotated[str, Field(max_length=128), AfterValidator(_known_zone)]
 
 
 class Section(BaseModel):

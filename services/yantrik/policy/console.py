@@ -13,7 +13,10 @@ _ACTIONS = {
         load_samples remove_samples
     """,
     "grants": "whoami show_grants close_console",
-    "brain": "urges why_urge feedback snooze mute unmute reminders cancel_reminder brain_status",
+    "brain": """
+        urges why_urge feedback snooze mute unmute brain_status
+        reminders set_reminder edit_reminder skip_reminder cancel_reminder
+    """,
     "shell": """
         approve decline chat follow stop resume clear why
         set_grant set_namespaces accept_notes storage

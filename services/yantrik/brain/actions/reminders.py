@@ -1,37 +1,45 @@
 """Reminders, and what the briefing tells of them."""
 
 from dataclasses import replace
+from datetime import datetime
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
+from yantrik.brain import admission
 from yantrik.brain.call import Call
-from yantrik.brain.core import inbox
-from yantrik.brain.core.records import DAY, Urge
+from yantrik.brain.core import inbox, repeats
+from yantrik.brain.core.records import DAY, Urge, Wording
 from yantrik.brain.core.texts import Words
-from yantrik.brain.core.verdicts import RULED_OUT
 from yantrik.brain.presentation import View
-from yantrik.brain.redaction import one_line
 from yantrik.contracts import brain as results
-from yantrik.hooks.private_marks import without_private
+from yantrik.dates import MAX_WHEN_LENGTH, Due
+from yantrik.host.validation import as_text
 from yantrik.policy.rights import RECALL, REMEMBER
 from yantrik.surface.actions import Arguments, Grade, action
-from yantrik.surface.arguments import Id, Time, Zoned
+from yantrik.surface.arguments import Id, Zoned
 from yantrik.surface.callers import BRIEF, Caller
 from yantrik.surface.wire import NotFound, Refusal
-
-MAX_REMINDERS, MAX_REMINDERS_OF_A_MIND = 1000, 50
 
 _BRIEFED_AHEAD = 7 * DAY
 _BRIEFED = 12
 
+Text = Annotated[str, Field(max_length=admission.MAX_TEXT)]
+When = Annotated[str, Field(max_length=MAX_WHEN_LENGTH), BeforeValidator(as_text)]
+
 
 class Reminder(Zoned):
-    text: str = Field(max_length=1000, description="What to tell the person")
-    at: Time = Field(description="ISO 8601, or words such as 'in 20 minutes' or 'Friday 9am'")
+    text: Text = Field(description="What to tell the person")
+    at: When = Field(description="ISO 8601, or words: 'in 20 minutes', 'every Friday 9am'")
 
 
 class OneReminder(Zoned):
     id: Id
+
+
+class Edit(OneReminder):
+    text: Text | None = None
+    at: When | None = Field(None, description="A time of day alone keeps the reminder's days")
 
 
 class Reader(Arguments):
@@ -47,22 +55,20 @@ class Briefing(Zoned):
 
 @action(Grade.STANDARD, REMEMBER)
 def set_reminder(call: Call, args: Reminder) -> results.Urge:
-    """Remind the person of something, once, at a time."""
-    parts, (due, by_wall) = call.parts, call.due("at", args.at)
-    if not (text := one_line(without_private(args.text))):
-        raise Refusal("The text is empty. Say what to be reminded of.")
-    words = Words((text,), call.caller.name)
+    """Remind the person of something at a time, once or again and again."""
+    keeper, due = call.parts.keeper, call.when(args.at)
+    admission.check_pace(call, due.series)
+    words = admission.words_of(call, args.text)
     with call.admitting(lambda state: [words]) as heard:
-        call.refuse_in_incognito()
-        if inbox.is_muted(parts.keeper.state, call.caller.name, parts.keeper.clock.now().at):
-            raise Refusal(
-                "The person has muted this mind, so it can set no reminder. Tell them yourself."
-            )
-        if (verdict := heard.verdicts[words]) is None:
-            raise Refusal(RULED_OUT)
-        new = inbox.reminder(verdict.parts[0], call.caller.name, verdict.sensitivity, due, by_wall)
-        if (reminder := _duplicate_of(call, new)) is None:
-            state = parts.keeper.commit(lambda state, now: inbox.schedule(state, new, now))
+        admission.check_writer(call)
+        verdict = admission.verdict_on(words, heard)
+        new = inbox.reminder(verdict.parts[0], call.caller.name, verdict.sensitivity, 0, True)
+        new = admission.timed(new, due, keeper.clock.now())
+        held = admission.held_by(call)
+        reminder = next((u for u in held if inbox.identity(u) == inbox.identity(new)), None)
+        if reminder is None:
+            admission.check_room(call, len(held))
+            state = keeper.commit(lambda state, now: inbox.schedule(state, new, now))
             reminder = next(reversed(state.urges.values()))
             call.record(reminder.id, "reminder set")
         return call.view(heard.quotes).show(reminder)
@@ -72,18 +78,49 @@ def set_reminder(call: Call, args: Reminder) -> results.Urge:
 def reminders(call: Call, args: Zoned) -> results.Reminders:
     """List the reminders that are due or still to come, the soonest first."""
     with call.viewing() as view:
-        return {"reminders": list(map(view.show, _reminders(view))), "incognito": view.incognito}
+        return {"reminders": list(map(view.show, view.reminders)), "incognito": view.incognito}
+
+
+@action(Grade.STANDARD, REMEMBER)
+def edit_reminder(call: Call, args: Edit) -> results.Urge:
+    """Change a reminder's text, its time or both. An agent can change only its own."""
+    if args.text is None and args.at is None:
+        raise Refusal("Nothing to change. Give a new text, a new time or both.")
+    given: list[Words] = [] if args.text is None else [admission.words_of(call, args.text)]
+    with call.admitting(lambda state: given) as heard:
+        admission.check_writer(call)
+        view = call.view(heard.quotes)
+        urge = _own(call, view, args.id, waiting=True)
+        for words in given:
+            verdict = admission.verdict_on(words, heard)
+            # The words are the caller's now, so a mind that set the reminder does not get them.
+            urge = replace(urge, wording=Wording(verdict.parts[0], "", ""), writer=words.writer)
+            urge = replace(urge, sensitivity=verdict.sensitivity, at=view.now.at)
+        if args.at is not None:
+            present = Due(datetime.fromisoformat(view.iso(view.due(urge))), False, urge.series)
+            due = call.when(args.at, present)
+            admission.check_pace(call, due.series)
+            urge = admission.timed(urge, due, view.now)
+        return _saved(call, view, urge, "reminder changed")
+
+
+@action(Grade.STANDARD, REMEMBER)
+def skip_reminder(call: Call, args: OneReminder) -> results.Urge:
+    """Leave out the next time of a repeating reminder. An agent can skip only its own."""
+    with call.viewing() as view:
+        urge = _own(call, view, args.id, waiting=True)
+        try:
+            urge = repeats.skipped(urge, view.now)
+        except ValueError as error:
+            raise Refusal(f"Cannot skip that reminder: {error}. Cancel it instead.") from None
+        return _saved(call, view, urge, "reminder skipped")
 
 
 @action(Grade.STANDARD, REMEMBER)
 def cancel_reminder(call: Call, args: OneReminder) -> results.Cancelled:
-    """Delete a reminder. An agent can delete only its own."""
+    """Delete a reminder, with all of its times. An agent can delete only its own."""
     with call.viewing() as view:
-        # A mind may cancel what it set and may not read.
-        own = replace(call.caller, grants=RECALL, namespaces=())
-        urge = (view if call.caller.is_person else replace(view, reader=own)).find(args.id)
-        if not (urge.is_reminder and (call.caller.is_person or urge.writer == call.caller.name)):
-            raise NotFound("No reminder has that id. See them with: yantrik remind")
+        urge = _own(call, view, args.id)
         call.parts.keeper.commit(lambda state, now: inbox.cancel(state, urge.id))
     call.record(urge.id, "reminder cancelled")
     return {"cancelled": urge.id}
@@ -96,22 +133,24 @@ def agenda(call: Call, args: Briefing) -> results.Urges:
     namespaces = None if given.namespaces is None else tuple(given.namespaces)
     reader = Caller(given.name, given.is_person, frozenset(given.grants), namespaces)
     with replace(call, caller=reader).viewing() as view:
-        soon = [u for u in _reminders(view) if view.due(u) <= view.now.at + _BRIEFED_AHEAD]
+        soon = [u for u in view.reminders if view.due(u) <= view.now.at + _BRIEFED_AHEAD]
         notices = [urge for urge in view.open if not urge.is_reminder]
     return {"urges": list(map(view.show, [*soon[:_BRIEFED], *notices[:_BRIEFED]]))}
 
 
-def _reminders(view: View) -> list[Urge]:
-    return sorted((urge for urge in view.urges if urge.is_reminder and urge.pending), key=view.due)
+def _own(call: Call, view: View, untrusted_id: str, waiting: bool = False) -> Urge:
+    """Find a reminder that the caller may change. A mind may change what it set and may not read."""
+    own = replace(call.caller, grants=RECALL, namespaces=())
+    urge = (view if call.caller.is_person else replace(view, reader=own)).find(untrusted_id)
+    if not (urge.is_reminder and (call.caller.is_person or urge.writer == call.caller.name)):
+        raise NotFound("No reminder has that id. See them with: yantrik remind")
+    if waiting and not urge.pending:
+        raise Refusal("That reminder is over. Set a new one.")
+    return urge
 
 
-def _duplicate_of(call: Call, new: Urge) -> Urge | None:
-    """Return the reminder that this one repeats, if any. Refuse if the writer has too many."""
-    urges = call.parts.keeper.state.urges.values()
-    held = [u for u in urges if u.is_reminder and u.pending and u.writer == new.writer]
-    for urge in held:
-        if (urge.wording, urge.due, urge.by_wall) == (new.wording, new.due, new.by_wall):
-            return urge
-    if len(held) >= (MAX_REMINDERS if call.caller.is_person else MAX_REMINDERS_OF_A_MIND):
-        raise Refusal(f"{len(held)} reminders are waiting. Cancel or dismiss some first.")
-    return None
+def _saved(call: Call, view: View, urge: Urge, outcome: str) -> results.Urge:
+    state = call.parts.keeper.commit(lambda state, now: inbox.put(state, [urge], now))
+    call.parts.leases.pop(urge.id, None)
+    call.record(urge.id, outcome)
+    return call.view(view.quotes).show(state.urges[urge.id])

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from datetime import datetime
 
-from yantrik.brain.core import threshold
+from yantrik.brain.core import repeats, threshold
 from yantrik.brain.core.records import (
     DAY,
     HOUR,
@@ -48,6 +48,18 @@ def schedule(state: State, new: Urge, now: Now) -> State:
     return open_due(state, now)
 
 
+def put(state: State, reminders: list[Urge], now: Now) -> State:
+    """Add or replace reminders that have their ids."""
+    return open_due(_with(state, reminders), now)
+
+
+def identity(reminder: Urge) -> tuple[object, ...]:
+    """Return what two reminders share if one is a copy of the other."""
+    series = reminder.series
+    times = (series.rule, series.zone, series.lead) if series else None
+    return reminder.wording.what, reminder.writer, reminder.due, times
+
+
 def cancel(state: State, urge_id: str) -> State:
     state = state.copy()
     del state.urges[urge_id]
@@ -63,6 +75,7 @@ def open_due(state: State, now: Now) -> State:
         if urge.due <= (now.wall if urge.by_wall else now.at)
         or (urge.latest is not None and urge.latest <= now.wall)
     ]
+    due += [repeats.caught_up(u, now) for u in state.urges.values() if repeats.is_overtaken(u, now)]
     return _with(state, due) if due else state
 
 
@@ -72,9 +85,10 @@ def close_premature(state: State, now: Now) -> State:
         replace(urge, status=Status.SCHEDULED, due=due, by_wall=True, latest=None, shown_at=None)
         for urge in state.urges.values()
         if urge.is_reminder and urge.status is Status.OPEN and urge.opened_wall is not None
-        if (due := urge.due if urge.by_wall else urge.latest) is not None
+        if not urge.series and (due := urge.due if urge.by_wall else urge.latest) is not None
         if now.wall < due < urge.opened_wall - DAY
     ]
+    early += filter(None, (repeats.rewound(urge, now) for urge in state.urges.values()))
     return _with(state, early) if early else state
 
 
@@ -144,7 +158,7 @@ def attend(state: State, now: Now) -> State:
 def answer(state: State, urge_id: str, outcome: Status, at: float, counts: bool = True) -> State:
     """Close an urge. An answer to a reminder moves no threshold: the person asked for it."""
     urge = state.urges[urge_id]
-    state = _with(state, [replace(urge, status=outcome)])
+    state = _with(state, [repeats.closed(urge, outcome)])
     if urge.is_reminder or not counts:
         return state
     return threshold.answered(state, urge.source, outcome, at)

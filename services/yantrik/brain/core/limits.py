@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 
-from yantrik.brain.core import threshold
+from yantrik.brain.core import repeats, threshold
 from yantrik.brain.core.records import (
     DAY,
     MACHINE,
@@ -30,7 +30,7 @@ def trimmed(state: State, at: float) -> State:
     unseen = {key for key, entity in state.entities.items() if _is_long_unseen(entity, at)}
     state = without(capped(state), unseen - _needed(state))
     for urge in [urge for urge in state.urges.values() if _is_stale(urge, at)]:
-        state.urges[urge.id] = replace(urge, status=Status.EXPIRED)
+        state.urges[urge.id] = repeats.closed(urge, Status.EXPIRED)
     for key in [key for key, urge in state.urges.items() if not urge.pending][:-_CLOSED_URGES]:
         del state.urges[key]
     in_use = {entity.subject.source for entity in state.entities.values()}

@@ -23,15 +23,11 @@ def merged(old: State, stopped: Now, state: State, now: Now) -> State:
     if state.regard == Regard():
         state.regard = _moved_regard(old.regard, shift)
     state.quiet_hours = state.quiet_hours or old.quiet_hours
-    held = {_identity(urge) for urge in state.urges.values() if urge.is_reminder}
+    held = {inbox.identity(urge) for urge in state.urges.values() if urge.is_reminder}
     for urge in old.urges.values():
-        if urge.is_reminder and urge.pending and _identity(urge) not in held:
+        if urge.is_reminder and urge.pending and inbox.identity(urge) not in held:
             state.urges.setdefault(urge.id, _moved_reminder(urge, shift))
     return inbox.open_due(capped(state), now)
-
-
-def _identity(reminder: Urge) -> tuple[str, str, float | None]:
-    return reminder.wording.what, reminder.writer, reminder.due
 
 
 def _moved_reminder(urge: Urge, shift: float) -> Urge:

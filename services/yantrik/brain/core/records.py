@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
+from yantrik.dates.series import Series
+
 MINUTE, HOUR, DAY = 60.0, 3600.0, 86400.0
 PERSON, MACHINE = "person", "service"  # the writers that are not minds
 UNCLASSED = "unclassed"  # until the memory has read a text: a class that no grant covers
@@ -189,6 +191,9 @@ class Urge:
     by_wall: bool = False  # `due` is on the wall clock
     latest: float | None = None  # `due` on the wall clock, set when the brain restarts
     opened_wall: float | None = None  # when it fell due, by the wall clock of that moment
+    series: Series | None = None  # the times of a reminder that repeats
+    coming: float | None = None  # the series' time after this one, on the wall clock
+    missed: int = 0  # its earlier times that the person was never shown
     shown_at: float | None = None
     attended: float = 0  # seconds that the person has been there since
 

@@ -43,7 +43,7 @@ OFFERED: dict[str, dict[str, Entry]] = {
     },
     "brain": {
         "urges": Entry("Due reminders and notices."),
-        "set_reminder": Entry("Remind the person at a time."),
+        "set_reminder": Entry("Remind the person, once or repeatedly."),
     },
 }
 
