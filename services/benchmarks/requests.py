@@ -23,7 +23,10 @@ _STORES = ("keep", "state")
 @click.option("--misses", is_flag=True, help="Print CLINC's requests that were taken for facts.")
 def main(clinc: Path, misses: bool) -> None:
     """Measure on the held-out messages, and on CLINC150's validation requests."""
-    embedder, counts = Embedder(library.need(DEFAULT_EMBEDDER, "embedder", locate())), Counter[str]()
+    embedder, counts = (
+        Embedder(library.need(DEFAULT_EMBEDDER, "embedder", locate())),
+        Counter[str](),
+    )
     for one in requests.read(HELD_OUT):
         found = intents.sort(embedder, one.text)
         is_right = found["intent"] == one.intent or {found["intent"], one.intent} <= {*_STORES}
@@ -35,7 +38,9 @@ def main(clinc: Path, misses: bool) -> None:
             counts.update({"subjects": 1, "exact": spans.find(one.text, one.intent) == wanted})
     for text, intent in json.loads(clinc.read_bytes())["val"]:
         if "state" not in requests.OF_CLINC.get(intent, ()):
-            counts.update({"CLINC": 1, "CLINC taken for facts": (bad := _would_store(embedder, text))})
+            counts.update(
+                {"CLINC": 1, "CLINC taken for facts": (bad := _would_store(embedder, text))}
+            )
             if bad and misses:
                 click.echo(f"{intent}: {text}")
     for name, count in counts.items():

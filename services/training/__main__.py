@@ -28,7 +28,16 @@ from yantrik.models.runtime import Embedder
 from yantrik.terminal.output import run, warn
 
 DATA = Path(__file__).with_name("data")
-_PARTS = ("bridge", "screen", "statements", "subjects", "requests", "rivalry", "judge", "confidence")
+_PARTS = (
+    "bridge",
+    "screen",
+    "statements",
+    "subjects",
+    "requests",
+    "rivalry",
+    "judge",
+    "confidence",
+)
 _PASSES = 2
 
 

@@ -1,104 +1,88 @@
-"""Fitting the models that sort a message to the companion, and find its subject.
-
-A line of data is `intent|message`, with the subject in «guillemets» if there is one.
-"""
+"""The sorter's examples. A line of data is `intent|message`, with any subject in «guillemets»."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-from scipy import optimize, sparse, special
-
-from training import screen
 from training.sentences import Sentence
-from training.vectors import Vectors
-from yantrik.memory.text.labels import intents, spans
+from yantrik.memory.text.labels.intents import ALWAYS_NAME, MAY_NAME
 
 # CLINC150's other requests are questions, orders or small talk, but it does not say which.
 OF_CLINC = {
     "reminder_update": ("remind",),
     "reminder": ("reminders", "ask", "list"),
     "alarm": ("remind", "reminders"),
-    "timer": ("remind",),
+    "timer": ("remind", "command"),
     "todo_list": ("reminders", "ask", "command"),
     "todo_list_update": ("remind", "command", "cancel"),
     "calendar": ("reminders", "ask", "command"),
     "calendar_update": ("remind", "command", "cancel"),
     "change_user_name": ("keep", "state", "command"),
+    "user_name": ("ask", "list"),
     "cancel": ("chat", "command", "cancel"),
     **dict.fromkeys(("greeting", "goodbye", "thank_you", "yes", "no", "maybe"), ("chat",)),
+    # These are often worded as a bare fact: "my card was stolen".
+    **dict.fromkeys(
+        ("damaged_card", "report_lost_card", "report_fraud", "travel_notification"),
+        ("state", "ask", "command"),
+    ),
 }
-ANY_REQUEST = ("ask", "command", "chat")
-_NOTES, _QUESTIONS = 4000, 1500
-_WRITTEN_WEIGHT, _BORROWED_WEIGHT = 2.0, 0.4
-_SPAN_PENALTY = 0.3
+_ANY_REQUEST = ("ask", "command", "chat")
+_BORROWED = (("notes", 4500, "state"), ("questions", 1200, "ask"))
+_CLINC_REQUESTS = 9000
+_SUBJECT = re.compile("«.*»")
 
 
-class Labelled(NamedTuple):
-    intent: str
-    text: str
-    subject: tuple[int, int] | None  # the numbers of its first word and of the one after its last
+class Example(NamedTuple):
+    intents: tuple[str, ...]  # it has one of these
+    marked: str
+    knows_subject: bool = True
+
+    @property
+    def text(self) -> str:
+        return self.marked.replace("«", "").replace("»", "")
+
+    @property
+    def subject(self) -> tuple[int, int]:
+        """The numbers of its first and last word, from 1. Both are 0 if there is none."""
+        words = list(enumerate(self.marked.split(), 1))
+        first, last = (next((at for at, word in words if mark in word), 0) for mark in "«»")
+        return first, last
 
 
-def read(path: Path) -> Iterator[Labelled]:
+def read(path: Path) -> Iterator[Example]:
     for line in filter(None, path.read_text(encoding="utf-8").splitlines()):
         intent, marked = line.split("|", 1)
-        words = spans.WORD.findall(marked)
-        ends = [at + (mark == "»") for mark in "«»" for at, w in enumerate(words) if mark in w]
-        text = marked.replace("«", "").replace("»", "")
-        yield Labelled(intent, text, (ends[0], ends[1]) if ends else None)
+        yield Example((intent,), marked, intent in MAY_NAME or (intent in ALWAYS_NAME and "«" in line))
 
 
-def train(folder: Path, clinc: Path, sentences: list[Sentence], embed: Vectors) -> None:
-    written = [one for path in sorted(folder.glob("*.txt")) for one in read(path)]
-    _train_spans([one for one in written if _teaches_a_span(one)])
-    rows = [(one.text, (one.intent,), _WRITTEN_WEIGHT) for one in written]
-    rows += [(text, possible, _BORROWED_WEIGHT) for text, possible in _borrowed(clinc, sentences)]
-    possible = np.array([[name in names for name in intents.INTENTS] for _, names, _ in rows])
-    is_certain = possible.sum(axis=1, keepdims=True) == 1
-    weights = (is_certain | ~possible) * np.array([[weight] for *_, weight in rows], np.float32)
-    texts = [text for text, *_ in rows]
-    screen.train_another(intents.WEIGHTS, texts, possible & is_certain, weights, embed)
+def gather(written: list[Example], clinc: Path, sentences: list[Sentence]) -> list[Example]:
+    random = Random(0)
+    real = random.sample(json.loads(clinc.read_bytes())["train"], _CLINC_REQUESTS)
+    borrowed = [Example(OF_CLINC.get(name, _ANY_REQUEST), text, False) for text, name in real]
+    for source, count, intent in _BORROWED:
+        texts = [one.text for one in sentences if one.source == source and "«" not in one.text]
+        some = (Example((intent,), text, False) for text in random.sample(texts, count))
+        borrowed += [_careless(one) if random.random() < 0.4 else one for one in some]
+    varied = [*map(_careless, written), *_with_other_subjects(written, random)]
+    return [one for one in dict.fromkeys([*written, *varied, *borrowed]) if one.text.strip()]
 
 
-def _borrowed(clinc: Path, sentences: list[Sentence]) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """Yield texts of other sets, each with the intents that it may have."""
-    for text, intent in json.loads(clinc.read_bytes())["train"]:
-        yield text, OF_CLINC.get(intent, ANY_REQUEST)
-    for source, count, intent in (("notes", _NOTES, "state"), ("questions", _QUESTIONS, "ask")):
-        texts = [one.text for one in sentences if one.source == source]
-        yield from ((text, (intent,)) for text in Random(0).sample(texts, count))
+def _careless(one: Example) -> Example:
+    return one._replace(marked=re.sub(r"[.,?!]+(?=»?(?: |$))", "", one.marked.lower()))
 
 
-def _teaches_a_span(one: Labelled) -> bool:
-    return one.intent in spans.SOMETIMES or (one.intent in spans.ALWAYS and bool(one.subject))
-
-
-def _train_spans(examples: list[Labelled]) -> None:
-    """Make the right span likelier than all of a message's others."""
-    rows, rights, firsts = list[list[int]](), list[int](), list[int]()
-    for one in examples:
-        starts, ends, nothing = spans.choices(spans.WORD.findall(one.text), one.intent)
-        options: dict[object, list[int]] = {None: nothing} if one.intent in spans.SOMETIMES else {}
-        options |= {(i, j): starts[i] + ends[j] for i in starts for j in ends if i < j}
-        if one.subject in options:
-            firsts.append(len(rows))
-            rights.append(len(rows) + list(options).index(one.subject))
-            rows += options.values()
-    columns, bounds = np.concatenate(rows), np.cumsum([0, *map(len, rows)])
-    inputs = sparse.csr_matrix((np.ones(len(columns)), columns, bounds), (len(rows), spans.BUCKETS))
-
-    def loss(weights: Any) -> tuple[float, Any]:
-        logs = np.concatenate(list(map(special.log_softmax, np.split(inputs @ weights, firsts[1:]))))
-        errors = np.exp(logs)
-        errors[rights] -= 1
-        penalty = _SPAN_PENALTY * weights
-        return penalty @ weights / 2 - logs[rights].sum(), inputs.T @ errors + penalty
-
-    best = optimize.minimize(
-        loss, np.zeros(spans.BUCKETS), jac=True, method="L-BFGS-B", options={"maxiter": 80}
-    )
-    np.savez_compressed(spans.WEIGHTS, weights=screen.rounded(best.x, 64))
+def _with_other_subjects(written: list[Example], random: Random) -> Iterator[Example]:
+    """Give each request another's subject, so that its wording decides and not what it names."""
+    subjects: dict[tuple[str, ...], list[str]] = {}
+    for one in written:
+        if (found := _SUBJECT.search(one.marked)) and len(found[0]) > len("«that»"):
+            subjects.setdefault(one.intents, []).append(found[0])
+    subjects["keep",] += [f"«{one.text}»" for one in written if one.intents == ("state",)]
+    for one in written:
+        if (found := _SUBJECT.search(one.marked)) and len(found[0]) > len("«that»"):
+            other = random.choice(subjects[one.intents])
+            yield one._replace(marked=one.marked.replace(found[0], other))

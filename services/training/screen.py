@@ -47,9 +47,9 @@ def train_another(path: Path, texts: list[str], labels: Any, weights: Any, embed
 def _save(path: Path, by_words: Any, hidden: Any, by_hidden: Any) -> None:
     np.savez_compressed(
         path,
-        by_words=rounded(by_words, 16),
-        hidden=rounded(hidden, 512),
-        by_hidden=rounded(by_hidden, 1024),
+        by_words=_rounded(by_words, 16),
+        hidden=_rounded(hidden, 512),
+        by_hidden=_rounded(by_hidden, 1024),
     )
 
 
@@ -98,6 +98,6 @@ def _network(inputs: Any, labels: Any, weights: Any, units: int, epochs: int) ->
     return first.weight.T.detach().numpy(), output.detach().numpy()
 
 
-def rounded(weights: Any, steps: int) -> Any:
+def _rounded(weights: Any, steps: int) -> Any:
     """Few distinct values compress well."""
     return (np.round(weights * steps) / steps + 0).astype(np.float16)

@@ -48,13 +48,18 @@ def test_a_conversation_with_its_slash_commands_history_and_commands(start):
     ]
     assert companion.prompt.endswith("/etc/fstab says\n!touch ~/pasted")
     assert not (companion.house / "pasted").exists()
-    assert companion.machine.files_holding("Tell me a story") == []
+    assert companion.machine.files_holding("Tell me a story")
+    assert companion.machine.files_holding("exit 3") == []
 
     # It goes on where it was left, until /clear.
     terminal = opened(companion).answer(YOU + "\x1b[0m", "/clear\r")
     assert "/etc/fstab says" in terminal.screen
-    terminal.answer("new conversation", "/quit\r").finish()
+    terminal.answer("new conversation", "/conversations fstab\r").answer("/resume NAME", "")
     assert companion.shell.resume(session="terminal")["exchanges"] == []
+    [ended] = memory.list_conversations()["conversations"]
+    terminal.answer(YOU, f"/resume {ended['session']}\r").answer("touch ~/pasted", "And now?\r")
+    terminal.answer("Okay.", "/quit\r").finish()
+    assert "/etc/fstab says" in companion.prompt
 
 
 def test_approvals_and_proposals_are_put_to_the_person_in_the_terminal(companion):

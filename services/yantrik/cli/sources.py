@@ -160,7 +160,10 @@ def _find(name: str) -> ShownSource:
     if listed["incognito"]:
         raise Refusal(INCOGNITO)
     by_id = [one for one in listed["sources"] if len(name) >= 4 and one["id"].startswith(name)]
-    if len(found := [one for one in listed["sources"] if one["path"] in (path, name)] or by_id) != 1:
+    if (
+        len(found := [one for one in listed["sources"] if one["path"] in (path, name)] or by_id)
+        != 1
+    ):
         raise NotFound("No one source has that id or path. See them with: yantrik source list")
     return found[0]
 

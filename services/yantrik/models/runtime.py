@@ -24,6 +24,7 @@ Input = TypeVar("Input")
 CORES = min(len(os.sched_getaffinity(0)), 4)  # that the models use
 
 _FOREIGN_FROM, _DOUBT_WEIGHT = 0.3, 0.008
+_PIECES_A_WORD = 6
 _POOL = ThreadPoolExecutor(CORES, "model")
 _UNRELATED = [
     "The ferry leaves at noon.",
@@ -137,6 +138,15 @@ class Embedder(_Network):
 
     def _own_passages(self, texts: Sequence[str]) -> Floats:
         return np.array([self.own_vector(self.card.text_prefix + text) for text in texts])
+
+    def in_context(self, words: list[str]) -> Floats:
+        """Return a vector for each word, as the model reads it among the others."""
+        pieces = [self._tokens.encode(word).ids[1:-1][:_PIECES_A_WORD] for word in words]
+        ids = [self._empty[0], *(piece for word in pieces for piece in word), self._empty[-1]]
+        output = self._run(Encoded(ids, [0] * len(ids)))
+        output = np.broadcast_to(output, (len(ids), output.shape[-1]))  # some exports only pool
+        of_words = np.split(output[1:-1], np.cumsum(list(map(len, pieces)))[:-1])
+        return np.array([rows.sum(axis=0) / max(len(rows), 1) for rows in of_words], np.float32)
 
     def own_vector(self, text: str) -> Floats:
         """Embed with no bridge, and without unknown tokens, which would make texts look alike."""

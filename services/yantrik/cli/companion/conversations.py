@@ -21,7 +21,12 @@ _SHOWN_CHARACTERS = 80
 @click.option("-n", "--limit", type=click.IntRange(1, 1000), default=20, show_default=True)
 @json_option
 def conversations(
-    words: tuple[str, ...], show: str | None, delete: str | None, yes: bool, limit: int, as_json: bool
+    words: tuple[str, ...],
+    show: str | None,
+    delete: str | None,
+    yes: bool,
+    limit: int,
+    as_json: bool,
 ) -> None:
     """List or search your conversations with the companion.
 

@@ -67,7 +67,9 @@ def list_conversations(
         held = {document.id: document for document in reading.latest_first(view, source.id)}
         ids = [one for one in (held if matches is None else matches) if one in held]
         page = ids[args.offset : args.offset + args.limit]
-        shown = [reading.summary(view, call, held[i], matches[i] if matches else None) for i in page]
+        shown = [
+            reading.summary(view, call, held[i], matches[i] if matches else None) for i in page
+        ]
     return {"conversations": shown, "total": len(ids), "incognito": False}
 
 

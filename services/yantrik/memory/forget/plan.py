@@ -194,7 +194,9 @@ class _Planner:
             plan.memories |= dict.fromkeys(found, "said with the companion")
             plan.incidental.update(found)
         gone = {memory.id for memory in plan.memories}
-        plan.remainders = [r for r in plan.remainders if gone.isdisjoint((r.rests_on or "").split())]
+        plan.remainders = [
+            r for r in plan.remainders if gone.isdisjoint((r.rests_on or "").split())
+        ]
 
     def repair_chains(self) -> None:
         """Give each memory whose successor is removed a new successor, or make it current."""

@@ -41,4 +41,6 @@ def _show_hidden_answer(scene: Scene, question: str) -> None:
     if unseen := hidden({hit["id"] for hit in hits}):
         scene.exchange.told |= unseen
         quoted = (memories.quoted(hit) for hit in hits if hit["id"] in unseen)
-        scene.turn.emit("private", text="\n".join(["From memory, not shown to the model:", *quoted]))
+        scene.turn.emit(
+            "private", text="\n".join(["From memory, not shown to the model:", *quoted])
+        )

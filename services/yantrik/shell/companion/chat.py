@@ -108,7 +108,11 @@ def _sorted(scene: Scene) -> list[SortedPart]:
 
 
 def _with_history(scene: Scene, status: MemoryStatus) -> Scene:
-    conversation, exchange, shares = scene.conversation, scene.exchange, scene.model.may_see_memories
+    conversation, exchange, shares = (
+        scene.conversation,
+        scene.exchange,
+        scene.model.may_see_memories,
+    )
     if not shares:
         kept_from = f"Memories and files are kept from {scene.model.destination}."
         scene.turn.notice(f"{kept_from} To allow it: yantrik setup")

@@ -102,7 +102,9 @@ class Conversations:
         with self._lock:
             if sum(other.ended_at is None for other in self._turns.values()) >= MAX_RUNNING:
                 raise Refusal(f"{MAX_RUNNING} turns are running. Wait for one to end.")
-            conversation = self._held.get(session, Conversation(session)) if session else self._new()
+            conversation = (
+                self._held.get(session, Conversation(session)) if session else self._new()
+            )
             if conversation.is_answering:
                 raise Refusal("The companion is still answering in this conversation. Wait for it.")
             conversation.turn, conversation.used_at = turn, time.time()

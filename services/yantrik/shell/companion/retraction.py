@@ -62,7 +62,9 @@ def _ids(exchange: Exchange) -> set[str]:
 def _with_followers(outdated: list[Exchange], held: list[Exchange]) -> list[Exchange]:
     """Add later answers of a model that are off the record: they may repeat what has gone."""
     first = min((exchange.at for exchange in outdated), default=None)
-    later = (e for e in held if first and e.at > first and e.audience and e.keeping is Keeping.NEVER)
+    later = (
+        e for e in held if first and e.at > first and e.audience and e.keeping is Keeping.NEVER
+    )
     return [*outdated, *later]
 
 

@@ -43,7 +43,11 @@ def _use_a_tool(
     used = None
     for _ in range(_TRIES):
         reply = constrained.choose(
-            scene.model, messages, menu.tools, may_decline=menu.may_decline, cancel=scene.turn.cancel
+            scene.model,
+            messages,
+            menu.tools,
+            may_decline=menu.may_decline,
+            cancel=scene.turn.cancel,
         )
         if not reply.calls:
             break

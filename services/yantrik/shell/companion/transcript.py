@@ -34,7 +34,12 @@ def save(services: Services, conversation: Conversation, exchange: Exchange) -> 
     fields = {name: vars(exchange)[name] for name in ("id", "at", "said", "lines", "audience")}
     try:
         result = services.as_person(
-            "memory", "keep_exchange", session=conversation.name, after=exchange.mark, **fields, **ids
+            "memory",
+            "keep_exchange",
+            session=conversation.name,
+            after=exchange.mark,
+            **fields,
+            **ids,
         )
     except YantrikError as error:
         exchange.keeping = Keeping.NEVER if error.exit_code == Exit.USAGE else Keeping.WAITING
@@ -49,9 +54,7 @@ def save_waiting(services: Services, conversation: Conversation) -> None:
             return
 
 
-def load(
-    services: Services, conversation: Conversation, status: MemoryStatus, **part: int
-) -> Past:
+def load(services: Services, conversation: Conversation, status: MemoryStatus, **part: int) -> Past:
     """Call `retraction.prune` first. `part` is as for the memory's `read_conversation`."""
     with conversation.lock:
         held = [e for e in conversation.held if e.incognito == status.incognito]

@@ -17,7 +17,9 @@ def keep(scene: Scene, part: SortedPart) -> str:
     text = part["subject"]
     if not grounding.stems(text) - grounding.stems(part["text"].replace(text, " ", 1)):
         if not scene.before or scene.before.off_the_record:
-            return 'I kept nothing. Say what to keep: "remember that the spare key is under the pot".'
+            return (
+                'I kept nothing. Say what to keep: "remember that the spare key is under the pot".'
+            )
         text = scene.before.said
     outcome = _store(scene, text)
     if outcome["outcome"] == "session_only" and _is_a_fact(scene, text):
@@ -77,7 +79,9 @@ def quoted(hit: Json) -> str:
         origin = [cited(hit["source"])]
     else:
         origin = [] if hit["writer"] in ("person", COMPANION) else [f"from {hit['writer']}"]
-    return f"  {lines.shortened(hit['text'])} ({', '.join([hit['at'][:10], *origin, *hit['flags']])})"
+    return (
+        f"  {lines.shortened(hit['text'])} ({', '.join([hit['at'][:10], *origin, *hit['flags']])})"
+    )
 
 
 def _store(scene: Scene, text: str, *, force: bool = False) -> Written:
@@ -107,5 +111,7 @@ def _kept(outcome: Written, text: str) -> str | None:
 def _explain(scene: Scene, hits: list[Json]) -> None:
     scene.exchange.read.update(hit["id"] for hit in hits)
     section = "Recalled for this message"
-    items = [ContextItem(section=section, line=lines.of_memory(h), why="; ".join(h["why"])) for h in hits]
+    items = [
+        ContextItem(section=section, line=lines.of_memory(h), why="; ".join(h["why"])) for h in hits
+    ]
     scene.conversation.why = {"model": None, "items": items}

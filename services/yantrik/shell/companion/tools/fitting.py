@@ -50,13 +50,19 @@ def _add_actions(scene: Scene, menu: Menu, *, is_an_order: bool) -> None:
         for app in scene.parts.registry.apps
         for declared in scene.services.app(app, "app.describe")["actions"]
     ]
-    choices = [f"{app}: {one['name'].replace('_', ' ')}. {one['description']}" for app, one in actions]
-    found = scene.services.as_person("memory", "sort_message", text=scene.exchange.said, choices=choices)
+    choices = [
+        f"{app}: {one['name'].replace('_', ' ')}. {one['description']}" for app, one in actions
+    ]
+    found = scene.services.as_person(
+        "memory", "sort_message", text=scene.exchange.said, choices=choices
+    )
     ranked = sorted(zip(found["closeness"], actions, strict=True), key=lambda pair: -pair[0])
     for closeness, (app, one) in ranked[:_ACTIONS]:
         if closeness >= _CLOSE:
             name = f"{app}_{one['name']}" if app.rstrip("s") not in one["name"] else one["name"]
-            menu.tools.append(_bare(function_tool(name, one["description"], compact(one["parameters"]))))
+            menu.tools.append(
+                _bare(function_tool(name, one["description"], compact(one["parameters"])))
+            )
             menu.of_apps[name] = app, one["name"]
             menu.reads |= {name} if one["grade"] in ("safe", "dangerous") else set()
     menu.may_decline = not (is_an_order and ranked and ranked[0][0] >= _VERY_CLOSE)
@@ -70,4 +76,6 @@ def _bare(tool: Json) -> Json:
         for name, schema in parameters["properties"].items()
         if name in parameters.get("required", ()) or schema.get("type") == "string"
     }
-    return function_tool(function["name"], function["description"], parameters | {"properties": kept})
+    return function_tool(
+        function["name"], function["description"], parameters | {"properties": kept}
+    )
