@@ -40,15 +40,23 @@ def check_writer(call: Call) -> None:
         )
 
 
-def check_pace(call: Call, series: Series | None) -> None:
+def is_too_often(call: Call, series: Series | None) -> bool:
     if call.caller.is_person or not series:
-        return
-    if series.least_gap(call.parts.keeper.clock.now().wall) < _LEAST_GAP_OF_A_MIND:
+        return False
+    return series.least_gap(call.parts.keeper.clock.now().wall) < _LEAST_GAP_OF_A_MIND
+
+
+def check_pace(call: Call, series: Series | None) -> None:
+    if is_too_often(call, series):
         raise Refusal("An agent's reminder may repeat at most once an hour.")
 
 
+def room(call: Call) -> int:
+    return MAX_REMINDERS if call.caller.is_person else MAX_REMINDERS_OF_A_MIND
+
+
 def check_room(call: Call, held: int) -> None:
-    if held >= (MAX_REMINDERS if call.caller.is_person else MAX_REMINDERS_OF_A_MIND):
+    if held >= room(call):
         raise Refusal(f"{held} reminders are waiting. Cancel or dismiss some first.")
 
 

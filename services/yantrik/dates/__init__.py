@@ -4,7 +4,6 @@ from yantrik.dates.commitments import commitment_span
 from yantrik.dates.due import MAX_WHEN_LENGTH, Due, parse_due, read_when
 from yantrik.dates.events import event_span
 from yantrik.dates.queries import query_span
-from yantrik.dates.reminders import split_due
 from yantrik.dates.requests import Request, is_time_phrase, read_request, split_move
 from yantrik.dates.series import Series
 from yantrik.dates.spans import Span
@@ -24,6 +23,5 @@ __all__ = [
     "query_span",
     "read_request",
     "read_when",
-    "split_due",
     "split_move",
 ]

@@ -91,7 +91,16 @@ def _is_costly(parts: dict[str, str]) -> bool:
         return parts.get(name, "").count(",") + 1
 
     frequency, filters = parts["FREQ"], {name for name in parts if name.startswith("BY")}
-    if size("BYSECOND") > 1 or size("BYSETPOS") > _MAX_POSITIONS:
+    times_a_day = size("BYHOUR") * size("BYMINUTE")
+    if frequency == "DAILY" and "BYSETPOS" in parts:
+        # It chooses among a day's times. A place beyond them would never be found.
+        if max(abs(int(place)) for place in parts["BYSETPOS"].split(",")) > times_a_day:
+            return True
+        if filters & {"BYDAY", "BYMONTH"} and "INTERVAL" in parts:
+            return True
+    elif size("BYSETPOS") > _MAX_POSITIONS:
+        return True
+    if size("BYSECOND") > 1:
         return True
     if frequency in WITHIN_A_DAY:
         # With a filter, each day must have the same times, or the next may be years away.
@@ -100,9 +109,7 @@ def _is_costly(parts: dict[str, str]) -> bool:
         return bool(rare or (filters and uneven) or (len(filters) > 1 and "COUNT" in parts))
     if frequency in STEPS and filters & {"BYMONTHDAY", "BYYEARDAY", "BYWEEKNO"}:
         return True
-    if frequency == "DAILY" and "BYSETPOS" in filters:
-        return True
-    return size("BYHOUR") * size("BYMINUTE") > MAX_TIMES_A_DAY
+    return times_a_day > MAX_TIMES_A_DAY
 
 
 def _start_near(parts: dict[str, str], start: datetime, near: datetime) -> datetime:

@@ -5,12 +5,13 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 
 from yantrik.dates import rrules, spans
 from yantrik.host.zones import find_zone
 
 MAX_DATES = 1000  # skipped, and added
+NEVER = "it has no time that is still to come"
 STAMP = "%Y%m%dT%H%M%SZ"
 
 _DAY = 86400
@@ -64,8 +65,13 @@ class Series:
 
     def least_gap(self, instant: float) -> float:
         """Return the shortest wait between the times that follow an instant."""
-        times = list(islice(self.after(instant), 2 * rrules.MAX_TIMES_A_DAY))
-        return min((b - a for a, b in zip(times, times[1:], strict=False)), default=float("inf"))
+        times = list(islice(self.after(instant), 2 * rrules.MAX_TIMES_A_DAY + len(self.added)))
+        return min((b - a for a, b in pairwise(times)), default=float("inf"))
+
+    def ahead(self, now: float) -> "Series":
+        """Return the series without the exceptions that have passed."""
+        skipped, added = (tuple(t for t in each if t > now) for each in (self.skipped, self.added))
+        return replace(self, skipped=skipped, added=added)
 
     def without(self, time: float, now: float) -> "Series":
         """Skip one time. Skips of long ago are dropped."""

@@ -59,7 +59,7 @@ def _days(parts: dict[str, str], start: datetime) -> str:
         return f"{_every(parts)} on {_days_of_month(parts, start)} of {months}"
     if frequency == "MONTHLY":
         words = f"{_days_of_month(parts, start)} of {_every(parts)}"
-    elif frequency == "DAILY":
+    elif frequency == "DAILY" and (interval > 1 or "BYDAY" not in parts):
         words = _every(parts) + (
             f" that is a {_weekdays(parts['BYDAY'])}" if "BYDAY" in parts else ""
         )
@@ -97,7 +97,9 @@ def _clocks(parts: dict[str, str], start: datetime) -> str:
     hours = _numbers(parts, "BYHOUR") or [start.hour]
     minutes = _numbers(parts, "BYMINUTE") or [start.minute]
     clocks = [f"{hour:02}:{minute:02}" for hour in hours for minute in minutes]
-    return _listed(clocks)
+    if parts["FREQ"] == "DAILY" and (places := _numbers(parts, "BYSETPOS")):
+        clocks = [clocks[place - (place > 0)] for place in places]
+    return _listed(clocks) if len(clocks) <= 6 else f"{clocks[0]}, {clocks[1]} and so on to {clocks[-1]}"
 
 
 def _length(seconds: float) -> str:

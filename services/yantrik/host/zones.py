@@ -54,11 +54,19 @@ def name_of_zone(moment: datetime) -> str:
 
 @lru_cache(maxsize=32)
 def _posix_zone(rule: str) -> tzinfo:
+    """Python may read two rare forms of a day wrongly: J59 in a leap year, and days from 0."""
+    mended = re.sub(r",J59(?:/(\d+))?", lambda day: f",J58/{int(day[1] or 2) + 24}", rule)
+    if datetime(2001, 1, 10, 12, tzinfo=_from_rule("AAA0BBB,10,99", "")).dst():
+        mended = re.sub(r",(\d+)", lambda day: f",{min(int(day[1]) + 1, 365)}", mended)
+    return _from_rule(mended, rule)
+
+
+def _from_rule(rule: str, name: str) -> tzinfo:
     """Wrap the rule in a zone file (RFC 8536) that lists no changes, so that it always holds."""
     from zoneinfo import ZoneInfo
 
     block = b"TZif3" + bytes(15) + struct.pack(">6l", 0, 0, 0, 0, 1, 1) + bytes(7)
-    return ZoneInfo.from_file(io.BytesIO(block * 2 + f"\n{rule}\n".encode()), key=rule)
+    return ZoneInfo.from_file(io.BytesIO(block * 2 + f"\n{rule}\n".encode()), key=name)
 
 
 def _rule_in_file(path: str) -> str:

@@ -16,6 +16,7 @@ _ACTIONS = {
     "brain": """
         urges why_urge feedback snooze mute unmute brain_status
         reminders set_reminder edit_reminder skip_reminder cancel_reminder
+        export_reminders import_reminders
     """,
     "shell": """
         approve decline chat follow stop resume clear why

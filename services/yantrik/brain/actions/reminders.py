@@ -14,10 +14,9 @@ from yantrik.brain.core.texts import Words
 from yantrik.brain.presentation import View
 from yantrik.contracts import brain as results
 from yantrik.dates import MAX_WHEN_LENGTH, Due
-from yantrik.host.validation import as_text
 from yantrik.policy.rights import RECALL, REMEMBER
 from yantrik.surface.actions import Arguments, Grade, action
-from yantrik.surface.arguments import Id, Zoned
+from yantrik.surface.arguments import Id, Zoned, as_text
 from yantrik.surface.callers import BRIEF, Caller
 from yantrik.surface.wire import NotFound, Refusal
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import datetime
 
 from yantrik.contracts.shell import ContextItem
-from yantrik.dates import split_due
+from yantrik.dates import read_request
 from yantrik.errors import YantrikError
 from yantrik.host.zones import find_zone
 from yantrik.policy.rights import COMPANION
@@ -142,12 +142,12 @@ def _quoted(hit: Json) -> str:
 
 
 def _remind(scene: Scene, words: str) -> str:
-    found = split_due(words, datetime.now(find_zone(scene.services.zone)))
-    if found is None:
+    found = read_request(words, datetime.now(find_zone(scene.services.zone)))
+    if found.question:
         if re.match(r"(?i)me (?:wh|how)", words):  # "remind me where I parked"
             return _look_up(scene, words[3:])
         return 'When? Say it like: "remind me to call the plumber in 20 minutes".'
-    reminder = scene.services.brain("set_reminder", text=found[0], at=found[1])
+    reminder = scene.services.brain("set_reminder", text=found.text, at=found.at)
     _record(scene, "set_reminder", "set")
     return f"I will remind you on {_due(reminder)}: {reminder['text']}"
 
