@@ -15,18 +15,18 @@ _PREPOSITION = re.compile(
     r"\b(in|on|during|throughout|since|before|after|until|till|through|from|between|and|to|as of)"
     r" (?:the year )?$"
 )
-_COUNTED = re.compile(
+COUNTED = re.compile(
     r" (?!(?:was|is|has|as|this|his|does)\b)(?:[a-z]++(?<=s)|[kmg]b|px|rpm|[mg]?hz|usd|eur)\b"
 )
-_OF_YEAR = rf"(?:,? (?:of )?(?P<year>{YEAR})|,? (?:of )?(?P<whose>last|this) year)"
+OF_YEAR = rf"(?:,? (?:of )?(?P<year>{YEAR})|,? (?:of )?(?P<whose>last|this) year)"
 
 
-def _preposition(match: re.Match[str]) -> str:
+def preposition(match: re.Match[str]) -> str:
     lead = _PREPOSITION.search(match.string, max(0, match.start() - 24), match.start())
     return lead[1] if lead else ""
 
 
-def _in_year(match: re.Match[str], now: datetime, build: Callable[[int], Span]) -> Meaning:
+def in_year(match: re.Match[str], now: datetime, build: Callable[[int], Span]) -> Meaning:
     """Build the period in the year that is named, or else in the latest year where it has begun."""
     which = match.groupdict().get("which")
     if match["year"]:
@@ -46,7 +46,7 @@ def _in_year(match: re.Match[str], now: datetime, build: Callable[[int], Span]) 
 
 
 def _day_of_month(match: re.Match[str], reading: Reading) -> Meaning:
-    is_firm = match["year"] or match["th"] or _preposition(match) in ("on", "since")
+    is_firm = match["year"] or match["th"] or preposition(match) in ("on", "since")
     if _may_be_a_word(match, reading) and not (is_firm or reading.time_only):
         return None
     month, day, zone = MONTHS[match["month"]], int(match["day"]), reading.now.tzinfo
@@ -56,7 +56,7 @@ def _day_of_month(match: re.Match[str], reading: Reading) -> Meaning:
             year -= year % 4
         return spans.days(date(year, month, day), 1, zone)
 
-    return _in_year(match, reading.now, build)
+    return in_year(match, reading.now, build)
 
 
 def _may_be_a_word(match: re.Match[str], reading: Reading) -> bool:
@@ -79,7 +79,7 @@ def _month(match: re.Match[str], reading: Reading) -> Meaning:
     def build(year: int) -> Span:
         return _portion(match, spans.months(date(year, month, 1), 1, zone))
 
-    return _in_year(match, reading.now, build)
+    return in_year(match, reading.now, build)
 
 
 def _is_a_month(match: re.Match[str], reading: Reading) -> bool:
@@ -91,7 +91,7 @@ def _is_a_month(match: re.Match[str], reading: Reading) -> bool:
         return False
     if match["portion"] or match["stage"] or match["which"]:
         return True
-    lead = _preposition(match)
+    lead = preposition(match)
     if lead in ("and", "to"):
         return re.search(r"\b(?:between|from) ", match.string[: match.start()]) is not None
     return lead not in ("", "on") and (lead, match["month"]) != ("from", "jan")
@@ -117,9 +117,9 @@ def _portion(match: re.Match[str], whole: Span) -> Span:
 
 
 def _year(match: re.Match[str], reading: Reading) -> Meaning:
-    year, lead = int(match["year"]), _preposition(match)
+    year, lead = int(match["year"]), preposition(match)
     if not (reading.time_only or match["portion"] or match["stage"]):
-        is_count = _COUNTED.match(match.string, match.end())
+        is_count = COUNTED.match(match.string, match.end())
         if lead in ("", "on") or year > reading.now.year or is_count:
             return None
         # "Port changed from 2020 to 2022" is told from years only by what is being changed.
@@ -132,7 +132,7 @@ def _year(match: re.Match[str], reading: Reading) -> Meaning:
 
 
 def _season(match: re.Match[str], reading: Reading) -> Meaning:
-    is_placed = match["which"] in ("last", "this") or (match["which"] and _preposition(match))
+    is_placed = match["which"] in ("last", "this") or (match["which"] and preposition(match))
     if not (is_placed or match["year"] or match["whose"]):
         return None
     if re.match(r" (?:boot|framework|app|config|back|of)\b", match.string[match.end() :][:12]):
@@ -141,22 +141,22 @@ def _season(match: re.Match[str], reading: Reading) -> Meaning:
     if month == 12 and match["year"] and reading.loose:
         # "Winter 2023" may be either end of that year.
         return spans.months(date(int(match["year"]) - 1, 12, 1), 15, zone), Anchor.DATED
-    return _in_year(match, reading.now, lambda year: spans.months(date(year, month, 1), 3, zone))
+    return in_year(match, reading.now, lambda year: spans.months(date(year, month, 1), 3, zone))
 
 
 def _quarter(match: re.Match[str], reading: Reading) -> Meaning:
-    if not (reading.time_only or match["year"] or _preposition(match) in ("in", "during", "since")):
+    if not (reading.time_only or match["year"] or preposition(match) in ("in", "during", "since")):
         return None
     number = int(match["number"] or ("first", "second", "third", "fourth").index(match["nth"]) + 1)
     month, zone = 3 * number - 2, reading.now.tzinfo
-    return _in_year(match, reading.now, lambda year: spans.months(date(year, month, 1), 3, zone))
+    return in_year(match, reading.now, lambda year: spans.months(date(year, month, 1), 3, zone))
 
 
 def _year_first(match: re.Match[str], reading: Reading) -> Meaning:
     first = date(int(match["year"]), int(match["month"]), int(match["day"] or 1))
     if match["day"]:
         return spans.days(first, 1, reading.now.tzinfo), Anchor.DATED
-    is_month = _preposition(match) and len(match["month"]) == 2
+    is_month = preposition(match) and len(match["month"]) == 2
     return (spans.months(first, 1, reading.now.tzinfo), Anchor.DATED) if is_month else None
 
 
@@ -168,16 +168,16 @@ def _year_last(match: re.Match[str], reading: Reading) -> Meaning:
 
 
 _DAY = r"(?:the )?(?P<day>\d\d?)(?P<th>st|nd|rd|th)?"
-_MONTH_AND_YEAR = rf"(?P<month>{MONTH})(?:\.?{_OF_YEAR})?"
+_MONTH_AND_YEAR = rf"(?P<month>{MONTH})(?:\.?{OF_YEAR})?"
 _SEASON = rf"(?:(?P<which>last|this|the) )?(?P<season>{'|'.join(SEASONS)})"
 _QUARTER = r"(?:q(?P<number>[1-4])|(?:the )?(?P<nth>first|second|third|fourth) quarter)"
 RULES = (
     rule(MONTHS, rf"{_DAY}(?: of)? {_MONTH_AND_YEAR}", _day_of_month),
-    rule(MONTHS, rf"(?P<month>{MONTH})\.? {_DAY}{_OF_YEAR}?", _day_of_month),
+    rule(MONTHS, rf"(?P<month>{MONTH})\.? {_DAY}{OF_YEAR}?", _day_of_month),
     rule(MONTHS, rf"{_PORTION}(?:(?P<which>last|this) )?{_MONTH_AND_YEAR}", _month),
     rule(_YEAR_CUES, rf"{_PORTION}(?P<year>{YEAR})", _year),
-    rule(SEASONS, rf"{_SEASON}{_OF_YEAR}?", _season),
-    rule(("q", "quarter"), rf"{_QUARTER}{_OF_YEAR}?", _quarter),
+    rule(SEASONS, rf"{_SEASON}{OF_YEAR}?", _season),
+    rule(("q", "quarter"), rf"{_QUARTER}{OF_YEAR}?", _quarter),
     rule(
         _YEAR_CUES,
         rf"(?P<year>{YEAR})(?P<sign>[-/])(?P<month>\d\d?)"

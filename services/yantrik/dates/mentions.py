@@ -4,10 +4,10 @@ import re
 from itertools import islice
 from string import ascii_lowercase, ascii_uppercase
 
-from yantrik.dates import absolute, relative, spans
+from yantrik.dates import absolute, ranges, relative, spans
 from yantrik.dates.rules import Meaning, Mention, Reading, Resolver
 
-_RULES = (*relative.RULES, *absolute.RULES)
+_RULES = (*relative.RULES, *absolute.RULES, *ranges.RULES)
 _CUE = re.compile(r"[a-z]++|(?:19|2[01])(?=\d\d)")
 _LOWER = str.maketrans(ascii_uppercase + "\xa0\u202f’", ascii_lowercase + "  '")
 _MAX_MENTIONS = 16
