@@ -8,6 +8,7 @@ import click
 
 from training import (
     bridge,
+    coming,
     confidence,
     judge,
     lessons,
@@ -27,7 +28,7 @@ from yantrik.models.runtime import Embedder
 from yantrik.terminal.output import run, warn
 
 DATA = Path(__file__).with_name("data")
-_PARTS = ("bridge", "screen", "statements", "subjects", "rivalry", "judge", "confidence")
+_PARTS = ("bridge", "screen", "statements", "subjects", "coming", "rivalry", "judge", "confidence")
 _PASSES = 2
 
 
@@ -50,6 +51,7 @@ def main(clinc: Path, only: tuple[str, ...], work: Path) -> None:
         "screen": lambda: screen.train(texts, english, multilingual),
         "statements": lambda: statements.train(DATA / "statements", texts, english),
         "subjects": lambda: statements.train_subjects(texts, english),
+        "coming": lambda: coming.train(DATA / "coming", texts, english),
         "rivalry": lambda: rivalry.train(topics.read(DATA / "topics"), english),
         "judge": lambda: _train_judge(texts, english),
         "confidence": lambda: confidence.train(DATA / "validation"),

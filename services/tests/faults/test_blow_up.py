@@ -29,7 +29,7 @@ SIGNS = [*" \n\t\"'`=:;,.-_/\\@#$%&*+<>()[]{}|!?a0A", "\x1b[", "://", ": ", ". "
 READERS = {
     "redaction/*.py": lambda text, _: redact(strip_controls(text)),
     "dates/*.py": lambda text, _: [
-        read(text, NOW) for read in (dates.event_span, dates.commitment_span, dates.query_span)
+        read(text, NOW) for read in (dates.event_span, dates.find_dates, dates.query_span)
     ],
     "hooks/gist.py": lambda text, _: gist(text, failed=True),
     "memory/text/fingerprints.py": lambda text, _: fingerprint(text),

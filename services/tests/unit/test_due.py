@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from yantrik.dates import Due, Span, commitment_span, parse_due, split_due
+from yantrik.dates import Due, find_dates, parse_due, split_due
 from yantrik.errors import YantrikError
 
 AUCKLAND = ZoneInfo("Pacific/Auckland")
@@ -226,67 +226,6 @@ def test_a_sentence_with_a_bad_time_is_refused(sentence, cause):
         split_due(sentence, NOW)
 
 
-@pytest.mark.parametrize(
-    ("text", "day"),
-    cases(
-        {
-            "01-15": ["The plumber comes tomorrow morning", "Bins go out tomorrow night"],
-            "01-16": [
-                *("I promised Ilse the draft by Friday", "The review was fine. Demo on Friday."),
-                *("We moved the launch to Friday", "Don't forget the rent on Friday"),
-            ],
-            "01-17": ["The exam is in 3 days"],
-            "01-20": ["Flight to Oslo next Tuesday", "Booked a flight for next Tuesday"],
-            "01-31": ["Tax return due 31 January"],
-            "02-03": ["The rent is due on the 3rd."],
-            "03-12": ["The audit is on 12 March", "The audit is March 12"],
-            "2027-02-10": ["The cert expires on 2027-02-10"],
-        }
-    ),
-)
-def test_a_commitment_to_a_day_is_the_whole_day(text, day):
-    assert commitment_span(text, NOW) == Span(local(day), local(day) + timedelta(1))
-
-
-@pytest.mark.parametrize(
-    ("text", "instant"),
-    [
-        ("Dentist tomorrow at 3pm", "01-15 15:00"),
-        ("Dinner with Bo tonight at 7", "01-14 19:00"),
-        ("I'll call Ilse at 4pm", "01-14 16:00"),
-        ("I will deploy in 2 hours", "01-14 12:00"),
-        ("Interview Fri 9:30", "01-16 09:30"),
-        ("The cert expires at 2027-02-10T00:00:00Z", "2027-02-10 13:00"),
-    ],
-)
-def test_a_commitment_to_a_clock_time_is_an_instant(text, instant):
-    assert commitment_span(text, NOW) == Span(local(instant), local(instant))
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        *("We met on Friday", "The report was due on Friday", "Last Friday is a blur"),
-        *("On 12 March we signed", "The cert expired on 2025-02-10", "Outage on 3 December"),
-        *("The report is due 10 January", "The report is due on Wednesday", "Bo called at 4pm"),
-        *("Heron deploys on Fridays", "standup is every Monday", "We usually ship on Friday"),
-        *("Backups run at 11pm", "Tokens expire in 30 days", "Friday is pizza day"),
-        *("We move next year", "I will do it next week", "I'll call in a few days"),
-        *("Upgrade to 2027.02.10", "The API version is 2027-02-10", "See OPS-2027-02-10"),
-        *("Logs are in /var/log/2027-02-10/", "Step 2 may fail", "The desk is on the 3rd floor"),
-        *("2027-02-10 12:00:01 worker started", "Mar 12 10:00:01 host sshd[12]: opening"),
-        *("WARN cert expires on 2027-02-10", "The sale is on Black Friday", "See you tomorrow!"),
-        *("Is the audit on Friday?", "I can't come tomorrow", "Working for a better tomorrow"),
-        *("The audit is on 01/02/2027", "The audit is on 31 February"),
-        *("We will keep what Bo wrote on Monday", "Standup is Monday to Friday at 9"),
-        "word " * 400 + "The audit is on 12 March",
-    ],
-    ids=lambda text: text[:40],
-)
-def test_other_mentions_of_time_are_no_commitment(text):
-    assert commitment_span(text, NOW) is None
-
-
 WORDS = """
     in at on by to me the next this every and a half quarter past of 0 3 12 31 99 1.5 9999 999999
     2027 1h30 20m 5pm 13am 24:00 9:99 31st noon midnight tonight tomorrow today fri Friday March
@@ -300,8 +239,8 @@ WORDS = """
     st.sampled_from([NOW, NOW.astimezone(UTC), local("09-27 01:59")]),
 )
 def test_any_text_is_read_or_cleanly_refused(text, now):
-    span = commitment_span(text, now)
-    assert span is None or now < span.start <= span.end
+    for span in (dated.span for dated in find_dates(text, now)):
+        assert span is None or now < span.start <= span.end
     with suppress(YantrikError):
         assert parse_due(text, now).at.tzinfo is now.tzinfo
     parts = None

@@ -4,9 +4,19 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from functools import cached_property
 
-from yantrik.brain.core import curiosity
+from yantrik.brain.core import coming, curiosity
 from yantrik.brain.core.phrases import duration
-from yantrik.brain.core.records import MACHINE, MINUTE, PERSON, Now, SignalType, State, Status, Urge
+from yantrik.brain.core.records import (
+    MACHINE,
+    MINUTE,
+    PERSON,
+    Kind,
+    Now,
+    SignalType,
+    State,
+    Status,
+    Urge,
+)
 from yantrik.contracts import brain as results
 from yantrik.policy.rights import DEFAULT_NAMESPACE, RECALL
 from yantrik.surface.callers import Caller
@@ -59,7 +69,7 @@ class View:
         return {
             "id": urge.id,
             "text": f"{what} {quoted}".strip(),
-            "why": self._why_reminded(urge) if urge.is_reminder else why,
+            "why": self._why_reminded(urge) if urge.is_reminder else self._when(urge) or why,
             "todo": todo,
             "details": self._details(urge),
             "signal": urge.signal,
@@ -107,6 +117,12 @@ class View:
         if urge.status is Status.OPEN and late >= 2 * MINUTE:
             return f"{who} set this reminder. It was due {duration(late)} ago."
         return f"{who} set this reminder."
+
+    def _when(self, urge: Urge) -> str | None:
+        about = self.state.entities[urge.entity].subject if urge.entity else None
+        if about and about.kind is Kind.COMMITMENT and coming.is_dated(about.metric):
+            return coming.when(about.metric, datetime.fromtimestamp(self.now.wall, self.zone))
+        return None
 
     def _details(self, urge: Urge) -> list[str]:
         """Return what the probes found. Minds get none: they may not read the journal or disk."""

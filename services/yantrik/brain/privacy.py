@@ -116,7 +116,7 @@ class Privacy:
         if not (ids := texts.quoted(state)):
             return {}
         try:
-            heard = self.ask("quote", ids=sorted(ids))
+            heard = self.ask("quote", ids=sorted(ids), dated=texts.dated(state))
         except YantrikError:
             return {}
         if (gone := ids.difference(heard["quotes"])) and not heard["incognito"]:

@@ -1,6 +1,6 @@
 """Reading English dates and times in arguments, reminders, memories and questions."""
 
-from yantrik.dates.commitments import commitment_span
+from yantrik.dates.commitments import find_dates
 from yantrik.dates.due import Due, parse_due
 from yantrik.dates.events import event_span
 from yantrik.dates.queries import query_span
@@ -11,8 +11,8 @@ from yantrik.dates.stamps import parse_time
 __all__ = [
     "Due",
     "Span",
-    "commitment_span",
     "event_span",
+    "find_dates",
     "parse_due",
     "parse_time",
     "query_span",

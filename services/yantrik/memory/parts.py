@@ -118,7 +118,7 @@ def build(paths: Paths, settings: Settings) -> Parts:
     recorder = add(Recorder(pipeline, activity))
     spools = add(Spools(paths, recorder, partial(zone_of, settings)))
     add(HookContext(briefer, searcher, recorder))
-    add(Watcher(gate, searcher, answerer, Commitments(gate), activity, gaps))
+    add(Watcher(gate, searcher, answerer, Commitments(gate, embedder), activity, gaps))
     add(TextScreen(tombstones, files, vault, classifier))
     add(Minds(paths, timeout))
 

@@ -18,7 +18,7 @@ from yantrik.brain.core.records import (
 )
 
 _ASLEEP_AFTER = 15 * MINUTE  # three of the slowest ticks
-_GONE_WHEN_ABSENT = (Kind.CONFLICT, Kind.QUESTION, Kind.COMMITMENT, Kind.FAILURE, Kind.FETCHED)
+_GONE_WHEN_ABSENT = (Kind.CONFLICT, Kind.QUESTION, Kind.FAILURE, Kind.FETCHED)
 
 
 def absorb(state: State, pulses: Iterable[Pulse], now: Now, polled: Collection[str] = ()) -> State:

@@ -71,7 +71,11 @@ def _all_signals(state: State, at: float) -> dict[str, list[Signal]]:
 
 
 def _unresolved(found: dict[str, list[Signal]]) -> int:
-    return sum(any(s.type is SignalType.TENSION for s in some) for some in found.values())
+    """A commitment is left out: it can be months away, and no quicker tick would settle it."""
+    return sum(
+        any(s.type is SignalType.TENSION and s.name != "commitment" for s in some)
+        for some in found.values()
+    )
 
 
 def _raise_notices(

@@ -21,7 +21,6 @@ from yantrik.brain.core.records import (
 
 STALL = "stall_percent"  # the metric of strain that counts time spent waiting for RAM
 STALLING = 25
-ALL_DAY = "day"  # the metric of a commitment that names no time of day
 
 _FULL, _CRITICALLY_FULL = 90, 97
 _LOW_CHARGE, _CRITICAL_CHARGE = 15, 5
@@ -201,12 +200,13 @@ def _conflict(entity: Entity, at: float) -> Signal | None:
 
 
 def _commitment(entity: Entity, at: float) -> Signal | None:
-    left = entity.value or 0
-    why = f"It is in about {duration(left)}."
-    if entity.subject.metric == ALL_DAY:
-        why = "It is tomorrow." if left > 0 else "It is today."
-    todo = "To hear of it again at a set time: yantrik remind"
-    return Signal("commitment", SignalType.TENSION, 0.85, Wording("Coming up:", why, todo))
+    """The words for when it is change by the day, so they are chosen as the notice is shown."""
+    if entity.value is None:
+        return None
+    wording = Wording(
+        "Coming up:", "It is soon.", "To hear of it again at a set time: yantrik remind"
+    )
+    return Signal("commitment", SignalType.TENSION, 0.85, wording, linger=365 * DAY)
 
 
 def _repeating(entity: Entity, at: float) -> Signal | None:

@@ -75,6 +75,11 @@ def quoted(state: State) -> set[str]:
     return remedies.union(*(entity.subject.quotes for entity in entities))
 
 
+def dated(state: State) -> list[str]:
+    """Return the ids of commitments, whose notices outlast the correction of a typo."""
+    return [e.subject.name for e in state.entities.values() if e.subject.kind is Kind.COMMITMENT]
+
+
 def without_quoted(state: State, gone: set[str]) -> State:
     """Remove what rested on memories that are no longer there."""
     state = without(state, {k for k, e in state.entities.items() if gone & {*e.subject.quotes}})

@@ -110,7 +110,10 @@ class Failure(Concern):
     times: int
 
 
-Commitment = TypedDict("Commitment", {"id": str, "in": float, "all_day": bool})
+# `on` is a month, day or minute in ISO 8601. `also` has the other memories that name or named it.
+Commitment = TypedDict(
+    "Commitment", {"id": str, "in": float, "all_day": bool, "on": str, "also": list[str]}
+)
 
 
 class Concerns(Read):

@@ -28,6 +28,9 @@ class Screening(Zoned):
 
 class Ids(Zoned):
     ids: WholeIds = Field(max_length=10_000)
+    dated: WholeIds = Field(
+        [], max_length=10_000, description="Those to follow to a revision with the same date"
+    )
 
 
 class KnownIds(Zoned):
@@ -69,7 +72,7 @@ def concerns(call: Call, args: KnownIds, watcher: Watcher) -> Concerns:
 @action(Grade.SAFE, WATCH)
 def quote(call: Call, args: Ids, watcher: Watcher) -> Quotes:
     """The start of each of these memories, fixes, questions or failures that still exists."""
-    return watcher.quotes(call, args.ids)
+    return watcher.quotes(call, args.ids, args.dated)
 
 
 @action(Grade.SAFE, WATCH)

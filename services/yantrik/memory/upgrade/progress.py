@@ -13,6 +13,7 @@ from yantrik.memory.text import labels, terms
 from yantrik.models.library import TRAINED
 
 _SAMPLED_BYTES = 4 << 20
+_JUDGE_NO_RECORD = ("coming.npz",)  # nothing that these weights decide is stored
 
 
 @dataclass
@@ -51,7 +52,7 @@ def rules_hash(*, multilingual: bool) -> str:
     digest = hashlib.sha256(bytes([multilingual]))
     for path in (*sorted(files), Path(terms.__file__)):
         digest.update(path.read_bytes())
-    for path in sorted(TRAINED.rglob("*.*")):
+    for path in sorted(path for path in TRAINED.rglob("*.*") if path.name not in _JUDGE_NO_RECORD):
         with path.open("rb") as file:  # training changes a file throughout, so its middle will do
             file.seek(max(path.stat().st_size - _SAMPLED_BYTES, 0) // 2)
             digest.update(file.read(_SAMPLED_BYTES))

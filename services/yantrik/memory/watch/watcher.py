@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from yantrik.contracts.memory.upkeep import (
-    Commitment,
     Concern,
     Concerns,
     Failure,
@@ -21,14 +20,14 @@ from yantrik.memory.access.gate import Gate
 from yantrik.memory.access.visibility import WITHOUT_SAMPLES, Scope
 from yantrik.memory.activity import failures
 from yantrik.memory.fixes import lookup
-from yantrik.memory.model.records import Memory, now
+from yantrik.memory.model.records import Memory
 from yantrik.memory.search.answers import Answerer
 from yantrik.memory.search.searcher import Searcher
 from yantrik.memory.storage.activity_log import ActivityLog
 from yantrik.memory.storage.working_memory import Gaps
 from yantrik.memory.text import commands, wording
 from yantrik.memory.text.terms import terms
-from yantrik.memory.watch.commitments import Commitments
+from yantrik.memory.watch.commitments import Commitments, successors
 from yantrik.surface.callers import PERSON
 
 Found = TypeVar("Found", bound=Concern)
@@ -52,7 +51,7 @@ class Watcher:
 
     def concerns(self, call: Call, known: list[str]) -> Concerns:
         self.searcher.checker.await_recent()
-        coming = self.commitments.coming(call.zone, known)
+        commitments = self.commitments.near(call.zone, known)
         with self.gate.read(_as_person(call), WITHOUT_SAMPLES) as view:
             conflicts = sorted(view.open_conflicts(), key=lambda conflict: -conflict.detected_at)
         told, most = set(known), 0 if view.incognito else _MAX_CONCERNS
@@ -61,12 +60,6 @@ class Watcher:
             """Cut the list, known concerns first: one that left and came back would seem new."""
             return sorted(found, key=lambda concern: concern["id"] not in told)[:most]
 
-        commitments = [
-            Commitment(
-                {"id": key, "in": span.start.timestamp() - now(), "all_day": span.start < span.end}
-            )
-            for key, span in coming
-        ]
         return {
             "conflicts": capped([OpenConflict(id=c.id, a=c.a, b=c.b) for c in conflicts]),
             "questions": capped([Concern(id=gap.id) for gap in self.gaps.of(PERSON.name)]),
@@ -77,13 +70,15 @@ class Watcher:
             "incognito": view.incognito,
         }
 
-    def quotes(self, call: Call, ids: list[str]) -> Quotes:
+    def quotes(self, call: Call, ids: list[str], dated: list[str]) -> Quotes:
+        """For an id in `dated`, a revision that kept the date stands in for the memory."""
         with self.gate.read(_as_person(call)) as view:
-            memories = list(map(view.memory, view.rows_of(ids).values()))
+            memories = {key: view.memory(row) for key, row in view.rows_of(ids).items()}
+            memories |= successors(view, [key for key in dated if key not in memories], call.zone)
             fixes = view.fixes_with(ids)
         quotes: dict[str, Quote] = {
-            m.id: {"text": m.text, "namespace": m.namespace, "class": m.sensitivity}
-            for m in memories
+            key: {"text": m.text, "namespace": m.namespace, "class": m.sensitivity}
+            for key, m in memories.items()
         }
         for fix in fixes:
             if fix.outcome == "worked":  # one that has failed since is advice no more
