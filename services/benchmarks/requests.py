@@ -9,7 +9,7 @@ import click
 from training import requests
 from yantrik.host.paths import locate
 from yantrik.host.settings import DEFAULT_EMBEDDER
-from yantrik.memory.text.labels import intents, spans
+from yantrik.memory.text.labels import intents
 from yantrik.models import library
 from yantrik.models.runtime import Embedder
 from yantrik.shell.companion.plain.turn import LIKELY
@@ -29,13 +29,14 @@ def main(clinc: Path, misses: bool) -> None:
     )
     for one in requests.read(HELD_OUT):
         found = intents.sort(embedder, one.text)
-        is_right = found["intent"] == one.intent or {found["intent"], one.intent} <= {*_STORES}
+        [intent], (first, last) = one.intents, one.subject
+        is_right = found["intent"] == intent or {found["intent"], intent} <= {*_STORES}
         counts.update({"held-out": 1, "sorted right": is_right})
-        if one.intent not in _STORES:
+        if intent not in _STORES:
             counts.update({"no facts": 1, "taken for facts": _would_store(embedder, one.text)})
-        if one.subject and one.intent in ("keep", "forget"):
-            wanted = " ".join(one.text.split()[slice(*one.subject)]).rstrip(",;:?!")
-            counts.update({"subjects": 1, "exact": spans.find(one.text, one.intent) == wanted})
+        if first and intent in ("keep", "forget"):
+            wanted = " ".join(one.text.split()[first - 1 : last]).rstrip(",;:?!")
+            counts.update({"subjects": 1, "exact": found["subject"] == wanted})
     for text, intent in json.loads(clinc.read_bytes())["val"]:
         if "state" not in requests.OF_CLINC.get(intent, ()):
             counts.update(

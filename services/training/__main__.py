@@ -8,6 +8,7 @@ import click
 
 from training import (
     bridge,
+    coming,
     confidence,
     judge,
     lessons,
@@ -15,6 +16,7 @@ from training import (
     rivalry,
     screen,
     sentences,
+    sorter,
     statements,
     topics,
 )
@@ -33,7 +35,8 @@ _PARTS = (
     "screen",
     "statements",
     "subjects",
-    "requests",
+    "sorter",
+    "coming",
     "rivalry",
     "judge",
     "confidence",
@@ -60,7 +63,8 @@ def main(clinc: Path, only: tuple[str, ...], work: Path) -> None:
         "screen": lambda: screen.train(texts, english, multilingual),
         "statements": lambda: statements.train(DATA / "statements", texts, english),
         "subjects": lambda: statements.train_subjects(texts, english),
-        "requests": lambda: requests.train(DATA / "requests", clinc, texts, english),
+        "sorter": lambda: _train_sorter(clinc, texts, english),
+        "coming": lambda: coming.train(DATA / "coming", texts, english),
         "rivalry": lambda: rivalry.train(topics.read(DATA / "topics"), english),
         "judge": lambda: _train_judge(texts, english),
         "confidence": lambda: confidence.train(DATA / "validation"),
@@ -70,6 +74,11 @@ def main(clinc: Path, only: tuple[str, ...], work: Path) -> None:
         trainers[part]()
         english.save()
         multilingual.save()
+
+
+def _train_sorter(clinc: Path, texts: list[sentences.Sentence], embed: Vectors) -> None:
+    written = [one for path in sorted(DATA.glob("requests/*.txt")) for one in requests.read(path)]
+    sorter.train(requests.gather(written, clinc, texts), embed.embedder)
 
 
 def _train_judge(texts: list[sentences.Sentence], embed: Vectors) -> None:

@@ -56,7 +56,9 @@ class Example(NamedTuple):
 def read(path: Path) -> Iterator[Example]:
     for line in filter(None, path.read_text(encoding="utf-8").splitlines()):
         intent, marked = line.split("|", 1)
-        yield Example((intent,), marked, intent in MAY_NAME or (intent in ALWAYS_NAME and "«" in line))
+        yield Example(
+            (intent,), marked, intent in MAY_NAME or (intent in ALWAYS_NAME and "«" in line)
+        )
 
 
 def gather(written: list[Example], clinc: Path, sentences: list[Sentence]) -> list[Example]:

@@ -65,7 +65,9 @@ def _batches(examples: list[Example], embedder: Embedder, random: Random) -> lis
 
 
 def _batch(part: list[Example], embedder: Embedder) -> list[Tensor]:
-    vectors, spellings = zip(*(sorter.inputs(embedder, one.text.split()) for one in part), strict=True)
+    vectors, spellings = zip(
+        *(sorter.inputs(embedder, one.text.split()) for one in part), strict=True
+    )
     possible = [[name in one.intents for name in INTENTS] for one in part]
     subjects = [one.subject if one.knows_subject else (-1, -1) for one in part]
     arrays: Any = np.array(vectors, np.float16), np.array(spellings), possible, subjects

@@ -5,9 +5,19 @@ from datetime import datetime, tzinfo
 from functools import cached_property
 from itertools import islice
 
-from yantrik.brain.core import curiosity, repeats
+from yantrik.brain.core import coming, curiosity, repeats
 from yantrik.brain.core.phrases import duration
-from yantrik.brain.core.records import MACHINE, MINUTE, PERSON, Now, SignalType, State, Status, Urge
+from yantrik.brain.core.records import (
+    MACHINE,
+    MINUTE,
+    PERSON,
+    Kind,
+    Now,
+    SignalType,
+    State,
+    Status,
+    Urge,
+)
 from yantrik.contracts import brain as results
 from yantrik.dates.series_words import describe
 from yantrik.policy.rights import DEFAULT_NAMESPACE, RECALL
@@ -67,7 +77,7 @@ class View:
         return {
             "id": urge.id,
             "text": f"{what} {quoted}".strip(),
-            "why": self._why_reminded(urge) if urge.is_reminder else why,
+            "why": self._why_reminded(urge) if urge.is_reminder else self._when(urge) or why,
             "todo": todo,
             "details": self._details(urge),
             "signal": urge.signal,
@@ -135,6 +145,12 @@ class View:
             count = f"{'At least ' * (urge.missed >= repeats.MOST_MISSED)}{urge.missed:,}"
             why += f" {count} earlier {'time was' if urge.missed == 1 else 'times were'} missed."
         return why
+
+    def _when(self, urge: Urge) -> str | None:
+        about = self.state.entities[urge.entity].subject if urge.entity else None
+        if about and about.kind is Kind.COMMITMENT and coming.is_dated(about.metric):
+            return coming.when(about.metric, datetime.fromtimestamp(self.now.wall, self.zone))
+        return None
 
     def _details(self, urge: Urge) -> list[str]:
         """Return what the probes found. Minds get none: they may not read the journal or disk."""

@@ -107,7 +107,7 @@ class TurnResult(ChatAnswer, Consolidation):
 
 class TurnProgress(TypedDict):
     events: list[dict[str, Any]]
-    """Each has a `type`: text, private, notice, error, tool, approval, proposal, learned or step."""
+    """Each has a `type`: approval, step, or that of a conversation's line, such as text."""
     result: TurnResult | None
     done: bool
 

@@ -1,6 +1,6 @@
 """Reading English dates and times in arguments, reminders, memories and questions."""
 
-from yantrik.dates.commitments import commitment_span
+from yantrik.dates.commitments import find_dates
 from yantrik.dates.due import MAX_WHEN_LENGTH, Due, parse_due, read_when
 from yantrik.dates.events import event_span
 from yantrik.dates.queries import query_span
@@ -15,8 +15,8 @@ __all__ = [
     "Request",
     "Series",
     "Span",
-    "commitment_span",
     "event_span",
+    "find_dates",
     "is_time_phrase",
     "parse_due",
     "parse_time",

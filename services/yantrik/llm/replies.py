@@ -48,7 +48,7 @@ class Reply:
     tools_refused: bool = False  # tools were offered, and the model did not get them
 
     def with_results(self, results: list[str]) -> list[Json]:
-        """Return the messages that carry the first calls, one for each result, back to the model."""
+        """Return the messages that give the model the results of its first calls."""
         calls = self.calls[: len(results)]
         asked = message("assistant", self.text) | {"tool_calls": [c.as_sent() for c in calls]}
         told = zip(calls, results, strict=True)

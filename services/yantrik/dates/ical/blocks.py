@@ -40,7 +40,9 @@ def cut(calendar: str) -> Blocks:
         lines.append(line)
         if kind and (name, value) == ("END", kind):
             block = "\r\n".join([*lines, ""])
-            (blocks.zones if kind == _ZONE else blocks.entries[_own_uid(lines) or block]).append(block)
+            (blocks.zones if kind == _ZONE else blocks.entries[_own_uid(lines) or block]).append(
+                block
+            )
             kind = ""
     if kind or not re.search(r"(?im)^END:VCALENDAR", text):
         raise YantrikError("The calendar is cut short. Export it again.")

@@ -31,9 +31,7 @@ OFF_THE_HOUR = (
 _ITS_PART = rf"(?: in the {DAY_PART}| at night)?"
 _CLOCK = rf"(?:{OFF_THE_HOUR}(?:{_EXACT}|(?:1[0-2]|[1-9])\b{_NOT_AN_HOUR})|{_EXACT})"
 ANY_CLOCK = rf"(?:{_CLOCK}|{_HOUR})"
-_MORE_CLOCKS = (
-    rf"(?:{_ITS_PART}(?:{AND}(?:at )?(?:{_CLOCK}|{_HOUR}(?={BOUNDARY}| every| daily)){_ITS_PART})+)?"
-)
+_MORE_CLOCKS = rf"(?:{_ITS_PART}(?:{AND}(?:at )?(?:{_CLOCK}|{_HOUR}(?={BOUNDARY}| every| daily)){_ITS_PART})+)?"
 _PARTS = rf"{DAY_PART}s?(?:{AND}(?:every |in the |at )?{DAY_PART}s?)*"
 
 _WORKDAY = r"(?:week|work|work |working |business )day"

@@ -31,7 +31,9 @@ _OPENING = (
     r"|tell me|let me know|make sure (?:that )?i(?: remember| (?:do not|don'?t) forget)?|note to self"
     r"|remind|me(?!-))"
 )
-_FRAME = re.compile(rf"\b{_POLITE}*(?:(?P<noun>{_NOUN})|{_VERB}|(?P<opening>{_OPENING}))\b(?: please| again)?")
+_FRAME = re.compile(
+    rf"\b{_POLITE}*(?:(?P<noun>{_NOUN})|{_VERB}|(?P<opening>{_OPENING}))\b(?: please| again)?"
+)
 _LINK = re.compile(
     r"^(?:[-,:;.!?] ?| |(?:please|to remember(?= to)|so(?: that)? i (?:remember|don'?t forget)|saying|called|that says)\b)*"
     r"(?:(?:to|about|of|for|re|regarding|that(?! (?:is|was)\b)|is(?= \w))\b:? ?)?"
@@ -43,9 +45,13 @@ _ENDING = re.compile(
     r"|i would appreciate it)\b)*+$",
     re.IGNORECASE,
 )
-_DANGLING = re.compile(r"(?:,| so| and| but)?\s*\0(?: (?:to do |to |of |about )?(?:it|that|this|so))?[ .!?\0]*$")
+_DANGLING = re.compile(
+    r"(?:,| so| and| but)?\s*\0(?: (?:to do |to |of |about )?(?:it|that|this|so))?[ .!?\0]*$"
+)
 CUT, ASKS = "\0", "\1"  # these stand where words were taken out
-NO_TASK = re.compile(r"(?i)(?:(?:to )?(?:do|get) )?(?:something|it|this|that(?: thing)?)?(?: done)?")
+NO_TASK = re.compile(
+    r"(?i)(?:(?:to )?(?:do|get) )?(?:something|it|this|that(?: thing)?)?(?: done)?"
+)
 
 
 @dataclass(frozen=True)
@@ -62,7 +68,9 @@ def find_frames(text: str, is_time: list[bool]) -> list[Frame]:
         since = frames[-1].end if frames else 0
         between = "".join(text[at] for at in range(since, match.start()) if not is_time[at])
         is_next = re.fullmatch(r"\W*(?:(?:for|to|that|which|will|that'll|and|please)\W+)*", between)
-        if frames and not (is_next and not match["noun"] and (frames[-1].is_noun or "to" not in between)):
+        if frames and not (
+            is_next and not match["noun"] and (frames[-1].is_noun or "to" not in between)
+        ):
             break
         if is_next or not (match["opening"] or match["bare"]):
             start, end = match.span()
@@ -78,7 +86,9 @@ def task_of(marked: str) -> str:
     """Return the task in a request whose frames are replaced by ASKS, and its times by CUT."""
     context, _, rest = marked.partition(ASKS)
     rest = _without_marks(CUT + rest.replace(ASKS, CUT))
-    has_task = re.match(rf"[^{ASKS}]*{ASKS}[^a-z]*(?:to|about|that|of) ", marked) and not NO_TASK.fullmatch(rest)
+    has_task = re.match(
+        rf"[^{ASKS}]*{ASKS}[^a-z]*(?:to|about|that|of) ", marked
+    ) and not NO_TASK.fullmatch(rest)
     if has_task and (context := _without_marks(re.sub(r"\b(?:so|and|but) $", "", context))):
         # "The steaks are on, remind me to turn them" needs its first half.
         return f"{context}: {rest}" if re.search(r"\b(?:it|them|him|her|one)\b", rest) else rest
@@ -86,12 +96,22 @@ def task_of(marked: str) -> str:
 
 
 def _without_marks(marked: str) -> str:
-    marked = re.sub(rf"[ ,(]*{CUT}(?:[ ,;(]*(?:(?:and|then|but|for|to|of|at|on|-) )*{CUT})*\)?", f" {CUT}", marked)
+    marked = re.sub(
+        rf"[ ,(]*{CUT}(?:[ ,;(]*(?:(?:and|then|but|for|to|of|at|on|-) )*{CUT})*\)?",
+        f" {CUT}",
+        marked,
+    )
     if marked.strip(f" {CUT}") and not marked.lstrip().startswith(CUT):
         marked = _DANGLING.sub("", marked)
-    marked = re.sub(rf"(?i)\bthat {CUT} (?:is|will be) ", f"{CUT} ", marked)  # "that tomorrow is bin day"
+    marked = re.sub(
+        rf"(?i)\bthat {CUT} (?:is|will be) ", f"{CUT} ", marked
+    )  # "that tomorrow is bin day"
     text = " ".join(re.sub(rf" {CUT}(?=[,.!?])|{CUT}", "", marked).split())
     text = _LINK.sub("", text, count=1)
-    text = text[: len(text) - 40 + m.start()] if len(text) > 40 and (m := _ENDING.search(text[-40:])) else _ENDING.sub("", text)
+    text = (
+        text[: len(text) - 40 + m.start()]
+        if len(text) > 40 and (m := _ENDING.search(text[-40:]))
+        else _ENDING.sub("", text)
+    )
     quoted = re.fullmatch(r"[\"“']([^\"“”]*)[\"”']", text)
     return quoted[1] if quoted else text

@@ -18,13 +18,17 @@ _AFTER = re.compile(
     r"|(?:and )?(?:thereafter|onwards?)|(?:19|20)\d\d\b|[ap]\.?m\b|(?:at|on|in) \d[\w:./]*(?=$| to\b))"
 )
 _CLAUSE_END = r"(?= to | that | about |[,;.!?]|$)"
-_LIMIT = re.compile(rf"\b(?:until|except|excluding|unless|apart from|but not|starting|only (?:on|in|if|when)|as long as)\b.*?{_CLAUSE_END}")
+_LIMIT = re.compile(
+    rf"\b(?:until|except|excluding|unless|apart from|but not|starting|only (?:on|in|if|when)|as long as)\b.*?{_CLAUSE_END}"
+)
 _CONDITION = re.compile(
     r"\b(?:(?:right|just|straight) )?(?:before|after|when(?:ever)?|as soon as|once(?= i| we| the| my)"
     rf"|while|during|if(?= it| i | we | the)|(?:the )?(?:next|every|each) time|on (?:my|the) way)\b.*?{_CLAUSE_END}"
 )
 # After these, "when" and "after" are part of the task: "ask when it opens", "look after the dog".
-_TAKES_A_CLAUSE = re.compile(r"\b(?:ask(?: \w+)?|check|see|know|out|tell \w+|decide|confirm|look(?:ing)?|up|about) $")
+_TAKES_A_CLAUSE = re.compile(
+    r"\b(?:ask(?: \w+)?|check|see|know|out|tell \w+|decide|confirm|look(?:ing)?|up|about) $"
+)
 _DAILY_LIFE = re.compile(rf"(?:{ROUTINE}|work|school|bed|class)$")
 
 
@@ -89,17 +93,30 @@ def _clauses(sentence: Sentence, found: list[Piece]) -> list[Piece]:
         stretch = text[:end].rstrip()
         if is_repeating and (limit := _LIMIT.search(stretch, start)):
             clauses.append(_asked(text, *limit.span()))
-        elif (match := _CONDITION.search(stretch, start)) and not _TAKES_A_CLAUSE.search(text, 0, match.start()):
+        elif (match := _CONDITION.search(stretch, start)) and not _TAKES_A_CLAUSE.search(
+            text, 0, match.start()
+        ):
             clause = Piece(*match.span(), match[0], {"vague": match[0]})
             # In "before my flight at 5pm", 5pm is the time of the flight.
-            times_it = any(each.has("clock") and each.start >= clause.end and are_joined(text, clause, each) for each in found)
-            is_relative = re.search(r"\b(?:before|after)\b", match[0]) and not _DAILY_LIFE.search(match[0])
+            times_it = any(
+                each.has("clock") and each.start >= clause.end and are_joined(text, clause, each)
+                for each in found
+            )
+            is_relative = re.search(r"\b(?:before|after)\b", match[0]) and not _DAILY_LIFE.search(
+                match[0]
+            )
             is_only_clock = sum(each.has(*CLOCKS) for each in found) == 1
             counts_from_it = times_it and is_relative and is_only_clock and sentence.opens(clause)
-            clauses.append(unread(clause) if counts_from_it or (times_it and is_relative and "before" in match[0]) else clause)
+            clauses.append(
+                unread(clause)
+                if counts_from_it or (times_it and is_relative and "before" in match[0])
+                else clause
+            )
     return clauses
 
 
 def _asked(text: str, start: int, end: int, piece: Piece | None = None) -> Piece:
     words = text[start:end]
-    return replace(piece or Piece(0, 0, "", {}), start=start, end=end, words=words, slots={"unread": words})
+    return replace(
+        piece or Piece(0, 0, "", {}), start=start, end=end, words=words, slots={"unread": words}
+    )

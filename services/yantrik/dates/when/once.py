@@ -12,7 +12,9 @@ from yantrik.dates.vocabulary import DAY_PARTS
 from yantrik.dates.when import days, times
 from yantrik.dates.when.pieces import Slots
 
-ONLY_IF_REPEATING = frozenset({"until", "length", "count", "start", "excepted", "endless", "aligned"})
+ONLY_IF_REPEATING = frozenset(
+    {"until", "length", "count", "start", "excepted", "endless", "aligned"}
+)
 
 _TIMES_OF_DAY = frozenset({"clock", "part", "same"})
 

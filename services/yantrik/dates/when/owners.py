@@ -17,7 +17,9 @@ from yantrik.dates.when.pieces import Piece, are_joined, repeats
 DAYS = ("day", "weekdays", "period", "placed", "monthdays", "month", "amount", "minutes", "stamp")
 CLOCKS = ("clock", "same", "amount", "minutes", "stamp", "window", "now")
 
-_PREPOSITION = re.compile(r"(?:at|on|in|by|every|each|from|until|for|after|within|around|this|next)\b|@")
+_PREPOSITION = re.compile(
+    r"(?:at|on|in|by|every|each|from|until|for|after|within|around|this|next)\b|@"
+)
 _DETERMINER = re.compile(r"\b(?:the|an?|my|our|your|his|her|their|good|black|\w+'s(?<!it's)) $")
 _OBJECT = re.compile(r"\b(?:for|of|about|from|to|since|than) $")
 _NEAR_WORDS = re.compile(r"(?:to(?:day|morrow|night)|this|next|every|each)\b")
@@ -28,8 +30,12 @@ _EVENT = re.compile(
     r"\b(?:meeting|appointment|dinner|lunch|party|flight|train|class|lesson|exam|interview|game"
     r"|match|concert|show|booking|reservation|deadline|event|session|trip|wedding|standup)s? $"
 )
-_ARRANGES = re.compile(r"\b(?:book|reserv|order|schedul|plan|prepar|pack|buy|get|mak|set|mov|arrang)")
-_TAKES_AT = re.compile(r"\b(?:look|looking|glance|aim|point|sell|buy|priced?|set|keep|bake|stay|live) $")
+_ARRANGES = re.compile(
+    r"\b(?:book|reserv|order|schedul|plan|prepar|pack|buy|get|mak|set|mov|arrang)"
+)
+_TAKES_AT = re.compile(
+    r"\b(?:look|looking|glance|aim|point|sell|buy|priced?|set|keep|bake|stay|live) $"
+)
 _ORDINARY = re.compile(
     rf"(?:on |by |in )?(?:the )?(?:\d+(?:st|nd|rd|th)|\d+/\d+|\w+ly|weekend|(?!\w*day){ANY_WEEKDAY}s?"
     r"|\d\d? (?:may|march|mar|dec)|(?:may|mar) \d\d?|may|now|\d+ (?:times|to \d+))"
@@ -89,7 +95,9 @@ def due_pieces(sentence: Sentence) -> list[Piece]:
         goes_on = owned and previous is owned[-1] and _continues(sentence, owned, piece)
         if goes_on or _is_the_tasks(sentence, piece, found):
             owned = [*owned, piece] if goes_on else [piece]
-        elif _is_no_time(sentence, piece, bool(found) and found[-1].end == (previous and previous.end)):
+        elif _is_no_time(
+            sentence, piece, bool(found) and found[-1].end == (previous and previous.end)
+        ):
             continue
         elif _is_doubtful(sentence, piece):
             doubtful.append(piece)
@@ -115,8 +123,12 @@ def _is_the_tasks(sentence: Sentence, piece: Piece, found: list[Piece]) -> bool:
     if piece.has("number") or sentence.is_announced(piece) or (previous and previous.has("offset")):
         return False
     if not _PREPOSITION.match(piece.words) or piece.words.startswith(("this", "next")):
-        is_range = previous is None and found and sentence.text[found[-1].end : piece.start] == " to "
-        if _OBJECT.search(before) and not (is_range and piece.has("clock") and found[-1].has("clock")):
+        is_range = (
+            previous is None and found and sentence.text[found[-1].end : piece.start] == " to "
+        )
+        if _OBJECT.search(before) and not (
+            is_range and piece.has("clock") and found[-1].has("clock")
+        ):
             return True
         if _DETERMINER.search(before) and not _NEAR_WORDS.match(piece.words):
             return not re.match(r" (?:after|before)\b", sentence.text[piece.end :])
@@ -131,7 +143,9 @@ def _is_the_tasks(sentence: Sentence, piece: Piece, found: list[Piece]) -> bool:
     clashes = any(
         piece.has(*kind) and each.has(*kind) for each in announced for kind in (DAYS, CLOCKS)
     )
-    is_full = any(each.has(*DAYS) for each in announced) and any(each.has(*CLOCKS) for each in announced)
+    is_full = any(each.has(*DAYS) for each in announced) and any(
+        each.has(*CLOCKS) for each in announced
+    )
     return bool(_STATES.search(before) or (is_event and (clashes or is_full)))
 
 
@@ -139,12 +153,19 @@ def _continues(sentence: Sentence, owned: list[Piece], piece: Piece) -> bool:
     """Whether a piece goes on with the task's time, as "at 7" does in "a table for Friday at 7"."""
     if piece.has("every", "each", "amount", "minutes", "offset") or _NEAR_WORDS.match(piece.words):
         return False
-    if not owned[-1].has("day", "weekdays", "clock", "period", "part") or "," in sentence.text[owned[-1].end : piece.start]:
+    if (
+        not owned[-1].has("day", "weekdays", "clock", "period", "part")
+        or "," in sentence.text[owned[-1].end : piece.start]
+    ):
         return False
-    if not _OBJECT.search(sentence.before(owned[0])) and _DETERMINER.search(sentence.before(owned[0])):
+    if not _OBJECT.search(sentence.before(owned[0])) and _DETERMINER.search(
+        sentence.before(owned[0])
+    ):
         return not _PREPOSITION.match(piece.words)
     is_date = piece.has("day") and owned[-1].has("weekdays") and not _PREPOSITION.match(piece.words)
-    return is_date or not any(piece.has(*k) and each.has(*k) for each in owned for k in (DAYS, CLOCKS))
+    return is_date or not any(
+        piece.has(*k) and each.has(*k) for each in owned for k in (DAYS, CLOCKS)
+    )
 
 
 def _is_no_time(sentence: Sentence, piece: Piece, follows_time: bool) -> bool:
@@ -153,7 +174,9 @@ def _is_no_time(sentence: Sentence, piece: Piece, follows_time: bool) -> bool:
     if piece.has("number"):
         following = sentence.neighbour(piece, 1)
         leads = opens and following is not None and following.has(*DAYS, "each", "every")
-        return not (leads or (follows_time and is_bounded) or (opens and is_bounded and sentence.frames))
+        return not (
+            leads or (follows_time and is_bounded) or (opens and is_bounded and sentence.frames)
+        )
     if piece.has("zone"):
         return not (follows_time or piece.words.endswith(("time", "zone")))
     if piece.has("now"):
@@ -164,7 +187,10 @@ def _is_no_time(sentence: Sentence, piece: Piece, follows_time: bool) -> bool:
     if is_bounded or opens or (follows_time and not piece.has("every")):
         return False
     if piece.slots.keys() == {"clock"} and re.fullmatch(r"(?:at|by|around) [\d.:]+", piece.words):
-        counts = re.match(r" (?:[a-z]+s\b|percent|per cent|\w+ (?:st|street|road|rd|ave|avenue)\b)", sentence.text[piece.end :])
+        counts = re.match(
+            r" (?:[a-z]+s\b|percent|per cent|\w+ (?:st|street|road|rd|ave|avenue)\b)",
+            sentence.text[piece.end :],
+        )
         return ":" not in piece.words and bool(counts or _TAKES_AT.search(sentence.before(piece)))
     return bool(_ORDINARY.fullmatch(piece.words) or piece.slots.keys() in ({"part"}, {"placed"}))
 
@@ -174,7 +200,9 @@ def _is_doubtful(sentence: Sentence, piece: Piece) -> bool:
     if sentence.is_bounded(piece) or sentence.is_announced(piece):
         return False
     if piece.slots.keys() == {"clock"}:
-        return re.fullmatch(r"(?:at|by|around) [\d.]+|\d\S*", piece.words) is not None and not sentence.neighbour(piece, -1)
+        return re.fullmatch(
+            r"(?:at|by|around) [\d.]+|\d\S*", piece.words
+        ) is not None and not sentence.neighbour(piece, -1)
     is_bare = not _PREPOSITION.match(piece.words) and not _NEAR_WORDS.match(piece.words)
     return is_bare and piece.has("weekdays", "day") and not sentence.neighbour(piece, -1)
 
@@ -185,8 +213,13 @@ def _as_meant(sentence: Sentence, piece: Piece) -> Piece:
         clock = replace(piece, words=f"at {piece.words}", slots={"clock": piece.words})
         return unread(piece) if is_alone else clock
     # In "stop by tomorrow" and "turn it on Friday", the first word is the verb's.
-    if re.search(r"\b(?:(?:stop|drop|come|swing|pop) by|(?:check|log|sign|clock|hand it) in(?= to)) $", sentence.before(piece) + piece.words[:3]) or (
-        piece.words.startswith("in to") and not sentence.opens(piece) and re.search(r"\b(?:check|log|sign|clock|it|them|call|go|come) $", sentence.before(piece))
+    if re.search(
+        r"\b(?:(?:stop|drop|come|swing|pop) by|(?:check|log|sign|clock|hand it) in(?= to)) $",
+        sentence.before(piece) + piece.words[:3],
+    ) or (
+        piece.words.startswith("in to")
+        and not sentence.opens(piece)
+        and re.search(r"\b(?:check|log|sign|clock|it|them|call|go|come) $", sentence.before(piece))
     ):
         return replace(piece, start=piece.start + 3, words=piece.words[3:])
     return piece
@@ -200,14 +233,20 @@ def _without_context(sentence: Sentence, found: list[Piece]) -> list[Piece]:
     if not (context and given) or any(piece.has("offset") for piece in given):
         return found
     rest = [piece for piece in found if piece not in context]
-    if any(piece.has(*DAYS, "every", "each") for piece in given) or not any(p.has(*DAYS) for p in context):
+    if any(piece.has(*DAYS, "every", "each") for piece in given) or not any(
+        p.has(*DAYS) for p in context
+    ):
         return rest
     return [*map(unread, (piece for piece in context if piece.has(*DAYS))), *rest]
 
 
 def _is_set_for(sentence: Sentence, owned: list[Piece]) -> bool:
     """In "set a reminder to call Bo for 5pm", "for" goes with "set"."""
-    if not (sentence.frames and sentence.frames[0].is_noun and sentence.before(owned[0]).endswith(" for ")):
+    if not (
+        sentence.frames
+        and sentence.frames[0].is_noun
+        and sentence.before(owned[0]).endswith(" for ")
+    ):
         return False
     task = sentence.text[sentence.frames[-1].end : owned[0].start]
     return not _ARRANGES.search(task) and not sentence.text[owned[-1].end :].strip(".!? ")
@@ -225,7 +264,9 @@ def _without_the_tasks_limits(sentence: Sentence, found: list[Piece]) -> list[Pi
             kept.append(piece)
         elif piece.has("length") and not repeats(slots) and not follows:
             is_bare = len(found) == 1 and not piece.words.startswith("for")
-            is_noun = any(frame.is_noun for frame in sentence.frames) or not piece.words.startswith("for")
+            is_noun = any(frame.is_noun for frame in sentence.frames) or not piece.words.startswith(
+                "for"
+            )
             if is_bare or (is_placed and is_noun):
                 amount = piece.slots["length"]
                 kept.append(replace(piece, words=f"in {amount}", slots={"amount": amount}))
@@ -237,6 +278,8 @@ def _without_the_tasks_limits(sentence: Sentence, found: list[Piece]) -> list[Pi
             kept.append(unread(piece))
         elif is_placed or (repeats(slots) and not piece.has("count")):
             kept.append(piece)
-        elif piece.has("window", "start") and not any(each.has(*CLOCKS) and each is not piece for each in found):
+        elif piece.has("window", "start") and not any(
+            each.has(*CLOCKS) and each is not piece for each in found
+        ):
             kept.append(unread(piece))
     return kept

@@ -78,7 +78,9 @@ def _zone_at(place: int, spelled: Spelled, last: Piece | None) -> re.Match[str] 
     follows = last is not None and not text[last.end : place].strip(" ,(;")
     follows_clock = follows and last is not None and last.has("clock", "window", "number")
     named = _NAMED_ZONE.match(text, place)
-    is_own = named and not follows and re.match(r"(?:in )?(?:my|our|local) ", named[0])  # "log my time"
+    is_own = (
+        named and not follows and re.match(r"(?:in )?(?:my|our|local) ", named[0])
+    )  # "log my time"
     if named and not is_own and (follows_clock or places.is_zone(named[0])):
         return named
     if not follows:

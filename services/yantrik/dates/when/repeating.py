@@ -48,7 +48,9 @@ def clock_parts(parts: Parts, clocks: list[timedelta]) -> Parts:
     hours, minutes = (sorted(set(each)) for each in zip(*pairs, strict=True))
     every = [(hour, minute) for hour in hours for minute in minutes]
     parts = parts | {"BYHOUR": joined(hours), "BYMINUTE": joined(minutes)}
-    is_daily = parts["FREQ"] == "DAILY" or (parts["FREQ"] == "WEEKLY" and not parts.get("INTERVAL") and "BYDAY" in parts)
+    is_daily = parts["FREQ"] == "DAILY" or (
+        parts["FREQ"] == "WEEKLY" and not parts.get("INTERVAL") and "BYDAY" in parts
+    )
     if "BYSETPOS" in parts or (every != pairs and not is_daily):
         raise ValueError("those times need a reminder each")
     if every == pairs:
@@ -64,7 +66,14 @@ def _bounds(slots: Slots, now: datetime) -> tuple[date, date | None]:
     """Return the first and the last day on which it may come."""
     first, last = now.date(), None
     within = slots.get("period", "")
-    if (re.match(MONTH, slots.get("month", "")) and not slots.keys() & {"placed", "monthdays", "day"}) or re.match("this|next", slots.get("month", "")) or re.search(YEAR, slots.get("month", "")):
+    if (
+        (
+            re.match(MONTH, slots.get("month", ""))
+            and not slots.keys() & {"placed", "monthdays", "day"}
+        )
+        or re.match("this|next", slots.get("month", ""))
+        or re.search(YEAR, slots.get("month", ""))
+    ):
         within = slots["month"]
     elif "day" in slots and re.search("h|min", slots.get("every", "").replace("month", "")):
         within = slots["day"]
@@ -84,7 +93,9 @@ def _at_clocks(parts: Parts, slots: Slots, first: date, now: datetime) -> tuple[
     if often := slots.get("often"):
         count = int(_OFTEN.get(often) or re.sub(r"\D", "", often))
         is_daily = re.match("da|night", slots["every"])
-        named = days.weekdays(slots.get("weekdays", "")) or days.month_days(slots.get("monthdays", ""))
+        named = days.weekdays(slots.get("weekdays", "")) or days.month_days(
+            slots.get("monthdays", "")
+        )
         if count != len(clocks if is_daily else named):
             raise ValueError(f"it does not say {'at which times' if is_daily else 'on which days'}")
     if max(clocks) >= _DAY and _filters(parts):  # "Fridays at midnight" is when Friday ends
@@ -120,7 +131,9 @@ def _within_a_day(parts: Parts, slots: Slots, first: date, now: datetime) -> tup
     return parts, spans.elapsed(now.replace(microsecond=0), step)
 
 
-def _in_window(parts: Parts, step: timedelta, window: str, midnight: datetime) -> tuple[Parts, datetime]:
+def _in_window(
+    parts: Parts, step: timedelta, window: str, midnight: datetime
+) -> tuple[Parts, datetime]:
     """ "Every 2 hours from 9 to 5" is a list of times on each day."""
     ends = re.split(" and | to | until | ?- ?", window, maxsplit=1)
     (start,), (end,) = times.in_order([times.read_clock(words) for words in ends])
@@ -151,7 +164,9 @@ def _ending(slots: Slots, found: Series, last: date | None, now: datetime) -> Pa
         raise ValueError("it ends in two different ways")
     if "count" in slots:
         return {"COUNT": slots["count"]}
-    first = datetime.fromtimestamp((found.first_after(now.timestamp()) or 0) + found.lead, now.tzinfo)
+    first = datetime.fromtimestamp(
+        (found.first_after(now.timestamp()) or 0) + found.lead, now.tzinfo
+    )
     until, end = slots.get("until", ""), None
     if words := slots.get("length"):
         length = read_duration(words if re.match(r"\d|.* ", words) else f"1 {words}")
@@ -163,7 +178,11 @@ def _ending(slots: Slots, found: Series, last: date | None, now: datetime) -> Pa
             last, end = (None, end) if "BYHOUR" in found.rule else (end.date() - _DAY, None)
     elif re.fullmatch(ANY_CLOCK, until):
         if "clock" not in slots:
-            ends = (spans.wall_time(now.date() + day * _DAY, now.tzinfo, each) for day in (0, 1) for each in times.read_clock(until))
+            ends = (
+                spans.wall_time(now.date() + day * _DAY, now.tzinfo, each)
+                for day in (0, 1)
+                for each in times.read_clock(until)
+            )
             end = next(each for each in ends if each > now)
         else:
             last = last or first.date()

@@ -119,7 +119,9 @@ def _ordinal(match: re.Match[str]) -> str:
 
 # "Second" is a unit too, so it is an ordinal only before these.
 _SECOND = rf"second(?= (?:of|and|to last|last|day|week|month|{WEEKDAY}|{MONTH})\b)|(?<=the )second"
-_ORDINAL = "|".join([*(word for word in _ORDINALS if word != "second"), _SECOND, r"(?<=y[ -])second"])
+_ORDINAL = "|".join(
+    [*(word for word in _ORDINALS if word != "second"), _SECOND, r"(?<=y[ -])second"]
+)
 _STEPS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"[–—]", "-"),
     (r"(?<![\w/.])\w+\b", lambda m: _SHORT_FORMS.get(m[0], m[0])),
@@ -133,5 +135,8 @@ _STEPS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"(?<=\d) ?([ap])(?:\. ?m\b\.?| ?m\b)|(?<=\d)([p])\b(?<!\d\d\dp)", r"\1\2m"),
     (r"(?<=\d) ?o['’ ]? ?clock\b", " o'clock"),
     (r"(?<![\d:])(\d\d?) ?([0-5]\d)(?=[ap]m)(?<!\d\d 1[0-2])(?<!\b\d 1[0-2])", r"\1:\2"),
-    (rf"(?<=\bat )([01]?\d|2[0-3])[ h]?([0-5]\d)(?: ?(?:hours|hrs))?(?![\w:/-]){_NO_AMOUNT}", r"\1:\2"),
+    (
+        rf"(?<=\bat )([01]?\d|2[0-3])[ h]?([0-5]\d)(?: ?(?:hours|hrs))?(?![\w:/-]){_NO_AMOUNT}",
+        r"\1:\2",
+    ),
 )

@@ -49,7 +49,10 @@ def read_clock(words: str, part: str = "") -> Readings:
     readings = read_spoken_clock(hour, part).readings
     if part == "evening" and re.match(r"12\b(?!pm)", hour):
         readings = (readings[0] % _HALF_DAY + 2 * _HALF_DAY,)
-    if part in DAY_PARTS and not _WIDEST[part][0] <= readings[0] // timedelta(hours=1) <= _WIDEST[part][1]:
+    if (
+        part in DAY_PARTS
+        and not _WIDEST[part][0] <= readings[0] // timedelta(hours=1) <= _WIDEST[part][1]
+    ):
         raise ValueError(f"that time is not in the {part}")
     return tuple(each + _minutes_off(off[0] if off else "") for each in readings)
 

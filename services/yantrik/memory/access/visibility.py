@@ -55,6 +55,8 @@ ANY_ROW_TO_CHANGE = Scope(revisions=True, passages=True, own=True)
 
 def visible_rows(catalog: Catalog, caller: Caller, scope: Scope, judged: Judged) -> Mask:
     mask = _in_scope(catalog, scope)
+    if scope.passages and scope.talk != "all":
+        mask &= catalog.having("part", None) | (scope.talk == "new" and _new_talk(catalog))
     return mask if caller.is_person else mask & _granted(catalog, caller, scope, judged)
 
 
@@ -94,8 +96,6 @@ def _in_scope(catalog: Catalog, scope: Scope) -> Mask:
     mask: Mask = catalog["present" if scope.revisions or past else "current"].copy()
     if not (scope.passages and scope.memories):
         mask &= catalog["is_passage"] if scope.passages else ~catalog["is_passage"]
-    if scope.passages and scope.talk != "all":
-        mask &= catalog.having("part", None) | (scope.talk == "new" and _new_talk(catalog))
     if scope.as_of is not None:
         mask &= (catalog["at"] <= scope.as_of) & ~(catalog["valid_until"] <= scope.as_of)
     if scope.namespace is not None:

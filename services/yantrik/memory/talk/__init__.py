@@ -1,1 +1,1 @@
-"""The companion's conversations: one source, with a document for each and a passage for each line."""
+"""The companion's conversations: one source, in which each is a document."""

@@ -39,7 +39,7 @@ def answer(scene: Scene, parts: list[SortedPart]) -> str:
 def _use_a_tool(
     scene: Scene, toolbox: Toolbox, menu: fitting.Menu, messages: list[Json]
 ) -> tuple[Json, bool] | None:
-    """Return the last call's event, and whether it only reads. The exchange is added to `messages`."""
+    """Return the last call's event, and whether it only reads. `messages` gets the calls."""
     used = None
     for _ in range(_TRIES):
         reply = constrained.choose(

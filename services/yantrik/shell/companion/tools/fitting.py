@@ -64,7 +64,7 @@ def _add_actions(scene: Scene, menu: Menu, *, is_an_order: bool) -> None:
                 _bare(function_tool(name, one["description"], compact(one["parameters"])))
             )
             menu.of_apps[name] = app, one["name"]
-            menu.reads |= {name} if one["grade"] in ("safe", "dangerous") else set()
+            menu.reads |= {name} if one["permission"] in ("safe", "dangerous") else set()
     menu.may_decline = not (is_an_order and ranked and ranked[0][0] >= _VERY_CLOSE)
 
 
