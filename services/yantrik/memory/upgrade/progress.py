@@ -13,7 +13,7 @@ from yantrik.memory.text import labels, terms
 from yantrik.models.library import TRAINED
 
 _SAMPLED_BYTES = 4 << 20
-_JUDGE_NO_RECORD = ("coming.npz",)  # nothing that these weights decide is stored
+_JUDGE_NO_RECORD = ("coming.npz", "sorter.onnx")  # these weights give no record its class
 
 
 @dataclass
