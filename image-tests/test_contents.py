@@ -36,6 +36,7 @@ def test_the_manifest_lists_every_package_wheel_and_model(untouched):
     wheels = untouched.succeed("ls -d /usr/lib/yantrik/lib/*/site-packages/*.dist-info").split()
     assert len(listed("wheel")) == len(wheels)
     assert len(listed("model")) == len(untouched.succeed("ls /usr/share/yantrik/models").split())
+    assert {"llama.cpp-tools", "libc6"} <= {name for name, _ in listed("engine")}
     licences = {row["name"]: row["licence"] for row in rows}
     assert all(licences.values())
     assert "GPL" in licences["bash"]

@@ -13,7 +13,7 @@ Row = tuple[str, str, str, str]
 
 def main(root: Path) -> None:
     print("kind\tname\tversion\tlicence")
-    for source in (_debian_packages, _wheels, _models):
+    for source in (_debian_packages, _engine, _wheels, _models):
         rows = sorted(source(root))
         if not rows:
             sys.exit(f"manifest: {source.__name__} found nothing under {root}")
@@ -26,6 +26,14 @@ def _debian_packages(root: Path) -> Iterator[Row]:
     for line in subprocess.check_output(query, text=True).splitlines():
         name, version = line.split()
         yield "deb", name, version, _debian_licence(root, f"usr/share/doc/{name}/copyright")
+
+
+def _engine(root: Path) -> Iterator[Row]:
+    """The packages of Debian's next release from which llama.cpp's folder was gathered."""
+    folder = "usr/lib/yantrik/engine"
+    for line in (root / folder / "packages.tsv").read_text().splitlines():
+        name, version = line.split()
+        yield "engine", name, version, _debian_licence(root, f"{folder}/copyright/{name}")
 
 
 def _debian_licence(root: Path, copyright_file: str) -> str:

@@ -167,7 +167,16 @@ class Endpoint(ModelLocation, total=False):
 class ModelCheck(ModelLocation):
     seconds: float
     tools: bool
+    """Whether it called a tool, and answered from the result."""
+    small: bool
+    """Whether it should run with llm.small."""
     judges: bool
+    notices: list[str]
+
+
+class Unloaded(TypedDict):
+    unloaded: bool
+    """False if the local model was not loaded."""
 
 
 class KeyHeld(TypedDict):

@@ -20,7 +20,7 @@ class Persistence:
     device: str | None = None
 
 
-_IN_RAM = Persistence(False, "in RAM only: lost at shutdown")
+IN_RAM = Persistence(False, "in RAM only: lost at shutdown")
 
 
 def describe(state_dir: Path, mountinfo: Path = MOUNTINFO, sysfs: Path = SYSFS) -> Persistence:
@@ -38,7 +38,7 @@ def describe(state_dir: Path, mountinfo: Path = MOUNTINFO, sysfs: Path = SYSFS) 
     if mount is None:
         return Persistence(False, f"unknown: no mounted file system holds {state_dir}")
     if mount.filesystem in RAM_FILESYSTEMS or mount.source.startswith(RAM_DEVICES):
-        return _IN_RAM
+        return IN_RAM
     return _on_disk(mount, sysfs)
 
 

@@ -88,6 +88,8 @@ class LlmSettings(Section):
     context_characters: int = Field(6000, ge=500, le=200_000)
     tools: bool = True
     small: bool = False
+    file: str = Field("", max_length=4096)
+    idle_minutes: float = Field(10, gt=0, le=10_080)
     keys: dict[str, str] = {}
     share_with: list[str] = []
 

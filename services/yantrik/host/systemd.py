@@ -41,6 +41,7 @@ def start_logging(identifier: str) -> None:
         handler = logging.StreamHandler()
         handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     logging.basicConfig(level=logging.INFO, format="%(message)s", handlers=[handler])
+    logging.getLogger("httpx2").setLevel(logging.WARNING)  # it logs each URL, which may hold a key
 
 
 def _journal_handler(identifier: str) -> logging.Handler | None:

@@ -3,9 +3,12 @@
 import ipaddress
 import re
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import urlsplit, urlunsplit
 
 from yantrik.llm.errors import ModelError
+
+LOCAL = "local"  # the address of the model that Yantrik runs itself
 
 _PORTS = {"http": 80, "https": 443}
 _ROUTE = re.compile(r"/(?:chat/completions|models)$")
@@ -20,6 +23,11 @@ class Address:
     port: int
     path: str
     query: str
+    socket: Path | None = None  # of the local model, while it is loaded
+
+    @property
+    def is_engine(self) -> bool:
+        return self.scheme == LOCAL
 
     @property
     def is_local(self) -> bool:
@@ -33,6 +41,8 @@ class Address:
     @property
     def host(self) -> str:
         """The name and port. Only https on 443 omits the port, so http cannot pass for https."""
+        if self.is_engine:
+            return LOCAL
         name = f"[{self.name}]" if ":" in self.name else self.name
         return name if (self.scheme, self.port) == ("https", 443) else f"{name}:{self.port}"
 
@@ -44,12 +54,16 @@ class Address:
         return [self.path, f"{self.path}/v1"] if self.path else ["/v1", ""]
 
     def url(self, path: str) -> str:
+        if self.is_engine:
+            return f"http://localhost{path}"
         return urlunsplit((self.scheme, self.host, path, self.query, ""))
 
 
 def parse(base_url: str) -> Address:
     """Parse a base URL. Errors do not quote it, since it may hold a key."""
     text = base_url.strip()
+    if text.lower() == LOCAL:
+        return Address(LOCAL, "localhost", 0, "/v1", "")
     try:
         parts = urlsplit(text if "://" in text else f"//{text}")
         name, port = parts.hostname or "", parts.port

@@ -2,44 +2,34 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
-from typing import TypeVar
 
 from yantrik.host.settings import LlmSettings
-from yantrik.llm import response
+from yantrik.llm import ollama, response
 from yantrik.llm.address import Address, parse
-from yantrik.llm.errors import Malformed, ModelError
-from yantrik.llm.formats import map_strings
+from yantrik.llm.errors import ModelError
 from yantrik.llm.keys import Keys, secret_name
-from yantrik.llm.refusals import Refused
+from yantrik.llm.local.server import LocalServer
+from yantrik.llm.quirks import EFFORT
 from yantrik.llm.relays import relay_of
 from yantrik.llm.replies import Reply
 from yantrik.llm.request import Request
+from yantrik.llm.sender import Sender
 from yantrik.surface.wire import Json
 
-_MAX_WAITS = 2
-
-Result = TypeVar("Result")
-
-
-@dataclass
-class _Attempt:
-    """What changes from one try of a request to the next."""
-
-    paths: list[str]
-    key: str | None
-    cancel: threading.Event
-    waits: int = 0
-    refetched: bool = False
+_THINKING_TOKENS = 8000
+_ONLY_THOUGHT = "The model thought until it ran out of room. Choose one that can answer directly."
 
 
 class Model:
     """Use one instance for all of a task's requests: it remembers what its server refused."""
 
-    def __init__(self, llm: LlmSettings, keys: Keys) -> None:
+    def __init__(self, llm: LlmSettings, keys: Keys, local: LocalServer | None = None) -> None:
         self._llm, self._keys = llm, keys
-        self._refused: set[str] = set() if llm.tools else {"tools"}
+        self._sender = Sender(llm, keys, local)
+        self._thinks = False  # so a request with few tokens must ask it not to
+        self._context: int | None = None  # in tokens, if the server is Ollama and has said
 
     @property
     def configured(self) -> bool:
@@ -54,6 +44,10 @@ class Model:
     def is_small(self) -> bool:
         """Whether it should call tools by way of constrained.py."""
         return self._llm.small
+
+    @property
+    def is_offered_tools(self) -> bool:
+        return self._llm.tools
 
     @property
     def host(self) -> str:
@@ -122,10 +116,30 @@ class Model:
             body |= {"response_format": shape, "temperature": 0}
 
         def read(request: Request) -> Reply:
-            reply = response.read_reply(request, self.host, on_text or (lambda text: None))
-            return replace(reply, tools_refused=bool(tools) and "tools" in self._refused)
+            return response.read_reply(request, self.host, on_text or (lambda text: None))
 
-        return self._ask("/chat/completions", body, read, cancel)
+        def ask(changes: Json) -> Reply:
+            return self._sender.ask(self.address, "/chat/completions", body | changes, read, cancel)
+
+        if max_tokens:
+            reply = self._within(max_tokens, ask, is_shown=on_text is not None)
+        else:
+            reply = ask({})
+            self._thinks |= any(reply.reasoning.values())
+        if reply.fingerprint == ollama.FINGERPRINT and self._context is None:
+            key = self._keys.get(name) if (name := self.key_name) else None
+            self._context = ollama.context_of(self.address, self.name, key) or 0
+        return replace(
+            reply,
+            tools_refused=bool(tools) and "tools" in self._sender.quirks.refused,
+            notices=reply.notices + self.notices_for(ollama.tokens_in(body)),
+        )
+
+    def notices_for(self, prompt_tokens: int) -> list[str]:
+        """Warn if the server, as far as its replies have shown, would cut such a prompt."""
+        if self._context and prompt_tokens > self._context:
+            return [ollama.too_small(self._context, prompt_tokens)]
+        return []
 
     def ask_about_relay(self) -> bool:
         """Return whether the server answered. If it is down, `relay` is None from now on.
@@ -141,7 +155,7 @@ class Model:
 
     def offered(self) -> list[str]:
         """Return the names of the server's models."""
-        return self._ask("/models", {}, response.model_names, None)
+        return self._sender.ask(self.address, "/models", {}, response.model_names, None)
 
     @cached_property
     def _valid_address(self) -> Address | None:
@@ -150,60 +164,13 @@ class Model:
         except ModelError:
             return None
 
-    def _ask(
-        self,
-        route: str,
-        body: Json,
-        read: Callable[[Request], Result],
-        cancel: threading.Event | None,
-    ) -> Result:
-        key = self._keys.get(name) if (name := self.key_name) else None
-        attempt = _Attempt(self.address.paths, key, cancel or threading.Event())
-        while True:
-            sent = self._acceptable(body)
-            path, timeout = attempt.paths[0] + route, self._llm.timeout_seconds
-            try:
-                with Request(
-                    self.address, path, timeout, sent, attempt.key, attempt.cancel
-                ) as request:
-                    response.check_status(request)
-                    return read(request)
-            except Refused as refused:
-                if not self._adapt(attempt, refused, sent):
-                    redacted = replace(refused, message=self._keys.redact(refused.message))
-                    raise redacted.explained(self.host, has_key=bool(key)) from None
-            except Malformed:
-                raise ModelError(
-                    f"{self.host} sent a malformed reply, not what an OpenAI-compatible server "
-                    "sends. Try again, or check the address with: yantrik setup"
-                ) from None
-
-    def _acceptable(self, body: Json) -> Json:
-        """Return the body without the fields that this server refused, and without keys."""
-        sent = {name: value for name, value in body.items() if name not in self._refused}
-        if "max_tokens" in body.keys() & self._refused:
-            sent["max_completion_tokens"] = body["max_tokens"]
-        if body:
-            sent["messages"] = map_strings(body["messages"], self._keys.redact)
-        return sent
-
-    def _adapt(self, attempt: _Attempt, refused: Refused, sent: Json) -> bool:
-        """Change the attempt so that a retry may succeed. Return False if nothing would help."""
-        if refused.status == 401 and (name := self.key_name) and not attempt.refetched:
-            stale, attempt.key, attempt.refetched = (
-                attempt.key,
-                self._keys.get(name, again=True),
-                True,
-            )
-            return attempt.key != stale
-        if field := refused.field_in(sent):
-            self._refused.add(field)
-            return True
-        if refused.is_wrong_path and len(attempt.paths) > 1:
-            del attempt.paths[0]
-            return True
-        if attempt.waits < _MAX_WAITS and (seconds := refused.wait(attempt.waits)) is not None:
-            attempt.waits += 1
-            attempt.cancel.wait(seconds)
-            return True
-        return False
+    def _within(self, max_tokens: int, ask: Callable[[Json], Reply], *, is_shown: bool) -> Reply:
+        """Thinking counts against max_tokens. If it used them up, turn it off, or else add room."""
+        tries: list[Json] = [{}, {EFFORT: "none"}, {"max_tokens": max_tokens + _THINKING_TOKENS}]
+        for changes in tries[self._thinks :]:
+            reply = ask(changes)
+            has_thought = not reply.text.strip() or (any(reply.reasoning.values()) and not is_shown)
+            if not (reply.cut_off and has_thought):
+                return reply
+            self._thinks = True
+        return replace(reply, notices=[_ONLY_THOUGHT])

@@ -20,6 +20,8 @@ def secret_name(names: Mapping[str, str], address: Address) -> str | None:
 
     An entry without a port covers every port, but never plain http to another machine.
     """
+    if address.is_engine:
+        return None
     return names.get(address.host) or (None if address.is_exposed else names.get(address.name))
 
 

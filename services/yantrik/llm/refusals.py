@@ -15,7 +15,9 @@ _QUOTED_CHARACTERS = 300
 _BUSY = (429, 502, 503, 529)
 _MAY_BE_ABOUT_A_FIELD = (200, 400, 404, 422, 500, 501)
 _TOO_LONG = re.compile(r"context.(?:length|size|window)|too many tokens|prompt is too long")
+_NO_CREDIT = re.compile("quota|credit|balance|billing")  # in a code, never in the message
 _FIELDS = {
+    "reasoning_effort": re.compile("reasoning|think"),
     "max_tokens": re.compile("max_completion_tokens"),
     "temperature": re.compile("temperature"),
     "tools": re.compile(r"tool|function.?call"),
@@ -29,19 +31,29 @@ class Refused(Exception):
     message: str
     retry_after: str = ""
     is_final: bool = False  # part of the reply has come, so another try would repeat it
+    code: str = ""  # the error's code and type, such as insufficient_quota
+
+    @property
+    def may_be_about_a_field(self) -> bool:
+        has_other_cause = self._lacks_credit or _TOO_LONG.search(self.message.lower())
+        return self.status in _MAY_BE_ABOUT_A_FIELD and not (self.is_final or has_other_cause)
+
+    @property
+    def _lacks_credit(self) -> bool:
+        return self.status == 402 or bool(_NO_CREDIT.search(self.code.lower()))
 
     def field_in(self, body: Json) -> str | None:
         """Return the optional request field that the server cannot take, if that is the cause."""
         message = self.message.lower()
-        if self.is_final or self.status not in _MAY_BE_ABOUT_A_FIELD or _TOO_LONG.search(message):
+        if not self.may_be_about_a_field:
             return None
         named = (name for name, sign in _FIELDS.items() if name in body and sign.search(message))
-        unexplained = self.status in (400, 422) and "response_format" in body
-        return next(named, "response_format" if unexplained else None)
+        suspects = ("reasoning_effort", "response_format") if self.status in (400, 422) else ()
+        return next(named, None) or next((name for name in suspects if name in body), None)
 
     def wait(self, waits_so_far: int) -> float | None:
         """Return the seconds to wait before a retry, or None if no retry is worth making."""
-        if self.status not in _BUSY:
+        if self.status not in _BUSY or self._lacks_credit:
             return None
         seconds = _seconds(self.retry_after)
         seconds = 0.5 * 2**waits_so_far if seconds is None else seconds
@@ -63,6 +75,9 @@ class Refused(Exception):
         return ModelError(f"{host} {cause}{status}.{said} {fix}")
 
     def _cause_and_fix(self) -> tuple[str, str]:
+        if self._lacks_credit:
+            fix = "Add credit or raise the limit there, or choose another with: yantrik setup"
+            return "says that the account's credit or quota is used up", fix
         if _TOO_LONG.search(self.message.lower()) or self.status == 413:
             fix = "Lower the setting llm.context_characters, or give the model a larger context."
             return "found the prompt too long", fix
@@ -81,12 +96,17 @@ class Refused(Exception):
         return "failed", "Try again; if it goes on, see its log."
 
 
-def message_in(body: str) -> str:
-    """Return the message of an error response. A web page has none worth showing."""
+def refusal_in(status: int, body: str, retry_after: str) -> Refused:
+    """Read an error response. A web page has no message worth showing."""
     text = body.strip()
     if found := parse_object(text.removeprefix("[").removesuffix("]")):
-        return message_of(found)
-    return "" if text.startswith("<") else text
+        return Refused(status, message_of(found), retry_after, code=code_of(found))
+    return Refused(status, "" if text.startswith("<") else text, retry_after)
+
+
+def code_of(response: Json) -> str:
+    error = response["error"] if isinstance(response.get("error"), dict) else response
+    return f"{error.get('code') or ''} {error.get('type') or ''}"
 
 
 def message_of(error: object) -> str:

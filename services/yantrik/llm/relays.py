@@ -1,13 +1,12 @@
 """Whether a server on this machine passes a model's requests on, as Ollama does to its cloud."""
 
-from yantrik.llm import response
+from yantrik.llm import ollama, response
 from yantrik.llm.address import Address, parse
 from yantrik.llm.errors import ModelError
 from yantrik.llm.refusals import Refused
 from yantrik.llm.request import Request
 
 _OLLAMA_CLOUD = "ollama.com"
-_IMPLIED = ("registry.ollama.ai/", "library/")
 _TIMEOUT_SECONDS = 30
 _NOT_IMPLEMENTED = 501
 _NOT_READY = (502, 503)
@@ -19,6 +18,8 @@ def relay_of(address: Address, model: str, seconds: float) -> str | None:
     A server that fails to say is not trusted: the result is then its own host. Raises ModelError
     if the server is down or not ready. The question does not name the model.
     """
+    if address.is_engine:
+        return None
     if model.lower().endswith((":cloud", "-cloud")):
         return _OLLAMA_CLOUD
     path, seconds = f"{address.path.removesuffix('/v1')}/api/tags", min(seconds, _TIMEOUT_SECONDS)
@@ -33,17 +34,9 @@ def relay_of(address: Address, model: str, seconds: float) -> str | None:
         return None if is_another_server else address.host
     for entry in listed if isinstance(listed, list) else ():
         remote = isinstance(entry, dict) and (entry.get("remote_host") or entry.get("remote_model"))
-        if remote and _normal(model) in (_normal(str(entry.get(key))) for key in ("name", "model")):
+        if remote and ollama.is_entry_of(model, entry):
             return _host_in(str(entry.get("remote_host") or _OLLAMA_CLOUD))
     return None
-
-
-def _normal(name: str) -> str:
-    """Normalise a model's name as Ollama does: without case, the default registry or :latest."""
-    name = name.lower().removesuffix(":latest")
-    for prefix in _IMPLIED:
-        name = name.removeprefix(prefix)
-    return name
 
 
 def _host_in(url: str) -> str:

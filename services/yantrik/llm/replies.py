@@ -8,13 +8,15 @@ from typing import Any, TypeVar
 
 from yantrik.llm.errors import Malformed
 from yantrik.llm.events import DONE
-from yantrik.llm.formats import message
+from yantrik.llm.formats import map_strings, message
 from yantrik.llm.loops import LoopDetector
+from yantrik.llm.reasoning import Reasoning
 from yantrik.llm.think_blocks import ThinkFilter, after_unopened_block
 from yantrik.surface.wire import Json
 
 MAX_CHARACTERS = 200_000  # of text, thinking and calls together
 MAX_CALLS = 32
+_CALL_FIELDS = ("index", "id", "type", "function")
 _CUT_OFF_REASONS = ("length", "content_filter", "max_tokens", "model_length", "abort")
 
 Kind = TypeVar("Kind")
@@ -25,6 +27,7 @@ class ToolCall:
     id: str
     name: str
     arguments: str  # as the model wrote them: they may not be JSON
+    extra: Json = field(default_factory=dict)  # what else the server put on it, such as a signature
 
     def parsed(self) -> Json | None:
         """Return the arguments, or None if they are not a JSON object."""
@@ -37,7 +40,7 @@ class ToolCall:
     def as_sent(self) -> Json:
         """Replace broken arguments with {}: a server would refuse the whole history for them."""
         function = {"name": self.name, "arguments": self.arguments if self.parsed() else "{}"}
-        return {"id": self.id, "type": "function", "function": function}
+        return {"id": self.id, "type": "function", "function": function} | self.extra
 
 
 @dataclass(frozen=True)
@@ -46,13 +49,19 @@ class Reply:
     calls: list[ToolCall] = field(default_factory=list)
     cut_off: bool = False  # it reached a limit; such a reply has no calls
     tools_refused: bool = False  # tools were offered, and the model did not get them
+    notices: list[str] = field(default_factory=list)  # for the person
+    reasoning: Json = field(default_factory=dict)  # see reasoning.py
+    fingerprint: str = ""  # what the server calls its own software
 
     def with_results(self, results: list[str]) -> list[Json]:
-        """Return the messages that carry the first calls, one for each result, back to the model."""
+        """Return the messages that give the model these results of its first calls."""
         calls = self.calls[: len(results)]
         asked = message("assistant", self.text) | {"tool_calls": [c.as_sent() for c in calls]}
         told = zip(calls, results, strict=True)
-        return [asked, *(message("tool", text) | {"tool_call_id": c.id} for c, text in told)]
+        return [
+            asked | self.reasoning,
+            *(message("tool", text) | {"tool_call_id": c.id} for c, text in told),
+        ]
 
 
 @dataclass
@@ -61,6 +70,7 @@ class _PartialCall:
     id: str
     name: str = ""
     arguments: str = ""
+    extra: Json = field(default_factory=dict)
 
 
 class ReplyBuilder:
@@ -72,6 +82,8 @@ class ReplyBuilder:
         self._drafts: list[_PartialCall] = []
         self._visible = ThinkFilter()
         self._loops = LoopDetector()
+        self._reasoning = Reasoning()
+        self._fingerprint = ""
         # Joins an emoji whose two JSON escapes (a surrogate pair) arrive in separate events.
         self._surrogates = codecs.getincrementaldecoder("utf-16-le")("replace")
 
@@ -80,6 +92,7 @@ class ReplyBuilder:
         if event is DONE:
             self.finish, self.is_over = self.finish or "stop", True
             return ""
+        self._fingerprint = str(event.get("system_fingerprint") or self._fingerprint)
         if not (choices := _typed(event.get("choices"), list)):
             return ""
         choice = _typed(choices[0], dict)
@@ -90,7 +103,7 @@ class ReplyBuilder:
         for position, call in enumerate(_typed(piece.get("tool_calls"), list)):
             self._add_call(_typed(call, dict), follows_another=position > 0)
         content = _text_of(piece.get("content") or piece.get("refusal"))
-        thought = str(piece.get("reasoning_content") or piece.get("reasoning") or "")
+        thought = self._reasoning.add(piece)
         self.size += len(content) + len(thought)
         loops = not self.finish and self._loops.feed(thought + content)
         if loops or self.size > MAX_CHARACTERS or len(self._drafts) > MAX_CALLS:
@@ -108,7 +121,9 @@ class ReplyBuilder:
     def reply(self) -> Reply:
         cut_off = self.finish in _CUT_OFF_REASONS
         text = after_unopened_block("".join(self._text))[:MAX_CHARACTERS]
-        return Reply(text, [] if cut_off else self._calls(), cut_off)
+        reasoning = map_strings(self._reasoning.fields, _join_surrogates)
+        calls = [] if cut_off else self._calls()
+        return Reply(text, calls, cut_off, reasoning=reasoning, fingerprint=self._fingerprint)
 
     def _add_call(self, call: Json, *, follows_another: bool) -> None:
         function = _typed(call.get("function"), dict)
@@ -116,6 +131,9 @@ class ReplyBuilder:
         if not isinstance(arguments, str):
             arguments = "" if arguments is None else json.dumps(arguments)
         piece = _PartialCall(call.get("index"), str(call.get("id") or ""), name, arguments)
+        piece.extra = {
+            key: value for key, value in call.items() if value and key not in _CALL_FIELDS
+        }
         self.size += len(name) + len(arguments) + len(piece.id)
         draft = next((d for d in reversed(self._drafts) if _goes_with(piece, d)), None)
         if draft is None or _starts_another(piece, draft, follows_another):
@@ -124,6 +142,7 @@ class ReplyBuilder:
         draft.id = draft.id or piece.id
         draft.name += name if name != draft.name else ""
         draft.arguments += arguments
+        draft.extra |= piece.extra
 
     def _calls(self) -> list[ToolCall]:
         calls: list[ToolCall] = []
@@ -132,9 +151,8 @@ class ReplyBuilder:
                 raise Malformed
             usable = draft.id and all(draft.id != call.id for call in calls)
             parts = (draft.id if usable else f"call{secrets.token_hex(4)}", draft.name)
-            calls.append(
-                ToolCall(*map(_join_surrogates, (*parts, draft.arguments.strip() or "{}")))
-            )
+            id_, name, arguments = map(_join_surrogates, (*parts, draft.arguments.strip() or "{}"))
+            calls.append(ToolCall(id_, name, arguments, map_strings(draft.extra, _join_surrogates)))
         return calls
 
 

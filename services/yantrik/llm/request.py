@@ -6,12 +6,15 @@ import socket
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any, NamedTuple, Self
 
 from yantrik import __version__
+from yantrik.errors import YantrikError
+from yantrik.host import proxies
 from yantrik.llm.address import Address
 from yantrik.llm.errors import Cancelled, ConnectionBroken, ModelError
+from yantrik.surface import wire
 from yantrik.surface.wire import Json
 
 _MAX_BYTES = 32 << 20  # each token of a stream comes wrapped in some 250 bytes
@@ -90,6 +93,8 @@ class Request:
             self._request(url, body, key)
         except ModelError as error:
             self._arrivals.put(error)
+        except YantrikError as error:
+            self._arrivals.put(ConnectionBroken(str(error)))
         except Exception as error:  # noqa: BLE001 - its text may quote a key, so it is replaced
             self._arrivals.put(self._explained(error))
 
@@ -102,8 +107,16 @@ class Request:
         # No proxy can reach this machine's own addresses, and none should see what goes to them.
         direct = self._address.is_local or self._address.name in ("0.0.0.0", "::")
         timeout = httpx2.Timeout(None, connect=_CONNECT_SECONDS)
+        if not direct:
+            proxies.prepare()
+        path = self._address.socket
         with (
-            httpx2.Client(trust_env=not direct, timeout=timeout) as client,
+            wire.address(path) if path else nullcontext() as uds,
+            httpx2.Client(
+                transport=httpx2.HTTPTransport(uds=uds) if uds else None,
+                trust_env=not direct,
+                timeout=timeout,
+            ) as client,
             client.stream(
                 "POST" if body else "GET",
                 url,
@@ -128,7 +141,7 @@ class Request:
 
     def _trace(self, event: str, info: dict[str, Any]) -> None:
         """Keep a duplicate of the socket, which stays usable after TLS wraps the original."""
-        if event.endswith("connect_tcp.complete"):
+        if event.endswith(("connect_tcp.complete", "connect_unix_socket.complete")):
             connection = info["return_value"].get_extra_info("socket")
             with self._lock:
                 if self._closed:
@@ -144,6 +157,11 @@ class Request:
 
     def _explained(self, error: Exception) -> ConnectionBroken:
         host, kind, text = self._address.host, type(error).__name__, str(error).lower()
+        if self._address.is_engine:
+            return ConnectionBroken(
+                "The local model stopped, perhaps for lack of RAM. Try again; if it goes on, "
+                "choose a smaller one with: yantrik setup local"
+            )
         if "certificate" in text:
             return ConnectionBroken(
                 f"The certificate of {host} is not trusted. Check the address and this "
@@ -153,7 +171,7 @@ class Request:
             return ConnectionBroken(f"{host} does not speak https. Check the address, {_SETUP}")
         if "proxy" in text or kind == "ProxyError":
             return ConnectionBroken(
-                f"The proxy did not reach {host}. Check HTTPS_PROXY and NO_PROXY."
+                f"The proxy did not reach {host}. Check HTTPS_PROXY, ALL_PROXY and NO_PROXY."
             )
         if self._socket is None:
             fix = "Start its server" if self._address.is_local else "Check the address and network"

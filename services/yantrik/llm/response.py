@@ -7,7 +7,7 @@ from yantrik.host.text import decode
 from yantrik.llm.errors import ConnectionBroken, Malformed
 from yantrik.llm.events import events_in
 from yantrik.llm.formats import parse_object
-from yantrik.llm.refusals import Refused, message_in, message_of
+from yantrik.llm.refusals import Refused, code_of, message_of, refusal_in
 from yantrik.llm.replies import Reply, ReplyBuilder
 from yantrik.llm.request import Request, broke_off
 from yantrik.surface.wire import Json
@@ -27,7 +27,7 @@ def check_status(request: Request) -> None:
         for part in request.body():
             if len(body := body + part) > _ERROR_BYTES:
                 break
-    raise Refused(head.status, message_in(decode(body)), head.retry_after)
+    raise refusal_in(head.status, decode(body), head.retry_after)
 
 
 def read_reply(request: Request, host: str, on_text: Callable[[str], None]) -> Reply:
@@ -61,7 +61,7 @@ def model_names(request: Request) -> list[str]:
 def _follow(request: Request, builder: ReplyBuilder, on_text: Callable[[str], None]) -> None:
     for event in events_in(request.body()):
         if event.get("error") or event.get("object") == "error":
-            raise Refused(200, message_of(event), is_final=builder.size > 0)
+            raise Refused(200, message_of(event), is_final=builder.size > 0, code=code_of(event))
         size, finish = builder.size, builder.finish
         if text := builder.add(event):
             on_text(text)

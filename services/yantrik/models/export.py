@@ -14,6 +14,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
 from yantrik.errors import YantrikError
+from yantrik.host import proxies
 from yantrik.models import library
 from yantrik.models.library import Card, Kind, Model
 from yantrik.models.runtime import Embedder, Reranker
@@ -49,6 +50,7 @@ def export(source: str, name: str, place: Path) -> tuple[Model, float]:
 def _load(source: str) -> tuple[Kind, Any]:
     # Eager attention is the only kind that traces with any sequence length.
     options = {"device": "cpu", "model_kwargs": {"attn_implementation": "eager"}}
+    proxies.prepare()
     try:
         config = _file(source, "config.json")
         architectures = json.loads(config.read_text()).get("architectures", []) if config else []

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from yantrik.errors import YantrikError
+from yantrik.host import proxies
 from yantrik.host.settings import DEFAULT_EMBEDDER, DEFAULT_RERANKER, MemorySettings
 from yantrik.models import library
 from yantrik.models.library import GRAPH, PIECES, TOKENIZER, Card, Kind, Model
@@ -87,6 +88,7 @@ def _fetch_ready_export(standard: Standard, draft: Path) -> None:
 def _download(repository: str, standard: Standard, files: list[str], draft: Path) -> Path:
     from huggingface_hub import hf_hub_download
 
+    proxies.prepare()
     downloads = draft.parent / "downloads"  # deleted with the draft's scratch folder
     for name in files:
         try:

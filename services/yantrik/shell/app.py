@@ -11,6 +11,7 @@ from yantrik.host.files import claim
 from yantrik.host.paths import Paths
 from yantrik.host.settings import Settings, find_person
 from yantrik.llm.keys import Keys
+from yantrik.llm.local.server import LocalServer
 from yantrik.policy.rights import ACT
 from yantrik.shell.actions import approvals, chat, maintenance, model, windows
 from yantrik.shell.approvals import Approvals
@@ -51,8 +52,10 @@ class ShellApp:
             held.enter_context(closing(registry))
             keys, bond = Keys(paths), Bond(state_folder(paths))
             follower = held.enter_context(closing(Follower(paths)))
+            local = held.enter_context(closing(LocalServer(paths)))
+            consolidator = Consolidator(audit)
             self._parts = Parts(
-                paths, audit, requests, permits, registry, keys, bond, Consolidator(audit), follower
+                paths, audit, requests, permits, registry, keys, bond, consolidator, follower, local
             )
             held.enter_context(closing(Upkeep(self._parts)))
             if not paths.system:

@@ -8,6 +8,7 @@ from yantrik.host.paths import Paths
 from yantrik.llm.choice import Choosing, settings_for
 from yantrik.llm.client import Model
 from yantrik.llm.keys import Keys
+from yantrik.llm.local.server import LocalServer
 from yantrik.shell.approvals import Approvals
 from yantrik.shell.companion.bond import Bond
 from yantrik.shell.companion.conversations import Conversations
@@ -29,12 +30,13 @@ class Parts:
     bond: Bond
     consolidator: Consolidator
     follower: Follower
+    local_model: LocalServer
     conversations: Conversations = field(default_factory=Conversations)
     opened: list[str] = field(default_factory=list)  # app names, the latest last
 
     def model(self, args: Choosing | None = None) -> Model:
         """Return the model of the current settings, with the caller's overrides."""
-        return Model(settings_for(self.paths, args), self.keys)
+        return Model(settings_for(self.paths, args), self.keys, self.local_model)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from xml.etree import ElementTree
 
 from yantrik.brain.redaction import short_line
 from yantrik.errors import YantrikError
+from yantrik.host import proxies
 from yantrik.host.settings import ProbeSettings
 from yantrik.host.text import decode
 
@@ -74,23 +75,31 @@ def _run(command: str) -> bytes:
 
 
 def _get(url: str) -> bytes:
-    # Here, so that a brain with no feed never loads them.
-    from http.client import HTTPException
-    from urllib.error import HTTPError
-    from urllib.request import Request, urlopen
+    import httpx2  # here, so that a brain with no feed never loads it
 
+    proxies.prepare()
+    headers = {"User-Agent": "yantrik", "Accept-Encoding": "identity"}
     try:
-        with urlopen(Request(url, headers={"User-Agent": "yantrik"}), timeout=_SECONDS) as reply:
-            return _read_all(lambda seconds: reply.read1(_CHUNK))
-    except HTTPError as error:
-        raise YantrikError(f"The server answered {error.code}. Check the probe's url.") from None
-    except (OSError, HTTPException, ValueError) as error:
-        # Not its message, which may repeat a key that is in the address.
-        reason = getattr(error, "reason", error)
-        cause = getattr(reason, "strerror", None) or type(reason).__name__
+        with httpx2.stream(
+            "GET", url, headers=headers, timeout=_SECONDS, follow_redirects=True
+        ) as reply:
+            if not reply.is_success:
+                raise YantrikError(
+                    f"The server answered {reply.status_code}. Check the probe's url."
+                )
+            parts = reply.iter_raw()
+            return _read_all(lambda seconds: next(parts, b""))
+    except (OSError, httpx2.HTTPError, httpx2.InvalidURL, ValueError) as error:
         raise YantrikError(
-            f"Cannot fetch the feed: {cause}. Check the url and the network."
+            f"Cannot fetch the feed: {_cause_of(error)}. Check the url and the network."
         ) from None
+
+
+def _cause_of(error: BaseException) -> str:
+    """Return the system's reason, not the error's message, which may repeat a key in the url."""
+    while not getattr(error, "strerror", None) and (cause := error.__cause__ or error.__context__):
+        error = cause
+    return getattr(error, "strerror", None) or type(error).__name__
 
 
 def _read_all(some: Callable[[float], bytes]) -> bytes:

@@ -6,20 +6,22 @@ import click
 
 from yantrik.cli import vault_unlock
 from yantrik.cli.connection import LONG_WAIT, ask, connect
-from yantrik.cli.model_choice import PREFIX, overrides
-from yantrik.cli.setup import questions
-from yantrik.cli.setup.settings_file import save
+from yantrik.cli.model_choice import overrides
+from yantrik.cli.setup import local, questions, report
+from yantrik.cli.setup.settings_file import save, without_local
 from yantrik.errors import Exit
 from yantrik.host import dumps
+from yantrik.llm.address import LOCAL
 from yantrik.surface import secret_limits
 from yantrik.surface.client import RemoteError
 from yantrik.surface.wire import Json, Refusal
 from yantrik.terminal import secret_input
-from yantrik.terminal.output import json_option, paint, plain, print_json, warn
+from yantrik.terminal.output import json_option, paint, warn
 
-_NEEDS_AN_ADDRESS = "Give the endpoint, as in: yantrik setup --url ollama --model NAME"
-_SHARED = "Memories are shared with it. To stop that: yantrik setup --no-share"
-_KEPT = "Memories are kept from it. To share them: yantrik setup --share"
+_NEEDS_AN_ADDRESS = (
+    "Run: yantrik setup local. Or give an endpoint, as in: yantrik setup --url ollama --model NAME"
+)
+_IS_LOCAL = "The local model takes no such option. Choose it with: yantrik setup local [MODEL]"
 
 
 @dataclass
@@ -47,7 +49,7 @@ class Candidate:
             return shell.act(action, llm=self.llm, key=self.key)
 
 
-@click.command()
+@click.group(invoke_without_command=True, subcommand_metavar="[local [MODEL]]")
 @click.option("--url", "--base-url", metavar="ADDRESS", help="An endpoint, or: ollama, llama.cpp.")
 @click.option("--model", metavar="NAME", help="Needed if the endpoint offers several.")
 @click.option("--key-stdin", is_flag=True, help="Read its key, and keep that in the vault.")
@@ -55,7 +57,9 @@ class Candidate:
 @click.option("--check", is_flag=True, help="Test the model that is set up, and change nothing.")
 @click.option("--off", is_flag=True, help="Go back to having no model.")
 @json_option
+@click.pass_context
 def setup(
+    context: click.Context,
     url: str | None,
     model: str | None,
     key_stdin: bool,
@@ -70,15 +74,21 @@ def setup(
 
     \b
       yantrik setup
+      yantrik setup local
       yantrik setup --url ollama --model qwen3:8b
       yantrik setup --url https://HOST/v1 --model NAME --key-stdin --share < key.txt
     """
     dumps.forbid()
+    if context.invoked_subcommand:
+        if any(value is not None for value in (url, model, share)) or key_stdin or check or off:
+            raise click.UsageError(_IS_LOCAL)
+        context.default_map = {"local": {"as_json": as_json}}
+        return
     if sum((check, off, bool(url or model or key_stdin or share is not None))) > 1:
         raise click.UsageError("--check and --off take no other options. Give one of them alone.")
     if off:
         ask("shell", "endpoint", llm={"base_url": ""})  # refuses a mind, and a broken settings file
-        result: Json = {"model": None, "saved": str(save({"base_url": "", "model": ""}))}
+        result: Json = {"model": None, "saved": _replace_model({"base_url": "", "model": ""})}
     elif check:
         vault_unlock.lend_model_key(overrides())
         result = Candidate(overrides() or {}, asks=False).probe("check_model")
@@ -87,9 +97,16 @@ def setup(
     else:
         candidate = Candidate({}, asks=secret_input.typed() and not as_json)
         result = _choose(candidate, url, model, key_stdin, share)
-    print_json(result) if as_json else _report(result)
-    if not check and {"base_url", "model"} & (overrides() or {}).keys():
-        warn(f"{PREFIX}* variables are set in this shell, and win over what was saved.")
+    report.show(result, as_json)
+
+
+setup.add_command(local.local)
+
+
+def _replace_model(llm: Json) -> str:
+    saved = save(without_local() | llm)
+    ask("shell", "unload_model")
+    return str(saved)
 
 
 def _stop_sharing() -> Json:
@@ -116,6 +133,12 @@ def _choose(
         candidate.llm = {"base_url": questions.USUAL.get(url.lower(), url)}
     else:
         raise click.UsageError(_NEEDS_AN_ADDRESS)
+    if candidate.llm["base_url"].strip().lower() == LOCAL:
+        if model or key_stdin or share is not None:
+            raise click.UsageError(_IS_LOCAL)
+        return local.set_up(None)
+    if not now["model"] or model != now["model"]:
+        candidate.llm["small"] = False  # the test decides it anew
     place = ask("shell", "endpoint", llm=candidate.llm | {"model": model or ""})
     if not place["model"]:
         raise click.UsageError(_NEEDS_AN_ADDRESS)
@@ -173,29 +196,4 @@ def _save(candidate: Candidate, tested: Json) -> Json:
         candidate.llm["keys"] = {tested["host"]: name}
         ask("shell", "fetch_key", llm=candidate.llm, again=True)
         tested["has_key"] = True
-    return tested | {"saved": str(save(candidate.llm))}
-
-
-def _report(result: Json) -> None:
-    if not result["model"]:
-        click.echo("The companion has no model now. Any key stays in the vault.")
-        return
-    if "seconds" not in result:
-        click.echo(
-            plain(f"{result['destination']}: {_SHARED if result['sees_memories'] else _KEPT}")
-        )
-        return
-    lines = [f"{result['model']} at {result['host']} answered in {result['seconds']:g} s."]
-    if not result["tools"]:
-        lines.append("It did not call a tool, so it might not set reminders or work the apps.")
-    if not result["judges"]:
-        lines.append("It misjudged a known pair, so it will not consolidate by itself.")
-    if result["has_key"]:
-        lines.append("Its key is in the vault. The shell fetches it once a login.")
-    if result["destination"] != result["host"]:
-        lines.append(f"It runs at {result['destination']}, not on this machine.")
-    if not result["local"]:
-        lines.append(_SHARED if result["sees_memories"] else _KEPT)
-    if "saved" in result:
-        lines.append(f"Saved in {result['saved']}. Talk to it with: yantrik")
-    click.echo(plain("\n".join(lines)))
+    return tested | {"saved": _replace_model(candidate.llm | {"small": tested["small"] or None})}

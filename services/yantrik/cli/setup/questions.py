@@ -2,6 +2,7 @@
 
 import click
 
+from yantrik.llm.address import LOCAL
 from yantrik.surface.wire import Json
 from yantrik.terminal.output import plain, warn
 
@@ -13,8 +14,9 @@ _MODELS_LISTED = 30
 def address() -> str:
     click.echo("Where does the model run?", err=True)
     click.echo("  1  Ollama, on this machine\n  2  llama.cpp, on this machine", err=True)
+    click.echo("  3  Here, by Yantrik: download one that suits this machine", err=True)
     answer: str = click.prompt("A number, or any OpenAI-compatible address", default="1", err=True)
-    return dict(zip("12", USUAL.values(), strict=True)).get(answer.strip(), answer)
+    return dict(zip("123", [*USUAL.values(), LOCAL], strict=True)).get(answer.strip(), answer)
 
 
 def model(offered: list[str]) -> str:

@@ -7,21 +7,21 @@ from pydantic import Field
 
 from yantrik.contracts import shell as results
 from yantrik.host.zones import local_zone_name
+from yantrik.llm import trial
 from yantrik.llm.choice import Choosing, settings_for
 from yantrik.llm.client import Model
 from yantrik.llm.errors import ModelError
-from yantrik.llm.formats import function_tool, message
+from yantrik.llm.formats import message
 from yantrik.llm.keys import Keys
 from yantrik.shell.companion.services import Services
 from yantrik.shell.companion.turns import Turn
 from yantrik.shell.consolidation import verdicts
 from yantrik.shell.consolidation.runner import MAX_PAIRS, Job
 from yantrik.shell.parts import Call
-from yantrik.surface.actions import Grade, SecretText, action
+from yantrik.surface.actions import Arguments, Grade, SecretText, action
 
 _ON_TRIAL = "on trial"
-_MAX_TOKENS = 600  # leaves room for a model that thinks first
-_CLOCK = function_tool("read_clock", "The time now.", {"type": "object", "properties": {}})
+_TOOL_TOKENS = 3000  # of the companion's instructions and tools
 
 
 class Trial(Choosing):
@@ -61,16 +61,31 @@ def list_models(call: Call, args: Trial) -> results.ModelNames:
 
 @action(Grade.STANDARD)
 def check_model(call: Call, args: Trial) -> results.ModelCheck:
-    """Test whether a model answers, calls `tools`, and `judges` known pairs. No memory is sent."""
+    """Test whether a model answers, uses `tools`, and `judges` known pairs. No memory is sent."""
     model, began = _on_trial(call, args), time.monotonic()
-    greeting = model.complete([message("user", "Say hello in one word.")], max_tokens=_MAX_TOKENS)
+    greeting = model.complete(
+        [message("user", "Say hello in one word.")], max_tokens=trial.MAX_TOKENS
+    )
     seconds = round(time.monotonic() - began, 2)
     if not (greeting.text.strip() or greeting.cut_off):
         raise ModelError(f"{model.name} answered with no text. Choose a chat model.")
-    question = [message("user", "What time is it? Use the tool.")]
-    calls = model.complete(question, tools=[_CLOCK], max_tokens=_MAX_TOKENS).calls
-    judges, where = verdicts.passes_known_cases(model), _location(call.parts.model(args))
-    return {**where, "seconds": seconds, "tools": bool(calls), "judges": judges}
+    tools, judges = trial.try_tools(model), verdicts.passes_known_cases(model)
+    # A turn has the context, and earlier exchanges of twice its size, at 4 characters a token.
+    turn_tokens = _TOOL_TOKENS + settings_for(call.parts.paths, args).context_characters * 3 // 4
+    return {
+        **_location(call.parts.model(args)),
+        "seconds": seconds,
+        "tools": tools.works,
+        "small": tools.small,
+        "judges": judges,
+        "notices": list(filter(None, [tools.fault, *model.notices_for(turn_tokens)])),
+    }
+
+
+@action(Grade.STANDARD)
+def unload_model(call: Call, args: Arguments) -> results.Unloaded:
+    """Stop the local model's server, which drops the prompts in its RAM. A request restarts it."""
+    return {"unloaded": call.parts.local_model.unload()}
 
 
 def _location(model: Model) -> results.ModelLocation:
@@ -89,10 +104,10 @@ def _on_trial(call: Call, args: Trial) -> Model:
     """Return the model to test. A key that is being tried does not replace the shell's."""
     llm = settings_for(call.parts.paths, args)
     if not args.key:
-        return Model(llm, call.parts.keys)
+        return call.parts.model(args)
     keys = Keys(call.parts.paths, fixed={_ON_TRIAL: args.key})
     host = Model(llm, keys).address.host
-    return Model(llm.model_copy(update={"keys": {host: _ON_TRIAL}}), keys)
+    return Model(llm.model_copy(update={"keys": {host: _ON_TRIAL}}), keys, call.parts.local_model)
 
 
 class Wanted(Choosing):
