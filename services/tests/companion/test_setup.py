@@ -31,7 +31,7 @@ def test_it_tests_the_model_and_keeps_the_rest_of_the_file(companion):
     machine, endpoint = companion.machine, companion.endpoint
     mine = "\ufeff# Mine.\r\n[LLM]\r\nModel = 'old' # why\r\ntools = true\r\n\r\n[vault]\r\n"
     settings_file(companion).write_text(mine)
-    endpoint.script("Hello", calls(("read_clock", {})))
+    endpoint.script("Hello", calls(("read_clock", {})), "It is 10:47.")
     endpoint.script_json(*(json.dumps({"verdict": v}) for v in ("update", "distinct", "distinct")))
     result = machine.json("setup", "--url", f"127.0.0.1:{endpoint.port}")
     assert [result[name] for name in ("model", "tools", "judges")] == ["scripted", True, True]

@@ -84,6 +84,7 @@ class Endpoint:
         self.paths: list[str] = []  # the path of every request
         self.models = ["scripted"]
         self.tags: Response | None = None  # if set, what Ollama's /api/tags answers
+        self.loaded: list[Json] = []  # the models in Ollama's /api/ps
         self.key: str | None = None  # if set, a request without it gets 401
         self.hung_up = threading.Event()  # a client left a stalled reply
         self._queues: dict[bool, deque[Scripted]] = {False: deque(), True: deque()}
@@ -138,6 +139,10 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         if self.path.endswith("/api/tags"):
             self._send(self._endpoint.tags or fails(404, "Not found"))
+            return
+        if self.path == "/api/ps":
+            self._endpoint.paths.append(self.path)
+            self._send(raw(json.dumps({"models": self._endpoint.loaded}).encode()))
             return
         listing = {"data": [{"id": name} for name in self._endpoint.models]}
         self._send(self._refusal("/v1/models") or raw(json.dumps(listing).encode()))
