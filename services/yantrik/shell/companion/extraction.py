@@ -64,6 +64,8 @@ def _extract(scene: Scene) -> list[tuple[str, str]] | None:
         max_tokens=_MAX_TOKENS,
         cancel=scene.turn.cancel,
     )
+    for notice in reply.notices:
+        scene.turn.notice(notice)
     listed = None if reply.cut_off else (json_in(reply.text) or {}).get("facts")
     if not isinstance(listed, list):
         return None

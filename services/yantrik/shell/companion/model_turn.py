@@ -77,6 +77,8 @@ def ask(
     reply = scene.model.complete(
         messages, tools=tools, on_text=stream, cancel=scene.turn.cancel, max_tokens=max_tokens
     )
+    for notice in reply.notices:
+        scene.turn.notice(notice)
     if reply.cut_off:  # such a reply has no calls, since its last may be incomplete
         scene.turn.notice(_CUT_OFF)
     return reply
