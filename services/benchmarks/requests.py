@@ -12,7 +12,7 @@ from yantrik.host.settings import DEFAULT_EMBEDDER
 from yantrik.memory.text.labels import intents
 from yantrik.models import library
 from yantrik.models.runtime import Embedder
-from yantrik.shell.companion.plain.turn import LIKELY
+from yantrik.shell.companion.plain.turn import is_believed
 
 HELD_OUT = Path(requests.__file__).with_name("data") / "held-out" / "mixed.requests.txt"
 _STORES = ("keep", "state")
@@ -32,7 +32,9 @@ def main(clinc: Path, misses: bool) -> None:
         [intent], (first, last) = one.intents, one.subject
         is_right = found["intent"] == intent or {found["intent"], intent} <= {*_STORES}
         counts.update({"held-out": 1, "sorted right": is_right})
-        if intent not in _STORES:
+        if intent in _STORES:
+            counts.update({"facts": 1, "taken as such": _would_store(embedder, one.text)})
+        else:
             counts.update({"no facts": 1, "taken for facts": _would_store(embedder, one.text)})
         if first and intent in ("keep", "forget"):
             wanted = " ".join(one.text.split()[first - 1 : last]).rstrip(",;:?!")
@@ -51,7 +53,7 @@ def main(clinc: Path, misses: bool) -> None:
 def _would_store(embedder: Embedder, text: str) -> bool:
     """The write filter, which then has its own say, is left out."""
     parts = intents.parts_of(embedder, text)
-    return any(p["intent"] in _STORES and p["chances"][p["intent"]] >= LIKELY for p in parts)
+    return any(p["intent"] in _STORES and is_believed(p) for p in parts)
 
 
 if __name__ == "__main__":

@@ -27,6 +27,7 @@ _LONGEST_WORD = 40
 class Reading(NamedTuple):
     intents: Floats  # log odds
     subject: str
+    sureness: float  # the chance that these are its very words, if there is a subject
     names_nothing: bool  # whether it is likelier that there is no subject
 
 
@@ -41,7 +42,8 @@ def read(embedder: Embedder, text: str) -> Reading:
     scores[np.tril_indices(len(scores), -1)] = -np.inf
     start, end = np.unravel_index(scores.argmax(), scores.shape)
     subject = text[found[start].start() : found[end].end()]
-    return Reading(intents, subject, bool(edges[0].sum() > scores.max()))
+    sureness = float(1 / np.exp(scores - scores.max()).sum())
+    return Reading(intents, subject, sureness, bool(edges[0].sum() > scores.max()))
 
 
 def inputs(embedder: Embedder, words: list[str]) -> tuple[Floats, NDArray[np.int64]]:

@@ -15,7 +15,7 @@ _SURELY = 0.9
 def keep(scene: Scene, part: SortedPart) -> str:
     """ "Remember that" by itself is about the message before."""
     text = part["subject"]
-    if not grounding.stems(text) - grounding.stems(part["text"].replace(text, " ", 1)):
+    if not grounding.stems(text):
         if not scene.before or scene.before.off_the_record:
             return (
                 'I kept nothing. Say what to keep: "remember that the spare key is under the pot".'

@@ -11,7 +11,7 @@ WITH_A_MODEL = (
     "With a model I could also hold a conversation, learn from what you say, and work the apps "
     "for you. Choose one with: yantrik setup"
 )
-LIKELY = 0.6  # the chance from which an intent may change something
+_LIKELY, _LIKELY_A_FACT = 0.6, 0.8
 
 _ABLE = (
     "I can remember, answer from memory, set and list reminders, forget, and open apps. "
@@ -37,9 +37,17 @@ def answer(scene: Scene, parts: list[SortedPart]) -> str:
     return reply
 
 
+def is_believed(part: SortedPart) -> bool:
+    """Return whether the intent is likely enough for what it would change."""
+    intent, chances = part["intent"], part["chances"]
+    if intent in ("keep", "state"):
+        return chances["keep"] + chances["state"] >= _LIKELY_A_FACT
+    return intent in _ONLY_READ or chances[intent] >= _LIKELY
+
+
 def _answer(scene: Scene, part: SortedPart) -> str:
     intent = part["intent"]
-    if intent not in _ONLY_READ and part["chances"][intent] < LIKELY:
+    if not is_believed(part):
         return _UNSURE
     if not scene.remembers and intent not in ("open", "chat", "command"):
         return _OFF
