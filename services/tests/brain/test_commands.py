@@ -38,7 +38,8 @@ def test_a_reminder_is_set_listed_and_cancelled(alone):
     alone.run("remind", "--cancel", reminder["id"][:6])
     assert alone.json("remind")["reminders"] == []
     assert "Say when" in alone.run("remind", "stretch", code=2).stderr
-    assert "repeat" in alone.run("remind", "stretch every Friday", code=2).stderr
+    assert '"after work"' in alone.run("remind", "stretch after work", code=2).stderr
+    assert alone.json("remind")["reminders"] == []
 
 
 def test_the_inbox_is_read_explained_and_answered(alone):

@@ -146,7 +146,7 @@ def test_a_broken_time_is_read_or_refused(chance):
         words[at : at + chance.randrange(2)] = [stray[: chance.choice((1, 4, 100))]]
         text, now = " ".join(words), datetime(2024, 3, 10, tzinfo=chance.choice(zones))
         outcomes[outcome(dates.parse_time, text, now.tzinfo, now)] += 1
-        outcome(dates.parse_due, text, now), outcome(dates.split_due, f"Call home {text}", now)
+        outcome(dates.parse_due, text, now), outcome(dates.read_request, f"Call home {text}", now)
         for span in (dates.event_span(text, now), dates.commitment_span(text, now)):
             assert span is None or span.start <= span.end, text
         dates.query_span(f"What happened {text}?", now)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from yantrik.dates import Due, Span, commitment_span, parse_due, split_due
+from yantrik.dates import Due, Span, commitment_span, parse_due, read_request, read_when
 from yantrik.errors import YantrikError
 
 AUCKLAND = ZoneInfo("Pacific/Auckland")
@@ -146,7 +146,7 @@ def test_days_follow_a_clock_change_and_hours_do_not(said, text, expected):
         {
             "not known": ["", "soonish", "March", "9:00-10:00", "in 2 hours at 5pm", "-5m"],
             "ambiguous": ["01/02/2027", "3/4"],
-            "do not repeat": ["every Friday", "daily at 9", "on Mondays", "every 2h", "weekdays"],
+            "it repeats": ["every Friday", "daily at 9", "on Mondays", "every 2h", "weekdays"],
             "passed": ["yesterday", "3 days ago", "last Friday", "today 8am"],
             "no such": ["25:00", "31 February", "at 99"],
             "is a Thursday": ["Friday 12 March"],
@@ -159,71 +159,6 @@ def test_days_follow_a_clock_change_and_hours_do_not(said, text, expected):
 def test_a_refusal_names_its_cause_and_what_to_write(text, cause):
     with pytest.raises(YantrikError, match=f"{cause}.*Write"):
         parse_due(text, NOW)
-
-
-@pytest.mark.parametrize(
-    ("sentence", "text", "when"),
-    [
-        ("me to call the plumber in 20 minutes", "call the plumber", "in 20 minutes"),
-        ("Friday 9am send the report", "send the report", "Friday 9am"),
-        ("in 20 minutes to stretch", "stretch", "in 20 minutes"),
-        ("me tomorrow to call the bank at 3pm", "call the bank", "tomorrow at 3pm"),
-        ("at 3pm to call the bank tomorrow", "call the bank", "at 3pm tomorrow"),
-        ("tomorrow to call Bo at 3pm about the loan", "call Bo about the loan", "tomorrow at 3pm"),
-        ("buy 2 eggs tomorrow", "buy 2 eggs", "tomorrow"),
-        ("check room 12 tomorrow", "check room 12", "tomorrow"),
-        ("Me about Ilse's PR on Friday at 9, please.", "Ilse's PR", "on Friday at 9"),
-        ("me that the bins go out tonight", "the bins go out", "tonight"),
-        ("turn the heating on at 5pm", "turn the heating on", "at 5pm"),
-        ("check in tomorrow", "check in", "tomorrow"),
-        ("stop by tomorrow", "stop by", "tomorrow"),
-        ("look at 3 flats tomorrow", "look at 3 flats", "tomorrow"),
-        ("run for 20 minutes at 6pm", "run for 20 minutes", "at 6pm"),
-        ("send the weekly report on Friday", "send the weekly report", "on Friday"),
-        ("check every door tonight", "check every door", "tonight"),
-        ("in 1h to cancel dinner on Friday at 7pm", "cancel dinner on Friday at 7pm", "in 1h"),
-        ("tomorrow that the shop shuts at 5pm", "the shop shuts at 5pm", "tomorrow"),
-        ("20m tea", "tea", "20m"),
-        ("renew it 2027-02-10T09:00Z", "renew it", "2027-02-10T09:00Z"),
-        ("to stretch now", "stretch", "now"),
-        ("me tomorrow", "", "tomorrow"),
-        ("do this " * 120 + "at noon", "do this " * 119 + "do this", "at noon"),
-    ],
-)
-def test_a_sentence_is_parted_into_text_and_time(sentence, text, when):
-    assert split_due(sentence, NOW) == (text, when)
-
-
-@pytest.mark.parametrize(
-    "sentence",
-    [
-        *("", "check room 12", "call 0211234567", "pay invoice 2027", "call May", "enjoy the sun"),
-        *("run for 20 minutes", "meet on the 3rd floor", "book a table for Friday"),
-        *("read Friday's notes", "call Ravi at 9am IST", "open notes/tomorrow"),
-        "call Bo yesterday at 5pm",
-    ],
-)
-def test_a_sentence_may_have_no_time(sentence):
-    assert split_due(sentence, NOW) is None
-
-
-@pytest.mark.parametrize(
-    ("sentence", "cause"),
-    cases(
-        {
-            "do not repeat": [
-                *("me every Friday at 9am to file it", "take pills daily at 8am"),
-                *("water the plants on Mondays", "stretch every 20 minutes", "tomorrow run daily"),
-            ],
-            "ambiguous": ["pay rent on 01/02/2027", "pay rent on 3/4 at 9am"],
-            "passed": ["call Bo today at 8am"],
-            "no such": ["call Bo tomorrow at 25:00"],
-        }
-    ),
-)
-def test_a_sentence_with_a_bad_time_is_refused(sentence, cause):
-    with pytest.raises(YantrikError, match=cause):
-        split_due(sentence, NOW)
 
 
 @pytest.mark.parametrize(
@@ -304,7 +239,5 @@ def test_any_text_is_read_or_cleanly_refused(text, now):
     assert span is None or now < span.start <= span.end
     with suppress(YantrikError):
         assert parse_due(text, now).at.tzinfo is now.tzinfo
-    parts = None
-    with suppress(YantrikError):
-        parts = split_due(text, now)
-    assert parts is None or parse_due(parts[1], now)
+    request = read_request(text, now)
+    assert request.question or read_when(request.at, now)

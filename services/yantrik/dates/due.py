@@ -18,7 +18,9 @@ from yantrik.host.zones import name_of_zone
 MAX_WHEN_LENGTH = 300
 
 _HINT = "Write it like in 20 minutes, tomorrow 9am, Friday 17:30 or 12 March."
-_LEAD = re.compile(r"^(?:for|until|till) (?!.*\b(?:every|each|\w+ly|\w+days)\b(?<!july))", re.IGNORECASE)
+_LEAD = re.compile(
+    r"^(?:for|until|till) (?!.*\b(?:every|each|\w+ly|\w+days)\b(?<!july))", re.IGNORECASE
+)
 _LOOKS_BACK = re.compile(r"\b(?:ago|last|yesterday)\b")
 
 
@@ -80,7 +82,11 @@ def _read(value: str, now: datetime, present: Due | None) -> Due:
     if slots.keys() <= {"day", "stamp"} or not slots.keys() & {"clock", "every", "each"}:
         if moment := _with_year(value, now):
             return Due(moment, relative=False)
-    if not slots or slots.keys() & {"vague", "unread"} or slots.keys() <= {"zone", "once", "offset"}:
+    if (
+        not slots
+        or slots.keys() & {"vague", "unread"}
+        or slots.keys() <= {"zone", "once", "offset"}
+    ):
         raise ValueError(PASSED if _LOOKS_BACK.search(value.lower()) else UNKNOWN_FORM)
     there = now.astimezone(places.read_zone(slots.get("zone", ""), now.tzinfo))
     if present and slots.keys() <= {"clock", "part"} and not repeats(slots):
@@ -93,7 +99,9 @@ def _read(value: str, now: datetime, present: Due | None) -> Due:
     if not later:
         return Due(first, once.is_relative(slots))
     added = tuple(moment.timestamp() for moment in (first, *later))
-    return _first_of(Series(first.replace(tzinfo=None).isoformat(), name_of_zone(there), added=added), now)
+    return _first_of(
+        Series(first.replace(tzinfo=None).isoformat(), name_of_zone(there), added=added), now
+    )
 
 
 def _settled(slots: Slots) -> Slots:
@@ -101,7 +109,9 @@ def _settled(slots: Slots) -> Slots:
     names = {"number": "clock", "minutes": "amount"}
     if not repeats(slots) and not slots.keys() & {"day", "weekdays"}:
         names["length"] = "amount"
-    said = {name: f"{words} minutes" if name == "minutes" else words for name, words in slots.items()}
+    said = {
+        name: f"{words} minutes" if name == "minutes" else words for name, words in slots.items()
+    }
     return merged(Piece(0, 0, "", {names.get(name, name): words}) for name, words in said.items())
 
 

@@ -9,17 +9,21 @@ from yantrik.dates.moments import PASSED, is_after
 from yantrik.dates.when.framing import ASKS, CUT, NO_TASK, find_frames, task_of
 from yantrik.dates.when.loose_ends import with_loose_ends
 from yantrik.dates.when.once import ONLY_IF_REPEATING
-from yantrik.dates.when.owners import CLOCKS, DAYS, Sentence, due_pieces
+from yantrik.dates.when.owners import due_pieces
 from yantrik.dates.when.pieces import Piece, find_pieces, repeats
+from yantrik.dates.when.sentences import CLOCKS, DAYS, Sentence
 from yantrik.dates.when.spelling import Spelled, spell
 
 MAX_REQUEST_LENGTH = 1500
 WHEN, WHAT = "When?", "What shall I remind you of?"
 
 _FILLER = (
-    r"(?:ok(?:ay)?|yes|yeah|no|sure|oh|um+|hmm+|well|sorry|actually|maybe|please|thanks|thank you|then"
-    r"|instead|(?:let'?s )?(?:make (?:it|that)|say|do|try)|(?:how|what) about|i (?:mean|meant|guess|think)"
-    r"|(?:change|move|set) (?:it|that) (?:to|for)|remind me|it'?s|(?:is|would be) (?:fine|good|great)|works)"
+    r"(?:ok(?:ay)?|yes|yeah|no|sure|oh|um+|hmm+|well|sorry|actually|maybe|please"
+    r"|thanks|thank you|then"
+    r"|instead|(?:let'?s )?(?:make (?:it|that)|say|do|try)|(?:how|what) about|i "
+    r"(?:mean|meant|guess|think)"
+    r"|(?:change|move|set) (?:it|that) (?:to|for)|remind me|it'?s|(?:is|would be) "
+    r"(?:fine|good|great)|works)"
 )
 _FILLERS = re.compile(rf"^(?:{_FILLER}\b[ ,.!]*)+|(?:[ ,.!?]+{_FILLER})*[ ,.!?]*$", re.IGNORECASE)
 # The task may show which half of the day a bare hour is in.
@@ -40,7 +44,9 @@ class Request:
 def read_request(words: str, now: datetime, *replies: str) -> Request:
     """Read a request, with the person's replies to the questions that it has led to so far."""
     if max(map(len, (words, *replies))) > MAX_REQUEST_LENGTH:
-        return Request("", "", f"That is over {MAX_REQUEST_LENGTH:,} characters. Can you shorten it?")
+        return Request(
+            "", "", f"That is over {MAX_REQUEST_LENGTH:,} characters. Can you shorten it?"
+        )
     text, pieces = _split(words)
     for reply in replies:
         given = _time_pieces(reply)
@@ -80,7 +86,9 @@ def _split(words: str) -> tuple[str, list[Piece]]:
         is_time[piece.start : piece.end] = [True] * (piece.end - piece.start)
     sentence = Sentence(spelled.text, pieces, find_frames(spelled.text, is_time))
     found = with_loose_ends(sentence, due_pieces(sentence))
-    spans = [(p.start, p.end, CUT) for p in found] + [(f.start, f.end, ASKS) for f in sentence.frames]
+    spans = [(p.start, p.end, CUT) for p in found] + [
+        (f.start, f.end, ASKS) for f in sentence.frames
+    ]
     text = task_of(_cut(spelled, spans))
     quoted = [replace(p, words=spelled.quote(p.start, p.end)) if _is_open(p) else p for p in found]
     return "" if NO_TASK.fullmatch(text) else text, quoted
@@ -123,7 +131,11 @@ def _answered(pieces: list[Piece], given: list[Piece]) -> list[Piece]:
         gone |= {*DAYS, *ONLY_IF_REPEATING, "offset"}
     if repeats(new):
         gone |= {"every", "each"} | ({*DAYS} if new.keys() & {*DAYS} else set())
-    if re.search(r"sec|min|h", new.get("amount", "").replace("month", "").replace("night", "")) or new.keys() & {"minutes", "stamp", "now"} or (new.keys() == {"length"} and not is_repeating):
+    if (
+        re.search(r"sec|min|h", new.get("amount", "").replace("month", "").replace("night", ""))
+        or new.keys() & {"minutes", "stamp", "now"}
+        or (new.keys() == {"length"} and not is_repeating)
+    ):
         return given
     has_clock = bool(new.keys() & {*CLOCKS, "number"})
     kept = [p for p in pieces if not _is_replaced(p, gone, has_clock)]
@@ -145,7 +157,9 @@ def _settle(text: str, pieces: list[Piece], now: datetime) -> tuple[str, str | N
     if not pieces:
         return "", WHEN
     at = _joined(pieces)
-    if re.search(r"\bat [1-9]\d?(?::\d\d)?(?![\w:])", at) and not any(p.has("part") for p in pieces):
+    if re.search(r"\bat [1-9]\d?(?::\d\d)?(?![\w:])", at) and not any(
+        p.has("part") for p in pieces
+    ):
         hinted = (f"{at}; {half}" for half, task in _HALVES.items() if task.search(text))
         at = next((each for each in hinted if _is_read(each, now)), at)
     try:

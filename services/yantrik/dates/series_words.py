@@ -99,7 +99,11 @@ def _clocks(parts: dict[str, str], start: datetime) -> str:
     clocks = [f"{hour:02}:{minute:02}" for hour in hours for minute in minutes]
     if parts["FREQ"] == "DAILY" and (places := _numbers(parts, "BYSETPOS")):
         clocks = [clocks[place - (place > 0)] for place in places]
-    return _listed(clocks) if len(clocks) <= 6 else f"{clocks[0]}, {clocks[1]} and so on to {clocks[-1]}"
+    return (
+        _listed(clocks)
+        if len(clocks) <= 6
+        else f"{clocks[0]}, {clocks[1]} and so on to {clocks[-1]}"
+    )
 
 
 def _length(seconds: float) -> str:

@@ -53,7 +53,9 @@ class Desktop:
 
     def show(self, urge: Json, replaces: int = 0) -> None:
         # A repeating reminder takes the place of its last time.
-        replaces = replaces or next((n for n, u in self.showing.items() if u["id"] == urge["id"]), 0)
+        replaces = replaces or next(
+            (n for n, u in self.showing.items() if u["id"] == urge["id"]), 0
+        )
         title, body = _title_and_body(urge)
         body = html.escape(body, quote=False) if self._takes_markup else body
         buttons = _REMINDER_BUTTONS if is_reminder(urge) else _NOTICE_BUTTONS

@@ -84,7 +84,9 @@ def _understood(words: tuple[str, ...]) -> tuple[str, str]:
             return text or request.text, request.at
         if not typed() or len(replies) == _QUESTIONS:
             raise Refusal(f"{request.question} No reminder was set. Say when and what: {_EXAMPLE}")
-        replies.append(strip_controls(click.prompt(plain(request.question), prompt_suffix=" ", err=True)))
+        replies.append(
+            strip_controls(click.prompt(plain(request.question), prompt_suffix=" ", err=True))
+        )
 
 
 def _text_beside_time(words: tuple[str, ...]) -> str | None:
@@ -96,7 +98,11 @@ def _text_beside_time(words: tuple[str, ...]) -> str | None:
 
 
 def _is_time(words: str) -> bool:
-    return not words.isdigit() and not re.fullmatch(r"[0-9a-f]{4,}", words) and is_time_phrase(words, _now())
+    return (
+        not words.isdigit()
+        and not re.fullmatch(r"[0-9a-f]{4,}", words)
+        and is_time_phrase(words, _now())
+    )
 
 
 def _now() -> datetime:
@@ -124,7 +130,12 @@ def _list(result: Json, as_json: bool) -> None:
         click.echo(f"No reminder is set. Try: {_EXAMPLE}")
     else:
         rows = [
-            (short_id(r), _when(r), r["writer"], r["text"] + (f" ({r['repeats']})" if r["repeats"] else ""))
+            (
+                short_id(r),
+                _when(r),
+                r["writer"],
+                r["text"] + (f" ({r['repeats']})" if r["repeats"] else ""),
+            )
             for r in reminders
         ]
         print_table(["Id", "When", "Set by", "Text"], rows)

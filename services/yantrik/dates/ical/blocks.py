@@ -37,10 +37,13 @@ def cut(calendar: str) -> Blocks:
         name, _, value = line.upper().partition(":")
         if not kind and name == "BEGIN" and value in (*_ENTRIES, _ZONE):
             kind, lines = value, []
-        lines.append(line)
+        # Exchange writes "BYDAY=MO, TU".
+        lines.append(line.replace(" ", "") if name == "RRULE" else line)
         if kind and (name, value) == ("END", kind):
             block = "\r\n".join([*lines, ""])
-            (blocks.zones if kind == _ZONE else blocks.entries[_own_uid(lines) or block]).append(block)
+            (blocks.zones if kind == _ZONE else blocks.entries[_own_uid(lines) or block]).append(
+                block
+            )
             kind = ""
     if kind or not re.search(r"(?im)^END:VCALENDAR", text):
         raise YantrikError("The calendar is cut short. Export it again.")

@@ -89,11 +89,20 @@ class Entry:
                 raise ValueError(f"it lists more than {MAX_DATES:,} dates")
             return tuple(ahead)
 
-        rule, replaced = self._rule(), (self._occurrence(e.component["RECURRENCE-ID"]) for e in changed)
+        rule, replaced = (
+            self._rule(),
+            (self._occurrence(e.component["RECURRENCE-ID"]) for e in changed),
+        )
         skipped = instants(iter([*self._dates("EXDATE"), *replaced]))
-        series = Series(start.replace(tzinfo=None).isoformat(), name_of_zone(start), rule, lead, skipped)
+        series = Series(
+            start.replace(tzinfo=None).isoformat(), name_of_zone(start), rule, lead, skipped
+        )
         # DTSTART is the first time, even where the rule does not give it.
-        own = [t for t in instants(iter([self._start])) if series.first_after(t - 1) != t and t not in skipped]
+        own = [
+            t
+            for t in instants(iter([self._start]))
+            if series.first_after(t - 1) != t and t not in skipped
+        ]
         series = replace(series, added=tuple(sorted({*own, *instants(self._dates("RDATE"))})))
         if (first := series.first_after(self.now.timestamp())) is None:
             return None
@@ -131,7 +140,11 @@ class Entry:
 
     def _moment(self, value: date, params: Any, like: datetime | None = None) -> datetime:
         zone = (like or self.now).tzinfo
-        value = value.replace(year=min(value.year, spans.LAST_YEAR), day=1) if like and value.year > spans.LAST_YEAR else value
+        value = (
+            value.replace(year=min(value.year, spans.LAST_YEAR), day=1)
+            if like and value.year > spans.LAST_YEAR
+            else value
+        )
         if not 1000 < value.year <= spans.LAST_YEAR:
             raise ValueError(OUT_OF_RANGE)
         if not isinstance(value, datetime):

@@ -79,7 +79,9 @@ def _latest(entries: list[Entry]) -> dict[str, Entry]:
     return latest
 
 
-def _add(found: Found, uid: str, which: str, entry: Entry, changed: list[Entry], main: Entry) -> None:
+def _add(
+    found: Found, uid: str, which: str, entry: Entry, changed: list[Entry], main: Entry
+) -> None:
     try:
         dues = {} if entry.is_over else entry.dues(changed)
     except ValueError as error:

@@ -24,7 +24,9 @@ class Zones:
     def name(self, tzid: str) -> str:
         """Read an IANA name, a Windows name, "/mozilla.org/1/Europe/Paris", or the file's own."""
         ends = ("/".join(tzid.split("/")[-size:]) for size in (3, 2))
-        for name in filter(None, (tzid, WINDOWS_TO_OLSON.get(tzid), *ends, self._defined.get(tzid))):
+        for name in filter(
+            None, (tzid, WINDOWS_TO_OLSON.get(tzid), *ends, self._defined.get(tzid))
+        ):
             with suppress(ValueError):
                 find_zone(name)
                 return name

@@ -55,7 +55,9 @@ def dated(words: str, now: datetime) -> list[date]:
         if not 1 <= month <= 12:
             raise ValueError("there is no such month")
         words = f"{day} {list(MONTH_NAMES)[month - 1]}" + (f" 20{numbers[3]}" if numbers[3] else "")
-    return coming_days(re.sub(rf"(\d|th|st|nd|rd)-?({MONTH})\b|\b({MONTH})(\d)", r"\1\3 \2\4", words), now)
+    return coming_days(
+        re.sub(rf"(\d|th|st|nd|rd)-?({MONTH})\b|\b({MONTH})(\d)", r"\1\3 \2\4", words), now
+    )
 
 
 def months(words: str, today: date) -> list[date]:
@@ -108,7 +110,9 @@ def _without_weekday(slots: Slots, now: datetime) -> list[date]:
 
 
 def _in_month(slots: Slots, first: date) -> list[date]:
-    places, named = placed(slots["placed"]) if "placed" in slots else (month_days(slots["monthdays"]), [])
+    places, named = (
+        placed(slots["placed"]) if "placed" in slots else (month_days(slots["monthdays"]), [])
+    )
     if len(places) > 1:
         raise ValueError('it names several days; say "every month" if it repeats')
     days = [first + timedelta(step) for step in range(monthrange(first.year, first.month)[1])]

@@ -15,9 +15,11 @@ AND = r"(?:,? and (?:again |then )?| ?[&+] ?|, ?)"
 # Words that may follow a time, and that show it is not the start of a noun phrase.
 BOUNDARY = (
     r"(?:$|[,.;:!?)]| -| (?:to|that|about|re|of|for|with|from|and|so|because|please|thanks|at|on|in"
-    r"|by|if|when|after|before|i|i'm|we|is|it's|remind|ping|don'?t|can|could|set|then|sharp)\b)"
+    r"|by|if|when|after|before|i|i'm|we|is|it's|remind|ping|don'?t|can|could|set|then"
+    r"|sharp|regarding|concerning|using|via|near|outside|as|but)\b)"
 )
 _ROUGHLY = r"(?:(?:about|around|approximately|roughly|exactly|like|say) |~)?"
+_OR_SO = r"(?: ?-?ish| sharp| or so| exactly| on the dot)?"
 _NOT_AN_HOUR = rf"(?! ?(?:{UNIT}s?|times)\b| (?:of )?{MONTH}\b(?! \d))"
 _HOUR = rf"\d\d?(?:\.[0-5]\d)?{_NOT_AN_HOUR}"
 _EXACT = (
@@ -31,9 +33,7 @@ OFF_THE_HOUR = (
 _ITS_PART = rf"(?: in the {DAY_PART}| at night)?"
 _CLOCK = rf"(?:{OFF_THE_HOUR}(?:{_EXACT}|(?:1[0-2]|[1-9])\b{_NOT_AN_HOUR})|{_EXACT})"
 ANY_CLOCK = rf"(?:{_CLOCK}|{_HOUR})"
-_MORE_CLOCKS = (
-    rf"(?:{_ITS_PART}(?:{AND}(?:at )?(?:{_CLOCK}|{_HOUR}(?={BOUNDARY}| every| daily)){_ITS_PART})+)?"
-)
+_MORE_CLOCKS = rf"(?:{_ITS_PART}(?:{AND}(?:at )?(?:{_CLOCK}|{_HOUR}(?={BOUNDARY}| every| daily)){_ITS_PART})+)?"
 _PARTS = rf"{DAY_PART}s?(?:{AND}(?:every |in the |at )?{DAY_PART}s?)*"
 
 _WORKDAY = r"(?:week|work|work |working |business )day"
@@ -57,7 +57,8 @@ _EVERY = r"(?:(?:repeat(?:ing)?|recurring|once) )?(?:on )?(?:every|each)(?: sing
 _WHICH_MONTH = rf"(?:(?:the |this |next )?month|{MONTH}(?: {YEAR})?)"
 _EDGE = r"(?:the )?(?:end|start|beginning)"
 _LIMIT = (
-    rf"(?:{_EDGE} of )?(?:(?:{_DAY_NAME},? )?{_DAY}|(?:this |next )?{_DAY_NAME}(?: next week)?"
+    rf"(?:{_EDGE} of )?(?:(?:{_DAY_NAME},? (?!to))?{_DAY}|(?:this "
+    rf"|next )?{_DAY_NAME}(?: next week)?"
     rf"|(?:the |this |next )?{_PERIOD}|(?:next )?{MONTH}(?: {YEAR})?|{YEAR})"
 )
 _ADVERB = (
@@ -82,8 +83,8 @@ _FORMS = (
     r"(?:z|[+-][\d:]*\d)?)",
     r"(?P<now>(?:right )?now|right away|immediately)",
     # Times of day
-    rf"(?:(?:at|by|around|@) {_ROUGHLY}|@)(?P<clock>{ANY_CLOCK}{_MORE_CLOCKS})(?: ?-?ish| sharp)?",
-    rf"{_ROUGHLY}(?P<clock>{_CLOCK}{_MORE_CLOCKS})(?: ?-?ish| sharp)?",
+    rf"(?:(?:at|by|around|@) {_ROUGHLY}|@)(?P<clock>{ANY_CLOCK}{_MORE_CLOCKS}){_OR_SO}",
+    rf"{_ROUGHLY}(?P<clock>{_CLOCK}{_MORE_CLOCKS}){_OR_SO}",
     rf"(?P<clock>{_HOUR})(?: ?-?ish|(?= in the {DAY_PART}| at night| tonight| this {DAY_PART}))",
     rf"(?P<number>{_HOUR})",
     rf"(?:in the |at (?=night))?(?P<part>{_PARTS})",
@@ -110,40 +111,47 @@ _FORMS = (
     r"(?: from now|(?:'s?)? time| or so)?",
     rf"(?P<amount>{DURATION}) (?:from now|later)",
     rf"in {_ROUGHLY}(?P<minutes>\d{{1,3}})(?={BOUNDARY})",
+    rf"(?:in )?(?P<offset>(?:an?|\d+) (?:week|fortnight)s?)(?= on {WEEKDAY}"
+    rf"| {NEAR_DAY}| {WEEKDAY})",
     rf"(?:for (?:the next |the coming |another )?|\+)?(?P<length>{DURATION})",
     rf"for (?:the next|the coming) (?P<length>{_PERIOD})",
     rf"(?:in )?(?P<offset>(?:{DURATION}|the (?:day|week)) (?:{_BEFORE}|after|from))",
-    rf"(?:in )?(?P<offset>(?:an?|\d+) (?:week|fortnight)s?)(?= on {WEEKDAY}| {NEAR_DAY}| {WEEKDAY})",
     rf"(?P<offset>(?:{DURATION}|the (?:day|week)) (?:before(?:hand| that| then| it)?|in advance"
     rf"|early|earlier|ahead|prior))(?=$|[,.;!?]| to | please)",
     # Repetition
     rf"{_EVERY} (?P<every>{DURATION}|(?:{_INTERVAL} )?{UNIT}s?|half[ -](?:an )?hour|quarter hour)",
     rf"(?:repeat(?:ing)? )?(?P<every>{_ADVERB})",
     rf"(?:once|1 time) (?:an?|per) (?P<every>{UNIT})",
-    rf"(?P<often>twice|thrice|\d+ ?(?:times|x)) (?:an? |per |every |each )?(?P<every>{UNIT}|{_ADVERB})",
+    r"(?P<often>twice|thrice|\d+ ?(?:times|x)) (?:an? |per |every |each )?"
+    rf"(?P<every>{UNIT}|{_ADVERB})",
     rf"{_EVERY} (?P<each>(?:{_INTERVAL} )?)(?P<weekdays>{_DAY_LIST})",
     rf"{_EVERY} (?P<each>(?:{_INTERVAL} )?)(?P<part>{_PARTS})",
     rf"{_EVERY} (?P<each>)(?P<day>{_DATE}|christmas (?:day|eve))",
     rf"{_EVERY} (?P<each>)(?P<monthdays>{_NTHS})(?: (?:day )?of the month)?",
     rf"{_EVERY} (?P<each>)(?P<placed>{_PLACED}|end) (?:of|in) (?P<month>{_WHICH_MONTH})",
     rf"{_EVERY} (?P<each>)(?P<placed>last (?:{ANY_WEEKDAY})|1st(?:{AND}{_PLACE})* {ANY_WEEKDAY})",
-    rf"(?:(?:on|at|every) )?(?:the )?(?:(?P<placed>{_PLACED}|{_EDGE})|(?P<monthdays>{_NTHS})(?: day)?)"
-    rf" (?:of|in) (?:every|each) (?:(?P<every>(?:{_INTERVAL} )?months?)|(?P<each>)(?P<month>{MONTH}))",
+    rf"(?:(?:on|at|every) )?(?:the )?(?:(?P<placed>{_PLACED}|{_EDGE})|"
+    rf"(?P<monthdays>{_NTHS})(?: day)?)"
+    rf" (?:of|in) (?:every|each) (?:(?P<every>(?:{_INTERVAL} )?months?)|"
+    rf"(?P<each>)(?P<month>{MONTH}))",
     rf"on the (?P<placed>{_PLACED})",
     rf"(?:on )?the (?P<monthdays>{_NTH}{AND}(?:the )?(?:{_NTHS}|last day))",
     r"(?:(?:at|on) the (?:top of the )?hour|at (?P<past>half past|quarter past|\d\d? past|:\d\d))"
     r"(?: the hour)?(?P<aligned>)",
     rf"(?:until|through|up (?:to|until)|ending(?: on| in)?) (?P<until>{_LIMIT}|{ANY_CLOCK})",
-    rf"(?P<until>(?:through(?:out)?) {_WHICH_MONTH}|for the rest of (?:the |this )?(?:{_PERIOD}|day))",
+    rf"(?P<until>(?:through(?:out)?) {_WHICH_MONTH}|for the rest of (?:the "
+    rf"|this )?(?:{_PERIOD}|day))",
     r"(?:for )?(?P<count>\d+) (?:times|occurrences)(?: in (?:all|total))?",
     rf"(?:(?:start(?:ing|s)?|beginning)(?: on| from| in)?|from|as of) (?P<start>{_LIMIT}|now)"
     r"(?: on(?:wards?)?(?! \w))?",
+    rf"(?:from|between) (?P<start>{_LIMIT}|now)(?: to | and | ?- ?)(?P<until>{_LIMIT})",
     rf"(?:start(?:ing|s)?|beginning) in (?P<start>{DURATION})",
     rf"(?:start(?:ing|s)?|beginning|from)(?: at| from)? (?P<clock>{_CLOCK}|(?<=at ){_HOUR})",
     r"(?:except|excluding|but not|but|not|apart from|other than|skip(?:ping)?)(?: for)?"
     rf"(?: on| in| at)? (?:the )?(?P<excepted>{_DAY_LIST}|{_DAY}(?:{AND}{_DAY})*"
     rf"|{MONTH}(?:{AND}{MONTH})*)",
-    r"(?P<once>(?:just|only) (?:once|this once|the once|this week|the next ones?)|once only|1[ -]off)",
+    r"(?P<once>(?:just|only) (?:once|this once|the once|this week"
+    r"|the next ones?)|once only|1[ -]off)",
     r"(?P<endless>forever|indefinitely|from now on|until further notice)",
     # Time words that name no time
     rf"(?P<vague>(?:at|by|around|during|over|before|after) (?:my )?{ROUTINE}|\w+time(?<!sometime)"
@@ -151,8 +159,11 @@ _FORMS = (
     r" of (?:the )?(?:work ?)?(?:day|business|work|play)|(?:(?:at|by) )?(?:eod|cob)|overnight)",
     r"(?P<vague>later(?: on)?|soon|shortly|asap|some ?time|some ?day|eventually|at some point"
     r"|at a later (?:time|date)|in (?:a )?(?:little |short )?(?:a?while|bit|moment|few|jiffy))",
+    rf"(?P<unread>(?:on )?(?:that|the same) {_TIME_NOUN}(?=$|[,.]| to | at )"
+    rf"|on (?:the )?\d\d?(?:[.-]\d\d?\.?)?(?={BOUNDARY})|(?:on )?[mtwf]h?(?:/[mtwfs][uha]?)+|mwf)",
     rf"(?P<unread>(?:on|at|by|around|over) {_FEAST}|yesterday|{DURATION} ago|o'clock"
-    rf"|(?:the )?{_TIME_NOUN} (?:after next|before last)|after next|mid-?{_TIME_NOUN}|midweek|eo[wm]"
+    rf"|(?:the )?{_TIME_NOUN} (?:after next|before last)|after next"
+    rf"|mid-?{_TIME_NOUN}|midweek|eo[wm]"
     rf"|(?:(?:in|at|by|on) )?(?:the )?(?:(?:last|next|this|following|previous|every|each|other|most"
     rf"|some|all|early|late|mid|per|(?:end|start|beginning|middle|rest) of)(?: the)? )+{_TIME_NOUN}"
     rf"|in (?:the )?(?:spring|summer|autumn|fall|winter|new year|{YEAR})"

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from yantrik.dates.when.forms import ROUTINE
-from yantrik.dates.when.owners import CLOCKS, DAYS, Sentence, unread
 from yantrik.dates.when.pieces import Piece, are_joined, repeats
+from yantrik.dates.when.sentences import CLOCKS, DAYS, Sentence, unread
 
 _BEFORE = re.compile(
     r"\b(?:before|after|until|past|not|never|except|unless|either|or|between|since|last|next|other"
@@ -14,17 +14,30 @@ _BEFORE = re.compile(
 )
 _AFTER = re.compile(
     r" ?(?:[-/+] ?\d[\w:]*|\bor\b(?! so\b)(?: (?:on|at))? (?:\d|\w+day\b|later|earlier|tom|ton)\w*)"
-    r"|,? (?:and (?:then )?(?:\d\w*|the next|the day after|after that|thereafter)|to \d[\w:]*(?=$| to\b)"
-    r"|(?:and )?(?:thereafter|onwards?)|(?:19|20)\d\d\b|[ap]\.?m\b|(?:at|on|in) \d[\w:./]*(?=$| to\b))"
+    r"|,? (?:and (?:then )?(?:\d\w*|the next|the day after|after that|thereafter)"
+    r"|to \d[\w:]*(?=$| to\b)"
+    r"|(?:and )?(?:thereafter|onwards?)|(?:19|20)\d\d\b|[ap]\.?m\b|(?:at|on"
+    r"|in) \d[\w:./]*(?=$| to\b))"
+)
+_STRAY = re.compile(
+    r"(?:^|(?<=\|)),? ((?:at|on|in|around|by|or|next|every|the(?= \|)|\d\w*)(?: [^ |]+){0,3}?)"
+    r"(?<!\bat)(?<!\bon)(?=,? \||$)"
 )
 _CLAUSE_END = r"(?= to | that | about |[,;.!?]|$)"
-_LIMIT = re.compile(rf"\b(?:until|except|excluding|unless|apart from|but not|starting|only (?:on|in|if|when)|as long as)\b.*?{_CLAUSE_END}")
+_LIMIT = re.compile(
+    r"\b(?:until|except|excluding|unless|apart from|but not|starting|only (?:on|in|if"
+    rf"|when)|as long as)\b.*?{_CLAUSE_END}"
+)
 _CONDITION = re.compile(
-    r"\b(?:(?:right|just|straight) )?(?:before|after|when(?:ever)?|as soon as|once(?= i| we| the| my)"
-    rf"|while|during|if(?= it| i | we | the)|(?:the )?(?:next|every|each) time|on (?:my|the) way)\b.*?{_CLAUSE_END}"
+    r"\b(?:(?:right|just|straight) )?(?:before|after|when(?:ever)?|as soon as"
+    r"|once(?= i| we| the| my)"
+    r"|while|during|if(?= it| i | we | the)|(?:the )?(?:next|every|each) time|on (?:my"
+    rf"|the) way)\b.*?{_CLAUSE_END}"
 )
 # After these, "when" and "after" are part of the task: "ask when it opens", "look after the dog".
-_TAKES_A_CLAUSE = re.compile(r"\b(?:ask(?: \w+)?|check|see|know|out|tell \w+|decide|confirm|look(?:ing)?|up|about) $")
+_TAKES_A_CLAUSE = re.compile(
+    r"\b(?:ask(?: \w+)?|check|see|know|out|tell \w+|decide|confirm|look(?:ing)?|up|about) $"
+)
 _DAILY_LIFE = re.compile(rf"(?:{ROUTINE}|work|school|bed|class)$")
 
 
@@ -32,6 +45,7 @@ def with_loose_ends(sentence: Sentence, found: list[Piece]) -> list[Piece]:
     """Return the pieces, with those that must be asked about as `unread` or `vague`."""
     pieces = [_checked(sentence, piece, found) for piece in found]
     pieces += _clauses(sentence, pieces)
+    pieces += _strays(sentence, pieces)
     is_exact = any(piece.has(*CLOCKS) and not _is_in_days(piece) for piece in pieces)
     # With a time of day, "after work" only describes the task.
     kept = [piece for piece in pieces if not (is_exact and piece.has("vague"))]
@@ -89,17 +103,46 @@ def _clauses(sentence: Sentence, found: list[Piece]) -> list[Piece]:
         stretch = text[:end].rstrip()
         if is_repeating and (limit := _LIMIT.search(stretch, start)):
             clauses.append(_asked(text, *limit.span()))
-        elif (match := _CONDITION.search(stretch, start)) and not _TAKES_A_CLAUSE.search(text, 0, match.start()):
+        elif (match := _CONDITION.search(stretch, start)) and not _TAKES_A_CLAUSE.search(
+            text, 0, match.start()
+        ):
             clause = Piece(*match.span(), match[0], {"vague": match[0]})
             # In "before my flight at 5pm", 5pm is the time of the flight.
-            times_it = any(each.has("clock") and each.start >= clause.end and are_joined(text, clause, each) for each in found)
-            is_relative = re.search(r"\b(?:before|after)\b", match[0]) and not _DAILY_LIFE.search(match[0])
+            times_it = any(
+                each.has("clock") and each.start >= clause.end and are_joined(text, clause, each)
+                for each in found
+            )
+            is_relative = re.search(r"\b(?:before|after)\b", match[0]) and not _DAILY_LIFE.search(
+                match[0]
+            )
             is_only_clock = sum(each.has(*CLOCKS) for each in found) == 1
             counts_from_it = times_it and is_relative and is_only_clock and sentence.opens(clause)
-            clauses.append(unread(clause) if counts_from_it or (times_it and is_relative and "before" in match[0]) else clause)
+            clauses.append(
+                unread(clause)
+                if counts_from_it or (times_it and is_relative and "before" in match[0])
+                else clause
+            )
     return clauses
+
+
+def _strays(sentence: Sentence, found: list[Piece]) -> list[Piece]:
+    """Between "remind me" and "to", all words are about when: "tomorrow at kick-off to ..."."""
+    text = sentence.text
+    start = sentence.frames[-1].end if sentence.frames else 0
+    masked = list(text)
+    for piece in found:
+        masked[piece.start : piece.end] = "|" * (piece.end - piece.start)
+    opening = re.compile(r"(?! (?:to|that|about|of)\b).*?(?= to )").match("".join(masked), start)
+    if not (sentence.frames and opening and "|" in opening[0]):
+        return []
+    return [
+        _asked(text, start + stray.start(1), start + stray.end(1))
+        for stray in _STRAY.finditer(opening[0])
+    ]
 
 
 def _asked(text: str, start: int, end: int, piece: Piece | None = None) -> Piece:
     words = text[start:end]
-    return replace(piece or Piece(0, 0, "", {}), start=start, end=end, words=words, slots={"unread": words})
+    return replace(
+        piece or Piece(0, 0, "", {}), start=start, end=end, words=words, slots={"unread": words}
+    )

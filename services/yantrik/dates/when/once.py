@@ -12,7 +12,9 @@ from yantrik.dates.vocabulary import DAY_PARTS
 from yantrik.dates.when import days, times
 from yantrik.dates.when.pieces import Slots
 
-ONLY_IF_REPEATING = frozenset({"until", "length", "count", "start", "excepted", "endless", "aligned"})
+ONLY_IF_REPEATING = frozenset(
+    {"until", "length", "count", "start", "excepted", "endless", "aligned"}
+)
 
 _TIMES_OF_DAY = frozenset({"clock", "part", "same"})
 
@@ -42,7 +44,7 @@ def _anchors(slots: Slots, now: datetime) -> list[datetime]:
     if whole := _whole(slots, now):
         return [whole]
     named, clocks = days.weekdays(slots.get("weekdays", "")), times.clocks(slots, now)
-    if len(named) > 1 and not slots.keys() & {"once", "period", "which"}:
+    if len(named) > 1 and not slots.keys() & {"once", "period"}:
         raise ValueError('it names several days; say "every week" or "just once"')
     if len(named) > 1 and "amount" in slots:
         raise ValueError(times.DISAGREE)

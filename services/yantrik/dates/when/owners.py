@@ -5,78 +5,43 @@ becomes `unread`, so that the person is asked.
 """
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from yantrik.dates.durations import read_duration
 from yantrik.dates.future_days import ANY_WEEKDAY
-from yantrik.dates.when.forms import BOUNDARY
-from yantrik.dates.when.framing import Frame
+from yantrik.dates.when.limits import without_the_tasks_limits
 from yantrik.dates.when.once import ONLY_IF_REPEATING
-from yantrik.dates.when.pieces import Piece, are_joined, repeats
+from yantrik.dates.when.pieces import Piece
+from yantrik.dates.when.sentences import CLOCKS, DAYS, Sentence, unread
 
-DAYS = ("day", "weekdays", "period", "placed", "monthdays", "month", "amount", "minutes", "stamp")
-CLOCKS = ("clock", "same", "amount", "minutes", "stamp", "window", "now")
-
-_PREPOSITION = re.compile(r"(?:at|on|in|by|every|each|from|until|for|after|within|around|this|next)\b|@")
+_PREPOSITION = re.compile(
+    r"(?:at|on|in|by|every|each|from|until|for|after|within|around|between|this|next)\b|@"
+)
 _DETERMINER = re.compile(r"\b(?:the|an?|my|our|your|his|her|their|good|black|\w+'s(?<!it's)) $")
 _OBJECT = re.compile(r"\b(?:for|of|about|from|to|since|than) $")
 _NEAR_WORDS = re.compile(r"(?:to(?:day|morrow|night)|this|next|every|each)\b")
 _STATES = re.compile(
-    r"\b(?:is|are|was|be|starts?|begins?|ends?|opens|closes|shuts|leaves|arrives|lands|expires|due) $"
+    r"\b(?:is|are|was|be|starts?|begins?|ends?|opens|closes|shuts|leaves|arrives"
+    r"|lands|expires|due) $"
 )
 _EVENT = re.compile(
     r"\b(?:meeting|appointment|dinner|lunch|party|flight|train|class|lesson|exam|interview|game"
     r"|match|concert|show|booking|reservation|deadline|event|session|trip|wedding|standup)s? $"
 )
-_ARRANGES = re.compile(r"\b(?:book|reserv|order|schedul|plan|prepar|pack|buy|get|mak|set|mov|arrang)")
-_TAKES_AT = re.compile(r"\b(?:look|looking|glance|aim|point|sell|buy|priced?|set|keep|bake|stay|live) $")
+_ARRANGES = re.compile(
+    r"\b(?:book|reserv|order|schedul|plan|prepar|pack|buy|get|mak|set|mov|arrang)"
+)
+_TAKES_AT = re.compile(
+    r"\b(?:look|looking|glance|aim|point|sell|buy|priced?|set|keep|bake|stay|live) $"
+)
+# In "stop by tomorrow" and "check in today", the first word is the verb's.
+_PARTICLE = re.compile(
+    r"\b(?:(?:stop|drop|come|swing|pop) by ..|(?:check|log|sign|clock|it|them|call|go|come) in to)$"
+)
 _ORDINARY = re.compile(
-    rf"(?:on |by |in )?(?:the )?(?:\d+(?:st|nd|rd|th)|\d+/\d+|\w+ly|weekend|(?!\w*day){ANY_WEEKDAY}s?"
+    r"(?:on |by |in )?(?:the )?(?:\d+(?:st|nd|rd|th)|\d+/\d+|\w+ly|weekend"
+    rf"|(?!\w*day){ANY_WEEKDAY}s?"
     r"|\d\d? (?:may|march|mar|dec)|(?:may|mar) \d\d?|may|now|\d+ (?:times|to \d+))"
 )
-
-
-@dataclass(frozen=True)
-class Sentence:
-    text: str
-    pieces: list[Piece]
-    frames: list[Frame]
-
-    def before(self, piece: Piece) -> str:
-        return self.text[max(0, piece.start - 30) : piece.start]
-
-    def neighbour(self, piece: Piece, step: int) -> Piece | None:
-        """Return the piece before or after this one, if no other words are between them."""
-        place = self.pieces.index(piece) + step
-        if not 0 <= place < len(self.pieces):
-            return None
-        other = self.pieces[place]
-        pair = (piece, other) if step > 0 else (other, piece)
-        return other if are_joined(self.text, *pair) else None
-
-    def opens(self, piece: Piece) -> bool:
-        """Whether the piece starts the request, or comes straight after "remind me"."""
-        ends = [0, *(frame.end for frame in self.frames if frame.end <= piece.start)]
-        lead = r"[\W]*(?:(?:please|ok|okay|hey|for|at|on) )*"
-        return re.fullmatch(lead, self.text[ends[-1] : piece.start]) is not None
-
-    def is_announced(self, piece: Piece) -> bool:
-        """Whether the piece is in a run of pieces that opens the request."""
-        while previous := self.neighbour(piece, -1):
-            piece = previous
-        return self.opens(piece)
-
-    def is_announced_at(self, start: int) -> bool:
-        return any(p.start <= start < p.end and self.is_announced(p) for p in self.pieces)
-
-    def is_bounded(self, piece: Piece) -> bool:
-        """Whether what follows shows that the piece does not describe a noun."""
-        following = self.neighbour(piece, 1)
-        return bool(
-            re.compile(BOUNDARY).match(self.text, piece.end)
-            or (following and not following.has("number"))
-            or any(0 <= frame.start - piece.end <= 1 for frame in self.frames)
-        )
 
 
 def due_pieces(sentence: Sentence) -> list[Piece]:
@@ -89,23 +54,21 @@ def due_pieces(sentence: Sentence) -> list[Piece]:
         goes_on = owned and previous is owned[-1] and _continues(sentence, owned, piece)
         if goes_on or _is_the_tasks(sentence, piece, found):
             owned = [*owned, piece] if goes_on else [piece]
-        elif _is_no_time(sentence, piece, bool(found) and found[-1].end == (previous and previous.end)):
+        elif _is_no_time(
+            sentence, piece, bool(found) and found[-1].end == (previous and previous.end)
+        ):
             continue
         elif _is_doubtful(sentence, piece):
             doubtful.append(piece)
         else:
             found.append(_as_meant(sentence, piece))
     if not found and owned and _is_set_for(sentence, owned):
-        found = [_as_meant(sentence, replace(owned[0], start=owned[0].start)), *owned[1:]]
-    found = _without_the_tasks_limits(sentence, _without_context(sentence, found))
+        found = [_as_meant(sentence, owned[0]), *owned[1:]]
+    found = without_the_tasks_limits(sentence, _without_context(sentence, found))
     for piece in doubtful:
         if not any(other.has(*(CLOCKS if piece.has("clock") else DAYS)) for other in found):
             found.append(unread(piece))
     return sorted(found, key=lambda piece: piece.start)
-
-
-def unread(piece: Piece) -> Piece:
-    return replace(piece, slots={"unread": piece.words})
 
 
 def _is_the_tasks(sentence: Sentence, piece: Piece, found: list[Piece]) -> bool:
@@ -114,9 +77,19 @@ def _is_the_tasks(sentence: Sentence, piece: Piece, found: list[Piece]) -> bool:
         return True
     if piece.has("number") or sentence.is_announced(piece) or (previous and previous.has("offset")):
         return False
+    if (
+        piece.has("weekdays")
+        and re.match("from (?!mon.* (?:fri|sat))", piece.words)
+        and not previous
+    ):
+        return True  # "move the meeting from Monday to Tuesday"
     if not _PREPOSITION.match(piece.words) or piece.words.startswith(("this", "next")):
-        is_range = previous is None and found and sentence.text[found[-1].end : piece.start] == " to "
-        if _OBJECT.search(before) and not (is_range and piece.has("clock") and found[-1].has("clock")):
+        is_range = (
+            previous is None and found and sentence.text[found[-1].end : piece.start] == " to "
+        )
+        if _OBJECT.search(before) and not (
+            is_range and piece.has("clock") and found[-1].has("clock")
+        ):
             return True
         if _DETERMINER.search(before) and not _NEAR_WORDS.match(piece.words):
             return not re.match(r" (?:after|before)\b", sentence.text[piece.end :])
@@ -131,7 +104,9 @@ def _is_the_tasks(sentence: Sentence, piece: Piece, found: list[Piece]) -> bool:
     clashes = any(
         piece.has(*kind) and each.has(*kind) for each in announced for kind in (DAYS, CLOCKS)
     )
-    is_full = any(each.has(*DAYS) for each in announced) and any(each.has(*CLOCKS) for each in announced)
+    is_full = any(each.has(*DAYS) for each in announced) and any(
+        each.has(*CLOCKS) for each in announced
+    )
     return bool(_STATES.search(before) or (is_event and (clashes or is_full)))
 
 
@@ -139,12 +114,19 @@ def _continues(sentence: Sentence, owned: list[Piece], piece: Piece) -> bool:
     """Whether a piece goes on with the task's time, as "at 7" does in "a table for Friday at 7"."""
     if piece.has("every", "each", "amount", "minutes", "offset") or _NEAR_WORDS.match(piece.words):
         return False
-    if not owned[-1].has("day", "weekdays", "clock", "period", "part") or "," in sentence.text[owned[-1].end : piece.start]:
+    if (
+        not owned[-1].has("day", "weekdays", "clock", "period", "part")
+        or "," in sentence.text[owned[-1].end : piece.start]
+    ):
         return False
-    if not _OBJECT.search(sentence.before(owned[0])) and _DETERMINER.search(sentence.before(owned[0])):
+    if not _OBJECT.search(sentence.before(owned[0])) and _DETERMINER.search(
+        sentence.before(owned[0])
+    ):
         return not _PREPOSITION.match(piece.words)
     is_date = piece.has("day") and owned[-1].has("weekdays") and not _PREPOSITION.match(piece.words)
-    return is_date or not any(piece.has(*k) and each.has(*k) for each in owned for k in (DAYS, CLOCKS))
+    return is_date or not any(
+        piece.has(*k) and each.has(*k) for each in owned for k in (DAYS, CLOCKS)
+    )
 
 
 def _is_no_time(sentence: Sentence, piece: Piece, follows_time: bool) -> bool:
@@ -153,18 +135,24 @@ def _is_no_time(sentence: Sentence, piece: Piece, follows_time: bool) -> bool:
     if piece.has("number"):
         following = sentence.neighbour(piece, 1)
         leads = opens and following is not None and following.has(*DAYS, "each", "every")
-        return not (leads or (follows_time and is_bounded) or (opens and is_bounded and sentence.frames))
+        return not (
+            leads or (follows_time and is_bounded) or (opens and is_bounded and sentence.frames)
+        )
     if piece.has("zone"):
         return not (follows_time or piece.words.endswith(("time", "zone")))
     if piece.has("now"):
         return not (is_bounded and len(sentence.pieces) == 1)
-    if piece.has("length", "window", "count") and not _PREPOSITION.match(piece.words):
+    is_marked = _PREPOSITION.match(piece.words) or re.search(r"\d[ap]m|:", piece.words)
+    if piece.has("length", "window", "count") and not is_marked:
         is_alone = len(sentence.pieces) == 1 and piece.end >= len(sentence.text.rstrip(".!"))
         return not (opens or (follows_time and is_bounded) or (is_alone and piece.has("length")))
     if is_bounded or opens or (follows_time and not piece.has("every")):
         return False
     if piece.slots.keys() == {"clock"} and re.fullmatch(r"(?:at|by|around) [\d.:]+", piece.words):
-        counts = re.match(r" (?:[a-z]+s\b|percent|per cent|\w+ (?:st|street|road|rd|ave|avenue)\b)", sentence.text[piece.end :])
+        counts = re.match(
+            r" (?:[a-z]+s\b|percent|per cent|\w+ (?:st|street|road|rd|ave|avenue)\b)",
+            sentence.text[piece.end :],
+        )
         return ":" not in piece.words and bool(counts or _TAKES_AT.search(sentence.before(piece)))
     return bool(_ORDINARY.fullmatch(piece.words) or piece.slots.keys() in ({"part"}, {"placed"}))
 
@@ -174,7 +162,9 @@ def _is_doubtful(sentence: Sentence, piece: Piece) -> bool:
     if sentence.is_bounded(piece) or sentence.is_announced(piece):
         return False
     if piece.slots.keys() == {"clock"}:
-        return re.fullmatch(r"(?:at|by|around) [\d.]+|\d\S*", piece.words) is not None and not sentence.neighbour(piece, -1)
+        return re.fullmatch(
+            r"(?:at|by|around) [\d.]+|\d\S*", piece.words
+        ) is not None and not sentence.neighbour(piece, -1)
     is_bare = not _PREPOSITION.match(piece.words) and not _NEAR_WORDS.match(piece.words)
     return is_bare and piece.has("weekdays", "day") and not sentence.neighbour(piece, -1)
 
@@ -184,10 +174,7 @@ def _as_meant(sentence: Sentence, piece: Piece) -> Piece:
         is_alone = not (sentence.neighbour(piece, -1) or sentence.neighbour(piece, 1))
         clock = replace(piece, words=f"at {piece.words}", slots={"clock": piece.words})
         return unread(piece) if is_alone else clock
-    # In "stop by tomorrow" and "turn it on Friday", the first word is the verb's.
-    if re.search(r"\b(?:(?:stop|drop|come|swing|pop) by|(?:check|log|sign|clock|hand it) in(?= to)) $", sentence.before(piece) + piece.words[:3]) or (
-        piece.words.startswith("in to") and not sentence.opens(piece) and re.search(r"\b(?:check|log|sign|clock|it|them|call|go|come) $", sentence.before(piece))
-    ):
+    if not sentence.opens(piece) and _PARTICLE.search(sentence.before(piece) + piece.words[:5]):
         return replace(piece, start=piece.start + 3, words=piece.words[3:])
     return piece
 
@@ -200,43 +187,20 @@ def _without_context(sentence: Sentence, found: list[Piece]) -> list[Piece]:
     if not (context and given) or any(piece.has("offset") for piece in given):
         return found
     rest = [piece for piece in found if piece not in context]
-    if any(piece.has(*DAYS, "every", "each") for piece in given) or not any(p.has(*DAYS) for p in context):
+    if any(piece.has(*DAYS, "every", "each") for piece in given) or not any(
+        p.has(*DAYS) for p in context
+    ):
         return rest
     return [*map(unread, (piece for piece in context if piece.has(*DAYS))), *rest]
 
 
 def _is_set_for(sentence: Sentence, owned: list[Piece]) -> bool:
     """In "set a reminder to call Bo for 5pm", "for" goes with "set"."""
-    if not (sentence.frames and sentence.frames[0].is_noun and sentence.before(owned[0]).endswith(" for ")):
+    if not (
+        sentence.frames
+        and sentence.frames[0].is_noun
+        and sentence.before(owned[0]).endswith(" for ")
+    ):
         return False
     task = sentence.text[sentence.frames[-1].end : owned[0].start]
     return not _ARRANGES.search(task) and not sentence.text[owned[-1].end :].strip(".!? ")
-
-
-def _without_the_tasks_limits(sentence: Sentence, found: list[Piece]) -> list[Piece]:
-    """Leave "for 20 minutes" or "until Friday" to the task, unless it limits a repetition."""
-    slots = {name: words for piece in found for name, words in piece.slots.items()}
-    is_often = re.search(r"hour|min|hr|\d ?[hm]\b", slots.get("every", ""))
-    kept: list[Piece] = []
-    for piece in found:
-        follows = bool(kept) and are_joined(sentence.text, kept[-1], piece)
-        is_placed = follows or sentence.is_announced_at(piece.start)
-        if not piece.has(*ONLY_IF_REPEATING, "window", "once"):
-            kept.append(piece)
-        elif piece.has("length") and not repeats(slots) and not follows:
-            is_bare = len(found) == 1 and not piece.words.startswith("for")
-            is_noun = any(frame.is_noun for frame in sentence.frames) or not piece.words.startswith("for")
-            if is_bare or (is_placed and is_noun):
-                amount = piece.slots["length"]
-                kept.append(replace(piece, words=f"in {amount}", slots={"amount": amount}))
-            elif is_placed:
-                kept.append(unread(piece))
-        elif piece.has("length") and read_duration(piece.slots["length"]).rest:
-            kept += [piece] * bool(is_often and is_placed)
-        elif piece.has("length") and not repeats(slots):
-            kept.append(unread(piece))
-        elif is_placed or (repeats(slots) and not piece.has("count")):
-            kept.append(piece)
-        elif piece.has("window", "start") and not any(each.has(*CLOCKS) and each is not piece for each in found):
-            kept.append(unread(piece))
-    return kept

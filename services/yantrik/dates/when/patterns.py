@@ -31,7 +31,9 @@ def pattern(slots: Slots, now: datetime) -> Parts:
     parts = {"FREQ": frequency, "INTERVAL": str(interval) * (interval > 1)}
     if frequency in ("MONTHLY", "YEARLY"):
         parts |= _in_months(slots, frequency, now)
-    elif slots.keys() & {"placed", "monthdays"} or ("day" in slots and frequency not in WITHIN_A_DAY):
+    elif slots.keys() & {"placed", "monthdays"} or (
+        "day" in slots and frequency not in WITHIN_A_DAY
+    ):
         raise ValueError('it names one day and a repetition; say "starting" before a first day')
     elif named := days.weekdays(slots.get("weekdays", "")):
         weekly = frequency == "DAILY" and interval == 1
@@ -116,12 +118,22 @@ def _month_days(numbers: list[int]) -> Parts:
 def _without(parts: Parts, excepted: str) -> Parts:
     """Apply "except Fridays" or "except August". Single dates are skips, and not in the rule."""
     if named := days.weekdays(excepted):
-        if parts["FREQ"] in ("MONTHLY", "YEARLY") or (parts["FREQ"] == "WEEKLY" and "BYDAY" not in parts):
+        if parts["FREQ"] in ("MONTHLY", "YEARLY") or (
+            parts["FREQ"] == "WEEKLY" and "BYDAY" not in parts
+        ):
             raise ValueError("days of the week cannot be left out of that")
-        kept = [d for d, code in enumerate(DAY_CODES) if d not in named and code in parts.get("BYDAY", code)]
+        kept = [
+            d
+            for d, code in enumerate(DAY_CODES)
+            if d not in named and code in parts.get("BYDAY", code)
+        ]
         if not kept:
             raise ValueError("it leaves out every day")
-        return parts | {"BYDAY": codes(kept)} | ({"FREQ": "WEEKLY"} if (parts["FREQ"], parts["INTERVAL"]) == ("DAILY", "") else {})
+        return (
+            parts
+            | {"BYDAY": codes(kept)}
+            | ({"FREQ": "WEEKLY"} if (parts["FREQ"], parts["INTERVAL"]) == ("DAILY", "") else {})
+        )
     if is_months(excepted):
         if parts["FREQ"] == "YEARLY":
             raise ValueError("months cannot be left out of that")

@@ -13,7 +13,8 @@ Slots = dict[str, str]
 _NO_PLACE = r"(?!(?:to|that|about|the|a|it|it's|its|is|of|for|and|on|at|this|same|next|some)\b)"
 _NAMED_ZONE = re.compile(rf"(?:in )?(?:{_NO_PLACE}[a-z.]+ ){{1,3}}time(?: ?zone)?\b")
 _ZONE_ALONE = re.compile(
-    rf"(?:utc|gmt) ?[+-]\d\d?(?::?\d\d)?|(?:{places.ABBREVIATION})\b(?! time)|(?:in )?[a-z]+/[\w/+-]+"
+    rf"(?:utc|gmt) ?[+-]\d\d?(?::?\d\d)?|(?:{places.ABBREVIATION})\b(?! time)|"
+    r"(?:in )?[a-z]+/[\w/+-]+"
 )
 _BARE_PLACE = re.compile(rf"{_NO_PLACE}[a-z]+(?: (?!to\b)[a-z]+)?(?={BOUNDARY})|[a-z]+")
 _IN_CAPITALS = re.compile(r"[A-Z]{1,4}T|MSK|[A-Z][a-z]+/[A-Z].*")
@@ -78,7 +79,9 @@ def _zone_at(place: int, spelled: Spelled, last: Piece | None) -> re.Match[str] 
     follows = last is not None and not text[last.end : place].strip(" ,(;")
     follows_clock = follows and last is not None and last.has("clock", "window", "number")
     named = _NAMED_ZONE.match(text, place)
-    is_own = named and not follows and re.match(r"(?:in )?(?:my|our|local) ", named[0])  # "log my time"
+    is_own = (
+        named and not follows and re.match(r"(?:in )?(?:my|our|local) ", named[0])
+    )  # "log my time"
     if named and not is_own and (follows_clock or places.is_zone(named[0])):
         return named
     if not follows:

@@ -24,7 +24,9 @@ _NAMES = {name: key for key, names in _REGIONS.items() for name in names.split()
 _OWN = ("my", "local", "our")
 
 ABBREVIATION = "|".join(
-    sorted({name for name in (*_NAMES, *ZONE_HOURS) if re.fullmatch(r"\w{1,3}t|utc", name)} - {"ut"})
+    sorted(
+        {name for name in (*_NAMES, *ZONE_HOURS) if re.fullmatch(r"\w{1,3}t|utc", name)} - {"ut"}
+    )
 )
 
 

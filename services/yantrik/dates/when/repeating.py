@@ -5,17 +5,17 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 
 from yantrik.dates import rrules, spans
-from yantrik.dates.durations import read_duration
 from yantrik.dates.rrules import DAY_CODES, WITHIN_A_DAY
-from yantrik.dates.series import NEVER, STAMP, Series, earlier
+from yantrik.dates.series import NEVER, Series, earlier
 from yantrik.dates.vocabulary import MONTH, YEAR
-from yantrik.dates.when import days, times
-from yantrik.dates.when.forms import AND, ANY_CLOCK
-from yantrik.dates.when.patterns import Parts, is_months, joined, pattern
+from yantrik.dates.when import days, endings, times
+from yantrik.dates.when.forms import ANY_CLOCK
+from yantrik.dates.when.patterns import Parts, joined, pattern
 from yantrik.dates.when.pieces import Slots
 from yantrik.host.zones import find_zone, name_of_zone
 
-_DAY, _SECOND = timedelta(days=1), timedelta(seconds=1)
+_DAY = timedelta(days=1)
+_CHOOSE_DAYS = frozenset({"weekdays", "monthdays", "placed", "day"})
 _OFTEN = {"twice": "2", "thrice": "3"}
 
 
@@ -33,11 +33,17 @@ def series(slots: Slots, now: datetime) -> Series:
         # "Every 4 hours" is real time, so it goes by a clock that never changes.
         start, zone = start.astimezone(UTC), "UTC"
     rrules.check(rrules.rule_of(parts))
-    found = _begun(parts, start, zone, times.lead(slots), now)
-    ending = _ending(slots, found, last_day, now)
+    # "Every other Tuesday" counts from the next Tuesday, and "every 3 months" from today.
+    from_today = is_short or (parts["FREQ"] != "DAILY" and not slots.keys() & _CHOOSE_DAYS)
+    search = parts if from_today else parts | {"INTERVAL": ""}
+    found = Series(
+        start.replace(tzinfo=None).isoformat(), zone, rrules.rule_of(search), times.lead(slots)
+    )
+    found = replace(found, start=_first_wall(found, now).isoformat(), rule=rrules.rule_of(parts))
+    ending = endings.rule_end(slots, found, last_day, now)
     found = replace(found, rule=rrules.rule_of(rrules.parts_of(found.rule) | ending))
     rrules.check(found.rule)
-    return _without_dates(found, slots.get("excepted", ""), now)
+    return endings.without_dates(found, slots.get("excepted", ""), now)
 
 
 def clock_parts(parts: Parts, clocks: list[timedelta]) -> Parts:
@@ -48,7 +54,9 @@ def clock_parts(parts: Parts, clocks: list[timedelta]) -> Parts:
     hours, minutes = (sorted(set(each)) for each in zip(*pairs, strict=True))
     every = [(hour, minute) for hour in hours for minute in minutes]
     parts = parts | {"BYHOUR": joined(hours), "BYMINUTE": joined(minutes)}
-    is_daily = parts["FREQ"] == "DAILY" or (parts["FREQ"] == "WEEKLY" and not parts.get("INTERVAL") and "BYDAY" in parts)
+    is_daily = parts["FREQ"] == "DAILY" or (
+        parts["FREQ"] == "WEEKLY" and not parts.get("INTERVAL") and "BYDAY" in parts
+    )
     if "BYSETPOS" in parts or (every != pairs and not is_daily):
         raise ValueError("those times need a reminder each")
     if every == pairs:
@@ -64,7 +72,14 @@ def _bounds(slots: Slots, now: datetime) -> tuple[date, date | None]:
     """Return the first and the last day on which it may come."""
     first, last = now.date(), None
     within = slots.get("period", "")
-    if (re.match(MONTH, slots.get("month", "")) and not slots.keys() & {"placed", "monthdays", "day"}) or re.match("this|next", slots.get("month", "")) or re.search(YEAR, slots.get("month", "")):
+    if (
+        (
+            re.match(MONTH, slots.get("month", ""))
+            and not slots.keys() & {"placed", "monthdays", "day"}
+        )
+        or re.match("this|next", slots.get("month", ""))
+        or re.search(YEAR, slots.get("month", ""))
+    ):
         within = slots["month"]
     elif "day" in slots and re.search("h|min", slots.get("every", "").replace("month", "")):
         within = slots["day"]
@@ -84,7 +99,9 @@ def _at_clocks(parts: Parts, slots: Slots, first: date, now: datetime) -> tuple[
     if often := slots.get("often"):
         count = int(_OFTEN.get(often) or re.sub(r"\D", "", often))
         is_daily = re.match("da|night", slots["every"])
-        named = days.weekdays(slots.get("weekdays", "")) or days.month_days(slots.get("monthdays", ""))
+        named = days.weekdays(slots.get("weekdays", "")) or days.month_days(
+            slots.get("monthdays", "")
+        )
         if count != len(clocks if is_daily else named):
             raise ValueError(f"it does not say {'at which times' if is_daily else 'on which days'}")
     if max(clocks) >= _DAY and _filters(parts):  # "Fridays at midnight" is when Friday ends
@@ -120,7 +137,9 @@ def _within_a_day(parts: Parts, slots: Slots, first: date, now: datetime) -> tup
     return parts, spans.elapsed(now.replace(microsecond=0), step)
 
 
-def _in_window(parts: Parts, step: timedelta, window: str, midnight: datetime) -> tuple[Parts, datetime]:
+def _in_window(
+    parts: Parts, step: timedelta, window: str, midnight: datetime
+) -> tuple[Parts, datetime]:
     """ "Every 2 hours from 9 to 5" is a list of times on each day."""
     ends = re.split(" and | to | until | ?- ?", window, maxsplit=1)
     (start,), (end,) = times.in_order([times.read_clock(words) for words in ends])
@@ -131,70 +150,15 @@ def _in_window(parts: Parts, step: timedelta, window: str, midnight: datetime) -
     return clock_parts(daily, clocks), midnight + start
 
 
-def _begun(parts: Parts, start: datetime, zone: str, lead: float, now: datetime) -> Series:
-    """Start the series at its first time ahead, from which "every other" then counts."""
-    wall = start.replace(tzinfo=None)
-    each = parts if parts["FREQ"] in WITHIN_A_DAY else parts | {"INTERVAL": ""}
-    first = Series(wall.isoformat(), zone, rrules.rule_of(each), lead).first_after(now.timestamp())
-    if first is None:
+def _first_wall(found: Series, now: datetime) -> datetime:
+    """Return the series' first time ahead on its wall clock, where the series is to start."""
+    if (first := found.first_after(now.timestamp())) is None:
         raise ValueError(NEVER)
-    moment = earlier(datetime.fromtimestamp(first, start.tzinfo), -lead)
-    if "BYHOUR" in parts or parts["FREQ"] in WITHIN_A_DAY:
-        wall = moment.replace(tzinfo=None)
-    else:  # keep the time as it was said, even if the clocks skip it on the first day
-        wall = datetime.combine(moment.date(), wall.time())
-    return Series(wall.isoformat(), zone, rrules.rule_of(parts), lead)
-
-
-def _ending(slots: Slots, found: Series, last: date | None, now: datetime) -> Parts:
-    if len(slots.keys() & {"count", "length", "until", "endless"}) > 1:
-        raise ValueError("it ends in two different ways")
-    if "count" in slots:
-        return {"COUNT": slots["count"]}
-    first = datetime.fromtimestamp((found.first_after(now.timestamp()) or 0) + found.lead, now.tzinfo)
-    until, end = slots.get("until", ""), None
-    if words := slots.get("length"):
-        length = read_duration(words if re.match(r"\d|.* ", words) else f"1 {words}")
-        if length.rest or found.zone != name_of_zone(now):  # "every hour for 3 hours" comes 3 times
-            begins = first - _SECOND if "clock" in slots else now
-            end = spans.elapsed(begins, length.day_after(now.date()) - now.date() + length.rest)
-        else:
-            end = datetime.combine(length.day_after(first.date()), first.timetz()) - _SECOND
-            last, end = (None, end) if "BYHOUR" in found.rule else (end.date() - _DAY, None)
-    elif re.fullmatch(ANY_CLOCK, until):
-        if "clock" not in slots:
-            ends = (spans.wall_time(now.date() + day * _DAY, now.tzinfo, each) for day in (0, 1) for each in times.read_clock(until))
-            end = next(each for each in ends if each > now)
-        else:
-            last = last or first.date()
-    elif until:
-        last = _last_day(until, now if "start" not in slots else first)
-    if last and not end:
-        end = spans.wall_time(last + _DAY, now.tzinfo) - _SECOND
-    return {"UNTIL": end.astimezone(UTC).strftime(STAMP)} if end else {}
-
-
-def _last_day(words: str, now: datetime) -> date:
-    """ "Until Friday" takes Friday in, and so does "through March". "Until March" stops before it."""
-    through = re.match(r"through(?:out)? |for the rest of ", words)
-    first, last = days.span_of(words[through.end() :] if through else words, now)
-    if through or first == last:
-        return last
-    if first <= now.date():
-        raise ValueError("it does not say on which day it ends")
-    return first - _DAY
-
-
-def _without_dates(found: Series, excepted: str, now: datetime) -> Series:
-    if not excepted or days.weekdays(excepted) or is_months(excepted):
-        return found
-    skipped: list[float] = []
-    for words in re.split(AND, excepted):
-        if re.fullmatch(r"(?:the )?\d+\w\w", words):
-            raise ValueError("it does not say of which month")
-        day = spans.days(days.dated(words, now)[0], 1, now.tzinfo)
-        skipped += found.between(day.start.timestamp() - 1, day.end.timestamp() - 1)
-    return replace(found, skipped=tuple(skipped))
+    moment = earlier(datetime.fromtimestamp(first, find_zone(found.zone)), -found.lead)
+    if re.search("BYHOUR|HOURLY|MINUTELY", found.rule):
+        return moment.replace(tzinfo=None)
+    # Keep the time as it was said, even if the clocks skip it on the first day.
+    return datetime.combine(moment.date(), found.wall_start.time())
 
 
 def retimed(found: Series, clocks: list[timedelta]) -> Series:

@@ -29,7 +29,8 @@ _REAL_WORDS = re.compile(
     r"(?:sundae|sundry|sturdy|toady|toddy|frida|monda|mourning|moaning|mooring|morphing|morn"
     r"|weakly|weakened|dairy|dally|daisy|early|yearn|untie|unti?l?t|expect|excerpt|exempt|expert"
     r"|ever|very|emery|evenly|eventing|earning|evading|augusta|auguste|quartet|quarterly|quieter"
-    r"|mouth|moth|monty|tight|midweek|weeknight|weeny|fortnightly|nightly|hourly|minuet|mute)s?"
+    r"|mouth|moth|monty|tight|midweek|weeknight|weeny|fortnightly|nightly|hourly|minuet"
+    r"|mute|tent|teen|tree|there|seen|tour|for|height|even)s?"
 )
 _ORDINALS = numbered("""first second third fourth fifth sixth seventh eighth ninth tenth eleventh
     twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""")
@@ -92,6 +93,8 @@ def _likeness(word: str, known: str) -> float:
     """From 0 to 1. Doubled letters and swapped neighbours are the commonest slips."""
     if re.sub(r"(.)\1", r"\1", word) == re.sub(r"(.)\1", r"\1", known):
         return 1
+    if len(word) > 3 and sorted(word) == sorted(known):
+        return 1
     if len(known) < 8 and abs(len(known) - len(word)) > 1:
         return 0
     return SequenceMatcher(None, word, known).ratio()
@@ -119,11 +122,17 @@ def _ordinal(match: re.Match[str]) -> str:
 
 # "Second" is a unit too, so it is an ordinal only before these.
 _SECOND = rf"second(?= (?:of|and|to last|last|day|week|month|{WEEKDAY}|{MONTH})\b)|(?<=the )second"
-_ORDINAL = "|".join([*(word for word in _ORDINALS if word != "second"), _SECOND, r"(?<=y[ -])second"])
+_ORDINAL = "|".join(
+    [*(word for word in _ORDINALS if word != "second"), _SECOND, r"(?<=y[ -])second"]
+)
 _STEPS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"[–—]", "-"),
     (r"(?<![\w/.])\w+\b", lambda m: _SHORT_FORMS.get(m[0], m[0])),
     (r"(?<![\w/.])[a-z]{4,12}\b", lambda m: _corrected(m[0])),
+    (
+        r"(?<=\b(?:at|in) )[a-z]{3,9}\b(?=$| to | [ap]m| min| hour)",
+        lambda m: _corrected(m[0], (*_CARDINALS,)),
+    ),
     (r"\b(to|week|mid)[ -](morrow|ends?|days?\b(?<!to day)|night\b(?<!to night))", r"\1\2"),
     (rf"\b(?:(twenty|thirty)[ -])?({_ORDINAL})\b(?! thing)", _ordinal),
     (rf"\b({_NUMBER})[ -](oh?[ -])?({_NUMBER}){_NO_AMOUNT}(?<!ty one)", _spoken_clock),
@@ -133,5 +142,8 @@ _STEPS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"(?<=\d) ?([ap])(?:\. ?m\b\.?| ?m\b)|(?<=\d)([p])\b(?<!\d\d\dp)", r"\1\2m"),
     (r"(?<=\d) ?o['’ ]? ?clock\b", " o'clock"),
     (r"(?<![\d:])(\d\d?) ?([0-5]\d)(?=[ap]m)(?<!\d\d 1[0-2])(?<!\b\d 1[0-2])", r"\1:\2"),
-    (rf"(?<=\bat )([01]?\d|2[0-3])[ h]?([0-5]\d)(?: ?(?:hours|hrs))?(?![\w:/-]){_NO_AMOUNT}", r"\1:\2"),
+    (
+        rf"(?<=\bat )([01]?\d|2[0-3])[ h]?([0-5]\d)(?: ?(?:hours|hrs))?(?![\w:/-]){_NO_AMOUNT}",
+        r"\1:\2",
+    ),
 )

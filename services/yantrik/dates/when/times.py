@@ -19,7 +19,8 @@ _WIDEST = {"morning": (0, 12), "afternoon": (12, 19), "evening": (15, 24), "nigh
 
 def parts_of_day(slots: Slots) -> list[str]:
     if half := re.match(r"([ap])\.?m", slots.get("part", "")):
-        return ["morning" if half[1] == "a" else "afternoon" * ("clock" not in slots) or "pm"]
+        # With a clock, "in the pm" only says which half of the day it is in.
+        return ["morning" if half[1] == "a" else "pm" if "clock" in slots else "afternoon"]
     said = " ".join(slots.get(name, "") for name in ("part", "weekdays", "every"))
     return list(dict.fromkeys(re.findall(DAY_PART, said.replace("fortnight", ""))))
 
@@ -49,7 +50,10 @@ def read_clock(words: str, part: str = "") -> Readings:
     readings = read_spoken_clock(hour, part).readings
     if part == "evening" and re.match(r"12\b(?!pm)", hour):
         readings = (readings[0] % _HALF_DAY + 2 * _HALF_DAY,)
-    if part in DAY_PARTS and not _WIDEST[part][0] <= readings[0] // timedelta(hours=1) <= _WIDEST[part][1]:
+    if (
+        part in DAY_PARTS
+        and not _WIDEST[part][0] <= readings[0] // timedelta(hours=1) <= _WIDEST[part][1]
+    ):
         raise ValueError(f"that time is not in the {part}")
     return tuple(each + _minutes_off(off[0] if off else "") for each in readings)
 
