@@ -30,6 +30,7 @@ WITHHELD = {
     *("note_checkout", "patterns", "list_branches", "diff_branch", "merge_branch", "drop_branch"),
     *("noise", "related_pairs", "visible"),
     *("observe", "tick", "brain_status", "reminders", "cancel_reminder"),
+    *("edit_reminder", "skip_reminder", "export_reminders", "import_reminders"),
 }
 WAYS = [(transport, mode) for transport in ("http", "stdio") for mode in ("legacy", "auto")]
 

@@ -108,7 +108,7 @@ def test_an_entry_that_cannot_be_set_is_counted_with_its_reason(entry, reason):
 def test_a_file_is_cut_into_parts_unless_it_is_no_whole_calendar():
     events = (f"BEGIN:VEVENT\nUID:{n}\nSUMMARY:{'x' * 900}\nEND:VEVENT\n" for n in range(200))
     whole = f"\ufeffBEGIN:VCALENDAR\n{''.join(events)}END:VCALENDAR"
-    assert [part.count("UID:") for part in parts(whole)] == [107, 93]
+    assert [part.count("UID:") for part in parts(whole)] == [106, 94]
     for text, cause in ((whole[:5000], "cut short"), ("a,b", "not an iCalendar")):
         with pytest.raises(YantrikError, match=cause):
             list(parts(text))

@@ -66,7 +66,7 @@ def held_by(call: Call) -> list[Urge]:
 
 
 def timed(urge: Urge, due: Due, now: Now) -> Urge:
-    """Schedule a reminder. "Friday 9am" follows the wall clock when that is set; "in 1h" does not."""
+    """Schedule a reminder. "At 9" follows the wall clock when that is set; "in 1h" does not."""
     wall = due.at.timestamp()
     urge = repeats.waiting_for(replace(urge, series=due.series, opened_wall=None), wall)
     return replace(urge, due=now.from_wall(wall), by_wall=False) if due.relative else urge

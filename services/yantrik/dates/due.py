@@ -3,9 +3,11 @@
 import re
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 
 from yantrik.dates import rrules, spans, stamps
 from yantrik.dates.clocks import read_spoken_clock
+from yantrik.dates.future_days import has_year
 from yantrik.dates.moments import PASSED
 from yantrik.dates.series import NEVER, Series
 from yantrik.dates.stamps import MAX_LENGTH, OUT_OF_RANGE, UNKNOWN_FORM, read_stamp, time_error
@@ -18,6 +20,7 @@ from yantrik.host.zones import name_of_zone
 MAX_WHEN_LENGTH = 300
 
 _HINT = "Write it like in 20 minutes, tomorrow 9am, Friday 17:30 or 12 March."
+# "For 2 hours" and "until Friday" end a pause, unless something repeats.
 _LEAD = re.compile(
     r"^(?:for|until|till) (?!.*\b(?:every|each|\w+ly|\w+days)\b(?<!july))", re.IGNORECASE
 )
@@ -41,7 +44,7 @@ def parse_due(text: str, now: datetime) -> Due:
 
 
 def read_when(text: str, now: datetime, present: Due | None = None) -> Due:
-    """Like `parse_due`, but the time may repeat. A time of day alone keeps the days of `present`."""
+    """Like `parse_due`, but the time may repeat. A clock alone keeps the days of `present`."""
     if len(text) > MAX_WHEN_LENGTH:
         raise time_error(text, f"it is longer than {MAX_WHEN_LENGTH} characters", _HINT)
     try:
@@ -69,7 +72,7 @@ def whole_pieces(words: str) -> list[Piece]:
     spelled = spell(words.rstrip(".!) "))
     pieces, size = find_pieces(spelled), len(spelled.text)
     edges = [Piece(0, 0, "", {}), *pieces, Piece(size, size, "", {})]
-    is_whole = all(are_joined(spelled.text, *pair) for pair in zip(edges, edges[1:], strict=False))
+    is_whole = all(are_joined(spelled.text, *pair) for pair in pairwise(edges))
     return pieces if is_whole else []
 
 
@@ -78,10 +81,9 @@ def _read(value: str, now: datetime, present: Due | None) -> Due:
         raise ValueError("a number alone may be minutes, a time of day or a year")
     if re.match(r"(?i)(?:rrule:)?freq=", value):
         return _of_rule(value.upper().removeprefix("RRULE:"), now)
-    slots = _settled(merged(whole_pieces(value)))
-    if slots.keys() <= {"day", "stamp"} or not slots.keys() & {"clock", "every", "each"}:
-        if moment := _with_year(value, now):
-            return Due(moment, relative=False)
+    if moment := _with_year(value, now):
+        return Due(moment, relative=False)
+    slots = _settled(whole_pieces(value))
     if (
         not slots
         or slots.keys() & {"vague", "unread"}
@@ -89,9 +91,9 @@ def _read(value: str, now: datetime, present: Due | None) -> Due:
     ):
         raise ValueError(PASSED if _LOOKS_BACK.search(value.lower()) else UNKNOWN_FORM)
     there = now.astimezone(places.read_zone(slots.get("zone", ""), now.tzinfo))
-    if present and slots.keys() <= {"clock", "part"} and not repeats(slots):
-        if kept := _on_the_same_days(slots, present, now):
-            return kept
+    is_clock = slots.keys() <= {"clock", "part"} and not repeats(slots)
+    if present and is_clock and (kept := _on_the_same_days(slots, present, now)):
+        return kept
     if repeats(slots):
         return _first_of(repeating.series(slots, there), now)
     first, *later = once.moments(slots, there)
@@ -104,10 +106,11 @@ def _read(value: str, now: datetime, present: Due | None) -> Due:
     )
 
 
-def _settled(slots: Slots) -> Slots:
+def _settled(pieces: list[Piece]) -> Slots:
     """Give a meaning to the slots that have theirs from the rest of the phrase."""
-    names = {"number": "clock", "minutes": "amount"}
-    if not repeats(slots) and not slots.keys() & {"day", "weekdays"}:
+    slots, names = merged(pieces), {"number": "clock", "minutes": "amount"}
+    is_limit = len(pieces) > 1 and any(piece.words.startswith("for ") for piece in pieces)
+    if not (is_limit or repeats(slots) or slots.keys() & {"day", "weekdays"}):
         names["length"] = "amount"
     said = {
         name: f"{words} minutes" if name == "minutes" else words for name, words in slots.items()
@@ -153,7 +156,10 @@ def _check_season(zone: str, moment: datetime) -> None:
 
 def _with_year(value: str, now: datetime) -> datetime | None:
     """Return the time if it names its year, which shows when `now` makes no difference to it."""
-    if not re.search(r"\d{4}|\d\d \d\d?:\d\d", value):
+    slots = {name: words for piece in whole_pieces(value) for name, words in piece.slots.items()}
+    if "clock" in slots and has_year(slots.get("day", "")):
+        return None  # "2027-02-10 at 5" is read as any other day at 5
+    if not re.search(r"\d{4}|[a-zA-Z][ -]\d\d \d\d:\d\d", value) or repeats(slots):
         return None
     span = read_stamp(value, now)
     if not span or span != read_stamp(value, now - timedelta(days=800)):

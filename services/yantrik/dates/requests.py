@@ -1,31 +1,23 @@
-"""Reading a request for a reminder: "ping me in 10 to stretch" is the task "stretch", in 10 minutes."""
+"""Reading a request for a reminder: "ping me in 10 to stretch" is a task and a time."""
 
 import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from yantrik.dates.due import MAX_WHEN_LENGTH, read_words, whole_pieces
+from yantrik.dates.due import MAX_WHEN_LENGTH, read_words
 from yantrik.dates.moments import PASSED, is_after
 from yantrik.dates.when.framing import ASKS, CUT, NO_TASK, find_frames, task_of
 from yantrik.dates.when.loose_ends import with_loose_ends
-from yantrik.dates.when.once import ONLY_IF_REPEATING
 from yantrik.dates.when.owners import due_pieces
-from yantrik.dates.when.pieces import Piece, find_pieces, repeats
-from yantrik.dates.when.sentences import CLOCKS, DAYS, Sentence
+from yantrik.dates.when.pieces import Piece, find_pieces
+from yantrik.dates.when.replies import answered, needs_a_day, time_pieces
+from yantrik.dates.when.sentences import Sentence
 from yantrik.dates.when.spelling import Spelled, spell
 
 MAX_REQUEST_LENGTH = 1500
+_MAX_PIECES = 60  # times and numbers in one request
 WHEN, WHAT = "When?", "What shall I remind you of?"
 
-_FILLER = (
-    r"(?:ok(?:ay)?|yes|yeah|no|sure|oh|um+|hmm+|well|sorry|actually|maybe|please"
-    r"|thanks|thank you|then"
-    r"|instead|(?:let'?s )?(?:make (?:it|that)|say|do|try)|(?:how|what) about|i "
-    r"(?:mean|meant|guess|think)"
-    r"|(?:change|move|set) (?:it|that) (?:to|for)|remind me|it'?s|(?:is|would be) "
-    r"(?:fine|good|great)|works)"
-)
-_FILLERS = re.compile(rf"^(?:{_FILLER}\b[ ,.!]*)+|(?:[ ,.!?]+{_FILLER})*[ ,.!?]*$", re.IGNORECASE)
 # The task may show which half of the day a bare hour is in.
 _HALVES = {
     "in the morning": re.compile(r"(?i)^(?:wake|get up)\b|\b(?:eat|have|make) breakfast"),
@@ -44,34 +36,34 @@ class Request:
 def read_request(words: str, now: datetime, *replies: str) -> Request:
     """Read a request, with the person's replies to the questions that it has led to so far."""
     if max(map(len, (words, *replies))) > MAX_REQUEST_LENGTH:
-        return Request(
-            "", "", f"That is over {MAX_REQUEST_LENGTH:,} characters. Can you shorten it?"
-        )
+        return Request("", "", "That is too long. Can you say it in fewer words?")
     text, pieces = _split(words)
     for reply in replies:
-        given = _time_pieces(reply)
+        given = time_pieces(reply)
         if not given and (not text or _settle(text, pieces, now)[1]):
             task, given = _split(reply)
             text = text or task
-        pieces = _answered(pieces, given)
+        pieces = answered(pieces, given)
     at, question = _settle(text, pieces, now)
     return Request(text, at, question or (None if text else WHAT))
 
 
 def is_time_phrase(words: str, now: datetime) -> bool:
     """Whether the words are only a time, such as "ok, make it 5pm". It may still need a question."""
-    return bool(_time_pieces(words)) or _is_read(words, now)
+    return bool(time_pieces(words)) or _is_read(words, now)
 
 
 def split_move(words: str, now: datetime) -> tuple[str, str] | None:
     """Split "the dentist one to Friday at 4" into what is moved, and words for `read_when`."""
-    words = " ".join(words[:MAX_REQUEST_LENGTH].split())
+    words = " ".join(words.split())
+    if len(words) > MAX_WHEN_LENGTH:
+        return None
     for link in re.finditer(r"(?i)(?:^| )(?:to|until|till|for|(?=(?:in|at|on|every) )) ?\b", words):
-        at = _joined(_time_pieces(words[link.end() :]))
+        at = _joined(time_pieces(words[link.end() :]))
         if at and link.start() and _is_read(at, now):
             subject = words[: link.start()]
             old = re.search(r"(?i) from (.*)$", subject)
-            return subject[: old.start()] if old and _time_pieces(old[1]) else subject, at
+            return subject[: old.start()] if old and time_pieces(old[1]) else subject, at
         if at and link.start():
             return None  # a shorter ending would be half of the time
     return None
@@ -80,7 +72,8 @@ def split_move(words: str, now: datetime) -> tuple[str, str] | None:
 def _split(words: str) -> tuple[str, list[Piece]]:
     """Return the task, and the pieces of its time."""
     spelled = spell(" ".join(words.replace(CUT, " ").replace(ASKS, " ").split()))
-    pieces = find_pieces(spelled)
+    if len(pieces := find_pieces(spelled)) > _MAX_PIECES:
+        return "", [Piece(0, 0, words, {"unread": words})]
     is_time = [False] * len(spelled.text)
     for piece in pieces:
         is_time[piece.start : piece.end] = [True] * (piece.end - piece.start)
@@ -102,58 +95,11 @@ def _cut(spelled: Spelled, spans: list[tuple[int, int, str]]) -> str:
     return marked + spelled.original[done:]
 
 
-def _time_pieces(words: str) -> list[Piece]:
-    """Return the pieces of a reply that is only a time. A number alone is an hour."""
-    if len(words) > MAX_WHEN_LENGTH:
-        return []
-    bare = _FILLERS.sub("", " ".join(words.split()))
-    bare = re.sub(r"(?i)^(?:once|only once|just the once)$", "just once", bare)
-    bare = re.sub(r"(?i)^(?:the (?=morning|afternoon|evening)|(?=[ap]\.?m\.?$))", "in the ", bare)
-    pieces = whole_pieces(re.sub(r"(?i)^for (?=\D|\d+[ap:])(?!an? |the next)", "", bare))
-    if any(piece.has("number") for piece in pieces):
-        pieces = whole_pieces(f"at {bare}") if pieces[0].has("number") else pieces
-    return pieces
-
-
-def _answered(pieces: list[Piece], given: list[Piece]) -> list[Piece]:
-    """Put a reply's pieces in place of those that said the same kind of thing, or nothing clear."""
-    if not given:
-        return pieces
-    new = {name: words for piece in given for name, words in piece.slots.items()}
-    is_repeating = any(repeats(piece.slots) for piece in pieces)
-    gone = {*new, "unread"} - {"weekdays" * is_repeating * (not repeats(new))}
-    if new.keys() & {*CLOCKS, "part", "length"}:
-        gone.add("vague")
-    if new.keys() & {*CLOCKS, "number"}:
-        gone |= {*CLOCKS, "offset", "zone"} - {"amount"}
-        gone |= {"part"} if re.search(r"[ap]m|:", new.get("clock", "")) else set()
-    if new.keys() & {*DAYS} and not is_repeating:
-        gone |= {*DAYS, *ONLY_IF_REPEATING, "offset"}
-    if repeats(new):
-        gone |= {"every", "each"} | ({*DAYS} if new.keys() & {*DAYS} else set())
-    if (
-        re.search(r"sec|min|h", new.get("amount", "").replace("month", "").replace("night", ""))
-        or new.keys() & {"minutes", "stamp", "now"}
-        or (new.keys() == {"length"} and not is_repeating)
-    ):
-        return given
-    has_clock = bool(new.keys() & {*CLOCKS, "number"})
-    kept = [p for p in pieces if not _is_replaced(p, gone, has_clock)]
-    return [*kept, *(replace(piece, start=-1) for piece in given)]
-
-
-def _is_replaced(piece: Piece, gone: set[str], has_clock: bool) -> bool:
-    if has_clock and re.search(r"sec|min|hour|hr|\d ?[smh]\b", piece.slots.get("amount", "")):
-        return True
-    # "Tonight" and "every morning" still give their days when a reply gives the time of day.
-    names = piece.slots.keys() - ({"part"} if len(piece.slots) > 1 else set())
-    return bool(names & gone)
-
-
 def _settle(text: str, pieces: list[Piece], now: datetime) -> tuple[str, str | None]:
     """Return the time in words, or else a question."""
-    if unread := [piece.words for piece in pieces if _is_open(piece)]:
-        return "", f'I cannot tell when "{unread[0][:80]}" is. When exactly?'
+    if unread := next(filter(_is_open, pieces), None):
+        ask = "When exactly, and on which day?" if needs_a_day(unread) else "When exactly?"
+        return "", f'I cannot tell when "{unread.words[:80]}" is. {ask}'
     if not pieces:
         return "", WHEN
     at = _joined(pieces)

@@ -106,16 +106,16 @@ class _Batch:
         new = inbox.reminder(verdict.parts[0], call.caller.name, verdict.sensitivity, 0, True)
         new = replace(new, id=_id_of(call, wanted), at=self._now.at)
         old = call.parts.keeper.state.urges.get(new.id)
-        new = _timed(new, wanted.due, old, self._now)
-        if new is None or (inbox.identity(new) in self._identities and not old):
+        timed = _timed(new, wanted.due, old, self._now)
+        if timed is None or (inbox.identity(timed) in self._identities and not old):
             self.counts["unchanged"] += 1
             return None
         is_held = old is not None and old.pending and old.writer == new.writer
         if not is_held and self._held >= admission.room(call):
             return "too many reminders are waiting"
         self._held += not is_held
-        self._identities.add(inbox.identity(new))
-        self.changed.append(new)
+        self._identities.add(inbox.identity(timed))
+        self.changed.append(timed)
         self.counts["updated" if old else "added"] += 1
         return None
 

@@ -138,7 +138,7 @@ def agenda(call: Call, args: Briefing) -> results.Urges:
 
 
 def _own(call: Call, view: View, untrusted_id: str, waiting: bool = False) -> Urge:
-    """Find a reminder that the caller may change. A mind may change what it set and may not read."""
+    """Find a reminder that the caller may change. A mind needs no grant to read it."""
     own = replace(call.caller, grants=RECALL, namespaces=())
     urge = (view if call.caller.is_person else replace(view, reader=own)).find(untrusted_id)
     if not (urge.is_reminder and (call.caller.is_person or urge.writer == call.caller.name)):

@@ -57,7 +57,7 @@ def remind(words: tuple[str, ...], at: str | None, as_json: bool, **given: str |
 def _job(
     words: tuple[str, ...], at: str | None, given: dict[str, str | None]
 ) -> tuple[str, str, tuple[str, ...]]:
-    """Return the option that was chosen, its value and the other words. "skip ID" is "--skip ID"."""
+    """Return the chosen option, its value and the other words. "skip ID" is "--skip ID"."""
     chosen = [(name, value) for name, value in given.items() if value is not None]
     if not chosen and len(words) == 2 and at is None:
         is_id = re.fullmatch(r"[0-9a-f]{4,16}", words[1])

@@ -25,7 +25,7 @@ def write_calendar(reminders: Iterable[tuple[str, str, Due]], now: datetime) -> 
         calendar.add_component(Timezone.from_tzinfo(find_zone(name), name, first, last))
     for key, text, due in listed:
         calendar.add_component(_event(key, text, due, now))
-    return calendar.to_ical().decode()
+    return str(calendar.to_ical(), "utf-8")
 
 
 def _event(key: str, text: str, due: Due, now: datetime) -> Event:

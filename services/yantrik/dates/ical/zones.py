@@ -34,7 +34,7 @@ class Zones:
 
 
 def _as_posix(zone: Component) -> str:
-    """Return the rule that a VTIMEZONE follows now, or its offset if the clocks no longer change."""
+    """Return the rule that a VTIMEZONE follows now, or its offset if that no longer changes."""
     changes: list[Any] = sorted(zone.subcomponents, key=lambda change: change["DTSTART"].dt)
     yearly = {c.name: c for c in changes if "RRULE" in c and "UNTIL" not in c["RRULE"]}
     offsets = {change["TZOFFSETTO"].td for change in yearly.values()}
@@ -56,4 +56,5 @@ def _day(change: Any) -> str:
     code = str(rule["BYDAY"][0])
     week = int(code[:-2] or rule["BYSETPOS"][0])
     weekday = (DAY_CODES.index(code[-2:]) + 1) % 7
-    return f"M{int(rule['BYMONTH'][0])}.{5 if week == -1 else week}.{weekday}/{change['DTSTART'].dt:%H:%M}"
+    month, clock = int(rule["BYMONTH"][0]), change["DTSTART"].dt
+    return f"M{month}.{5 if week == -1 else week}.{weekday}/{clock:%H:%M}"

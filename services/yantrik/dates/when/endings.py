@@ -59,7 +59,7 @@ def _end_of(day: date, now: datetime) -> datetime:
 
 
 def _last_day(words: str, now: datetime) -> date:
-    """ "Until Friday" takes Friday in, and so does "through March". "Until March" stops before it."""
+    """ "Until Friday" and "through March" take their days in. "Until March" stops before it."""
     through = re.match(r"through(?:out)? |for the rest of ", words)
     first, last = days.span_of(words[through.end() :] if through else words, now)
     if through or first == last:

@@ -14,7 +14,8 @@ _POLITE = (
     r"|(?:do not|don'?t) forget to|remember to|(?:be|make) sure (?:to|you))[,!]? )"
 )
 _KIND = r"(?:(?:an?|another|the|1|new|quick|little|recurring|repeating|(?:calendar|phone)) )"
-_PACE = r"(?P<pace>(?:\w+ly|\w+day|tomorrow|morning|\d\S*(?: min\w*| hour| o'clock)?) )?"  # "a daily reminder"
+# A time may stand inside the frame: "set a daily reminder".
+_PACE = r"(?P<pace>(?:\w+ly|\w+day|tomorrow|morning|\d\S*(?: min\w*| hour| o'clock)?) )?"
 _REMINDER = r"rem[ia]{1,2}nd[eo]r"
 _NOUN = (
     r"(?:(?:set|make|create|add|put|schedule|give|get|have|send|leave|open|start|place|setup|do)"
@@ -68,7 +69,7 @@ class Frame:
 
 
 def find_frames(text: str, is_time: list[bool]) -> list[Frame]:
-    """Return the words that ask. Once there is a task, later ones are its own: "remind me to set an alarm"."""
+    """Return the words that ask. Later ones are the task's: "remind me to set an alarm"."""
     frames: list[Frame] = []
     for match in _FRAME.finditer(text):
         since = frames[-1].end if frames else 0

@@ -21,7 +21,7 @@ def without_the_tasks_limits(sentence: Sentence, found: list[Piece]) -> list[Pie
         elif piece.has("length") and not follows:
             kept += _as_amount(sentence, piece, is_placed, is_alone=len(found) == 1)
         elif piece.has("length"):  # "at 8 for 2 weeks" lacks "every day"
-            kept += [] if _is_short(piece) else [unread(piece)]
+            kept += [] if _is_short(piece) else [piece]
         elif is_placed:
             kept.append(piece)
         elif piece.has("window", "start"):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from yantrik.dates.when.forms import ROUTINE
 from yantrik.dates.when.pieces import Piece, are_joined, repeats
-from yantrik.dates.when.sentences import CLOCKS, DAYS, Sentence, unread
+from yantrik.dates.when.sentences import CLOCKS, DAYS, Sentence, is_under_a_day, unread
 
 _BEFORE = re.compile(
     r"\b(?:before|after|until|past|not|never|except|unless|either|or|between|since|last|next|other"
@@ -46,14 +46,10 @@ def with_loose_ends(sentence: Sentence, found: list[Piece]) -> list[Piece]:
     pieces = [_checked(sentence, piece, found) for piece in found]
     pieces += _clauses(sentence, pieces)
     pieces += _strays(sentence, pieces)
-    is_exact = any(piece.has(*CLOCKS) and not _is_in_days(piece) for piece in pieces)
+    is_exact = any(p.has("clock", "same", "stamp") or is_under_a_day(p) for p in pieces)
     # With a time of day, "after work" only describes the task.
     kept = [piece for piece in pieces if not (is_exact and piece.has("vague"))]
     return sorted(kept, key=lambda piece: piece.start)
-
-
-def _is_in_days(piece: Piece) -> bool:
-    return re.search(r"day|week|fortnight|month|year", piece.slots.get("amount", "")) is not None
 
 
 def _checked(sentence: Sentence, piece: Piece, found: list[Piece]) -> Piece:
@@ -98,7 +94,7 @@ def _clauses(sentence: Sentence, found: list[Piece]) -> list[Piece]:
     """Find "after work" and "when I get home", and what limits a repetition in unread words."""
     text, clauses = sentence.text, []
     is_repeating = any(repeats(piece.slots) for piece in found)
-    taken = sorted((each.start, each.end) for each in (*found, *sentence.frames))
+    taken = sorted([(p.start, p.end) for p in found] + [(f.start, f.end) for f in sentence.frames])
     for (_, start), (end, _) in zip([(0, 0), *taken], [*taken, (len(text), 0)], strict=True):
         stretch = text[:end].rstrip()
         if is_repeating and (limit := _LIMIT.search(stretch, start)):

@@ -18,6 +18,7 @@ _ADVERBS = {
     **{"half hourly": "30 minutes", "half hour": "30 minutes", "quarter hour": "15 minutes"},
 }
 _NTH = r"(?:the )?\d+(?:st|nd|rd|th)"
+_DAY_AND_REPETITION = 'it names one day and a repetition; say "starting" before a first day'
 _SHORTEST_MONTH = 28
 
 
@@ -27,14 +28,14 @@ def pattern(slots: Slots, now: datetime) -> Parts:
         slots = {name: words for name, words in slots.items() if name != "day"} | {
             "monthdays": slots["day"]
         }
-    frequency, interval = _pace(slots)
+    frequency, interval = _pace(slots) if "every" in slots else _implied_pace(slots)
     parts = {"FREQ": frequency, "INTERVAL": str(interval) * (interval > 1)}
     if frequency in ("MONTHLY", "YEARLY"):
         parts |= _in_months(slots, frequency, now)
     elif slots.keys() & {"placed", "monthdays"} or (
         "day" in slots and frequency not in WITHIN_A_DAY
     ):
-        raise ValueError('it names one day and a repetition; say "starting" before a first day')
+        raise ValueError(_DAY_AND_REPETITION)
     elif named := days.weekdays(slots.get("weekdays", "")):
         weekly = frequency == "DAILY" and interval == 1
         parts |= {"BYDAY": codes(named), "FREQ": "WEEKLY" if weekly else frequency}
@@ -49,18 +50,22 @@ def joined(numbers: list[int]) -> str:
     return ",".join(map(str, numbers))
 
 
-def _pace(slots: Slots) -> tuple[str, int]:
+def _implied_pace(slots: Slots) -> tuple[str, int]:
+    """Return FREQ and INTERVAL where no unit is said: "every other Tuesday", "every 3 March"."""
     each = slots.get("each", "").strip()
-    if "every" not in slots:
-        if re.fullmatch(_NTH, each) and "weekdays" in slots:
-            raise ValueError(f'say "every {each[0]} weeks", or "the {each} ... of every month"')
-        interval = 2 if each == "other" else int(re.sub(r"\D", "", each) or 1)
-        if "day" in slots or (re.match(MONTH, slots.get("month", "")) and "placed" in slots):
-            return "YEARLY" if "each" in slots and "weekdays" not in slots else "WEEKLY", 1
-        if slots.keys() & {"placed", "monthdays"}:
-            return "YEARLY" if re.match(MONTH, slots.get("month", "")) else "MONTHLY", 1
-        return "WEEKLY" if "weekdays" in slots else "DAILY", interval
-    if each:
+    if "weekdays" in slots and re.fullmatch(_NTH, each):
+        day = slots["weekdays"].title()
+        raise ValueError(f'say "every {each[:-2]} weeks", or "the {each} {day} of every month"')
+    if re.search(r"\d|christmas", slots.get("day", "")) and not slots.keys() & {"weekdays", "part"}:
+        return "YEARLY", 1
+    if slots.keys() & {"placed", "monthdays"}:
+        return "YEARLY" if re.match(MONTH, slots.get("month", "")) else "MONTHLY", 1
+    interval = 2 if each == "other" else int(re.sub(r"\D", "", each) or 1)
+    return "WEEKLY" if "weekdays" in slots else "DAILY", interval
+
+
+def _pace(slots: Slots) -> tuple[str, int]:
+    if slots.get("each"):
         raise ValueError("it repeats in two different ways")
     if slots["every"].startswith("bi"):
         raise ValueError(f'{slots["every"]} has two meanings; say "every 2 weeks" or the like')
@@ -87,7 +92,7 @@ def _in_months(slots: Slots, frequency: str, now: datetime) -> Parts:
     if "day" in slots:
         day = days.dated(slots["day"], now)[0]
         if frequency == "MONTHLY":
-            raise ValueError('it names one day and a repetition; say "starting" before a first day')
+            raise ValueError(_DAY_AND_REPETITION)
         in_any_year = _month_days([day.day]) if "every" in slots and day.month == 2 else {}
         return {"BYMONTH": str(day.month), "BYMONTHDAY": str(day.day)} | in_any_year
     if not slots.keys() & {"placed", "monthdays"}:

@@ -47,7 +47,7 @@ def series(slots: Slots, now: datetime) -> Series:
 
 
 def clock_parts(parts: Parts, clocks: list[timedelta]) -> Parts:
-    """Add several times of day to a rule. It takes each hour with each minute, unless told not to."""
+    """Add times of day to a rule, which takes each hour with each minute but for BYSETPOS."""
     pairs = sorted({divmod(clock // timedelta(minutes=1) % 1440, 60) for clock in clocks})
     if len(pairs) == 1:
         return parts

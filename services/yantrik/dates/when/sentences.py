@@ -59,3 +59,9 @@ class Sentence:
 
 def unread(piece: Piece) -> Piece:
     return replace(piece, slots={"unread": piece.words})
+
+
+def is_under_a_day(piece: Piece) -> bool:
+    """Whether the piece is an amount such as "in 20 minutes", which leaves no time of day open."""
+    is_short = re.search(r"sec|min|hour|hr|\d ?[smh](?![a-z])", piece.slots.get("amount", ""))
+    return bool(is_short or piece.has("minutes"))

@@ -33,7 +33,8 @@ _REAL_WORDS = re.compile(
     r"|mute|tent|teen|tree|there|seen|tour|for|height|even)s?"
 )
 _ORDINALS = numbered("""first second third fourth fifth sixth seventh eighth ninth tenth eleventh
-    twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""")
+    twelfth thirteenth fourteenth fifteenth sixteenth seventeenth
+    eighteenth nineteenth twentieth""")
 _ORDINALS |= {"thirtieth": 30}
 _CARDINALS = {word: n for word, n in NUMBERS.items() if word not in ("a", "an")}
 _CARDINALS |= {"fourty": 40, "seventy": 70, "eighty": 80}

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 from yantrik.dates.clocks import read_spoken_clock
 from yantrik.dates.durations import read_duration
@@ -63,7 +64,7 @@ def in_order(found: list[Readings]) -> list[Readings]:
     times: list[timedelta] = []
     for readings in found:
         times.append(next((t for t in readings if not times or t > times[-1]), readings[0]))
-    for readings, following in zip(found, found[1:], strict=False):
+    for readings, following in pairwise(found):
         if len(readings) > 1 and len(following) == 1 and readings[1] < following[0]:
             raise ValueError("the first time may be in the morning or the evening")
     return [(time,) for time in times]

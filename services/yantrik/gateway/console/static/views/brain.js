@@ -40,11 +40,14 @@ async function loadInbox() {
 
 function inbox({ urges, coming }) {
   const cancel = (id) => deed("brain", "cancel_reminder", { id }, "Cancelled.");
-  const reminder = ({ id, text, due }) =>
+  const skip = (id) => deed("brain", "skip_reminder", { id }, "Skipped once.");
+  const reminder = ({ id, text, due, repeats }) =>
     h(
       "li.line",
       h("p.text", { dir: "auto" }, text),
       h("time.muted", moment(due)),
+      repeats && h("span.muted", repeats),
+      repeats && button("Skip", skip(id), { class: "quiet", "data-key": `skip-${id}` }),
       button("Cancel", cancel(id), { class: "quiet", "data-key": id }),
     );
   return [
