@@ -28,6 +28,8 @@ def understood(words, *replies):
         *("can you please make a reminder for me to ring Bo tomorrow?", "tomorrow 9am ring Bo"),
         *("me tomorrow to ring Bo at 9, thanks", "I have to ring Bo tomorrow, can you remind me"),
         *("set a reminder to ring Bo for tomorrow", "new reminder: ring Bo tmrw"),
+        *("add ring Bo to my reminders for tomorrow", "ring Bo at 9am for tomorrow"),
+        "ring Bo on the morning of 15 January",
         "I fly on Friday, remind me tomorrow to ring Bo",
     ],
 )
@@ -84,6 +86,7 @@ def test_a_phrase_is_read_whole_wherever_it_stands(when, times):
         *("at 8 for 2 weeks", "the Friday after next", "at 9am IST", "at 3pm Smallville time"),
         *("every day except holidays", "every second Tuesday", "biweekly", "today at 8am"),
         *("between 2 and 4 tomorrow", "at 5pm on my birthday", "M/W/F at 8", "on 4 July 3pm EST"),
+        *("every Monday from 9 to 5", "at 4pm and another at 5pm"),
         *("in 3 business days", "every 30 seconds", "when I get home tonight", "yesterday at 5pm"),
     ],
 )
@@ -101,6 +104,7 @@ def test_a_phrase_that_is_not_read_whole_is_asked_about(when):
         *("stop by", "check in", "call May", "meet on the 3rd floor", "buy 3/4 cup of sugar"),
         *("read Friday's notes", "watch Saturday Night Live", "look after the dog", "work late"),
         *("move the meeting from Monday to Tuesday", "set an alarm", "take morning pills"),
+        "plan film night",
     ],
 )
 def test_a_task_keeps_its_own_time_words(task):

@@ -33,7 +33,7 @@ OFF_THE_HOUR = (
 _ITS_PART = rf"(?: in the {DAY_PART}| at night)?"
 _CLOCK = rf"(?:{OFF_THE_HOUR}(?:{_EXACT}|(?:1[0-2]|[1-9])\b{_NOT_AN_HOUR})|{_EXACT})"
 ANY_CLOCK = rf"(?:{_CLOCK}|{_HOUR})"
-_NEXT_CLOCK = rf"{AND}(?:at )?(?:{_CLOCK}|{_HOUR}(?={BOUNDARY}| every| daily))"
+_NEXT_CLOCK = rf"{AND}(?:at )?(?:{_CLOCK}|{_HOUR}(?={BOUNDARY}| every| daily))(?! (?:for|at) \d)"
 _MORE_CLOCKS = rf"(?:{_ITS_PART}(?:{_NEXT_CLOCK}{_ITS_PART})+)?"
 _PARTS = rf"{DAY_PART}s?(?:{AND}(?:every |in the |at )?{DAY_PART}s?)*"
 
@@ -72,7 +72,7 @@ _TIME_NOUN = (
 )
 ROUTINE = (
     r"(?:(?:lunch|dinner|breakfast|supper|bed|tea)[ -]?time|lunch(?: break)?|dinner|breakfast"
-    r"|supper|brunch|dawn|dusk|sunrise|sunset|sundown|daybreak|nightfall)"
+    r"|supper|brunch|dawn|dusk|sunrise|sunset|sundown|daybreak|nightfall|twilight)"
 )
 _FEAST = (
     r"(?:christmas|xmas|easter|thanksgiving|halloween|new year'?s?|payday|the holidays?"
@@ -89,6 +89,7 @@ _FORMS = (
     rf"(?P<clock>{_HOUR})(?: ?-?ish|(?= in the {DAY_PART}| at night| tonight| this {DAY_PART}))",
     rf"(?P<number>{_HOUR})",
     rf"(?:in the |at (?=night))?(?P<part>{_PARTS})",
+    rf"(?:on )?the (?P<part>{DAY_PART})(?= of )",
     r"in the (?P<part>am|pm|a\.m\.|p\.m\.)",
     rf"(?:by )?(?:later )?(?:this (?={DAY_PART})|to(?=night))(?P<day>)(?P<part>{DAY_PART})",
     r"(?:at )?(?P<same>(?:the )?(?:same|current) time|this time|this same time)",

@@ -13,14 +13,16 @@ _POLITE = (
     r"|id like(?: you)?(?: to)?|help me(?: to)?|let'?s|be able to|how about|you (?:should|must)"
     r"|(?:do not|don'?t) forget to|remember to|(?:be|make) sure (?:to|you))[,!]? )"
 )
-_KIND = r"(?:(?:an?|another|the|1|new|quick|little|recurring|repeating|(?:calendar|phone)) )"
+_KIND = r"(?:(?:an?|another|the|my|1|new|quick|little|recurring|repeating|(?:calendar|phone)) )"
 # A time may stand inside the frame: "set a daily reminder".
 _PACE = r"(?P<pace>(?:\w+ly|\w+day|tomorrow|morning|\d\S*(?: min\w*| hour| o'clock)?) )?"
 _REMINDER = r"rem[ia]{1,2}nd[eo]r"
 _NOUN = (
     r"(?:(?:set|make|create|add|put|schedule|give|get|have|send|leave|open|start|place|setup|do)"
-    rf"(?: up| in| me| myself)* {_KIND}{{0,4}}{_PACE}(?:{_REMINDER}|alarm|alert|notification|timer)"
-    rf"|{_KIND}{{0,4}}(?P<bare>{_REMINDER}))(?: (?:set(?: up)?|made|please|for (?:me|myself|us)"
+    rf"(?: up| in| me| myself)* {_KIND}{{0,4}}{_PACE}(?:{_REMINDER}|alarm|alert"
+    r"|notification|timer)s?"
+    rf"|{_KIND}{{0,4}}(?P<bare>{_REMINDER}))(?: (?:set(?: up)?|made|please|to go off"
+    r"|for (?:me|myself|us)"
     r"|(?:on|in|to) (?:the|my) (?:calendar|phone)))*"
 )
 _REMIND = r"(?:re?m[ia]{0,2}n[ie]?d|remid|remin|reminder)(?:ing)?"
@@ -39,6 +41,10 @@ _OPENING = (
 )
 _FRAME = re.compile(
     rf"\b{_POLITE}{{0,6}}(?:(?P<noun>{_NOUN})|{_VERB}|(?P<opening>{_OPENING}))\b(?: please| again)?"
+)
+_ONTO_A_LIST = re.compile(
+    rf"({_POLITE}{{0,6}}(?:add|put))(?! {_KIND}*{_REMINDER}) .+? "
+    r"((?:on|to|in) (?:my|the) (?:calendar|reminders?(?: list)?|list of reminders))\b"
 )
 _LINK = re.compile(
     r"^(?:[-,:;.!?] ?| |(?:please|to remember(?= to)|so(?: that)? i (?:remember"
@@ -70,6 +76,8 @@ class Frame:
 
 def find_frames(text: str, is_time: list[bool]) -> list[Frame]:
     """Return the words that ask. Later ones are the task's: "remind me to set an alarm"."""
+    if listed := _ONTO_A_LIST.match(text):
+        return [Frame(*listed.span(1), is_noun=False), Frame(*listed.span(2), is_noun=True)]
     frames: list[Frame] = []
     for match in _FRAME.finditer(text):
         since = frames[-1].end if frames else 0

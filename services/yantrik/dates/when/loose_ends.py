@@ -14,7 +14,8 @@ _BEFORE = re.compile(
 )
 _AFTER = re.compile(
     r" ?(?:[-/+] ?\d[\w:]*|\bor\b(?! so\b)(?: (?:on|at))? (?:\d|\w+day\b|later|earlier|tom|ton)\w*)"
-    r"|,? (?:and (?:then )?(?:\d\w*|the next|the day after|after that|thereafter)"
+    r"|,? (?:and (?:then )?(?:\d\w*|another|an? (?:alarm|reminder)|the next|the day after"
+    r"|after that|thereafter)"
     r"|to \d[\w:]*(?=$| to\b)"
     r"|(?:and )?(?:thereafter|onwards?)|(?:19|20)\d\d\b|[ap]\.?m\b|(?:at|on"
     r"|in) \d[\w:./]*(?=$| to\b))"

@@ -54,6 +54,8 @@ def due_pieces(sentence: Sentence) -> list[Piece]:
         goes_on = owned and previous is owned[-1] and _continues(sentence, owned, piece)
         if goes_on or _is_the_tasks(sentence, piece, found):
             owned = [*owned, piece] if goes_on else [piece]
+        elif owned and previous is owned[-1] and _may_be_one_time(sentence, owned, piece):
+            found += [unread(replace(piece, start=owned[0].start))]
         elif _is_no_time(
             sentence, piece, bool(found) and found[-1].end == (previous and previous.end)
         ):
@@ -124,9 +126,19 @@ def _continues(sentence: Sentence, owned: list[Piece], piece: Piece) -> bool:
     ):
         return not _PREPOSITION.match(piece.words)
     is_date = piece.has("day") and owned[-1].has("weekdays") and not _PREPOSITION.match(piece.words)
+    is_date |= owned[-1].has("period") and piece.has("weekdays", "day")
     return is_date or not any(
         piece.has(*k) and each.has(*k) for each in owned for k in (DAYS, CLOCKS)
     )
+
+
+def _may_be_one_time(sentence: Sentence, owned: list[Piece], piece: Piece) -> bool:
+    """In "book a table for 7pm tomorrow", tomorrow may be the day of the table."""
+    has_clock_only = all(each.has("clock") for each in owned)
+    following = sentence.neighbour(piece, 1)
+    is_whole = piece.has("amount", "minutes") or (following and following.has("clock"))
+    is_object = sentence.before(owned[0]).endswith(" for ")
+    return is_object and has_clock_only and piece.has(*DAYS) and not is_whole
 
 
 def _is_no_time(sentence: Sentence, piece: Piece, follows_time: bool) -> bool:
@@ -140,6 +152,8 @@ def _is_no_time(sentence: Sentence, piece: Piece, follows_time: bool) -> bool:
         )
     if piece.has("zone"):
         return not (follows_time or piece.words.endswith(("time", "zone")))
+    if piece.words in ("night", "morning"):  # "film night"
+        return not (opens or follows_time)
     if piece.has("now"):
         return not (is_bounded and len(sentence.pieces) == 1)
     is_marked = _PREPOSITION.match(piece.words) or re.search(r"\d[ap]m|:", piece.words)
