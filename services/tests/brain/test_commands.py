@@ -19,6 +19,7 @@ AUCKLAND = "Pacific/Auckland"
         ["me", "to", "send", "the", "report", "Friday", "9am"],
         ["Friday 9am", "send the report"],
         ["send the report", "Friday 9am"],
+        ["send the report on Friday", "at 9am"],
         ["send the report", "--at", "FRIDAY 9:00"],
     ],
 )

@@ -63,6 +63,8 @@ def times(text):
         (f"DTSTART:20260401T090000 DURATION:PT1H {alarm(';RELATED=END:-PT5M')}", "04-01 09:55"),
         (f"DTSTART:20260401T090000 {alarm(';VALUE=DATE-TIME:20260325T080000Z')}", "03-25 08:00"),
         (f"DTSTART:20260401T090000 {alarm(':-P1D', 'NONE')}", "04-01 09:00"),
+        ("DTSTART:20260401T090000 RRULE:", "04-01 09:00"),
+        (f"{WEEKLY};BYDAY=MO,~TU", "03-23 13:00, 03-24 13:00, 03-30 14:00"),
         (WEEKLY, "03-23 13:00, 03-30 14:00, 04-06 14:00"),
         (f"{WEEKLY};UNTIL=20260330 EXDATE:20260323T130000Z", "03-30 14:00"),
         (f"{WEEKLY};UNTIL=20260324T000000Z RDATE:20260325T100000Z", "03-23 13:00, 03-25 10:00"),
@@ -78,6 +80,12 @@ def test_a_changed_occurrence_takes_the_place_of_its_own():
     dropped = "RECURRENCE-ID:20260330T130000Z DTSTART:20260330T130000Z STATUS:CANCELLED"
     series = f"{WEEKLY};UNTIL=20260407T000000Z"
     assert times(calendar(moved, series, dropped)) == "03-24 10:00, 04-06 14:00"
+
+
+def test_an_alarm_keeps_its_key_when_an_earlier_one_has_passed():
+    text = calendar(f"DTSTART:20260401T090000 {alarm(':-PT5M')} {alarm(':-P7D')}")
+    before, after = (read_calendar(text, now).wanted for now in (NOW, NOW.replace(day=30)))
+    assert (len(before), len(after), after[0] in before) == (2, 1, True)
 
 
 def test_a_task_comes_when_it_is_due_and_what_is_over_is_counted():

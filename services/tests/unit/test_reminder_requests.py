@@ -87,6 +87,7 @@ def test_a_phrase_is_read_whole_wherever_it_stands(when, times):
         *("every day except holidays", "every second Tuesday", "biweekly", "today at 8am"),
         *("between 2 and 4 tomorrow", "at 5pm on my birthday", "M/W/F at 8", "on 4 July 3pm EST"),
         *("every Monday from 9 to 5", "at 4pm and another at 5pm"),
+        *("at 8 on school days", "at 8 three days running", "at 8 in the week of 3 March"),
         *("in 3 business days", "every 30 seconds", "when I get home tonight", "yesterday at 5pm"),
     ],
 )

@@ -49,7 +49,7 @@ def read_request(words: str, now: datetime, *replies: str) -> Request:
 
 
 def is_time_phrase(words: str, now: datetime) -> bool:
-    """Whether the words are only a time, such as "ok, make it 5pm". It may still need a question."""
+    """Whether the words are only a time, such as "ok, make it 5pm". It may still be unclear."""
     return bool(time_pieces(words)) or _is_read(words, now)
 
 

@@ -93,8 +93,11 @@ def _text_beside_time(words: tuple[str, ...]) -> str | None:
     """Of two quoted arguments, one may be the time by itself. Return the other."""
     if len(words) != 2 or len(others := [word for word in words if not _is_time(word)]) != 1:
         return None
-    is_request = re.match(r"(?i)(?:remind )?me\b|to ", others[0])
-    return None if is_request or " " not in others[0] else others[0]
+    if re.match(r"(?i)(?:remind )?me\b|to ", others[0]) or " " not in others[0]:
+        return None
+    # In "call Bo tomorrow" "at 5pm", each has half of the time.
+    is_shared = all(read_request(each, _now()).at for each in (others[0], " ".join(words)))
+    return None if is_shared else others[0]
 
 
 def _is_time(words: str) -> bool:

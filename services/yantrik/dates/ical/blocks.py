@@ -37,8 +37,10 @@ def cut(calendar: str) -> Blocks:
         name, _, value = line.upper().partition(":")
         if not kind and name == "BEGIN" and value in (*_ENTRIES, _ZONE):
             kind, lines = value, []
-        # Exchange writes "BYDAY=MO, TU".
-        lines.append(line.replace(" ", "") if name == "RRULE" else line)
+        if name != "RRULE":
+            lines.append(line)
+        elif value and (kind == _ZONE or line not in lines):  # one may be empty, or twice
+            lines.append(line.replace(" ", ""))  # and Exchange writes "BYDAY=MO, TU"
         if kind and (name, value) == ("END", kind):
             block = "\r\n".join([*lines, ""])
             (blocks.zones if kind == _ZONE else blocks.entries[_own_uid(lines) or block]).append(

@@ -12,6 +12,7 @@ from yantrik.dates.series import MAX_DATES, STAMP, Series, earlier
 from yantrik.dates.stamps import OUT_OF_RANGE
 from yantrik.host.zones import find_zone, name_of_zone
 
+ONLY = "0"  # the key of an entry's one reminder
 NEVER_COMES = "its rule has no time at all"
 
 _MAX_ALARMS, _MAX_LEAD = 10, timedelta(days=366)
@@ -41,15 +42,18 @@ class Entry:
             if "TRIGGER" in alarm and str(alarm.get("ACTION")).upper() != "NONE"
         ]
         fixed = [self._moment(t.dt, t.params) for t in alarms if not isinstance(t.dt, timedelta)]
-        found = [Due(at, False) for at in fixed if at.timestamp() > self.now.timestamp()]
         if not (fixed or self._anchor is not None):
             raise ValueError("it has no date")
+        now = self.now.timestamp()
+        found = {f"at {at.timestamp()}": Due(at, False) for at in fixed if at.timestamp() > now}
         if self._anchor is not None:
             leads = sorted({self._lead(t) for t in alarms if isinstance(t.dt, timedelta)})
-            found = [*filter(None, (self._due(lead, changed) for lead in leads)), *found]
-            if not found or ("RRULE" in self.component and not leads):
-                found = [*filter(None, [self._due(None, changed)]), *found]
-        return {str(place): due for place, due in enumerate(found)}
+            found |= {str(lead): due for lead in leads if (due := self._due(lead, changed))}
+            is_needed = not found or ("RRULE" in self.component and not leads)
+            if is_needed and (due := self._due(None, changed)):
+                found[ONLY] = due
+        # A reminder's key must not change as other alarms pass, nor when an only alarm is moved.
+        return {ONLY: next(iter(found.values()))} if len(found) == 1 >= len(alarms) else found
 
     @property
     def _anchor(self) -> Any:

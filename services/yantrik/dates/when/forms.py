@@ -6,6 +6,7 @@ time, so that they are asked about and never passed over.
 """
 
 import re
+from functools import cache
 
 from yantrik.dates.durations import DURATION
 from yantrik.dates.future_days import ANY_WEEKDAY, NEAR_DAY
@@ -89,7 +90,7 @@ _FORMS = (
     rf"(?P<clock>{_HOUR})(?: ?-?ish|(?= in the {DAY_PART}| at night| tonight| this {DAY_PART}))",
     rf"(?P<number>{_HOUR})",
     rf"(?:in the |at (?=night))?(?P<part>{_PARTS})",
-    rf"(?:on )?the (?P<part>{DAY_PART})(?= of )",
+    rf"(?:on )?the (?P<part>{DAY_PART}) of",
     r"in the (?P<part>am|pm|a\.m\.|p\.m\.)",
     rf"(?:by )?(?:later )?(?:this (?={DAY_PART})|to(?=night))(?P<day>)(?P<part>{DAY_PART})",
     r"(?:at )?(?P<same>(?:the )?(?:same|current) time|this time|this same time)",
@@ -176,4 +177,9 @@ _FORMS = (
 
 # A piece stands alone: not in a path, an id or a file name, and not as a possessive.
 START = re.compile(r"(?<![\w./#:@=$'-])[\w@+~]")
-FORMS = tuple(re.compile(rf"(?:{form})(?![\w/%°]|[.:-]\w|'s\b)", re.ASCII) for form in _FORMS)
+
+
+@cache
+def compiled_forms() -> list[re.Pattern[str]]:
+    """Compiling takes a while, so only a process that reads a reminder's time does it."""
+    return [re.compile(rf"(?:{form})(?![\w/%°]|[.:-]\w|'s\b)", re.ASCII) for form in _FORMS]

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from yantrik.dates.when.forms import ROUTINE
+from yantrik.dates.when.forms import BOUNDARY, ROUTINE
 from yantrik.dates.when.pieces import Piece, are_joined, repeats
 from yantrik.dates.when.sentences import CLOCKS, DAYS, Sentence, is_under_a_day, unread
 
@@ -23,6 +23,11 @@ _AFTER = re.compile(
 _STRAY = re.compile(
     r"(?:^|(?<=\|)),? ((?:at|on|in|around|by|or|next|every|the(?= \|)|\d\w*)(?: [^ |]+){0,3}?)"
     r"(?<!\bat)(?<!\bon)(?=,? \||$)"
+)
+_SOME_DAYS = re.compile(
+    r"\b(?:on|in|during|over|within) (?:[\w']+ ){0,3}(?:day|week|weekend|month"
+    r"|night|morning|evening)s?"
+    rf"(?={BOUNDARY})|\b\d+ (?:day|week|night|month)s (?:running|in a row|straight)"
 )
 _CLAUSE_END = r"(?= to | that | about |[,;.!?]|$)"
 _LIMIT = re.compile(
@@ -92,13 +97,14 @@ def _is_an_events_day(sentence: Sentence, piece: Piece, found: list[Piece]) -> b
 
 
 def _clauses(sentence: Sentence, found: list[Piece]) -> list[Piece]:
-    """Find "after work" and "when I get home", and what limits a repetition in unread words."""
+    """Find "after work", "when I get home", "on school days" and "except holidays"."""
     text, clauses = sentence.text, []
     is_repeating = any(repeats(piece.slots) for piece in found)
     taken = sorted([(p.start, p.end) for p in found] + [(f.start, f.end) for f in sentence.frames])
     for (_, start), (end, _) in zip([(0, 0), *taken], [*taken, (len(text), 0)], strict=True):
         stretch = text[:end].rstrip()
-        if is_repeating and (limit := _LIMIT.search(stretch, start)):
+        limit = _LIMIT.search(stretch, start) if is_repeating else None
+        if limit := limit or _SOME_DAYS.search(stretch, start):
             clauses.append(_asked(text, *limit.span()))
         elif (match := _CONDITION.search(stretch, start)) and not _TAKES_A_CLAUSE.search(
             text, 0, match.start()

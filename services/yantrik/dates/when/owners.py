@@ -77,6 +77,8 @@ def _is_the_tasks(sentence: Sentence, piece: Piece, found: list[Piece]) -> bool:
     before, previous = sentence.before(piece), sentence.neighbour(piece, -1)
     if sentence.text.count('"', 0, piece.start) % 2:
         return True
+    if found and before.endswith((" for ", " of ")) and piece.start - found[-1].end <= len(" for "):
+        return False  # "at 7 for tomorrow", "the evening of 3 March"
     if piece.has("number") or sentence.is_announced(piece) or (previous and previous.has("offset")):
         return False
     if (

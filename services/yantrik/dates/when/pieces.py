@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from yantrik.dates.when import places
-from yantrik.dates.when.forms import BOUNDARY, FORMS, START
+from yantrik.dates.when.forms import BOUNDARY, START, compiled_forms
 from yantrik.dates.when.spelling import Spelled
 
 Slots = dict[str, str]
@@ -39,7 +39,7 @@ def find_pieces(spelled: Spelled) -> list[Piece]:
     for word in START.finditer(text):
         if pieces and word.start() < pieces[-1].end:
             continue
-        matches = filter(None, (form.match(text, word.start()) for form in FORMS))
+        matches = filter(None, (form.match(text, word.start()) for form in compiled_forms()))
         if match := max(matches, key=lambda each: each.end(), default=None):
             slots = {name: words for name, words in match.groupdict().items() if words is not None}
             slots |= {"day": "today"} if slots.get("day") == "" else {}
