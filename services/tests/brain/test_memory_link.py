@@ -188,7 +188,7 @@ def test_a_forgotten_topic_takes_its_entities_urges_and_reminders_and_leaves_no_
     conflict(linked, AUDITS)
     spike(brain, entity=f"{NAME} server")
     brain.feedback(id=spike(brain, source=NAME)[0]["id"], outcome="dismissed")
-    brain.set_reminder(text=f"Call {NAME}", at=SOON)
+    brain.set_reminder(text=f"Call {NAME}", at="every 5 hours")
     coder.set_reminder(text=f"Mail {NAME}", at="now")
     brain.set_reminder(text="Water the fern", at=SOON)
     assert "state.json" in linked.files_holding(NAME)
@@ -261,7 +261,7 @@ def test_secrets_are_kept_out_by_their_shape_and_by_the_vault(linked):
     brain, vault = linked.brain, vault_of(linked.launch("vault"))
     vault.init(passphrase=PASSPHRASE)
     brain.set_reminder(text=f"Rotate {shaped}", at=SOON)
-    brain.set_reminder(text=f"Open the shed with {earlier}", at=SOON)
+    brain.set_reminder(text=f"Open the shed with {earlier}", at="every 5 hours")
     assert linked.files_holding(earlier) == ["state.json"] * 2
     assert vault.store(name="shed", value=earlier)["memory"]["redacted"] == 1
     vault.store(name="gate", value=later)

@@ -221,6 +221,26 @@ def test_narrowing_applies_at_once_and_widening_waits(house, visit):
     expect(listed(page)).to_have_text([PILLS, KEY])
 
 
+def test_a_repeating_reminder_is_set_skipped_exported_and_imported(house, visit):
+    brain, page = house.machine.brain, visit()
+    go(page, "Brain")
+    page.get_by_role("button", name="New reminder").click()
+    page.get_by_label("Text", exact=True).fill("Bins out")
+    page.get_by_label("When", exact=True).fill("every other Tuesday")
+    page.get_by_role("button", name="Save").click()
+    page.get_by_role("button", name="Skip", exact=True).click()
+    expect(page.get_by_text("Skipped once.")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export as a calendar").click()
+    [skipped] = brain.reminders()["reminders"]
+    brain.cancel_reminder(id=skipped["id"])
+    page.get_by_role("button", name="Import a calendar").click()
+    page.get_by_label("File", exact=True).set_input_files(download.value.path())
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("1 added")).to_be_visible()
+    assert brain.reminders()["reminders"][0]["next"] == skipped["next"]
+
+
 def test_fixes_and_the_brain_are_shown_and_answered(house, visit):
     memory, brain, error = house.memory, house.machine.brain, "make: libfoo.so: undefined symbol"
     memory.add_fix(error=error, fix="make clean", outcome="did_not_work")

@@ -7,6 +7,7 @@ import { live } from "../live.js";
 import { plot } from "../parts/charts.js";
 import { button, empty, heading, plainButton, section, tag } from "../parts/controls.js";
 import { dialog } from "../parts/dialogs.js";
+import { comingReminders } from "../parts/reminders.js";
 
 const DRIVES = {
   information_hunger: ["Information hunger", "Rises while no news comes."],
@@ -39,17 +40,6 @@ async function loadInbox() {
 }
 
 function inbox({ urges, coming }) {
-  const cancel = (id) => deed("brain", "cancel_reminder", { id }, "Cancelled.");
-  const skip = (id) => deed("brain", "skip_reminder", { id }, "Skipped once.");
-  const reminder = ({ id, text, due, repeats }) =>
-    h(
-      "li.line",
-      h("p.text", { dir: "auto" }, text),
-      h("time.muted", moment(due)),
-      repeats && h("span.muted", repeats),
-      repeats && button("Skip", skip(id), { class: "quiet", "data-key": `skip-${id}` }),
-      button("Cancel", cancel(id), { class: "quiet", "data-key": id }),
-    );
   return [
     section(
       "Inbox",
@@ -61,7 +51,7 @@ function inbox({ urges, coming }) {
             h("p", "A failed service, a filling disk or a due reminder would show here."),
           ),
     ),
-    coming.length > 0 && section("Coming reminders", h("ul.list", coming.map(reminder))),
+    comingReminders(coming),
   ];
 }
 
