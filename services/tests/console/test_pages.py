@@ -222,7 +222,7 @@ def test_narrowing_applies_at_once_and_widening_waits(house, visit):
 
 
 def test_a_repeating_reminder_is_set_skipped_exported_and_imported(house, visit):
-    brain, page = house.machine.brain, visit()
+    brain, page = house.machine.brain, visit(link(house.machine))
     go(page, "Brain")
     page.get_by_role("button", name="New reminder").click()
     page.get_by_label("Text", exact=True).fill("Bins out")

@@ -1,6 +1,6 @@
 // Brain: the inbox, and how its threshold and drives have moved.
 
-import { act, deed } from "../api.js";
+import { act } from "../api.js";
 import { h } from "../dom.js";
 import { moment } from "../format.js";
 import { live } from "../live.js";
