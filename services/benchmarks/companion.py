@@ -92,7 +92,9 @@ def main(gguf: str) -> None:
         _report([_try(services, home, *request) for request in REQUESTS])
 
 
-def _try(services: dict[str, Client], home: Path, text: str, check: Check) -> tuple[bool, bool, float]:
+def _try(
+    services: dict[str, Client], home: Path, text: str, check: Check
+) -> tuple[bool, bool, float]:
     """Return whether it succeeded, whether the model took part, and its seconds."""
     began = time.perf_counter()
     try:

@@ -113,9 +113,9 @@ def test_update_memory_corrects_but_cannot_hide_or_declassify(companion):
         {"status": "deleted"},
     ):
         assert "error" in use("update_memory", id=code, **wish)
-    assert memory.found("boiler model") == ["The boiler model is 4417"]
+    assert memory.found("boiler model", passages=False) == ["The boiler model is 4417"]
     use("update_memory", "It is 4418 now", id=code, text="The boiler model is 4418")
-    assert memory.found("boiler model") == ["The boiler model is 4418"]
+    assert memory.found("boiler model", passages=False) == ["The boiler model is 4418"]
     [current] = memory.list_memories()["memories"]
     asked = {"id": current["id"], "text": "The boiler model is 4419"}
     assert "stated nothing" in use("update_memory", "Is the boiler model 4419?", **asked)["error"]
@@ -173,7 +173,7 @@ def test_tool_calls_are_audited_and_become_no_memory(companion):
         ("tool.unknown", "refused"),
         ("tool.memory_stats", "done"),
     ]
-    found = memory.recall(query="tool recall memory_stats quokka")
+    found = memory.recall(query="tool recall memory_stats quokka", passages=False)
     assert (texts(found["hits"]), found["triples"], found["working"]) == (
         ["The spare key is under the blue flowerpot"],
         [],

@@ -57,7 +57,7 @@ def remind(words: tuple[str, ...], at: str | None, as_json: bool, **given: str |
 def _job(
     words: tuple[str, ...], at: str | None, given: dict[str, str | None]
 ) -> tuple[str, str, tuple[str, ...]]:
-    """Return the option that was chosen, its value and the other words. "skip ID" is "--skip ID"."""
+    """Return the chosen option, its value and the other words. "skip ID" is "--skip ID"."""
     chosen = [(name, value) for name, value in given.items() if value is not None]
     if not chosen and len(words) == 2 and at is None:
         is_id = re.fullmatch(r"[0-9a-f]{4,16}", words[1])
@@ -93,8 +93,11 @@ def _text_beside_time(words: tuple[str, ...]) -> str | None:
     """Of two quoted arguments, one may be the time by itself. Return the other."""
     if len(words) != 2 or len(others := [word for word in words if not _is_time(word)]) != 1:
         return None
-    is_request = re.match(r"(?i)(?:remind )?me\b|to ", others[0])
-    return None if is_request or " " not in others[0] else others[0]
+    if re.match(r"(?i)(?:remind )?me\b|to ", others[0]) or " " not in others[0]:
+        return None
+    # In "call Bo tomorrow" "at 5pm", each has half of the time.
+    is_shared = all(read_request(each, _now()).at for each in (others[0], " ".join(words)))
+    return None if is_shared else others[0]
 
 
 def _is_time(words: str) -> bool:

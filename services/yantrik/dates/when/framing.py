@@ -4,19 +4,25 @@ import re
 from dataclasses import dataclass
 
 _POLITE = (
-    r"(?:(?:hey|hi|hello|ok|okay|oh|so|also|and|yantrik|please|pls|plz|kindly|just|now(?! to)|go ahead and"
-    r"|(?:can|could|would|will|may) (?:you|u|i|we)|(?:would|do) you mind|is it possible to|if you (?:could|can|would)"
-    r"|(?:i|you|we)(?:'d| would|'ll| will)? (?:really )?(?:need|want|like|love|have)(?: for)?(?: you)?(?: to)?"
+    r"(?:(?:hey|hi|hello|ok|okay|oh|so|also|and|yantrik|please|pls|plz|kindly|just"
+    r"|now(?! to)|go ahead and"
+    r"|(?:can|could|would|will|may) (?:you|u|i|we)|(?:would|do) you mind|is it possible to"
+    r"|if you (?:could|can|would)"
+    r"|(?:i|you|we)(?:'d| would|'ll| will)? (?:really )?(?:need|want|like|love|have)"
+    r"(?: for)?(?: you)?(?: to)?"
     r"|id like(?: you)?(?: to)?|help me(?: to)?|let'?s|be able to|how about|you (?:should|must)"
     r"|(?:do not|don'?t) forget to|remember to|(?:be|make) sure (?:to|you))[,!]? )"
 )
-_KIND = r"(?:(?:an?|another|the|1|new|quick|little|recurring|repeating|(?:calendar|phone)) )"
-_PACE = r"(?P<pace>(?:\w+ly|\w+day|tomorrow|morning|\d\S*(?: min\w*| hour| o'clock)?) )?"  # "a daily reminder"
+_KIND = r"(?:(?:an?|another|the|my|1|new|quick|little|recurring|repeating|(?:calendar|phone)) )"
+# A time may stand inside the frame: "set a daily reminder".
+_PACE = r"(?P<pace>(?:\w+ly|\w+day|tomorrow|morning|\d\S*(?: min\w*| hour| o'clock)?) )?"
 _REMINDER = r"rem[ia]{1,2}nd[eo]r"
 _NOUN = (
     r"(?:(?:set|make|create|add|put|schedule|give|get|have|send|leave|open|start|place|setup|do)"
-    rf"(?: up| in| me| myself)* {_KIND}*{_PACE}(?:{_REMINDER}|alarm|alert|notification|timer)"
-    rf"|{_KIND}*(?P<bare>{_REMINDER}))(?: (?:set(?: up)?|made|please|for (?:me|myself|us)"
+    rf"(?: up| in| me| myself)* {_KIND}{{0,4}}{_PACE}(?:{_REMINDER}|alarm|alert"
+    r"|notification|timer)s?"
+    rf"|{_KIND}{{0,4}}(?P<bare>{_REMINDER}))(?: (?:set(?: up)?|made|please|to go off"
+    r"|for (?:me|myself|us)"
     r"|(?:on|in|to) (?:the|my) (?:calendar|phone)))*"
 )
 _REMIND = r"(?:re?m[ia]{0,2}n[ie]?d|remid|remin|reminder)(?:ing)?"
@@ -27,15 +33,22 @@ _VERB = (
 )
 # These ask for a reminder only at the start, or after a time: "call Bo and tell me the news".
 _OPENING = (
-    r"(?:(?:do not|don'?t|(?:i )?must ?n[o']?t|i can'?t) forget|(?:i (?:must|need to|have to) )?remember"
-    r"|tell me|let me know|make sure (?:that )?i(?: remember| (?:do not|don'?t) forget)?|note to self"
+    r"(?:(?:do not|don'?t|(?:i )?must ?n[o']?t|i can'?t) forget|(?:i (?:must"
+    r"|need to|have to) )?remember"
+    r"|tell me|let me know|make sure (?:that )?i(?: remember| (?:do not"
+    r"|don'?t) forget)?|note to self"
     r"|remind|me(?!-))"
 )
 _FRAME = re.compile(
-    rf"\b{_POLITE}*(?:(?P<noun>{_NOUN})|{_VERB}|(?P<opening>{_OPENING}))\b(?: please| again)?"
+    rf"\b{_POLITE}{{0,6}}(?:(?P<noun>{_NOUN})|{_VERB}|(?P<opening>{_OPENING}))\b(?: please| again)?"
+)
+_ONTO_A_LIST = re.compile(
+    rf"({_POLITE}{{0,6}}(?:add|put))(?! {_KIND}*{_REMINDER}) .+? "
+    r"((?:on|to|in) (?:my|the) (?:calendar|reminders?(?: list)?|list of reminders))\b"
 )
 _LINK = re.compile(
-    r"^(?:[-,:;.!?] ?| |(?:please|to remember(?= to)|so(?: that)? i (?:remember|don'?t forget)|saying|called|that says)\b)*"
+    r"^(?:[-,:;.!?] ?| |(?:please|to remember(?= to)|so(?: that)? i (?:remember"
+    r"|don'?t forget)|saying|called|that says)\b)*"
     r"(?:(?:to|about|of|for|re|regarding|that(?! (?:is|was)\b)|is(?= \w))\b:? ?)?"
     r"(?:(?:that )?i (?:need|have|want|ought|am supposed|got) to |i (?:must|should) )?",
     re.IGNORECASE,
@@ -62,7 +75,9 @@ class Frame:
 
 
 def find_frames(text: str, is_time: list[bool]) -> list[Frame]:
-    """Return the words that ask. Once there is a task, later ones are its own: "remind me to set an alarm"."""
+    """Return the words that ask. Later ones are the task's: "remind me to set an alarm"."""
+    if listed := _ONTO_A_LIST.match(text):
+        return [Frame(*listed.span(1), is_noun=False), Frame(*listed.span(2), is_noun=True)]
     frames: list[Frame] = []
     for match in _FRAME.finditer(text):
         since = frames[-1].end if frames else 0
@@ -108,10 +123,7 @@ def _without_marks(marked: str) -> str:
     )  # "that tomorrow is bin day"
     text = " ".join(re.sub(rf" {CUT}(?=[,.!?])|{CUT}", "", marked).split())
     text = _LINK.sub("", text, count=1)
-    text = (
-        text[: len(text) - 40 + m.start()]
-        if len(text) > 40 and (m := _ENDING.search(text[-40:]))
-        else _ENDING.sub("", text)
-    )
+    if ending := _ENDING.search(text, max(0, len(text) - 60)):
+        text = text[: ending.start()]
     quoted = re.fullmatch(r"[\"“']([^\"“”]*)[\"”']", text)
     return quoted[1] if quoted else text

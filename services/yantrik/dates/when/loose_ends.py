@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from yantrik.dates.when.forms import ROUTINE
-from yantrik.dates.when.owners import CLOCKS, DAYS, Sentence, unread
+from yantrik.dates.when.forms import BOUNDARY, ROUTINE
 from yantrik.dates.when.pieces import Piece, are_joined, repeats
+from yantrik.dates.when.sentences import CLOCKS, DAYS, Sentence, is_under_a_day, unread
 
 _BEFORE = re.compile(
     r"\b(?:before|after|until|past|not|never|except|unless|either|or|between|since|last|next|other"
@@ -14,16 +14,31 @@ _BEFORE = re.compile(
 )
 _AFTER = re.compile(
     r" ?(?:[-/+] ?\d[\w:]*|\bor\b(?! so\b)(?: (?:on|at))? (?:\d|\w+day\b|later|earlier|tom|ton)\w*)"
-    r"|,? (?:and (?:then )?(?:\d\w*|the next|the day after|after that|thereafter)|to \d[\w:]*(?=$| to\b)"
-    r"|(?:and )?(?:thereafter|onwards?)|(?:19|20)\d\d\b|[ap]\.?m\b|(?:at|on|in) \d[\w:./]*(?=$| to\b))"
+    r"|,? (?:and (?:then )?(?:\d\w*|another|an? (?:alarm|reminder)|the next|the day after"
+    r"|after that|thereafter)"
+    r"|to \d[\w:]*(?=$| to\b)"
+    r"|(?:and )?(?:thereafter|onwards?)|(?:19|20)\d\d\b|[ap]\.?m\b|(?:at|on"
+    r"|in) \d[\w:./]*(?=$| to\b))"
+)
+_STRAY = re.compile(
+    r"(?:^|(?<=\|)),? ((?:at|on|in|around|by|or|next|every|the(?= \|)|\d\w*)(?: [^ |]+){0,3}?)"
+    r"(?<!\bat)(?<!\bon)(?=,? \||$)"
+)
+_SOME_DAYS = re.compile(
+    r"\b(?:on|in|during|over|within) (?:[\w']+ ){0,3}(?:day|week|weekend|month"
+    r"|night|morning|evening)s?"
+    rf"(?={BOUNDARY})|\b\d+ (?:day|week|night|month)s (?:running|in a row|straight)"
 )
 _CLAUSE_END = r"(?= to | that | about |[,;.!?]|$)"
 _LIMIT = re.compile(
-    rf"\b(?:until|except|excluding|unless|apart from|but not|starting|only (?:on|in|if|when)|as long as)\b.*?{_CLAUSE_END}"
+    r"\b(?:until|except|excluding|unless|apart from|but not|starting|only (?:on|in|if"
+    rf"|when)|as long as)\b.*?{_CLAUSE_END}"
 )
 _CONDITION = re.compile(
-    r"\b(?:(?:right|just|straight) )?(?:before|after|when(?:ever)?|as soon as|once(?= i| we| the| my)"
-    rf"|while|during|if(?= it| i | we | the)|(?:the )?(?:next|every|each) time|on (?:my|the) way)\b.*?{_CLAUSE_END}"
+    r"\b(?:(?:right|just|straight) )?(?:before|after|when(?:ever)?|as soon as"
+    r"|once(?= i| we| the| my)"
+    r"|while|during|if(?= it| i | we | the)|(?:the )?(?:next|every|each) time|on (?:my"
+    rf"|the) way)\b.*?{_CLAUSE_END}"
 )
 # After these, "when" and "after" are part of the task: "ask when it opens", "look after the dog".
 _TAKES_A_CLAUSE = re.compile(
@@ -36,14 +51,11 @@ def with_loose_ends(sentence: Sentence, found: list[Piece]) -> list[Piece]:
     """Return the pieces, with those that must be asked about as `unread` or `vague`."""
     pieces = [_checked(sentence, piece, found) for piece in found]
     pieces += _clauses(sentence, pieces)
-    is_exact = any(piece.has(*CLOCKS) and not _is_in_days(piece) for piece in pieces)
+    pieces += _strays(sentence, pieces)
+    is_exact = any(p.has("clock", "same", "stamp") or is_under_a_day(p) for p in pieces)
     # With a time of day, "after work" only describes the task.
     kept = [piece for piece in pieces if not (is_exact and piece.has("vague"))]
     return sorted(kept, key=lambda piece: piece.start)
-
-
-def _is_in_days(piece: Piece) -> bool:
-    return re.search(r"day|week|fortnight|month|year", piece.slots.get("amount", "")) is not None
 
 
 def _checked(sentence: Sentence, piece: Piece, found: list[Piece]) -> Piece:
@@ -85,13 +97,14 @@ def _is_an_events_day(sentence: Sentence, piece: Piece, found: list[Piece]) -> b
 
 
 def _clauses(sentence: Sentence, found: list[Piece]) -> list[Piece]:
-    """Find "after work" and "when I get home", and what limits a repetition in unread words."""
+    """Find "after work", "when I get home", "on school days" and "except holidays"."""
     text, clauses = sentence.text, []
     is_repeating = any(repeats(piece.slots) for piece in found)
-    taken = sorted((each.start, each.end) for each in (*found, *sentence.frames))
+    taken = sorted([(p.start, p.end) for p in found] + [(f.start, f.end) for f in sentence.frames])
     for (_, start), (end, _) in zip([(0, 0), *taken], [*taken, (len(text), 0)], strict=True):
         stretch = text[:end].rstrip()
-        if is_repeating and (limit := _LIMIT.search(stretch, start)):
+        limit = _LIMIT.search(stretch, start) if is_repeating else None
+        if limit := limit or _SOME_DAYS.search(stretch, start):
             clauses.append(_asked(text, *limit.span()))
         elif (match := _CONDITION.search(stretch, start)) and not _TAKES_A_CLAUSE.search(
             text, 0, match.start()
@@ -113,6 +126,22 @@ def _clauses(sentence: Sentence, found: list[Piece]) -> list[Piece]:
                 else clause
             )
     return clauses
+
+
+def _strays(sentence: Sentence, found: list[Piece]) -> list[Piece]:
+    """Between "remind me" and "to", all words are about when: "tomorrow at kick-off to ..."."""
+    text = sentence.text
+    start = sentence.frames[-1].end if sentence.frames else 0
+    masked = list(text)
+    for piece in found:
+        masked[piece.start : piece.end] = "|" * (piece.end - piece.start)
+    opening = re.compile(r"(?! (?:to|that|about|of)\b).*?(?= to )").match("".join(masked), start)
+    if not (sentence.frames and opening and "|" in opening[0]):
+        return []
+    return [
+        _asked(text, start + stray.start(1), start + stray.end(1))
+        for stray in _STRAY.finditer(opening[0])
+    ]
 
 
 def _asked(text: str, start: int, end: int, piece: Piece | None = None) -> Piece:

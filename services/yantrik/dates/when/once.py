@@ -44,7 +44,7 @@ def _anchors(slots: Slots, now: datetime) -> list[datetime]:
     if whole := _whole(slots, now):
         return [whole]
     named, clocks = days.weekdays(slots.get("weekdays", "")), times.clocks(slots, now)
-    if len(named) > 1 and not slots.keys() & {"once", "period", "which"}:
+    if len(named) > 1 and not slots.keys() & {"once", "period"}:
         raise ValueError('it names several days; say "every week" or "just once"')
     if len(named) > 1 and "amount" in slots:
         raise ValueError(times.DISAGREE)

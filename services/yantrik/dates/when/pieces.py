@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from yantrik.dates.when import places
-from yantrik.dates.when.forms import BOUNDARY, FORMS, START
+from yantrik.dates.when.forms import BOUNDARY, START, compiled_forms
 from yantrik.dates.when.spelling import Spelled
 
 Slots = dict[str, str]
@@ -13,7 +13,8 @@ Slots = dict[str, str]
 _NO_PLACE = r"(?!(?:to|that|about|the|a|it|it's|its|is|of|for|and|on|at|this|same|next|some)\b)"
 _NAMED_ZONE = re.compile(rf"(?:in )?(?:{_NO_PLACE}[a-z.]+ ){{1,3}}time(?: ?zone)?\b")
 _ZONE_ALONE = re.compile(
-    rf"(?:utc|gmt) ?[+-]\d\d?(?::?\d\d)?|(?:{places.ABBREVIATION})\b(?! time)|(?:in )?[a-z]+/[\w/+-]+"
+    rf"(?:utc|gmt) ?[+-]\d\d?(?::?\d\d)?|(?:{places.ABBREVIATION})\b(?! time)|"
+    r"(?:in )?[a-z]+/[\w/+-]+"
 )
 _BARE_PLACE = re.compile(rf"{_NO_PLACE}[a-z]+(?: (?!to\b)[a-z]+)?(?={BOUNDARY})|[a-z]+")
 _IN_CAPITALS = re.compile(r"[A-Z]{1,4}T|MSK|[A-Z][a-z]+/[A-Z].*")
@@ -38,7 +39,7 @@ def find_pieces(spelled: Spelled) -> list[Piece]:
     for word in START.finditer(text):
         if pieces and word.start() < pieces[-1].end:
             continue
-        matches = filter(None, (form.match(text, word.start()) for form in FORMS))
+        matches = filter(None, (form.match(text, word.start()) for form in compiled_forms()))
         if match := max(matches, key=lambda each: each.end(), default=None):
             slots = {name: words for name, words in match.groupdict().items() if words is not None}
             slots |= {"day": "today"} if slots.get("day") == "" else {}

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 from yantrik.dates.clocks import read_spoken_clock
 from yantrik.dates.durations import read_duration
@@ -19,7 +20,8 @@ _WIDEST = {"morning": (0, 12), "afternoon": (12, 19), "evening": (15, 24), "nigh
 
 def parts_of_day(slots: Slots) -> list[str]:
     if half := re.match(r"([ap])\.?m", slots.get("part", "")):
-        return ["morning" if half[1] == "a" else "afternoon" * ("clock" not in slots) or "pm"]
+        # With a clock, "in the pm" only says which half of the day it is in.
+        return ["morning" if half[1] == "a" else "pm" if "clock" in slots else "afternoon"]
     said = " ".join(slots.get(name, "") for name in ("part", "weekdays", "every"))
     return list(dict.fromkeys(re.findall(DAY_PART, said.replace("fortnight", ""))))
 
@@ -62,7 +64,7 @@ def in_order(found: list[Readings]) -> list[Readings]:
     times: list[timedelta] = []
     for readings in found:
         times.append(next((t for t in readings if not times or t > times[-1]), readings[0]))
-    for readings, following in zip(found, found[1:], strict=False):
+    for readings, following in pairwise(found):
         if len(readings) > 1 and len(following) == 1 and readings[1] < following[0]:
             raise ValueError("the first time may be in the morning or the evening")
     return [(time,) for time in times]

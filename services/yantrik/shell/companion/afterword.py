@@ -22,7 +22,7 @@ def add(scene: Scene, parts: list[SortedPart]) -> None:
     for part in parts:
         if is_sure(part, *_EXPECTED) and outcomes.isdisjoint(_EXPECTED[part["intent"]][0]):
             scene.turn.notice(_EXPECTED[part["intent"]][1])
-        elif is_sure(part, "command") and scene.model.is_small and not outcomes:
+        elif part["intent"] == "command" and scene.model.is_small and not outcomes:
             scene.turn.notice("No action was taken.")
         elif part["intent"] == "ask" and scene.remembers:
             with suppress(YantrikError):  # the context has told of it already

@@ -74,7 +74,8 @@ def skip(scene: Scene, part: SortedPart) -> str:
 
 
 def move(scene: Scene, part: SortedPart) -> str:
-    if not (found := split_move(part["subject"], _now(scene))):
+    words, now = part["subject"], _now(scene)
+    if not (found := split_move(f"it to {words}" if is_time_phrase(words, now) else words, now)):
         return 'I changed nothing. Say which reminder and when: "move the dentist to Friday at 4".'
 
     def change(reminder: Json) -> str:

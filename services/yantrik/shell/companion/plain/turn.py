@@ -22,7 +22,8 @@ _UNSURE = (
     '"remember that", "remind me to" or "forget about", or ask a question.'
 )
 _OFF = "Incognito is on, so I read nothing and keep nothing. /incognito ends it."
-_ONLY_READ = ("ask", "list", "reminders", "command", "chat", "secret")
+# These change nothing; or, for a reminder, nothing unless the message has a task and a time.
+_HARMLESS = ("ask", "list", "reminders", "command", "chat", "secret", "remind")
 
 
 def answer(scene: Scene, parts: list[SortedPart]) -> str:
@@ -42,7 +43,7 @@ def is_believed(part: SortedPart) -> bool:
     intent, chances = part["intent"], part["chances"]
     if intent in ("keep", "state"):
         return chances["keep"] + chances["state"] >= _LIKELY_A_FACT
-    return intent in _ONLY_READ or chances[intent] >= _LIKELY
+    return intent in _HARMLESS or chances[intent] >= _LIKELY
 
 
 def _answer(scene: Scene, part: SortedPart) -> str:
