@@ -118,7 +118,7 @@ def _store(intake: Intake, drafts: list[Passage]) -> None:
 def _document_of(view: UnfilteredView, stored: list[Memory]) -> Document | None:
     """An exchange stays in its conversation, even if that was renamed while it ran."""
     first = next((one for one in stored if isinstance(one, Passage)), None)
-    return first and view.links.documents.get(first.document)
+    return view.links.documents.get(first.document) if first else None
 
 
 def _blank(view: UnfilteredView, document: Document, given: NewExchange) -> Passage:

@@ -30,7 +30,7 @@ def source_of(view: UnfilteredView) -> Source | None:
 
 def find(view: UnfilteredView, named: Named) -> Document | None:
     source = source_of(view)
-    return source and view.links.document_at(source.id, named.path)
+    return view.links.document_at(source.id, named.path) if source else None
 
 
 def opened(editor: Editor, named: Named) -> Document:

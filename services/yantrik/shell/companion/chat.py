@@ -100,7 +100,8 @@ def _sorted(scene: Scene) -> list[SortedPart]:
     parts = scene.services.as_person("memory", "sort_message", text=exchange.said)["parts"]
     intents = {part["intent"] for part in parts}
     if "forget" not in intents and grounding.is_off_the_record(exchange.said):
-        parts, intents = [{**parts[0], "intent": "secret"}], {"secret"}
+        parts[0]["intent"] = "secret"
+        parts, intents = parts[:1], {"secret"}
     exchange.off_the_record = "secret" in intents
     if intents & {"secret", "forget"}:
         exchange.keeping = Keeping.NEVER

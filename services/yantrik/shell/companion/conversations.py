@@ -115,8 +115,8 @@ class Conversations:
 
     def _new(self) -> Conversation:
         """Single messages share no history, but the second can answer "When?" for the first."""
-        last = self._held.get("")
-        return Conversation(f"chat-{secrets.token_hex(4)}", question=last and last.question)
+        question = self._held[""].question if "" in self._held else None
+        return Conversation(f"chat-{secrets.token_hex(4)}", question=question)
 
     def _make_room(self) -> None:
         if len(self._held) > MAX_CONVERSATIONS:

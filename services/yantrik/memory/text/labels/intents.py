@@ -72,7 +72,9 @@ def _by_rule(text: str, intent: Intent) -> SortedPart:
 
 
 def closeness(embedder: Embedder, text: str, choices: list[str]) -> list[float]:
-    vector = embedder.query(text[:_READ_CHARACTERS]) if choices else None
+    if not choices:
+        return []
+    vector = embedder.query(text[:_READ_CHARACTERS])
     return [round(float(_vector(embedder, choice) @ vector), 3) for choice in choices]
 
 
