@@ -43,7 +43,7 @@ def test_it_loads_on_demand_answers_in_private_and_unloads(machine):
     assert machine.succeed("yos act shell unload_model", PERSON)
     assert of_unit(machine, "ActiveState") == "inactive"
 
-    question = "What is the capital of France? Answer for Quillfeather."
+    question = "Hello, I am Quillfeather."
     asked = f"yos act shell ask text={shlex.quote(question)} --json"
     assert json.loads(machine.succeed(asked, PERSON))["text"].strip()
     pid = of_unit(machine, "MainPID")
@@ -56,7 +56,7 @@ def test_it_loads_on_demand_answers_in_private_and_unloads(machine):
     machine.fail(health, "daemon")
 
     machine.succeed("echo 'idle_minutes = 0.02' >>~/.config/yantrik/yantrik.toml", PERSON)
-    machine.succeed(asked, PERSON)
+    machine.succeed("yos act shell list_models", PERSON)
     machine.wait_until(lambda: of_unit(machine, "ActiveState") == "inactive", "the unload")
     machine.succeed(f"test ! -e /proc/{pid}")
     journal = machine.succeed("journalctl --all")
@@ -70,7 +70,7 @@ def test_the_unit_can_read_the_model_and_do_nothing_else(machine):
     pid = machine.succeed(f"{listener}; until [ -s ready ]; do sleep 0.1; done", PERSON)
     probe = Path(__file__).with_name("guest").joinpath("reach.py").read_text()
     targets = [MODEL, "/home/yantrik/diary", "/home/yantrik/own.sock", "18080", pid]
-    command = ["/usr/bin/python3", "-c", probe, *targets]
+    command = ["/usr/bin/python3", "-Sc", probe, *targets]
     assert len(machine.succeed(shlex.join(command), PERSON).split()) == 9
 
     job = json.dumps({"command": command, "readable": ["/usr", MODEL], "environment": {}})

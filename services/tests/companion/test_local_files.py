@@ -95,6 +95,19 @@ def test_each_default_fits_its_machine(ram, cores, name, size, bytes_per_token, 
         room.check_ram(name, needed, needed + 6e8, in_ram=size)
 
 
+@pytest.mark.parametrize(
+    ("given", "choice"),
+    [
+        ("a/b-GGUF", None),
+        ("hf.co/a/b-GGUF:Q8_0", "Q8_0"),
+        ("https://huggingface.co/a/b-GGUF/", None),
+        ("https://huggingface.co/a/b-GGUF/resolve/main/q/m.gguf?download=true", "q/m.gguf"),
+    ],
+)
+def test_a_hub_name_may_be_pasted_as_an_address(given, choice):
+    assert hub.NAME.fullmatch(given).groups() == ("a/b-GGUF", choice)
+
+
 def test_a_full_disk_is_named(tmp_path):
     room.check_disk(tmp_path, 1)
     with pytest.raises(ModelError, match="The download needs"):

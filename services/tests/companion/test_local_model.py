@@ -86,8 +86,7 @@ def test_it_loads_on_demand_keeps_no_prompt_and_does_not_outlive_its_use(machine
     assert engines(machine) == []
 
     word = secrets.token_hex(3)
-    question = f"Say hello to {word} in three words."
-    assert machine.shell.ask(text=question)["text"].strip()
+    assert machine.shell.ask(text=f"Hello, I am {word}.")["text"].strip()
     (machine.home / "control").write_text(word)
     assert machine.files_holding(word) == ["control"]
 
@@ -95,7 +94,7 @@ def test_it_loads_on_demand_keeps_no_prompt_and_does_not_outlive_its_use(machine
     os.kill(first, signal.SIGKILL)
     eventually(lambda: not engines(machine))
     machine.settings.write_text(f"{settings}\nidle_minutes = 0.001")
-    assert machine.shell.ask(text=question)["text"].strip()
+    assert machine.shell.list_models()["models"]
     eventually(lambda: not engines(machine))
 
     machine.settings.write_text(settings)

@@ -33,6 +33,15 @@ def test_the_client_and_feeds_go_through_it(monkeypatch, scheme):
         assert proxy.asked == [HOST.encode()] * 2
 
 
+def test_a_proxy_that_does_not_speak_socks_is_an_ordinary_failure(monkeypatch):
+    with socks_proxy(None) as proxy:
+        monkeypatch.setenv("ALL_PROXY", f"socks5://{proxy.address}")
+        with pytest.raises(YantrikError, match="The proxy did not reach"):
+            Model(LlmSettings(base_url=f"http://{HOST}/v1"), Keys(locate())).offered()
+        with pytest.raises(YantrikError, match="Cannot fetch the feed"):
+            feeds._get(f"http://{HOST}/")
+
+
 def test_another_kind_of_proxy_is_named(monkeypatch):
     monkeypatch.setenv("https_proxy", "socks4://127.0.0.1:1")
     with pytest.raises(YantrikError, match="https_proxy names a kind of proxy"):

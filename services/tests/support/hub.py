@@ -86,7 +86,7 @@ class _Hub(BaseHTTPRequestHandler):
 
 
 def socks_proxy(port):
-    """Whatever host it is asked for, it connects to this port of loopback."""
+    """Whatever host it is asked for, it connects to this port of loopback. None: it is broken."""
     server = ThreadingTCPServer(("127.0.0.1", 0), _Socks)
     server.target, server.asked = port, []
     server.address = f"127.0.0.1:{server.server_address[1]}"
@@ -96,6 +96,9 @@ def socks_proxy(port):
 class _Socks(StreamRequestHandler):
     def handle(self):
         self.rfile.read(self.rfile.read(2)[1])
+        if self.server.target is None:
+            self.wfile.write(b"nonsense")
+            return
         self.wfile.write(b"\5\0")
         is_named = self.rfile.read(4)[3] == 3
         self.server.asked.append(self.rfile.read(self.rfile.read(1)[0] if is_named else 4))

@@ -169,7 +169,7 @@ class Request:
             )
         if "ssl" in text and kind == "ConnectError":
             return ConnectionBroken(f"{host} does not speak https. Check the address, {_SETUP}")
-        if "proxy" in text or kind == "ProxyError":
+        if "proxy" in text or kind == "ProxyError" or type(error).__module__.startswith("socksio"):
             return ConnectionBroken(
                 f"The proxy did not reach {host}. Check HTTPS_PROXY, ALL_PROXY and NO_PROXY."
             )

@@ -75,7 +75,9 @@ def _run(command: str) -> bytes:
 
 
 def _get(url: str) -> bytes:
-    import httpx2  # here, so that a brain with no feed never loads it
+    # Here, so that a brain with no feed never loads them.
+    import httpx2
+    from socksio import SOCKSError
 
     proxies.prepare()
     headers = {"User-Agent": "yantrik", "Accept-Encoding": "identity"}
@@ -89,7 +91,7 @@ def _get(url: str) -> bytes:
                 )
             parts = reply.iter_raw()
             return _read_all(lambda seconds: next(parts, b""))
-    except (OSError, httpx2.HTTPError, httpx2.InvalidURL, ValueError) as error:
+    except (OSError, httpx2.HTTPError, httpx2.InvalidURL, SOCKSError, ValueError) as error:
         raise YantrikError(
             f"Cannot fetch the feed: {_cause_of(error)}. Check the url and the network."
         ) from None

@@ -16,6 +16,8 @@ SOCKET = "server.sock"
 _WORKING_BYTES = 200_000_000  # the engine's own code and buffers
 _USUAL_CACHE_BYTES = 450_000_000  # of a small model, with the smallest context
 _OWN_SERVER = "Or run a server yourself, and choose it with: yantrik setup"
+# By default, waiting threads spin for so long that a busy machine answers five times as slowly.
+_BRIEF_SPINNING = {"OMP_WAIT_POLICY": "PASSIVE", "GOMP_SPINCOUNT": "1000"}
 _SYSTEM = (
     *("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache"),
     *("/nix/store", "/home/linuxbrew/.linuxbrew"),
@@ -57,7 +59,7 @@ def job(weights: Weights, context_characters: int) -> Json:
     return {
         "command": [str(program), *words, "--jinja", "--no-slots", "--no-webui", "--offline"],
         "readable": [*_SYSTEM, *map(str, [*_files_of(program), *weights.parts])],
-        "environment": {"PATH": os.defpath, "HOME": "/nonexistent"},
+        "environment": {"PATH": os.defpath, "HOME": "/nonexistent", **_BRIEF_SPINNING},
     }
 
 

@@ -11,7 +11,10 @@ from yantrik.host.files import move_into_place
 from yantrik.llm.errors import ModelError
 from yantrik.llm.local import gguf
 
-NAME = re.compile(r"(?P<repository>\w[\w.-]*/\w[\w.-]*)(?::(?P<choice>[^:]+))?")
+NAME = re.compile(
+    r"(?:(?:https://)?(?:huggingface|hf)\.co/)?(?P<repository>\w[\w.-]*/\w[\w.-]*)"
+    r"(?:/|(?::|/(?:blob|resolve)/main/)(?P<choice>[^:?]+))?(?:\?download=true)?"
+)
 
 # Four bits a weight lose little, and are the quickest on a CPU.
 _PREFERRED = ("Q4_K_M", "Q4_0", "Q4_K_S", "Q5_K_M", "Q6_K", "Q8_0")
@@ -103,6 +106,7 @@ def _append(remote: Remote, partial: Path, advance: Callable[[int], object]) -> 
     # Not hf_hub_download, which starts again after an interruption.
     import httpx2
     from huggingface_hub import get_token
+    from socksio import SOCKSError
 
     headers = {"Range": f"bytes={partial.stat().st_size}-", "Accept-Encoding": "identity"}
     headers |= {"Authorization": f"Bearer {token}"} if (token := get_token()) else {}
@@ -118,7 +122,7 @@ def _append(remote: Remote, partial: Path, advance: Callable[[int], object]) -> 
                         return
     except httpx2.HTTPStatusError as error:
         raise _explained(remote.name, error) from None
-    except httpx2.HTTPError as error:
+    except (httpx2.HTTPError, SOCKSError) as error:
         raise Unreachable(
             f"The download broke off ({type(error).__name__}). Run the command again to resume it."
         ) from None
