@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 
+from yantrik.llm.address import LOCAL
 from yantrik.llm.errors import KeyRefused, ModelError
 from yantrik.llm.formats import parse_object
 from yantrik.surface.wire import Json
@@ -70,16 +71,18 @@ class Refused(Exception):
             # The server's message is left out: servers quote part of a wrong key.
             cause = "refused the key" if has_key else "needs a key"
             return KeyRefused(f"{host} {cause} (HTTP {self.status}). Give one with: yantrik setup")
-        cause, fix = self._cause_and_fix()
+        cause, fix = self._cause_and_fix(host)
         status = "" if self.status == 200 else f" (HTTP {self.status})"
         return ModelError(f"{host} {cause}{status}.{said} {fix}")
 
-    def _cause_and_fix(self) -> tuple[str, str]:
+    def _cause_and_fix(self, host: str) -> tuple[str, str]:
         if self._lacks_credit:
             fix = "Add credit or raise the limit there, or choose another with: yantrik setup"
             return "says that the account's credit or quota is used up", fix
         if _TOO_LONG.search(self.message.lower()) or self.status == 413:
             fix = "Lower the setting llm.context_characters, or give the model a larger context."
+            if host == LOCAL:  # its context grows with the setting, faster than the prompt does
+                fix = "Say less at once, or raise the setting llm.context_characters."
             return "found the prompt too long", fix
         if self.status in _BUSY:
             seconds = _seconds(self.retry_after)

@@ -52,6 +52,7 @@ def job(weights: Weights, context_characters: int) -> Json:
         "--cache-ram": min(1024, total_ram() // 16 >> 20),
         "--ctx-checkpoints": 4,
         "--reasoning": "off",  # on a CPU, thinking takes minutes
+        "--predict": 1024,  # a small model may ramble until its context is full
         "--temp": 0.3,
         "--verbosity": 1,  # errors alone
     }
