@@ -55,7 +55,7 @@ REQUESTS: tuple[tuple[str, Check], ...] = (
     ("My locker at the gym is by the sauna", lambda o: o.holds("memory", "list_memories", "sauna")),
     ("Which city does my sister live in?", lambda o: o.says("porto")),
     ("who serviced the boiler", lambda o: o.says("hartley")),
-    ("What is my brother called?", lambda o: o.says("not") or o.says("n't")),
+    ("What is my brother called?", lambda o: o.says(" not ") or o.says("n't ")),
     ("Tomorrow at 9 remind me to ring the bank", lambda o: o.says("09:00", "ring the bank")),
     ("remind me about the bins every Tuesday at 7pm", lambda o: o.says("every tuesday", "19:00")),
     ("what reminders do I have?", lambda o: o.says("bank", "bins")),

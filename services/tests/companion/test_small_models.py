@@ -36,7 +36,7 @@ def test_a_small_model_gets_few_tools_held_to_their_schemas_after_an_unchanged_s
     assert note["messages"][0] == disk["messages"][0]
     assert answer["messages"][:3] == disk["messages"][:3]
     assert not any("tools" in request for request in endpoint.requests)
-    assert "The tool's result" in answer["messages"][-1]["content"]
+    assert "You looked, and found this" in answer["messages"][-1]["content"]
     read = companion.machine.json("act", "notes", "read_note", "name=Shopping", program="yos")
     assert read["text"].strip() == "milk"
 

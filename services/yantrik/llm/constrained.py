@@ -16,6 +16,7 @@ from yantrik.surface.wire import Json
 
 _NONE = "none"
 _MAX_TOKENS = 400
+_ANSWER = "Now answer me from that, in a sentence or two."
 
 
 def choose(
@@ -30,7 +31,7 @@ def choose(
     functions = [tool["function"] for tool in tools]
     if may_decline:
         functions.append({"name": _NONE, "description": "No tool fits. Just answer."})
-    *earlier, last = as_plain(messages)
+    *earlier, last = _as_plain(messages)
     asked = [*earlier, message("user", f"{last['content']}\n\n{_menu(functions)}")]
     schema = {"anyOf": list(map(_schema, functions))}
     reply = model.complete(asked, schema=schema, max_tokens=_MAX_TOKENS, cancel=cancel)
@@ -41,7 +42,16 @@ def choose(
     return Reply("", [ToolCall(f"call{secrets.token_hex(4)}", str(chosen["tool"]), arguments)])
 
 
-def as_plain(messages: list[Json]) -> list[Json]:
+def for_an_answer(messages: list[Json]) -> list[Json]:
+    """Fold a tool's result into the message that called for it, or the model would call again."""
+    asked = max(at for at, one in enumerate(messages) if one["role"] == "user")
+    if messages[-1]["role"] != "tool":
+        return messages
+    found = f"You looked, and found this:\n{messages[-1]['content']}\n\n{_ANSWER}"
+    return [*messages[:asked], message("user", f"{messages[asked]['content']}\n\n{found}")]
+
+
+def _as_plain(messages: list[Json]) -> list[Json]:
     """Reword tool calls and their results as ordinary messages, which every template takes."""
     plain = []
     for one in messages:

@@ -47,7 +47,7 @@ def _constrained_round(model: Model) -> Reply | None:
     asked = constrained.choose(model, _QUESTION, [_CLOCK])
     if not asked.calls:
         return None
-    told = constrained.as_plain(_QUESTION + asked.with_results([_RESULT]))
+    told = constrained.for_an_answer(_QUESTION + asked.with_results([_RESULT]))
     return model.complete(told, max_tokens=MAX_TOKENS)
 
 

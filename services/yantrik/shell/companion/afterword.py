@@ -33,9 +33,7 @@ def _show_hidden_answer(scene: Scene, question: str) -> None:
     def hidden(ids: set[str]) -> set[str]:
         return retraction.lost_ids(scene.services.as_companion, ids) if scene.shares else ids
 
-    # A quick recall comes first, so that a question for the model alone leaves no gap in memory.
-    near = scene.as_owner("memory", "recall", query=question, top_k=3, relevant=True)["hits"]
-    if not hidden({hit["id"] for hit in near}):
+    if not hidden({hit["id"] for hit in memories.nearest(scene, question)}):
         return
     hits = memories.confident(scene, question)
     if unseen := hidden({hit["id"] for hit in hits}):

@@ -50,7 +50,7 @@ def start(parts: Parts, llm: LlmSettings, session: str, text: str, zone: str, tu
 def _set_scene(
     parts: Parts, llm: LlmSettings, conversation: Conversation, text: str, zone: str, turn: Turn
 ) -> tuple[Scene, MemoryStatus]:
-    services, model = Services(parts.paths, zone), Model(llm, parts.keys)
+    services, model = Services(parts.paths, zone), Model(llm, parts.keys, parts.local_model)
     said, status = output.clean(text, parts.paths).strip(), retraction.prune(conversation, services)
     if (trouble := status.away or services.trouble) and not model.configured:
         raise YantrikError(trouble)

@@ -67,6 +67,11 @@ def is_faithful_merge(merged: str, *sides: str) -> bool:
     return keeps_all and _is_covered(merged, both) and _negates(merged) == _negates(both)
 
 
+def adds_nothing(sentence: str, source: str) -> bool:
+    """Return whether the source has all of the sentence's names and numbers."""
+    return not _words(sentence) or _names_and_numbers(sentence) <= set(_words(source.casefold()))
+
+
 def stems(text: str) -> set[str]:
     words = (word for word in _words(_NEGATION.sub(" ", text.casefold())) if word not in _FILLERS)
     return {word.removesuffix("s")[:_STEM] for word in words} - {"", "don", "doe", "isn", "wasn"}
@@ -77,7 +82,7 @@ def _is_covered(text: str, source: str) -> bool:
     wanted = stems(text)
     if not wanted or len(wanted & stems(source)) < _SHARE * len(wanted):
         return False
-    return _names_and_numbers(text) <= set(_words(source.casefold()))
+    return adds_nothing(text, source)
 
 
 def _negates(text: str) -> bool:

@@ -1,5 +1,6 @@
 """How memories, triples and urges are worded for a model: one line each, with its origin."""
 
+import re
 from datetime import datetime
 
 from yantrik.contracts.memory.records import cited
@@ -26,6 +27,11 @@ def of_memory(memory: Json) -> str:
         return f"[{memory['id'][:8]}] {shortened(memory['text'], MAX_PASSAGE_CHARACTERS)} {origin}"
     origin = _origin(memory["at"], memory["writer"], *memory["flags"])
     return f"[{memory['id'][:8]}] {shortened(memory['text'])} {origin}"
+
+
+def bare(line: str) -> str:
+    """Return a line without its id and origin."""
+    return re.sub(rf"^\[\w{{8}}] | \({BRIEFING_LINE_MARK} [^()]*\)$", "", line)
 
 
 def triple_text(triple: Json) -> str:

@@ -1,12 +1,13 @@
 """A turn with a model: it answers or calls tools, until it has answered."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from yantrik.contracts.shell import Explanation
 from yantrik.llm.errors import Cancelled, ModelError
 from yantrik.llm.replies import Reply
 from yantrik.shell.companion import context as contexts
 from yantrik.shell.companion import prompts
+from yantrik.shell.companion.context import Context
 from yantrik.shell.companion.scene import Scene
 from yantrik.shell.companion.tools.box import Toolbox
 from yantrik.surface.wire import Json
@@ -20,7 +21,7 @@ _CUT_OFF = "The model ran out of room or kept repeating itself, so this answer i
 
 def answer(scene: Scene) -> str:
     toolbox = Toolbox(scene)
-    (messages, why), tools = begin(scene), toolbox.declarations
+    (messages, why), tools = begin(scene, prompts.for_the_person), toolbox.declarations
     said: list[str] = []
     for round_ in range(MAX_ROUNDS + 1):
         why |= {"messages": list(messages), "tools": [tool["function"]["name"] for tool in tools]}
@@ -41,10 +42,12 @@ def answer(scene: Scene) -> str:
     return "\n\n".join(said)
 
 
-def begin(scene: Scene) -> tuple[list[Json], Explanation]:
+def begin(
+    scene: Scene, prompt: Callable[[Scene, Context], list[Json]]
+) -> tuple[list[Json], Explanation]:
     """Return the prompt, and the explanation that `why` will give."""
     context = contexts.build(scene)
-    messages = prompts.for_the_person(scene, context)
+    messages = prompt(scene, context)
     scene.conversation.why = why = context.as_json() | {
         "model": scene.model.name,
         "host": scene.model.host,

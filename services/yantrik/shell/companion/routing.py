@@ -1,7 +1,7 @@
 """Deciding who answers a message: code, or the language model."""
 
 from yantrik.contracts.memory.talk import SortedPart
-from yantrik.shell.companion.plain import reminders
+from yantrik.shell.companion.plain import memories, reminders
 from yantrik.shell.companion.plain.turn import app_in
 from yantrik.shell.companion.scene import Scene
 
@@ -28,6 +28,8 @@ def is_sure(part: SortedPart, *intents: str) -> bool:
 def _suits_code(scene: Scene, part: SortedPart) -> bool:
     if not scene.model.is_small:
         return is_sure(part, *_WITH_ANY_MODEL) and scene.parts.paths.has_run("brain")
+    if part["intent"] == "ask":  # a quotation is surer than a small model's retelling
+        return memories.has_an_answer(scene, part["subject"] or part["text"])
     if part["intent"] == "open" and not app_in(scene, part):
         return False
     return part["intent"] in ("remind", *_WITH_ANY_MODEL) or is_sure(part, *_WITH_A_SMALL_MODEL)

@@ -38,10 +38,19 @@ def look_up(scene: Scene, part: SortedPart) -> str:
     question = part["subject"] or part["text"]
     hits, lead = confident(scene, question), "From memory:"
     if not hits:
-        found = scene.as_owner("memory", "recall", query=question, top_k=_NEAREST, relevant=True)
-        hits, lead = found["hits"], "I am not sure. This is the nearest that I remember:"
+        hits, lead = nearest(scene, question), "I am not sure. This is the nearest that I remember:"
     _explain(scene, hits)
     return "\n".join([lead, *map(quoted, hits)]) if hits else "I remember nothing about that."
+
+
+def nearest(scene: Scene, question: str) -> list[Json]:
+    found = scene.as_owner("memory", "recall", query=question, top_k=_NEAREST, relevant=True)
+    return list(found["hits"])
+
+
+def has_an_answer(scene: Scene, question: str) -> bool:
+    """A quick recall comes first, so that a question for the model is not noted as a gap."""
+    return bool(nearest(scene, question) and confident(scene, question))
 
 
 def confident(scene: Scene, question: str) -> list[Json]:

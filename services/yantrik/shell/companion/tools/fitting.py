@@ -1,13 +1,16 @@
 """Choosing the few tools that fit a message, for a small model.
 
-An app's action is offered as a tool of its own, since such a model cannot first look it up.
+An app's action is offered as a tool of its own, since such a model cannot first look it up. Each
+text that it passes must be a run of the person's own words, so it cannot invent a name or a path.
 """
 
+import re
 from dataclasses import dataclass, field
 
 from yantrik.contracts.memory.talk import SortedPart
 from yantrik.errors import YantrikError
 from yantrik.llm.formats import function_tool
+from yantrik.shell.companion import grounding
 from yantrik.shell.companion.scene import Scene
 from yantrik.shell.companion.tools.base import compact
 from yantrik.shell.companion.tools.box import Toolbox
@@ -21,7 +24,9 @@ _BY_INTENT = {
     "open": "open_app",
 }
 _POSSIBLE = 0.2  # the chance from which an intent's tool is offered
-_ACTIONS, _CLOSE, _VERY_CLOSE = 3, 0.2, 0.35
+_ACTIONS, _CLOSE, _VERY_CLOSE = 4, 0.3, 0.4
+_MOST_WORDS = 40  # of a longer message, the texts are not restricted
+_SHELL_COMMAND = re.compile(r"(?i)^(?:run|execute|sudo) |`| --?[a-z]")
 
 
 @dataclass
@@ -31,51 +36,84 @@ class Menu:
     of_apps: dict[str, tuple[str, str]] = field(default_factory=dict)  # by tool: app and action
     reads: set[str] = field(default_factory=set)  # the tools whose result answers the person
 
+    @property
+    def names(self) -> list[str]:
+        return [tool["function"]["name"] for tool in self.tools]
+
 
 def menu_for(scene: Scene, toolbox: Toolbox, parts: list[SortedPart]) -> Menu:
     possible = {name for p in parts for name, chance in p["chances"].items() if chance >= _POSSIBLE}
     names = {_BY_INTENT.get(intent) for intent in possible}
-    menu = Menu([_bare(t) for t in toolbox.declarations if t["function"]["name"] in names])
-    if possible & {"command", "open"} and "os_act" in toolbox:
+    menu = Menu([tool for tool in toolbox.declarations if tool["function"]["name"] in names])
+    if possible & {"command", "open", "ask"} and "os_act" in toolbox:
         try:
-            _add_actions(scene, menu, is_an_order=possible <= {"command", "open"})
+            _add_actions(scene, menu, is_an_order=bool(possible & {"command", "open"}))
         except YantrikError as error:
             scene.turn.notice(f"The apps are left out. {error}")
+    menu.tools = [_restricted(tool["function"], scene.exchange.said) for tool in menu.tools]
     return menu
 
 
 def _add_actions(scene: Scene, menu: Menu, *, is_an_order: bool) -> None:
-    actions = [
-        (app, declared)
-        for app in scene.parts.registry.apps
-        for declared in scene.services.app(app, "app.describe")["actions"]
+    said = scene.exchange.said
+    fitting = [
+        (closeness, app, one)
+        for closeness, app, one in _by_closeness(scene)
+        if _fits(one, closeness, said, is_an_order=is_an_order)
     ]
+    for _, app, one in fitting[:_ACTIONS]:
+        name = one["name"] if app.rstrip("s") in one["name"] else f"{app}_{one['name']}"
+        menu.tools.append(function_tool(name, one["description"], compact(one["parameters"])))
+        menu.of_apps[name] = app, one["name"]
+        menu.reads |= {name} if one["permission"] in ("safe", "dangerous") else set()
+    menu.may_decline = not (is_an_order and fitting and fitting[0][0] >= _VERY_CLOSE)
+
+
+def _by_closeness(scene: Scene) -> list[tuple[float, str, Json]]:
+    described = (
+        (app, scene.services.app(app, "app.describe")) for app in scene.parts.registry.apps
+    )
+    actions = [(app, one) for app, found in described for one in found["actions"]]
     choices = [
         f"{app}: {one['name'].replace('_', ' ')}. {one['description']}" for app, one in actions
     ]
     found = scene.services.as_person(
         "memory", "sort_message", text=scene.exchange.said, choices=choices
     )
-    ranked = sorted(zip(found["closeness"], actions, strict=True), key=lambda pair: -pair[0])
-    for closeness, (app, one) in ranked[:_ACTIONS]:
-        if closeness >= _CLOSE:
-            name = f"{app}_{one['name']}" if app.rstrip("s") not in one["name"] else one["name"]
-            menu.tools.append(
-                _bare(function_tool(name, one["description"], compact(one["parameters"])))
-            )
-            menu.of_apps[name] = app, one["name"]
-            menu.reads |= {name} if one["permission"] in ("safe", "dangerous") else set()
-    menu.may_decline = not (is_an_order and ranked and ranked[0][0] >= _VERY_CLOSE)
+    scored = zip(found["closeness"], actions, strict=True)
+    return sorted(((closeness, *action) for closeness, action in scored), key=lambda one: -one[0])
 
 
-def _bare(tool: Json) -> Json:
-    """Leave out optional numbers and switches, which a small model fills in at random."""
-    function, parameters = tool["function"], tool["function"]["parameters"]
-    kept = {
-        name: schema
-        for name, schema in parameters["properties"].items()
-        if name in parameters.get("required", ()) or schema.get("type") == "string"
-    }
+def _fits(action: Json, closeness: float, said: str, *, is_an_order: bool) -> bool:
+    """A change that asks for no approval needs the message to name its object, such as "note"."""
+    grade = action["permission"]
+    if not is_an_order:
+        return grade == "safe" and closeness >= _VERY_CLOSE
+    if grade == "dangerous":
+        return bool(_SHELL_COMMAND.search(said))
+    names_it = grounding.stems(action["name"].rpartition("_")[2]) <= grounding.stems(said)
+    return closeness >= _CLOSE and (names_it or grade != "standard")
+
+
+def _restricted(function: Json, said: str) -> Json:
+    """Leave out optional numbers and switches, and the examples, which a small model would copy."""
+    parameters, properties = function["parameters"], {}
+    for name, schema in parameters["properties"].items():
+        schema = {key: value for key, value in schema.items() if key != "description"}
+        if schema.get("type") == "string" and "enum" not in schema and (runs := _runs_of(said)):
+            properties[name] = {"type": "string", "enum": runs}
+        elif name in parameters.get("required", ()):
+            properties[name] = schema
     return function_tool(
-        function["name"], function["description"], parameters | {"properties": kept}
+        function["name"], function["description"], parameters | {"properties": properties}
     )
+
+
+def _runs_of(said: str) -> list[str]:
+    words = list(re.finditer(r"\S+", said))
+    if len(words) > _MOST_WORDS:
+        return []
+    runs = (
+        said[first.start() : last.end()] for at, first in enumerate(words) for last in words[at:]
+    )
+    return sorted({run.strip("\"'`“”").rstrip(",.:;?!\"'`”") for run in runs} - {""})
