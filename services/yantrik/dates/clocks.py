@@ -25,7 +25,7 @@ BARE_HOUR = rf"{_HOUR}(?:\.[0-5]\d)?"
 CLOCK = (
     rf"(?:(?:(?:a )?(?:{'|'.join(_MINUTES_OFF)}) {_HOUR}|{_HOUR} o'?clock"
     rf"|\d\d?(?::\d\d){{1,2}})(?:{_MERIDIEM})?|{BARE_HOUR}{_MERIDIEM}"
-    rf"|(?:12 )?(?:noon|midday|midnight)|(?<=at ){BARE_HOUR})(?: (?:{_ZONE})(?:[+-]\d\d?)?)?"
+    rf"|(?:12 )?(?:noon|midday|midnight)|(?<=\bat ){BARE_HOUR})(?: (?:{_ZONE})(?:[+-]\d\d?)?)?"
 )
 _FIELDS = re.compile(
     rf"(?:a )?(?:(?P<off>{'|'.join(_MINUTES_OFF)}) )?(?P<hour>{_HOUR})"

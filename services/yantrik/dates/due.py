@@ -11,7 +11,7 @@ from yantrik.dates.future_days import has_year
 from yantrik.dates.moments import PASSED
 from yantrik.dates.series import NEVER, Series
 from yantrik.dates.stamps import MAX_LENGTH, OUT_OF_RANGE, UNKNOWN_FORM, read_stamp, time_error
-from yantrik.dates.when import once, places, repeating, times
+from yantrik.dates.when import halves, once, places, repeating, times
 from yantrik.dates.when.pieces import Piece, Slots, are_joined, find_pieces, merged, repeats
 from yantrik.dates.when.spelling import spell
 from yantrik.errors import YantrikError
@@ -92,6 +92,9 @@ def _read(value: str, now: datetime, present: Due | None) -> Due:
         raise ValueError(PASSED if _LOOKS_BACK.search(value.lower()) else UNKNOWN_FORM)
     there = now.astimezone(places.read_zone(slots.get("zone", ""), now.tzinfo))
     is_clock = slots.keys() <= {"clock", "part"} and not repeats(slots)
+    if present and slots.keys() == {"clock"}:
+        half = halves.half_near(slots["clock"], present.at.astimezone(now.tzinfo))
+        slots |= {"part": half} if half else {}
     if present and is_clock and (kept := _on_the_same_days(slots, present, now)):
         return kept
     if repeats(slots):
@@ -112,6 +115,8 @@ def _settled(pieces: list[Piece]) -> Slots:
     is_limit = len(pieces) > 1 and any(piece.words.startswith("for ") for piece in pieces)
     if not (is_limit or repeats(slots) or slots.keys() & {"day", "weekdays"}):
         names["length"] = "amount"
+    if repeats(slots) and any(p.has("clock") and re.match("start|begin", p.words) for p in pieces):
+        names["day"] = "start"  # "starting at 8 tomorrow" goes on after tomorrow
     said = {
         name: f"{words} minutes" if name == "minutes" else words for name, words in slots.items()
     }

@@ -7,9 +7,9 @@ from datetime import date, timedelta
 from yantrik.dates import spans
 from yantrik.dates.vocabulary import AMOUNT, DAYS_IN, MONTHS_IN, SECONDS, SHORT_UNITS, UNIT, amount
 
-_FRACTIONS = {"half": 0.5, "three quarters": 0.75, "quarter": 0.25}
+_FRACTIONS = {"half": 0.5, "quarters": 0.75, "quarter": 0.25}
 _HALF = " and a half"
-_FRACTION = r"(?:(?:a )?half(?: an?)?|(?:(?:a )?quarter|three quarters) of an?)"
+_FRACTION = r"(?:(?:a )?half(?: an?)?|(?:(?:a )?quarter|(?:three|3) quarters) of an?)"
 _NUMBER = r"\d{1,6}(?:\.\d{1,3})?"
 # A short unit needs digits before it, or "am" would be a minute and "and" a day.
 _COUNT = rf"(?:(?:{_FRACTION}|{AMOUNT}(?:{_HALF})?) (?={UNIT})|{_NUMBER} ?)"
@@ -50,6 +50,6 @@ def read_duration(words: str) -> Duration:
 def _count(words: str) -> float:
     if words.endswith(_HALF):
         return _count(words.removesuffix(_HALF)) + 0.5
-    if words[0].isdigit():
+    if re.fullmatch(_NUMBER, words):
         return float(words)
     return next((size for name, size in _FRACTIONS.items() if name in words), 0) or amount(words)[0]

@@ -28,7 +28,7 @@ PERIOD = (
 _DATE = (
     rf"(?:(?:the )?\d\d?{_TH}?(?: of)? {MONTH}|{MONTH}\.? (?:the )?\d\d?{_TH}?)(?:,? {_YEAR})?"
     rf"|{_YEAR}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]{_YEAR}|(?:the )?\d\d?{_TH}"
-    r"|(?<=on |by )\d\d?/\d\d?"
+    r"|(?<=\bon |\bby )\d\d?/\d\d?"
 )
 CALENDAR_DAY = (
     rf"(?:(?:{ANY_WEEKDAY}\.?,? )?(?:{_DATE})|next week,? (?:on )?{ANY_WEEKDAY}"

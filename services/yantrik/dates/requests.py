@@ -6,6 +6,7 @@ from datetime import datetime
 
 from yantrik.dates.due import MAX_WHEN_LENGTH, read_words
 from yantrik.dates.moments import PASSED, is_after
+from yantrik.dates.when import halves
 from yantrik.dates.when.framing import ASKS, CUT, NO_TASK, find_frames, task_of
 from yantrik.dates.when.loose_ends import with_loose_ends
 from yantrik.dates.when.owners import due_pieces
@@ -18,12 +19,13 @@ MAX_REQUEST_LENGTH = 1500
 _MAX_PIECES = 60  # times and numbers in one request
 WHEN, WHAT = "When?", "What shall I remind you of?"
 
-# The task may show which half of the day a bare hour is in.
-_HALVES = {
-    "in the morning": re.compile(r"(?i)^(?:wake|get up)\b|\b(?:eat|have|make) breakfast"),
-    "in the evening": re.compile(r"(?i)\b(?:cook|eat|have|make|start) (?:the )?(?:dinner|supper)$"),
-    "at night": re.compile(r"(?i)\b(?:go|get ready) (?:to|for) (?:bed|sleep)"),
-}
+# What comes between a reminder and its new time. After `bare` there is no "to".
+_MOVE_LINK = re.compile(
+    r"(?i)(?:^| )(?:to|until|till|for|(?=(?:in|at|on|every) )) ?\b"
+    r"|(?P<bare>\b(?:reminder|alarm|alert|nudge|one|be)[:,]? (?:-> )?"
+    r"(?!(?:to|until|till|for|by)\b)"
+    r"| (?=(?:tomorrow|today|tonight|(?:next |this )?\w+day) at ))"
+)
 
 
 @dataclass(frozen=True)
@@ -40,11 +42,11 @@ def read_request(words: str, now: datetime, *replies: str) -> Request:
     text, pieces = _split(words)
     for reply in replies:
         given = time_pieces(reply)
-        if not given and (not text or _settle(text, pieces, now)[1]):
+        if not given and (not text or _settle(words, text, pieces, now)[1]):
             task, given = _split(reply)
             text = text or task
         pieces = answered(pieces, given)
-    at, question = _settle(text, pieces, now)
+    at, question = _settle(words, text, pieces, now)
     return Request(text, at, question or (None if text else WHAT))
 
 
@@ -58,13 +60,16 @@ def split_move(words: str, now: datetime) -> tuple[str, str] | None:
     words = " ".join(words.split())
     if len(words) > MAX_WHEN_LENGTH:
         return None
-    for link in re.finditer(r"(?i)(?:^| )(?:to|until|till|for|(?=(?:in|at|on|every) )) ?\b", words):
-        at = _joined(time_pieces(words[link.end() :]))
-        if at and link.start() and _is_read(at, now):
-            subject = words[: link.start()]
+    for link in _MOVE_LINK.finditer(words):
+        pieces = time_pieces(words[link.end() :])
+        if link["bare"] and any(p.has("length", "offset", "amount", "window") for p in pieces):
+            continue  # "the alarm an hour later" does not count from now
+        at = _joined(pieces)
+        subject = words[: link.end() if link["bare"] else link.start()].rstrip(" :,->")
+        if at and subject and _is_read(at, now):
             old = re.search(r"(?i) from (.*)$", subject)
             return subject[: old.start()] if old and time_pieces(old[1]) else subject, at
-        if at and link.start():
+        if at and subject:
             return None  # a shorter ending would be half of the time
     return None
 
@@ -84,7 +89,10 @@ def _split(words: str) -> tuple[str, list[Piece]]:
     ]
     text = task_of(_cut(spelled, spans))
     quoted = [replace(p, words=spelled.quote(p.start, p.end)) if _is_open(p) else p for p in found]
-    return "" if NO_TASK.fullmatch(text) else text, quoted
+    if NO_TASK.fullmatch(text):  # an alarm or a timer needs no other task
+        named = re.search(r"\b(?:alarm|timer|countdown)\b", spelled.text)
+        text = named[0] if named else ""
+    return text, quoted
 
 
 def _cut(spelled: Spelled, spans: list[tuple[int, int, str]]) -> str:
@@ -95,7 +103,7 @@ def _cut(spelled: Spelled, spans: list[tuple[int, int, str]]) -> str:
     return marked + spelled.original[done:]
 
 
-def _settle(text: str, pieces: list[Piece], now: datetime) -> tuple[str, str | None]:
+def _settle(words: str, text: str, pieces: list[Piece], now: datetime) -> tuple[str, str | None]:
     """Return the time in words, or else a question."""
     if unread := next(filter(_is_open, pieces), None):
         ask = "When exactly, and on which day?" if needs_a_day(unread) else "When exactly?"
@@ -103,10 +111,10 @@ def _settle(text: str, pieces: list[Piece], now: datetime) -> tuple[str, str | N
     if not pieces:
         return "", WHEN
     at = _joined(pieces)
-    if re.search(r"\bat [1-9]\d?(?::\d\d)?(?![\w:])", at) and not any(
-        p.has("part") for p in pieces
-    ):
-        hinted = (f"{at}; {half}" for half, task in _HALVES.items() if task.search(text))
+    if clock := halves.bare_hour(pieces):
+        if _is_read(at, now) and halves.is_in_doubt(clock, words, text, pieces, now):
+            return "", f'When is "{clock}": am or pm?'
+        hinted = (f"{at}; {half}" for half in halves.shown_halves(text))
         at = next((each for each in hinted if _is_read(each, now)), at)
     try:
         if len(at) > MAX_WHEN_LENGTH:

@@ -16,6 +16,7 @@ NO_DAY = "it does not say which day"
 _WORKING_DAYS, _WEEKEND = range(5), (5, 6)
 _FEASTS = {"christmas day": "25 dec", "christmas eve": "24 dec"}
 _FEASTS |= {"new years day": "1 jan", "new years eve": "31 dec"}
+_FEASTS |= {"halloween": "31 oct", "valentines day": "14 feb"}
 _NAME = rf"\b{ANY_WEEKDAY}"
 
 
@@ -93,6 +94,8 @@ def candidates(slots: Slots, now: datetime) -> list[date]:
 
 def _without_weekday(slots: Slots, now: datetime) -> list[date]:
     today, period, day = now.date(), slots.get("period", ""), slots.get("day", "")
+    if period.endswith("year") and re.search(MONTH, day) and not re.search(rf"{YEAR}|year", day):
+        day, period = f"{day} {period}", ""
     month = slots.get("month", period if period.endswith("month") else "")
     if month and re.fullmatch(r"(?:the )?\d+\w\w", day):
         slots, day = slots | {"monthdays": day}, ""

@@ -17,7 +17,7 @@ AND = r"(?:,? and (?:again |then )?| ?[&+] ?|, ?)"
 BOUNDARY = (
     r"(?:$|[,.;:!?)]| -| (?:to|that|about|re|of|for|with|from|and|so|because|please|thanks|at|on|in"
     r"|by|if|when|after|before|i|i'm|we|is|it's|remind|ping|don'?t|can|could|set|then"
-    r"|sharp|regarding|concerning|using|via|near|outside|as|but)\b)"
+    r"|sharp|regarding|concerning|using|via|near|outside|as|but|reminder|alarm|pls|lol)\b)"
 )
 _ROUGHLY = r"(?:(?:about|around|approximately|roughly|exactly|like|say) |~)?"
 _OR_SO = r"(?: ?-?ish| sharp| or so| exactly| on the dot)?"
@@ -52,7 +52,8 @@ _DATE = (
     rf"|{MONTH}\.? ?(?:the )?(?:{_NTH}|\d\d?(?! o'clock)))(?:,? {YEAR}| (?:this|next) year)?"
     rf"|{YEAR}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]{YEAR}|\d\d?/\d\d?(?:/\d\d)?"
 )
-_DAY = rf"(?:{NEAR_DAY}|{_DATE}|(?:the )?{_NTH}|christmas (?:day|eve)|new year'?s (?:day|eve))"
+_FIXED_FEAST = r"(?:(?:christmas|new year'?s) (?:day|eve)|(?<=on )(?:halloween|valentine'?s day))"
+_DAY = rf"(?:{NEAR_DAY}|{_DATE}|(?:the )?{_NTH}|{_FIXED_FEAST})"
 _PERIOD = r"(?:week|month|quarter|year)"
 _INTERVAL = r"(?:other|\d{1,3}|2nd|3rd|\dth)"
 _EVERY = r"(?:(?:repeat(?:ing)?|recurring|once) )?(?:on )?(?:every|each)(?: single)?"
@@ -117,7 +118,8 @@ _FORMS = (
     rf"(?:in )?(?P<offset>(?:an?|\d+) (?:week|fortnight)s?)(?= on {WEEKDAY}"
     rf"| {NEAR_DAY}| {WEEKDAY})",
     rf"(?:for (?:the next |the coming |another )?|\+)?(?P<length>{DURATION})",
-    rf"for (?:the next|the coming) (?P<length>{_PERIOD})",
+    rf"for (?:the next|the coming) (?P<length>{UNIT})",
+    rf"(?P<offset>{DURATION}(?:'s?)? warning(?: before)?)",
     rf"(?:in )?(?P<offset>(?:{DURATION}|the (?:day|week)) (?:{_BEFORE}|after|from))",
     rf"(?P<offset>(?:{DURATION}|the (?:day|week)) (?:before(?:hand| that| then| it)?|in advance"
     rf"|early|earlier|ahead|prior))(?=$|[,.;!?]| to | please)",
@@ -135,7 +137,7 @@ _FORMS = (
     rf"{_EVERY} (?P<each>)(?P<placed>last (?:{ANY_WEEKDAY})|1st(?:{AND}{_PLACE})* {ANY_WEEKDAY})",
     rf"(?:(?:on|at|every) )?(?:the )?(?:(?P<placed>{_PLACED}|{_EDGE})|"
     rf"(?P<monthdays>{_NTHS})(?: day)?)"
-    rf" (?:of|in) (?:every|each) (?:(?P<every>(?:{_INTERVAL} )?months?)|"
+    rf"(?: of| in)? (?:every|each) (?:(?P<every>(?:{_INTERVAL} )?months?)|"
     rf"(?P<each>)(?P<month>{MONTH}))",
     rf"on the (?P<placed>{_PLACED})",
     rf"(?:on )?the (?P<monthdays>{_NTH}{AND}(?:the )?(?:{_NTHS}|last day))",
@@ -149,7 +151,8 @@ _FORMS = (
     r"(?: on(?:wards?)?(?! \w))?",
     rf"(?:from|between) (?P<start>{_LIMIT}|now)(?: to | and | ?- ?)(?P<until>{_LIMIT})",
     rf"(?:start(?:ing|s)?|beginning) in (?P<start>{DURATION})",
-    rf"(?:start(?:ing|s)?|beginning|from)(?: at| from)? (?P<clock>{_CLOCK}|(?<=at ){_HOUR})",
+    rf"(?:start(?:ing|s)?|beginning|from)(?: at| from)? (?P<clock>{_CLOCK}|(?<=at ){_HOUR}"
+    rf"|{_HOUR}(?= tonight| this {DAY_PART}))",
     r"(?:except|excluding|but not|but|not|apart from|other than|skip(?:ping)?)(?: for)?"
     rf"(?: on| in| at)? (?:the )?(?P<excepted>{_DAY_LIST}|{_DAY}(?:{AND}{_DAY})*"
     rf"|{MONTH}(?:{AND}{MONTH})*)",
@@ -162,6 +165,12 @@ _FORMS = (
     r" of (?:the )?(?:work ?)?(?:day|business|work|play)|(?:(?:at|by) )?(?:eod|cob)|overnight)",
     r"(?P<vague>later(?: on)?|soon|shortly|asap|some ?time|some ?day|eventually|at some point"
     r"|at a later (?:time|date)|in (?:a )?(?:little |short )?(?:a?while|bit|moment|few|jiffy))",
+    rf"(?P<vague>(?<=\bme )with {ROUTINE})",
+    rf"(?P<unread>(?:(?:in|on|during) )?(?:the )?{_PLACE} (?:week|weekend|half) (?:of|in) "
+    rf"{_WHICH_MONTH}|(?:for )?the next \d+ (?:{DAY_PART}|{WEEKDAY}|weekend)s"
+    rf"|(?:(?:on|every|each) )(?:school|term) ?(?:day|night)s?|school ?(?:day|night)s"
+    rf"|through(?:out)? (?:the )?(?:night|day|spring|summer|autumn|fall|winter))",
+    rf"(?P<unread>(?:in|for) \d+ {WEEKDAY}s|\d+ {WEEKDAY}s (?:from (?:now|today)|later))",
     rf"(?P<unread>(?:on )?(?:that|the same) {_TIME_NOUN}(?=$|[,.]| to | at )"
     rf"|on (?:the )?\d\d?(?:[.-]\d\d?\.?)?(?={BOUNDARY})|(?:on )?[mtwf]h?(?:/[mtwfs][uha]?)+|mwf)",
     rf"(?P<unread>(?:on|at|by|around|over) {_FEAST}|yesterday|{DURATION} ago|o'clock"

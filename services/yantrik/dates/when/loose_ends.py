@@ -16,7 +16,8 @@ _AFTER = re.compile(
     r" ?(?:[-/+] ?\d[\w:]*|\bor\b(?! so\b)(?: (?:on|at))? (?:\d|\w+day\b|later|earlier|tom|ton)\w*)"
     r"|,? (?:and (?:then )?(?:\d\w*|another|an? (?:alarm|reminder)|the next|the day after"
     r"|after that|thereafter)"
-    r"|to \d[\w:]*(?=$| to\b)"
+    r"|to \d[\w:]*(?=$| to\b)|(?:to|past)$"
+    r"|(?:(?:no|wait|sorry|actually|i mean|make (?:it|that)),? )+(?:at )?\d[\w:]*"
     r"|(?:and )?(?:thereafter|onwards?)|(?:19|20)\d\d\b|[ap]\.?m\b|(?:at|on"
     r"|in) \d[\w:./]*(?=$| to\b))"
 )
@@ -44,6 +45,11 @@ _CONDITION = re.compile(
 _TAKES_A_CLAUSE = re.compile(
     r"\b(?:ask(?: \w+)?|check|see|know|out|tell \w+|decide|confirm|look(?:ing)?|up|about) $"
 )
+# With no other time of day, these may be it: "pills, 8, 2 and 8, daily", "catch the 7:12".
+_LOOSE_CLOCK = re.compile(
+    r"(?<![\w:./-])(?:(?:(?:1[0-2]|\d), )*(?:1[0-2]|\d) and (?:1[0-2]|\d)(?=$|,| every| daily)"
+    r"|(?<=the )\d\d?:\d\d(?=$|,| to(?:day|morrow)| on ))"
+)
 _DAILY_LIFE = re.compile(rf"(?:{ROUTINE}|work|school|bed|class)$")
 
 
@@ -53,6 +59,9 @@ def with_loose_ends(sentence: Sentence, found: list[Piece]) -> list[Piece]:
     pieces += _clauses(sentence, pieces)
     pieces += _strays(sentence, pieces)
     is_exact = any(p.has("clock", "same", "stamp") or is_under_a_day(p) for p in pieces)
+    loose = None if is_exact else _LOOSE_CLOCK.search(sentence.text)
+    if loose and all(p.end <= loose.start() or loose.end() <= p.start for p in pieces):
+        pieces.append(_asked(sentence.text, *loose.span()))
     # With a time of day, "after work" only describes the task.
     kept = [piece for piece in pieces if not (is_exact and piece.has("vague"))]
     return sorted(kept, key=lambda piece: piece.start)

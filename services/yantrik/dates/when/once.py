@@ -48,6 +48,9 @@ def _anchors(slots: Slots, now: datetime) -> list[datetime]:
         raise ValueError('it names several days; say "every week" or "just once"')
     if len(named) > 1 and "amount" in slots:
         raise ValueError(times.DISAGREE)
+    if "same" in slots and slots.keys() & {"period", "weekdays", "day"} == {"period"}:
+        # "This time next year" is a year from now, and not in January.
+        slots = {"amount": slots["period"].replace("next", "1").replace("this", "0"), "same": ""}
     found = days.candidates(slots, now)
     groups = [[day for day in found if day.weekday() == each] for each in named] or [found]
     return [_first(group, clock, slots, now) for group in groups for clock in clocks]
@@ -94,6 +97,7 @@ def _first(found: list[date], readings: times.Readings, slots: Slots, now: datet
 def _later_today(part: str, now: datetime) -> datetime:
     """Return an hour from now, for "today" or "tonight" said after its usual hour."""
     moment = spans.elapsed(now.replace(second=0, microsecond=0), timedelta(hours=1))
-    if is_after(moment, spans.hours(now.date(), *DAY_PARTS.get(part, (0, 24)), now.tzinfo).end):
+    start, end = DAY_PARTS.get(part, (0, 24))
+    if is_after(moment, spans.hours(now.date(), start, min(end, 24), now.tzinfo).end):
         raise ValueError("it is over, or nearly")
     return moment

@@ -8,9 +8,10 @@ import re
 from dataclasses import replace
 
 from yantrik.dates.future_days import ANY_WEEKDAY
+from yantrik.dates.vocabulary import MONTH
 from yantrik.dates.when.limits import without_the_tasks_limits
 from yantrik.dates.when.once import ONLY_IF_REPEATING
-from yantrik.dates.when.pieces import Piece
+from yantrik.dates.when.pieces import Piece, repeats
 from yantrik.dates.when.sentences import CLOCKS, DAYS, Sentence, unread
 
 _PREPOSITION = re.compile(
@@ -147,8 +148,11 @@ def _is_no_time(sentence: Sentence, piece: Piece, follows_time: bool) -> bool:
     """Whether the words are ordinary ones: "room 12", "the 3rd floor", "morning pills"."""
     is_bounded, opens = sentence.is_bounded(piece), sentence.opens(piece)
     if piece.has("number"):
+        if any(frame.start <= piece.start < frame.end for frame in sentence.frames):
+            return True  # "one reminder, please"
         following = sentence.neighbour(piece, 1)
         leads = opens and following is not None and following.has(*DAYS, "each", "every")
+        leads |= following is not None and bool(_STATES.search(sentence.before(piece)))
         return not (
             leads or (follows_time and is_bounded) or (opens and is_bounded and sentence.frames)
         )
@@ -202,7 +206,13 @@ def _without_context(sentence: Sentence, found: list[Piece]) -> list[Piece]:
     given = [p for p in found if p.start >= asks and sentence.is_announced_at(p.start)]
     if not (context and given) or any(piece.has("offset") for piece in given):
         return found
+    is_untimed = not any(p.has(*CLOCKS, "part") for p in given)
+    if is_untimed and all(p.has("clock") for p in context) and any(repeats(p.slots) for p in given):
+        return found  # "pick up Bo at 5, remind me every weekday"
     rest = [piece for piece in found if piece not in context]
+    if any(re.search(rf"\b{MONTH}\b", piece.words) for piece in context):
+        # In "it ends on 4 May, remind me on the 3rd", the month is left to be understood.
+        rest = [unread(p) if re.fullmatch(r"(?:on )?the \d+\w\w", p.words) else p for p in rest]
     if any(piece.has(*DAYS, "every", "each") for piece in given) or not any(
         p.has(*DAYS) for p in context
     ):

@@ -29,7 +29,7 @@ _REAL_WORDS = re.compile(
     r"(?:sundae|sundry|sturdy|toady|toddy|frida|monda|mourning|moaning|mooring|morphing|morn"
     r"|weakly|weakened|dairy|dally|daisy|early|yearn|untie|unti?l?t|expect|excerpt|exempt|expert"
     r"|ever|very|emery|evenly|eventing|earning|evading|augusta|auguste|quartet|quarterly|quieter"
-    r"|mouth|moth|monty|tight|midweek|weeknight|weeny|fortnightly|nightly|hourly|minuet"
+    r"|mouth|moth|monty|tight|midweek|weeknight|weeny|fortnightly|nightly|hourly"
     r"|mute|tent|teen|tree|there|seen|tour|for|height|even)s?"
 )
 _ORDINALS = numbered("""first second third fourth fifth sixth seventh eighth ninth tenth eleventh
@@ -128,6 +128,10 @@ _ORDINAL = "|".join(
 )
 _STEPS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"[–—]", "-"),
+    (r"\b(at|in|by)(\d[\d:.]*(?:[ap]m|min\w*|hours?)\b|\d\d?:\d\d)", r"\1 \2"),
+    (r"(?<=\d)([ap])mm\b", r"\1m"),
+    (r"(?<=\bat )(\d\d?);([0-5]\d)", r"\1:\2"),
+    (r"\bannual(?= reminder)", "yearly"),
     (r"(?<![\w/.])\w+\b", lambda m: _SHORT_FORMS.get(m[0], m[0])),
     (r"(?<![\w/.])[a-z]{4,12}\b", lambda m: _corrected(m[0])),
     (
@@ -142,6 +146,15 @@ _STEPS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"\b1/2 (?=(?:an )?h(?:ou)?r)", "half "),
     (r"(?<=\d) ?([ap])(?:\. ?m\b\.?| ?m\b)|(?<=\d)([p])\b(?<!\d\d\dp)", r"\1\2m"),
     (r"(?<=\d) ?o['’ ]? ?clock\b", " o'clock"),
+    (
+        r"\b(?:when|once) it(?:'?s| is| gets to| turns) (?=(?:\d[\d:.]*(?:[ap]m| o'clock)?|noon"
+        r"|midnight)(?:$|,| (?:to|so|remind|tell|give|can)\b)|half past|quarter (?:past|to))",
+        "at ",
+    ),
+    (r"(?<=\bat )(1[3-9]|2[0-3])h\b", r"\1:00"),
+    # Beside a day, "10.20" is no price.
+    (r"(?:(?<=day )|(?<=\balarm )|(?<=tomorrow ))(\d\d?)\.([0-5]\d)(?=$|,| to )", r"\1:\2"),
+    (rf"(?<=, )(\d\d?)\.([0-5]\d)(?= (?:on )?(?:{WEEKDAY}|today|tomorrow))", r"\1:\2"),
     (r"(?<![\d:])(\d\d?) ?([0-5]\d)(?=[ap]m)(?<!\d\d 1[0-2])(?<!\b\d 1[0-2])", r"\1:\2"),
     (
         rf"(?<=\bat )([01]?\d|2[0-3])[ h]?([0-5]\d)(?: ?(?:hours|hrs))?(?![\w:/-]){_NO_AMOUNT}",

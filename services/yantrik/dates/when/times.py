@@ -82,7 +82,7 @@ def lead(slots: Slots) -> float:
     if length.rest and not slots.keys() & {"clock", "stamp", "same", "now"}:
         raise ValueError("it gives no time of day to count from")
     seconds = length.days * 86400 + length.rest.total_seconds()
-    return seconds if re.search("before|ahead|prior|earl|advance", words) else -seconds
+    return seconds if re.search("before|ahead|prior|earl|advance|warning", words) else -seconds
 
 
 def _minutes_off(words: str) -> timedelta:
