@@ -8,7 +8,7 @@ run: ## Build the ISO if need be and boot it in this terminal, with a persistenc
 
 test: venv ## Run the linters and the service tests; needs root only to install missing tools
 	@scripts/test-tools
-	@scripts/conformance
+	@scripts/node-tools
 	@scripts/engine .venv/engine
 	scripts/lint
 	.venv/bin/pytest -n 3 --dist worksteal $(ARGS)

@@ -23,8 +23,8 @@ def test_a_small_model_gets_few_tools_held_to_their_schemas_after_an_unchanged_s
     assert (
         companion.say("make a note called Shopping with milk in it", session="s")["text"] == "Done."
     )
-    result = companion.say("how much disk space is left", "Plenty.", session="s")
-    assert (result["text"], result["tools"][0]["text"]) == (
+    result = companion.say("how much disk space is left?", "Plenty. Ask Zora.", session="s")
+    assert (result["text"].partition("\n")[0], result["tools"][0]["text"]) == (
         "Plenty.",
         "os_act: done (system resources)",
     )
@@ -32,9 +32,10 @@ def test_a_small_model_gets_few_tools_held_to_their_schemas_after_an_unchanged_s
     note, disk, answer = endpoint.requests
     assert all(len(offered(request)) <= 5 for request in (note, disk))
     assert offered(note)["new_note"]["required"] == ["name"]
+    names = offered(note)["new_note"]["properties"]["name"]["enum"]
+    assert ("Shopping" in names, "Shopping list" in names) == (True, False)
     assert "new_note" not in offered(disk)
-    assert note["messages"][0] == disk["messages"][0]
-    assert answer["messages"][:3] == disk["messages"][:3]
+    assert note["messages"][:-1] == disk["messages"][:-1]
     assert not any("tools" in request for request in endpoint.requests)
     assert "You looked, and found this" in answer["messages"][-1]["content"]
     read = companion.machine.json("act", "notes", "read_note", "name=Shopping", program="yos")
@@ -50,8 +51,10 @@ def test_with_a_small_model_plain_requests_are_done_by_code_and_no_claim_stands_
     assert texts(companion.memory.list_memories()["memories"]) == [
         "The spare key is under the flowerpot"
     ]
-    companion.say("Where is the spare key?")
-    assert "flowerpot" in companion.prompt
+    assert "flowerpot" in companion.say("Where is the spare key?")["text"]
+    assert companion.endpoint.requests == []
+    invented = companion.say("What is my brother called?", "He is called Alvaro.")
+    assert invented["text"] == "I do not remember that."
     result = companion.say("order me a pizza", "I have ordered it.")
     assert result["notices"] == ["No action was taken."]
 

@@ -1,24 +1,47 @@
 import json
 import shutil
+import sys
+from functools import cache
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.companion.conftest import start  # noqa: F401
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+PROGRAMS = {
+    "chromium": ("chromium", "chromium-browser", "google-chrome"),
+    "firefox": ("firefox-esr", "firefox"),
+}
+AXE = Path(sys.prefix) / "console-tools/node_modules/axe-core/axe.min.js"
+PHONE = {"width": 375, "height": 720}
 OWN = ("http://127.0.0.1:", "file:")
 PATIENCE = 60_000
 expect.set_options(timeout=PATIENCE)
 
 
+in_each_browser = pytest.mark.parametrize("browser_name", PROGRAMS)
+
+
+@pytest.fixture
+def browser_name():
+    return "chromium"
+
+
 @pytest.fixture(scope="module")
-def browser():
+def browsers():
     """Not for the session: while Playwright runs, no other event loop can on this thread."""
-    program = next(filter(None, map(shutil.which, BROWSERS)), None)
-    assert program, "These tests need Chromium. Run: scripts/test-tools"
+
+    @cache
+    def launch(name):
+        program = next(filter(None, map(shutil.which, PROGRAMS[name])), None)
+        assert program, f"These tests need {name}. Run: scripts/test-tools"
+        if name == "firefox":  # the stock browser, driven by WebDriver BiDi
+            return playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+        return playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        yield launch
 
 
 @pytest.fixture
@@ -28,7 +51,7 @@ def house(start):  # noqa: F811
 
 
 @pytest.fixture
-def visit(browser):
+def visit(browsers, browser_name):
     """Opens a page. Any script error, breach of the policy or foreign request fails the test."""
     contexts, faults = [], []
 
@@ -37,6 +60,7 @@ def visit(browser):
             faults.append(message.text)
 
     def open_page(url, **options):
+        browser = browsers(browser_name)
         contexts.append(browser.new_context(locale="en-GB", timezone_id="UTC", **options))
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE)
@@ -51,6 +75,20 @@ def visit(browser):
     for context in contexts:
         context.close()
     assert faults == []
+
+
+def check_page(page):
+    """Fails on a breach of WCAG 2.1 AA, and on anything that is cut off at a phone's width."""
+    assert AXE.exists(), "These tests need axe-core. Run: scripts/node-tools"
+    size = page.viewport_size
+    page.evaluate(f"() => {{ {AXE.read_text()} }}")
+    for viewport in (size, PHONE):
+        page.set_viewport_size(viewport)
+        found = page.evaluate("axe.run({runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa']})")
+        assert [(v["id"], v["nodes"][0]["html"]) for v in found["violations"]] == []
+    too_wide = "(all) => all.filter((one) => one.scrollWidth > one.clientWidth + 1).map((one) => one.tagName)"
+    assert page.locator("html, main, dialog").evaluate_all(too_wide) == []
+    page.set_viewport_size(size)
 
 
 def link(machine):

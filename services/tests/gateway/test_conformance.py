@@ -37,7 +37,7 @@ class AddToken(BaseHTTPRequestHandler):
 
 @pytest.fixture(scope="module")
 def url(served):
-    subprocess.run([TOP / "scripts/conformance"], check=True)
+    subprocess.run([TOP / "scripts/node-tools"], check=True)
     with ThreadingHTTPServer(("127.0.0.1", 0), AddToken) as proxy:
         proxy.token, proxy.target = served.token("conformance", *ALL_GRANTS), served.mcp_port
         threading.Thread(target=proxy.serve_forever, daemon=True).start()

@@ -7,10 +7,15 @@ from collections.abc import Collection
 
 _ACTIONS = {
     "memory": """
-        browse facets timeline entity_graph recent_reads history correct confirm incognito
-        forget_memory forget_topic forget_triples conflicts resolve_conflict notes_proposals
-        forgetting_proposals close_proposal list_fixes find_fix mark_fix forget_fix
+        browse facets timeline history correct confirm forget_memory forget_topic
+
+        conflicts resolve_conflict notes_proposals forgetting_proposals close_proposal
+
+        entity_graph forget_triples recent_reads list_fixes find_fix mark_fix forget_fix
+
         load_samples remove_samples
+
+        incognito
     """,
     "grants": "whoami show_grants close_console",
     "brain": """
@@ -20,7 +25,10 @@ _ACTIONS = {
     """,
     "shell": """
         approve decline chat follow stop resume clear why
-        set_grant set_namespaces accept_notes storage
+
+        set_grant set_namespaces accept_notes
+
+        storage
     """,
     "vault": "",
     "gateway": "",

@@ -1,19 +1,16 @@
 """Opening an app."""
 
-import json
-from itertools import starmap
-
 from pydantic import Field
 
 from yantrik.contracts.shell import OpenedApp
 from yantrik.host.validation import suggest
 from yantrik.policy.rights import ACT
+from yantrik.shell.listing import as_lines
 from yantrik.shell.parts import Call
 from yantrik.shell.windows import Screen, Window, desktop_entries, read_launcher
 from yantrik.surface.actions import Arguments, Grade, action
 from yantrik.surface.wire import NotFound, Refusal
 
-_SHOWN = 20
 _WINDOW_NOTICES = {
     Window.OPENED: "Its window is open.",
     Window.RAISED: "Its window was open, and is now in front.",
@@ -41,25 +38,9 @@ def open_app(call: Call, args: OneApp) -> OpenedApp:
         raise Refusal(f"{name} is a window, and no desktop is open. Start the desktop first.")
     parts.opened[:] = [*(other for other in parts.opened if other != name), name]
     parts.audit.record(call.caller.name, "shell.open_app", name, "done")
-    lines = [f"{name}: {app.summary if app else summary}", *starmap(_line, state.items())]
+    lines = [f"{name}: {app.summary if app else summary}", *as_lines(state)]
     if window:
         lines.append(_WINDOW_NOTICES[window])
     elif app:
         lines.append(f"Actions: {', '.join(app.actions)}. See them with: yos describe {name}")
     return {"name": name, "state": state, "window": window, "text": "\n".join(lines)}
-
-
-def _line(key: str, value: object) -> str:
-    label = key.replace("_", " ")
-    if not isinstance(value, list):
-        return f"  {label}: {_as_text(value)}"
-    items = [_as_text(item) for item in value[:_SHOWN]]
-    if len(value) > _SHOWN:
-        items.append(f"and {len(value) - _SHOWN} more")
-    return f"  {label}:" + ("".join(f"\n    {item}" for item in items) or " none")
-
-
-def _as_text(value: object) -> str:
-    if isinstance(value, dict):
-        return "  ".join(map(_as_text, value.values()))
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

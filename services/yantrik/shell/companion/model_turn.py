@@ -20,8 +20,8 @@ _CUT_OFF = "The model ran out of room or kept repeating itself, so this answer i
 
 
 def answer(scene: Scene) -> str:
-    toolbox = Toolbox(scene)
-    (messages, why), tools = begin(scene, prompts.for_the_person), toolbox.declarations
+    context, toolbox = contexts.build(scene), Toolbox(scene)
+    (messages, why), tools = begin(scene, prompts.for_the_person, context), toolbox.declarations
     said: list[str] = []
     for round_ in range(MAX_ROUNDS + 1):
         why |= {"messages": list(messages), "tools": [tool["function"]["name"] for tool in tools]}
@@ -43,10 +43,9 @@ def answer(scene: Scene) -> str:
 
 
 def begin(
-    scene: Scene, prompt: Callable[[Scene, Context], list[Json]]
+    scene: Scene, prompt: Callable[[Scene, Context], list[Json]], context: Context
 ) -> tuple[list[Json], Explanation]:
     """Return the prompt, and the explanation that `why` will give."""
-    context = contexts.build(scene)
     messages = prompt(scene, context)
     scene.conversation.why = why = context.as_json() | {
         "model": scene.model.name,

@@ -53,7 +53,7 @@ def for_an_answer(scene: Scene, context: Context) -> list[Json]:
     ]
 
 
-def for_a_call(scene: Scene) -> list[Json]:
+def for_a_call(scene: Scene, context: Context) -> list[Json]:
     """Nothing recalled goes in, so no memory can talk the model into a call."""
     examples = (
         (said, json.dumps({"tool": tool, "arguments": args})) for said, tool, args in _CALLS

@@ -8,15 +8,18 @@ from yantrik.contracts.memory.talk import SortedPart
 from yantrik.language.sentences import split_sentences
 from yantrik.llm import constrained
 from yantrik.llm.errors import ModelError
-from yantrik.llm.formats import parse_object
+from yantrik.llm.formats import message
 from yantrik.llm.replies import Reply
+from yantrik.shell.companion import context as contexts
 from yantrik.shell.companion import grounding, model_turn, small_prompts
+from yantrik.shell.companion.context import Context
 from yantrik.shell.companion.scene import Scene
 from yantrik.shell.companion.tools import fitting
 from yantrik.shell.companion.tools.box import Toolbox
+from yantrik.shell.listing import as_lines
 from yantrik.surface.wire import Json
 
-_MAX_TOKENS = 600
+_MAX_TOKENS, _SHORT_TOKENS = 600, 100
 _RESULT_CHARACTERS = 1500
 _OF_THEIR_LIFE = re.compile(r"(?i)\b(?:my|our|(?:did|do|am|was|have|had) (?:i|we))\b")
 _ASKS_FOR_ADVICE = re.compile(r"(?i)\b(?:how (?:do|can|to)|should|could|why)\b")
@@ -24,53 +27,53 @@ _NOT_TOLD = "I do not remember that."
 
 
 def answer(scene: Scene, parts: list[SortedPart]) -> str:
-    toolbox = Toolbox(scene)
+    toolbox, said = Toolbox(scene), scene.exchange.said
     menu = fitting.menu_for(scene, toolbox, parts)
-    calling = small_prompts.for_a_call(scene)
     if menu.tools:
+        messages, why = model_turn.begin(scene, small_prompts.for_a_call, Context())
+        why |= {"tools": menu.names, "earlier_exchanges": 0}
         reply = constrained.choose(
-            scene.model, calling, menu.tools, may_decline=menu.may_decline, cancel=scene.turn.cancel
+            scene.model,
+            messages,
+            menu.tools,
+            may_decline=menu.may_decline,
+            cancel=scene.turn.cancel,
         )
         if reply.calls:
-            return _after_a_call(scene, toolbox, menu, reply)
-    messages, why = model_turn.begin(scene, small_prompts.for_an_answer)
+            return _show(scene, _after_a_call(scene, toolbox, menu, reply))
+    messages, why = model_turn.begin(scene, small_prompts.for_an_answer, contexts.build(scene))
     why["tools"] = menu.names
-    said = scene.exchange.said
     is_personal = _OF_THEIR_LIFE.search(said) and not _ASKS_FOR_ADVICE.search(said)
     if is_personal and any(part["intent"] == "ask" for part in parts):
-        return _show(scene, _checked(scene, messages))
+        return _show(scene, _checked(scene, messages) or _NOT_TOLD)
     return _streamed(scene, messages)
 
 
 def _after_a_call(scene: Scene, toolbox: Toolbox, menu: fitting.Menu, reply: Reply) -> str:
-    """Code says what became of a change, since a small model would embroider."""
-    messages, why = model_turn.begin(scene, small_prompts.for_an_answer)
-    why["tools"], call = menu.names, reply.calls[0]
+    """Code shows what came of it, since a small model would embroider. That only adds a summary."""
+    call, said = reply.calls[0], scene.exchange.said
     if found := menu.of_apps.get(call.name):
         arguments = json.dumps({"app": found[0], "action": found[1], "args": call.parsed()})
-        result = toolbox.run(replace(call, name="os_act", arguments=arguments))
-    else:
-        result = toolbox.run(call)
-    event = next(one for one in reversed(scene.turn.events) if one["type"] == "tool")
-    if event["error"] or event["outcome"] in ("rejected", "session_only"):
-        return _show(scene, f"I did not do that. {event['error']}".strip())
-    if call.name not in menu.reads:
-        return _show(
-            scene, "That needs your confirmation." if event["outcome"] == "proposed" else "Done."
-        )
-    told = json.dumps((parse_object(result) or {}).get("result", result), ensure_ascii=False)
-    why["messages"] = constrained.for_an_answer(
-        messages + reply.with_results([told[:_RESULT_CHARACTERS]])
-    )
-    return _streamed(scene, why["messages"])
+        call = replace(call, name="os_act", arguments=arguments)
+    result = toolbox.result_of(call)
+    if "error" in result or result.get("outcome") in ("rejected", "session_only"):
+        return f"I did not do that. {result.get('error') or result['reason']}"
+    if reply.calls[0].name not in menu.reads:
+        return "That needs your confirmation." if result.get("outcome") == "proposed" else "Done."
+    fields = {key: value for key, value in result["result"].items() if value is not None}
+    shown = "\n".join(as_lines(fields))
+    if not said.endswith("?"):
+        return f"I found this:\n{shown}"
+    told = [message("user", said), *reply.with_results([shown[:_RESULT_CHARACTERS]])]
+    return f"{_checked(scene, constrained.for_an_answer(told)) or 'I found this:'}\n{shown}"
 
 
 def _checked(scene: Scene, messages: list[Json]) -> str:
-    """Keep only the sentences whose names and numbers the model was told. It invents others."""
-    reply = scene.model.complete(messages, max_tokens=_MAX_TOKENS, cancel=scene.turn.cancel)
+    """Return a short answer, less the sentences with a name or number that the model invented."""
+    reply = scene.model.complete(messages, max_tokens=_SHORT_TOKENS, cancel=scene.turn.cancel)
     known = "\n".join(one["content"] for one in messages)
-    sentences = (one for one in split_sentences(reply.text) if grounding.adds_nothing(one, known))
-    return " ".join(sentences) or _NOT_TOLD
+    whole = list(split_sentences(reply.text))[: -1 if reply.cut_off else None]
+    return " ".join(sentence for sentence in whole if grounding.adds_nothing(sentence, known))
 
 
 def _streamed(scene: Scene, messages: list[Json]) -> str:

@@ -1,5 +1,6 @@
 // What surrounds the pages: the navigation, the switches, and the companion's pane.
 
+import { currentPage, forgetWords, readState } from "./address.js";
 import { act, leave } from "./api.js";
 import { chatPane } from "./chat/pane.js";
 import { h, replace } from "./dom.js";
@@ -34,6 +35,7 @@ function waiting() {
 /** Clears the page at once, whether or not the services answer. */
 function signOut() {
   const closing = act("grants", "close_console");
+  forgetWords();
   leave("You have signed out.");
   closing.catch(() => leave("Signed out here only. To end the session: yantrik console --close"));
 }
@@ -70,7 +72,7 @@ export function showFrame(signal) {
   }
 
   function route() {
-    const [wanted, params] = location.hash.replace(/^#\/?/, "").split("?");
+    const wanted = currentPage();
     const name = Object.hasOwn(PAGES, wanted) ? wanted : "memories";
     for (const [key, link] of Object.entries(links))
       link.ariaCurrent = key === name ? "page" : null;
@@ -78,7 +80,7 @@ export function showFrame(signal) {
     document.title = `${title(name)} · Yantrik`;
     // On a narrow screen the pane covers the page.
     if (!chat.hidden && getComputedStyle(chat).position === "fixed") toggleChat();
-    replace(page, PAGES[name](new URLSearchParams(params)));
+    replace(page, PAGES[name](readState()));
     main.scrollTop = 0;
     main.focus();
   }

@@ -45,6 +45,11 @@ class Toolbox:
 
     def run(self, call: ToolCall) -> str:
         """Run a call, and return the text for the model. Errors too, so that it can try again."""
+        text = json.dumps({"notice": _NOTICE} | self.result_of(call), ensure_ascii=False)
+        room = max(self._scene.budget, _MIN_RESULT_CHARACTERS)
+        return text if len(text) <= room else f"{text[:room]}… (cut: ask for less)"
+
+    def result_of(self, call: ToolCall) -> Json:
         scene, cause = self._scene, ""
         try:
             result = self._run(call)
@@ -56,9 +61,7 @@ class Toolbox:
         scene.parts.audit.record(COMPANION, f"tool.{name}", result.get("id"), outcome)
         what = output.clean(_what(call, result), scene.parts.paths)
         scene.show_tool(name, outcome, what, result.get("id"), cause)
-        told = output.clean_all({"notice": _NOTICE} | result, scene.parts.paths)
-        text, room = json.dumps(told, ensure_ascii=False), max(scene.budget, _MIN_RESULT_CHARACTERS)
-        return text if len(text) <= room else f"{text[:room]}… (cut: ask for less)"
+        return dict(output.clean_all(result, scene.parts.paths))
 
     def _run(self, call: ToolCall) -> Json:
         if (tool := self._tools.get(call.name)) is None:

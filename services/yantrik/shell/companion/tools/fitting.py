@@ -56,17 +56,19 @@ def menu_for(scene: Scene, toolbox: Toolbox, parts: list[SortedPart]) -> Menu:
 
 def _add_actions(scene: Scene, menu: Menu, *, is_an_order: bool) -> None:
     said = scene.exchange.said
+    ranked = _by_closeness(scene)
+    if not (is_an_order or (ranked and ranked[0][0] >= _VERY_CLOSE)):
+        return
     fitting = [
-        (closeness, app, one)
-        for closeness, app, one in _by_closeness(scene)
-        if _fits(one, closeness, said, is_an_order=is_an_order)
+        found for found in ranked if _fits(found[2], found[0], said, is_an_order=is_an_order)
     ]
     for _, app, one in fitting[:_ACTIONS]:
         name = one["name"] if app.rstrip("s") in one["name"] else f"{app}_{one['name']}"
         menu.tools.append(function_tool(name, one["description"], compact(one["parameters"])))
         menu.of_apps[name] = app, one["name"]
         menu.reads |= {name} if one["permission"] in ("safe", "dangerous") else set()
-    menu.may_decline = not (is_an_order and fitting and fitting[0][0] >= _VERY_CLOSE)
+    is_clear = any(c >= _VERY_CLOSE or _names_its_object(one, said) for c, _, one in fitting)
+    menu.may_decline = not (is_an_order and is_clear)
 
 
 def _by_closeness(scene: Scene) -> list[tuple[float, str, Json]]:
@@ -85,14 +87,20 @@ def _by_closeness(scene: Scene) -> list[tuple[float, str, Json]]:
 
 
 def _fits(action: Json, closeness: float, said: str, *, is_an_order: bool) -> bool:
-    """A change that asks for no approval needs the message to name its object, such as "note"."""
+    """A change needs more than a faint likeness, or "write a poem" would write to a note."""
     grade = action["permission"]
-    if not is_an_order:
-        return grade == "safe" and closeness >= _VERY_CLOSE
+    if grade == "safe" or not is_an_order:
+        return grade == "safe" and closeness >= _CLOSE
     if grade == "dangerous":
         return bool(_SHELL_COMMAND.search(said))
-    names_it = grounding.stems(action["name"].rpartition("_")[2]) <= grounding.stems(said)
-    return closeness >= _CLOSE and (names_it or grade != "standard")
+    if _names_its_object(action, said):
+        return closeness >= _CLOSE
+    return grade == "sensitive" and closeness >= _VERY_CLOSE  # the person is asked first
+
+
+def _names_its_object(action: Json, said: str) -> bool:
+    """Return whether the message has the last word of the action's name, such as "note"."""
+    return grounding.stems(action["name"].rpartition("_")[2]) <= grounding.stems(said)
 
 
 def _restricted(function: Json, said: str) -> Json:

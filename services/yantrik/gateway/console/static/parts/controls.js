@@ -6,18 +6,21 @@ import { icon } from "./icons.js";
 
 export const toasts = h("div.toasts", { role: "status" });
 
-export function toast(text, tone = "") {
-  const one = h("p.toast", { class: tone }, text);
+/** `said` is a message, or `{ text, undo }`, where `undo` is work for a button beside it. */
+export function toast(said, tone = "") {
+  const { text, undo } = typeof said === "string" ? { text: said } : said;
+  const takeBack = () => (one.remove(), undo());
+  const one = h("p.toast", { class: tone }, text, undo && button("Undo", takeBack));
   toasts.append(one);
   while (toasts.children.length > 3) toasts.firstChild.remove();
-  setTimeout(() => one.remove(), tone ? 12000 : 5000);
+  setTimeout(() => one.remove(), tone || undo ? 12000 : 5000);
 }
 
 /** Runs a change, shows its message or its error, and refreshes the views. */
 export async function attempt(work) {
   try {
     const done = await work();
-    if (typeof done === "string") toast(done);
+    if (typeof done === "string" || done?.undo) toast(done);
   } catch (error) {
     toast(error.message, "bad");
   }

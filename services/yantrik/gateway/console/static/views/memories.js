@@ -21,8 +21,8 @@ import { graph } from "./graph.js";
 const PAGE = 50;
 
 export function memories(params) {
-  const viewAs = params.get("as"),
-    asGraph = params.has("graph");
+  const viewAs = params.as,
+    asGraph = "graph" in params;
   let query = "",
     offset = 0;
 

@@ -1,0 +1,27 @@
+"""Showing an app's state or result to the person as text."""
+
+import json
+
+from yantrik.surface.wire import Json
+
+_SHOWN = 20
+
+
+def as_lines(fields: Json) -> list[str]:
+    return [_line(key, value) for key, value in fields.items()]
+
+
+def _line(key: str, value: object) -> str:
+    label = key.replace("_", " ")
+    if not isinstance(value, list):
+        return f"  {label}: {_as_text(value)}"
+    items = [_as_text(item) for item in value[:_SHOWN]]
+    if len(value) > _SHOWN:
+        items.append(f"and {len(value) - _SHOWN} more")
+    return f"  {label}:" + ("".join(f"\n    {item}" for item in items) or " none")
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, dict):
+        return "  ".join(map(_as_text, value.values()))
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
