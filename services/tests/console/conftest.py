@@ -86,7 +86,7 @@ def check_page(page):
         page.set_viewport_size(viewport)
         found = page.evaluate("axe.run({runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa']})")
         assert [(v["id"], v["nodes"][0]["html"]) for v in found["violations"]] == []
-    too_wide = "(all) => all.filter((one) => one.scrollWidth > one.clientWidth + 1).map((one) => one.tagName)"
+    too_wide = "all => all.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.tagName)"
     assert page.locator("html, main, dialog").evaluate_all(too_wide) == []
     page.set_viewport_size(size)
 

@@ -21,7 +21,13 @@ def _line(key: str, value: object) -> str:
     return f"  {label}:" + ("".join(f"\n    {item}" for item in items) or " none")
 
 
+def _named(key: str, value: object) -> str:
+    """A number says nothing without its name."""
+    name = f"{key.replace('_', ' ')} " if isinstance(value, int | float) else ""
+    return name + _as_text(value)
+
+
 def _as_text(value: object) -> str:
     if isinstance(value, dict):
-        return "  ".join(map(_as_text, value.values()))
+        return "  ".join(_named(key, item) for key, item in value.items())
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

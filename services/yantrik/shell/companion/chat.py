@@ -96,8 +96,8 @@ def _run(scene: Scene, status: MemoryStatus) -> None:
 def _sorted(scene: Scene) -> list[SortedPart]:
     """Sort the message. A request to forget is not stored, since it names what is to go."""
     exchange = scene.exchange
-    parts: list[SortedPart]
-    parts = scene.services.as_person("memory", "sort_message", text=exchange.said)["parts"]
+    found = scene.services.as_person("memory", "sort_message", text=exchange.said)
+    parts = list[SortedPart](found["parts"])
     intents = {part["intent"] for part in parts}
     if "forget" not in intents and grounding.is_off_the_record(exchange.said):
         parts[0]["intent"] = "secret"

@@ -1,4 +1,4 @@
-"""A turn with a small model: at most one tool, from the few that fit, and then an answer."""
+"""A turn with a small model: one tool from the few that fit, or else an answer."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from yantrik.language.sentences import split_sentences
 from yantrik.llm import constrained
 from yantrik.llm.errors import ModelError
 from yantrik.llm.formats import message
-from yantrik.llm.replies import Reply
+from yantrik.llm.replies import Reply, ToolCall
 from yantrik.shell.companion import context as contexts
 from yantrik.shell.companion import grounding, model_turn, small_prompts
 from yantrik.shell.companion.context import Context
@@ -29,18 +29,8 @@ _NOT_TOLD = "I do not remember that."
 def answer(scene: Scene, parts: list[SortedPart]) -> str:
     toolbox, said = Toolbox(scene), scene.exchange.said
     menu = fitting.menu_for(scene, toolbox, parts)
-    if menu.tools:
-        messages, why = model_turn.begin(scene, small_prompts.for_a_call, Context())
-        why |= {"tools": menu.names, "earlier_exchanges": 0}
-        reply = constrained.choose(
-            scene.model,
-            messages,
-            menu.tools,
-            may_decline=menu.may_decline,
-            cancel=scene.turn.cancel,
-        )
-        if reply.calls:
-            return _show(scene, _after_a_call(scene, toolbox, menu, reply))
+    if menu.tools and (reply := _choose(scene, menu)).calls:
+        return _show(scene, _after_a_call(scene, toolbox, menu, reply))
     messages, why = model_turn.begin(scene, small_prompts.for_an_answer, contexts.build(scene))
     why["tools"] = menu.names
     is_personal = _OF_THEIR_LIFE.search(said) and not _ASKS_FOR_ADVICE.search(said)
@@ -49,13 +39,28 @@ def answer(scene: Scene, parts: list[SortedPart]) -> str:
     return _streamed(scene, messages)
 
 
-def _after_a_call(scene: Scene, toolbox: Toolbox, menu: fitting.Menu, reply: Reply) -> str:
-    """Code shows what came of it, since a small model would embroider. That only adds a summary."""
-    call, said = reply.calls[0], scene.exchange.said
+def _choose(scene: Scene, menu: fitting.Menu) -> Reply:
+    messages, why = model_turn.begin(scene, small_prompts.for_a_call, Context())
+    why |= {"tools": menu.names, "earlier_exchanges": 0}
+    return constrained.choose(
+        scene.model, messages, menu.tools, may_decline=menu.may_decline, cancel=scene.turn.cancel
+    )
+
+
+def _run(toolbox: Toolbox, menu: fitting.Menu, call: ToolCall) -> Json:
     if found := menu.of_apps.get(call.name):
         arguments = json.dumps({"app": found[0], "action": found[1], "args": call.parsed()})
         call = replace(call, name="os_act", arguments=arguments)
-    result = toolbox.result_of(call)
+    return toolbox.result_of(call)
+
+
+def _after_a_call(scene: Scene, toolbox: Toolbox, menu: fitting.Menu, reply: Reply) -> str:
+    """Code shows what came of it, since a small model would embroider. That only adds a summary."""
+    said, result = scene.exchange.said, _run(toolbox, menu, reply.calls[0])
+    was_refused = scene.turn.events[-1].get("outcome") == "refused"
+    rest = menu.like(reply.calls[0].name)
+    if was_refused and rest.tools and (second := _choose(scene, rest)).calls:
+        reply, result = second, _run(toolbox, menu, second.calls[0])
     if "error" in result or result.get("outcome") in ("rejected", "session_only"):
         return f"I did not do that. {result.get('error') or result['reason']}"
     if reply.calls[0].name not in menu.reads:

@@ -5,7 +5,7 @@ text that it passes must be a run of the person's own words, so it cannot invent
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from yantrik.contracts.memory.talk import SortedPart
 from yantrik.errors import YantrikError
@@ -39,6 +39,11 @@ class Menu:
     @property
     def names(self) -> list[str]:
         return [tool["function"]["name"] for tool in self.tools]
+
+    def like(self, name: str) -> "Menu":
+        """Return the menu for a second try: the others that read, or that change, like it."""
+        alike = {one for one in self.names if (one in self.reads) == (name in self.reads)} - {name}
+        return replace(self, tools=[t for t in self.tools if t["function"]["name"] in alike])
 
 
 def menu_for(scene: Scene, toolbox: Toolbox, parts: list[SortedPart]) -> Menu:
