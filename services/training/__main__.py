@@ -78,6 +78,7 @@ def main(clinc: Path, only: tuple[str, ...], work: Path) -> None:
 
 def _train_sorter(clinc: Path, texts: list[sentences.Sentence], embed: Vectors) -> None:
     written = [one for path in sorted(DATA.glob("requests/*.txt")) for one in requests.read(path)]
+    written += requests.of_frames(DATA / "requests/plainest.frames")
     sorter.train(requests.gather(written, clinc, texts), embed.embedder)
 
 

@@ -33,6 +33,7 @@ OF_CLINC = {
 _ANY_REQUEST = ("ask", "command", "chat")
 _BORROWED = (("notes", 4500, "state"), ("questions", 1200, "ask"))
 _CLINC_REQUESTS = 9000
+_FILLINGS = 25
 _SUBJECT = re.compile("«.*»")
 
 
@@ -54,10 +55,24 @@ class Example(NamedTuple):
 
 
 def read(path: Path) -> Iterator[Example]:
-    for line in filter(None, path.read_text(encoding="utf-8").splitlines()):
-        intent, marked = line.split("|", 1)
-        yield Example(
-            (intent,), marked, intent in MAY_NAME or (intent in ALWAYS_NAME and "«" in line)
+    return map(_example, filter(None, path.read_text(encoding="utf-8").splitlines()))
+
+
+def _example(line: str) -> Example:
+    intent, marked = line.split("|", 1)
+    return Example((intent,), marked, intent in MAY_NAME or (intent in ALWAYS_NAME and "«" in line))
+
+
+def of_frames(path: Path) -> Iterator[Example]:
+    """The plainest wordings, which writers who seek variety leave out.
+
+    Above the line `=` are lists, as `name|word|word`. Below it are lines of data with `{name}`.
+    """
+    lists, frames = (part.splitlines() for part in path.read_text(encoding="utf-8").split("\n=\n"))
+    words, random = {name: rest for name, *rest in (one.split("|") for one in lists)}, Random(0)
+    for frame in frames * _FILLINGS:
+        yield _example(
+            frame.format_map({name: random.choice(some) for name, some in words.items()})
         )
 
 
