@@ -145,9 +145,12 @@ def test_nothing_vanishes_during_an_answer_or_while_the_memory_is_away(companion
 
     companion.machine.halt("memory")
     companion.say("Are you there?", "Still here.", session="s")
+    companion.say("Please wipe all that you know about the zeppelin", session="other")
     assert "not running" in shell.resume(session="s")["trouble"]
     companion.machine.launch("memory")
     eventually(lambda: companion.machine.files_holding("Still here."))
+    assert len(shown(companion, "other")) == 1
+    assert companion.machine.files_holding("zeppelin") == []
     restart(companion, "shell")
     assert [said for said, _ in shown(companion)] == ["Tell me a story", "Are you there?"]
 

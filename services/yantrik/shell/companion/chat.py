@@ -20,6 +20,7 @@ from yantrik.shell.companion import (
     retraction,
     routing,
     small_turn,
+    sorting,
     transcript,
 )
 from yantrik.shell.companion.conversations import Conversation
@@ -60,6 +61,7 @@ def _set_scene(
         turn.notice(f"A secret in that message was left out. {TO_THE_VAULT}")
     exchange = Exchange(said, incognito=status.incognito, unchecked=bool(status.away))
     exchange.keeping = Keeping.NEVER if status.incognito else Keeping.WAITING
+    exchange.off_the_record = grounding.is_off_the_record(said)  # until it is sorted
     with conversation.lock:
         before = next((e for e in conversation.held[-1:] if e.incognito == status.incognito), None)
         exchange.mark = conversation.mark
@@ -73,7 +75,7 @@ def _set_scene(
 
 def _run(scene: Scene, status: MemoryStatus) -> None:
     try:
-        parts = [] if status.away else _sorted(scene)
+        parts = [] if status.away else sorting.sort(scene.services, scene.exchange)
         if is_plain := routing.is_plain(scene, parts):
             scene.save()
             scene.turn.emit("text", text=(text := plain_turn.answer(scene, parts)))
@@ -91,21 +93,6 @@ def _run(scene: Scene, status: MemoryStatus) -> None:
     if not (is_plain or "failed" in result):
         extraction.learn(scene, parts)
         scene.save()
-
-
-def _sorted(scene: Scene) -> list[SortedPart]:
-    """Sort the message. A request to forget is not stored, since it names what is to go."""
-    exchange = scene.exchange
-    found = scene.services.as_person("memory", "sort_message", text=exchange.said)
-    parts = list[SortedPart](found["parts"])
-    intents = {part["intent"] for part in parts}
-    if "forget" not in intents and grounding.is_off_the_record(exchange.said):
-        parts[0]["intent"] = "secret"
-        parts, intents = parts[:1], {"secret"}
-    exchange.off_the_record = "secret" in intents
-    if intents & {"secret", "forget"}:
-        exchange.keeping = Keeping.NEVER
-    return parts
 
 
 def _with_history(scene: Scene, status: MemoryStatus) -> Scene:

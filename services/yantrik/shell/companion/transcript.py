@@ -5,6 +5,7 @@ from typing import NamedTuple, cast
 
 from yantrik.contracts.memory.talk import Transcript
 from yantrik.errors import Exit, YantrikError
+from yantrik.shell.companion import sorting
 from yantrik.shell.companion.conversations import Conversation
 from yantrik.shell.companion.exchanges import ANY_MODEL, Exchange, Keeping
 from yantrik.shell.companion.retraction import MemoryStatus, lost_ids
@@ -28,24 +29,23 @@ def audience_of(caller: Caller, *, shares: bool) -> str:
 
 def save(services: Services, conversation: Conversation, exchange: Exchange) -> str | None:
     """Store the exchange as it stands. Return the cause if that failed, to be tried again."""
-    if exchange.keeping is Keeping.NEVER:
-        return None
-    ids = {name: sorted(vars(exchange)[name]) for name in ("read", "seen", "told", "written")}
-    fields = {name: vars(exchange)[name] for name in ("id", "at", "said", "lines", "audience")}
     try:
-        result = services.as_person(
-            "memory",
-            "keep_exchange",
-            session=conversation.name,
-            after=exchange.mark,
-            **fields,
-            **ids,
-        )
+        if exchange.keeping is not Keeping.NEVER and not exchange.is_sorted:
+            sorting.sort(services, exchange)
+        if exchange.keeping is not Keeping.NEVER:
+            is_kept = _send(services, conversation.name, exchange)
+            exchange.keeping = Keeping.KEPT if is_kept else Keeping.NEVER
     except YantrikError as error:
         exchange.keeping = Keeping.NEVER if error.exit_code == Exit.USAGE else Keeping.WAITING
         return str(error)
-    exchange.keeping = Keeping.KEPT if result["kept"] else Keeping.NEVER
     return None
+
+
+def _send(services: Services, session: str, exchange: Exchange) -> bool:
+    given = {name: vars(exchange)[name] for name in ("id", "at", "said", "lines", "audience")}
+    given |= {name: sorted(vars(exchange)[name]) for name in ("read", "seen", "told", "written")}
+    given |= {"session": session, "after": exchange.mark}
+    return bool(services.as_person("memory", "keep_exchange", **given)["kept"])
 
 
 def save_waiting(services: Services, conversation: Conversation) -> None:
