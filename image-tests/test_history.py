@@ -14,6 +14,7 @@ PRIVATE = [
     "yantrik fix add private mend",
     "yantrik activity private --forget",
     "yantrik chat -m 'remember that private'",
+    "yantrik conversations private",
     "yantrik correct 1234 private",
     "yantrik relate a b private",
     "echo private | yantrik vault store name",

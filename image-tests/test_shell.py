@@ -115,9 +115,10 @@ def test_another_account_is_refused_and_gets_no_shell_of_its_own(machine):
 
 def test_with_no_model_the_companion_still_remembers(machine):
     machine.succeed("yantrik chat -m 'remember that the boiler is serviced in October'", PERSON)
-    [hit] = machine.yantrik("recall", "boiler")["hits"]
-    assert "October" in hit["text"]
-    assert hit["writer"] == "companion"
+    hit = machine.yantrik("recall", "boiler")["hits"][0]
+    assert (hit["text"], hit["writer"]) == ("The boiler is serviced in October", "person")
+    machine.succeed(user_systemctl("restart yantrik-shell.service"), PERSON)
+    assert "boiler is serviced" in machine.succeed("yantrik conversations boiler", PERSON)
 
 
 def test_the_timer_is_armed_and_its_run_needs_no_model(machine):

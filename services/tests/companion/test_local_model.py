@@ -156,3 +156,14 @@ def test_the_sandbox_lets_it_read_the_model_and_do_nothing_else(tmp_path, monkey
         assert len(subprocess.check_output(command, cwd="run").split()) == 9
         Path("run/kept").unlink()
         assert subprocess.check_output([sys.executable, confine.__file__], cwd="run") == b"model\n"
+
+
+def test_the_real_server_completes_a_tool_call_that_is_held_to_its_schema(start):
+    companion = start(model=False)
+    companion.machine.run("setup", "local", str(tiny_model()))
+    result = companion.shell.chat(text="make a folder called Receipts")
+    assert result["model"]
+    assert 1 <= len(companion.shell.why()["tools"]) <= 5
+    assert result["tools"][0]["name"] == "os_act"
+    assert not any("argument" in tool["error"] for tool in result["tools"])
+    assert companion.shell.chat(text="Hello there!")["text"]
