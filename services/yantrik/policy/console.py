@@ -11,7 +11,8 @@ _ACTIONS = {
 
         conflicts resolve_conflict notes_proposals forgetting_proposals close_proposal
 
-        entity_graph forget_triples recent_reads list_fixes find_fix mark_fix forget_fix
+        entity_graph graph_memories forget_triples recent_reads
+        list_fixes find_fix mark_fix forget_fix
 
         load_samples remove_samples
 

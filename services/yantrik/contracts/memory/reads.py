@@ -175,6 +175,7 @@ class Timeline(TypedDict):
 class Node(TypedDict):
     key: str
     name: str
+    match: bool
 
 
 _Ends = TypedDict("_Ends", {"from": str, "to": str})
@@ -188,6 +189,10 @@ class Graph(Read):
     nodes: list[Node]
     edges: list[Edge]
     more: bool
+
+
+class GraphMemories(Memories):
+    source: str | None
 
 
 class ReadRecord(TypedDict):

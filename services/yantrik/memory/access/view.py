@@ -1,6 +1,7 @@
 """A view: the records that one caller may see under one scope. Only the gate makes one."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -74,6 +75,21 @@ class View(MemoryView):
         return self.triples(
             dict.fromkeys(t for key in entity_keys for t in links.about(key)[start:])
         )
+
+    def triples_with(self, ids: Iterable[str]) -> list[Triple]:
+        return self.triples(filter(None, map(self._index.links.triples.get, ids)))
+
+    def latest_triples(self, limit: int) -> list[Triple]:
+        """Return the visible triples that were stored last, the latest first."""
+        rest, found = reversed(self._index.links.triples), list[Triple]()
+        while len(found) < limit and (some := list(islice(rest, limit))):
+            found += self.triples(some)
+        return found[:limit]
+
+    def entities_like(self, key: str, limit: int) -> list[str]:
+        """Return the keys of visible entities that have `key` at the start of a word."""
+        found = self._index.links.entities_like(key)
+        return list(islice((one for one in found if self.triples_about([one])), limit))
 
     def conflicts(self, among: Iterable[Conflict] | None = None) -> list[Conflict]:
         """Return the conflicts whose sides are both visible, so that none reveals a hidden one."""

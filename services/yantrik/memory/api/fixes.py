@@ -48,6 +48,10 @@ class Listing(Scoped):
     limit: int = Field(10, ge=1, le=1000, description="Under each key")
 
 
+class Latest(Listing):
+    id: Label | None = Field(None, description="A fix's whole id: only attempts against its error")
+
+
 class Lookup(Listing):
     error: Error
 
@@ -75,11 +79,14 @@ def find_fix(call: Call, args: Lookup, gate: Gate, spools: Spools) -> FixesForEr
 
 
 @action(Grade.SAFE, RECALL)
-def list_fixes(call: Call, args: Listing, gate: Gate, spools: Spools) -> Fixes:
+def list_fixes(call: Call, args: Latest, gate: Gate, spools: Spools) -> Fixes:
     """The latest attempts against any error, under the same keys as find_fix."""
     spools.catch_up()
     with gate.read(call, args.scope(call)) as view:
         fixes = view.under(replace(view.scope, project=None)).fixes()
+    if args.id:
+        errors = {fix.error for fix in fixes if fix.id == args.id}
+        fixes = [fix for fix in fixes if fix.error in errors]
     anywhere = [Found(fix, None) for fix in sorted(fixes, key=lambda fix: -fix.tried_at)]
     here = [one for one in anywhere if not lookup.is_foreign(one.fix, view.scope)]
     return _by_outcome(view, args, here, anywhere)

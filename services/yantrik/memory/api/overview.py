@@ -4,7 +4,15 @@ from typing import cast
 
 from pydantic import Field
 
-from yantrik.contracts.memory.reads import Browsed, Facets, Graph, RecentRead, RecentReads, Timeline
+from yantrik.contracts.memory.reads import (
+    Browsed,
+    Facets,
+    Graph,
+    GraphMemories,
+    RecentRead,
+    RecentReads,
+    Timeline,
+)
 from yantrik.contracts.memory.writes import LoadedSamples, RemovedSamples
 from yantrik.memory.access import presentation
 from yantrik.memory.access.call import Call
@@ -49,8 +57,16 @@ class Browsing(Filter):
 
 class Neighbourhood(ViewAs):
     namespace: Label | None = None
-    focus: Label | None = Field(None, description="An entity. Default: the best connected ones")
+    focus: Label | None = Field(None, description="Part of a name. Default: the best connected")
     limit: int = Field(40, ge=2, le=200, description="Of entities")
+
+
+class GraphPart(ViewAs):
+    namespace: Label | None = None
+    entity: Label | None = None
+    triple: Label | None = Field(None, description="Its whole id")
+    limit: int = Field(20, ge=1, le=200)
+    offset: int = Field(0, ge=0, le=1 << 30)
 
 
 class ReadListing(Zoned):
@@ -88,14 +104,27 @@ def entity_graph(call: Call, args: Neighbourhood, gate: Gate, minds: Minds) -> G
     """Entities as `nodes`, and the triples between them as `edges`."""
     scope = Scope(namespace=as_namespace(args.namespace))
     with gate.read(minds.as_seen_by(call, args.view_as), scope) as view:
-        triples = entities.nearby(view, args.focus)
-    names, edges = entities.choose(triples, args.focus, args.limit)
+        matches = entities.named(view, args.focus, args.limit) if args.focus else []
+        found = entities.near(view, matches) if args.focus else entities.best_connected(view)
+    names, edges = entities.choose(found, args.limit)
     return {
-        "nodes": [{"key": key, "name": name} for key, name in names.items()],
+        "nodes": [{"key": k, "name": name, "match": k in matches} for k, name in names.items()],
         "edges": [{**presentation.triple(call, t), "from": a, "to": b} for a, b, t in edges],
-        "more": len(edges) < len(triples),
+        "more": len(edges) < len(found),
         "incognito": view.incognito,
     }
+
+
+@action(Grade.SAFE)
+def graph_memories(call: Call, args: GraphPart, gate: Gate, minds: Minds) -> GraphMemories:
+    """An entity's memories, newest first; or a triple's `source` and those that name both ends."""
+    if (args.entity is None) == (args.triple is None):
+        raise Refusal("Give either an entity or a triple's id.")
+    scope = Scope(namespace=as_namespace(args.namespace))
+    with gate.read(minds.as_seen_by(call, args.view_as), scope) as view:
+        if args.entity is not None:
+            return entities.memories_of_entity(view, args.entity, args.offset, args.limit)
+        return entities.memories_of_triple(view, args.triple or "", args.offset, args.limit)
 
 
 @action(Grade.SAFE)

@@ -43,6 +43,9 @@ class Table(Generic[Item]):
     def __iter__(self) -> Iterator[Item]:
         return iter(self._items.values())
 
+    def __reversed__(self) -> Iterator[Item]:
+        return reversed(self._items.values())
+
     def __len__(self) -> int:
         return len(self._items)
 
@@ -51,6 +54,9 @@ class Table(Generic[Item]):
 
     def under(self, key: str) -> list[Item]:
         return list(self._by_key.get(key, {}).values())
+
+    def keys_with(self, part: str) -> list[str]:
+        return [key for key in self._by_key if key and part in key]
 
     def save(self, item: Item) -> None:
         self.remove(item.id)
@@ -118,6 +124,11 @@ class Links:
     def about(self, key: str) -> list[Triple]:
         """Return the triples whose subject or object has this entity_key."""
         return self.triples.under(f"is {key}")
+
+    def entities_like(self, key: str) -> list[str]:
+        """Return the entity_keys that have `key` at the start of a word, shortest first."""
+        found = self.triples.keys_with(f" {key}")
+        return sorted((one.removeprefix("is ") for one in found), key=len)
 
     def save(self, link: Link | Derivation) -> None:
         self._tables[type(link)].save(link)

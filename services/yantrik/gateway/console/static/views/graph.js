@@ -1,138 +1,121 @@
-// The entity graph, with its triples listed beside it.
+// The entity graph: its picture, the memories of the chosen entity or link, and a list of links.
 
-import { act, deed } from "../api.js";
-import { h, onKeys, svg } from "../dom.js";
-import { counted, writer } from "../format.js";
+import { writeState } from "../address.js";
+import { act } from "../api.js";
+import { h, replace } from "../dom.js";
+import { counted } from "../format.js";
 import { live } from "../live.js";
-import { arrange } from "../parts/arrange.js";
-import { empty, plainButton, whileIncognito } from "../parts/controls.js";
-import { ask } from "../parts/dialogs.js";
+import { empty, searchBox, whileIncognito } from "../parts/controls.js";
+import { chosenPane, linkList } from "./graph/details.js";
 
-const [WIDTH, HEIGHT] = [860, 480];
-const LABELLED_EDGES = 30;
+const SIZES = [40, 100, 200];
+const MAX_NAME = 256;
+const follows = ["memory", "grants"];
 
-const short = (text) => ([...text].length > 24 ? `${[...text].slice(0, 23).join("")}…` : text);
+/** Everything below the heading. `entity` is a node's key, `link` a triple's id, `at` the zoom. */
+export function graphPage({ as, q = "", namespace = "", size, entity, link, at }) {
+  const state = { q, namespace, size: SIZES.includes(+size) ? +size : SIZES[0], entity, link, at };
+  const vantage = () => ({ view_as: as, namespace: state.namespace || null });
+  const [pane, links] = [h("div.chosen"), h("section")];
+  let graph, picture;
 
-/** `vantage()` returns the mind and namespace to view as, and `focus()` the central entity. */
-export function graph(vantage, focus, setFocus) {
-  const load = async () => ({
-    ...(await act("memory", "entity_graph", { ...vantage(), focus: focus() || null })),
-    focus: focus(),
-  });
+  function save(changes, isStep) {
+    const { size, link, at, ...words } = Object.assign(state, changes);
+    const open = { graph: 1, size: size !== SIZES[0] && size, link, at };
+    if (region.isConnected) writeState(open, { ...words, as }, isStep);
+  }
+
+  function reload(changes, isStep) {
+    save({ entity: null, link: null, at: null, ...changes }, isStep);
+    search.querySelector("input").value = state.q;
+    region.refresh();
+  }
+
+  const chosen = () =>
+    graph.nodes.find((node) => node.key === state.entity) ??
+    graph.edges.find((edge) => edge.id === state.link);
+
+  function choose(item) {
+    const before = chosen();
+    save({ entity: item?.key, link: item?.id }, true);
+    showChosen();
+    if (!item) return picture.focus(before);
+    pane.firstChild.focus({ preventScroll: true });
+    pane.scrollIntoView({ block: "nearest" });
+    picture.reveal();
+  }
+
+  function showChosen() {
+    const item = chosen();
+    const centre = () => reload({ q: item.name, entity: item.key }, true);
+    replace(pane, item && chosenPane(item, vantage(), { close: () => choose(null), centre }));
+    replace(links, linkList(graph.edges, item, choose));
+    picture.mark(item);
+  }
+
+  async function load() {
+    const asked = { ...vantage(), focus: state.q.trim().slice(0, MAX_NAME) || null };
+    const [found, { graphPicture }] = await Promise.all([
+      act("memory", "entity_graph", { ...asked, limit: state.size }),
+      import("./graph/picture.js"), // with its library, which no other page needs
+    ]);
+    picture ??= graphPicture(choose, (at) => save({ at }));
+    return { ...found, asked };
+  }
+
   function draw(found) {
     if (found.incognito) return whileIncognito();
-    if (!found.nodes.length) return nothing(found.focus);
-    const note = `${counted(found.nodes.length, "entity", "entities")}${found.more ? ", of more" : ""}. Choose one to see what is near it.`;
-    return [
-      h("p.muted.count", note),
-      h("div.card.graph", picture(found, setFocus)),
-      h("ul.list", found.edges.map(tripleRow)),
-    ];
+    if (!found.nodes.length) return nothing(found.asked);
+    graph = found;
+    picture.show(graph, state.at);
+    showChosen();
+    return [summary(found), h("div.explorer", picture.element, pane), links];
   }
-  return live({ follows: ["memory", "grants"], load, draw });
+
+  const region = live({ follows, load, draw });
+  const search = searchBox("Find an entity", (q) => reload({ q }));
+  search.querySelector("input").value = q;
+  const sizes = h(
+    "select",
+    { "aria-label": "Size", onchange: () => reload({ size: +sizes.value }, true) },
+    SIZES.map((value) => h("option", { value, selected: value === state.size }, `${value} entities`)),
+  );
+  const namespaces = namespaceFilter(as, namespace, (namespace) => reload({ namespace }, true));
+  return [search, h("div.filters", namespaces, sizes), region];
 }
 
-function nothing(focus) {
+function namespaceFilter(viewAs, first, changed) {
+  let chosen = first;
+  const onchange = () => changed((chosen = element.value));
+  const element = h("select", { "aria-label": "Namespace", onchange });
+  const option = (value) =>
+    h("option", { value, selected: value === chosen }, value || "Every namespace");
+  const load = async () =>
+    Object.keys((await act("memory", "facets", { view_as: viewAs })).namespace);
+  const draw = (names) => [...new Set(["", ...names, chosen])].map(option);
+  return live({ follows, load, draw, element });
+}
+
+function summary({ nodes, edges, more, asked }) {
+  const counts = `${counted(nodes.length, "entity", "entities")} and ${counted(edges.length, "link")}`;
+  const rest = asked.focus ? "More are near it." : "These are the best connected: search for others.";
+  const note = `${counts}. ${more ? rest : ""} Choose one to see its memories.`;
+  return h("p.muted.count", { role: "status" }, note);
+}
+
+function nothing({ focus, namespace, view_as: viewAs }) {
   if (focus)
     return empty(
       "search",
       "No entity has that name",
       h("p", "Clear the search to see the best connected ones."),
     );
+  if (namespace) return empty("search", "This namespace has no links");
+  if (viewAs) return empty("minds", `${viewAs} sees no links`);
   return empty(
     "minds",
-    "No relations yet",
+    "No links yet",
     h("p", "Agents and the companion add them as they learn. So can you:"),
     h("pre", "yantrik relate Tidepool uses Postgres"),
-  );
-}
-
-function picture({ nodes, edges, focus }, setFocus) {
-  const places = arrange(
-    nodes.map((node) => node.key),
-    edges.map((edge) => [edge.from, edge.to]),
-    WIDTH,
-    HEIGHT,
-  );
-  const radius = (key) =>
-    Math.min(5 + 1.5 * edges.filter((edge) => edge.from === key || edge.to === key).length, 16);
-  function arrow(edge) {
-    const [a, b] = [places.get(edge.from), places.get(edge.to)];
-    const share = 1 - (radius(edge.to) + 4) / (Math.hypot(b.x - a.x, b.y - a.y) || 1);
-    return [
-      svg("line", {
-        x1: a.x,
-        y1: a.y,
-        x2: a.x + (b.x - a.x) * share,
-        y2: a.y + (b.y - a.y) * share,
-        "marker-end": "url(#arrow)",
-      }),
-      edges.length <= LABELLED_EDGES &&
-        svg(
-          "text.predicate",
-          { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 + 4 },
-          short(edge.predicate.replace("[sample] ", "")),
-        ),
-    ];
-  }
-  function dot({ key, name }) {
-    const { x, y } = places.get(key),
-      chosen = name.toLowerCase() === focus.trim().toLowerCase();
-    const onclick = () => setFocus(chosen ? "" : name);
-    const onkeydown = onKeys(["Enter", " "], onclick);
-    return svg(
-      "g.node",
-      {
-        role: "button",
-        tabindex: 0,
-        "aria-label": name,
-        "aria-pressed": String(chosen),
-        "data-key": key,
-        onclick,
-        onkeydown,
-      },
-      svg("circle", { cx: x, cy: y, r: radius(key) }),
-      svg("text", { x, y: y - radius(key) - 7 }, short(name)),
-    );
-  }
-  const head = svg(
-    "marker",
-    {
-      id: "arrow",
-      viewBox: "0 0 8 8",
-      refX: 7,
-      refY: 4,
-      markerWidth: 6,
-      markerHeight: 6,
-      orient: "auto",
-    },
-    svg("path", { d: "M0 0L8 4L0 8z" }),
-  );
-  return svg(
-    "svg",
-    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "group", "aria-label": "Entity graph" },
-    head,
-    edges.map(arrow),
-    nodes.map(dot),
-  );
-}
-
-function tripleRow(triple) {
-  const { subject, predicate, object, namespace } = triple;
-  const words = () =>
-    h("p.text", h("bdi", h("b", subject)), " ", h("bdi", predicate), " ", h("bdi", h("b", object)));
-  const forget = () =>
-    ask(
-      "Forget this relation?",
-      [h("blockquote", words()), h("p.muted", "A memory that it came from stays.")],
-      "Forget for good",
-      deed("memory", "forget_triples", { subject, predicate, object, namespace }, "Forgot it."),
-      "danger",
-    );
-  return h(
-    "li.line",
-    words(),
-    h("span.muted", `from ${writer(triple.writer)}`),
-    plainButton("Forget", forget, { class: "quiet danger", "data-key": triple.id }),
   );
 }

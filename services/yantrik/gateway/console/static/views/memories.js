@@ -16,13 +16,19 @@ import {
 import { memoryCard } from "../parts/memory.js";
 import { onPulse, stateOf } from "../pulse.js";
 import { filters } from "./filters.js";
-import { graph } from "./graph.js";
+import { graphPage } from "./graph.js";
 
 const PAGE = 50;
 
 export function memories(params) {
   const viewAs = params.as,
     asGraph = "graph" in params;
+  if (asGraph)
+    return [
+      heading("Memories", "What you and your agents have kept.", switcher(viewAs, asGraph)),
+      samplesNotice(),
+      graphPage(params),
+    ];
   let query = "",
     offset = 0;
 
@@ -42,11 +48,6 @@ export function memories(params) {
     search.scrollIntoView({ block: "end" });
   }
 
-  function focusOn(name) {
-    search.querySelector("input").value = query = name;
-    changed();
-  }
-
   async function loadPage() {
     const asked = { ...filter.values(), view_as: viewAs, query, offset, limit: PAGE };
     const found = await act("memory", "browse", asked);
@@ -64,15 +65,7 @@ export function memories(params) {
 
   const choose = (period) => filter.set({ since: period?.since ?? "", until: period?.until ?? "" });
   const follows = ["memory", "grants"];
-  const regions = asGraph
-    ? [
-        graph(
-          () => ({ view_as: viewAs, namespace: filter.values().namespace }),
-          () => query.trim().slice(0, 256),
-          focusOn,
-        ),
-      ]
-    : [
+  const regions = [
         live({
           follows,
           load: loadTimeline,
