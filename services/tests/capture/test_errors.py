@@ -144,3 +144,12 @@ def test_ordinary_output_is_no_error_unless_the_command_failed():
 )
 def test_a_command_line_is_read_for_what_it_runs_and_changes(line, main, changes, masked):
     assert commands.read(line)[:3] == (main, tuple(changes), masked)
+
+
+@pytest.mark.parametrize("thread", ["'main'", "'main' (28131)"])
+def test_a_rust_panic_is_known_by_its_message(thread):
+    output = (
+        f"     Running `target/debug/job`\n\nthread {thread} panicked at src/main.rs:4:36:\n"
+        "no settings file\nnote: run with `RUST_BACKTRACE=1` to display a backtrace\n"
+    )
+    assert gist(output, failed=False) == "panicked at src/main.rs:4:36: no settings file"

@@ -40,9 +40,10 @@ def test_viewing_as_a_mind_shows_what_it_gets_on_every_overview(reused, memory):
             sum(memory.facets(**vantage)["namespace"].values()),
             len(memory.entity_graph(**vantage)["edges"]),
             len(memory.entity_graph(focus="i", **vantage)["edges"]),
+            memory.graph_memories(entity="I", **vantage)["total"],
         ]
 
-    assert (counts(), counts(view_as="Coder")) == ([3] * 5, [1] * 5)
+    assert (counts(), counts(view_as="Coder")) == ([3] * 6, [1] * 6)
     assert memory.browse(view_as="coder") == coder.list_memories()
     assert "No mind is named" in str(refusal(memory.browse, view_as="stranger"))
     assert "for the person" in str(refusal(coder.browse))
@@ -125,3 +126,36 @@ def test_samples_are_labelled_kept_apart_and_leave_nothing_but_what_is_the_perso
     memory.forget_memory(id=own)
     assert memory.memory_stats() == before
     assert reused.json("demo")["memories"] == len(loaded)
+
+
+def test_a_name_finds_every_entity_that_has_it_however_busy_one_is(memory):
+    memory.relate_entities(subject="Maya Okafor", predicate="leads", object="Tidepool")
+    for n in range(6):
+        memory.relate_entities(subject="Maya", predicate="likes", object=f"toy{n}")
+    nodes = memory.entity_graph(focus="maya", limit=4)["nodes"]
+    assert [node["name"] for node in nodes if node["match"]] == ["Maya", "Maya Okafor"]
+
+
+def test_an_entity_and_a_triple_lead_to_their_visible_memories(reused, memory):
+    reused.mind("coder", "recall_ordinary")
+    said, both, one = "She took over the team", "Tidepool owes Okafor a laptop", "Okafor cycles"
+    source = memory.store(said, at="2020-01-01", sensitivity="private")
+    memory.store(both, at="2021-01-01"), memory.store(one, at="2022-01-01"), memory.store(KEY)
+    memory.relate_entities(subject="Okafor", predicate="leads", object="Tidepool", memory_id=source)
+    triple = memory.entity_graph()["edges"][0]["id"]
+
+    def found(**args):
+        return texts(memory.graph_memories(**args)["memories"])
+
+    assert found(entity="okafor") == [one, both, said]
+    assert found(entity="okafor", offset=1, limit=1) == [both]
+    assert (found(triple=triple), found(triple=triple, offset=1)) == ([said, both], [both])
+    assert found(entity="okafor", view_as="coder") == [one, both]
+    assert memory.graph_memories(triple=triple, view_as="coder")["source"] is None
+    assert "either" in str(refusal(memory.graph_memories))
+    memory.forget_memory(id=source)
+    assert (found(entity="okafor"), found(triple=triple)) == ([one, both], [])
+    memory.incognito(on=True)
+    hidden = found(entity="okafor")
+    memory.incognito(on=False)
+    assert hidden == []

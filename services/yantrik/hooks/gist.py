@@ -1,6 +1,7 @@
 """The few lines of a program's output that say what went wrong."""
 
 import re
+from itertools import pairwise
 
 from yantrik.hooks.events import ends_of
 from yantrik.redaction import redact, strip_controls
@@ -18,6 +19,7 @@ _CUES = (
 _EXCEPTION = r"[\w.$]{0,200}(?:Error|Exception)\b"
 _RAISED_IN_TEST = Lazy(rf"E {{2,}}+(?!AssertionError)({_EXCEPTION}.*)")
 _FAILED_TEST = Lazy(r"(?:FAILED \S+::|FAIL: test|--- FAIL: |test \S+ \.\.\. FAILED)")
+_PANIC = Lazy(r"thread '.*'(?: \(\d+\))? (panicked at .+:\d+:\d+:)$")
 _ERROR = Lazy(
     rf"^(?:Uncaught |Caused by: |Exception in thread \S+ )?{_EXCEPTION}(?: \[\w+\])?(?::|$)"
     r"|(?:^|: |\) )(?i:fatal error|error|fatal|panic)(?:\[\w+\]| [A-Z]+\d+)?: "
@@ -52,7 +54,7 @@ def gist(output: str, *, failed: bool) -> str:
     If the command `failed` with no clear error line, vaguer complaints or the last line are used.
     """
     lines = _lines(output)
-    found = _of_tests(lines) or _of_traceback(lines) or _errors(lines)
+    found = _of_tests(lines) or _of_traceback(lines) or _of_panic(lines) or _errors(lines)
     if not found and failed:
         found = _complaints(lines)
     if len(found) == 1 and names_nothing(found[0]):
@@ -107,6 +109,14 @@ def _of_traceback(lines: list[str]) -> list[str]:
         else:  # a bare AssertionError says nothing without its statement
             bare = ":" not in line and source and not source.startswith('File "')
             return [f"{line}: {source}" if bare else line]
+    return []
+
+
+def _of_panic(lines: list[str]) -> list[str]:
+    """Return Rust's first panic, whose message is on the line after its place."""
+    for line, message in pairwise(lines):
+        if "panicked" in line and (found := _PANIC().match(line.lstrip())):
+            return [f"{found[1]} {message.strip()}"]
     return []
 
 

@@ -10,7 +10,7 @@ import { ask } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
 
 const [PAGE, MOST] = [25, 1000];
-const END = 80_000; // characters; a request has room for this much of each end of a long output
+const END = 100_000; // characters; a request has room for this much of each end of a long output
 const KEPT = 8000; // of a longer output, only the key lines are kept for a reload
 const OUTCOMES = {
   worked: ["Worked", "good"],

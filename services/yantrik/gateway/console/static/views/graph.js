@@ -16,8 +16,9 @@ const follows = ["memory", "grants"];
 export function graphPage({ as, q = "", namespace = "", size, entity, link, at }) {
   const state = { q, namespace, size: SIZES.includes(+size) ? +size : SIZES[0], entity, link, at };
   const vantage = () => ({ view_as: as, namespace: state.namespace || null });
-  const [pane, links] = [h("div.chosen"), h("section")];
-  let graph, picture;
+  // These outlive a redraw, which would take the focus away and end a drag.
+  const [body, pane, links] = [h("div"), h("div.chosen"), linkList(choose)];
+  let graph, picture, inPane;
 
   function save(changes, isStep) {
     const { size, link, at, ...words } = Object.assign(state, changes);
@@ -48,28 +49,45 @@ export function graphPage({ as, q = "", namespace = "", size, entity, link, at }
   function showChosen() {
     const item = chosen();
     const centre = () => reload({ q: item.name, entity: item.key }, true);
-    replace(pane, item && chosenPane(item, vantage(), { close: () => choose(null), centre }));
-    replace(links, linkList(graph.edges, item, choose));
+    const wanted = JSON.stringify([item, vantage()]);
+    if (wanted !== inPane)
+      replace(pane, item && chosenPane(item, vantage(), { close: () => choose(null), centre }));
+    inPane = wanted;
+    links.show(graph.edges, item);
     picture.mark(item);
   }
 
+  function clear() {
+    inPane = null;
+    for (const part of [body, pane]) replace(part);
+  }
+
   async function load() {
-    const asked = { ...vantage(), focus: state.q.trim().slice(0, MAX_NAME) || null };
-    const [found, { graphPicture }] = await Promise.all([
-      act("memory", "entity_graph", { ...asked, limit: state.size }),
-      import("./graph/picture.js"), // with its library, which no other page needs
-    ]);
-    picture ??= graphPicture(choose, (at) => save({ at }));
-    return { ...found, asked };
+    const { q, size } = state;
+    const asked = { ...vantage(), focus: q.trim().slice(0, MAX_NAME) || null, limit: size };
+    try {
+      const [found, { graphPicture }] = await Promise.all([
+        act("memory", "entity_graph", asked),
+        import("./graph/picture.js"), // with its library, which no other page needs
+      ]);
+      picture ??= graphPicture(choose, (at) => save({ at }));
+      return { ...found, asked, q };
+    } catch (error) {
+      clear();
+      throw error;
+    }
   }
 
   function draw(found) {
-    if (found.incognito) return whileIncognito();
-    if (!found.nodes.length) return nothing(found.asked);
+    if (found.incognito || !found.nodes.length) {
+      clear();
+      return found.incognito ? whileIncognito() : nothing(found.asked);
+    }
+    if (!body.firstChild) body.append(h("div.explorer", picture.element, pane), links.element);
     graph = found;
     picture.show(graph, state.at);
     showChosen();
-    return [summary(found), h("div.explorer", picture.element, pane), links];
+    return summary(found);
   }
 
   const region = live({ follows, load, draw });
@@ -81,7 +99,7 @@ export function graphPage({ as, q = "", namespace = "", size, entity, link, at }
     SIZES.map((value) => h("option", { value, selected: value === state.size }, `${value} entities`)),
   );
   const namespaces = namespaceFilter(as, namespace, (namespace) => reload({ namespace }, true));
-  return [search, h("div.filters", namespaces, sizes), region];
+  return [search, h("div.filters", namespaces, sizes), region, body];
 }
 
 function namespaceFilter(viewAs, first, changed) {

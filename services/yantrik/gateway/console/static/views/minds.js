@@ -1,22 +1,14 @@
 // Minds: who may see what, and what each was given lately.
 
+import { addressOf } from "../address.js";
 import { act } from "../api.js";
 import { h } from "../dom.js";
-import { counted, moment } from "../format.js";
 import { live } from "../live.js";
-import {
-  button,
-  empty,
-  heading,
-  plainButton,
-  section,
-  tag,
-  whileIncognito,
-} from "../parts/controls.js";
-import { ask } from "../parts/dialogs.js";
+import { button, empty, heading } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
+import { APPROVE, namespacesButton } from "./minds/namespaces.js";
+import { recentReads } from "./minds/reads.js";
 
-const APPROVE = "yantrik grants approve";
 const COLUMNS = {
   recall_ordinary: "Ordinary",
   recall_health: "Health",
@@ -25,11 +17,11 @@ const COLUMNS = {
 };
 const RECALL_COLUMN_COUNT = Object.keys(COLUMNS).length + 1; // one more for household
 
-export function minds() {
+export function minds(state) {
   return [
-    heading("Minds", "Taking a grant away applies at once. Giving one waits for your password."),
+    heading("Minds", "Taking a grant away applies at once. Giving one waits until you approve it."),
     live({ follows: ["grants"], load: () => act("grants", "show_grants"), draw: grid }),
-    live({ load: loadReads, draw: drawReads }),
+    recentReads(state),
   ];
 }
 
@@ -46,15 +38,16 @@ function grid({ minds: all, flags, damage, warnings, advisory, file }) {
         h(
           "a",
           {
-            href: `#/memories?as=${encodeURIComponent(mind.name)}`,
+            href: addressOf("memories", {}, { as: mind.name }),
             "aria-label": `View as ${mind.name}`,
             "data-key": mind.name,
           },
           "View as",
         ),
       ),
-      names.map((flag) => h("td", cell(mind, flag, flags[flag]))),
-      h("td", namespaces(mind)),
+      names.map((flag) => h("td", cell(mind, flag, flags[flag]), narrowLabel(title(flag)))),
+      h("td", narrowLabel("Namespaces"), namespacesButton(mind)),
+      ["May see", "May do"].map((text) => h("td.group", { "aria-hidden": "true" }, text)),
     );
   const waiting = all
     .filter((mind) => mind.waiting.length)
@@ -65,14 +58,15 @@ function grid({ minds: all, flags, damage, warnings, advisory, file }) {
     waiting.length > 0 &&
       h(
         "p.notice.warn",
-        `Not yet in effect. ${waiting.join("; ")}. To let it, run in a terminal: `,
+        `Not yet in effect. ${waiting.join("; ")}. To approve, run in a terminal: `,
         h("code", APPROVE),
+        !advisory && ". It asks for your password.",
       ),
     all.length
       ? h(
           "div.card.scrolls",
           h(
-            "table.grid",
+            "table.grid.grants",
             h(
               "thead",
               h(
@@ -105,11 +99,14 @@ function grid({ minds: all, flags, damage, warnings, advisory, file }) {
       h("code", "yantrik mind add"),
       ". ",
       advisory
-        ? "Without systemd there is no password and no sandbox, so grants are advisory."
+        ? "Without systemd there is no sandbox, so grants are advisory."
         : "Grants bind an agent only if it cannot act as you, as under yantrik mind run.",
     ),
   ];
 }
+
+/** On a narrow screen each mind is a block, and these stand in for the table's headings. */
+const narrowLabel = (text) => h("span.column.sentence", { "aria-hidden": "true" }, text);
 
 function cell(mind, grant, meaning) {
   const held = mind.grants.includes(grant),
@@ -127,85 +124,4 @@ function cell(mind, grant, meaning) {
     title: `${waits ? "Waits for approval" : held ? "May" : "May not"}: ${meaning}`,
     "data-key": `${mind.name}-${grant}`,
   });
-}
-
-function namespaces(mind) {
-  function edit() {
-    const wanted = mind.in_file?.namespaces ?? null;
-    const names = h(
-      "textarea",
-      { rows: 4, "aria-label": "Namespaces", disabled: !wanted },
-      (wanted ?? ["default"]).join("\n"),
-    );
-    const every = h("input", {
-      type: "checkbox",
-      checked: !wanted,
-      onchange: () => (names.disabled = every.checked),
-    });
-    const content = [
-      h("label.row", every, "Every namespace"),
-      h("p.muted", "Or only these, one a line. The household namespace has its own grant."),
-      names,
-    ];
-    ask(`Namespaces of ${mind.name}`, content, "Save", async () => {
-      const listed = names.value
-        .split("\n")
-        .map((name) => name.trim())
-        .filter(Boolean);
-      const now = await act("shell", "set_namespaces", {
-        mind: mind.name,
-        namespaces: every.checked ? null : listed,
-      });
-      return now.waiting.length ? `Saved. What it gains waits for: ${APPROVE}` : "Saved.";
-    });
-  }
-  const label = mind.namespaces ? mind.namespaces.join(", ") || "none" : "all";
-  return plainButton(label, edit, {
-    class: "quiet names",
-    "aria-label": `Namespaces of ${mind.name}: ${label}`,
-    "data-key": `${mind.name}-namespaces`,
-  });
-}
-
-async function loadReads() {
-  return act("memory", "recent_reads", { limit: 10 });
-}
-
-function drawReads({ reads, incognito }) {
-  if (incognito) return whileIncognito();
-  const one = (read) =>
-    h(
-      "li",
-      h(
-        "p.facts",
-        h("time", moment(read.at)),
-        tag(read.action),
-        read.total > read.records.length &&
-          `and ${read.total - read.records.length} that are gone or not listed`,
-      ),
-      h(
-        "ul.read",
-        read.records.map((record) =>
-          h("li", { dir: "auto" }, record.record === "fix" && [tag("fix"), " "], record.text),
-        ),
-      ),
-    );
-  const fold = ([mind, some]) =>
-    h(
-      "details.card",
-      { "data-key": `reads-${mind}` },
-      h(
-        "summary",
-        { "data-key": `summary-${mind}` },
-        h("b", mind),
-        h("span.muted", ` last read ${counted(some[0].total, "record")}, ${moment(some[0].at)}`),
-      ),
-      h("ol.history", some.map(one)),
-    );
-  return section(
-    "Recently read",
-    reads.length
-      ? [...Map.groupBy(reads, (read) => read.mind)].map(fold)
-      : h("p.muted", "No mind has been given a memory since the memory service started."),
-  );
 }

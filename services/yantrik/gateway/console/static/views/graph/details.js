@@ -112,9 +112,10 @@ function forgetButton(triple, place) {
 }
 
 /** Lists all links, or those of the chosen entity. The keyboard reaches a link here. */
-export function linkList(edges, chosen, choose) {
-  const isEntity = chosen && "key" in chosen;
-  const some = edges.filter((edge) => !isEntity || [edge.from, edge.to].includes(chosen.key));
+export function linkList(choose) {
+  const [title, list, pages] = [h("h2"), h("ul.list"), h("div")];
+  const element = h("section", title, list, pages);
+  let [some, offset, entity] = [[], 0, null];
   const row = (edge) =>
     h(
       "li.line",
@@ -126,16 +127,23 @@ export function linkList(edges, chosen, choose) {
       origin(edge),
       forgetButton(edge, "listed"),
     );
-  const [list, pages] = [h("ul.list"), h("div")];
-  function show(offset) {
+
+  function turnTo(place) {
+    const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
+    offset = place < some.length ? place : 0;
     replace(list, some.slice(offset, offset + PAGE).map(row));
     replace(pages, pager(offset, some.length, turnTo, "links"));
+    const buttons = [...element.querySelectorAll("button:enabled")];
+    if (key) (buttons.find((one) => one.dataset.key === key) ?? buttons[0]).focus();
   }
-  function turnTo(offset) {
-    show(offset);
-    list.querySelector("button").focus();
+
+  function show(edges, chosen) {
+    const before = entity?.key;
+    entity = chosen && "key" in chosen ? chosen : null;
+    some = edges.filter((edge) => !entity || [edge.from, edge.to].includes(entity.key));
+    replace(title, entity ? ["Links of ", h("bdi", entity.name)] : "Links");
+    const place = some.indexOf(chosen);
+    turnTo(place >= 0 ? place - (place % PAGE) : entity?.key === before ? offset : 0);
   }
-  const place = Math.max(some.indexOf(chosen), 0);
-  show(place - (place % PAGE));
-  return [h("h2", isEntity ? ["Links of ", h("bdi", chosen.name)] : "Links"), list, pages];
+  return { element, show };
 }

@@ -8,8 +8,8 @@ import { around, paint, sceneOf } from "./scene.js";
 const { extent, least, select, zoom, zoomIdentity, zoomTransform } = globalThis.d3;
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const [MARGIN, PAN, STEP] = [36, 80, 1.5];
-const [FARTHEST, CLOSEST_FIT, CLOSEST] = [0.05, 1.5, 4];
+const [MARGIN, PAN, STEP] = [40, 80, 1.5];
+const [FARTHEST, FAR, CLOSEST_FIT, CLOSEST] = [0.05, 0.3, 1.3, 4];
 
 /** `choose` gets a node or an edge. `moved` gets the zoom and centre, as `show` takes them. */
 export function graphPicture(choose, moved) {
@@ -31,6 +31,7 @@ export function graphPicture(choose, moved) {
       width: tools.offsetWidth,
       height: tools.offsetHeight,
     };
+    canvas.classList.toggle("far", zoomTransform(canvas).k < FAR);
     const first = [pointed, chosen].filter(Boolean);
     paint(scene, zoomTransform(canvas), { width, height, covered }, first, chosen && around(chosen));
   }
@@ -44,7 +45,7 @@ export function graphPicture(choose, moved) {
   function settle() {
     [width, height] = [canvas.clientWidth, canvas.clientHeight];
     if (!width) return;
-    const [k, x, y] = place ?? framing(bodies());
+    const [k, x, y] = place ?? framing(scene.dots);
     const centred = zoomIdentity.translate(width / 2, height / 2).scale(k);
     surface.call(zooming.transform, centred.translate(-x, -y));
   }
@@ -100,6 +101,7 @@ export function graphPicture(choose, moved) {
     place = given?.length === 3 && given.every(Number.isFinite) && given[0] > 0 ? given : null;
     const fresh = JSON.stringify([graph.nodes, graph.edges]);
     if (fresh !== drawn) {
+      const focused = scene?.dots.find((dot) => dot.shape === document.activeElement);
       [drawn, chosen, pointed] = [fresh, null, null];
       scene = sceneOf(graph, innerWidth < innerHeight, choose);
       replace(canvas, layers(scene));
@@ -108,10 +110,12 @@ export function graphPicture(choose, moved) {
         dot.shape.addEventListener("pointerenter", (e) => e.pointerType === "mouse" && point(dot));
       }
       scene.dots[0].shape.tabIndex = 0;
+      settle();
+      if (focused) focus(focused.item);
     }
-    queueMicrotask(settle); // once it is on the page, and so has a size
   }
 
+  /** Draws the graph that `show` was given, with this node or edge chosen, or none. */
   function mark(item) {
     [chosen, pointed] = [item && bodyOf(item), null];
     for (const body of bodies()) body.shape.classList.toggle("on", body === chosen);
@@ -122,7 +126,8 @@ export function graphPicture(choose, moved) {
   /** Moves to the chosen entity or link, unless all that it touches can be read already. */
   function reveal() {
     const near = [...around(chosen)];
-    if (near.some((body) => body.label.hasAttribute("hidden"))) goTo(framing(near));
+    const isHidden = (body) => body.label.hasAttribute("hidden");
+    if (near.some(isHidden)) goTo(framing(near.filter((body) => !body.from)));
   }
 
   function focus(item) {

@@ -1,12 +1,11 @@
 // A graph's shapes, and drawing them at a given zoom.
 
 import { svg } from "../../dom.js";
+import { assignLanes, curve } from "./curves.js";
 import { fitted, placeLabels } from "./labels.js";
 import { layOut } from "./layout.js";
 
 const LANDMARKS = 8; // the best connected entities, whose names may cover a dot
-
-const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
 /** Returns the dots, best connected first, and the links. Each has its node or edge as `item`. */
 export function sceneOf({ nodes, edges }, isUpright, choose) {
@@ -18,6 +17,7 @@ export function sceneOf({ nodes, edges }, isUpright, choose) {
   }));
   for (const link of links) for (const end of [link.from, link.to]) end.links.push(link);
   const dots = [...byKey.values()];
+  assignLanes(links);
   layOut(dots, links, isUpright);
   dots.sort((a, b) => b.item.match - a.item.match || b.links.length - a.links.length);
   return { dots, links };
@@ -25,16 +25,17 @@ export function sceneOf({ nodes, edges }, isUpright, choose) {
 
 function dotOf(item, onclick) {
   const { text, width } = fitted(item.name, "600 13px");
-  const circle = svg("circle");
+  const [target, circle] = [svg("circle.target"), svg("circle")];
   const shape = svg(
     "g.node",
     { role: "button", tabindex: -1, "data-key": `node-${item.key}`, onclick },
     svg("title", item.name),
-    svg("circle.target", { r: 14 }),
+    target,
     circle,
   );
   shape.classList.toggle("match", item.match);
-  return { item, width, links: [], circle, shape, label: svg("text.name", { onclick }, text) };
+  const label = svg("text.name", { onclick }, text);
+  return { item, width, links: [], target, circle, shape, label };
 }
 
 function linkOf(item, onclick) {
@@ -52,41 +53,27 @@ export const around = (body) =>
 /** `first` are the bodies whose labels matter most, and `lit` those that are not dimmed. */
 export function paint({ dots, links }, transform, frame, first, lit) {
   const shrink = Math.min(Math.max(transform.k * 1.3, 0.4), 1);
-  for (const body of [...dots, ...links]) body.at = transform.apply([body.x, body.y]);
   for (const dot of dots) {
+    dot.at = transform.apply([dot.x, dot.y]);
     dot.radius = Math.min(4 + 2 * Math.sqrt(dot.links.length), 14) * shrink;
     dot.shape.setAttribute("transform", `translate(${dot.at})`);
     dot.circle.setAttribute("r", dot.radius);
+    dot.target.setAttribute("r", 18 * shrink);
   }
-  for (const link of links) for (const path of link.paths) path.setAttribute("d", curve(link));
+  for (const link of links) {
+    const { path, points } = curve(link);
+    link.points = points;
+    for (const line of link.paths) line.setAttribute("d", path);
+  }
 
-  const isLit = (body) => lit?.has(body);
-  const isLongEnough = ({ from, at, to }) => distance(from.at, at) + distance(at, to.at) > 64;
-  const wanted = [...dots, ...links.filter(isLongEnough)];
-  const urgent = new Set([...first, ...(lit ? wanted.filter(isLit) : dots.slice(0, LANDMARKS))]);
-  for (const body of [...dots, ...links]) body.isUrgent = urgent.has(body);
-  const placed = placeLabels([...new Set([...urgent, ...wanted])], dots, frame);
-  for (const body of [...dots, ...links]) {
+  const all = [...dots, ...links];
+  const next = lit ? all.filter((body) => lit.has(body)) : dots.slice(0, LANDMARKS);
+  const placed = placeLabels(new Set([...first, ...next]), all, frame);
+  for (const body of all) {
     const spot = placed.get(body);
     body.label.toggleAttribute("hidden", !spot);
     if (spot) body.label.setAttribute("transform", `translate(${spot.x},${spot.y})`);
     for (const part of [body.shape, body.label])
-      part.classList.toggle("dim", Boolean(lit) && !isLit(body));
+      part.classList.toggle("dim", Boolean(lit) && !lit.has(body));
   }
-}
-
-/** Returns a path that passes through the link's label, and ends at the rim of its last dot. */
-function curve({ from, at: [x, y], to }) {
-  const [[ax, ay], [bx, by]] = [from.at, to.at];
-  const rim = ([cx, cy]) => {
-    const share = (to.radius + 2) / (distance([cx, cy], to.at) || 1);
-    return [bx + (cx - bx) * share, by + (cy - by) * share];
-  };
-  if (from !== to) {
-    const control = [2 * x - (ax + bx) / 2, 2 * y - (ay + by) / 2];
-    return `M${from.at}Q${control} ${rim(control)}`;
-  }
-  const [dx, dy] = [((x - ax) * 4) / 3, ((y - ay) * 4) / 3];
-  const [out, back] = [0.7, -0.7].map((side) => [ax + dx - dy * side, ay + dy + dx * side]);
-  return `M${from.at}C${out} ${back} ${rim(back)}`;
 }
