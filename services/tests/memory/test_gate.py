@@ -41,6 +41,10 @@ def every_read(memory, memory_id):
                 said[name] = json.dumps(getattr(memory, name)(**args))
             except RemoteError as error:
                 said[name] = str(error)
+    try:
+        said["graph_memories"] = json.dumps(memory.graph_memories(entity="locker"))
+    except RemoteError as error:
+        said["graph_memories"] = str(error)
     return said
 
 

@@ -138,7 +138,7 @@ def test_a_name_finds_every_entity_that_has_it_however_busy_one_is(memory):
 
 def test_an_entity_and_a_triple_lead_to_their_visible_memories(reused, memory):
     reused.mind("coder", "recall_ordinary")
-    said, both, one = "She took over the team", "Tidepool owes Okafor a laptop", "Okafor cycles"
+    said, both, one = "She took over the team", "Tidepool owes Okafor a laptop", "Okafor uses Vim"
     source = memory.store(said, at="2020-01-01", sensitivity="private")
     memory.store(both, at="2021-01-01"), memory.store(one, at="2022-01-01"), memory.store(KEY)
     memory.relate_entities(subject="Okafor", predicate="leads", object="Tidepool", memory_id=source)

@@ -40,7 +40,7 @@ export function onKey(event, pages, toggleChat) {
     return;
   }
   const deeds = {
-    "/": () => document.querySelector("main .search :is(input, textarea)")?.select(),
+    "/": () => document.querySelector("main input[type=search]")?.select(),
     j: () => step(1),
     k: () => step(-1),
     c: toggleChat,

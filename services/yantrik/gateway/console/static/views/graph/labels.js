@@ -46,8 +46,8 @@ export function placeLabels(urgent, all, frame) {
   const circles = [...inView].map((dot) => box(...dot.at, 2 * dot.radius, 2 * dot.radius));
   function spots(body) {
     if (!body.points) return inView.has(body) ? aroundDot(body, frame) : [];
-    // A link's label tells nothing unless one of its ends is named.
-    const isAnchored = urgent.has(body) || placed.has(body.from) || placed.has(body.to);
+    // A link's label tells nothing unless its ends are named.
+    const isAnchored = urgent.has(body) || (placed.has(body.from) && placed.has(body.to));
     return isAnchored ? body.points.map((point) => box(...point, body.width)) : [];
   }
 
