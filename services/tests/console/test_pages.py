@@ -322,6 +322,8 @@ def test_what_agents_write_is_text_on_every_page(house, visit):
         expect(page.locator("main h1")).to_be_visible()
         page.evaluate("place => { location.hash = '#/' + place }", place)
         expect(page.locator("main h1")).to_have_text(place.partition("?")[0].title())
+        if place == "minds":
+            page.get_by_role("button", name="coder last read").click()
         expect(page.locator("main")).to_contain_text(mark)
         assert page.locator("#planted, main img").count() == 0
     assert memory.get_memory(id=stored)["namespace"] == mark
