@@ -199,7 +199,7 @@ def test_narrowing_applies_at_once_and_widening_waits(house, visit):
     assert coder.found("insulin", top_k=1) == [PILLS]
     page = visit(link(machine))
     go(page, "Minds")
-    page.locator("summary", has_text="coder").click()
+    page.get_by_role("button", name="coder last read").click()
     expect(page.locator(".read li")).to_have_text([PILLS])
 
     health = page.get_by_role("checkbox", name="coder: recall_health")
@@ -251,7 +251,7 @@ def test_fixes_and_the_brain_are_shown_and_answered(house, visit):
     page = visit(link(house.machine))
     go(page, "Fixes")
     expect(card(page, error).locator(".tag")).to_have_text(["Worked", "Did not work"])
-    page.get_by_role("searchbox").fill("ssh: connection refused by kelp")
+    page.get_by_label("Paste an error").fill("ssh: connection refused by kelp")
     expect(card(page, error)).to_have_count(0)
     press(page, "It worked")
     eventually(lambda: len(memory.list_fixes()["worked"]) == 2)
@@ -322,6 +322,8 @@ def test_what_agents_write_is_text_on_every_page(house, visit):
         expect(page.locator("main h1")).to_be_visible()
         page.evaluate("place => { location.hash = '#/' + place }", place)
         expect(page.locator("main h1")).to_have_text(place.partition("?")[0].title())
+        if place == "minds":
+            page.get_by_role("button", name="coder last read").click()
         expect(page.locator("main")).to_contain_text(mark)
         assert page.locator("#planted, main img").count() == 0
     assert memory.get_memory(id=stored)["namespace"] == mark
@@ -353,8 +355,9 @@ def test_the_samples_fit_every_screen_and_theme_and_can_be_removed(house, visit)
     go(page, "Memories")
     page.get_by_role("link", name="Graph").click()
     expect(page.locator(".node")).to_have_count(10)
-    page.get_by_role("button", name="Hugo").press("Enter")
-    expect(page.locator(".node")).to_have_text(["Field Notes", "Hugo", "kelp"])
+    page.get_by_role("button", name="Hugo", exact=True).press("Enter")
+    press(page, "Show what is near it")
+    expect(page.locator(".node")).to_have_text(["Hugo", "Field Notes", "kelp"])
     press(page, "Remove sample data")
     expect(page.locator(".node")).to_have_count(0)
     assert "sample" not in json.dumps(house.memory.list_memories())
