@@ -107,6 +107,7 @@ def test_facts_that_can_both_be_true_are_left_alone(older, newer, clash):
         ("Audit is on 12 March", "audit is on 13 March.", '"12" against "13"'),
         ("I live in Leeds", "I live in New York", '"Leeds" against "New York"'),
         ("I play the violin", "on cello now", "the newer seems to change what the older says"),
+        ("My pay is 52k", "My pay is a month", "the newer seems to change what the older says"),
         ("I drink tea", "I never drink tea", "the newer seems to change what the older says"),
     ],
 )

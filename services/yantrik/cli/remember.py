@@ -50,10 +50,13 @@ def remember(text: tuple[str, ...], file: Path | None, as_json: bool, **args: An
 @click.argument("memory_id", metavar="ID")
 @click.argument("text", nargs=-1, required=True)
 @click.option("--at", metavar="TIME", help="When the new text became true, if not now.")
+@click.option("--typo", is_flag=True, help="The fact is the same: keep its date and triples.")
 @json_option
-def correct(memory_id: str, text: tuple[str, ...], at: str | None, as_json: bool) -> None:
+def correct(
+    memory_id: str, text: tuple[str, ...], at: str | None, typo: bool, as_json: bool
+) -> None:
     """Replace a memory's text, keeping the old one as history."""
-    report(memory("correct", id=memory_id, text=_read(text), at=at), as_json)
+    report(memory("correct", id=memory_id, text=_read(text), at=at, typo=typo), as_json)
 
 
 def report(result: Json, as_json: bool, *, can_force: bool = False) -> None:

@@ -1,4 +1,4 @@
-"""review: settle conflicts, and accept or decline what agents propose."""
+"""review: settle conflicts, accept or decline what agents propose, and undo decisions."""
 
 import sys
 from collections.abc import Collection
@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
-from yantrik.cli import credentials, held, plans
+from yantrik.cli import credentials, decisions, held, plans
 from yantrik.cli.cards import INCOGNITO, print_card
 from yantrik.cli.connection import memory
 from yantrik.cli.forget import forget_now
-from yantrik.host.files import write_whole
+from yantrik.host.machine_notes import replace_notes
 from yantrik.surface.wire import Json, NotFound, Refusal
 from yantrik.terminal.output import json_option, paint, plain, print_json, print_result, warn
 
@@ -33,6 +33,9 @@ _DONE = {
 @click.option("--accept/--decline", default=None, help="Decide on proposal or credential ID.")
 @click.option("--share-held", is_flag=True, help="Class every held memory as ordinary.")
 @click.option("--except", "but", metavar="ID", multiple=True, help="Keep this one private.")
+@click.option("--pair", nargs=2, metavar="ID ID", help="Raise a conflict between two memories.")
+@click.option("--decided", is_flag=True, help="List your recent decisions.")
+@click.option("--undo", metavar="ID", multiple=True, help="Take back this decision, or `last`.")
 @json_option
 def review(
     item_id: str | None,
@@ -42,17 +45,29 @@ def review(
     accept: bool | None,
     share_held: bool,
     but: tuple[str, ...],
+    pair: tuple[str, str] | None,
+    decided: bool,
+    undo: tuple[str, ...],
     as_json: bool,
 ) -> None:
     """Settle conflicts, proposals, stored secrets, and memories that are held as private.
 
-    In a terminal it asks about each in turn. In a script, give an ID and one decision.
+    In a terminal it asks about each in turn. In a script, give an ID and one decision. Any
+    decision can be undone, except accepting a proposal to forget or to redact a secret.
     """
     if sum(choice is not None for choice in (keep, rewrite, accept)) != bool(item_id):
         raise click.UsageError("Give an ID with one of --keep, --rewrite, --accept or --decline.")
     if (but and not share_held) or (share_held and (item_id or only_list)):
         raise click.UsageError("--share-held takes no ID or --list, and --except goes with it.")
-    if share_held:
+    if sum(map(bool, (pair, decided, undo, item_id or only_list or share_held))) > 1:
+        raise click.UsageError("--pair, --decided and --undo each go alone.")
+    if pair:
+        _pair(*pair, as_json)
+    elif decided:
+        decisions.show(as_json)
+    elif undo:
+        decisions.undo(undo, as_json)
+    elif share_held:
         held.share_all(but, as_json)
     elif item_id is None and as_json:
         print_json(_waiting())
@@ -178,9 +193,15 @@ def _choose(question: str, letters: str) -> str:
     return str(click.prompt(question, type=choices, default="s", show_choices=False))
 
 
+def _pair(one: str, other: str, as_json: bool) -> None:
+    result = memory("pair_memories", a=one, b=other)
+    settle = f"yantrik review {result['id'][:8]} --keep older, newer or both"
+    print_result(result, as_json, f"They are in conflict now. To settle it: {settle}")
+
+
 def _resolve(conflict_id: str, resolution: str, text: str | None, as_json: bool) -> None:
     result = memory("resolve_conflict", id=conflict_id, resolution=resolution, text=text)
-    print_result(result, as_json, _DONE[resolution])
+    print_result(result, as_json, decisions.with_undo(_DONE[resolution], result))
 
 
 def _decide(prefix: str, accept: bool, as_json: bool) -> None:
@@ -228,10 +249,9 @@ def _decide_settlement(
 def _decide_notes(proposal: Json, file: Path, accept: bool, *, as_json: bool) -> None:
     if accept and proposal["outdated"]:
         raise Refusal("MACHINE.md has changed since this was proposed. Decline it, and ask again.")
-    if accept:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(file, proposal["text"].encode())
-    _close(proposal, accept, f"Updated {file}." if accept else "Declined.", as_json=as_json)
+    before = replace_notes(file, proposal["text"]) if accept else None
+    done = f"Updated {file}." if accept else "Declined."
+    _close(proposal, accept, done, as_json=as_json, replaced=before)
 
 
 def _decide_forgetting(
@@ -249,6 +269,8 @@ def _decide_forgetting(
         forget_now(_target(proposal) | {"seen": seen}, as_json=as_json)
 
 
-def _close(proposal: Json, accepted: bool, done: str, *, as_json: bool) -> None:
-    result = memory("close_proposal", id=proposal["id"], accepted=accepted)
-    print_result(result, as_json, done)
+def _close(
+    proposal: Json, accepted: bool, done: str, *, as_json: bool, replaced: str | None = None
+) -> None:
+    result = memory("close_proposal", id=proposal["id"], accepted=accepted, replaced=replaced)
+    print_result(result, as_json, decisions.with_undo(done, result))

@@ -9,7 +9,8 @@ _ACTIONS = {
     "memory": """
         browse facets timeline history correct confirm forget_memory forget_topic
 
-        conflicts resolve_conflict notes_proposals forgetting_proposals close_proposal
+        conflict_queue resolve_conflict notes_proposals forgetting_proposals close_proposal
+        pair_memories held_memories classify_held decisions undo
 
         entity_graph forget_triples recent_reads list_fixes find_fix mark_fix forget_fix
 
@@ -26,7 +27,7 @@ _ACTIONS = {
     "shell": """
         approve decline chat follow stop resume clear why
 
-        set_grant set_namespaces accept_notes
+        set_grant set_namespaces accept_notes undo_notes
 
         storage
     """,

@@ -20,7 +20,7 @@ OPTIONAL = (*SERVICES, "files")
 _STORE_TABLES = {
     *("meta", "memories", "derivations", "triples"),
     *("conflicts", "proposals", "fixes", "consolidations"),
-    *("sources", "documents", "checkouts"),
+    *("sources", "documents", "checkouts", "decisions"),
 }
 
 

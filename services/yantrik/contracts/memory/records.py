@@ -19,6 +19,7 @@ Sensitivity = Literal[
     "health+finance+private",
 ]
 Resolution = Literal["keep_a", "keep_b", "keep_both", "rewrite"]
+DecisionKind = Literal["settled", "corrected", "classed", "paired", "accepted", "declined"]
 FixOutcome = Literal["worked", "did_not_work", "unverified"]
 Verdict = Literal["update", "merge", "distinct"]
 StepOutcome = Literal["applied", "held", "distinct"]

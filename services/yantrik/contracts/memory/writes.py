@@ -5,6 +5,7 @@ from typing import Literal, NotRequired
 from typing_extensions import TypedDict
 
 from yantrik.contracts.memory.records import (
+    DecisionKind,
     FixCounts,
     FixOutcome,
     Proof,
@@ -31,6 +32,15 @@ class Written(TypedDict):
     idempotency_conflict: NotRequired[bool]
 
 
+class Decided(TypedDict):
+    decision: str | None
+    """The id to give to `undo`. It is null if nothing changed, or if this cannot be undone."""
+
+
+class Corrected(Written, Decided):
+    pass
+
+
 class Skipped(TypedDict):
     reason: str
     count: int
@@ -42,12 +52,12 @@ class Summarised(TypedDict):
     skipped: list[Skipped]
 
 
-class Classified(TypedDict):
+class Classified(Decided):
     id: str
     sensitivity: Sensitivity
 
 
-class Settled(TypedDict):
+class Settled(Decided):
     ids: list[str]
     sensitivity: Sensitivity
 
@@ -72,10 +82,66 @@ class Conflicts(Read):
     total: int
 
 
-class Resolved(TypedDict):
+class Resolved(Decided):
     id: str
     resolution: Resolution
     kept: list[str]
+
+
+class Paired(Decided):
+    id: str
+    """The conflict's."""
+
+
+class ConflictGroup(TypedDict):
+    writer: str
+    """Of the newer side."""
+    total: int
+
+
+class ConflictQueue(Conflicts):
+    offset: int
+    groups: list[ConflictGroup]
+    ids: list[str]
+    """Of the 1,000 conflicts in the chosen group that were found last, in the page's order."""
+
+
+class DecidedText(TypedDict):
+    id: str
+    text: str
+    """Its first 300 characters."""
+    replaced: bool
+
+
+class ShownDecision(TypedDict):
+    id: str
+    at: str
+    kind: DecisionKind
+    title: str
+    memories: list[DecidedText]
+    """Up to four of the `total` that it is about."""
+    total: int
+    replaced_notes: bool
+
+
+class Decisions(Read):
+    decisions: list[ShownDecision]
+    total: int
+
+
+class NotUndone(TypedDict):
+    id: str
+    reason: str
+
+
+class TakenBack(TypedDict):
+    undone: list[str]
+    refused: list[NotUndone]
+
+
+class ReplacedNotes(TypedDict):
+    file: str
+    text: str | None
 
 
 class Proposed(TypedDict):
@@ -106,9 +172,11 @@ class ForgetProposal(TypedDict):
 
 class ForgetProposals(TypedDict):
     proposals: list[ForgetProposal]
+    total: int
+    offset: int
 
 
-class Closed(TypedDict):
+class Closed(Decided):
     id: str
     accepted: bool
 

@@ -7,6 +7,7 @@ from yantrik.memory.model.change import Change
 from yantrik.memory.model.records import (
     Conflict,
     Consolidation,
+    Decision,
     Fix,
     Link,
     Memory,
@@ -25,7 +26,7 @@ def events_of(change: Change) -> Iterator[Event]:
     for memory in change.updated:
         yield memory.id, "superseded" if memory.superseded_by else "updated"
     yield from ((link.id, outcome) for link in change.saved if (outcome := _outcome_of(link)))
-    for item in change.removed:
+    for item in (one for one in change.removed if not isinstance(one, Decision)):
         name = type(item).__name__.lower()
         yield item.id, "forgotten" if isinstance(item, Memory) else f"{name} removed"
 
@@ -37,7 +38,7 @@ def _outcome_of(link: Link) -> str | None:
         case Conflict():
             return "conflict resolved" if link.resolution else "conflict flagged"
         case Proposal():
-            return "proposed"
+            return "proposal removed" if link.closed_by else "proposed"
         case Source():
             return "source shared" if link.shared else "source not shared"
         case Fix():

@@ -7,7 +7,7 @@ with gate.write(call) as editor:        # one writer at a time
     editor.commit(Change(...))
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
 from pathlib import Path
@@ -155,6 +155,7 @@ class Editor:
     def __init__(self, gate: Gate, call: Call) -> None:
         self._gate, self._repository = gate, gate._repository
         self.call = call
+        self.amend: Callable[[Change], Change] | None = None  # see review/decisions.py
 
     def view(self, scope: Scope = CURRENT) -> View:
         return self._gate._view(self.call, scope)
@@ -166,6 +167,7 @@ class Editor:
         """Make a change and audit it. It is refused in incognito."""
         if change:
             self._gate.refuse_in_incognito()
+            change = self.amend(change) if self.amend else change
             self._repository.commit(change)
             self.record(*events_of(change))
 

@@ -81,6 +81,11 @@ class View(MemoryView):
         seen = self.rows_of([side for conflict in conflicts for side in (conflict.a, conflict.b)])
         return [conflict for conflict in conflicts if conflict.a in seen and conflict.b in seen]
 
+    def conflicts_starting_with(self, prefix: str) -> list[Conflict]:
+        table = self._index.links.conflicts
+        whole = table.get(prefix)
+        return self.conflicts([whole] if whole else (c for c in table if c.id.startswith(prefix)))
+
     def open_conflicts(self, among: Iterable[Conflict] | None = None) -> list[Conflict]:
         return [conflict for conflict in self.conflicts(among) if conflict.resolution is None]
 
@@ -108,9 +113,9 @@ class View(MemoryView):
         return bool(step or (conflict and conflict.resolution))
 
     def proposals(self, conflict: Conflict | None = None) -> list[Proposal]:
-        """Return all proposals, or those on one conflict. A mind sees only its own."""
+        """Return all open proposals, or those on one conflict. A mind sees only its own."""
         table, caller = self._index.links.proposals, self.call.caller
-        found = table.under(conflict.id) if conflict else list(table)
+        found = (p for p in (table.under(conflict.id) if conflict else table) if not p.closed_by)
         return [p for p in found if self.is_open and (caller.is_person or p.writer == caller.name)]
 
     def fixes(self, among: Iterable[Fix] | None = None) -> list[Fix]:

@@ -10,6 +10,7 @@ from yantrik.memory.access.gate import Gate
 from yantrik.memory.api.arguments import WholeIds
 from yantrik.memory.ingest.requests import AnyCaseSensitivity
 from yantrik.memory.review import held
+from yantrik.memory.review.decisions import deciding
 from yantrik.memory.storage.class_log import ClassLog
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Zoned
@@ -38,6 +39,6 @@ def held_memories(call: Call, args: HeldListing, gate: Gate, log: ClassLog) -> M
 @action(Grade.SENSITIVE)
 def classify_held(call: Call, args: Choice, gate: Gate, log: ClassLog) -> Settled:
     """Give one class to many held memories. Similar texts then lean the same way."""
-    with gate.write(call) as editor:
+    with gate.write(call) as editor, deciding(editor, log, "classed", args.sensitivity) as made:
         ids = held.settle(editor, log, args.ids, args.sensitivity)
-    return {"ids": ids, "sensitivity": args.sensitivity}
+    return {"ids": ids, "sensitivity": args.sensitivity, "decision": made.id}

@@ -20,7 +20,8 @@ from yantrik.memory.forget.forgetter import Forgetter
 from yantrik.memory.ingest.inputs import as_text
 from yantrik.memory.ingest.pipeline import Pipeline
 from yantrik.memory.model.records import MAX_TEXT_BYTES
-from yantrik.memory.review import forget_proposals, proposals
+from yantrik.memory.review import forget_proposals, proposals, queue, replaced_notes
+from yantrik.memory.review.decisions import deciding
 from yantrik.memory.review.forget_proposals import ForgetSubject
 from yantrik.memory.storage.person_files import PersonFiles
 from yantrik.policy.rights import RECALL_ORDINARY, REMEMBER
@@ -36,6 +37,16 @@ class NewNotes(Zoned):
 class Decision(Zoned):
     id: str = Field(max_length=64)
     accepted: bool
+    replaced: str | None = Field(
+        None, max_length=MAX_TEXT_BYTES, description="What MACHINE.md said before, for an undo"
+    )
+
+
+class Waiting(Zoned):
+    card: str | None = Field(None, max_length=64, description="Give the page with this proposal")
+    with_also: bool = Field(True, description="Work out `also`, which takes a search for each")
+    limit: int = Field(10_000, ge=1, le=10_000)
+    offset: int = Field(0, ge=0, le=1 << 30)
 
 
 @action(Grade.STANDARD, REMEMBER)
@@ -82,17 +93,33 @@ def propose_forgetting(call: Call, args: ForgetSubject, gate: Gate, pipeline: Pi
 
 @action(Grade.SAFE)
 def forgetting_proposals(
-    call: Call, args: Zoned, gate: Gate, forgetter: Forgetter
+    call: Call, args: Waiting, gate: Gate, forgetter: Forgetter
 ) -> ForgetProposals:
     """What minds would like forgotten: a `topic`, or a `memory` and what `also` goes with it."""
     with gate.read(call, WITH_REVISIONS) as view:
         waiting = forget_proposals.waiting(view)
-        return {"proposals": [forget_proposals.shown(view, forgetter, p) for p in waiting]}
+        place = next((n for n, p in enumerate(waiting) if p.id == args.card), args.offset)
+        offset = queue.page_start(place, args.limit, len(waiting))
+        page = waiting[offset : offset + args.limit]
+        shown = [forget_proposals.shown(view, forgetter, p, also=args.with_also) for p in page]
+    return {"proposals": shown, "total": len(waiting), "offset": offset}
 
 
 @action(Grade.STANDARD)
-def close_proposal(call: Call, args: Decision, gate: Gate) -> Closed:
+def close_proposal(call: Call, args: Decision, pipeline: Pipeline) -> Closed:
     """Close a proposal and log the decision. For MACHINE.md, the caller writes the file itself."""
-    with gate.write(call) as editor:
-        closed = proposals.close(editor, args.id, accepted=args.accepted)
-    return {"id": closed.id, "accepted": args.accepted}
+    with pipeline.intake(call) as intake:
+        editor, log = intake.editor, intake.classifier.log
+        proposal = proposals.find_open(editor, args.id)
+        kept = None
+        if args.accepted and proposal.based_on:
+            kept = replaced_notes.to_keep(intake, pipeline.tombstones, proposal, args.replaced)
+            if kept is None:  # without the earlier file there is nothing to go back to
+                proposals.close(editor, proposal, accepted=True)
+                return {"id": proposal.id, "accepted": True, "decision": None}
+        with deciding(editor, log, "accepted" if args.accepted else "declined") as made:
+            made.about(*proposals.subjects(editor, proposal))
+            if kept:
+                made.keep(kept)
+            proposals.close(editor, proposal, accepted=args.accepted)
+    return {"id": proposal.id, "accepted": args.accepted, "decision": made.id}

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from yantrik.contracts.memory.records import TreeHead
-from yantrik.contracts.memory.writes import Classified, Confirmed, Summarised, Written
+from yantrik.contracts.memory.writes import Classified, Confirmed, Corrected, Summarised, Written
 from yantrik.memory.access.call import Call
 from yantrik.memory.access.gate import Gate
 from yantrik.memory.access.visibility import ANY_ROW_TO_CHANGE
@@ -12,6 +12,7 @@ from yantrik.memory.ingest import drafts, edits, summary
 from yantrik.memory.ingest.edits import Correction
 from yantrik.memory.ingest.pipeline import Pipeline
 from yantrik.memory.ingest.requests import AnyCaseSensitivity, FilePath, NewMemory
+from yantrik.memory.review.decisions import deciding
 from yantrik.memory.storage.class_log import ClassLog
 from yantrik.memory.storage.witness_log import WitnessLog
 from yantrik.policy.rights import REMEMBER
@@ -40,11 +41,14 @@ def remember(call: Call, args: NewMemory, pipeline: Pipeline) -> Written:
 
 
 @action(Grade.STANDARD, REMEMBER)
-def correct(call: Call, args: Correction, gate: Gate, pipeline: Pipeline) -> Written:
+def correct(call: Call, args: Correction, gate: Gate, pipeline: Pipeline) -> Corrected:
     """Replace a memory's text with a new revision. The old one stays in its history."""
     gate.refuse_in_incognito()
-    with pipeline.intake(call) as intake:
-        return edits.correct(intake, args).shown()
+    log, choice = pipeline.classifier.log, "typo" if args.typo else None
+    with pipeline.intake(call) as intake, deciding(intake.editor, log, "corrected", choice) as made:
+        outcome = edits.correct(intake, args)
+        intake.flush()
+    return {**outcome.shown(), "decision": made.id}
 
 
 @action(Grade.STANDARD, REMEMBER)
@@ -61,8 +65,9 @@ def set_sensitivity(call: Call, args: NewClass, gate: Gate, classes: ClassLog) -
     with gate.write(call) as editor:
         view = editor.view(ANY_ROW_TO_CHANGE)
         newest = view.lineage.revisions(named := view.find(args.id))[-1]
-        edits.set_class(editor, classes, [named.id], args.sensitivity)
-    return {"id": newest.id, "sensitivity": args.sensitivity}
+        with deciding(editor, classes, "classed", args.sensitivity) as made:
+            edits.set_class(editor, classes, [named.id], args.sensitivity)
+    return {"id": newest.id, "sensitivity": args.sensitivity, "decision": made.id}
 
 
 @action(Grade.SENSITIVE)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from yantrik.memory.conflicts import origins
 from yantrik.memory.model.arrays import Floats
-from yantrik.memory.model.records import Conflict, Memory
+from yantrik.memory.model.records import PAIRED, Conflict, Memory
 from yantrik.memory.text import differences
 from yantrik.memory.text.labels.reader import Reader
 from yantrik.models.windows import window, windows
@@ -60,7 +60,7 @@ class Detector:
 
     def rejects(self, conflict: Conflict, a: Memory, b: Memory) -> bool:
         """Return whether an open conflict, which older rules may have found, is clearly false."""
-        if conflict.resolution:
+        if conflict.resolution or conflict.reason == PAIRED:
             return False
         if conflict.reason.startswith(_COMPANIONS_REASON):
             return origins.belong_together(a, b)

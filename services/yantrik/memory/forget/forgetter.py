@@ -23,6 +23,7 @@ from yantrik.memory.model.records import (
     Activity,
     Conflict,
     Consolidation,
+    Decision,
     Document,
     Fix,
     Memory,
@@ -230,5 +231,5 @@ def _may_forget(view: View, item: TextRecord) -> bool:
 
 
 def _needs_tombstone(item: object) -> bool:
-    """Conflicts and steps need none: they go with their memories, and their ids may recur."""
-    return not isinstance(item, Conflict | Consolidation)
+    """These go with their memories, and the ids of conflicts and steps may recur."""
+    return not isinstance(item, Conflict | Consolidation | Decision)

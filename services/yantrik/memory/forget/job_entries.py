@@ -4,7 +4,16 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from yantrik.memory.model.records import Activity, Fix, Memory, Passage, Proposal, Record, Triple
+from yantrik.memory.model.records import (
+    Activity,
+    Decision,
+    Fix,
+    Memory,
+    Passage,
+    Proposal,
+    Record,
+    Triple,
+)
 from yantrik.memory.model.user_text import matchable_texts, texts_of
 from yantrik.purge.jobs import JobEntry
 
@@ -13,7 +22,7 @@ _MOST_PASSAGES = 5000
 
 
 def of_removal(items: Iterable[Record]) -> JobEntry:
-    items = list(items)
+    items = [item for item in items if not isinstance(item, Decision)]  # which has no text
     entry, counts = JobEntry(texts=_of_passages(items)), Counter[str]()
     for item in items:
         entry.ids.append(item.id)

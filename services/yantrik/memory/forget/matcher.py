@@ -75,6 +75,8 @@ class RepeatFinder:
         return {kind for part in parts for kind in self.in_text(part)}
 
     def in_record(self, item: TextRecord) -> set[MatchKind]:
+        if isinstance(item, Proposal) and item.based_on:
+            return self.in_text(item.text or "") | self.in_document(item.text or "")
         if isinstance(item, Proposal | working_memory.Item):
             return self.in_text(item.text or "")
         texts = matchable_texts(item)

@@ -7,7 +7,7 @@ Say the person forgets "I work at Calloway". The plan goes through these steps:
 3. Merges: so does "I work at Calloway as a nurse", if it was merged from that copy and
    "I am a nurse". Only its exact text is blocked, so that "I am a nurse" is not.
 4. Chains: "I am a nurse" is current again. So is "I work at Brightmoor", which had lost a conflict.
-5. Links: the triples, conflicts and proposals on the removed memories go.
+5. Links: the triples, conflicts, proposals and decisions on the removed memories go.
 6. Sweep: a captured prompt that repeats the text goes. The person's longer memory "I work at
    Calloway, and cycle there" stays, and is listed in `holders` so that the person is told.
    A passage that repeats the text is replaced by one without that sentence.
@@ -33,6 +33,7 @@ from yantrik.memory.model.records import (
     Link,
     Memory,
     Passage,
+    Proposal,
     Record,
     Triple,
     Why,
@@ -127,6 +128,7 @@ def make_plan(records: Records, request: Request) -> Plan:
     planner.take_links()
     if request.find_related:
         planner.sweep()
+    planner.take_decisions()
     return planner.plan
 
 
@@ -236,6 +238,14 @@ class _Planner:
             else:
                 plan.links.append(item)
 
+    def take_decisions(self) -> None:
+        """Add each decision that loses one of its proposals, since it could not be undone whole."""
+        links = self._links
+        closers = (link.closed_by for link in self.plan.links if isinstance(link, Proposal))
+        decisions = filter(None, (links.decisions.get(one or "") for one in closers))
+        going = [link for decision in decisions for link in links.with_proposals(decision)]
+        self.plan.links = list(dict.fromkeys([*self.plan.links, *going]))
+
     def _trim(self, passage: Passage) -> None:
         if (rest := trimmed(passage, self.plan.finder.in_text)) is not passage:
             self.plan.memories[passage] = "repeats it in part" if rest else "repeats it"
@@ -243,6 +253,8 @@ class _Planner:
             self.plan.remainders += [replace(rest, id=new_id(), judged_by=None)] if rest else []
 
     def _is_swept(self, item: TextRecord, kinds: set[MatchKind]) -> bool:
+        if isinstance(item, Proposal) and item.closed_by:  # it is kept only for an undo
+            return True
         if isinstance(item, Triple):
             return self._can_take(item) and self._is_copy(item.text)
         enough = _VERBATIM if isinstance(item, Fix) else SWEEPING

@@ -19,7 +19,7 @@ from yantrik.memory.ingest.outcome import Outcome
 from yantrik.memory.ingest.pipeline import Intake
 from yantrik.memory.model import metadata
 from yantrik.memory.model.change import Change
-from yantrik.memory.model.records import Classed, Memory, now
+from yantrik.memory.model.records import Classed, Memory, new_id, now
 from yantrik.memory.storage.class_log import ClassLog
 from yantrik.memory.storage.witness_log import WitnessLog
 from yantrik.surface.arguments import Id, Label, Time, Zoned
@@ -33,6 +33,7 @@ class Correction(Zoned):
     importance: float | None = Field(None, ge=0, le=1)
     metadata: Json | None = Field(None, description="Fields to set; the others stay")
     branch: Label | None = Field(None, description="The git branch, unless it is the main line")
+    typo: bool = Field(False, description="The fact is the same: keep its date and its triples")
     keep_class: bool = Field(False, description="Refuse a text that would raise the class")
     only_current: bool = Field(False, description="Refuse if it has been revised since")
 
@@ -43,13 +44,18 @@ def correct(intake: Intake, args: Correction) -> Outcome:
     current = view.lineage.chain(named)[-1]
     if args.only_current and named.superseded_by:
         raise Refusal("STALE: this memory has been revised meanwhile. Look at it again.")
+    if args.typo and args.at:
+        raise Refusal("A typo keeps the memory's date. Give 'typo' or 'at', not both.")
     edited = _with_new_fields(intake, current, args)
     if args.text is None or (args.text.strip() == current.text and edited != current):
         return _update_in_place(intake, edited)
     on_branch = (
         replace(edited, branch=as_label(args.branch)) if args.branch and edited.project else edited
     )
-    outcome = intake.admit(drafts.revision_of(intake.call, on_branch, args.text, args.at))
+    if args.typo:
+        outcome = _mend_typo(intake, on_branch, args.text)
+    else:
+        outcome = intake.admit(drafts.revision_of(intake.call, on_branch, args.text, args.at))
     classes = {memory.sensitivity for memory, _ in intake.change.added}
     if args.keep_class and classes - {current.sensitivity}:
         raise Refusal("The new text would raise the memory's class. Store it on its own.")
@@ -82,6 +88,21 @@ def confirm(editor: Editor, witness: WitnessLog, untrusted_id: str) -> Memory:
     memory = replace(memory, confirmed_at=moment, salt=salt, provisional=False)
     editor.commit(Change(updated=[memory]))
     return memory
+
+
+def _mend_typo(intake: Intake, old: Memory, text: str) -> Outcome:
+    """Revise a memory as of its own date. The new revision gets copies of its triples."""
+    triples = intake.editor.view(TO_CHANGE).triples_of([old.id])
+    draft = drafts.revision_of(intake.call, old, text, intake.call.iso(old.at))
+    memory = replace(draft.memory, at=old.at, restated_at=old.restated_at)
+    outcome = intake.admit(replace(draft, memory=memory))
+    if outcome.outcome == "stored" and any(new.id == memory.id for new, _ in intake.change.added):
+        intake.change.saved += [
+            replace(triple, id=new_id(), memory_id=memory.id, stands_in=None, batch=None)
+            for triple in triples
+            if may_change(intake.call.caller, triple)
+        ]
+    return outcome
 
 
 def _with_new_fields(intake: Intake, memory: Memory, args: Correction) -> Memory:

@@ -7,6 +7,7 @@ from yantrik.memory.model.records import (
     Checkout,
     Conflict,
     Consolidation,
+    Decision,
     Derivation,
     Document,
     Fix,
@@ -19,7 +20,17 @@ from yantrik.memory.text.fingerprints import of_line
 from yantrik.memory.text.terms import terms
 
 Item = TypeVar(
-    "Item", Triple, Conflict, Proposal, Fix, Consolidation, Derivation, Source, Document, Checkout
+    "Item",
+    Triple,
+    Conflict,
+    Proposal,
+    Decision,
+    Fix,
+    Consolidation,
+    Derivation,
+    Source,
+    Document,
+    Checkout,
 )
 
 
@@ -72,7 +83,8 @@ class Links:
             lambda t: (t.memory_id, f"is {entity_key(t.subject)}", f"is {entity_key(t.object)}")
         )
         self.conflicts = Table[Conflict](lambda c: (c.a, c.b))
-        self.proposals = Table[Proposal](lambda p: (p.conflict_id or p.memory_id,))
+        self.proposals = Table[Proposal](lambda p: (p.conflict_id or p.memory_id, p.closed_by))
+        self.decisions = Table[Decision](lambda decision: decision.subjects.split())
         self.fixes = Table[Fix](lambda fix: map(of_line, fix.error.split("\n")))
         self.consolidations = Table[Consolidation](lambda step: (step.a, step.b, step.merged))
         self.derivations = Table[Derivation](lambda derivation: (derivation.child,))
@@ -83,6 +95,7 @@ class Links:
             Triple: self.triples,
             Conflict: self.conflicts,
             Proposal: self.proposals,
+            Decision: self.decisions,
             Fix: self.fixes,
             Consolidation: self.consolidations,
             Derivation: self.derivations,
@@ -131,4 +144,9 @@ class Links:
         subjects = memory_id, *(conflict.id for conflict in conflicts)
         proposals = [p for subject in subjects for p in self.proposals.under(subject)]
         steps = self.consolidations.under(memory_id)
-        return [*self.triples.under(memory_id), *conflicts, *proposals, *steps]
+        decided = [one for d in self.decisions.under(memory_id) for one in self.with_proposals(d)]
+        return [*self.triples.under(memory_id), *conflicts, *proposals, *steps, *decided]
+
+    def with_proposals(self, decision: Decision) -> list[Link]:
+        """Return a decision and the proposals that it closed, which are only removed together."""
+        return [decision, *self.proposals.under(decision.id)]

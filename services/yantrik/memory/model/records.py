@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple, cast
 
 from yantrik.contracts.memory.records import (
+    DecisionKind,
     FixOutcome,
     Resolution,
     Sensitivity,
@@ -23,6 +24,7 @@ from yantrik.policy.rights import CLASSES
 
 IMPORTED = "import"  # the writer of what came from a file
 PRIVATE = "private"
+PAIRED = "you paired them"  # the reason of a conflict that the person raised
 SAID = "said"  # the part of an exchange that the person typed
 MAX_TEXT_BYTES = 64 << 10
 DAY = 86400.0
@@ -42,7 +44,7 @@ PROMPT_IMPORTANCE = 0.2
 SAMPLE_MARK = "[sample]"  # starts a sample's text, so that no agent can take it for a fact
 
 # These hold for this machine only, and are never shown or exported.
-LOCAL_FIELDS = ("stands_in", "batch", "judged_by", "followed", "stamp", "disk")
+LOCAL_FIELDS = ("stands_in", "batch", "judged_by", "followed", "stamp", "disk", "closed_by")
 
 Why = Literal["correction", "conflict", "consolidation", "merge"]
 
@@ -280,10 +282,27 @@ class Proposal:
     text: Annotated[str | None, TEXT] = None  # a rewrite, a new MACHINE.md, or a topic to forget
     based_on: str | None = None  # the hash of the MACHINE.md that `text` would replace
     memory_id: Annotated[str | None, ID] = None  # of a memory to forget
+    closed_by: Annotated[str | None, ID] = None  # a Decision, which may be undone
 
     @property
     def is_to_forget(self) -> bool:
         return self.conflict_id is None and self.based_on is None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decision:
+    """Something that the person decided, and may undo. It holds no text.
+
+    A MACHINE.md that it replaced is a closed Proposal with the same id. See review/decisions.py.
+    """
+
+    id: Annotated[str, ID]
+    number: int  # gives their order, whatever the clock said
+    kind: DecisionKind
+    choice: str | None  # a resolution, a class, or "typo"
+    at: Annotated[float, TIME]
+    subjects: Annotated[str, ID] = ""  # memories' ids, with spaces between. It goes with any one
+    effects: str = ""  # JSON
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -364,7 +383,7 @@ class Activity:
     branch: Annotated[str, TEXT | LABEL] = ""
 
 
-Link = Triple | Conflict | Proposal | Fix | Consolidation | Source | Document | Checkout
+Link = Triple | Conflict | Proposal | Decision | Fix | Consolidation | Source | Document | Checkout
 """The store's small records. Most point to memories."""
 Record = Memory | Link
 Classed = Memory | Triple | Fix

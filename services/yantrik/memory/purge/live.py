@@ -78,7 +78,8 @@ class MemoryPurge:
                     held.update(*map(needles.in_text, job.read().texts))
             writers = {vars(link).get("writer", "") for link in view.links.all()}
             writers.update(view.tally("writer"))
-            held.update(*map(needles.in_text, (*writers, schema.CREATE)))
+            effects = (decision.effects for decision in view.links.decisions)
+            held.update(*map(needles.in_text, (*writers, *effects, schema.CREATE)))
             held.update(text for text in texts if _ID.fullmatch(text) and view.records([text]))
         events = (
             (json.dumps(entry_of(event)), *texts_of(event)) for event in self.activity.stored()

@@ -7,19 +7,20 @@ from pydantic import Field, model_validator
 
 from yantrik.contracts.memory.writes import ForgetProposal
 from yantrik.memory.access import presentation
-from yantrik.memory.access.view import View
+from yantrik.memory.access.view import UnfilteredView, View
 from yantrik.memory.access.visibility import WITH_REVISIONS
 from yantrik.memory.forget import topics
 from yantrik.memory.forget.forgetter import Forgetter
 from yantrik.memory.ingest import inputs
 from yantrik.memory.ingest.outcome import Outcome
 from yantrik.memory.ingest.pipeline import Intake
-from yantrik.memory.model.records import Proposal
+from yantrik.memory.model.records import DAY, Proposal, now
 from yantrik.memory.text.terms import terms
 from yantrik.surface.arguments import Id, Zoned
 from yantrik.surface.wire import Refusal
 
 _MAX_WAITING = 50  # of one writer
+_DAYS_DECLINED = 7
 
 
 class ForgetSubject(Zoned):
@@ -45,6 +46,11 @@ def admit(
     same = [p for p in earlier if _subject(p) == _subject(proposal)]
     if same and (imported or not _is_outdated(view, same[0])):
         return Outcome("duplicate", "This is proposed already.", same[0].id)
+    if not imported and _was_declined(intake.editor.unfiltered(), proposal):
+        raise Refusal(
+            f"The person declined this within the last {_DAYS_DECLINED} days. If they have changed "
+            "their mind, they can undo that in Review, or forget it themselves."
+        )
     if len(earlier) - len(same) >= _MAX_WAITING:
         raise Refusal(
             f"{_MAX_WAITING} proposals to forget are waiting already. Ask the person to run: "
@@ -60,7 +66,7 @@ def waiting(view: View) -> list[Proposal]:
     return sorted(found, key=lambda proposal: (proposal.recorded_at, proposal.id))
 
 
-def shown(view: View, forgetter: Forgetter, proposal: Proposal) -> ForgetProposal:
+def shown(view: View, forgetter: Forgetter, proposal: Proposal, *, also: bool) -> ForgetProposal:
     """Return the proposal with all that would be forgotten. `view` must include revisions."""
     result = ForgetProposal(
         id=proposal.id,
@@ -73,9 +79,10 @@ def shown(view: View, forgetter: Forgetter, proposal: Proposal) -> ForgetProposa
     )
     if proposal.memory_id:
         memory, current = view.find(proposal.memory_id), view.under()
-        going = forgetter.plan(view, {memory: "chosen"}, with_corrections={memory.id}).memories
         result["memory"] = presentation.memory(current, memory)
-        result["also"] = [presentation.memory(current, other) for other in going if other != memory]
+        if also:
+            going = forgetter.plan(view, {memory: "chosen"}, with_corrections={memory.id}).memories
+            result["also"] = [presentation.memory(current, one) for one in going if one != memory]
     return result
 
 
@@ -89,6 +96,14 @@ def _with_topic(intake: Intake, blank: Proposal, untrusted: str, *, imported: bo
     if refused := intake.screen(topic, imported=imported):
         raise Refusal(refused.reason)
     return proposal
+
+
+def _was_declined(view: UnfilteredView, new: Proposal) -> bool:
+    """Only the writer's own proposals count, so that it learns nothing of another's."""
+    own = (p for p in view.links.proposals if p.is_to_forget and p.writer == new.writer)
+    closers = (p.closed_by for p in own if p.closed_by and _subject(p) == _subject(new))
+    decisions = filter(None, map(view.links.decisions.get, closers))
+    return any(d.kind == "declined" and 0 <= now() - d.at < _DAYS_DECLINED * DAY for d in decisions)
 
 
 def _subject(proposal: Proposal) -> str | set[str]:

@@ -8,7 +8,7 @@ from yantrik.memory.access.view import View
 from yantrik.memory.conflicts.precedence import is_the_persons
 from yantrik.memory.ingest.pipeline import Intake
 from yantrik.memory.model.change import Change
-from yantrik.memory.model.records import Memory, Proposal, new_id, now
+from yantrik.memory.model.records import Conflict, Memory, Proposal, new_id, now
 from yantrik.surface.wire import NotFound, Refusal
 
 
@@ -30,14 +30,25 @@ def admit(intake: Intake, proposal: Proposal) -> None:
     ]
 
 
-def close(editor: Editor, proposal_id: str, *, accepted: bool) -> Proposal:
+def find_open(editor: Editor, proposal_id: str) -> Proposal:
     proposal = editor.unfiltered().links.proposals.get(proposal_id)
-    if proposal is None:
+    if proposal is None or proposal.closed_by:
         raise NotFound("No proposal has that id. See them with: yantrik review")
+    return proposal
+
+
+def subjects(editor: Editor, proposal: Proposal) -> list[Memory | Conflict]:
+    """Return the memory that it would forget, or its conflict with both sides."""
+    view = editor.unfiltered()
+    if conflict := view.links.conflicts.get(proposal.conflict_id or ""):
+        return [conflict, view.find(conflict.a), view.find(conflict.b)]
+    return [view.find(proposal.memory_id)] if proposal.memory_id else []
+
+
+def close(editor: Editor, proposal: Proposal, *, accepted: bool) -> None:
     upheld = [] if accepted else _upheld(editor.view(), proposal)
     editor.commit(Change(updated=upheld, removed=[proposal]))
     editor.record((proposal.id, "accepted" if accepted else "declined"))
-    return proposal
 
 
 def _upheld(view: View, declined: Proposal) -> list[Memory]:

@@ -4,7 +4,8 @@ The log lies beside the store, so going back to an older store cannot lower a cl
 """
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from yantrik.contracts.memory.records import Sensitivity
@@ -13,6 +14,8 @@ from yantrik.host.guardedlog import GuardedLog
 from yantrik.memory.model.records import PRIVATE, Classed, highest
 
 FORMAT = 1
+
+Standing = tuple[str, bool, bool]  # an id's class, and whether that is chosen, and held
 
 
 class ClassLog:
@@ -24,6 +27,7 @@ class ClassLog:
         self.latest: dict[str, Sensitivity] = {}  # by id
         self.chosen: set[str] = set()  # ids that the person classed, which no rule classes again
         self.held: set[str] = set()  # ids that are private only because their class is in doubt
+        self._earlier: dict[str, Standing] | None = None
         self._take(self.log.entries())
 
     def note(self, items: Iterable[Classed], *, chosen: bool = False) -> None:
@@ -47,6 +51,22 @@ class ClassLog:
         settled = sorted(self.held.intersection(ids))
         self._append({"id": one, "class": PRIVATE, "chosen": False} for one in settled)
 
+    @contextmanager
+    def watched(self) -> Iterator[dict[str, Standing]]:
+        """Gather how each id stood before the block's first entry about it."""
+        self._earlier = earlier = {}
+        try:
+            yield earlier
+        finally:
+            self._earlier = None
+
+    def restore(self, earlier: Mapping[str, Standing]) -> None:
+        """Put ids back as they stood. A choice that is taken back teaches nothing more."""
+        self._append(
+            {"id": one, "class": name, "chosen": chosen, "held": held, "undone": True}
+            for one, (name, chosen, held) in earlier.items()
+        )
+
     def at_least(self, item: Classed) -> Sensitivity:
         """Return the record's class, raised to what the log says of it."""
         return highest(item.sensitivity, self.latest.get(item.id, "ordinary"))
@@ -58,10 +78,15 @@ class ClassLog:
 
     def _append(self, entries: Iterable[Entry]) -> None:
         self.log.append(entries := list(entries))
+        if self._earlier is not None:
+            for one in (entry["id"] for entry in entries):
+                standing = self.latest.get(one, "ordinary"), one in self.chosen, one in self.held
+                self._earlier.setdefault(one, standing)
         self._take(entries)
 
     def _take(self, entries: list[Entry]) -> None:
         self.latest |= {entry["id"]: highest(entry["class"]) for entry in entries}
-        self.chosen |= {entry["id"] for entry in entries if entry["chosen"]}
         for entry in entries:
+            if entry["chosen"] or entry.get("undone"):
+                (self.chosen.add if entry["chosen"] else self.chosen.discard)(entry["id"])
             (self.held.add if entry.get("held") else self.held.discard)(entry["id"])

@@ -10,14 +10,18 @@ _NUMBER = re.compile(r"\d+")
 
 
 def describe(older: str, newer: str) -> str:
-    """Say why two texts are in conflict: '"12" against "13"' if that is all that differs."""
+    """Say why two texts are in conflict: '"12" against "13"' if that is all that differs.
+
+    The two must be values of one sort: '"52k" against "a month"' would explain nothing.
+    """
     old, new = (text.rstrip(". ").split()[: _MAX_WORDS + 1] for text in (older, newer))
     one, other = ([word.casefold() for word in words] for words in (old, new))
     steps = SequenceMatcher(None, one, other, autojunk=False).get_opcodes()
     changes = [(old[a:b], new[c:d]) for kind, a, b, c, d in steps if kind != "equal"]
     if len(changes) == 1 < len(steps) and max(len(old), len(new)) <= _MAX_WORDS:
         was, now = changes[0]
-        if 0 < len(was) <= _MAX_QUOTED_WORDS and 0 < len(now) <= _MAX_QUOTED_WORDS:
+        are_short = all(0 < len(words) <= _MAX_QUOTED_WORDS for words in (was, now))
+        if are_short and any(map(_NUMBER.search, was)) == any(map(_NUMBER.search, now)):
             return f'"{" ".join(was)}" against "{" ".join(now)}"'
     return "the newer seems to change what the older says"
 

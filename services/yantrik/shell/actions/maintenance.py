@@ -7,10 +7,10 @@ from pydantic import Field
 
 from yantrik import __version__
 from yantrik.contracts.grants import GrantsStatus, MindStatus
-from yantrik.contracts.memory.writes import Closed
+from yantrik.contracts.memory.writes import Closed, TakenBack
 from yantrik.contracts.shell import Following, Storage
 from yantrik.host import persistence
-from yantrik.host.files import write_whole
+from yantrik.host.machine_notes import replace_notes
 from yantrik.policy import editor
 from yantrik.policy.editor import Entry
 from yantrik.policy.reader import DamageError
@@ -63,11 +63,21 @@ def accept_notes(call: Call, args: OneProposal) -> Closed:
         raise NotFound("No proposal has that id. See them with: yantrik review")
     if proposal["outdated"]:
         raise Refusal("MACHINE.md has changed since this was proposed. Decline it, and ask again.")
-    file = Path(waiting["file"])
-    file.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(file, proposal["text"].encode())
+    before = replace_notes(Path(waiting["file"]), proposal["text"])
     with _client(call, "memory") as memory:
-        return memory.act_typed(Closed, "close_proposal", id=args.id, accepted=True)
+        return memory.act_typed(
+            Closed, "close_proposal", id=args.id, accepted=True, replaced=before
+        )
+
+
+@action(Grade.SENSITIVE)
+def undo_notes(call: Call, args: OneProposal) -> TakenBack:
+    """Undo the decision with this id, and put back the MACHINE.md that it replaced."""
+    with _client(call, "memory") as memory:
+        earlier = memory.act("replaced_notes", id=args.id)
+        if earlier["text"] is not None:
+            replace_notes(Path(earlier["file"]), earlier["text"])
+        return memory.act_typed(TakenBack, "undo", ids=[args.id])
 
 
 @action(Grade.SAFE)
