@@ -22,6 +22,8 @@ _ACTIONS = {
         urges why_urge feedback snooze mute unmute brain_status
         reminders set_reminder edit_reminder skip_reminder cancel_reminder
         export_reminders import_reminders
+
+        about_topic
     """,
     "shell": """
         approve decline chat follow stop resume clear why

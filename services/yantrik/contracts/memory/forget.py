@@ -12,6 +12,7 @@ class PlanRow(TypedDict):
     id: str
     text: str | None
     """Null if the caller may forget the memory but not recall it."""
+    record: Literal["memory", "revision", "passage", "line"]
     at: str
     why: str
     namespace: str
@@ -37,6 +38,10 @@ class Forgetting(TypedDict):
     total: int
     passages: int
     """How many of the total are passages of a source."""
+    lines: int
+    """How many of those passages are lines of conversations with the companion."""
+    revisions: int
+    """How many of the total are superseded memories."""
     copies: int
     triples: int
     fixes: int

@@ -18,17 +18,20 @@ from yantrik.memory.api.arguments import FORGET, ById
 from yantrik.memory.forget import topics
 from yantrik.memory.forget.forgetter import Forgetter
 from yantrik.memory.forget.noise import find_noise, remove_noise
-from yantrik.memory.forget.selection import Choices, Selector, Target
+from yantrik.memory.forget.selection import MAX_NAMED, Choices, Selector, Target
 from yantrik.memory.model.records import MAX_TEXT_BYTES
 from yantrik.policy.rights import RECALL
 from yantrik.surface.actions import Grade, action
-from yantrik.surface.arguments import Zoned
+from yantrik.surface.arguments import Id, Zoned
 from yantrik.surface.ids import find_among
 
 _MAX_NOISE = 2000
 
 
 class OneMemory(Choices, ById):
+    more: list[Id] = Field(
+        [], max_length=MAX_NAMED, description="The rest of a selection; `seen` covers these too"
+    )
     reason: str | None = Field(None, description="Never stored: it could repeat what is forgotten")
     dry_run: bool = Field(False, description="Only show what would go")
 
@@ -64,7 +67,7 @@ def forget_memory(call: Call, args: OneMemory, gate: Gate, selector: Selector) -
     """Delete a memory with its revisions, copies, triples and conflicts. An agent: only its own."""
     gate.refuse_in_incognito()
     run = selector.preview if args.dry_run else selector.forget
-    return run(call, Target(memory_id=args.id), args)
+    return run(call, Target(memory_ids=(args.id, *args.more)), args)
 
 
 @action(Grade.DANGEROUS, FORGET)

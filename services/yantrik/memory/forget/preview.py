@@ -1,6 +1,7 @@
 """A plan as its caller may see it: what goes, what comes back, and what stays and why."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from yantrik.contracts.common import Stay
 from yantrik.contracts.memory.forget import Forgetting, OtherRecord, PlanRow, StayWithText
@@ -69,12 +70,15 @@ class Preview:
         kept: list[StayWithText] = [
             {**stay(one, why[one]), "text": one.text} for one in stays[:limit]
         ]
+        records = list(map(_record, self._going))
         back = [memory for memory in plan.returns if memory.id in seen]
         return {
             "confirmed": False,
             "forgotten": 0,
             "total": len(self.ids),
             "passages": len(passages),
+            "lines": records.count("line"),
+            "revisions": records.count("revision"),
             "copies": list(self._going.values()).count("copy"),
             "triples": len(self._triples),
             "fixes": sum(isinstance(link, Fix) for link in plan.links),
@@ -106,6 +110,7 @@ class Preview:
             PlanRow(
                 id=memory.id,
                 text=view.memory(seen[memory.id]).text if memory.id in seen else None,
+                record=_record(memory),
                 at=view.call.iso(memory.at),
                 why=because,
                 namespace=memory.namespace,
@@ -124,6 +129,12 @@ def in_machine_notes(files: PersonFiles, finder: RepeatFinder) -> list[Stay]:
     except YantrikError:  # which must not stand in the way of forgetting
         why = "cannot be read, and may say this too"
     return [Stay(kind="file", id=str(files.notes_path), why=why, remove="edit that file")]
+
+
+def _record(memory: Memory) -> Literal["memory", "revision", "passage", "line"]:
+    if isinstance(memory, Passage):
+        return "line" if memory.part else "passage"
+    return "revision" if memory.superseded_by else "memory"
 
 
 def _original(path: str) -> StayWithText:

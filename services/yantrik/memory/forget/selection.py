@@ -23,7 +23,7 @@ from yantrik.surface.actions import Arguments
 from yantrik.surface.arguments import Id
 from yantrik.surface.wire import Denied, Refusal
 
-_MAX_NAMED = 500
+MAX_NAMED = 1000
 _MAX_NEAR = 5
 _IN_DAMAGED = (
     "A damaged store that was set aside may hold this too. To erase it: "
@@ -32,9 +32,9 @@ _IN_DAMAGED = (
 
 
 class Choices(Arguments):
-    keep: list[Id] = Field([], max_length=_MAX_NAMED, description="Memories to spare")
+    keep: list[Id] = Field([], max_length=MAX_NAMED, description="Memories or triples to spare")
     also: list[Id] = Field(
-        [], max_length=_MAX_NAMED, description="Memories to forget too, from `stays` or `returns`"
+        [], max_length=MAX_NAMED, description="Memories to forget too, from `stays` or `returns`"
     )
     seen: str | None = Field(None, description="The preview's `fingerprint`, to forget only that")
     limit: int = Field(500, ge=1, le=1_000_000, description="The length of each list")
@@ -46,11 +46,17 @@ class Choices(Arguments):
 
 @dataclass(frozen=True, kw_only=True)
 class Target:
-    """What to forget: either one memory, or all that is about a topic."""
+    """What to forget: either some memories, or all that is about a topic."""
 
-    memory_id: str = ""
+    memory_ids: tuple[str, ...] = ()
     topic: str = ""
     closeness: float = topics.CLOSENESS
+
+
+def _whole_ids(view: View, untrusted: list[str]) -> set[str]:
+    """Return the ids of these memories and triples. A triple's must be given whole."""
+    found = {triple.id for triple in view.triples_with(untrusted)}
+    return found | {view.find(one).id for one in untrusted if one not in found}
 
 
 @dataclass(frozen=True)
@@ -93,8 +99,8 @@ class Selector:
         if target.topic:
             named, found = [], topics.find(view, self.embedder, target.topic, target.closeness)
         else:
-            named, found = [view.find(target.memory_id)], topics.Matches({}, {})
-        keep, also = {view.find(one).id for one in choices.keep}, list(map(view.find, choices.also))
+            named, found = list(map(view.find, target.memory_ids)), topics.Matches({}, {})
+        keep, also = _whole_ids(view, choices.keep), list(map(view.find, choices.also))
         if keep.intersection(memory.id for memory in (*named, *also)):
             raise Refusal(
                 "A memory cannot be both forgotten and kept. Leave it out of one of the two."

@@ -1,9 +1,7 @@
 // The slash commands. They are the person's own: no model sees one, and none is stored.
 
 import { act } from "../api.js";
-import { ask } from "../parts/dialogs.js";
-import { carryOut, planFor, planView } from "../parts/forgetting.js";
-import { forget } from "../parts/memory.js";
+import { forgetMemories, forgetTopic } from "../parts/forgetting.js";
 import { stateOf } from "../pulse.js";
 import { explain } from "./why.js";
 
@@ -26,14 +24,13 @@ async function incognito(words) {
 async function forgetNamed(words, pane) {
   if (!words) {
     const why = await act("shell", "why", { session: pane.session() }).catch(missing);
-    const [id, ...also] = why?.stored ?? [];
-    if (!id) throw new Error("The last turn stored nothing. Name a topic: /forget the old lease");
-    return forget({ id }, also);
+    if (!why?.stored?.length)
+      throw new Error("The last turn stored nothing. Name a topic: /forget the old lease");
+    return forgetMemories(why.stored);
   }
   if (ID.test(words) && (await act("memory", "history", { id: words }).catch(missing)))
-    return forget({ id: words });
-  const plan = await planFor({ topic: words });
-  ask("Forget this topic?", planView(plan), "Forget for good", () => carryOut(plan), "danger");
+    return forgetMemories([words]);
+  return forgetTopic(words);
 }
 
 const COMMANDS = {

@@ -1,83 +1,125 @@
-// The preview before forgetting: what is forgotten, what comes back, and what stays.
+// Forgetting: the preview in which each item can be spared or added, and the dialogs around it.
 
 import { act } from "../api.js";
-import { h } from "../dom.js";
-import { counted } from "../format.js";
+import { h, replace } from "../dom.js";
+import { stateOf } from "../pulse.js";
 import { toast } from "./controls.js";
+import { ask } from "./dialogs.js";
+import { extent, itemsOf, planView } from "./plan.js";
 
-const SHOWN = 2000;
-const EXCERPT = 600;
+const FIRST_SHOWN = 2000;
 
-/** `target` has an `id` or a `topic`. */
-export async function planFor(target, also = []) {
-  const reminders = await act("brain", "reminders").then(
-    (found) => found.reminders,
-    () => [], // a stopped brain forgets the matching reminders when it starts
-  );
-  const args = { ...target, also, limit: SHOWN, elsewhere: reminders.map(({ text }) => text) };
-  const plan = await (target.topic
-    ? act("memory", "forget_topic", args)
-    : act("memory", "forget_memory", { ...args, dry_run: true }));
+/** Calls the action that fits `args`, which hold an `id` or a `topic`. */
+const run = (args, forGood) =>
+  args.topic
+    ? act("memory", "forget_topic", { ...args, confirm: forGood })
+    : act("memory", "forget_memory", { ...args, dry_run: !forGood });
+
+async function planFor(args) {
+  // A stopped brain forgets what matches when it starts.
+  const [{ reminders = [] }, { counts = {} }] = await Promise.all([
+    act("brain", "reminders").catch(() => ({})),
+    args.topic ? act("brain", "about_topic", { topic: args.topic }).catch(() => ({})) : {},
+  ]);
+  const plan = await run({ ...args, elsewhere: reminders.map(({ text }) => text) }, false);
   const going = reminders.filter((_, place) => plan.elsewhere[place] === "repeats");
-  return { ...plan, target, also, reminders: going };
+  return { ...plan, args, reminders: going, brain: counts };
 }
 
-export async function carryOut({ target, also, fingerprint }) {
-  const args = { ...target, also, seen: fingerprint };
-  const result = await (target.topic
-    ? act("memory", "forget_topic", { ...args, confirm: true })
-    : act("memory", "forget_memory", args));
-  for (const warning of result.warnings) toast(warning, "warn");
-  return `Forgot ${counted(result.forgotten, "memory", "memories and revisions")}. A purge erases the bytes within a minute.`;
+function argumentsOf({ topic, closeness, named, keep, also, limit }) {
+  const [id, ...more] = named.filter((one) => !keep.includes(one));
+  return { ...(topic ? { topic, closeness } : { id, more }), keep, also, limit };
 }
 
-function entry(text, about) {
-  const shown = text.length > EXCERPT ? `${text.slice(0, EXCERPT).toWellFormed()}…` : text;
-  return h("blockquote", h("p.text", { dir: "auto" }, shown), about && h("p.facts", about));
+/** Returns the choices with one more item forgotten, or spared. */
+function withItem(choices, id, goes) {
+  const [keep, also] = [choices.keep, choices.also].map((ids) => ids.filter((one) => one !== id));
+  if (!goes) keep.push(id);
+  else if (!choices.keep.includes(id) || choices.added.includes(id)) also.push(id);
+  return { ...choices, keep, also, added: [...choices.added, ...also] };
 }
 
-function reason({ why, writer, project, namespace }) {
-  if (why === "copy") return h("bdi", `a copy by ${writer} in ${project ?? namespace}`);
-  return why !== "chosen" && h("bdi", why);
+/**
+ * Previews forgetting `{id}`, `{ids}` or `{topic}`. Resolves to the preview's `element`, and to
+ * `carryOut`, which forgets just what the preview shows and returns a message.
+ */
+export async function planChooser({ id, ids = [id], topic }) {
+  const named = topic ? [] : ids;
+  let choices = { topic, named, keep: [], also: [], added: [], limit: FIRST_SHOWN };
+  let plan = await planFor(argumentsOf(choices));
+  let [planned, pending, items] = [choices, null, itemsOf(plan)];
+  const element = h("div.plan");
+
+  function draw() {
+    const focused = element.contains(document.activeElement) && document.activeElement.name;
+    const scrolled = [...element.querySelectorAll(".going")].map((list) => list.scrollTop);
+    replace(element, planView(plan, items, deeds));
+    element.querySelectorAll(".going").forEach((list, n) => (list.scrollTop = scrolled[n] ?? 0));
+    if (focused) element.querySelector(`[name="${focused}"]`)?.focus({ preventScroll: true });
+  }
+
+  async function replan(wanted, known) {
+    choices = wanted;
+    element.ariaBusy = "true";
+    const found = await planFor(argumentsOf(wanted)).catch((error) => error);
+    if (choices !== wanted) return;
+    if (found instanceof Error) {
+      toast(found.message, "bad");
+      choices = planned;
+    } else [plan, planned, items] = [found, wanted, itemsOf(found, known)];
+    element.ariaBusy = null;
+    draw();
+  }
+
+  const change = (wanted, known) => (pending = replan(wanted, known));
+  const deeds = {
+    tick: (one, goes) => change(withItem(choices, one, goes), items),
+    showAll: () => change({ ...choices, limit: 1e6 }, items),
+    setCloseness: (closeness) => change({ ...choices, closeness }, stillChosen()),
+  };
+  const stillChosen = () =>
+    new Map([...items].filter(([one]) => [...choices.keep, ...choices.also].includes(one)));
+
+  async function carryOut() {
+    const ticked = new Set([...element.querySelectorAll("input:checked")].map((box) => box.name));
+    const asked = choices;
+    await pending;
+    if (asked !== planned || plan.matches.some((one) => !ticked.has(one.id)))
+      throw new Error("The preview has changed. Look at it again.");
+    try {
+      const result = await run({ ...plan.args, seen: plan.fingerprint }, true);
+      for (const warning of result.warnings) toast(warning, "warn");
+      const gone = extent({ ...result, reminders: plan.reminders });
+      return `Forgot ${gone}. A purge erases the bytes within a minute.`;
+    } catch (error) {
+      await change({ ...choices }, stillChosen());
+      throw error;
+    }
+  }
+
+  draw();
+  return { element, carryOut };
 }
 
-/** With `take`, each memory that would stay or come back has a button that adds it to the plan. */
-export function planView(plan, take) {
-  const offer = ({ id }) =>
-    take && h("button", { type: "button", onclick: () => take(id) }, "Forget this too");
-  const stay = (one) =>
-    entry(one.text, [
-      h("bdi", `This ${one.kind} ${one.why}.`),
-      (one.kind === "memory" && offer(one)) || h("bdi", `To remove it: ${one.remove}`),
-    ]);
-  const group = (title, entries) =>
-    entries.length > 0 && [h("p", h("b", title)), h("div.going", { tabindex: 0 }, entries)];
-  return [
-    h(
-      "div.going",
-      { tabindex: 0 },
-      plan.matches.map((one) => entry(one.text, reason(one))),
-      plan.matching_triples.map((t) => entry(`${t.subject} ${t.predicate} ${t.object}`, "triple")),
-      plan.others.map((one) => entry(one.text, one.kind)),
-      plan.reminders.map((one) => entry(one.text, "reminder")),
-    ),
-    h("p.muted", extent(plan)),
-    group(
-      "Current again afterwards",
-      plan.returns.map((one) => entry(one.text, offer(one))),
-    ),
-    group("Not forgotten with it", plan.stays.map(stay)),
-    plan.warnings.map((warning) => h("p.notice.warn", warning)),
-  ];
+async function askToForget(title, target, done = () => {}) {
+  const { element, carryOut } = await planChooser(target);
+  const work = async () => {
+    const said = await carryOut();
+    done();
+    return said;
+  };
+  const isThere = async () =>
+    !stateOf("memory").incognito &&
+    (!target.id || act("memory", "history", target).catch((error) => error.status !== 404));
+  ask(title, element, "Forget for good", work, "danger", isThere);
+  // So that Enter, pressed once too often, forgets nothing.
+  element.closest("form").querySelector("footer button").focus();
 }
 
-function extent({ total, triples, fixes, activity, reminders, target }) {
-  const parts = [
-    counted(total, "memory", "memories"),
-    triples && counted(triples, "triple"),
-    fixes && counted(fixes, "fix", "fixes"),
-    activity && counted(activity, "captured event"),
-    reminders.length && counted(reminders.length, "reminder"),
-  ];
-  return `That is ${parts.filter(Boolean).join(", ")}, from every agent and every backup here. Agents cannot store ${target.topic ? "the topic" : "it"} again. This cannot be undone. Your files in the Notes app stay as they are.`;
-}
+export const forgetTopic = (topic) => askToForget("Forget this topic?", { topic });
+
+/** `done` is called once they are forgotten. */
+export const forgetMemories = (ids, done) =>
+  ids.length === 1
+    ? askToForget("Forget this memory?", { id: ids[0] }, done)
+    : askToForget("Forget these memories?", { ids }, done);

@@ -4,9 +4,9 @@ import { act } from "../api.js";
 import { h, onKeys } from "../dom.js";
 import { counted, day, kind, lastPart, moment, writer } from "../format.js";
 import { live } from "../live.js";
-import { button, plainButton, tag, toast } from "./controls.js";
-import { ask, askForText, dialog } from "./dialogs.js";
-import { carryOut, planFor, planView } from "./forgetting.js";
+import { button, plainButton, tag } from "./controls.js";
+import { askForText, dialog } from "./dialogs.js";
+import { forgetMemories } from "./forgetting.js";
 
 const PREVIEW = 600;
 const FLAGS = {
@@ -67,7 +67,7 @@ export function memoryCard(memory, when) {
       plainButton("Correct", () => correct(memory), keyed("correct")),
       !memory.flags.includes("signed") &&
         button("Confirm", () => confirm(memory), keyed("confirm")),
-      button("Forget", () => forget(memory), keyed("forget", { class: "quiet danger" })),
+      button("Forget", () => forgetMemories([memory.id]), keyed("forget", { class: "quiet danger" })),
     ),
   );
 }
@@ -93,24 +93,6 @@ function correct(memory) {
     },
     () => historyOf(memory.id).catch(() => true),
   );
-}
-
-export async function forget({ id }, also = []) {
-  let plan = await planFor({ id }, also);
-  const view = h("div");
-  const style = { display: "grid", gap: "0.7rem" };
-  const draw = () => view.replaceChildren(h("div", { style }, planView(plan, take)));
-  async function take(other) {
-    try {
-      plan = await planFor({ id }, [...plan.also, other]);
-      draw();
-    } catch (error) {
-      toast(error.message, "bad");
-    }
-  }
-  draw();
-  const isThere = () => historyOf(id).catch(() => true);
-  ask("Forget this memory?", view, "Forget for good", () => carryOut(plan), "danger", isThere);
 }
 
 function revision(memory) {
