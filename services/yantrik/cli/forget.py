@@ -131,9 +131,9 @@ def forget_now(args: Json, *, as_json: bool) -> None:
         kept_out = "The topic is kept out from now on; see: yantrik forgotten"
         click.echo(f"Forgot {plans.extent(result)}. {kept_out}")
     else:
-        memories, passages = result["forgotten"] - result["passages"], result["passages"]
+        memories = result["forgotten"] - result["passages"]
         parts = [counted(memories, "memory", "memories and revisions")] * bool(memories)
-        what = " and ".join(parts + [counted(passages, "passage")] * bool(passages)) or "nothing"
+        what = " and ".join(parts + plans.passages(result)) or "nothing"
         copies = f", with {counted(result['copies'], 'copy', 'copies')} filed elsewhere"
         click.echo(f"Forgot {what}{copies if result['copies'] else ''}.")
         if more := plans.others(result):

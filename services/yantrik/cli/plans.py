@@ -57,10 +57,16 @@ def show_what_stays(plan: Json) -> None:
 
 
 def extent(plan: Json) -> str:
-    memories, passages = plan["total"] - plan["passages"], plan["passages"]
-    parts = [counted(memories, "memory", "memories")] * bool(memories or not passages)
-    parts += [counted(passages, "passage")] * bool(passages)
-    return " and ".join(filter(None, [*parts, others(plan)]))
+    memories = plan["total"] - plan["passages"]
+    parts = [counted(memories, "memory", "memories")] * bool(memories or not plan["passages"])
+    return " and ".join(filter(None, [*parts, *passages(plan), others(plan)]))
+
+
+def passages(plan: Json) -> list[str]:
+    """Count the passages of sources, and apart from them the lines of conversations."""
+    of_sources, lines = plan["passages"] - plan["lines"], plan["lines"]
+    parts = [counted(of_sources, "passage")] * bool(of_sources)
+    return parts + [counted(lines, "line of a conversation", "lines of conversations")] * bool(lines)
 
 
 def others(plan: Json) -> str:

@@ -8,6 +8,8 @@ from collections.abc import Collection
 _ACTIONS = {
     "memory": """
         browse facets timeline history correct confirm forget_memory forget_topic
+        inspect_memory why remember relate_entities set_sensitivity pair_memories undo
+        list_forgotten lift_tombstone
 
         conflicts resolve_conflict notes_proposals forgetting_proposals close_proposal
 

@@ -97,9 +97,16 @@ class Memories(Read):
     total: int
 
 
+class MarkedHit(ShownHit):
+    excerpt: list[str]
+    """The text around the match, in pieces. Every second one is a word of the query."""
+
+
 class Browsed(Read):
-    memories: list[ShownMemory] | list[ShownHit]
+    memories: list[MarkedHit | ShownMemory]
     total: int
+    more: NotRequired[bool]
+    """Whether the query has more hits than `limit`."""
     completed: NotRequired[list[str]]
     """The words that the query's half-typed last word was taken for."""
 
@@ -114,6 +121,10 @@ class VisibleIds(TypedDict):
 
 class History(TypedDict):
     revisions: list[ShownMemory]
+
+
+class Inspected(History):
+    triples: list[ShownTriple]
 
 
 class Provenance(History):
@@ -159,6 +170,8 @@ class Facets(TypedDict):
     project: dict[str, int]
     kind: dict[str, int]
     namespace: dict[str, int]
+    domain: dict[str, int]
+    sensitivity: dict[str, int]
 
 
 class Bar(TypedDict):

@@ -1,22 +1,24 @@
 """The person's overview: browsing, as themselves or as a mind would see it; and who read what."""
 
+from dataclasses import replace
 from typing import cast
 
 from pydantic import Field
 
-from yantrik.contracts.memory.reads import Browsed, Facets, Graph, RecentRead, RecentReads, Timeline
+from yantrik.contracts.memory.reads import Browsed, Facets, Graph, Inspected, RecentRead, RecentReads, Timeline
 from yantrik.contracts.memory.writes import LoadedSamples, RemovedSamples
 from yantrik.memory.access import presentation
 from yantrik.memory.access.call import Call
 from yantrik.memory.access.gate import Gate
 from yantrik.memory.access.reads import MAX_READS, Reads
 from yantrik.memory.access.visibility import ANY_ROW, Scope
+from yantrik.memory.api.arguments import ById, WholeIds
 from yantrik.memory.conflicts.checker import ConflictChecker
 from yantrik.memory.forget.forgetter import Forgetter
 from yantrik.memory.ingest.inputs import as_namespace
 from yantrik.memory.ingest.pipeline import Pipeline
-from yantrik.memory.ingest.requests import AnyCaseKind, FilePath
-from yantrik.memory.overview import demo, entities, lists
+from yantrik.memory.ingest.requests import AnyCaseKind, AnyCaseSensitivity, FilePath
+from yantrik.memory.overview import demo, entities, finding, lists
 from yantrik.memory.overview.minds import Minds
 from yantrik.memory.overview.timeline import count_by_period
 from yantrik.memory.search.searcher import Searcher
@@ -25,7 +27,8 @@ from yantrik.surface.arguments import Label, MindName, Time, Zoned
 from yantrik.surface.callers import SAMPLE_NAMESPACE
 from yantrik.surface.wire import Refusal
 
-_FACETS = ("writer", "project", "kind", "namespace")
+_FACETS = ("writer", "project", "kind", "namespace", "domain", "sensitivity")
+_MOST_BROWSED = 1000
 
 
 class ViewAs(Zoned):
@@ -37,14 +40,24 @@ class Filter(ViewAs):
     project: FilePath | None = Field(None, description="Only this one, as `facets` spells it")
     kind: AnyCaseKind | None = None
     namespace: Label | None = None
+    domain: Label | None = None
+    sensitivity: AnyCaseSensitivity | None = None
     since: Time | None = Field(None, description="By when it was said")
     until: Time | None = None
 
 
 class Browsing(Filter):
     query: str = Field("", max_length=4000, description="Its last word may be half typed")
-    limit: int = Field(50, ge=1, le=200)
+    passages: bool = Field(False, description="Let the query find passages of sources too")
+    ids: WholeIds | None = Field(
+        None, max_length=_MOST_BROWSED, description="Just these, as they now stand; no filter"
+    )
+    limit: int = Field(50, ge=1, le=_MOST_BROWSED)
     offset: int = Field(0, ge=0, le=1 << 30, description="Counts only with no query")
+
+
+class Inspection(ViewAs, ById):
+    pass
 
 
 class Neighbourhood(ViewAs):
@@ -62,17 +75,41 @@ class ReadListing(Zoned):
 def browse(call: Call, args: Browsing, gate: Gate, searcher: Searcher, minds: Minds) -> Browsed:
     """A page of memories, newest first; or a query's hits. Unlike recall, it counts no use."""
     call = minds.as_seen_by(call, args.view_as)
+    if args.ids is not None:
+        with gate.read(call, finding.BY_ID) as view:
+            rows = view.rows_of(args.ids)
+            found = finding.latest(view, [view.memory(rows[i]) for i in args.ids if i in rows])
+        page = found[args.offset : args.offset + args.limit]
+        return {"memories": [*page], "total": len(found), "incognito": view.incognito}
     if args.query.strip():
-        return lists.as_typed(searcher, call, args.query, _scope(call, args), args.limit)
+        scope = replace(_scope(call, args), passages=args.passages, talk="none")
+        return finding.as_typed(searcher, call, args.query, scope, args.limit)
     with gate.read(call, _scope(call, args)) as view:
         return cast(Browsed, lists.newest(view, args.offset, args.limit))
 
 
 @action(Grade.SAFE)
-def facets(call: Call, args: ViewAs, gate: Gate, minds: Minds) -> Facets:
-    """The commonest writers, projects, kinds and namespaces, each with its count of memories."""
-    with gate.read(minds.as_seen_by(call, args.view_as)) as view:
-        return cast(Facets, {column: lists.commonest(view, column) for column in _FACETS})
+def inspect_memory(call: Call, args: Inspection, gate: Gate, minds: Minds) -> Inspected:
+    """A memory's revisions, oldest first, and the triples of the newest."""
+    call = minds.as_seen_by(call, args.view_as)
+    with gate.read(call, ANY_ROW) as view:
+        chain, current = view.lineage.chain(view.find(args.id)), view.under()
+        return {
+            "revisions": [presentation.memory(current, memory) for memory in chain],
+            "triples": [presentation.triple(call, t) for t in view.triples_of([chain[-1].id])],
+        }
+
+
+@action(Grade.SAFE)
+def facets(call: Call, args: Filter, gate: Gate, minds: Minds) -> Facets:
+    """Each filter's commonest values, with their counts of memories under the other filters."""
+    counts = {}
+    with gate.read(minds.as_seen_by(call, args.view_as)) as everything:
+        for column in _FACETS:
+            view = everything.under(_scope(call, args.model_copy(update={column: None})))
+            is_class = column == "sensitivity"
+            counts[column] = lists.classes(view) if is_class else lists.commonest(view, column)
+    return cast(Facets, counts)
 
 
 @action(Grade.SAFE)

@@ -5,6 +5,7 @@ import { h, replace } from "../dom.js";
 import { stateOf } from "../pulse.js";
 import { toast } from "./controls.js";
 import { ask } from "./dialogs.js";
+import { exists } from "./editing.js";
 import { extent, itemsOf, planView } from "./plan.js";
 
 const FIRST_SHOWN = 2000;
@@ -108,9 +109,7 @@ async function askToForget(title, target, done = () => {}) {
     done();
     return said;
   };
-  const isThere = async () =>
-    !stateOf("memory").incognito &&
-    (!target.id || act("memory", "history", target).catch((error) => error.status !== 404));
+  const isThere = async () => (target.id ? exists(target.id) : !stateOf("memory").incognito);
   ask(title, element, "Forget for good", work, "danger", isThere);
   // So that Enter, pressed once too often, forgets nothing.
   element.closest("form").querySelector("footer button").focus();

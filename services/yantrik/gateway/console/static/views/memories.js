@@ -1,120 +1,44 @@
-// Memories: newest first or by a search, under a timeline; or as the entity graph.
+// Memories: under a timeline, as the entity graph, or the tombstones of what was forgotten.
 
+import { addressOf } from "../address.js";
 import { act } from "../api.js";
-import { h, replace } from "../dom.js";
-import { clock, counted, dayHeading, number } from "../format.js";
-import { live } from "../live.js";
-import { bars } from "../parts/charts.js";
-import {
-  button,
-  empty,
-  heading,
-  plainButton,
-  searchBox,
-  whileIncognito,
-} from "../parts/controls.js";
-import { memoryCard } from "../parts/memory.js";
+import { h } from "../dom.js";
+import { counted } from "../format.js";
+import { button, heading } from "../parts/controls.js";
 import { onPulse, stateOf } from "../pulse.js";
-import { filters } from "./filters.js";
-import { graph } from "./graph.js";
+import { graphPage } from "./graph.js";
+import { browsing } from "./memories/browsing.js";
+import { forgotten } from "./memories/forgotten.js";
 
-const PAGE = 50;
+const LAYOUTS = [
+  ["Timeline", {}, browsing],
+  ["Graph", { graph: 1 }, graphPage],
+  ["Forgotten", { forgotten: 1 }, forgotten],
+];
 
-export function memories(params) {
-  const viewAs = params.as,
-    asGraph = "graph" in params;
-  let query = "",
-    offset = 0;
-
-  function changed() {
-    offset = 0;
-    for (const region of regions) region.refresh();
-  }
-  const search = searchBox(asGraph ? "Find an entity" : "Search by meaning or by words", (text) => {
-    query = text;
-    changed();
-  });
-  const filter = filters(viewAs, changed);
-
-  function turnTo(place) {
-    offset = place;
-    regions.at(-1).refresh();
-    search.scrollIntoView({ block: "end" });
-  }
-
-  function focusOn(name) {
-    search.querySelector("input").value = query = name;
-    changed();
-  }
-
-  async function loadPage() {
-    const asked = { ...filter.values(), view_as: viewAs, query, offset, limit: PAGE };
-    const found = await act("memory", "browse", asked);
-    if (found.memories.length || !offset) return { ...found, asked };
-    offset = 0; // this page of results is now empty, so show the first
-    return loadPage();
-  }
-
-  async function loadTimeline() {
-    const { since, until, ...rest } = filter.values();
-    return query.trim()
-      ? null
-      : { ...(await act("memory", "timeline", { ...rest, view_as: viewAs })), since, until };
-  }
-
-  const choose = (period) => filter.set({ since: period?.since ?? "", until: period?.until ?? "" });
-  const follows = ["memory", "grants"];
-  const regions = asGraph
-    ? [
-        graph(
-          () => ({ view_as: viewAs, namespace: filter.values().namespace }),
-          () => query.trim().slice(0, 256),
-          focusOn,
-        ),
-      ]
-    : [
-        live({
-          follows,
-          load: loadTimeline,
-          draw: (found) => found?.bars.length > 0 && bars(found, found, choose),
-        }),
-        live({ follows, load: loadPage, draw: (found) => page(found, turnTo) }),
-      ];
-  filter.element.classList.toggle("for-graph", asGraph);
+export function memories(state) {
+  const [current, , layout] = LAYOUTS["graph" in state ? 1 : "forgotten" in state ? 2 : 0];
+  const links = LAYOUTS.map(([label, open]) =>
+    h(
+      "a",
+      { href: addressOf("memories", open, { as: state.as }), "aria-current": label === current && "page" },
+      label,
+    ),
+  );
+  const switcher = h("nav.switcher", { "aria-label": "Layout" }, links);
   return [
-    heading("Memories", "What you and your agents have kept.", switcher(viewAs, asGraph)),
-    viewAs &&
-      h(
-        "p.notice.line",
-        h("span", "Viewing as ", h("b", viewAs), ": only what its grants let it recall."),
-        h("a", { href: "#/memories" }, "View as yourself"),
-      ),
-    samplesNotice(),
-    search,
-    filter.element,
-    regions,
+    heading("Memories", "What you and your agents have kept.", switcher),
+    layout !== forgotten && [state.as && viewingAs(state.as), samplesNotice()],
+    layout(state),
   ];
 }
 
-function switcher(viewAs, asGraph) {
-  const link = (label, graphed) => {
-    const params = new URLSearchParams({
-      ...(viewAs && { as: viewAs }),
-      ...(graphed && { graph: "" }),
-    });
-    return h(
-      "a",
-      { href: `#/memories?${params}`, "aria-current": graphed === asGraph && "page" },
-      label,
-    );
-  };
-  return h(
-    "nav.switcher",
-    { "aria-label": "Layout" },
-    link("Timeline", false),
-    link("Graph", true),
+const viewingAs = (mind) =>
+  h(
+    "p.notice.line",
+    h("span", "Viewing as ", h("b", mind), ": only what its grants let it recall."),
+    h("a", { href: addressOf("memories") }, "View as yourself"),
   );
-}
 
 function samplesNotice() {
   const remove = async () =>
@@ -128,73 +52,4 @@ function samplesNotice() {
   const stop = onPulse(() => (notice.isConnected ? show() : stop()));
   show();
   return notice;
-}
-
-function page(found, turnTo) {
-  const { query, offset } = found.asked;
-  if (found.incognito) return whileIncognito();
-  if (!found.memories.length) return nothing(found.asked);
-  if (query.trim()) {
-    const completed = found.completed.length ? ` for ${found.completed.join(", ")}` : "";
-    const count =
-      found.total === PAGE ? `The best ${PAGE} matches` : counted(found.total, "match", "matches");
-    return [
-      h(
-        "p.muted.count",
-        { role: "status" },
-        found.total ? `${count}${completed}` : "Nothing is about that. These are the nearest.",
-      ),
-      h(
-        "div.list",
-        found.memories.map((memory) => memoryCard(memory)),
-      ),
-    ];
-  }
-  const days = Map.groupBy(found.memories, (memory) => dayHeading(memory.at));
-  const end = offset + found.memories.length;
-  return [
-    [...days].map(([title, some]) =>
-      h(
-        "section.day",
-        h("h2", title),
-        h(
-          "div.list",
-          some.map((memory) => memoryCard(memory, clock(memory.at))),
-        ),
-      ),
-    ),
-    h(
-      "nav.pager",
-      { "aria-label": "Pages" },
-      plainButton("Newer", () => turnTo(Math.max(offset - PAGE, 0)), {
-        disabled: !offset,
-        "data-key": "newer",
-      }),
-      h("span.muted", `${number(offset + 1)} to ${number(end)} of ${number(found.total)}`),
-      plainButton("Older", () => turnTo(end), {
-        disabled: end >= found.total,
-        "data-key": "older",
-      }),
-    ),
-  ];
-}
-
-function nothing({ query, offset, limit, view_as: viewAs, ...chosen }) {
-  if (Object.keys(chosen).length)
-    return empty("search", "Nothing fits these filters", h("p", "Clear one, and more will show."));
-  if (viewAs)
-    return empty(
-      "minds",
-      `${viewAs} sees no memories`,
-      h("p", h("a", { href: "#/minds" }, "Its grants"), " say what it may recall."),
-    );
-  const load = async () =>
-    `Loaded ${counted((await act("memory", "load_samples")).memories, "sample memory", "sample memories")}.`;
-  return empty(
-    "memories",
-    "Nothing is remembered yet",
-    h("p", "Tell the companion something, or start in a terminal:"),
-    h("pre", 'yantrik remember "The spare key is under the blue flowerpot"\nyantrik connect'),
-    button("Load sample data", load, { class: "primary" }),
-  );
 }

@@ -1,25 +1,29 @@
 // The filters above the memories. Their choices follow what the store holds.
 
-import { act } from "../api.js";
-import { h, replace } from "../dom.js";
-import { kind, lastPart, number, writer } from "../format.js";
-import { live } from "../live.js";
-import { plainButton } from "../parts/controls.js";
+import { act } from "../../api.js";
+import { h, replace } from "../../dom.js";
+import { kind, lastPart, number, writer } from "../../format.js";
+import { live } from "../../live.js";
+import { plainButton } from "../../parts/controls.js";
 
 const FACETS = {
   writer: ["Mind", "Every mind", writer],
   project: ["Project", "Every project", lastPart],
   kind: ["Kind", "Every kind", kind],
   namespace: ["Namespace", "Every namespace", String],
+  sensitivity: ["Class", "Every class", String],
+  domain: ["Domain", "Every domain", String],
 };
 
-export function filters(viewAs, changed) {
+/** They start as in `state`. Their counts are of the whole list, so a search shows none. */
+export function filters(state, isSearch, changed) {
   const fields = {};
-  for (const [name, [label, all]] of Object.entries(FACETS)) {
+  for (const [name, [label, all, spell]] of Object.entries(FACETS)) {
     fields[name] = h(
       "select",
       { name, "aria-label": label, onchange: tell },
       h("option", { value: "" }, all),
+      state[name] && h("option", { value: state[name], selected: true }, spell(state[name])),
     );
   }
   for (const [name, label] of [
@@ -29,6 +33,7 @@ export function filters(viewAs, changed) {
     fields[name] = h("input", {
       name,
       type: "date",
+      value: state[name],
       min: "1000-01-01",
       max: "9999-12-31",
       "aria-label": label,
@@ -48,9 +53,13 @@ export function filters(viewAs, changed) {
         .map((one) => [one.name, one.value]),
     );
 
-  function tell() {
+  function mark() {
     clear.hidden = !Object.keys(values()).length;
     for (const field of Object.values(fields)) field.classList.toggle("set", Boolean(field.value));
+  }
+
+  function tell() {
+    mark();
     changed();
   }
 
@@ -59,7 +68,7 @@ export function filters(viewAs, changed) {
     tell();
   }
 
-  function offer(facets) {
+  function offer({ facets, withCounts }) {
     for (const [name, [, all, spell]] of Object.entries(FACETS)) {
       const select = fields[name],
         chosen = select.value;
@@ -68,7 +77,7 @@ export function filters(viewAs, changed) {
       const label = (value) =>
         spelled.indexOf(spell(value)) === spelled.lastIndexOf(spell(value)) ? spell(value) : value;
       const options = [...counts].map(([value, count]) =>
-        h("option", { value }, `${label(value)} (${number(count)})`),
+        h("option", { value }, label(value), withCounts && ` (${number(count)})`),
       );
       replace(select, h("option", { value: "" }, all), options);
       select.value = chosen;
@@ -77,7 +86,10 @@ export function filters(viewAs, changed) {
 
   const follower = live({
     follows: ["memory", "grants"],
-    load: () => act("memory", "facets", { view_as: viewAs }),
+    load: async () => ({
+      withCounts: !isSearch(),
+      facets: await act("memory", "facets", { ...values(), view_as: state.as }),
+    }),
     draw: offer,
     element: h("div", { hidden: true }),
   });
@@ -89,5 +101,6 @@ export function filters(viewAs, changed) {
     clear,
     follower,
   );
-  return { element, values, set };
+  mark();
+  return { element, values, set, refresh: follower.refresh };
 }
