@@ -1,4 +1,4 @@
-// The keyboard. No single key changes anything.
+// The keyboard. A single key changes nothing that cannot be undone.
 
 import { h } from "./dom.js";
 import { dialog } from "./parts/dialogs.js";
@@ -14,12 +14,19 @@ const HELP = [
   ["?", "This list"],
 ];
 
+const added = new Map();
+
+/** Adds a view's keys to the help list. Each row is `[key, what it does]`. */
+export function addKeyHelp(rows) {
+  for (const row of rows) added.set(row.join(), row);
+}
+
 export function showKeys() {
   dialog(
     "Keys",
     h(
       "dl.arguments",
-      HELP.map(([key, deed]) => [h("dt", h("kbd", key)), h("dd", deed)]),
+      [...HELP, ...added.values()].map(([key, deed]) => [h("dt", h("kbd", key)), h("dd", deed)]),
     ),
   );
 }

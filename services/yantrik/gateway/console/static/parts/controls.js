@@ -58,7 +58,8 @@ export const whileIncognito = () =>
     h("p", "Nothing is read from memory or kept in it, by you or by any agent."),
   );
 
-export function searchBox(label, changed) {
+/** Esc empties the box, and `changed` hears of it. A second Esc leaves the box. */
+export function searchBox(label, changed, initial = "") {
   let timer;
   const input = h("input", {
     type: "search",
@@ -67,6 +68,14 @@ export function searchBox(label, changed) {
     autocomplete: "off",
     spellcheck: "false",
     maxlength: 4000,
+    value: initial,
+    onkeydown(event) {
+      if (event.key !== "Escape" || event.isComposing || !input.value) return;
+      event.preventDefault();
+      event.stopPropagation();
+      clearTimeout(timer);
+      changed((input.value = ""));
+    },
     oninput() {
       clearTimeout(timer);
       timer = setTimeout(() => changed(input.value), 120);

@@ -1,6 +1,5 @@
-import { events } from "../api.js";
 import { h } from "../dom.js";
-import { beat } from "../pulse.js";
+import { beat, onPulse } from "../pulse.js";
 import { plainButton, toast } from "./controls.js";
 import { icon } from "./icons.js";
 
@@ -33,15 +32,13 @@ export function dialog(title, ...content) {
 
 /**
  * Opens a dialog that runs `work`. On failure it stays open, so nothing typed is lost.
- * It closes once its item has left the page, unless `isThere` says the item still exists.
+ * If it shows stored text, pass `isThere`: the dialog closes once that says the text is gone.
  */
-export function ask(title, content, label, work, tone = "primary", isThere = async () => false) {
-  const findOpener = opener();
-  async function check() {
-    if (!box.open) return events.removeEventListener("redrawn", check);
-    if (findOpener && !findOpener() && !(await isThere())) box.close();
-  }
-  events.addEventListener("redrawn", check);
+export function ask(title, content, label, work, tone = "primary", isThere = null) {
+  const stop = onPulse(async (changed) => {
+    if (!box.open) return stop();
+    if (isThere && changed.size && !go.disabled && !(await isThere())) box.close();
+  });
   const fault = h("p.notice.bad", { role: "alert", hidden: true });
   const go = h("button", { class: tone }, label);
   async function onsubmit(event) {
