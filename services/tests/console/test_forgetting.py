@@ -17,9 +17,9 @@ def test_the_dialog_shows_all_that_goes_and_offers_what_would_stay(house, visit)
     page = visit(link(house.machine))
     press(page.locator("main article.memory").first, "Forget")
     dialog = page.get_by_role("dialog")
-    for part in ("a copy by person in family", "Tell Ilse", "This memory holds the text"):
+    for part in ("a copy by you in family", "Tell Ilse", "This memory holds the text"):
         expect(dialog).to_contain_text(part)
-    press(dialog, "Forget this too")
+    dialog.get_by_role("checkbox", name="For the plumber").check()
     expect(dialog).to_contain_text("That is 3 memories, 1 reminder")
     press(page, "Forget for good")
     expect(listed(page)).to_have_count(1)

@@ -34,7 +34,11 @@ def every_read(memory, memory_id):
     given |= {"ids": [memory_id], **ON_A_BRANCH}
     said = {}
     for name, action in ACTIONS.items():
-        if action.grant == RECALL or name in ("export_records", "forgetting_proposals"):
+        if action.grant == RECALL or name in (
+            "export_records",
+            "forgetting_proposals",
+            "inspect_memory",
+        ):
             required = action.declaration["parameters"].get("required", ())
             args = {k: given[k] for k in required} | (ON_A_BRANCH if name == "briefing" else {})
             try:

@@ -66,7 +66,9 @@ def passages(plan: Json) -> list[str]:
     """Count the passages of sources, and apart from them the lines of conversations."""
     of_sources, lines = plan["passages"] - plan["lines"], plan["lines"]
     parts = [counted(of_sources, "passage")] * bool(of_sources)
-    return parts + [counted(lines, "line of a conversation", "lines of conversations")] * bool(lines)
+    return parts + [counted(lines, "line of a conversation", "lines of conversations")] * bool(
+        lines
+    )
 
 
 def others(plan: Json) -> str:

@@ -47,7 +47,7 @@ export function ask(title, content, label, work, tone = "primary", isThere = nul
     try {
       const done = await work();
       box.close();
-      toast(done);
+      if (done) toast(done);
     } catch (error) {
       [fault.textContent, fault.hidden, go.disabled] = [error.message, false, false];
     }

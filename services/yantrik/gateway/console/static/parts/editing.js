@@ -26,7 +26,11 @@ export const exists = async (id) =>
 
 function withUndo(text, decisions) {
   const ids = decisions.filter(Boolean);
-  const undo = () => act("memory", "undo", { ids }).then(() => "Undone.");
+  async function undo() {
+    const { undone, refused } = await act("memory", "undo", { ids });
+    if (!refused.length) return "Undone.";
+    throw new Error(`Undid ${undone.length} of ${ids.length}. ${refused[0].reason}`);
+  }
   return ids.length ? { text, undo } : text;
 }
 
@@ -89,7 +93,7 @@ export async function addMemory(given) {
     throw new Error(`Not kept. ${result.reason}`);
   }
   const content = [text, classes.element, filed.element, anyway];
-  ask("Add a memory", content, "Remember", save, "primary", async () => true);
+  ask("Add a memory", content, "Remember", save);
 }
 
 export function correct({ id, text: before }) {

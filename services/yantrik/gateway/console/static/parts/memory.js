@@ -1,6 +1,6 @@
 // The card of a memory or a passage, and what the person can do to it.
 
-import { addressOf } from "../address.js";
+import { addressOf, readState } from "../address.js";
 import { deed } from "../api.js";
 import { h, onKeys } from "../dom.js";
 import { lastPart } from "../format.js";
@@ -37,14 +37,14 @@ function citation({ id, sensitivity, source: { path, line, page, heading, role }
   );
 }
 
-/** `tick` is the box that selects it. With `viewAs`, its history is what that mind may recall. */
-export function memoryCard(memory, when, { viewAs, tick } = {}) {
+/** `tick` is the box that selects it. Under "View as", its history is what that mind may recall. */
+export function memoryCard(memory, when, tick) {
   const { id, flags } = memory;
   const isPassage = memory.kind === "passage";
   const isCurrent = !isPassage && !flags.includes("superseded");
   const keyed = (name, more) => ({ class: "quiet", "data-key": `${name}-${id}`, ...more });
   const open = () =>
-    isPassage ? (location.hash = addressOf("sources", { passage: id })) : showHistory(memory, viewAs);
+    isPassage ? (location.hash = addressOf("sources", { passage: id })) : showHistory(memory, readState().as);
   return h(
     "article.memory",
     { tabindex: -1, "data-item": true, "data-key": id, onkeydown: onKeys(["Enter"], open) },

@@ -17,7 +17,7 @@ export function askForTopic(words = "") {
   const input = h("input", { value: words.trim(), required: true, maxlength: 500, dir: "auto" });
   const about = "You will see all that is about it, and can spare any of it, before anything goes.";
   const content = [h("p.muted", about), field("Topic, such as: the old lease", input)];
-  ask("Forget a topic", content, "Preview", () => forgetTopic(input.value), "primary", async () => true);
+  ask("Forget a topic", content, "Preview", () => forgetTopic(input.value));
 }
 
 function lift({ id }) {

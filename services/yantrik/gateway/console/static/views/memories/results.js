@@ -10,10 +10,10 @@ export const PAGE = 50;
 export const MOST = 1000; // that a search shows, or a selection holds
 
 export function results(found, { turnTo, tickFor, selectAll }) {
-  const { query, page, viewAs, ids, chosen } = found.asked;
+  const { query, page, ids, chosen } = found.asked;
   if (found.incognito) return whileIncognito();
   if (!found.memories.length) return nothing(found.asked);
-  const card = (memory, when) => memoryCard(memory, when, { viewAs, tick: tickFor(memory) });
+  const card = (memory, when) => memoryCard(memory, when, tickFor(memory));
   const count = (text) =>
     h(
       "div.count.line",
