@@ -167,10 +167,13 @@ def test_conflicts_proposals_and_approvals_are_each_settled_in_one_click(house, 
         ("9001", "Accept"),
         ("MACHINE.md", "Accept"),
         (KEY, "Decline"),
-        ("old flat", "Forget for good"),
     ]:
         press(card(page, text), choice)
         expect(card(page, text)).to_have_count(0)
+    press(card(page, "lease"), "See what would go…")
+    expect(page.get_by_role("dialog")).to_contain_text("old flat")
+    press(page.get_by_role("dialog"), "Forget for good")
+    expect(card(page, "lease")).to_have_count(0)
     kept = {"Audit is on 12 March", "The proxy port is 9001", KEY}
     assert set(texts(memory.list_memories()["memories"])) == kept
     assert (machine.config / "MACHINE.md").read_text() == "Always use uv\n"

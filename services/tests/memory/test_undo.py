@@ -7,10 +7,11 @@ import pytest
 
 from tests.memory.test_held import INTERVIEW, doubtful  # noqa: F401
 from tests.support.machine import ALL_GRANTS, eventually, texts
+from yantrik.errors import Exit
 from yantrik.surface.client import RemoteError
 
 OLD, NEW = "The audit is on 12 March", "The audit is on 13 March"
-KEY = "The spare key is under the zq7731 flowerpot"
+TROWEL = "The trowel hangs in the zq7731 greenhouse"
 
 
 @pytest.fixture
@@ -55,7 +56,7 @@ def refusal(memory, decision):
 def test_each_decision_is_undone_exactly(memory, agent):
     older, newer, conflict = disputed(memory)
     wish = agent.propose_resolution(id=conflict, resolution="keep_b")["id"]
-    other = memory.store(KEY)
+    other = memory.store(TROWEL)
     doomed = agent.propose_forgetting(id=other)["id"]
     notes = agent.propose_machine_notes(text="Use uv")["id"]
     before = everything(memory)
@@ -67,7 +68,7 @@ def test_each_decision_is_undone_exactly(memory, agent):
         ("correct", {"id": older, "text": "The audit of my diabetes is on 14 March"}),
         ("correct", {"id": older, "text": "The audit is on 12 Mar", "typo": True}),
         ("correct", {"id": older, "text": "The audit is in May", "at": "2020-01-01"}),
-        ("correct", {"id": older, "text": KEY}),
+        ("correct", {"id": older, "text": TROWEL}),
         ("correct", {"id": newer, "importance": 0.9}),
         ("set_sensitivity", {"id": older, "sensitivity": "finance"}),
         ("pair_memories", {"a": other, "b": older}),
@@ -96,7 +97,7 @@ def test_undo_outlives_a_kill_and_purges_the_withdrawn_text(reused, memory):
     reused.run("review", "--undo", second["decision"][:8])
     assert texts(memory.list_memories()["memories"]) == [OLD]
     assert memory.remember(text=NEW)["outcome"] == "stored"
-    assert "nothing to undo" in reused.run("review", "--undo", "last", code=3).stderr
+    assert "nothing to undo" in reused.run("review", "--undo", "last", code=Exit.NOT_FOUND).stderr
 
 
 def second_at(memory, memory_id):
@@ -141,8 +142,8 @@ def test_forgetting_takes_the_decision_and_the_texts_kept_for_it(reused, memory,
     older, _, conflict = disputed(memory)
     agent.propose_resolution(id=conflict, resolution="rewrite", text="The audit is in zq9034")
     settled = memory.resolve_conflict(id=conflict, resolution="keep_b")["decision"]
-    (reused.config / "MACHINE.md").write_text(f"# Notes\n- {KEY}\n- Ask first\n")
-    key = memory.store(KEY)
+    (reused.config / "MACHINE.md").write_text(f"# Notes\n- {TROWEL}\n- Ask first\n")
+    key = memory.store(TROWEL)
     reused.run("review", agent.propose_machine_notes(text="Use uv")["id"], "--accept")
     topic = agent.propose_forgetting(topic="zq1188")["id"]
     memory.close_proposal(id=topic, accepted=False)
@@ -176,8 +177,8 @@ def test_a_replaced_machine_md_is_put_back_unless_it_may_not_be_kept(reused, mem
     reused.run("review", "--undo", created)
     assert not file.exists()
 
-    memory.forget_memory(id=memory.store(KEY))
-    for unkeepable in (f"- {KEY}\n", f"token: ghp_{secrets.token_hex(18)}\n"):
+    memory.forget_memory(id=memory.store(TROWEL))
+    for unkeepable in (f"- {TROWEL}\n", f"token: ghp_{secrets.token_hex(18)}\n"):
         file.write_text(f"# Notes\n{unkeepable}")
         assert (accept("Be brief"), file.read_text()) == (None, "Be brief\n")
 
@@ -194,7 +195,7 @@ def test_a_typo_keeps_the_date_and_the_triples(reused, memory):
 
 
 def test_two_memories_are_paired_even_after_both_were_kept(reused, memory):
-    older, newer = memory.store("I am vegetarian"), memory.store(KEY)
+    older, newer = memory.store("I am vegetarian"), memory.store(TROWEL)
     conflict = reused.json("review", "--pair", newer[:8], older[:8])["id"]
     assert memory.pair_memories(a=older, b=newer) == {"id": conflict, "decision": None}
     memory.resolve_conflict(id=conflict, resolution="keep_both")
@@ -206,7 +207,7 @@ def test_two_memories_are_paired_even_after_both_were_kept(reused, memory):
 
 
 def test_a_declined_deletion_is_not_proposed_again(memory, agent):
-    for subject in ({"id": memory.store(KEY)}, {"topic": "spare key"}):
+    for subject in ({"id": memory.store(TROWEL)}, {"topic": "trowel"}):
         proposal = agent.propose_forgetting(**subject)["id"]
         decision = memory.close_proposal(id=proposal, accepted=False)["decision"]
         with pytest.raises(RemoteError, match="declined this"):
@@ -217,7 +218,7 @@ def test_a_declined_deletion_is_not_proposed_again(memory, agent):
 
 def test_decisions_are_the_persons_alone_and_hidden_in_incognito(memory, agent):
     assert agent.correct(id=agent.store(OLD), text=NEW)["decision"] is None
-    decision = memory.set_sensitivity(id=memory.store(KEY), sensitivity="health")["decision"]
+    decision = memory.set_sensitivity(id=memory.store(TROWEL), sensitivity="health")["decision"]
     for action, args in (("decisions", {}), ("undo", {"ids": [decision]}), ("conflict_queue", {})):
         with pytest.raises(RemoteError, match=r"^GRANT"):
             getattr(agent, action)(**args)

@@ -55,8 +55,7 @@ def review(
     In a terminal it asks about each in turn. In a script, give an ID and one decision. Any
     decision can be undone, except accepting a proposal to forget or to redact a secret.
     """
-    if sum(choice is not None for choice in (keep, rewrite, accept)) != bool(item_id):
-        raise click.UsageError("Give an ID with one of --keep, --rewrite, --accept or --decline.")
+    _check_choices(item_id, keep, rewrite, accept)
     if (but and not share_held) or (share_held and (item_id or only_list)):
         raise click.UsageError("--share-held takes no ID or --list, and --except goes with it.")
     if sum(map(bool, (pair, decided, undo, item_id or only_list or share_held))) > 1:
@@ -77,6 +76,11 @@ def review(
         _resolve(item_id, _KEEP[keep] if keep else "rewrite", rewrite, as_json)
     else:
         _decide(item_id, accept, as_json)
+
+
+def _check_choices(item_id: str | None, *choices: object) -> None:
+    if sum(choice is not None for choice in choices) != bool(item_id):
+        raise click.UsageError("Give an ID with one of --keep, --rewrite, --accept or --decline.")
 
 
 def go_through(only: Collection[str] | None = None, *, ask: bool) -> None:

@@ -12,7 +12,7 @@ _ACTIONS = {
         list_forgotten lift_tombstone
 
         conflict_queue resolve_conflict notes_proposals forgetting_proposals close_proposal
-        pair_memories held_memories classify_held decisions undo
+        held_memories classify_held decisions
 
         entity_graph graph_memories forget_triples recent_reads
         list_fixes find_fix mark_fix forget_fix

@@ -5,6 +5,7 @@ import { h } from "../dom.js";
 import { counted, kind, lastPart } from "../format.js";
 import { stateOf } from "../pulse.js";
 import { ask } from "./dialogs.js";
+import { withUndo } from "./undo.js";
 
 const CLASSES = { health: "Health", finance: "Finance", private: "Private" };
 const KINDS = ["user", "note", "decision", "insight", "preference", "identity"];
@@ -23,16 +24,6 @@ const dateField = () => h("input", { type: "date", min: "1000-01-01", max: "9999
 export const exists = async (id) =>
   !stateOf("memory").incognito &&
   act("memory", "history", { id }).catch((error) => error.status !== 404);
-
-function withUndo(text, decisions) {
-  const ids = decisions.filter(Boolean);
-  async function undo() {
-    const { undone, refused } = await act("memory", "undo", { ids });
-    if (!refused.length) return "Undone.";
-    throw new Error(`Undid ${undone.length} of ${ids.length}. ${refused[0].reason}`);
-  }
-  return ids.length ? { text, undo } : text;
-}
 
 const secrets = ({ redacted }) =>
   redacted.length

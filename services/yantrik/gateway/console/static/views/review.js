@@ -1,184 +1,116 @@
-// Review: everything that waits for the person's decision.
+// Review: everything that waits for the person's decision, and what they have decided.
 
-import { act, deed } from "../api.js";
+import { addressOf, writeState } from "../address.js";
 import { h } from "../dom.js";
 import { number } from "../format.js";
 import { live } from "../live.js";
 import { approvalCard } from "../parts/approval.js";
-import { button, empty, heading, plainButton, section, whileIncognito } from "../parts/controls.js";
-import { askForText } from "../parts/dialogs.js";
-import { carryOut, planFor, planView } from "../parts/forgetting.js";
-import { facts, quote } from "../parts/memory.js";
+import { empty, heading, section, whileIncognito } from "../parts/controls.js";
 import { stateOf } from "../pulse.js";
+import { conflicts } from "./review/conflicts.js";
+import { decided } from "./review/decided.js";
+import { held } from "./review/held.js";
+import { listenForKeys } from "./review/keys.js";
+import { proposals } from "./review/proposals.js";
+import { selection } from "./review/selection.js";
 
-const CONFLICTS = 30;
-const WISHES = { keep_a: "keep the older", keep_b: "keep the newer", keep_both: "keep both" };
-const DONE = {
-  keep_a: "Kept the older one. The other is in its history.",
-  keep_b: "Kept the newer one. The other is in its history.",
-  keep_both: "Kept both. They are no longer disputed.",
-  rewrite: "Replaced both with the new text.",
-};
+// Each has a `title`, `load(place)` for one page and its `offset`, and `draw(found, tools)`.
+const TABS = { conflicts, proposals, held, decided };
+const WITH_CARDS = ["conflicts", "proposals"];
+const LOST = "That no longer waits for you. It was decided or replaced, or its memory is gone.";
 
-export function review() {
+function counts() {
+  const state = stateOf("memory");
+  return { conflicts: state.open_conflicts, proposals: state.proposals, held: state.held };
+}
+
+export function review(state) {
+  const isChosen = Object.hasOwn(TABS, state.tab);
+  let tab = isChosen ? state.tab : "conflicts";
+  let offset = Math.min(Math.max(parseInt(state.from) || 0, 0), 1e9);
+  let card = /^[0-9a-f]{16}$/.test(state.card) ? state.card : null;
+  let [ticks, isLost, isLed] = [selection(), false, false];
+
+  /** Opens the tab and the page that hold the card which the address names. */
+  async function leadToCard() {
+    for (const name of WITH_CARDS) {
+      const found = await TABS[name].load({ offset: 0, card });
+      if (TABS[name].holds(found, card)) return ([tab, offset] = [name, found.offset]);
+    }
+    [card, isLost] = [null, true];
+  }
+
+  async function load() {
+    const waiting = counts();
+    if (card && !isLed) await leadToCard();
+    else if (!isChosen && !waiting[tab]) {
+      const next = Object.keys(waiting).find((name) => waiting[name]) ?? tab;
+      if (next !== tab) [tab, offset, ticks] = [next, 0, selection()];
+    }
+    const found = await TABS[tab].load({ offset, writer: state.writer });
+    offset = found.offset;
+    const { incognito } = stateOf("memory");
+    return { tab, found, waiting, incognito, approving: stateOf("shell").approvals?.length > 0 };
+  }
+
+  function turnTo(start) {
+    [offset, card] = [start, null];
+    writeState({ tab, from: offset || null }, { writer: state.writer }, true);
+    list.refresh();
+    list.closest("main").scrollTop = 0;
+  }
+
+  function focusCard() {
+    isLed = true;
+    const target = list.querySelector(`[data-cards~="${card}"]`);
+    target?.scrollIntoView({ block: "center" });
+    target?.focus({ preventScroll: true });
+  }
+
+  function draw({ tab: shown, found, waiting, incognito, approving }) {
+    if (incognito) return whileIncognito();
+    if (card && !isLed) queueMicrotask(focusCard);
+    const isIdle = shown !== "decided" && !found.total && !Object.values(waiting).some(Boolean);
+    return [
+      tabs(shown, waiting),
+      isLost && h("p.notice.warn", LOST),
+      isIdle
+        ? !approving && nothing()
+        : TABS[shown].draw(found, { ticks, turnTo, card, writer: state.writer }),
+    ];
+  }
+
   const approvals = live({
     follows: ["shell"],
     load: () => stateOf("shell").approvals ?? [],
     draw: (waiting) => waiting.length > 0 && section("Approvals", waiting.map(approvalCard)),
   });
-  return [
-    heading("Review", "Agents may propose. Only you decide."),
-    approvals,
-    live({ follows: ["memory", "shell"], load, draw }),
-  ];
+  const list = live({ follows: ["memory", "shell"], load, draw, element: h("div.review-list") });
+  listenForKeys(list);
+  return [heading("Review", "Agents may propose. Only you decide."), approvals, list];
 }
 
-async function load() {
-  const [found, notes, unwanted] = await Promise.all([
-    act("memory", "conflicts", { limit: CONFLICTS }),
-    act("memory", "notes_proposals"),
-    act("memory", "forgetting_proposals"),
-  ]);
-  const previewed = async (proposal) => ({
-    ...proposal,
-    plan: await planFor(proposal.topic ? { topic: proposal.topic } : { id: proposal.memory.id }),
-  });
-  const forgetting = await Promise.all(unwanted.proposals.map(previewed));
-  return {
-    ...found,
-    notes: notes.proposals,
-    forgetting,
-    approving: stateOf("shell").approvals?.length > 0,
-  };
+function tabs(current, waiting) {
+  const link = ([name, { title }]) =>
+    h(
+      "a",
+      {
+        href: addressOf("review", { tab: name }),
+        "aria-current": name === current && "page",
+        "data-key": `tab-${name}`,
+      },
+      title,
+      waiting[name] > 0 && [" ", h("b", number(waiting[name]))],
+    );
+  return h("nav.switcher", { "aria-label": "Lists" }, Object.entries(TABS).map(link));
 }
 
-function draw({ conflicts, total, notes, forgetting, incognito, approving }) {
-  if (incognito) return whileIncognito();
-  const proposals = [...notes.map(notesCard), ...forgetting.map(forgettingCard)];
-  if (!conflicts.length && !proposals.length) {
-    return (
-      !approving &&
-      empty(
-        "yes",
-        "Nothing to review",
-        h(
-          "p",
-          "Memories that contradict each other, agents' proposals and calls that need approval appear here.",
-        ),
-      )
-    );
-  }
-  return [
-    conflicts.length > 0 &&
-      section(
-        "Conflicts",
-        conflicts.map(conflictCard),
-        total > conflicts.length &&
-          h(
-            "p.muted",
-            `${number(total - conflicts.length)} older ones come up as these are settled.`,
-          ),
-      ),
-    proposals.length > 0 && section("Proposals", proposals),
-  ];
-}
-
-const card = (id, ...content) =>
-  h("article.card", { tabindex: -1, "data-item": true, "data-key": id }, content);
-
-function conflictCard({ id, reason, memories, proposals }) {
-  const settle = (resolution, text) =>
-    deed("memory", "resolve_conflict", { id, resolution, text }, DONE[resolution]);
-  const choice = (label, resolution, text, key = resolution) =>
-    button(label, settle(resolution, text), { "data-key": `${key}-${id}` });
-  const side = (age, memory, resolution) =>
+const nothing = () =>
+  empty(
+    "yes",
+    "Nothing to review",
     h(
-      "div.side",
-      h("h4", age),
-      quote(memory.text),
-      facts(memory),
-      choice(`Keep the ${age.toLowerCase()}`, resolution),
-    );
-  const rewrite = () =>
-    askForText(
-      "Replace both",
-      "Both stay in the new memory's history.",
-      memories.b.text,
-      "Replace",
-      (text) => settle("rewrite", text)(),
-    );
-  const wish = (proposal) =>
-    h(
-      "p.notice.line",
-      h(
-        "span",
-        h("b", proposal.writer),
-        " proposes to ",
-        WISHES[proposal.resolution] ?? ["rewrite as: ", h("bdi.text", proposal.text)],
-      ),
-      choice("Accept", proposal.resolution, proposal.text, proposal.id),
-      declineButton(proposal),
-    );
-  return card(
-    id,
-    h("h3.sentence", reason),
-    h("div.sides", side("Older", memories.a, "keep_a"), side("Newer", memories.b, "keep_b")),
-    proposals.map(wish),
-    h(
-      "div.row",
-      choice("Keep both", "keep_both"),
-      plainButton("Rewrite…", rewrite, { "data-key": `rewrite-${id}` }),
+      "p",
+      "Memories that contradict each other or are held as private appear here, with agents' proposals and calls that need approval.",
     ),
   );
-}
-
-function declineButton({ id }) {
-  return button("Decline", deed("memory", "close_proposal", { id, accepted: false }, "Declined."), {
-    "data-key": `decline-${id}`,
-  });
-}
-
-function notesCard(proposal) {
-  const accept = deed("shell", "accept_notes", { id: proposal.id }, "Updated MACHINE.md.");
-  const line = (text) => h({ "+": "ins", "-": "del" }[text[0]] ?? "span", text);
-  return card(
-    proposal.id,
-    h("h3", `${proposal.writer} would change MACHINE.md`),
-    h("pre.diff", proposal.diff.split("\n").slice(2).map(line)),
-    proposal.outdated &&
-      h("p.notice.warn", "The file has changed since, so this can only be declined."),
-    h(
-      "div.row",
-      button("Accept", accept, {
-        class: "primary",
-        disabled: proposal.outdated,
-        "data-key": `accept-${proposal.id}`,
-      }),
-      declineButton(proposal),
-    ),
-  );
-}
-
-function forgettingCard(proposal) {
-  const { memory, topic, plan, outdated } = proposal;
-  return card(
-    proposal.id,
-    h(
-      "h3",
-      `${proposal.writer} would forget `,
-      memory ? "this memory" : ["the topic “", h("bdi", topic), "”"],
-    ),
-    planView(plan),
-    outdated &&
-      h("p.notice.warn", "The memory was corrected since, so this can only be declined."),
-    h(
-      "div.row",
-      button("Forget for good", () => carryOut(plan), {
-        class: "danger",
-        disabled: outdated,
-        "data-key": `accept-${proposal.id}`,
-      }),
-      declineButton(proposal),
-    ),
-  );
-}
