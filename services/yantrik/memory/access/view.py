@@ -65,9 +65,6 @@ class View(MemoryView):
             or (not triple.memory_id and self.admits(triple.namespace, None, triple.recorded_at))
         ]
 
-    def triples_with(self, ids: Iterable[str]) -> list[Triple]:
-        return self.triples(filter(None, map(self._index.links.triples.get, ids)))
-
     def triples_of(self, memory_ids: Iterable[str]) -> list[Triple]:
         table = self._index.links.triples
         return self.triples(t for memory_id in memory_ids for t in table.under(memory_id))
