@@ -11,7 +11,8 @@ _ACTIONS = {
         inspect_memory why remember relate_entities set_sensitivity pair_memories undo
         list_forgotten lift_tombstone
 
-        conflicts resolve_conflict notes_proposals forgetting_proposals close_proposal
+        conflict_queue resolve_conflict notes_proposals forgetting_proposals close_proposal
+        pair_memories held_memories classify_held decisions undo
 
         entity_graph graph_memories forget_triples recent_reads
         list_fixes find_fix mark_fix forget_fix
@@ -31,7 +32,7 @@ _ACTIONS = {
     "shell": """
         approve decline chat follow stop resume clear why
 
-        set_grant set_namespaces accept_notes
+        set_grant set_namespaces accept_notes undo_notes
 
         storage
     """,
