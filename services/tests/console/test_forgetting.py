@@ -20,7 +20,7 @@ def test_the_dialog_shows_all_that_goes_and_offers_what_would_stay(house, visit)
     for part in ("a copy by you in family", "Tell Ilse", "This memory holds the text"):
         expect(dialog).to_contain_text(part)
     dialog.get_by_role("checkbox", name="For the plumber").check()
-    expect(dialog).to_contain_text("That is 3 memories, 1 reminder")
+    expect(dialog).to_contain_text("This forgets 3 memories, 1 reminder")
     press(page, "Forget for good")
     expect(listed(page)).to_have_count(1)
     assert texts(memory.list_memories()["memories"]) == ["The cat sleeps in the porch"]

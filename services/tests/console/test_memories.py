@@ -98,9 +98,9 @@ def test_a_search_keeps_its_place_and_what_it_finds_can_be_forgotten(house, visi
     assert "flowerpot" not in page.url
     press(page, "Forget a topic")
     press(page, "Preview")
-    expect(dialog.filter(has_text="That is 1 memory, 1 passage of a source")).to_be_visible()
+    expect(dialog.filter(has_text="This forgets 1 memory, 1 passage of a source")).to_be_visible()
     dialog.get_by_role("checkbox", name="before the frost").uncheck()
-    expect(dialog).to_contain_text("That is 1 memory, from")
+    expect(dialog).to_contain_text("This forgets 1 memory, from")
     check_page(page)
     press(page, "Forget for good")
     expect(listed(page)).to_have_text([notes.read_text()])

@@ -100,6 +100,14 @@ def test_a_selection_is_forgotten_only_as_it_was_previewed(memory):
     assert memory.forget_memory(id=first, more=[second])["forgotten"] == 4
 
 
+def test_a_selection_is_classed_and_taken_back_as_one_decision(memory):
+    first, *more = memory.store(KEY), memory.store(PILLS)
+    classed = memory.set_sensitivity(id=first, more=more, sensitivity="finance")
+    assert memory.facets()["sensitivity"] == {"finance": 2}
+    memory.undo(ids=[classed["decision"]])
+    assert memory.facets()["sensitivity"] == {"ordinary": 1, "health": 1}
+
+
 def test_a_triple_that_is_spared_from_a_topic_outlasts_the_purge(reused, memory):
     spared = memory.store("Ilse keeps bees in the orchard")
     memory.store("Ilse owes the baker a visit")

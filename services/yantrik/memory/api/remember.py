@@ -17,11 +17,12 @@ from yantrik.memory.storage.class_log import ClassLog
 from yantrik.memory.storage.witness_log import WitnessLog
 from yantrik.policy.rights import REMEMBER
 from yantrik.surface.actions import Grade, action
-from yantrik.surface.arguments import Label, Zoned
+from yantrik.surface.arguments import Id, Label, Zoned
 
 
 class NewClass(ById):
     sensitivity: AnyCaseSensitivity
+    more: list[Id] = Field([], max_length=1000, description="Others to class in the same decision")
 
 
 class Summary(Zoned):
@@ -66,7 +67,7 @@ def set_sensitivity(call: Call, args: NewClass, gate: Gate, classes: ClassLog) -
         view = editor.view(ANY_ROW_TO_CHANGE)
         newest = view.lineage.revisions(named := view.find(args.id))[-1]
         with deciding(editor, classes, "classed", args.sensitivity) as made:
-            edits.set_class(editor, classes, [named.id], args.sensitivity)
+            edits.set_class(editor, classes, [named.id, *args.more], args.sensitivity)
     return {"id": newest.id, "sensitivity": args.sensitivity, "decision": made.id}
 
 

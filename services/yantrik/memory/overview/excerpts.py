@@ -9,6 +9,7 @@ from yantrik.memory.text.terms import TOKEN, term_set
 LENGTH = 600
 
 _LEAD = 120  # characters before the match
+_LONG_WORD = 20
 
 Span = tuple[int, int]
 
@@ -28,7 +29,7 @@ class Marker:
         if len(text) > LENGTH:
             match = _densest(text, marks) if marks else max(text.find(closest), 0)
             start = _word_start(text, min(match - _LEAD, len(text) - LENGTH), match)
-        end = min(start + LENGTH, len(text))
+        end = _word_end(text, start + LENGTH)
         cuts = [start, *(cut for a, b in marks if start <= a and b <= end for cut in (a, b)), end]
         pieces = [text[a:b] for a, b in pairwise(cuts)]
         pieces[0] = "…" * (start > 0) + pieces[0]
@@ -65,6 +66,12 @@ def _densest(text: str, marks: list[Span]) -> int:
         for first, start in enumerate(starts)
     ]
     return starts[variety.index(max(variety))]
+
+
+def _word_end(text: str, latest: int) -> int:
+    if latest >= len(text):
+        return len(text)
+    return space if (space := text.rfind(" ", latest - _LONG_WORD, latest)) > 0 else latest
 
 
 def _word_start(text: str, earliest: int, latest: int) -> int:

@@ -58,7 +58,7 @@ function filing(facets, given) {
     field("Namespace", suggested("namespace")),
     field("Project", select("project", [["", "None"], ...projects])),
     field("Domain, such as work", suggested("domain")),
-    field("Importance", select("importance", [["", "As the text suggests"], ["0.2", "Low"], ["0.9", "High"]])),
+    field("Importance", select("importance", [["", "Automatic"], ["0.2", "Low"], ["0.9", "High"]])),
   );
   function values() {
     const filled = [...fields.querySelectorAll("[name]")].filter((one) => one.value.trim());
@@ -112,18 +112,16 @@ export function correct({ id, text: before }) {
 export function setClass(memories) {
   const allHave = (name) => memories.every((one) => one.sensitivity.split("+").includes(name));
   const classes = classChoice("Class", Object.keys(CLASSES).filter(allHave));
-  const decisions = []; // of every try, so that Undo also covers one that failed halfway
+  const [id, ...more] = memories.map((one) => one.id);
+  const what = more.length ? counted(memories.length, "memory", "memories") : "this memory";
   async function save() {
     const sensitivity = classes.value();
-    for (const { id } of memories) {
-      decisions.push((await act("memory", "set_sensitivity", { id, sensitivity })).decision);
-    }
-    const what = memories.length > 1 ? `${counted(memories.length, "memory", "memories")} ` : "";
-    return withUndo(`Classed ${what}as ${sensitivity.replaceAll("+", " and ")}.`, decisions);
+    const { decision } = await act("memory", "set_sensitivity", { id, more, sensitivity });
+    return withUndo(`Classed ${what} as ${sensitivity.replaceAll("+", " and ")}.`, [decision]);
   }
   const isMixed = new Set(memories.map((one) => one.sensitivity)).size > 1;
   ask(
-    memories.length > 1 ? `Class ${counted(memories.length, "memory", "memories")}` : "Class this memory",
+    `Class ${what}`,
     [
       h("p.muted", "A mind needs a grant for each class that you tick. With none, the memory is ordinary."),
       classes.element,
@@ -132,6 +130,6 @@ export function setClass(memories) {
     "Save",
     save,
     "primary",
-    () => exists(memories[0].id),
+    () => exists(id),
   );
 }

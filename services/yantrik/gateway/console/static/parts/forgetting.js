@@ -109,16 +109,15 @@ async function askToForget(title, target, done = () => {}) {
     done();
     return said;
   };
-  const isThere = async () => (target.id ? exists(target.id) : !stateOf("memory").incognito);
+  const isThere = async () => (target.topic ? !stateOf("memory").incognito : exists(target.ids[0]));
   ask(title, element, "Forget for good", work, "danger", isThere);
   // So that Enter, pressed once too often, forgets nothing.
-  element.closest("form").querySelector("footer button").focus();
+  element.closest("form").querySelector("footer button").focus({ preventScroll: true });
+  element.closest("dialog").scrollTop = 0;
 }
 
 export const forgetTopic = (topic) => askToForget("Forget this topic?", { topic });
 
 /** `done` is called once they are forgotten. */
 export const forgetMemories = (ids, done) =>
-  ids.length === 1
-    ? askToForget("Forget this memory?", { id: ids[0] }, done)
-    : askToForget("Forget these memories?", { ids }, done);
+  askToForget(ids.length === 1 ? "Forget this memory?" : "Forget these memories?", { ids }, done);

@@ -23,7 +23,7 @@ function reasons(hit) {
 }
 
 const marked = (pieces) =>
-  h("p.text", { dir: "auto" }, pieces.map((piece, n) => (n % 2 ? h("mark", piece) : piece)));
+  h("p.text.excerpt", { dir: "auto" }, pieces.map((piece, n) => (n % 2 ? h("mark", piece) : piece)));
 
 function citation({ id, sensitivity, source: { path, line, page, heading, role } }) {
   const place = page ? `, page ${page}` : line && !role ? `, line ${line}` : "";

@@ -82,7 +82,7 @@ const remark = (text, ...about) => h("div.choice.remark", words(text, about));
 
 const group = (title, entries) =>
   entries.length > 0 && [
-    title && h("p.small", h("b", title)),
+    title && h("p.small.line", h("b", title), h("span.muted", number(entries.length))),
     h("div.going", { tabindex: 0, role: "group", "aria-label": title || "What goes" }, entries),
   ];
 
@@ -96,7 +96,7 @@ function summary(plan) {
   const held = Object.entries(plan.brain).filter(([name, count]) => count && name !== "reminders");
   const brain = held.map(([name, count]) => `${name}: ${number(count)}`).join(", ");
   return [
-    h("b", `That is ${extent(plan)}`),
+    h("b", `This forgets ${extent(plan)}`),
     ", from every agent and every backup here. ",
     brain && `The brain forgets what it holds of it (${brain}). `,
     `Agents cannot store ${plan.topic ? "the topic" : "it"} again. This cannot be undone. `,
@@ -111,6 +111,7 @@ export function planView(plan, items, { tick, showAll, setCloseness }) {
   const others = plan.stays.filter((one) => !canGo(one) && !items.has(one.id));
   return [
     plan.topic && [h("p", "Topic: ", h("b", h("bdi", plan.topic))), byMeaning(plan.args, setCloseness)],
+    h("p.muted", { role: "status" }, summary(plan)),
     group(ticks.get("going")?.some((item) => !item.fixed) && GROUPS.going, [
       ...choices("going"),
       ...plan.others.map((one) => remark(one.text, one.kind)),
@@ -125,6 +126,5 @@ export function planView(plan, items, { tick, showAll, setCloseness }) {
       ),
     ),
     plan.warnings.map((warning) => h("p.notice.warn", warning)),
-    h("p.muted", { role: "status" }, summary(plan)),
   ];
 }
