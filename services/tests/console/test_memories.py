@@ -68,6 +68,11 @@ def test_a_memory_is_added_mended_classed_and_paired(house, visit):
     press(card(page, PILLS), "History")
     expect(dialog.locator(".text")).to_have_count(2)
     check_page(page)
+    press(dialog, "Close")
+    house.machine.mind("coder", "recall_ordinary")
+    page.evaluate("() => void (location.hash += '&as=coder')")
+    press(card(page, "gym"), "History")
+    expect(dialog.locator(".text")).to_have_text(["I go to the gym on Mondays"])
 
 
 @in_each_browser
