@@ -8,8 +8,11 @@ from collections.abc import Collection
 _ACTIONS = {
     "memory": """
         browse facets timeline history correct confirm forget_memory forget_topic
+        inspect_memory why remember relate_entities set_sensitivity pair_memories undo
+        list_forgotten lift_tombstone
 
-        conflicts resolve_conflict notes_proposals forgetting_proposals close_proposal
+        conflict_queue resolve_conflict notes_proposals forgetting_proposals close_proposal
+        held_memories classify_held decisions
 
         entity_graph graph_memories forget_triples recent_reads
         list_fixes find_fix mark_fix forget_fix
@@ -23,11 +26,13 @@ _ACTIONS = {
         urges why_urge feedback snooze mute unmute brain_status
         reminders set_reminder edit_reminder skip_reminder cancel_reminder
         export_reminders import_reminders
+
+        about_topic
     """,
     "shell": """
         approve decline chat follow stop resume clear why
 
-        set_grant set_namespaces accept_notes
+        set_grant set_namespaces accept_notes undo_notes
 
         storage
     """,
