@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 
 from tests.support.agents import connected, mcp_url, post, request
 from tests.support.machine import Machine, unique
-from yantrik.cli.tool_minds import GRANTS
+from yantrik.connect.minds import GRANTS
 from yantrik.gateway.mcp import lean, results
 from yantrik.gateway.mcp.excerpts import excerpt
 from yantrik.host.paths import locate

@@ -7,9 +7,10 @@ import click
 
 from yantrik.cli import minds, tool_minds, tool_sessions, tool_states
 from yantrik.cli.tables import print_table
-from yantrik.cli.tool_minds import MindChange
 from yantrik.cli.tool_reports import Report, print_reports
 from yantrik.connect import ledger, saved_files
+from yantrik.connect.minds import MindChange
+from yantrik.connect.minds import connect as connect_tool
 from yantrik.connect.tools import TOOLS
 from yantrik.host import settings
 from yantrik.host.paths import locate
@@ -72,13 +73,10 @@ def disconnect(names: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
 
 
 def _connect(name: str, mind: MindChange) -> Report:
-    with ledger.changing(name) as held:
-        tool_minds.provide(name, mind, held)
-        plan = TOOLS[name].connecting(held)
-        changes = plan.apply(held)
+    changes, notes = connect_tool(name, TOOLS[name], mind, lambda: tool_minds.new_token(name, mind))
     state = "connected" if changes or mind != "keep" else "already connected"
     plugin = _plugin(name, saved_files.saved_token(name))
-    return Report(name, f"{TOOLS[name].title}: {state}", mind, changes, plan.notes, plugin)
+    return Report(name, f"{TOOLS[name].title}: {state}", mind, changes, notes, plugin)
 
 
 def _disconnect(name: str, mind: MindChange) -> Report:

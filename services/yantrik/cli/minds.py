@@ -9,7 +9,7 @@ from yantrik.cli import sandbox, sandbox_home, sudo
 from yantrik.cli.connection import ask
 from yantrik.cli.mind_status import grants_line, print_minds, print_notes
 from yantrik.errors import YantrikError
-from yantrik.policy import editor, reader, rights
+from yantrik.policy import editor, rights
 from yantrik.policy.rights import FLAGS, HOUSEHOLD, Rights
 from yantrik.surface.wire import Denied, Json, Refusal
 from yantrik.terminal.output import json_option, paint, plain, print_json, print_result, warn
@@ -66,7 +66,7 @@ def add(
         raise Refusal("A namespace needs a name, of printable characters.")
     if HOUSEHOLD in map(rights.spell_namespace, spaces) and HOUSEHOLD not in flags:
         raise Refusal("The household namespace is opened by a flag: add --grant household.")
-    if is_added(shown := sound_grants(), name):
+    if editor.is_added(shown := sound_grants(), name):
         raise Refusal(
             f"{name} is already added. Change its grants with `yantrik grants edit`, or get a "
             f"new token with `yantrik mind rotate {name}`."
@@ -125,22 +125,11 @@ def sound_grants() -> Json:
     return shown
 
 
-def is_added(shown: Json, name: str) -> bool:
-    return any(known["name"] == name and known["has_token"] for known in shown["minds"])
-
-
 def add_mind(shown: Json, name: str, given: Rights) -> Json:
     """Add a mind. Its entry is written first: the service approves only what the file says."""
     sudo.insist_on_password()
-    path = Path(shown["file"])
-    before, after = editor.set_entry(path, name, editor.entry_of(given))
-    try:
+    with editor.entry_for(Path(shown["file"]), name, given):
         return sudo.as_root("add_mind", name=name, grants=sorted(given.flags))
-    except (YantrikError, KeyboardInterrupt):
-        with editor.locked(path):
-            if reader.read_text(path) == after:
-                editor.save(path, before)
-        raise
 
 
 def remove_mind(name: str) -> Json:

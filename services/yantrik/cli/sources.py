@@ -11,9 +11,9 @@ from yantrik.cli.cards import INCOGNITO
 from yantrik.cli.connection import LONG_WAIT, ask, connect, memory, scope_options
 from yantrik.cli.source_reading import await_vectors, bring_in, report, short_path, warn_of_problems
 from yantrik.cli.tables import print_table, progress
-from yantrik.cli.tool_sessions import homes_of
 from yantrik.contracts.memory.sources import ShownSource, Sources
-from yantrik.sources import listing
+from yantrik.host.paths import locate
+from yantrik.sources import choosing
 from yantrik.surface.wire import Json, NotFound, Refusal
 from yantrik.terminal.output import counted, json_option, plain, print_json, print_result, warn
 
@@ -48,10 +48,10 @@ def add(
     """
     if bool(paths) == bool(agent):
         raise click.UsageError("Give a file, a folder or a zip; or --agent NAME.")
-    paths = tuple(dict.fromkeys(paths)) or homes_of(str(agent))
+    paths = tuple(dict.fromkeys(paths)) or choosing.homes_of(str(agent))
     known = {one["path"] for one in _listed()["sources"]}
     for path in paths:
-        _check(path, agent)
+        choosing.check(locate(), path, agent)
     is_new = not known.issuperset(paths)
     by_default = share is None and is_new and (bool(args["project"]) or _ask_to_share(as_json))
     added = []
@@ -128,16 +128,6 @@ def remove(name: str, yes: bool, as_json: bool) -> None:
     print_result(result, as_json, said)
     if kept := result["kept"]:
         warn(f"These stay, since you confirmed them: {', '.join(one[:8] for one in kept)}")
-
-
-def _check(path: str, agent: str | None) -> None:
-    """Refuse what cannot be a source before anything is stored."""
-    if not path.isprintable():
-        raise Refusal("That path has a control character, or is not UTF-8. Rename it.")
-    if not agent and not (Path(path).is_dir() or Path(path).is_file()):
-        raise Refusal(f"{path} is no file or folder. For a pipe, use: yantrik import -")
-    if (whole := listing.look(Path(path), agent).files.get("")) and whole.problem:
-        raise Refusal(f"{path}: {whole.problem}")
 
 
 def _can_ask(as_json: bool) -> bool:

@@ -1,21 +1,13 @@
-"""The mind of a connected tool, and its saved token."""
-
-from typing import Literal
+"""Adding, renewing and removing a connected tool's mind, which may need the password."""
 
 from yantrik.cli import minds
 from yantrik.cli.connection import ask
 from yantrik.connect import saved_files
 from yantrik.connect.ledger import Ledger
-from yantrik.errors import Exit
-from yantrik.host.paths import locate
-from yantrik.policy.rights import Rights
-from yantrik.surface.client import Client, RemoteError, Unavailable
-from yantrik.surface.wire import Refusal
+from yantrik.connect.minds import RIGHTS, MindChange, change_needed, token_works
+from yantrik.policy.editor import is_added
+from yantrik.surface.client import Unavailable
 from yantrik.terminal.output import warn
-
-GRANTS = ("recall_ordinary", "remember", "forget")
-
-MindChange = Literal["add", "renew", "keep", "remove", "none", "unknown"]
 
 
 def on_connecting(name: str, *, new_token: bool, dry_run: bool) -> MindChange:
@@ -26,16 +18,7 @@ def on_connecting(name: str, *, new_token: bool, dry_run: bool) -> MindChange:
             raise
         warn(str(error))
         return "unknown"
-    if not minds.is_added(shown, name):
-        return "add"
-    if new_token:
-        return "renew"
-    if token_works(name):
-        return "keep"
-    raise Refusal(
-        f"There is a mind named {name}, and its token is not saved here. To replace that token, "
-        f"which stops whatever uses it now: yantrik connect {name} --new-token"
-    )
+    return change_needed(shown, name, new_token=new_token)
 
 
 def on_disconnecting(name: str, ledger: Ledger) -> MindChange:
@@ -45,21 +28,16 @@ def on_disconnecting(name: str, ledger: Ledger) -> MindChange:
     try:
         if ledger.made_mind and token_works(name):
             return "remove"
-        return "keep" if minds.is_added(ask("grants", "show_grants"), name) else "none"
+        return "keep" if is_added(ask("grants", "show_grants"), name) else "none"
     except Unavailable as error:
         warn(str(error))
         return "unknown"
 
 
-def provide(name: str, change: MindChange, ledger: Ledger) -> None:
+def new_token(name: str, change: MindChange) -> str:
     if change == "add":
-        token = minds.add_mind(minds.sound_grants(), name, Rights(frozenset(GRANTS)))["token"]
-        ledger.made_mind = True
-    elif change == "renew":
-        token = minds.rotate_token(name)["token"]
-    else:
-        return
-    saved_files.save_token(name, token)
+        return str(minds.add_mind(minds.sound_grants(), name, RIGHTS)["token"])
+    return str(minds.rotate_token(name)["token"])
 
 
 def withdraw(name: str, change: MindChange, ledger: Ledger) -> None:
@@ -67,15 +45,3 @@ def withdraw(name: str, change: MindChange, ledger: Ledger) -> None:
         minds.remove_mind(name)
     saved_files.delete_token(name)
     ledger.made_mind = False
-
-
-def token_works(name: str) -> bool:
-    if not (token := saved_files.saved_token(name)):
-        return False
-    try:
-        with Client(locate().socket("grants"), token=token) as client:
-            return bool(client.act("whoami")["name"] == name)
-    except RemoteError as error:
-        if error.exit_code != Exit.DENIED:
-            raise
-        return False

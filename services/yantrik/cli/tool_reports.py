@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import click
 
-from yantrik.cli.tool_minds import GRANTS, MindChange
+from yantrik.connect.minds import GRANTS, MindChange
 from yantrik.connect.plans import Change
 from yantrik.surface.wire import Json
 from yantrik.terminal.output import paint, plain, print_json

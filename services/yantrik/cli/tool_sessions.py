@@ -1,9 +1,7 @@
 """Offering to bring in an agent's sessions when it is connected, and stopping when it is not."""
 
-import os
 import sys
 from contextlib import suppress
-from pathlib import Path
 
 import click
 
@@ -11,7 +9,7 @@ from yantrik.cli.connection import memory
 from yantrik.cli.source_reading import bring_in, report
 from yantrik.errors import YantrikError
 from yantrik.readers import conversations
-from yantrik.surface.wire import Refusal
+from yantrik.sources.choosing import count_sessions, homes_of
 from yantrik.terminal.output import counted
 
 _OFFER = (
@@ -20,20 +18,11 @@ _OFFER = (
 )
 
 
-def homes_of(agent: str) -> tuple[str, ...]:
-    """Return where the agent keeps its sessions: the usual place, and any other that exists."""
-    if agent not in conversations.AGENTS:
-        raise Refusal(f"No such agent. Choose from {', '.join(conversations.AGENTS)}.")
-    usual, *others = conversations.homes(agent)
-    return tuple(os.path.realpath(home) for home in (usual, *filter(Path.exists, others)))
-
-
 def offer(agent: str, wanted: bool | None, *, quiet: bool) -> None:
     """Follow the agent's sessions if that is `wanted`. If that is None, ask or say how."""
     if agent not in conversations.AGENTS or wanted is False:
         return
-    homes = homes_of(agent)
-    found = sum(1 for home in homes for _ in conversations.transcripts_in(agent, Path(home)))
+    homes, found = homes_of(agent), count_sessions(agent)
     if wanted is None and (
         quiet or not found or not _agrees(agent, counted(found, "past session"))
     ):

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from yantrik.cli import minds
 from yantrik.cli.connection import ask
-from yantrik.cli.tool_minds import token_works
 from yantrik.connect import ledger, saved_files
 from yantrik.connect.agents import AGENTS, AgentTool
+from yantrik.connect.minds import token_works
 from yantrik.connect.tools import TOOLS
 from yantrik.errors import YantrikError
+from yantrik.policy.editor import is_added
 from yantrik.surface.client import Unavailable
 
 
@@ -43,7 +43,7 @@ def _mind_state(name: str) -> State:
     try:
         if token_works(name):
             return State(True)
-        if minds.is_added(ask("grants", "show_grants"), name):
+        if is_added(ask("grants", "show_grants"), name):
             return _broken(name, "its saved token no longer works", "--new-token")
     except Unavailable:  # its hooks spool until the services are back
         return State(True)

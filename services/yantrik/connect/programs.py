@@ -3,7 +3,9 @@
 import os
 import re
 import shlex
+import shutil
 import sys
+import sysconfig
 from pathlib import Path
 from typing import Any
 
@@ -65,7 +67,18 @@ def _environment() -> dict[str, str]:
 def _folder() -> Path:
     """Return the programs' folder. Prefer the link's: /usr/bin outlasts what it points to."""
     running = Path(sys.argv[0])
+    if running.name != "yantrik":
+        running = _command()
     for folder in (running.parent.resolve(), running.resolve().parent):
         if (folder / "yantrik").is_file() and (folder / "yantrik-hook").is_file():
             return folder
     raise YantrikError(f"There is no yantrik-hook beside {running}. Install Yantrik again.")
+
+
+def _command() -> Path:
+    """Return this installation's `yantrik` as the person runs it, for a service that connects."""
+    schemes = sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user")
+    places = [Path(sysconfig.get_path("scripts", scheme), "yantrik") for scheme in schemes]
+    own = next(filter(Path.is_file, places), places[0])
+    on_path = Path(shutil.which("yantrik") or own)
+    return on_path if on_path.resolve() == own.resolve() else own

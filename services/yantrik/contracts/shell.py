@@ -1,11 +1,12 @@
 """What the shell's own actions return. Each app's results are declared in the app's module."""
 
 import re
-from typing import Any, NotRequired
+from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
 from yantrik.contracts.memory.records import Sides
+from yantrik.contracts.memory.sources import ShownSource
 from yantrik.contracts.memory.talk import Line
 from yantrik.contracts.purger import Receipt
 
@@ -233,3 +234,71 @@ class Storage(TypedDict):
 class Following(TypedDict):
     troubles: list[str]
     """Why sources could not be refreshed the last time."""
+
+
+class Choice(TypedDict):
+    name: str
+    is_folder: bool
+
+
+class Folder(TypedDict):
+    path: str
+    """What was named, in full and with no links."""
+    folder: str
+    """The same, or the folder that holds it if it is a file."""
+    project: str | None
+    """The git repository that it lies in."""
+    entries: list[Choice]
+    more: bool
+
+
+class AddedSources(TypedDict):
+    sources: list[ShownSource]
+
+
+class Reading(TypedDict):
+    state: Literal["waiting", "reading", "idle"]
+    done: int
+    total: int
+    """Bytes of the files that have changed."""
+    problem: str
+    """Why the source as a whole could not be read."""
+    counts: dict[str, int] | None
+    """Of the last reading that was asked for: added, removed, kept_out, redacted and fixes."""
+
+
+class Readings(TypedDict):
+    readings: dict[str, Reading]
+    """By the source's id."""
+    home: str
+
+
+class FoundAgent(TypedDict):
+    name: str
+    title: str
+    found: bool
+    connected: bool
+
+
+class Agents(TypedDict):
+    agents: list[FoundAgent]
+    others: list[str]
+    """The minds of other agents, which were added by hand."""
+
+
+class ChangedFile(TypedDict):
+    path: str
+    action: str
+    diff: list[str]
+
+
+class Connection(TypedDict):
+    adds_mind: bool
+    grants: list[str]
+    """Of a mind that it adds."""
+    needs_password: bool
+    """If so, only `yantrik connect` can do it."""
+    files: list[ChangedFile]
+    notes: list[str]
+    sessions: int | None
+    """How many past ones could become a source. Null if this agent's cannot be read."""

@@ -15,6 +15,10 @@ _ACTIONS = {
 
         load_samples remove_samples
 
+        list_sources share_source remove_source search_sources read_around list_documents
+        list_projects project_handoff project_decisions project_fixes patterns
+        list_branches diff_branch merge_branch drop_branch
+
         incognito
     """,
     "grants": "whoami show_grants close_console",
@@ -27,6 +31,8 @@ _ACTIONS = {
         approve decline chat follow stop resume clear why
 
         set_grant set_namespaces accept_notes
+
+        list_folder add_source refresh_source source_readings list_agents connect_agent
 
         storage
     """,

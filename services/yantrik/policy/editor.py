@@ -2,8 +2,8 @@
 
 import json
 import os
-from collections.abc import Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +53,24 @@ def set_entry(path: Path, name: str, entry: Entry | None) -> tuple[str, str]:
         reader.parse(after := with_entry(before, name, entry))
         save(path, after)
     return before, after
+
+
+@contextmanager
+def entry_for(path: Path, name: str, rights: Rights) -> Iterator[None]:
+    """Write the entry of a mind that is about to be added, and take it back if that fails."""
+    before, after = set_entry(path, name, entry_of(rights))
+    try:
+        yield
+    except (YantrikError, KeyboardInterrupt):
+        with locked(path):
+            if reader.read_text(path) == after:
+                save(path, before)
+        raise
+
+
+def is_added(shown: Mapping[str, Any], name: str) -> bool:
+    """Return whether the mind has a token. `shown` is the result of show_grants."""
+    return any(known["name"] == name and known["has_token"] for known in shown["minds"])
 
 
 def save(path: Path, text: str) -> None:

@@ -13,7 +13,7 @@ from yantrik.host.settings import Settings, find_person
 from yantrik.llm.keys import Keys
 from yantrik.llm.local.server import LocalServer
 from yantrik.policy.rights import ACT
-from yantrik.shell.actions import approvals, chat, maintenance, model, windows
+from yantrik.shell.actions import agents, approvals, chat, maintenance, model, sources, windows
 from yantrik.shell.approvals import Approvals
 from yantrik.shell.background import DailyConsolidation, Upkeep
 from yantrik.shell.companion.bond import Bond
@@ -31,7 +31,7 @@ from yantrik.surface.wire import Json
 class ShellApp:
     name = "shell"
     summary = "The companion, the apps, and the approvals that guard them"
-    actions = declared_in([windows, chat, approvals, model, maintenance])
+    actions = declared_in([windows, chat, approvals, model, maintenance, sources, agents])
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
         dumps.forbid()  # a core dump would hold conversations, and perhaps a key

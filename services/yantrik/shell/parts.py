@@ -17,6 +17,7 @@ from yantrik.shell.permits import Permits
 from yantrik.shell.registry import AppRegistry
 from yantrik.sources.follower import Follower
 from yantrik.surface.callers import Caller
+from yantrik.surface.client import Client
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,10 @@ class Parts:
 class Call:
     parts: Parts
     caller: Caller
+
+    def client(self, service: str) -> Client:
+        """Return a client that calls another service as the person."""
+        return Client(self.parts.paths.socket(service), hint="See: yantrik status")
 
 
 def state_folder(paths: Paths) -> Path:

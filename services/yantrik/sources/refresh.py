@@ -28,7 +28,7 @@ Progress = Callable[[int, int], None]
 
 def look(paths: Paths, source: ShownSource) -> Listing:
     """List a source, without Yantrik's own folders, which may lie within it."""
-    own = (paths.state, paths.own_config, paths.run)
+    own = tuple(one.resolve() for one in (paths.state, paths.own_config, paths.run))
     return listing.look(Path(source["path"]), source["agent"], skip=own)
 
 

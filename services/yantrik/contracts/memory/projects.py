@@ -4,7 +4,7 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-from yantrik.contracts.memory.records import Read, ShownFix, ShownMemory
+from yantrik.contracts.memory.records import FixOutcome, Read, ShownFix, ShownMemory
 
 Purpose = Literal["setup", "build", "test", "lint", "run"]
 
@@ -57,3 +57,48 @@ class Patterns(Read):
     """How many commands used to pass and now fail."""
     fixes: list[ShownFix]
     """Those that have worked more than once."""
+
+
+class ShownProject(TypedDict):
+    path: str
+    """The one that was last worked in."""
+    other_paths: list[str]
+    memories: int
+    fixes: int
+    at: str | None
+    """Of its last activity or fix."""
+
+
+class Projects(Read):
+    projects: list[ShownProject]
+    total: int
+
+
+class HandoffLine(TypedDict):
+    text: str
+    day: str
+    writer: str
+    flags: list[str]
+
+
+class HandoffParts(Read):
+    branch: str | None
+    """The one that was last worked on, unless that is the main line."""
+    last_session: list[HandoffLine]
+    failing: list[HandoffLine]
+    left_to_do: list[HandoffLine]
+    git_since: list[HandoffLine]
+
+
+class ProjectDecisions(Read):
+    memories: list[ShownMemory]
+    total: int
+
+
+class ProjectFix(ShownFix):
+    outcome: FixOutcome
+
+
+class ProjectFixes(Read):
+    fixes: list[ProjectFix]
+    total: int

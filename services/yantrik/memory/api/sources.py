@@ -27,7 +27,7 @@ from yantrik.memory.sources.refresh import Refresher
 from yantrik.memory.sources.requests import FilePart, Name
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Label, Zoned
-from yantrik.surface.wire import Refusal
+from yantrik.surface.wire import Denied, Refusal
 
 
 class Sharing(Zoned):
@@ -91,6 +91,8 @@ def add_source(call: Call, args: NewSource, gate: Gate) -> ShownSource:
 @action(Grade.SENSITIVE)
 def share_source(call: Call, args: SourceSharing, gate: Gate) -> ShownSource:
     """Say who may see a source. It applies at once."""
+    if args.followed and call.caller.by_console:  # that would skip the shell's checks of the path
+        raise Denied("the console has a source read only by adding it.")
     with gate.write(call) as editor:
         source = args.applied_to(registry.find(editor.unfiltered(), args.source))
         if args.followed is not None:

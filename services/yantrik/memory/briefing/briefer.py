@@ -105,15 +105,16 @@ class Briefer:
             return text.compose(view, handoff, [], Agenda()) or None if handoff else None
 
     def _handoff(self, view: View) -> Handoff | None:
-        if view.scope.project is None or not view.is_open:
-            return None
+        return self.handoff_of(view) if view.scope.project is not None and view.is_open else None
+
+    def handoff_of(self, view: View) -> Handoff:
         events, blocklist = view.shared_activity(self.activity.allowed()), self.files.blocklist()
 
         def may_quote(said: str) -> bool:
             is_ruled_out = blocklist.match(said) or self.tombstones.covering(said, PERSON.name)
             return not (is_ruled_out or redact(said).kinds)
 
-        news = self.news.of(view.call.caller.name, view.scope.project)
+        news = self.news.of(view.call.caller.name, view.scope.project or "")
         return Handoff(view, events, news, may_quote)
 
     def _agenda(self, call: Call) -> Agenda:

@@ -8,7 +8,7 @@ from pydantic import Field
 from yantrik import __version__
 from yantrik.contracts.grants import GrantsStatus, MindStatus
 from yantrik.contracts.memory.writes import Closed
-from yantrik.contracts.shell import Following, Storage
+from yantrik.contracts.shell import Storage
 from yantrik.host import persistence
 from yantrik.host.files import write_whole
 from yantrik.policy import editor
@@ -18,7 +18,6 @@ from yantrik.purge import receipts
 from yantrik.shell.parts import Call
 from yantrik.surface.actions import Arguments, Grade, action
 from yantrik.surface.arguments import Flag, Label, MindName
-from yantrik.surface.client import Client
 from yantrik.surface.wire import NotFound, Refusal
 
 _RECEIPTS = 20
@@ -56,7 +55,7 @@ def set_namespaces(call: Call, args: Confinement) -> MindStatus:
 @action(Grade.SENSITIVE)
 def accept_notes(call: Call, args: OneProposal) -> Closed:
     """Write a proposed MACHINE.md, unless the file has changed since it was proposed."""
-    with _client(call, "memory") as memory:
+    with call.client("memory") as memory:
         waiting = memory.act("notes_proposals")
     proposal = next((p for p in waiting["proposals"] if p["id"] == args.id), None)
     if proposal is None:
@@ -66,7 +65,7 @@ def accept_notes(call: Call, args: OneProposal) -> Closed:
     file = Path(waiting["file"])
     file.parent.mkdir(parents=True, exist_ok=True)
     write_whole(file, proposal["text"].encode())
-    with _client(call, "memory") as memory:
+    with call.client("memory") as memory:
         return memory.act_typed(Closed, "close_proposal", id=args.id, accepted=True)
 
 
@@ -87,15 +86,8 @@ def storage(call: Call, args: Arguments) -> Storage:
     }
 
 
-@action(Grade.SAFE)
-def follow_sources(call: Call, args: Arguments) -> Following:
-    """Look at the sources' files now. The shell does so by itself every 15 seconds."""
-    call.parts.follower.wake()
-    return {"troubles": call.parts.follower.troubles()}
-
-
 def _edit(call: Call, name: str, entry: Entry) -> MindStatus:
-    with _client(call, "grants") as arbiter:
+    with call.client("grants") as arbiter:
         shown = arbiter.act_typed(GrantsStatus, "show_grants")
         if shown["damage"]:
             raise Refusal(f"Mend the grants file first. {shown['damage']}")
@@ -113,7 +105,3 @@ def _find_mind(shown: GrantsStatus, name: str) -> MindStatus:
         if mind["name"] == name:
             return mind
     raise NotFound(f"No mind is named {name}. Add it with: yantrik mind add {name}")
-
-
-def _client(call: Call, service: str) -> Client:
-    return Client(call.parts.paths.socket(service), hint="See: yantrik status")
