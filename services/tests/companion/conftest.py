@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -6,6 +7,10 @@ from tests.support.machine import Memory
 from tests.support.model import Endpoint, calls
 
 ALL = ("recall_ordinary", "remember", "believe", "forget", "act")
+# Variables that would lead to the files and agents of whoever runs the tests.
+MOVES_FILES = re.compile(r"XDG_(DATA|CONFIG)_HOME|(CLAUDE|CODEX|COPILOT|CURSOR|GEMINI|KIMI|OPENCODE)_.*")
+    r"XDG_(DATA|CONFIG)_HOME|(CLAUDE|CODEX|COPILOT|CURSOR|GEMINI|KIMI|OPENCODE)_.*"
+)
 
 
 class Companion:
@@ -58,7 +63,8 @@ def start(stopped):
             # The models' cache stays where it is; the person's files are the test's own.
             cache = stopped.env.get("XDG_CACHE_HOME") or f"{stopped.env['HOME']}/.cache"
             stopped.env |= {"HOME": str(made.house), "XDG_CACHE_HOME": cache}
-            stopped.env.pop("XDG_DATA_HOME", None)
+            for moved in [name for name in stopped.env if MOVES_FILES.fullmatch(name)]:
+                del stopped.env[moved]
             stopped.launch("memory", "grants", "shell", *more)
             made.grant(*ALL)
             if model:

@@ -294,8 +294,6 @@ class ChangedFile(TypedDict):
 
 class Connection(TypedDict):
     adds_mind: bool
-    grants: list[str]
-    """Of a mind that it adds."""
     needs_password: bool
     """If so, only `yantrik connect` can do it."""
     files: list[ChangedFile]

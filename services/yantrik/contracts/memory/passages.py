@@ -7,21 +7,19 @@ from yantrik.contracts.memory.records import Read, Sensitivity
 
 class ShownPassage(TypedDict):
     id: str
-    text: str
+    pieces: list[str]
+    """Its text, or in a hit the part that matches. Every second piece is a word of the query."""
     at: str
     source: str
     path: str
+    project: str | None
     heading: str | None
     line: int | None
     page: int | None
     role: str | None
     turn: int | None
-    continues: bool
-    """Whether its text goes straight on from that of the passage before it."""
     is_code: bool
     sensitivity: Sensitivity
-    marks: list[str]
-    """Its words that match the query, in lower case."""
 
 
 class FoundPassages(Read):

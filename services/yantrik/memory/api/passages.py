@@ -6,6 +6,7 @@ from yantrik.contracts.memory.passages import Documents, Excerpt, FoundPassages
 from yantrik.memory.access.call import Call
 from yantrik.memory.access.gate import Gate
 from yantrik.memory.overview import passages
+from yantrik.memory.search.completion import complete
 from yantrik.memory.search.searcher import Searcher
 from yantrik.surface.actions import Grade, action
 from yantrik.surface.arguments import Label, Zoned
@@ -42,8 +43,9 @@ def search_sources(call: Call, args: PassageSearch, searcher: Searcher) -> Found
 @action(Grade.SAFE)
 def read_around(call: Call, args: Reading, gate: Gate) -> Excerpt:
     """A passage among its neighbours in its file or conversation."""
+    query, _ = complete(gate, call, args.query, passages.of_source())
     with gate.read(call, passages.of_source()) as view:
-        return passages.around(view, args.id, args.query, args.start, args.count)
+        return passages.around(view, args.id, query, args.start, args.count)
 
 
 @action(Grade.SAFE)

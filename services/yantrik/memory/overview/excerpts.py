@@ -35,6 +35,11 @@ class Marker:
         pieces[-1] += "…" * (end < len(text))
         return pieces
 
+    def whole(self, text: str) -> list[str]:
+        """Return all of the text, in the same kind of pieces."""
+        cuts = [0, *(cut for span in self._marks(text) for cut in span), len(text)]
+        return [text[a:b] for a, b in pairwise(cuts)]
+
     def _marks(self, text: str) -> Iterator[Span]:
         for token in TOKEN.finditer(text):
             if token.lastgroup == "run":

@@ -1,5 +1,8 @@
 """Searching the sources alone, and reading a file or a conversation around one passage."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from yantrik.contracts.memory.passages import (
@@ -14,11 +17,12 @@ from yantrik.memory.access.view import View
 from yantrik.memory.access.visibility import Scope
 from yantrik.memory.model.arrays import Rows, top
 from yantrik.memory.model.records import Memory, Passage, highest
+from yantrik.memory.overview.excerpts import Marker
 from yantrik.memory.search import hits
 from yantrik.memory.search.completion import complete
 from yantrik.memory.search.relevance import is_about
 from yantrik.memory.search.searcher import Searcher
-from yantrik.memory.text.terms import STOP_WORDS, term_set, terms
+from yantrik.memory.text.terms import term_set
 
 _NEAREST, _SPARE_HITS = 5, 20
 _BEFORE = 6  # passages that are shown ahead of the one that was asked for
@@ -36,9 +40,10 @@ def search(searcher: Searcher, call: Call, typed: str, scope: Scope, page: slice
     with searcher.gate.read(call, scope) as view:
         found = hits.with_passages(view, query, searcher.embedder, page.stop + _SPARE_HITS, [])
         about = [h for h in found if is_about(h, query) or words.difference(h.ranked.lacking)]
+        excerpt = partial(Marker(query.words.keys()).excerpt, closest="")
         chosen = about[page] if about else found[:_NEAREST]
         return {
-            "passages": _shown(view, [hit.memory for hit in chosen], text),
+            "passages": _shown(view, [hit.memory for hit in chosen], excerpt),
             "more": len(about) > page.stop,
             "nearest": not about,
             "incognito": view.incognito,
@@ -55,7 +60,9 @@ def around(view: View, passage_id: str, query: str, start: int | None, count: in
     if start is None or start >= len(rows):
         start = max(int(np.flatnonzero(rows == row)[0]) - min(_BEFORE, count // 2), 0)
     return {
-        "passages": _shown(view, view.memories(rows[start : start + count]), query),
+        "passages": _shown(
+            view, view.memories(rows[start : start + count]), Marker(term_set(query)).whole
+        ),
         "start": start,
         "total": len(rows),
         "incognito": False,
@@ -69,14 +76,13 @@ def documents(view: View, page: slice) -> Documents:
     keys, places, sizes = np.unique((file << 32) + session, return_inverse=True, return_counts=True)
     latest = np.zeros(len(keys))
     np.maximum.at(latest, places, view.values("at", rows))
-    found = [
-        ShownDocument(
-            first=_shown(view, view.memories(_in_order(view, rows[places == place])[:1]), "")[0],
-            passages=int(sizes[place]),
-            at=view.call.iso(latest[place]),
+    found = list[ShownDocument]()
+    for place in top(latest, page.stop)[page]:
+        opening = view.memories(_in_order(view, rows[places == place])[:1])
+        first = _shown(view, opening, lambda text: [text])[0]
+        found.append(
+            {"first": first, "passages": int(sizes[place]), "at": view.call.iso(latest[place])}
         )
-        for place in top(latest, page.stop)[page]
-    ]
     return {"documents": found, "total": len(keys), "incognito": view.incognito}
 
 
@@ -85,27 +91,26 @@ def _in_order(view: View, rows: Rows) -> Rows:
     return rows[np.lexsort([view.values(name, rows) for name in ("position", "step", "turn")])]
 
 
-def _shown(view: View, passages: list[Memory], query: str) -> list[ShownPassage]:
-    wanted = term_set(query)
-    return [_one(view, passage, wanted) for passage in passages if isinstance(passage, Passage)]
+def _shown(
+    view: View, memories: list[Memory], cut: Callable[[str], list[str]]
+) -> list[ShownPassage]:
+    return [_one(view, one, cut(one.text)) for one in memories if isinstance(one, Passage)]
 
 
-def _one(view: View, passage: Passage, wanted: set[str]) -> ShownPassage:
+def _one(view: View, passage: Passage, pieces: list[str]) -> ShownPassage:
     source = view.source_of(passage)
-    matching = {word for term, word in terms(passage.text) if term in wanted} if wanted else set()
     return {
         "id": passage.id,
-        "text": passage.text,
+        "pieces": pieces,
         "at": view.call.iso(passage.at),
         "source": passage.source_id or "",
         "path": view.path_of(passage),
+        "project": passage.project,
         "heading": passage.heading,
         "line": passage.line,
         "page": passage.page,
         "role": passage.role,
         "turn": passage.turn,
-        "continues": passage.exchange is not None and passage.position > 1,
         "is_code": passage.is_code,
         "sensitivity": highest(passage.sensitivity, source.sensitivity if source else "ordinary"),
-        "marks": sorted({word.lower() for word in matching}.difference(STOP_WORDS)),
     }

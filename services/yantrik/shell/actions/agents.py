@@ -71,7 +71,6 @@ def connect_agent(call: Call, args: Connecting) -> Connection:
         changes, notes = minds.connect(name, tool, mind, lambda: _add_mind(call, shown, name))
     return {
         "adds_mind": mind == "add",
-        "grants": list(minds.GRANTS),
         "needs_password": needs_password,
         "files": list(map(_shown, changes)),
         "notes": notes,

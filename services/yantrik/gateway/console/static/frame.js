@@ -14,9 +14,11 @@ import { fixes } from "./views/fixes.js";
 import { health } from "./views/health.js";
 import { memories } from "./views/memories.js";
 import { minds } from "./views/minds.js";
+import { projects } from "./views/projects.js";
 import { review } from "./views/review.js";
+import { sources } from "./views/sources.js";
 
-const PAGES = { memories, review, minds, fixes, brain, health };
+const PAGES = { memories, sources, projects, review, minds, fixes, brain, health };
 const title = (name) => name[0].toUpperCase() + name.slice(1);
 
 export const brand = () => h("p.brand", h("img", { src: "/console/icon.svg", alt: "" }), "Yantrik");

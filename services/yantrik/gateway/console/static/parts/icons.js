@@ -2,6 +2,9 @@ import { svg } from "../dom.js";
 
 const PATHS = {
   memories: "M12 3l9 9-9 9-9-9zM12 9l3 3-3 3-3-3z",
+  sources: "M6 3h8l4 4v14H6zM14 3v4h4M9 12h6M9 16h6",
+  projects: "M7 8v8M5 6a2 2 0 1 0 4 0 2 2 0 1 0-4 0M5 18a2 2 0 1 0 4 0 2 2 0 1 0-4 0M15 7a2 2 0 1 0 4 0 2 2 0 1 0-4 0M17 9c0 5-10 2-10 7",
+  folder: "M3 5h6l2 3h10v11H3z",
   review: "M4 5h6v14H4zM14 5h6v14h-6z",
   minds: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 17h6M17 14v6",
   fixes: "M4 5h16v14H4zM8 10l3 2-3 2M13 15h3",

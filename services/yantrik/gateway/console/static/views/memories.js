@@ -9,6 +9,7 @@ import { onPulse, stateOf } from "../pulse.js";
 import { graphPage } from "./graph.js";
 import { browsing } from "./memories/browsing.js";
 import { forgotten } from "./memories/forgotten.js";
+import { firstVisit } from "./welcome.js";
 
 const LAYOUTS = [
   ["Timeline", {}, browsing],
@@ -29,6 +30,7 @@ export function memories(state) {
   return [
     heading("Memories", "What you and your agents have kept.", switcher),
     layout !== forgotten && [state.as && viewingAs(state.as), samplesNotice()],
+    layout === browsing && !state.as && firstVisit(),
     layout(state),
   ];
 }
