@@ -8,7 +8,7 @@ from tests.support.model import Endpoint, calls
 
 ALL = ("recall_ordinary", "remember", "believe", "forget", "act")
 # Variables that would lead to the files and agents of whoever runs the tests.
-MOVES_FILES = re.compile(r"XDG_(DATA|CONFIG)_HOME|(CLAUDE|CODEX|COPILOT|CURSOR|GEMINI|KIMI|OPENCODE)_.*")
+MOVES_FILES = re.compile(
     r"XDG_(DATA|CONFIG)_HOME|(CLAUDE|CODEX|COPILOT|CURSOR|GEMINI|KIMI|OPENCODE)_.*"
 )
 

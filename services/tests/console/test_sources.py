@@ -120,7 +120,8 @@ def test_the_first_visit_leads_to_a_source_that_is_read_and_to_an_agent(house, v
 @in_each_browser
 def test_a_project_shows_where_work_stopped_and_settles_its_branches(house, visit):
     subprocess.run(["git", "init", "-q", project := str(house.house / "shop")], check=True)
-    page, main = (page := visit(link(house.machine))), page.locator("main")
+    page = visit(link(house.machine))
+    main = page.locator("main")
     press(main, "Dismiss")
     page.reload()
     expect(main).to_contain_text("Nothing is remembered yet")

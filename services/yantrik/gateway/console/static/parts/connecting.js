@@ -10,7 +10,7 @@ import { ask, dialog } from "./dialogs.js";
 export const loadAgents = () => act("shell", "list_agents");
 
 export function showAgents() {
-  dialog("Connect an agent", live({ load: loadAgents, draw: agentList }));
+  dialog("Connect an agent", live({ needs: "shell", load: loadAgents, draw: agentList }));
 }
 
 /** The installed agents, and the others on request. */
@@ -76,7 +76,8 @@ function byCommand(name, title, plan) {
     plan.notes.map((note) => h("p", note)),
   ];
   const load = async () => (await loadAgents()).agents.find((one) => one.name === name).connected;
-  dialog(`Connect ${title}`, live({ load, draw: (isDone) => (isDone ? done() : waiting()) }));
+  const draw = (isDone) => (isDone ? done() : waiting());
+  dialog(`Connect ${title}`, live({ needs: "shell", load, draw }));
 }
 
 function changes(name, plan) {

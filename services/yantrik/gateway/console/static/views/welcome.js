@@ -36,7 +36,11 @@ export function firstVisit() {
     guide.remove();
   }
 
-  const steps = live({ load, draw: (found) => h("ol.first-steps", sourceStep(found), agentStep(found)) });
+  const steps = live({
+    needs: "shell",
+    load,
+    draw: (found) => h("ol.first-steps", sourceStep(found), agentStep(found)),
+  });
   const guide = h(
     "aside.card.welcome",
     { "aria-label": "Get started" },

@@ -18,7 +18,8 @@ const CHANGES = { added: "new", removed: "removed", kept_out: "kept out", fixes:
 export function sourceLoader() {
   let listed, revision;
   return async () => {
-    const shell = await act("shell", "source_readings").catch(() => null);
+    const isSilent = pulse.services.shell?.revision === null;
+    const shell = isSilent ? null : await act("shell", "source_readings").catch(() => null);
     // Reading and embedding do not always change the memory's revision.
     const now = JSON.stringify([pulse.services.memory?.revision, shell]);
     if (now !== revision || listed.sources.some((one) => one.waiting || one.unclassed))
@@ -40,7 +41,7 @@ export function sourceList(id) {
       shown.map((one) => card(one, home, !id)),
     ];
   }
-  return live({ load: sourceLoader(), draw });
+  return live({ needs: "memory", load: sourceLoader(), draw });
 }
 
 const none = () =>
