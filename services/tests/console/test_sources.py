@@ -11,6 +11,15 @@ from tests.support.machine import ALL_GRANTS
 
 MOT = "The MOT is due in January, at Patel's garage."
 PATCH = "--- a/shop/cart.py\n+++ b/shop/cart.py\n@@ -1 +1 @@\n-total = None\n+total = 0\n"
+# Makes the page hear what it would under systemd.
+ASK_FOR_PASSWORD = """() => {
+  const real = fetch;
+  window.fetch = async (url, options) => {
+    const reply = await real(url, options);
+    if (!url.endsWith("connect_agent")) return reply;
+    return Response.json({ ...(await reply.json()), needs_password: true });
+  };
+}"""
 
 
 def write_notes(folder):
@@ -97,6 +106,9 @@ def test_the_first_visit_leads_to_a_source_that_is_read_and_to_an_agent(house, v
     page.get_by_role("searchbox").fill("hall seats")
     page.get_by_role("link").filter(has_text="How many").click()
     expect(page.locator(".turns b")).to_have_text(["You", "Assistant"])
+    press(page, "Forget")
+    press(box, "Forget for good")
+    expect(page.locator("main")).to_contain_text("That passage is gone")
 
     go(page, "Sources")
     press(source, "Remove")
@@ -126,6 +138,23 @@ def test_a_project_shows_where_work_stopped_and_settles_its_branches(house, visi
     page.reload()
     expect(main).to_contain_text("Nothing is remembered yet")
     expect(main).not_to_contain_text("Get started")
+    go(page, "Projects")
+    (house.house / ".codex").mkdir()
+    page.evaluate(ASK_FOR_PASSWORD)
+    press(main, "Connect an agent")
+    press(page, "Connect Codex")
+    box = page.get_by_role("dialog", name="Connect Codex")
+    expect(box).to_contain_text("yantrik connect codex")
+    house.machine.run("connect", "codex")
+    expect(box).to_contain_text("Codex is connected")
+
+    page.reload()
+    go(page, "Sources")
+    press(main, "Add a source")
+    press(page, "Codex")
+    press(page.get_by_role("dialog", name="Add the sessions"), "Add")
+    expect(card(page, "Sessions of codex")).to_contain_text("Only you see it")
+
     go(page, "Projects")
     work_in(house.machine, project)
     main.get_by_role("link", name="shop").click()

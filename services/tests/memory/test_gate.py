@@ -36,6 +36,8 @@ def every_read(memory, memory_id):
     for name, action in ACTIONS.items():
         if action.grant == RECALL or name in (
             "export_records",
+            "project_decisions",
+            "project_handoff",
             "forgetting_proposals",
             "inspect_memory",
         ):

@@ -278,6 +278,8 @@ class FoundAgent(TypedDict):
     title: str
     found: bool
     connected: bool
+    readable: bool
+    """Whether its sessions can be a source."""
 
 
 class Agents(TypedDict):
@@ -294,6 +296,8 @@ class ChangedFile(TypedDict):
 
 class Connection(TypedDict):
     adds_mind: bool
+    records: bool
+    """Whether it gets hooks, which record its work."""
     needs_password: bool
     """If so, only `yantrik connect` can do it."""
     files: list[ChangedFile]

@@ -32,6 +32,7 @@ def list_agents(call: Call, args: Arguments) -> Agents:
     """The coding agents that can be connected, and which of them are installed and connected."""
     from yantrik.connect.agents import AGENTS
     from yantrik.connect.saved_files import saved_token
+    from yantrik.readers import conversations
 
     with call.client("grants") as arbiter:
         added = [one["name"] for one in arbiter.act("show_grants")["minds"] if one["has_token"]]
@@ -41,6 +42,7 @@ def list_agents(call: Call, args: Arguments) -> Agents:
             title=tool.title,
             found=tool.found(),
             connected=name in added and bool(saved_token(name)) and tool.hooked(),
+            readable=name in conversations.AGENTS,
         )
         for name, tool in AGENTS.items()
     ]
@@ -71,6 +73,7 @@ def connect_agent(call: Call, args: Connecting) -> Connection:
         changes, notes = minds.connect(name, tool, mind, lambda: _add_mind(call, shown, name))
     return {
         "adds_mind": mind == "add",
+        "records": tool.agent.hook_file is not None,
         "needs_password": needs_password,
         "files": list(map(_shown, changes)),
         "notes": notes,

@@ -50,7 +50,7 @@ async function offer({ name, title }) {
   const choice =
     plan.sessions > 0 &&
     h(
-      "label.choice",
+      "label.pick",
       sessions,
       `Also bring in its ${counted(plan.sessions, "past session")}, and new ones. Agents find each only in its own project.`,
     );
@@ -93,6 +93,7 @@ function changes(name, plan) {
     );
   return [
     h("p", mind),
+    plan.records && h("p", "Its hooks record your prompts, and its commands and edits."),
     plan.files.map(file),
     h("p.muted.small", "To undo it all: ", h("code", `yantrik disconnect ${name}`)),
   ];

@@ -78,7 +78,7 @@ function sourceStep({ sources }) {
     "Add a source",
     sources.length
       ? sources.slice(0, 3).map(added)
-      : h("p.muted", "Your notes, documents or a chat export. Nothing leaves this machine."),
+      : h("p.muted", "Your notes, documents or a chat export. The files are only read."),
     plainButton(label, () => addSource(), {
       class: !sources.length && "primary",
       "data-key": "add-source",

@@ -3,6 +3,7 @@
 import { act } from "../../api.js";
 import { h, replace } from "../../dom.js";
 import { lastPart } from "../../format.js";
+import { loadAgents } from "../../parts/connecting.js";
 import { plainButton } from "../../parts/controls.js";
 import { ask } from "../../parts/dialogs.js";
 import { icon } from "../../parts/icons.js";
@@ -13,15 +14,43 @@ const PAGE = 200; // as the shell lists them
 export function addSource() {
   const fields = audienceFields(),
     chooser = pathChooser(fields.offer);
-  ask("Add a source", [chooser.element, fields.element], "Add", async () => {
-    const path = chooser.value();
+  ask("Add a source", [chooser.element, sessions(), fields.element], "Add", async () => {
+    const args = { path: chooser.value(), ...chosen(fields) };
     const known = (await act("memory", "list_sources")).sources;
-    const [added] = (await act("shell", "add_source", { path, ...fields.values() })).sources;
+    const [added] = (await act("shell", "add_source", args)).sources;
     const name = lastPart(added.path);
     return known.some((one) => one.id === added.id)
       ? `${name} was a source already. It is read again, and seen as you have now chosen.`
       : `Added ${name}. It is being read.`;
   });
+}
+
+/** A button for each installed agent whose sessions can be read. */
+function sessions() {
+  const row = h("p.row.small", { hidden: true }, h("span.muted", "Or the sessions of"));
+  const offer = (agent) =>
+    plainButton(agent.title, () => (row.closest("dialog").close(), addSessions(agent)));
+  const show = ({ agents }) => {
+    row.append(...agents.filter((agent) => agent.found && agent.readable).map(offer));
+    row.hidden = row.children.length === 1;
+  };
+  loadAgents().then(show, () => {}); // the chooser says why the shell does not answer
+  return row;
+}
+
+function addSessions({ name, title }) {
+  const fields = audienceFields();
+  const about = "Past and future ones. If you share them, agents find each only in its own project.";
+  ask(`Add the sessions of ${title}`, [h("p", about), fields.element], "Add", async () => {
+    await act("shell", "add_source", { agent: name, ...chosen(fields) });
+    return `Added the sessions of ${title}. They are being read.`;
+  });
+}
+
+/** Adding a source again must not lower its class. */
+function chosen(fields) {
+  const { sensitivity, ...rest } = fields.values();
+  return sensitivity === "ordinary" ? rest : { ...rest, sensitivity };
 }
 
 function pathChooser(onProject) {
@@ -84,7 +113,7 @@ function pathChooser(onProject) {
   }
 
   show("~");
-  const label = h("label.field", h("span", "A folder, a file or a zip on this machine"), field);
+  const label = h("label", h("span", "A folder, a file or a zip on this machine"), field);
   return {
     element: h("div.chooser", label, crumbs, list, fault),
     value: () => field.value,

@@ -19,7 +19,7 @@ export function audience({ shared, project, sensitivity }) {
 /** For a new source, `offer(project)` adds the choice of the repository that it lies in. */
 export function audienceFields({ shared = false, project, sensitivity = "ordinary" } = {}) {
   const choice = (value, label, checked) =>
-    h("label.choice", h("input", { type: "radio", name: "audience", value, checked }), label);
+    h("label.pick", h("input", { type: "radio", name: "audience", value, checked }), label);
   const inProject = (path) => `Me, and agents that work in ${lastPart(path)}`;
   const alone = choice("alone", "Only me", !shared),
     offered = h("div");

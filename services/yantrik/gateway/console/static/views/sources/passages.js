@@ -6,8 +6,14 @@ import { tag } from "../../parts/controls.js";
 
 export const COMPANION = "yantrik:companion";
 
-export const marked = ({ pieces }) =>
-  pieces.map((piece, place) => (place % 2 ? h("mark", piece) : piece));
+// In Markdown a line break is only a space, unless a list, a quotation or a table goes on after it.
+const SOFT_BREAK = /(?<!\n)\n(?!\s*([-*+>|\n]|\d+[.)]))[ \t]*/g;
+
+export function marked({ pieces, path, is_code: isCode }) {
+  const flows = !isCode && /\.(md|markdown)$/i.test(path);
+  const plain = (piece) => (flows ? piece.replace(SOFT_BREAK, " ") : piece);
+  return pieces.map((piece, place) => (place % 2 ? h("mark", piece) : plain(piece)));
+}
 
 const isCompanions = ({ path }) => path.startsWith(`${COMPANION}/`);
 

@@ -5,7 +5,7 @@ import { act, events } from "../../api.js";
 import { h } from "../../dom.js";
 import { counted, moment } from "../../format.js";
 import { live } from "../../live.js";
-import { button, empty, heading, plainButton, whileIncognito } from "../../parts/controls.js";
+import { button, empty, plainButton, whileIncognito } from "../../parts/controls.js";
 import { forgetMemories } from "../../parts/forgetting.js";
 import { offsetIn } from "../../parts/paging.js";
 import { COMPANION, classTag, fileName, headingOf, marked, placeOf, speaker } from "./passages.js";
@@ -37,22 +37,23 @@ export function reader({ passage: id, source, q: query = "", ...given }) {
     found?.focus({ preventScroll: true });
   }
 
+  const label = query ? "All matches" : source ? "All of this source" : "All sources";
+  const back = () => h("a.up", { href: addressOf("sources", { source }, { q: query }) }, label);
   const text = live({
     follows: ["memory"],
     load: () => act("memory", "read_around", { id, query, start, count }),
-    draw: (found) => draw(found, id, widen),
+    draw: (found) => draw(found, id, back(), widen),
   });
   events.addEventListener("redrawn", reveal);
-  const back = query ? "All matches" : source ? "All of this source" : "All sources";
-  return [h("a.up", { href: addressOf("sources", { source }, { q: query }) }, back), text];
+  return text;
 }
 
-function draw(found, id, widen) {
+function draw(found, id, back, widen) {
   const { passages, start, total } = found;
   if (found.incognito || !passages.length) {
     const gone = h("p", "Its text has changed or was forgotten, or its source was removed.");
     return [
-      heading("Sources"),
+      h("header.whereabouts", back, h("h1", "Sources")),
       found.incognito ? whileIncognito() : empty("sources", "That passage is gone", gone),
     ];
   }
@@ -67,7 +68,8 @@ function draw(found, id, widen) {
     );
   const whole = h("a", { href: addressOf("sources", { source: first.source }) }, "Its source");
   return [
-    heading(h("bdi", fileName(first)), !first.path.startsWith(COMPANION) && first.path, whole),
+    h("header.whereabouts", back, h("h1", h("bdi", fileName(first))), whole),
+    !first.path.startsWith(COMPANION) && h("p.muted.small", h("bdi", first.path)),
     more("Earlier", start, true),
     first.role ? conversation(passages, id) : h("div.card.reading", prose(passages, id)),
     more("Later", later, false),
@@ -108,7 +110,7 @@ function paragraph(passage, id) {
     isFound
       ? h(
           "p.facts",
-          placeOf(passage),
+          passage.role ? classTag(passage) : placeOf({ ...passage, heading: null }),
           button("Forget", forget, { class: "quiet danger", "data-key": `forget-${id}` }),
         )
       : classTag(passage),
