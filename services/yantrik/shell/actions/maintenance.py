@@ -8,7 +8,7 @@ from pydantic import Field
 from yantrik import __version__
 from yantrik.contracts.grants import GrantsStatus, MindStatus
 from yantrik.contracts.memory.writes import Closed, TakenBack
-from yantrik.contracts.shell import Following, Storage
+from yantrik.contracts.shell import Storage
 from yantrik.host import persistence
 from yantrik.host.machine_notes import replace_notes
 from yantrik.policy import editor
@@ -18,7 +18,6 @@ from yantrik.purge import receipts
 from yantrik.shell.parts import Call
 from yantrik.surface.actions import Arguments, Grade, action
 from yantrik.surface.arguments import Flag, Label, MindName
-from yantrik.surface.client import Client
 from yantrik.surface.wire import NotFound, Refusal
 
 _RECEIPTS = 20
@@ -56,7 +55,7 @@ def set_namespaces(call: Call, args: Confinement) -> MindStatus:
 @action(Grade.SENSITIVE)
 def accept_notes(call: Call, args: OneProposal) -> Closed:
     """Write a proposed MACHINE.md, unless the file has changed since it was proposed."""
-    with _client(call, "memory") as memory:
+    with call.client("memory") as memory:
         waiting = memory.act("notes_proposals")
     proposal = next((p for p in waiting["proposals"] if p["id"] == args.id), None)
     if proposal is None:
@@ -64,7 +63,7 @@ def accept_notes(call: Call, args: OneProposal) -> Closed:
     if proposal["outdated"]:
         raise Refusal("MACHINE.md has changed since this was proposed. Decline it, and ask again.")
     before = replace_notes(Path(waiting["file"]), proposal["text"])
-    with _client(call, "memory") as memory:
+    with call.client("memory") as memory:
         return memory.act_typed(
             Closed, "close_proposal", id=args.id, accepted=True, replaced=before
         )
@@ -73,7 +72,7 @@ def accept_notes(call: Call, args: OneProposal) -> Closed:
 @action(Grade.SENSITIVE)
 def undo_notes(call: Call, args: OneProposal) -> TakenBack:
     """Undo the decision with this id, and put back the MACHINE.md that it replaced."""
-    with _client(call, "memory") as memory:
+    with call.client("memory") as memory:
         earlier = memory.act("replaced_notes", id=args.id)
         if earlier["text"] is not None:
             replace_notes(Path(earlier["file"]), earlier["text"])
@@ -97,15 +96,8 @@ def storage(call: Call, args: Arguments) -> Storage:
     }
 
 
-@action(Grade.SAFE)
-def follow_sources(call: Call, args: Arguments) -> Following:
-    """Look at the sources' files now. The shell does so by itself every 15 seconds."""
-    call.parts.follower.wake()
-    return {"troubles": call.parts.follower.troubles()}
-
-
 def _edit(call: Call, name: str, entry: Entry) -> MindStatus:
-    with _client(call, "grants") as arbiter:
+    with call.client("grants") as arbiter:
         shown = arbiter.act_typed(GrantsStatus, "show_grants")
         if shown["damage"]:
             raise Refusal(f"Mend the grants file first. {shown['damage']}")
@@ -123,7 +115,3 @@ def _find_mind(shown: GrantsStatus, name: str) -> MindStatus:
         if mind["name"] == name:
             return mind
     raise NotFound(f"No mind is named {name}. Add it with: yantrik mind add {name}")
-
-
-def _client(call: Call, service: str) -> Client:
-    return Client(call.parts.paths.socket(service), hint="See: yantrik status")
