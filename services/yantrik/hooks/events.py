@@ -25,7 +25,7 @@ _LEADING_CD = r"""cd +(?:"([^"$`\\]+)"|'([^']+)'|([^\s"'$`\\;&|*?]+)) *(?:&&|;|\
 # These carry memories, queries and secrets, which have their own rules.
 _OUR_COMMAND = (
     r"""(?<![\w.-])(?:yos["']?\s+act|yantrik["']?\s+(?:remember|remind|correct|relate|forget"""
-    r"|forgotten|vault|ask|recall|triples|fix|activity|brain|chat))(?![\w-])"
+    r"|forgotten|vault|ask|recall|triples|fix|activity|brain|chat|conversations))(?![\w-])"
 )
 
 

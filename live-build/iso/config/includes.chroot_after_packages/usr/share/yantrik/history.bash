@@ -4,7 +4,7 @@
 shopt -s extglob
 
 # Anywhere in the line, so also after sudo, a variable or a pipe.
-_yantrik_private='yantrik?(["'\''])+([ 	])@(remember|remind|correct|relate|forget|forgotten|vault|chat)'
+_yantrik_private='yantrik?(["'\''])+([ 	])@(remember|remind|correct|relate|forget|forgotten|vault|chat|conversations)'
 _yantrik_private+='|yantrik+([ 	])@(brain+([ 	])observe|fix+([ 	])add|activity*--forget)'
 _yantrik_private="*@($_yantrik_private|yos+([ 	])act)?([!-a-z]*)"
 HISTIGNORE=${HISTIGNORE:+$HISTIGNORE:}$_yantrik_private
