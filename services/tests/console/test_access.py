@@ -137,8 +137,8 @@ def test_closing_ends_sessions_and_unused_links(served, session):
     assert call(served, "/console/session", unused).status_code == 401
 
 
-def test_links_and_sessions_run_out(monkeypatch):
-    held, clock = consoles.Consoles(), [0.0]
+def test_links_and_sessions_run_out(monkeypatch, tmp_path):
+    held, clock = consoles.Consoles(tmp_path), [0.0]
     monkeypatch.setattr(consoles, "since_boot", lambda: clock[0])
     late, idle, busy = held.new_link(), held.open(held.new_link()), held.open(held.new_link())
     clock[0] = consoles.LINK_SECONDS

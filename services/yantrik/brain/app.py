@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any
 
-from yantrik.brain.actions import backup, calendars, inbox, pulses, purge, reminders
+from yantrik.brain.actions import backup, calendars, inbox, previews, pulses, purge, reminders
 from yantrik.brain.call import Call, Parts
 from yantrik.brain.core.records import Status
 from yantrik.brain.keeper import Keeper
@@ -39,7 +39,7 @@ _STUCK_SECONDS = 1200
 class BrainApp:
     name = "brain"
     summary = "Notices what matters, and gets quieter when it is ignored"
-    actions = declared_in([pulses, inbox, reminders, calendars, purge, backup, recovery])
+    actions = declared_in([pulses, inbox, reminders, previews, calendars, purge, backup, recovery])
 
     def __init__(self, paths: Paths, settings: Settings) -> None:
         dumps.forbid()

@@ -60,6 +60,15 @@ class Reminders(TypedDict):
     incognito: bool
 
 
+class ReminderPreview(TypedDict):
+    text: str
+    at: str
+    """With `text`, the arguments for `set_reminder`. Empty while the time is unclear."""
+    question: str | None
+    repeats: str | None
+    next: list[str]
+
+
 class Cancelled(TypedDict):
     cancelled: str
 

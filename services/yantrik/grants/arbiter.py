@@ -44,7 +44,7 @@ class Arbiter:
         self.unsaved: str | None = None  # why what was taken away is not yet on disk
         self.revision = secrets.token_hex(8)
         self.companion_token = new_token()
-        self.consoles = Consoles()
+        self.consoles = Consoles(folder)
         self._text: str | None = None
         self.refresh()
 

@@ -15,13 +15,13 @@ _ACTIONS = {
 
         load_samples remove_samples
 
-        incognito
+        incognito list_conversations delete_conversation
     """,
     "grants": "whoami show_grants close_console",
     "brain": """
         urges why_urge feedback snooze mute unmute brain_status
         reminders set_reminder edit_reminder skip_reminder cancel_reminder
-        export_reminders import_reminders
+        preview_reminder export_reminders import_reminders
     """,
     "shell": """
         approve decline chat follow stop resume clear why

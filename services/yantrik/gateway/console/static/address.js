@@ -43,7 +43,8 @@ export function addressOf(page, open = {}, words = {}) {
 /** Records the view's state without drawing it anew. With `isStep`, Back returns to the last one. */
 export function writeState(open, words, isStep = false) {
   const address = addressOf(currentPage() || "memories", open, words);
-  if (address !== location.hash) history[isStep ? "pushState" : "replaceState"](null, "", address);
+  if (address === location.hash) return;
+  history[isStep ? "pushState" : "replaceState"]({ visited: true }, "", address);
 }
 
 export function forgetWords() {

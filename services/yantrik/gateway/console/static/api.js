@@ -31,7 +31,9 @@ async function post(path, body = {}, token = sessionStorage.getItem(TOKEN)) {
   if (response.ok) return reply;
   if (response.status === 401 && token === sessionStorage.getItem(TOKEN)) leave(reply.error);
   throw new Failure(
-    reply.error.replace(/^(GRANT|STALE): (.)/, (_, gate, first) => first.toUpperCase()),
+    reply.error.replace(/^(GRANT|STALE|Bad argument '(?:at|until)'): (.)/, (_, lead, first) =>
+      first.toUpperCase(),
+    ),
     response.status,
   );
 }
@@ -42,9 +44,9 @@ export async function enter(link) {
   sessionStorage.setItem(TOKEN, (await post("session", {}, link)).token);
 }
 
-export function leave(reason) {
+export function leave(reason, { keepsDrafts = true } = {}) {
   sessionStorage.removeItem(TOKEN);
-  events.dispatchEvent(new CustomEvent("left", { detail: reason }));
+  events.dispatchEvent(new CustomEvent("left", { detail: { reason, keepsDrafts } }));
 }
 
 export const describe = (services) => post("pulse", { services });

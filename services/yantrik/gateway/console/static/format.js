@@ -14,6 +14,14 @@ const formatter = (options) => {
 export const day = formatter({ dateStyle: "medium" });
 export const clock = formatter({ timeStyle: "short" });
 export const moment = formatter({ dateStyle: "medium", timeStyle: "short" });
+export const weekdayMoment = formatter({
+  weekday: "short",
+  day: "numeric",
+  month: "short",
+  year: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+});
 const longDay = formatter({ weekday: "long", day: "numeric", month: "long", year: "numeric" });
 
 export function dayHeading(iso) {

@@ -5,8 +5,12 @@ import { act, leave } from "./api.js";
 import { chatPane } from "./chat/pane.js";
 import { h, replace } from "./dom.js";
 import { onKey, showKeys } from "./keys.js";
-import { button, plainButton, toasts } from "./parts/controls.js";
+import { showEachFailureOnce } from "./live.js";
+import { button, plainButton } from "./parts/controls.js";
+import { leaveDialogs } from "./parts/dialogs.js";
+import { dueStrip } from "./parts/due.js";
 import { icon } from "./parts/icons.js";
+import { keepPlaces } from "./place.js";
 import { onPulse, pulse, stateOf } from "./pulse.js";
 import { switchTheme } from "./theme.js";
 import { brain } from "./views/brain.js";
@@ -18,6 +22,8 @@ import { review } from "./views/review.js";
 
 const PAGES = { memories, review, minds, fixes, brain, health };
 const title = (name) => name[0].toUpperCase() + name.slice(1);
+
+const shownPage = () => (Object.hasOwn(PAGES, currentPage()) ? currentPage() : "memories");
 
 export const brand = () => h("p.brand", h("img", { src: "/console/icon.svg", alt: "" }), "Yantrik");
 
@@ -36,7 +42,7 @@ function waiting() {
 function signOut() {
   const closing = act("grants", "close_console");
   forgetWords();
-  leave("You have signed out.");
+  leave("You have signed out.", { keepsDrafts: false });
   closing.catch(() => leave("Signed out here only. To end the session: yantrik console --close"));
 }
 
@@ -59,7 +65,10 @@ export function showFrame(signal) {
   );
   const labelled = (sign, label) => [icon(sign), h("span.label", label)];
   const chat = chatPane(toggleChat);
-  const talk = plainButton(labelled("chat", "Companion"), toggleChat, { "aria-expanded": "false" });
+  const talk = plainButton([icon("chat"), "Companion"], toggleChat, { "aria-expanded": "false" });
+  const [due, arrive] = [dueStrip(), keepPlaces(main, chat, signal)];
+  const pages = Object.keys(PAGES);
+  const help = () => showKeys(pages.map(title));
   const incognito = button(labelled("incognito", "Incognito"), () =>
     act("memory", "incognito", { on: !stateOf("memory").incognito }),
   );
@@ -71,18 +80,20 @@ export function showFrame(signal) {
     else chat.opened();
   }
 
-  function route() {
-    const wanted = currentPage();
-    const name = Object.hasOwn(PAGES, wanted) ? wanted : "memories";
-    for (const [key, link] of Object.entries(links))
-      link.ariaCurrent = key === name ? "page" : null;
-    links[name].scrollIntoView({ block: "nearest", inline: "nearest" });
-    document.title = `${title(name)} · Yantrik`;
-    // On a narrow screen the pane covers the page.
-    if (!chat.hidden && getComputedStyle(chat).position === "fixed") toggleChat();
-    replace(page, PAGES[name](readState()));
-    main.scrollTop = 0;
-    main.focus();
+  function route(event) {
+    arrive(event?.oldURL, (place) => {
+      const name = shownPage();
+      for (const [key, link] of Object.entries(links))
+        link.ariaCurrent = key === name ? "page" : null;
+      due.hidden = name === "brain";
+      leaveDialogs();
+      replace(page, PAGES[name](readState()));
+      // Beside the page, the pane stays as it is. Over the page, it belongs to the place.
+      const follows = !event || chat.coversPage();
+      if (follows && chat.hidden === Boolean(place?.paneOpen)) toggleChat();
+      if (chat.hidden || !chat.coversPage()) main.focus();
+      update();
+    });
   }
 
   function update() {
@@ -92,6 +103,9 @@ export function showFrame(signal) {
     const memory = stateOf("memory").health;
     const cause = pulse.trouble ?? (memory?.ok === false && memory.summary);
     [trouble.textContent, trouble.hidden] = [`What is shown may be out of date. ${cause}`, !cause];
+    showEachFailureOnce();
+    const { open } = stateOf("brain");
+    document.title = `${open ? `(${open}) ` : ""}${title(shownPage())} · Yantrik`;
   }
 
   main.append(trouble, page);
@@ -108,18 +122,16 @@ export function showFrame(signal) {
           talk,
           incognito,
           plainButton(labelled("theme", "Light or dark"), switchTheme),
-          plainButton(labelled("keys", "Keys"), showKeys, { class: "for-keyboards" }),
+          plainButton(labelled("keys", "Keys"), help, { class: "for-keyboards" }),
           button(labelled("leave", "Sign out"), signOut),
         ),
       ),
-      main,
+      h("div.middle", main, due),
       chat,
     ),
-    toasts,
   );
   signal.addEventListener("abort", onPulse(update));
   addEventListener("hashchange", route, { signal });
-  addEventListener("keydown", (event) => onKey(event, Object.keys(PAGES), toggleChat), { signal });
-  update();
+  addEventListener("keydown", (event) => onKey(event, { pages, toggleChat, help }), { signal });
   route();
 }

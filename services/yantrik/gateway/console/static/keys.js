@@ -1,16 +1,17 @@
 // The keyboard. A single key changes nothing that cannot be undone.
 
 import { h } from "./dom.js";
+import { toasts } from "./parts/controls.js";
 import { dialog } from "./parts/dialogs.js";
 
 const HELP = [
-  ["1 to 6", "Go to a page"],
   ["/", "Search"],
   ["j, k", "Next or previous item; Tab then reaches its buttons"],
   ["Enter", "A memory's history"],
   ["c", "Open or close the companion"],
   ["Ctrl+Enter", "Save, in a dialog"],
-  ["Esc", "Leave a field or a dialog"],
+  ["Ctrl+Z", "Undo, while a message offers it"],
+  ["Esc", "Empty a search; leave a field or a dialog"],
   ["?", "This list"],
 ];
 
@@ -21,12 +22,13 @@ export function addKeyHelp(rows) {
   for (const row of rows) added.set(row.join(), row);
 }
 
-export function showKeys() {
+export function showKeys(titles) {
+  const pages = [`1 to ${titles.length}`, `Go to ${titles.join(", ")}`];
   dialog(
     "Keys",
     h(
       "dl.arguments",
-      [...HELP, ...added.values()].map(([key, deed]) => [h("dt", h("kbd", key)), h("dd", deed)]),
+      [pages, ...HELP, ...added.values()].map(([key, deed]) => [h("dt", h("kbd", key)), h("dd", deed)]),
     ),
   );
 }
@@ -37,8 +39,20 @@ function step(by) {
   items[place < 0 ? 0 : place + by]?.focus();
 }
 
-export function onKey(event, pages, toggleChat) {
+/** In a field with text, Ctrl+Z belongs to the field. */
+function undo(event) {
+  const offer = [...toasts.querySelectorAll("button")].at(-1);
+  const field = event.target.closest("textarea, input:not([type=checkbox], [type=radio])");
+  if (!offer || event.repeat || field?.value) return;
+  event.preventDefault();
+  offer.click();
+}
+
+/** `frame` has the names of the `pages`, `toggleChat` and `help`. */
+export function onKey(event, { pages, toggleChat, help }) {
   const { key, target } = event;
+  if (event.defaultPrevented) return;
+  if (key === "z" && (event.ctrlKey || event.metaKey)) return undo(event);
   if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]"))
     return;
   if (target.matches("input, textarea, select")) {
@@ -47,11 +61,11 @@ export function onKey(event, pages, toggleChat) {
     return;
   }
   const deeds = {
-    "/": () => document.querySelector("main input[type=search]")?.select(),
+    "/": () => document.querySelector("main :is([type=search], .search textarea)")?.select(),
     j: () => step(1),
     k: () => step(-1),
     c: toggleChat,
-    "?": showKeys,
+    "?": help,
   };
   pages.forEach((page, n) => (deeds[n + 1] = () => (location.hash = `#/${page}`)));
   if (!Object.hasOwn(deeds, key)) return;

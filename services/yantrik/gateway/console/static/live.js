@@ -2,7 +2,7 @@
 
 import { events } from "./api.js";
 import { h, replace } from "./dom.js";
-import { onPulse } from "./pulse.js";
+import { onPulse, silenceOf } from "./pulse.js";
 import { noteMoves } from "./settling.js";
 
 let released = Promise.resolve();
@@ -18,8 +18,11 @@ addEventListener("pointerdown", () => {
 
 const withoutCountdown = (key, value) => (key === "seconds_left" ? undefined : value);
 
-/** `follows` names the services whose changes matter. With none, it loads at every pulse. */
-export function live({ follows, load, draw, element = h("div") }) {
+/**
+ * `follows` names the services whose changes matter. With none, it loads at every pulse.
+ * `needs` names a service without which it shows only why that does not answer.
+ */
+export function live({ follows, needs, load, draw, element = h("div") }) {
   let latest = 0,
     shown = null,
     loading = false,
@@ -29,7 +32,7 @@ export function live({ follows, load, draw, element = h("div") }) {
     const mine = ++latest;
     [loading, outdated] = [true, false];
     const outcome = await Promise.resolve()
-      .then(load)
+      .then(() => (silenceOf(needs) ? Promise.reject(new Error(silenceOf(needs))) : load()))
       .then(
         (data) => ({ data }),
         (error) => ({ error: error.message }),
@@ -45,23 +48,37 @@ export function live({ follows, load, draw, element = h("div") }) {
     shown = fresh;
     redraw(
       element,
-      outcome.error ? h("p.notice.bad", { role: "alert" }, outcome.error) : draw(outcome.data),
+      outcome.error
+        ? h("p.notice.bad.failure", { role: "alert" }, outcome.error)
+        : draw(outcome.data),
     );
+    showEachFailureOnce();
     noteMoves({ firstDraw });
     events.dispatchEvent(new Event("redrawn"));
   }
 
-  const stop = onPulse((changed) => {
+  const stop = onPulse((changed, asked) => {
     if (!element.isConnected) return stop();
-    outdated ||= !follows || follows.some((service) => changed.has(service));
-    if (outdated && !loading) refresh();
+    outdated ||= follows
+      ? follows.some((service) => changed.has(service))
+      : !needs || asked.includes(needs);
+    if (outdated && (!loading || silenceOf(needs))) refresh();
   });
   element.setAttribute("aria-busy", "true");
   refresh();
   return Object.assign(element, { refresh });
 }
 
-/** Replaces the content, keeping the focus and the open <details> by tfallback data-key. */
+/** Several parts of a page fail for one cause, which the page's banner may name too. */
+export function showEachFailureOnce() {
+  let told = document.querySelector("main .trouble:not([hidden])")?.textContent ?? "";
+  for (const failure of document.querySelectorAll("main .failure")) {
+    failure.hidden = told.includes(failure.textContent);
+    told += failure.textContent;
+  }
+}
+
+/** Replaces the content, keeping the focus and the open <details> by their data-key. */
 function redraw(element, content) {
   const keyed = () => [...element.querySelectorAll("[data-key]")];
   const before = keyed();

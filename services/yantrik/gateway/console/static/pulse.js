@@ -9,7 +9,14 @@ export const pulse = { services: {}, trouble: null };
 
 export const stateOf = (service) => pulse.services[service]?.state ?? {};
 
-/** Calls the listener with the set of services that have changed. Returns a function that stops it. */
+/** Returns why a service did not answer the last pulse, or null if it did. */
+export const silenceOf = (service) =>
+  pulse.services[service]?.revision === null ? stateOf(service).health.summary : null;
+
+/**
+ * Calls the listener with the set of services that have changed, and the list of those asked.
+ * Returns a function that stops it.
+ */
 export function onPulse(listener) {
   listeners.add(listener);
   return () => listeners.delete(listener);
@@ -29,20 +36,19 @@ function follower(services) {
     failed = found instanceof Error;
     pulse.trouble = failed ? found.message : null;
     if (!failed) Object.assign(pulse.services, found);
-    for (const listener of [...listeners]) listener(changed);
+    for (const listener of [...listeners]) listener(changed, services);
     // A hidden tab asks nothing, which lets its session end.
     if (!document.hidden) timer = setTimeout(ask, EVERY);
   };
 }
 
 // Polled separately, so that a slow service cannot keep a forgotten memory on the page.
-const [first, rest] = [
-  ["memory", "grants"],
-  ["brain", "shell", "vault", "gateway"],
-].map(follower);
+const [first, ...rest] = [["memory", "grants"], ["brain"], ["shell", "vault", "gateway"]].map(
+  follower,
+);
 
 export function beat() {
-  rest();
+  for (const ask of rest) ask();
   return first();
 }
 

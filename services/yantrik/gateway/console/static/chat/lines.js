@@ -1,17 +1,24 @@
 // Drawing a conversation's lines. A turn's events and a stored exchange's lines have one shape.
 
+import { addressOf } from "../address.js";
 import { h } from "../dom.js";
+import { markdown } from "./markdown.js";
 
-export const bubble = (whose, text) => h("p.text.bubble", { class: whose, dir: "auto" }, text);
+const bubble = (whose, text) => h("p.text.bubble", { class: whose, dir: "auto" }, text);
+const leadsTo = (label, page, open) => [" ", h("a", { href: addressOf(page, open) }, label)];
 
 export function line({ type, text, id }) {
-  if (type === "text" || type === "private") return bubble("its", text.trimStart());
+  if (type === "text") return text.trim() ? h("div.bubble.its.prose", markdown(text)) : null;
+  if (type === "private") return bubble("its", text.trim());
   if (type === "error") return h("p.notice.bad", text);
   if (type === "notice") return h("p.aside.caution", text);
-  if (type === "learned") return h("p.aside", `Noted: ${text}`);
+  if (type === "tool") return h("p.aside.ran", text);
   if (type === "proposal")
-    return h("p.aside", text, " ", h("a", { href: `#/review?card=${id}` }, "Decide in Review"));
-  return h("p.aside", text);
+    return h("p.aside", text, leadsTo("Decide in Review", "review", { card: id }));
+  return h("p.aside", `Noted: ${text}`, id && leadsTo("Show", "memories", { ids: id }));
 }
 
-export const exchange = ({ said, lines }) => [bubble("yours", said), lines.map(line)];
+export const yours = (said) =>
+  said ? bubble("yours", said) : h("p.aside.gone", "A message here was forgotten.");
+
+export const exchange = ({ said, lines }) => h("div.exchange", yours(said), lines.map(line));

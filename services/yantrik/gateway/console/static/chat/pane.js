@@ -1,171 +1,168 @@
-// The companion's pane. The conversation is the shell's; this only shows it.
+// The companion's pane: its header, the box to type in, and the conversation or the list of them.
 
 import { act } from "../api.js";
 import { h, replace } from "../dom.js";
 import { live } from "../live.js";
 import { approvalCard } from "../parts/approval.js";
-import { attempt, button, empty, plainButton } from "../parts/controls.js";
+import { attempt, button, empty, plainButton, tag } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
-import { beat, onPulse, stateOf } from "../pulse.js";
-import { bubble, exchange, line } from "./lines.js";
+import { onPulse, stateOf } from "../pulse.js";
+import { conversation } from "./conversation.js";
+import { chatLog } from "./log.js";
+import { pastConversations } from "./past.js";
 import * as slash from "./slash.js";
 import { explain } from "./why.js";
 
-const session = "console";
+const OWN = "console";
+const RESUMED = "yantrik-conversation";
+const LONGEST = 16000;
 
 export function chatPane(close) {
-  let turn = null,
-    outdated = false,
-    shown = null, // the displayed exchanges, as JSON
-    pages = 1; // how much of a long conversation the person has asked for
-  const log = h("div.log", { role: "log", tabindex: 0, "aria-label": "Conversation" });
-  const model = h("p.muted.small");
-  const onkeydown = (event) =>
-    event.key === "Enter" && !event.shiftKey && !event.isComposing && send(event);
-  const input = h("textarea", {
-    rows: 2,
-    maxlength: 16000,
-    dir: "auto",
-    placeholder: "Ask, or tell it something",
-    "aria-label": "Message",
-    onkeydown,
-  });
-  const submit = h("button.primary", "Send");
-  const stop = button("Stop", () => turn?.id && act("shell", "stop", { turn: turn.id }), {
-    hidden: true,
-  });
+  let talk;
+  const [model, welcoming, listing] = [h("p.muted.small"), h("div"), h("div.listing")];
+  const fault = h("p.notice.bad", { role: "alert" });
+  const offers = h("div.offers");
+  const earlier = button("Show earlier messages", () => talk.showEarlier());
   const approvals = live({
     follows: ["shell"],
     load: () =>
       (stateOf("shell").approvals ?? []).filter((request) => request.mind === "companion"),
     draw: (waiting) => waiting.map(approvalCard),
   });
+  const log = chatLog([earlier, welcoming], [fault, approvals]);
+  const input = h("textarea", {
+    rows: 2,
+    dir: "auto",
+    placeholder: "Ask, tell, or type / for commands",
+    "aria-label": "Message",
+    oninput: () => replace(offers, slash.offers(input.value, type)),
+    onkeydown: (event) =>
+      event.key === "Enter" && !event.shiftKey && !event.isComposing && send(event),
+  });
+  const submit = h("button.primary", "Send");
+  const stop = button("Stop", () => (input.focus(), talk.stop()));
+  const form = h("form", { onsubmit: send, autocomplete: "off" }, offers, input, submit, stop);
+  const quiet = (title) => ({ class: "quiet", title });
+  const past = plainButton("Past", () => (log.hidden ? showTalk() : showPast()), {
+    ...quiet("Search, resume or delete conversations"),
+    "aria-pressed": "false",
+  });
+  const controls = { session: () => talk.session, clear, resume, showPast, deleted };
 
-  function add(element) {
-    log.querySelector(".empty")?.remove();
-    log.append(element);
-    log.scrollTop = log.scrollHeight;
-    return element;
+  function changed() {
+    const { found, turn, trouble } = talk;
+    const isNew = found && !trouble && !log.querySelector(".exchange");
+    replace(model, found?.incognito && [tag("incognito", "private"), " "], found && whereItRuns(found));
+    replace(welcoming, isNew && welcome(found));
+    const cause = talk.fault ?? trouble ?? "";
+    if (fault.textContent !== cause) fault.textContent = cause;
+    [fault.hidden, earlier.hidden] = [!cause, !found?.earlier];
+    [submit.hidden, stop.hidden] = [Boolean(turn), !turn];
+    log.ariaBusy = String(Boolean(turn) || !(found || trouble));
   }
 
-  async function load() {
-    const found = await act("shell", "resume", { session });
-    for (let page = 1; page < pages && found.earlier; page++) {
-      const offset = found.exchanges.filter((one) => one.kept).length;
-      const older = await act("shell", "resume", { session, offset });
-      [found.exchanges, found.earlier] = [[...older.exchanges, ...found.exchanges], older.earlier];
-    }
-    return found;
+  function type(text) {
+    input.value = text;
+    replace(offers);
+    input.focus();
   }
 
-  /** Reloads the conversation, which loses whatever has been forgotten. */
-  async function catchUp() {
-    const found = turn ? null : await load().catch((error) => ({ trouble: error.message }));
-    if (turn || !found) return;
-    model.textContent = found.trouble ?? whereItRuns(found);
-    outdated = Boolean(found.trouble);
-    if (found.trouble) return; // what is on the page stays until it can be checked
-    const [fresh, isNew] = [JSON.stringify(found.exchanges), shown === null];
-    if (fresh !== shown || found.running) {
-      const atEnd = isNew || log.scrollHeight - log.scrollTop - log.clientHeight < 40;
-      const more = found.earlier > 0 && button("Show earlier messages", showEarlier);
-      shown = fresh;
-      replace(log, more, found.exchanges.length ? found.exchanges.map(exchange) : welcome(found));
-      if (atEnd) log.scrollTop = log.scrollHeight;
-    }
-    if (found.running) take(found.running.said, () => found.running);
-  }
-
-  function showEarlier() {
-    pages += 1;
-    return catchUp();
-  }
-
-  function setTurn(next) {
-    turn = next;
-    [submit.hidden, stop.hidden] = [Boolean(next), !next];
-    log.ariaBusy = String(Boolean(next));
+  function giveBack(text) {
+    input.value ||= text;
   }
 
   function send(event) {
     event.preventDefault();
     const text = input.value.trim();
-    if (!text || turn) return;
-    input.value = "";
-    if (slash.isCommand(text)) attempt(() => slash.run(text, { session: () => session, clear }));
-    else take(text, () => act("shell", "chat", { text, session, wait: false, attended: true }));
+    if (slash.isCommand(text)) return command(text);
+    if (!text || talk.turn) return;
+    if ([...text].length > LONGEST) {
+      talk.fault = `A message can have ${LONGEST.toLocaleString()} characters. Shorten it, or add the file as a source.`;
+      return changed();
+    }
+    type("");
+    talk.send(text);
   }
 
-  /** Shows a turn as it runs. `begin` starts it, or gives one that is running already. */
-  async function take(text, begin) {
-    const mine = {};
-    setTurn(mine);
-    add(bubble("yours", text));
-    try {
-      mine.id = (await begin()).turn;
-      await follow(mine);
-    } catch (error) {
-      add(line({ type: "error", text: error.message }));
-      if (!mine.acted && !mine.answered) input.value ||= text;
-    }
-    if (turn === mine) setTurn(null);
-    beat();
+  function command(text) {
+    type("");
+    attempt(() => slash.run(text, controls).catch((error) => (giveBack(text), Promise.reject(error))));
   }
 
-  async function follow(mine) {
-    let answer = null;
-    for (let after = 0, done = false; !done;) {
-      const news = await act("shell", "follow", { turn: mine.id, after, seconds: 5 });
-      [after, done] = [after + news.events.length, news.done];
-      for (const event of news.events) {
-        if (event.type === "text" && answer) answer.append(event.text);
-        else if (event.type === "approval") beat();
-        else answer = add(line(event));
-        if (event.type !== "text") answer = null;
-        mine.acted ||= event.type === "tool";
-      }
-      log.scrollTop = log.scrollHeight;
-      if (news.result && !mine.answered) {
-        // The turn may still be storing facts, which need not hold up the next message.
-        [mine.answered, shown] = [true, ""];
-        setTurn(null);
-      }
-    }
+  function open(session) {
+    talk?.close();
+    sessionStorage.setItem(RESUMED, session);
+    talk = conversation(session, { log, changed, giveBack });
+    log.show([]);
+    log.toEnd();
+    changed();
+  }
+
+  function showOnly(list) {
+    replace(listing, list);
+    log.hidden = form.hidden = Boolean(list);
+    past.ariaPressed = String(Boolean(list));
+  }
+
+  function showPast(query) {
+    showOnly(pastConversations(controls, query));
+    listing.querySelector("input").focus();
+  }
+
+  function showTalk() {
+    showOnly(null);
+    input.focus();
+    return talk.catchUp();
+  }
+
+  function resume(session) {
+    if (session !== talk.session) open(session);
+    return showTalk();
+  }
+
+  function deleted(session) {
+    if (session === talk.session) open(OWN);
   }
 
   async function clear() {
-    await act("shell", "clear", { session });
-    [shown, pages] = [null, 1];
-    await catchUp();
+    if (talk.session !== OWN) await talk.stop();
+    await act("shell", "clear", { session: OWN });
+    open(OWN);
+    await showTalk();
   }
 
-  function opened() {
-    catchUp();
-    input.focus();
+  function onkeydown(event) {
+    if (event.key !== "Escape" || event.isComposing) return;
+    if (log.hidden) showTalk();
+    else if (pane.coversPage()) close();
+    else return;
+    event.stopPropagation();
   }
 
   const pane = h(
     "aside.chat",
-    { "aria-label": "Companion", hidden: true },
+    { "aria-label": "Companion", hidden: true, onkeydown },
     h(
       "header",
-      h("div", h("h2", "Companion"), model),
-      plainButton("Why?", () => explain(session), { class: "quiet", title: "What went into the last turn" }),
-      button("Clear", clear, { class: "quiet" }),
+      h("h2", "Companion"),
+      plainButton("Why?", () => explain(talk.session), quiet("What went into the last turn")),
+      past,
+      button("New", clear, quiet("Start a new conversation. This one stays under Past")),
       plainButton(icon("close"), close, { class: "quiet", "aria-label": "Close the companion" }),
+      model,
     ),
     log,
-    approvals,
-    h("form", { onsubmit: send, autocomplete: "off" }, input, submit, stop),
+    listing,
+    form,
   );
-  const unsubscribe = onPulse((changed) => {
-    if (!pane.isConnected) return unsubscribe();
-    outdated ||= changed.has("memory") || changed.has("grants");
-    if (!outdated || turn || (pane.hidden && shown === null)) return;
-    outdated = false;
-    catchUp();
+  const unsubscribe = onPulse((services) => {
+    if (!pane.isConnected) return talk.close(), unsubscribe();
+    talk.isOutdated ||= ["memory", "grants", "shell"].some((name) => services.has(name));
+    if (talk.isOutdated && !talk.isLoading && (!pane.hidden || talk.found)) talk.catchUp();
   });
-  return Object.assign(pane, { opened });
+  open(sessionStorage.getItem(RESUMED) ?? OWN);
+  const coversPage = () => getComputedStyle(pane).position === "fixed";
+  return Object.assign(pane, { opened: showTalk, coversPage });
 }
 
 function whereItRuns({ model, host }) {

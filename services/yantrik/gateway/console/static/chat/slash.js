@@ -1,13 +1,17 @@
 // The slash commands. They are the person's own: no model sees one, and none is stored.
 
 import { act } from "../api.js";
-import { ask } from "../parts/dialogs.js";
+import { h } from "../dom.js";
+import { plainButton } from "../parts/controls.js";
+import { ask, dialog } from "../parts/dialogs.js";
 import { carryOut, planFor, planView } from "../parts/forgetting.js";
 import { forget } from "../parts/memory.js";
 import { stateOf } from "../pulse.js";
+import { list } from "./past.js";
 import { explain } from "./why.js";
 
 const COMMAND = /^\/([a-z?]+)(?:\s+(.*))?$/is;
+const NAMES_SEARCHED = 1000;
 const ID = /^((?=.*\d)[0-9a-f]{4,7}|[0-9a-f]{8,16})$/i;
 
 const missing = (error) => (error.status === 404 ? null : Promise.reject(error));
@@ -36,15 +40,37 @@ async function forgetNamed(words, pane) {
   ask("Forget this topic?", planView(plan), "Forget for good", () => carryOut(plan), "danger");
 }
 
+/** Opens the conversation of that name. Other words are searched for. */
+async function resume(words, pane) {
+  const { conversations } = words ? await list({ limit: NAMES_SEARCHED }) : { conversations: [] };
+  if (conversations.some(({ session }) => session === words)) await pane.resume(words);
+  else pane.showPast(words);
+}
+
+function help() {
+  const row = ([name, [, about]]) => [h("dt", h("code", `/${name}`)), h("dd", about)];
+  dialog("Commands", h("dl.arguments", Object.entries(COMMANDS).map(row)));
+}
+
 const COMMANDS = {
-  why: (_, pane) => explain(pane.session()),
-  forget: forgetNamed,
-  incognito,
-  clear: (_, pane) => pane.clear(),
-  urges: goTo("brain"),
-  approve: goTo("review"),
-  help: () => `The commands are ${Object.keys(COMMANDS).map((name) => `/${name}`).join(", ")}.`,
+  why: [(words, pane) => explain(pane.session(), words === "all"), "What went into the last turn"],
+  forget: [forgetNamed, "What the last turn stored, or an id or a topic"],
+  incognito: [incognito, "Turn incognito on or off"],
+  conversations: [(words, pane) => pane.showPast(words), "List or search past ones"],
+  resume: [resume, "Go on with a past one"],
+  clear: [(_, pane) => pane.clear(), "Start a new conversation"],
+  urges: [goTo("brain"), "Notices and reminders"],
+  approve: [goTo("review"), "Requests for approval"],
+  help: [help, "The list of commands"],
 };
+
+/** Returns a button for each command that starts as `text` does. It calls `choose`. */
+export const offers = (text, choose) =>
+  Object.entries(COMMANDS)
+    .filter(([name]) => text && `/${name}`.startsWith(text.toLowerCase()))
+    .map(([name, [, about]]) =>
+      plainButton([h("code", `/${name}`), about], () => choose(`/${name} `), { class: "quiet" }),
+    );
 
 export const isCommand = (text) => COMMAND.test(text);
 
@@ -53,5 +79,5 @@ export async function run(text, pane) {
   const [, typed, words = ""] = text.match(COMMAND);
   const name = typed === "?" ? "help" : typed.toLowerCase();
   if (!Object.hasOwn(COMMANDS, name)) throw new Error(`There is no /${typed}. Try /help.`);
-  return COMMANDS[name](words.trim(), pane);
+  return COMMANDS[name][0](words.trim(), pane);
 }

@@ -6,8 +6,8 @@ import { counted } from "../format.js";
 import { live } from "../live.js";
 import { dialog } from "../parts/dialogs.js";
 
-export function explain(session) {
-  const draw = (why) => [
+export function explain(session, isWhole = false) {
+  const details = (why) => [
     h(
       "p.muted",
       why.model
@@ -25,12 +25,15 @@ export function explain(session) {
     why.messages &&
       h(
         "details",
+        { open: isWhole, "data-key": "prompt" },
         h("summary", "Every word of the prompt"),
         why.messages.map((message) => [h("h4", message.role), h("pre", message.content)]),
       ),
   ];
-  dialog(
-    "What went into the last turn",
-    live({ follows: ["memory"], load: () => act("shell", "why", { session }), draw }),
-  );
+  const load = () =>
+    act("shell", "why", { session }).catch((error) =>
+      error.status === 404 ? { none: error.message } : Promise.reject(error),
+    );
+  const draw = (why) => (why.none ? h("p.muted", why.none) : details(why));
+  dialog("What went into the last turn", live({ follows: ["memory"], load, draw }));
 }

@@ -6,14 +6,28 @@ import { icon } from "./icons.js";
 
 export const toasts = h("div.toasts", { role: "status" });
 
+/** An open dialog makes all else inert, so the toasts move into the topmost one. */
+export function placeToasts() {
+  const home = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
+  if (toasts.parentNode !== home) home.append(toasts);
+}
+
 /** `said` is a message, or `{ text, undo }`, where `undo` is work for a button beside it. */
 export function toast(said, tone = "") {
   const { text, undo } = typeof said === "string" ? { text: said } : said;
-  const takeBack = () => (one.remove(), undo());
-  const one = h("p.toast", { class: tone }, text, undo && button("Undo", takeBack));
+  function takeBack() {
+    if (one.matches(":focus-within")) (one.closest("dialog") ?? document.querySelector("main")).focus();
+    one.remove();
+    return undo();
+  }
+  const keys = { "aria-keyshortcuts": "Control+Z", title: "Ctrl+Z" };
+  const one = h("p.toast", { class: tone }, h("span", text), undo && button("Undo", takeBack, keys));
+  const expire = () =>
+    one.matches(":hover, :focus-within") ? setTimeout(expire, 2000) : one.remove();
+  placeToasts();
   toasts.append(one);
   while (toasts.children.length > 3) toasts.firstChild.remove();
-  setTimeout(() => one.remove(), tone || undo ? 12000 : 5000);
+  setTimeout(expire, tone || undo ? 12000 : Math.max(5000, text.length * 70));
 }
 
 /** Runs a change, shows its message or its error, and refreshes the views. */

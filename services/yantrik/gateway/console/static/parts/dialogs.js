@@ -1,6 +1,7 @@
 import { h } from "../dom.js";
+import { unsaved } from "../drafts.js";
 import { beat, onPulse } from "../pulse.js";
-import { plainButton, toast } from "./controls.js";
+import { placeToasts, plainButton, toast } from "./controls.js";
 import { icon } from "./icons.js";
 
 /** Returns a function that finds the now focused element again after a redraw. */
@@ -13,6 +14,7 @@ export function dialog(title, ...content) {
   const findOpener = opener();
   function onclose() {
     box.remove();
+    placeToasts();
     if (document.activeElement === document.body) findOpener?.()?.focus();
   }
   const close = plainButton(icon("close"), () => box.close(), {
@@ -27,7 +29,14 @@ export function dialog(title, ...content) {
   );
   document.body.append(box);
   box.showModal();
+  placeToasts();
   return box;
+}
+
+/** Takes away the dialogs of a page that the person has left, unless they hold typed text. */
+export function leaveDialogs() {
+  for (const box of document.querySelectorAll("dialog")) if (!unsaved(box).length) box.remove();
+  placeToasts();
 }
 
 /**
@@ -36,18 +45,19 @@ export function dialog(title, ...content) {
  */
 export function ask(title, content, label, work, tone = "primary", isThere = null) {
   const stop = onPulse(async (changed) => {
-    if (!box.open) return stop();
+    if (!box.isConnected) return stop();
     if (isThere && changed.size && !go.disabled && !(await isThere())) box.close();
   });
   const fault = h("p.notice.bad", { role: "alert", hidden: true });
   const go = h("button", { class: tone }, label);
   async function onsubmit(event) {
     event.preventDefault();
+    if (go.disabled) return;
     go.disabled = true;
     try {
       const done = await work();
       box.close();
-      toast(done);
+      if (done) toast(done);
     } catch (error) {
       [fault.textContent, fault.hidden, go.disabled] = [error.message, false, false];
     }
@@ -58,7 +68,7 @@ export function ask(title, content, label, work, tone = "primary", isThere = nul
   const cancel = plainButton("Cancel", () => box.close());
   const form = h(
     "form",
-    { onsubmit, onkeydown, autocomplete: "off" },
+    { onsubmit, onkeydown, oninput: () => (fault.hidden = true), autocomplete: "off" },
     content,
     fault,
     h("footer.row", cancel, go),

@@ -1,52 +1,87 @@
 // The coming reminders: setting, editing, skipping and ending them, and iCalendar files.
 
+import { readState, writeState } from "../address.js";
 import { act, deed } from "../api.js";
 import { h } from "../dom.js";
-import { moment } from "../format.js";
-import { button, plainButton, section } from "./controls.js";
+import { moment, weekdayMoment, writer } from "../format.js";
+import { button, plainButton, section, tag } from "./controls.js";
 import { ask } from "./dialogs.js";
+import { editReminder } from "./reminder-form.js";
 
-export function comingReminders(coming) {
+const PAGE = 20;
+
+export const quiet = (key) => ({ class: "quiet", "data-key": key });
+
+export function snoozeFor(id, until = "in 1 hour") {
+  return async () => {
+    const snoozed = await act("brain", "snooze", { id, until });
+    const undo = deed("brain", "snooze", { id, until: "off" }, "It is back in the inbox.");
+    return { text: `Back at ${moment(snoozed.until)}.`, undo };
+  };
+}
+
+/** Returns the page of the coming reminders that the address names, the soonest first. */
+export function pageOfComing(urges) {
+  const isComing = (one) => one.status === "scheduled" || (one.repeats && one.next.length);
+  const all = urges.filter(isComing).sort((a, b) => Date.parse(a.next[0]) - Date.parse(b.next[0]));
+  const last = Math.max(Math.ceil(all.length / PAGE) - 1, 0);
+  const page = Math.min(Math.max(parseInt(readState().page) || 0, 0), last);
+  return { shown: all.slice(page * PAGE, (page + 1) * PAGE), page, last, total: all.length };
+}
+
+export function comingReminders({ shown, page, last, total }, refresh) {
+  const turn = (label, to) =>
+    plainButton(label, () => (writeState({ page: to || null }, {}, true), refresh()), {
+      disabled: to < 0 || to > last,
+      "data-key": label,
+    });
+  const extent = `${page * PAGE + 1} to ${page * PAGE + shown.length} of ${total}`;
   return section(
     "Coming reminders",
-    coming.length > 0 && h("ul.list", coming.map(line)),
+    total ? h("ul.list", shown.map(line)) : h("p.muted", "None is set."),
+    last > 0 && h("div.pager", turn("Sooner", page - 1), h("span.muted", extent), turn("Later", page + 1)),
     h(
       "div.row",
-      plainButton("New reminder", () => edit({})),
-      plainButton("Import a calendar", importFile, { class: "quiet" }),
-      coming.length > 0 && button("Export as a calendar", exportFile, { class: "quiet" }),
+      plainButton("Import a calendar", importFile, quiet("import")),
+      total > 0 && button("Export as a calendar", exportFile, quiet("export")),
     ),
   );
 }
 
 function line(reminder) {
-  const { id, text, due, repeats } = reminder;
-  const quiet = (key) => ({ class: "quiet", "data-key": key });
+  const { id, text, repeats } = reminder;
+  const [first, ...later] = reminder.next.map(weekdayMoment);
   const skip = deed("brain", "skip_reminder", { id }, "Skipped once.");
   return h(
-    "li.line",
-    h("p.text", { dir: "auto" }, text),
-    h("time.muted", moment(due)),
-    repeats && h("span.muted", repeats),
-    repeats && button("Skip", skip, quiet(`skip-${id}`)),
-    plainButton("Edit", () => edit(reminder), quiet(`edit-${id}`)),
-    button("Cancel", deed("brain", "cancel_reminder", { id }, "Cancelled."), quiet(id)),
+    "li.line.reminder",
+    { tabindex: -1, "data-item": true, "data-key": `coming-${id}` },
+    h(
+      "div",
+      h("p.text", { dir: "auto" }, text),
+      h(
+        "p.facts",
+        h("b", first),
+        repeats && tag(repeats),
+        later.length > 0 && h("span", `then ${later.join(" and ")}`),
+        reminder.writer !== "person" && h("bdi", `from ${writer(reminder.writer)}`),
+      ),
+    ),
+    h(
+      "div.deeds",
+      later.length > 0 && button("Skip", skip, quiet(`skip-${id}`)),
+      plainButton("Edit", () => editReminder(reminder), quiet(`edit-${id}`)),
+      button("Cancel", () => cancel(reminder), quiet(`cancel-${id}`)),
+    ),
   );
 }
 
-/** Without an id it sets a new reminder. With one, an empty time stays as it is. */
-function edit({ id, text = "" }) {
-  const what = h("textarea", { rows: 2, required: true, dir: "auto", "aria-label": "Text" }, text);
-  const placeholder = id ? "A new time, if any" : "Tomorrow at 9, or every other Tuesday";
-  const when = h("input", { required: !id, placeholder, "aria-label": "When" });
-  async function save() {
-    const args = { text: what.value === text ? null : what.value, at: when.value || null };
-    const saved = await (id
-      ? act("brain", "edit_reminder", { id, ...args })
-      : act("brain", "set_reminder", args));
-    return `Set for ${saved.repeats ?? moment(saved.due)}.`;
-  }
-  ask(id ? "Edit the reminder" : "New reminder", [what, when], "Save", save);
+/** A single reminder can be set again. A series would lose its skips, so that is asked first. */
+async function cancel({ id, text, due, repeats }) {
+  const work = deed("brain", "cancel_reminder", { id }, "Cancelled.");
+  const undo = deed("brain", "set_reminder", { text, at: due }, "Set again.");
+  if (!repeats) return { text: await work(), undo };
+  const about = h("p", `It comes ${repeats}. To leave out only the next time, choose Skip.`);
+  ask("End this reminder?", about, "End it", work, "danger");
 }
 
 function importFile() {

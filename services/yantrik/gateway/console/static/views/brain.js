@@ -1,13 +1,14 @@
-// Brain: the inbox, and how its threshold and drives have moved.
+// Brain: the inbox, the reminders, and how its threshold and drives have moved.
 
-import { act } from "../api.js";
+import { act, deed } from "../api.js";
 import { h } from "../dom.js";
-import { moment } from "../format.js";
+import { moment, weekdayMoment } from "../format.js";
 import { live } from "../live.js";
 import { plot } from "../parts/charts.js";
 import { button, empty, heading, plainButton, section, tag } from "../parts/controls.js";
-import { dialog } from "../parts/dialogs.js";
-import { comingReminders } from "../parts/reminders.js";
+import { ask, dialog } from "../parts/dialogs.js";
+import { editReminder } from "../parts/reminder-form.js";
+import { comingReminders, pageOfComing, quiet, snoozeFor } from "../parts/reminders.js";
 
 const DRIVES = {
   information_hunger: ["Information hunger", "Rises while no news comes."],
@@ -17,42 +18,61 @@ const DRIVES = {
 };
 
 export function brain() {
+  // The brain's revision covers only its urges, so the other parts load at every pulse.
+  const part = (load, draw, follows) => live({ follows, needs: "brain", load, draw });
   const status = () => act("brain", "brain_status");
   const standings = async () =>
     (await status()).sources.map((source) => ({
       ...source,
       threshold: source.threshold.toFixed(2),
     }));
+  const draw = ({ open, snoozed, coming }) => [
+    inbox(open),
+    snoozed.length > 0 && section("Snoozed", h("ul.list", snoozed.map(snoozedLine))),
+    comingReminders(coming, waiting.refresh),
+  ];
+  const waiting = part(loadInbox, draw, ["brain", "memory"]);
   return [
-    heading("Brain", "It notices what matters, and gets quieter when you ignore it."),
-    live({ load: loadInbox, draw: inbox }),
-    live({ load: status, draw: plots }),
-    live({ follows: ["brain"], load: standings, draw: sources }),
+    heading(
+      "Brain",
+      "It reminds you, notices what matters, and gets quieter when you ignore it.",
+      plainButton("New reminder", () => editReminder(), { class: "primary" }),
+    ),
+    waiting,
+    part(status, plots),
+    part(standings, sources),
   ];
 }
 
 async function loadInbox() {
-  const [{ urges }, { reminders }] = await Promise.all([
-    act("brain", "urges"),
-    act("brain", "reminders"),
-  ]);
-  return { urges, coming: reminders.filter((reminder) => reminder.status !== "open") };
+  const { urges } = await act("brain", "urges", { all: true });
+  const only = (status) => urges.filter((urge) => urge.status === status);
+  return { open: only("open"), snoozed: only("snoozed"), coming: pageOfComing(urges) };
 }
 
-function inbox({ urges, coming }) {
-  return [
-    section(
-      "Inbox",
-      urges.length
-        ? urges.map(urgeCard)
-        : empty(
-            "yes",
-            "Nothing needs you",
-            h("p", "A failed service, a filling disk or a due reminder would show here."),
-          ),
+function inbox(urges) {
+  const about = h("p", "A failed service, a filling disk or a due reminder would show here.");
+  return section("Inbox", urges.length ? urges.map(urgeCard) : empty("yes", "Nothing needs you", about));
+}
+
+function snoozedLine({ id, text, due, source }) {
+  const wake = deed("brain", "snooze", { id, until: "off" }, "It is back in the inbox.");
+  return h(
+    "li.line.reminder",
+    { tabindex: -1, "data-item": true, "data-key": id },
+    h(
+      "div",
+      h("p.text", { dir: "auto" }, text),
+      h("p.facts", h("b", `Back ${weekdayMoment(due)}`), tag(source)),
     ),
-    comingReminders(coming),
-  ];
+    h("div.deeds", button("Bring back now", wake, quiet(`wake-${id}`))),
+  );
+}
+
+function askUntil(id) {
+  const until = h("input", { required: true, maxlength: 300, placeholder: "Tomorrow at 9" });
+  const content = h("div.fields", h("label.field", h("span", "Until"), until));
+  ask("Snooze", content, "Snooze", () => snoozeFor(id, until.value)());
 }
 
 function urgeCard(urge) {
@@ -65,7 +85,6 @@ function urgeCard(urge) {
       ? "Done."
       : `The threshold for ${result.source} is now ${result.source_threshold.toFixed(2)}.`;
   };
-  const snooze = async () => `Back at ${moment((await act("brain", "snooze", { id })).until)}.`;
   return h(
     "article.card",
     { tabindex: -1, "data-item": true, "data-key": id },
@@ -74,7 +93,8 @@ function urgeCard(urge) {
       "p.facts",
       urge.critical && tag("critical", "bad"),
       tag(urge.source),
-      h("time", moment(urge.at)),
+      h("time", isReminder ? `Due ${weekdayMoment(urge.due)}` : moment(urge.at)),
+      urge.repeats && tag(urge.repeats),
       h("span", urge.why),
     ),
     urge.details.length > 0 && h("pre", urge.details.join("\n")),
@@ -86,9 +106,9 @@ function urgeCard(urge) {
         "data-key": `accept-${id}`,
       }),
       !isReminder && button("Not useful", answer("dismissed"), { "data-key": `dismiss-${id}` }),
-      button("In an hour", snooze, { "data-key": `snooze-${id}` }),
-      !isReminder &&
-        plainButton("Why?", () => explain(id), { class: "quiet", "data-key": `why-${id}` }),
+      button("In an hour", snoozeFor(id), { "data-key": `snooze-${id}` }),
+      plainButton("Later…", () => askUntil(id), { "data-key": `later-${id}` }),
+      !isReminder && plainButton("Why?", () => explain(id), quiet(`why-${id}`)),
     ),
   );
 }
@@ -113,7 +133,7 @@ function explain(id) {
   );
 }
 
-function plots({ history, threshold, drives, snoozed_until: snoozed, quiet_hours: quiet }) {
+function plots({ history, threshold, drives, snoozed_until: snoozed, quiet_hours: hours }) {
   const series = (name, now) => [
     ...history.map((sample) => [Date.parse(sample.at), sample[name]]),
     [Date.now(), now],
@@ -121,7 +141,7 @@ function plots({ history, threshold, drives, snoozed_until: snoozed, quiet_hours
   return section(
     "Threshold and drives",
     snoozed && h("p.notice", `Ordinary notices are held back until ${moment(snoozed)}.`),
-    quiet && h("p.notice", `Quiet hours are ${quiet.start} to ${quiet.end}.`),
+    hours && h("p.notice", `Quiet hours are ${hours.start} to ${hours.end}.`),
     h(
       "div.plots",
       plot(
@@ -140,10 +160,10 @@ function plots({ history, threshold, drives, snoozed_until: snoozed, quiet_hours
 
 function sources(all) {
   const row = ({ name, state, threshold, muted, silent }) => {
-    const quiet = muted || silent;
+    const isOff = muted || silent;
     const flip = async () => (
-      await act("brain", quiet ? "unmute" : "mute", { source: name }),
-      `${name} is ${quiet ? "heard again" : "muted"}.`
+      await act("brain", isOff ? "unmute" : "mute", { source: name }),
+      `${name} is ${isOff ? "heard again" : "muted"}.`
     );
     return h(
       "li.line",
@@ -153,15 +173,15 @@ function sources(all) {
         " ",
         state !== "ok" && tag(state),
         " ",
-        quiet && tag(muted ? "muted" : "silent", "warn"),
+        isOff && tag(muted ? "muted" : "silent", "warn"),
       ),
       h("span.muted", `threshold ${threshold}`),
-      button(quiet ? "Unmute" : "Mute", flip, {
+      button(isOff ? "Unmute" : "Mute", flip, {
         class: "quiet",
-        "aria-label": `${quiet ? "Unmute" : "Mute"} ${name}`,
+        "aria-label": `${isOff ? "Unmute" : "Mute"} ${name}`,
         "data-key": name,
       }),
     );
   };
-  return section("Sources", h("ul.list", all.map(row)));
+  return section("Sources of notices", h("ul.list", all.map(row)));
 }
