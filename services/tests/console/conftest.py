@@ -84,6 +84,7 @@ def check_page(page):
     page.evaluate(f"() => {{ {AXE.read_text()} }}")
     for viewport in (size, PHONE):
         page.set_viewport_size(viewport)
+        expect(page.locator(".settling")).to_have_count(0)  # its buttons are dimmed for a moment
         found = page.evaluate("axe.run({runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa']})")
         assert [(v["id"], v["nodes"][0]["html"]) for v in found["violations"]] == []
     too_wide = "(all) => all.filter((one) => one.scrollWidth > one.clientWidth + 1).map((one) => one.tagName)"

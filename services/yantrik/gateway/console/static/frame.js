@@ -48,7 +48,7 @@ function signOut() {
 
 /** Shows the frame. Its event listeners are removed when `signal` aborts. */
 export function showFrame(signal) {
-  const main = h("main", { tabindex: -1 }),
+  const main = h("main", { tabindex: 0 }),
     page = h("div.page"),
     trouble = h("p.notice.bad.trouble", { role: "alert", hidden: true });
   const links = Object.fromEntries(

@@ -28,7 +28,10 @@ export function showKeys(titles) {
     "Keys",
     h(
       "dl.arguments",
-      [pages, ...HELP, ...added.values()].map(([key, deed]) => [h("dt", h("kbd", key)), h("dd", deed)]),
+      [pages, ...HELP, ...added.values()].map(([key, deed]) => [
+        h("dt", h("kbd", key)),
+        h("dd", deed),
+      ]),
     ),
   );
 }

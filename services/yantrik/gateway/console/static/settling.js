@@ -17,3 +17,9 @@ export function noteMoves({ firstDraw }) {
   const waits = [...known.values()].map(({ until }) => until - now).filter((wait) => wait > 0);
   if (waits.length) setTimeout(() => noteMoves({ firstDraw: false }), Math.min(...waits) + 5);
 }
+
+// The person moved everything themselves.
+addEventListener("resize", () => {
+  known = new Map();
+  noteMoves({ firstDraw: true });
+});

@@ -4,6 +4,7 @@ import { act } from "../api.js";
 import { beat } from "../pulse.js";
 
 const BETWEEN_DRAWS = 80;
+const TIME_TO_END = 1000;
 
 const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
 const has = (exchange, type) => exchange?.lines.some((line) => line.type === type);
@@ -28,14 +29,13 @@ export function conversation(session, view) {
 
   /** Reloads the conversation, which loses whatever has been forgotten. */
   async function catchUp() {
-    const mine = ++latest;
+    const [mine, speaking] = [++latest, state.turn?.hasSpoken && state.turn];
     [state.isOutdated, state.isLoading] = [false, true];
     const found = await load().catch((error) => ({ trouble: error.message }));
     if (mine !== latest || isClosed) return;
     state.isLoading = false;
     [state.trouble, state.isOutdated] = [found.trouble, state.isOutdated || !!found.trouble];
-    // The turn has just begun or ended, so it may be in there twice. Its end loads again.
-    if (state.turn && !found.running) return view.changed();
+    if (state.turn && found.exchanges && !found.running) setApart(found, speaking);
     if (broken && found.exchanges) judge(found);
     // While the memory is away, what is on the page stays.
     if (found.exchanges && !(found.trouble && state.found)) {
@@ -46,21 +46,34 @@ export function conversation(session, view) {
     view.changed();
   }
 
+  /** The shell does not name the pane's turn: it has just begun or ended, or was forgotten. */
+  function setApart({ exchanges, trouble }, speaking) {
+    const [turn, last] = [state.turn, exchanges.at(-1)];
+    if (last?.said === turn.said && JSON.stringify(last) !== turn.before) exchanges.pop();
+    // A turn that had ended would be off the page by then.
+    if (turn === speaking && !trouble)
+      setTimeout(() => state.turn === turn && turn.element.retract(), TIME_TO_END);
+  }
+
   /** Gives a failed message back to the box only if sending it again would repeat nothing. */
   function judge({ running, exchanges }) {
     const [turn, last] = [broken, exchanges.at(-1)];
     const kept = JSON.stringify(last) === turn.before ? null : last;
-    const isAnswered = has(kept, "text") && !has(kept, "error") && !has(kept, "tool");
     broken = null;
     if (running) turn.element.remove();
-    if (running || isAnswered || (has(kept, "error") && !state.trouble)) state.fault = null;
-    if (running || isAnswered || turn.acted || turn.stopped || has(kept, "tool")) return;
+    if (running || (kept && !state.trouble)) state.fault = null;
+    if (running || turn.acted || turn.stopped || has(kept, "tool")) return;
+    if (kept && !has(kept, "error")) return; // answered meanwhile, or cut off without a record
     view.giveBack(turn.said);
   }
 
   function begin(said) {
     const before = JSON.stringify(state.found?.exchanges.at(-1));
-    [state.turn, state.fault, broken] = [{ said, before, element: view.log.begin(said) }, null, null];
+    [state.turn, state.fault, broken] = [
+      { said, before, element: view.log.begin(said) },
+      null,
+      null,
+    ];
     view.log.toEnd();
     view.changed();
     return state.turn;
@@ -82,6 +95,7 @@ export function conversation(session, view) {
         const types = news.events.map((event) => event.type);
         [after, done] = [after + types.length, news.done];
         turn.element.add(news.events);
+        turn.hasSpoken ||= types.includes("text");
         turn.acted ||= types.includes("tool") || types.includes("approval");
         if (types.includes("approval")) beat();
         // The turn may still be storing facts, which need not hold up the next message.

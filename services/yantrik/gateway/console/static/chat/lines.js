@@ -21,4 +21,7 @@ export function line({ type, text, id }) {
 export const yours = (said) =>
   said ? bubble("yours", said) : h("p.aside.gone", "A message here was forgotten.");
 
-export const exchange = ({ said, lines }) => h("div.exchange", yours(said), lines.map(line));
+const NO_ANSWER = "The answer was forgotten or cut off. Whatever it ran stays done.";
+
+export const exchange = ({ said, lines }) =>
+  h("div.exchange", yours(said), lines.length ? lines.map(line) : h("p.aside", NO_ANSWER));

@@ -35,23 +35,26 @@ export function chatLog(before, after) {
     }
     for (const [key, element] of drawn) if (!wanted.has(key)) element.remove();
     [...wanted.values()].forEach((element, place) => {
-      if (past.children[place] !== element) past.insertBefore(element, past.children[place] ?? null);
+      if (past.children[place] !== element)
+        past.insertBefore(element, past.children[place] ?? null);
     });
     for (const element of [...fresh.children]) if (element !== running) element.remove();
     drawn = wanted;
   }
 
-  /** Adds a running turn's exchange. Returns its element, with `add` for the turn's events. */
+  /** Adds a running turn's exchange. Returns its element, with `add(events)` and `retract()`. */
   function begin(said) {
     const element = h("div.exchange", yours(said));
     let text = "",
-      bubble = null;
+      bubble = null,
+      isRetracted = false;
     function flush() {
       const next = line({ type: "text", text });
       if (next) bubble ? bubble.replaceWith(next) : element.append(next);
       bubble = next;
     }
     function add(events) {
+      if (isRetracted) return;
       for (const event of events) {
         if (event.type === "text") text += event.text;
         else {
@@ -62,8 +65,12 @@ export function chatLog(before, after) {
       }
       if (events.length) flush();
     }
+    function retract() {
+      isRetracted = true;
+      element.replaceChildren(h("p.aside", "This exchange used something that is now forgotten."));
+    }
     fresh.append(element);
-    return Object.assign(element, { add });
+    return Object.assign(element, { add, retract });
   }
 
   /** Runs `work`, which adds exchanges above, and keeps in view what is in view. */

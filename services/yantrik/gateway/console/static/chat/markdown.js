@@ -27,7 +27,8 @@ function link({ href, text }, label) {
 }
 
 function table({ header, rows }, inner) {
-  const cell = (tag) => (one) => h(tag, { style: one.align && { "text-align": one.align } }, inner(one));
+  const cell = (tag) => (one) =>
+    h(tag, { style: one.align && { "text-align": one.align } }, inner(one));
   const body = rows.map((row) => h("tr", row.map(cell("td"))));
   return h(
     "div.wide",

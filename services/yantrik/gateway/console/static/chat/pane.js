@@ -52,7 +52,11 @@ export function chatPane(close) {
   function changed() {
     const { found, turn, trouble } = talk;
     const isNew = found && !trouble && !log.querySelector(".exchange");
-    replace(model, found?.incognito && [tag("incognito", "private"), " "], found && whereItRuns(found));
+    replace(
+      model,
+      found?.incognito && [tag("incognito", "private"), " "],
+      found && whereItRuns(found),
+    );
     replace(welcoming, isNew && welcome(found));
     const cause = talk.fault ?? trouble ?? "";
     if (fault.textContent !== cause) fault.textContent = cause;
@@ -86,7 +90,9 @@ export function chatPane(close) {
 
   function command(text) {
     type("");
-    attempt(() => slash.run(text, controls).catch((error) => (giveBack(text), Promise.reject(error))));
+    attempt(() =>
+      slash.run(text, controls).catch((error) => (giveBack(text), Promise.reject(error))),
+    );
   }
 
   function open(session) {
@@ -156,7 +162,7 @@ export function chatPane(close) {
     form,
   );
   const unsubscribe = onPulse((services) => {
-    if (!pane.isConnected) return talk.close(), unsubscribe();
+    if (!pane.isConnected) return (talk.close(), unsubscribe());
     talk.isOutdated ||= ["memory", "grants", "shell"].some((name) => services.has(name));
     if (talk.isOutdated && !talk.isLoading && (!pane.hidden || talk.found)) talk.catchUp();
   });

@@ -63,7 +63,8 @@ export function pastConversations(pane, query = "") {
     if (incognito) return whileIncognito();
     if (!total) return empty("chat", query ? "No conversation fits" : "No conversations yet");
     if (!conversations.length) return void turnTo(Math.max(offset - PAGE, 0))();
-    const turn = (label, to, disabled) => plainButton(label, turnTo(to), { disabled, "data-key": label });
+    const turn = (label, to, disabled) =>
+      plainButton(label, turnTo(to), { disabled, "data-key": label });
     return [
       h("ul", conversations.map(row)),
       total > PAGE &&
@@ -86,7 +87,10 @@ const facts = ({ at, exchanges }, mark) =>
 
 /** Returns the part of a long text around the first of the query's words that it has. */
 function excerpt(text, query) {
-  const places = query.toLowerCase().split(/\s+/).map((word) => text.toLowerCase().indexOf(word));
+  const places = query
+    .toLowerCase()
+    .split(/\s+/)
+    .map((word) => text.toLowerCase().indexOf(word));
   const start = Math.max((places.find((place) => place >= 0) ?? 0) - EXCERPT / 4, 0);
   const part = text.slice(start, start + EXCERPT).toWellFormed();
   return `${start ? "…" : ""}${part}${start + EXCERPT < text.length ? "…" : ""}`;

@@ -16,12 +16,18 @@ export function placeToasts() {
 export function toast(said, tone = "") {
   const { text, undo } = typeof said === "string" ? { text: said } : said;
   function takeBack() {
-    if (one.matches(":focus-within")) (one.closest("dialog") ?? document.querySelector("main")).focus();
+    if (one.matches(":focus-within"))
+      (one.closest("dialog") ?? document.querySelector("main")).focus();
     one.remove();
     return undo();
   }
   const keys = { "aria-keyshortcuts": "Control+Z", title: "Ctrl+Z" };
-  const one = h("p.toast", { class: tone }, h("span", text), undo && button("Undo", takeBack, keys));
+  const one = h(
+    "p.toast",
+    { class: tone },
+    h("span", text),
+    undo && button("Undo", takeBack, keys),
+  );
   const expire = () =>
     one.matches(":hover, :focus-within") ? setTimeout(expire, 2000) : one.remove();
   placeToasts();

@@ -90,6 +90,13 @@ export function editReminder(old = null) {
   const isThere = () =>
     act("brain", "why_urge", { id: old.id }).catch((error) => error.status !== 404);
   replace(preview, old ? times(old, old.text) : h("p.muted.small", HINT));
-  const form = h("div.fields", { oninput }, field("Text", what), field("When", when), asking, preview);
+  const form = h(
+    "div.fields",
+    { oninput },
+    field("Text", what),
+    field("When", when),
+    asking,
+    preview,
+  );
   ask(old ? "Edit the reminder" : "New reminder", form, "Save", save, "primary", old && isThere);
 }

@@ -39,7 +39,8 @@ export function comingReminders({ shown, page, last, total }, refresh) {
   return section(
     "Coming reminders",
     total ? h("ul.list", shown.map(line)) : h("p.muted", "None is set."),
-    last > 0 && h("div.pager", turn("Sooner", page - 1), h("span.muted", extent), turn("Later", page + 1)),
+    last > 0 &&
+      h("div.pager", turn("Sooner", page - 1), h("span.muted", extent), turn("Later", page + 1)),
     h(
       "div.row",
       plainButton("Import a calendar", importFile, quiet("import")),

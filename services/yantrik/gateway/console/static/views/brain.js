@@ -52,7 +52,10 @@ async function loadInbox() {
 
 function inbox(urges) {
   const about = h("p", "A failed service, a filling disk or a due reminder would show here.");
-  return section("Inbox", urges.length ? urges.map(urgeCard) : empty("yes", "Nothing needs you", about));
+  return section(
+    "Inbox",
+    urges.length ? urges.map(urgeCard) : empty("yes", "Nothing needs you", about),
+  );
 }
 
 function snoozedLine({ id, text, due, source }) {

@@ -5,13 +5,15 @@ import { h } from "../dom.js";
 import { counted, moment, number } from "../format.js";
 import { live } from "../live.js";
 import { heading, section, tag } from "../parts/controls.js";
-import { pulse } from "../pulse.js";
+import { pulse, stateOf } from "../pulse.js";
 
 export function health() {
   const findings = () =>
     pulse.trouble
       ? Promise.reject(new Error(pulse.trouble))
-      : Object.entries(pulse.services).map(([name, { state }]) => ({ name, ...state.health }));
+      : Object.keys(pulse.services)
+          .sort()
+          .map((name) => ({ name, ...stateOf(name).health }));
   return [
     heading("Health", "Whether all works, and whether what was forgotten is gone."),
     live({ load: findings, draw: (all) => section("Services", h("div.tiles", all.map(service))) }),
