@@ -58,7 +58,7 @@ export function chatPane(close) {
       found && whereItRuns(found),
     );
     replace(welcoming, isNew && welcome(found));
-    const cause = talk.fault ?? trouble ?? "";
+    const cause = [...new Set([talk.fault, trouble])].filter(Boolean).join(" ");
     if (fault.textContent !== cause) fault.textContent = cause;
     [fault.hidden, earlier.hidden] = [!cause, !found?.earlier];
     [submit.hidden, stop.hidden] = [Boolean(turn), !turn];
