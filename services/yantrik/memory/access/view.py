@@ -1,6 +1,7 @@
 """A view: the records that one caller may see under one scope. Only the gate makes one."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -75,11 +76,31 @@ class View(MemoryView):
             dict.fromkeys(t for key in entity_keys for t in links.about(key)[start:])
         )
 
+    def triples_with(self, ids: Iterable[str]) -> list[Triple]:
+        return self.triples(filter(None, map(self._index.links.triples.get, ids)))
+
+    def latest_triples(self, limit: int) -> list[Triple]:
+        """Return the visible triples that were stored last, the latest first."""
+        rest, found = reversed(self._index.links.triples), list[Triple]()
+        while len(found) < limit and (some := list(islice(rest, limit))):
+            found += self.triples(some)
+        return found[:limit]
+
+    def entities_like(self, key: str, limit: int) -> list[str]:
+        """Return the keys of visible entities that have `key` at the start of a word."""
+        found = self._index.links.entities_like(key)
+        return list(islice((one for one in found if self.triples_about([one])), limit))
+
     def conflicts(self, among: Iterable[Conflict] | None = None) -> list[Conflict]:
         """Return the conflicts whose sides are both visible, so that none reveals a hidden one."""
         conflicts = list(self._index.links.conflicts if among is None else among)
         seen = self.rows_of([side for conflict in conflicts for side in (conflict.a, conflict.b)])
         return [conflict for conflict in conflicts if conflict.a in seen and conflict.b in seen]
+
+    def conflicts_starting_with(self, prefix: str) -> list[Conflict]:
+        table = self._index.links.conflicts
+        whole = table.get(prefix)
+        return self.conflicts([whole] if whole else (c for c in table if c.id.startswith(prefix)))
 
     def open_conflicts(self, among: Iterable[Conflict] | None = None) -> list[Conflict]:
         return [conflict for conflict in self.conflicts(among) if conflict.resolution is None]
@@ -108,9 +129,9 @@ class View(MemoryView):
         return bool(step or (conflict and conflict.resolution))
 
     def proposals(self, conflict: Conflict | None = None) -> list[Proposal]:
-        """Return all proposals, or those on one conflict. A mind sees only its own."""
+        """Return all open proposals, or those on one conflict. A mind sees only its own."""
         table, caller = self._index.links.proposals, self.call.caller
-        found = table.under(conflict.id) if conflict else list(table)
+        found = (p for p in (table.under(conflict.id) if conflict else table) if not p.closed_by)
         return [p for p in found if self.is_open and (caller.is_person or p.writer == caller.name)]
 
     def fixes(self, among: Iterable[Fix] | None = None) -> list[Fix]:

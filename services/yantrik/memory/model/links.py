@@ -7,6 +7,7 @@ from yantrik.memory.model.records import (
     Checkout,
     Conflict,
     Consolidation,
+    Decision,
     Derivation,
     Document,
     Fix,
@@ -19,7 +20,17 @@ from yantrik.memory.text.fingerprints import of_line
 from yantrik.memory.text.terms import terms
 
 Item = TypeVar(
-    "Item", Triple, Conflict, Proposal, Fix, Consolidation, Derivation, Source, Document, Checkout
+    "Item",
+    Triple,
+    Conflict,
+    Proposal,
+    Decision,
+    Fix,
+    Consolidation,
+    Derivation,
+    Source,
+    Document,
+    Checkout,
 )
 
 
@@ -43,6 +54,9 @@ class Table(Generic[Item]):
     def __iter__(self) -> Iterator[Item]:
         return iter(self._items.values())
 
+    def __reversed__(self) -> Iterator[Item]:
+        return reversed(self._items.values())
+
     def __len__(self) -> int:
         return len(self._items)
 
@@ -51,6 +65,9 @@ class Table(Generic[Item]):
 
     def under(self, key: str) -> list[Item]:
         return list(self._by_key.get(key, {}).values())
+
+    def keys_with(self, part: str) -> list[str]:
+        return [key for key in self._by_key if key and part in key]
 
     def save(self, item: Item) -> None:
         self.remove(item.id)
@@ -72,7 +89,8 @@ class Links:
             lambda t: (t.memory_id, f"is {entity_key(t.subject)}", f"is {entity_key(t.object)}")
         )
         self.conflicts = Table[Conflict](lambda c: (c.a, c.b))
-        self.proposals = Table[Proposal](lambda p: (p.conflict_id or p.memory_id,))
+        self.proposals = Table[Proposal](lambda p: (p.conflict_id or p.memory_id, p.closed_by))
+        self.decisions = Table[Decision](lambda decision: decision.subjects.split())
         self.fixes = Table[Fix](lambda fix: map(of_line, fix.error.split("\n")))
         self.consolidations = Table[Consolidation](lambda step: (step.a, step.b, step.merged))
         self.derivations = Table[Derivation](lambda derivation: (derivation.child,))
@@ -83,6 +101,7 @@ class Links:
             Triple: self.triples,
             Conflict: self.conflicts,
             Proposal: self.proposals,
+            Decision: self.decisions,
             Fix: self.fixes,
             Consolidation: self.consolidations,
             Derivation: self.derivations,
@@ -119,6 +138,11 @@ class Links:
         """Return the triples whose subject or object has this entity_key."""
         return self.triples.under(f"is {key}")
 
+    def entities_like(self, key: str) -> list[str]:
+        """Return the entity_keys that have `key` at the start of a word, shortest first."""
+        found = self.triples.keys_with(f" {key}")
+        return sorted((one.removeprefix("is ") for one in found), key=len)
+
     def save(self, link: Link | Derivation) -> None:
         self._tables[type(link)].save(link)
 
@@ -131,4 +155,9 @@ class Links:
         subjects = memory_id, *(conflict.id for conflict in conflicts)
         proposals = [p for subject in subjects for p in self.proposals.under(subject)]
         steps = self.consolidations.under(memory_id)
-        return [*self.triples.under(memory_id), *conflicts, *proposals, *steps]
+        decided = [one for d in self.decisions.under(memory_id) for one in self.with_proposals(d)]
+        return [*self.triples.under(memory_id), *conflicts, *proposals, *steps, *decided]
+
+    def with_proposals(self, decision: Decision) -> list[Link]:
+        """Return a decision and the proposals that it closed, which are only removed together."""
+        return [decision, *self.proposals.under(decision.id)]

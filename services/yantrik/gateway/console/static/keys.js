@@ -64,7 +64,7 @@ export function onKey(event, { pages, toggleChat, help }) {
     return;
   }
   const deeds = {
-    "/": () => document.querySelector("main :is([type=search], .search textarea)")?.select(),
+    "/": () => document.querySelector("main .search :is(input, textarea)")?.select(),
     j: () => step(1),
     k: () => step(-1),
     c: toggleChat,

@@ -3,9 +3,8 @@
 import { act } from "../api.js";
 import { h } from "../dom.js";
 import { plainButton } from "../parts/controls.js";
-import { ask, dialog } from "../parts/dialogs.js";
-import { carryOut, planFor, planView } from "../parts/forgetting.js";
-import { forget } from "../parts/memory.js";
+import { dialog } from "../parts/dialogs.js";
+import { forgetMemories, forgetTopic } from "../parts/forgetting.js";
 import { stateOf } from "../pulse.js";
 import { list } from "./past.js";
 import { explain } from "./why.js";
@@ -30,14 +29,13 @@ async function incognito(words) {
 async function forgetNamed(words, pane) {
   if (!words) {
     const why = await act("shell", "why", { session: pane.session() }).catch(missing);
-    const [id, ...also] = why?.stored ?? [];
-    if (!id) throw new Error("The last turn stored nothing. Name a topic: /forget the old lease");
-    return forget({ id }, also);
+    if (!why?.stored?.length)
+      throw new Error("The last turn stored nothing. Name a topic: /forget the old lease");
+    return forgetMemories(why.stored);
   }
   if (ID.test(words) && (await act("memory", "history", { id: words }).catch(missing)))
-    return forget({ id: words });
-  const plan = await planFor({ topic: words });
-  ask("Forget this topic?", planView(plan), "Forget for good", () => carryOut(plan), "danger");
+    return forgetMemories([words]);
+  return forgetTopic(words);
 }
 
 /** Opens the conversation of that name. Other words are searched for. */
