@@ -31,7 +31,9 @@ def preview_reminder(call: Call, args: Draft) -> results.ReminderPreview:
     with call.viewing() as view:
         old = view.find(args.id) if args.id else None
     now = call.local(view.now.wall)
-    present = old and Due(datetime.fromisoformat(view.iso(view.due(old))), False, old.series)
+    present = None
+    if old:
+        present = Due(datetime.fromisoformat(view.iso(view.due(old))), False, old.series)
     request = _read(args, now, present)
     preview = results.ReminderPreview(
         text=request.text, at=request.at, question=request.question, repeats=None, next=[]
