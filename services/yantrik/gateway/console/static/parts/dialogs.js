@@ -1,3 +1,4 @@
+import { events } from "../api.js";
 import { h } from "../dom.js";
 import { unsaved } from "../drafts.js";
 import { beat, onPulse } from "../pulse.js";
@@ -42,12 +43,19 @@ export function leaveDialogs() {
 /**
  * Opens a dialog that runs `work`. On failure it stays open, so nothing typed is lost.
  * If it shows stored text, pass `isThere`: the dialog closes once that says the text is gone.
+ * Without that, a dialog that confirms a deletion closes once its item has left the page.
  */
 export function ask(title, content, label, work, tone = "primary", isThere = null) {
   const stop = onPulse(async (changed) => {
     if (!box.isConnected) return stop();
     if (isThere && changed.size && !go.disabled && !(await isThere())) box.close();
   });
+  const findOpener = tone === "danger" && !isThere && opener();
+  function closeWithItem() {
+    if (!box.isConnected) events.removeEventListener("redrawn", closeWithItem);
+    else if (!go.disabled && !findOpener()) box.close();
+  }
+  if (findOpener) events.addEventListener("redrawn", closeWithItem);
   const fault = h("p.notice.bad", { role: "alert", hidden: true });
   const go = h("button", { class: tone }, label);
   async function onsubmit(event) {
