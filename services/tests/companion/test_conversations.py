@@ -1,6 +1,7 @@
 """Conversations outlive a restart, and fall under forgetting like any source."""
 
 import json
+import signal
 
 import pytest
 
@@ -178,3 +179,16 @@ def test_only_the_person_reaches_conversations(companion):
     for action in ("read_conversation", "end_conversation", "delete_conversation"):
         with pytest.raises(RemoteError, match="GRANT"):
             getattr(mind, action)(session="s")
+
+
+def test_an_approved_command_is_on_record_even_if_the_shell_dies_while_it_runs(companion):
+    command = {"command": "touch begun; sleep 5"}
+    run = calls(("os_act", {"app": "terminal", "action": "run", "args": command}))
+    companion.say("Run it", run, session="s", wait=False, attended=True)
+    [request] = eventually(lambda: companion.shell.approvals()["approvals"])
+    companion.shell.approve(id=request["id"])
+    eventually((companion.house / "begun").exists)
+    companion.machine.halt("shell", signal.SIGKILL)
+    companion.machine.launch("shell")
+    [exchange] = companion.shell.resume(session="s")["exchanges"]
+    assert "touch begun" in exchange["lines"][0]["text"]

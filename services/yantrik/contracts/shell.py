@@ -153,6 +153,8 @@ class PastExchange(TypedDict):
     at: str
     lines: list[Line]
     """The answer in order with the tools, notices and errors."""
+    is_plain: bool
+    """Whether it was answered with no model."""
     kept: bool
     """False if it is in RAM alone."""
 

@@ -23,13 +23,13 @@ _ACTIONS = {
         list_projects project_handoff project_decisions project_fixes patterns
         list_branches diff_branch merge_branch drop_branch
 
-        incognito
+        incognito list_conversations delete_conversation
     """,
     "grants": "whoami show_grants close_console",
     "brain": """
         urges why_urge feedback snooze mute unmute brain_status
         reminders set_reminder edit_reminder skip_reminder cancel_reminder
-        export_reminders import_reminders
+        preview_reminder export_reminders import_reminders
 
         about_topic
     """,

@@ -81,7 +81,7 @@ class Turn:
             warn(event["text"])
         elif event["type"] == "learned":
             _aside(f"noted {event['id'][:8]}: {event['text']}")
-        elif event["type"] == "tool":
+        elif event["type"] in ("started", "tool"):
             _aside(event["text"])
         elif event["type"] == "private":
             click.echo(plain(event["text"]))

@@ -8,7 +8,7 @@ from yantrik.contracts.memory.records import Read
 
 SOURCE_PATH = "yantrik:companion"  # the source that holds them all, which is no file
 
-LineType = Literal["text", "private", "tool", "learned", "proposal", "notice", "error"]
+LineType = Literal["text", "private", "started", "tool", "learned", "proposal", "notice", "error"]
 Intent = Literal[
     "keep",
     "state",

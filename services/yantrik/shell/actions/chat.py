@@ -190,5 +190,6 @@ def _past(exchange: Exchange) -> results.PastExchange:
         "answer": exchange.answer,
         "at": datetime.fromtimestamp(exchange.at).astimezone().isoformat(timespec="seconds"),
         "lines": exchange.lines,
+        "is_plain": not exchange.audience,
         "kept": exchange.keeping is Keeping.KEPT,
     }

@@ -78,7 +78,7 @@ def _run(scene: Scene, status: MemoryStatus) -> None:
         parts = [] if status.away else sorting.sort(scene.services, scene.exchange)
         if is_plain := routing.is_plain(scene, parts):
             scene.save()
-            scene.turn.emit("text", text=(text := plain_turn.answer(scene, parts)))
+            scene.turn.emit("text", text=(text := plain_turn.answer(scene, parts)), is_plain=True)
             result: ChatAnswer = {"text": text, "model": None}
         else:
             scene = _with_history(scene, status)
@@ -105,8 +105,9 @@ def _with_history(scene: Scene, status: MemoryStatus) -> Scene:
         kept_from = f"Memories and files are kept from {scene.model.destination}."
         scene.turn.notice(f"{kept_from} To allow it: yantrik setup")
     exchange.audience = transcript.audience_of(scene.services.caller, shares=shares)
-    allowed = transcript.for_a_model(scene.services, conversation, status, exchange.audience)
-    if not (status.away or status.incognito) and conversation.sent.keys() - {e.id for e in allowed}:
+    allowed, since = transcript.for_a_model(scene.services, conversation, status, exchange.audience)
+    expected = {name for name, at in conversation.sent.items() if at >= since}
+    if not (status.away or status.incognito) and expected - {one.id for one in allowed}:
         scene.turn.notice(_LEFT_OUT)
     room = min(_HISTORY_BUDGETS * scene.budget, _MAX_HISTORY_CHARACTERS)
     earlier = transcript.trimmed(allowed, min(conversation.sent.values(), default=0), room)

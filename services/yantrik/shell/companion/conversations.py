@@ -61,6 +61,8 @@ class Conversation:
         self.held, self.why = [*held, exchange], None
 
     def drop(self, exchanges: Collection[Exchange]) -> None:
+        if self.turn and self.is_answering and self.held and self.held[-1] in exchanges:
+            self.turn.cancel.set()
         if exchanges:
             self.held = [one for one in self.held if one not in exchanges]
             self.why = self.noise = self.question = None

@@ -59,9 +59,9 @@ class Exchange:
     @property
     def answer_for_a_model(self) -> str:
         """Of a failed turn, a model is told only what ran, so that it does not run it again."""
-        if not self.texts("error"):
+        if self.answer and not self.texts("error"):
             return self.answer
-        ran = "\n".join(self.texts("tool"))
+        ran = "\n".join(self.texts("started", "tool"))
         return ran and f"I broke off. These had run already:\n{ran}"
 
 

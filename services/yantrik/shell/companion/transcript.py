@@ -72,12 +72,12 @@ def load(services: Services, conversation: Conversation, status: MemoryStatus, *
 
 def for_a_model(
     services: Services, conversation: Conversation, status: MemoryStatus, audience: str
-) -> list[Exchange]:
-    """Return the exchanges that this model may be sent, oldest first."""
-    past = load(services, conversation, status, characters=_READ_FOR_A_MODEL).exchanges
+) -> tuple[list[Exchange], float]:
+    """Return the exchanges that this model may be sent, and from what time on they were read."""
+    past, earlier = load(services, conversation, status, characters=_READ_FOR_A_MODEL)
     meant = [e for e in past if e.audience in (audience, ANY_MODEL) and e.answer_for_a_model]
     hidden = lost_ids(services.as_companion, {name for e in meant for name in e.read})
-    return [exchange for exchange in meant if exchange.said and not exchange.read & hidden]
+    return [e for e in meant if e.said and not e.read & hidden], past[0].at if earlier else 0
 
 
 def trimmed(exchanges: list[Exchange], since: float, characters: int) -> list[Exchange]:

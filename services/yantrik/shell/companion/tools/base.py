@@ -1,10 +1,12 @@
 """What the tools share."""
 
+import json
 from collections.abc import Callable, Collection
 
 from pydantic import ConfigDict
 
 from yantrik.policy.rights import COMPANION
+from yantrik.shell import output
 from yantrik.shell.approvals import Standing
 from yantrik.shell.companion import lines
 from yantrik.shell.companion.scene import Scene
@@ -45,8 +47,12 @@ def with_approval(scene: Scene, attempt: Callable[[str | None], Json]) -> Json:
         if error.approval is None:
             raise
         request_id = error.approval
+    asked = _put_to_the_person(scene, request_id)
     standing = _answer_to(scene, request_id)
     if standing is Standing.APPROVED:
+        # Stored first, so that even a crash of the shell leaves word of what was run.
+        scene.turn.emit("started", text=f"approved and started: {lines.shortened(asked)}")
+        scene.save()
         return attempt(request_id)
     if standing is Standing.WAITING:
         raise Unapproved(
@@ -56,11 +62,18 @@ def with_approval(scene: Scene, attempt: Callable[[str | None], Json]) -> Json:
     raise Unapproved(standing.value, f"Not done: the request for approval was {standing}.")
 
 
+def _put_to_the_person(scene: Scene, request_id: str) -> str:
+    """Show the request if it still waits, and return it in a line."""
+    for request in scene.parts.approvals.waiting():
+        if request.id == request_id:
+            scene.turn.emit("approval", **(shown := request.as_json()))
+            given = json.dumps(shown["args"], ensure_ascii=False)
+            return output.clean(f"{shown['app']} {shown['action']} {given}", scene.parts.paths)
+    return "what you had allowed"
+
+
 def _answer_to(scene: Scene, request_id: str) -> Standing:
     approvals, turn = scene.parts.approvals, scene.turn
-    for request in approvals.waiting():
-        if request.id == request_id:
-            turn.emit("approval", **request.as_json())
     while True:
         standing = approvals.wait(request_id, COMPANION, _POLL_SECONDS if turn.attended else 0)
         if turn.cancel.is_set():
