@@ -65,7 +65,7 @@ def visit(browsers, browser_name):
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE)
         page.on("console", note)
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda r: r.url.startswith(OWN) or faults.append(r.url))
         page.goto(url)
         page.faults = faults
