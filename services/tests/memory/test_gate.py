@@ -38,6 +38,8 @@ def every_read(memory, memory_id):
             "export_records",
             "forgetting_proposals",
             "inspect_memory",
+            "decisions",
+            "conflict_queue",
         ):
             required = action.declaration["parameters"].get("required", ())
             args = {k: given[k] for k in required} | (ON_A_BRANCH if name == "briefing" else {})

@@ -115,6 +115,7 @@ def test_an_undone_class_is_held_again_and_teaches_nothing(reused, memory, doubt
     memory.undo(ids=[decision])
     plain = memory.store(INTERVIEW)
     memory.undo(ids=[memory.set_sensitivity(id=plain, sensitivity="private")["decision"]])
+    (reused.state / "rules").unlink()  # the next start reads the choices from the audit log too
     reused.restart()
     assert [one["id"] for one in memory.held_memories()["memories"]] == [teacher]
     assert class_in("three")[1] == "private"

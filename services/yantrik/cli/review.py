@@ -16,7 +16,7 @@ from yantrik.terminal.output import json_option, paint, plain, print_json, print
 
 _MAX_SEARCHED = 10_000  # conflicts, for one that carries a given proposal
 _KEEP = {"older": "keep_a", "newer": "keep_b", "both": "keep_both"}
-_FORGET_IT = "Forget it for good? [a]ccept, [d]ecline, [s]kip"
+_FORGET_IT = "This cannot be undone. Forget it for good? [a]ccept, [d]ecline, [s]kip"
 _DONE = {
     "keep_a": "Kept the older one. The other is in its history.",
     "keep_b": "Kept the newer one. The other is in its history.",
@@ -69,7 +69,7 @@ def review(
     elif share_held:
         held.share_all(but, as_json)
     elif item_id is None and as_json:
-        print_json(_waiting())
+        print_json(_waiting(with_also=True))
     elif item_id is None:
         go_through(ask=sys.stdin.isatty() and not only_list)
     elif accept is None:
@@ -108,10 +108,10 @@ def go_through(only: Collection[str] | None = None, *, ask: bool) -> None:
         held.go_through(unsure["memories"], unsure["total"], ask=ask)
 
 
-def _waiting(only: Collection[str] | None = None) -> Json:
+def _waiting(only: Collection[str] | None = None, *, with_also: bool = False) -> Json:
     found = memory("conflicts", limit=_MAX_SEARCHED if only else None) | {
         "proposals": memory("notes_proposals")["proposals"],
-        "forgetting": memory("forgetting_proposals")["proposals"],
+        "forgetting": memory("forgetting_proposals", with_also=with_also)["proposals"],
         "credentials": [] if only else credentials.waiting(),
     }
     if only is None:
@@ -209,7 +209,8 @@ def _resolve(conflict_id: str, resolution: str, text: str | None, as_json: bool)
 
 
 def _decide(prefix: str, accept: bool, as_json: bool) -> None:
-    notes, forgetting = memory("notes_proposals"), memory("forgetting_proposals")["proposals"]
+    notes = memory("notes_proposals")
+    forgetting = memory("forgetting_proposals", with_also=False)["proposals"]
     found = [p for p in (*notes["proposals"], *forgetting) if p["id"].startswith(prefix)]
     settlements = _settlements(prefix)
     if len(found) + len(settlements) > 1:

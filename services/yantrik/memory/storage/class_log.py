@@ -27,6 +27,7 @@ class ClassLog:
         self.latest: dict[str, Sensitivity] = {}  # by id
         self.chosen: set[str] = set()  # ids that the person classed, which no rule classes again
         self.held: set[str] = set()  # ids that are private only because their class is in doubt
+        self.undone: set[str] = set()  # ids of which a choice was taken back
         self._earlier: dict[str, Standing] | None = None
         self._take(self.log.entries())
 
@@ -86,6 +87,7 @@ class ClassLog:
 
     def _take(self, entries: list[Entry]) -> None:
         self.latest |= {entry["id"]: highest(entry["class"]) for entry in entries}
+        self.undone |= {entry["id"] for entry in entries if entry.get("undone")}
         for entry in entries:
             if entry["chosen"] or entry.get("undone"):
                 (self.chosen.add if entry["chosen"] else self.chosen.discard)(entry["id"])

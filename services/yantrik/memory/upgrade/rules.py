@@ -124,6 +124,7 @@ class Upgrader:
         """Copy the person's choices of class from the audit log, for a store with no class log."""
         entries = self._audit.newest_first()
         ids = {e["id"] for e in entries if e["action"] in ("set_sensitivity", "classify_held")}
+        ids -= self._classifier.log.undone
         records = editor.unfiltered().records(list(filter(None, ids)))
         self._classifier.log.note(
             (item for item in records if isinstance(item, Classed)), chosen=True
