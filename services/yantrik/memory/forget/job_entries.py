@@ -41,7 +41,7 @@ def of_removal(items: Iterable[Record]) -> JobEntry:
     return entry
 
 
-def _of_passages(items: list[Record]) -> list[str]:
+def _of_passages(items: Sequence[Record]) -> list[str]:
     """Return the passages' texts; of very many, an even sample. One rewrite removes them all."""
     texts = [item.text for item in items if isinstance(item, Passage)]
     return texts[:: len(texts) // _MOST_PASSAGES + 1]

@@ -55,7 +55,7 @@ class ClassLog:
     @contextmanager
     def watched(self) -> Iterator[dict[str, Standing]]:
         """Gather how each id stood before the block's first entry about it."""
-        self._earlier = earlier = {}
+        self._earlier = earlier = dict[str, Standing]()
         try:
             yield earlier
         finally:

@@ -33,6 +33,7 @@ Linked = TypeVar(
 )
 
 _FullId = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
+_FullIds = Annotated[str, Field(pattern=r"^[0-9a-f]{16}( [0-9a-f]{16})*$")]
 _Text = Annotated[str, Field(min_length=1, max_length=16 << 10)]
 _Count = Annotated[int, Field(ge=0, le=1 << 40)]
 
@@ -62,6 +63,7 @@ def _type_in_a_line(field: RecordField) -> Any:
         "salt": Sha256,
         "project": _Text,
         "heading": _Text,
+        "rests_on": _FullIds,
     }
     by_name |= dict.fromkeys(("position", "line", "page", "turn"), Place)
     by_name |= dict.fromkeys(("path", "format"), Name)
