@@ -88,7 +88,7 @@ class BackupPurge:
 
     def _queue(self, report: Report, found: Findings) -> None:
         """Queue a job for the texts that only a backup held, so that their bytes are sought too."""
-        if new := sorted({item.id for item in found.removed}.difference(report.purged.ids)):
+        if new := sorted(set(found.entry().ids).difference(report.purged.ids)):
             report.purged.absorb(JobEntry({"only_in_backups": len(new)}, new))
         if unknown := sorted({*found.entry().texts}.difference(report.purged.texts)):
             report.jobs.append(self.jobs.add_apart(JobEntry(texts=unknown)))
