@@ -127,13 +127,13 @@ def test_what_changes_elsewhere_is_not_overwritten_left_on_show_or_clicked_unsee
     expect(page.locator("main")).to_contain_text("Nothing to review")
     page.evaluate("""() => {
         window.takesClicks = new Promise((tell) => new MutationObserver(() => {
-            const button = document.querySelector("main button.danger");
+            const button = document.querySelector("main [aria-haspopup]");
             if (button) tell(getComputedStyle(button).pointerEvents);
         }).observe(document.body, { childList: true, subtree: true }));
     }""")
     memory.propose_forgetting(id=memory.store(PILLS))
     assert page.evaluate("() => window.takesClicks") == "none"
-    expect(page.locator("main button.danger")).to_have_css("pointer-events", "auto")
+    expect(page.locator("main [aria-haspopup]")).to_have_css("pointer-events", "auto")
 
     house.machine.halt("gateway")
     press(page, "Sign out")

@@ -14,6 +14,12 @@ def tab(page, name):
     expect(page.locator("main .switcher [aria-current]")).to_contain_text(name)
 
 
+def check_at_rest(page):
+    """A card that has just moved is dimmed."""
+    expect(page.locator(".settling")).to_have_count(0)
+    check_page(page)
+
+
 def undo(page, said):
     press(page.locator(".toast").filter(has_text=said), "Undo")
 
@@ -47,7 +53,7 @@ def test_conflicts_are_settled_by_key_and_in_bulk_and_taken_back(house, visit):
     page.get_by_role("link", name="coder 21").click()
     page.reload()
     press(page, "Select all 21")
-    check_page(page)
+    check_at_rest(page)
     press(page.get_by_role("toolbar"), "Keep the newer")
     expect(page.locator("main")).to_contain_text("No conflicts here")
     assert [c["id"] for c in memory.conflicts()["conflicts"]] == [first]
@@ -57,7 +63,7 @@ def test_conflicts_are_settled_by_key_and_in_bulk_and_taken_back(house, visit):
     press(card(page, "depot 21 "), "Keep both")
     expect(card(page, "depot 21 ")).to_have_count(0)
     tab(page, "Decided")
-    check_page(page)
+    check_at_rest(page)
     press(card(page, "Kept both"), "Undo")
     expect(card(page, "Kept both")).to_have_count(0)
     assert memory.conflicts()["total"] == PAIRS
@@ -81,7 +87,7 @@ def test_proposals_and_held_memories_are_decided_and_taken_back(house, visit, do
     undo(page, "Updated MACHINE.md")
     expect(card(page, "MACHINE.md")).to_have_count(1)
     assert notes.read_text() == "Ask first\n"
-    check_page(page)
+    check_at_rest(page)
 
     page.evaluate(f"location.hash = '#/review?card={topic}'")
     expect(card(page, "trowel")).to_be_focused()
@@ -104,4 +110,4 @@ def test_proposals_and_held_memories_are_decided_and_taken_back(house, visit, do
     assert texts(memory.held_memories()["memories"]) == [doubtful[0]]
     undo(page, "Shared 2 memories")
     expect(page.locator("main article")).to_have_count(3)
-    check_page(page)
+    check_at_rest(page)
