@@ -137,7 +137,8 @@ def _review_notes(proposal: Json, ask: bool) -> None:
 
 def _review_forgetting(proposal: Json, ask: bool) -> None:
     what = "this memory" if proposal["memory"] else f'the topic "{proposal["topic"]}"'
-    title = f"\nProposal {proposal['id'][:8]}: {proposal['writer']} would forget {what}"
+    who = "you asked to" if proposal["writer"] == "person" else f"{proposal['writer']} would"
+    title = f"\nProposal {proposal['id'][:8]}: {who} forget {what}"
     click.echo(paint(plain(title), "yellow"))
     plans.show(plan := plans.preview(_target(proposal)))
     if proposal["outdated"]:

@@ -4,7 +4,8 @@ import { addressOf } from "../address.js";
 import { act } from "../api.js";
 import { h } from "../dom.js";
 import { live } from "../live.js";
-import { button, empty, heading } from "../parts/controls.js";
+import { showAgents } from "../parts/connecting.js";
+import { button, empty, heading, plainButton } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { APPROVE, namespacesButton } from "./minds/namespaces.js";
 import { recentReads } from "./minds/reads.js";
@@ -19,7 +20,11 @@ const RECALL_COLUMN_COUNT = Object.keys(COLUMNS).length + 1; // one more for hou
 
 export function minds(state) {
   return [
-    heading("Minds", "Taking a grant away applies at once. Giving one waits until you approve it."),
+    heading(
+      "Minds",
+      "Taking a grant away applies at once. Giving one waits until you approve it.",
+      plainButton("Connect an agent", showAgents),
+    ),
     live({ follows: ["grants"], load: () => act("grants", "show_grants"), draw: grid }),
     recentReads(state),
   ];

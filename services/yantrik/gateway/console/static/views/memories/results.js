@@ -83,8 +83,7 @@ function nothing({ ids, viewAs, chosen }) {
   return empty(
     "memories",
     "Nothing is remembered yet",
-    h("p", "Tell the companion something, or start in a terminal:"),
-    h("pre", 'yantrik remember "The spare key is under the blue flowerpot"\nyantrik connect'),
-    button("Load sample data", load, { class: "primary" }),
+    h("p", "Add a memory, tell the companion something, or look around with made-up ones."),
+    button("Load sample data", load),
   );
 }

@@ -49,7 +49,11 @@ async function declineMany(ids) {
 }
 
 const title = (proposal, ...wish) =>
-  h("div", h("h3", `${proposal.writer} would `, wish), h("p.facts", moment(proposal.recorded_at)));
+  h(
+    "div",
+    h("h3", proposal.writer === "person" ? "You asked to " : `${proposal.writer} would `, wish),
+    h("p.facts", moment(proposal.recorded_at)),
+  );
 
 function notesCard(proposal, wanted) {
   async function accept() {
