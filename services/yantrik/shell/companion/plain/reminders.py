@@ -37,10 +37,11 @@ def is_continued(scene: Scene, parts: list[SortedPart]) -> bool:
     return not read_request(request, now, *answers).text
 
 
-def continued(scene: Scene, parts: list[SortedPart]) -> str | None:
+def continued(scene: Scene, parts: list[SortedPart]) -> str:
+    """Take the message as the answer to an open question. Return "" if it is none."""
     question, goes_on = scene.conversation.question, is_continued(scene, parts)
     scene.conversation.question = None
-    return _set(scene, *question.words, scene.exchange.said) if question and goes_on else None
+    return _set(scene, *question.words, scene.exchange.said) if question and goes_on else ""
 
 
 def remind(scene: Scene, part: SortedPart) -> str:

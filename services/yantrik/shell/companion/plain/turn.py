@@ -28,7 +28,7 @@ _HARMLESS = ("ask", "list", "reminders", "command", "chat", "secret", "remind")
 
 def answer(scene: Scene, parts: list[SortedPart]) -> str:
     scene.conversation.why = {"model": None, "items": []}
-    if scene.remembers and (continued := reminders.continued(scene, parts)):
+    if scene.remembers and (continued := _tried(scene, lambda: reminders.continued(scene, parts))):
         return continued
     reply = "\n".join(_answer(scene, part) for part in parts)
     # A conversation at a terminal has opened with this advice.
@@ -52,11 +52,17 @@ def _answer(scene: Scene, part: SortedPart) -> str:
         return _UNSURE
     if not scene.remembers and intent not in ("open", "chat", "command"):
         return _OFF
+    return _tried(scene, lambda: _HANDLERS[intent](scene, part))
+
+
+def _tried(scene: Scene, work: Callable[[], str]) -> str:
     try:
-        return _HANDLERS[intent](scene, part)
+        return work()
     except YantrikError as error:
         if error.exit_code == Exit.UNAVAILABLE and not scene.exchange.texts("tool"):
             raise
+        if error.exit_code == Exit.DENIED:
+            return f"I did not do that. {error} See the companion's grants: yantrik grants"
         return f"I did not do that. {error}"
 
 
