@@ -179,7 +179,9 @@ def test_a_damaged_file_is_set_aside_and_a_newer_one_is_refused_untouched(alone)
     alone.brain.set_reminder(text="Call the plumber", at="tomorrow")
     alone.stop()
     whole = file.read_text()
-    file.write_text(newer := json.dumps(json.loads(whole) | {"format": 2}))
+    file.write_text(
+        newer := json.dumps(json.loads(whole) | {"format": json.loads(whole)["format"] + 1})
+    )
     assert "newer Yantrik" in alone.run(program="yantrik-brain", code=1).stderr
     assert file.read_text() == newer
 

@@ -13,7 +13,7 @@ from tests.support.machine import ALL_GRANTS, eventually, texts
 from tests.support.model import calls, stalls
 
 KEY, PILLS = "The spare key is under the blue flowerpot", "I take insulin for my diabetes"
-PAGES = ("Memories", "Review", "Minds", "Fixes", "Brain", "Health")
+PAGES = ("Memories", "Sources", "Projects", "Review", "Minds", "Fixes", "Brain", "Health")
 SHOTS = Path(__file__).parents[3] / "build/screenshots"
 
 

@@ -79,7 +79,8 @@ def attempt(mind, action, memory_id):
 def everything_read(mind, memory_id):
     for action in READS:  # once before, so that the mind's own unanswered question is in place
         attempt(mind, action, memory_id)
-    return {action.name: attempt(mind, action, memory_id) for action in READS}
+    named = {action.name: memory_id for action in READS} | {"list_fixes": None}  # takes a fix's id
+    return {action.name: attempt(mind, action, named[action.name]) for action in READS}
 
 
 def plant(memory, marker, filing):
