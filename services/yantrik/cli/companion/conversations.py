@@ -18,7 +18,7 @@ _SHOWN_CHARACTERS = 80
 @click.option("--show", metavar="NAME", help="Print the whole of one.")
 @click.option("--delete", metavar="NAME", help="Delete one for good. Memories made in it stay.")
 @click.option("--yes", is_flag=True, help="Delete without asking.")
-@click.option("-n", "--limit", type=click.IntRange(1, 1000), default=20, show_default=True)
+@click.option("-n", "--limit", type=click.IntRange(1, 1000), default=20, help="At most so many.")
 @json_option
 def conversations(
     words: tuple[str, ...],
