@@ -102,8 +102,44 @@ def test_a_reminder_is_moved_skipped_and_ended_only_if_it_is_clear_which(plain):
     for unclear in ("cancel the gym reminder", "cancel all my reminders"):
         assert "changed nothing" in plain.reply(unclear)
     assert len(plain.reminders()) == 2
-    assert "cancelled" in plain.reply("stop reminding me about the bins")
-    assert [one["text"].lower() for one in plain.reminders()] == ["call ana"]
+    assert "unless you say yes" in plain.reply("stop reminding me about the bins")
+    assert "cancelled" in plain.reply("yes please")
+    assert "cancelled" in plain.reply("cancel the reminder to call Ana")
+    assert plain.reminders() == []
+
+
+def test_no_wanted_time_is_lost_without_a_yes(plain):
+    for words in ("take my pills daily at 8am and 9pm", "pay the rent on the 1st of every month"):
+        plain.reply(f"remind me to {words}")
+    plain.reply("remind me to collect the insulin in 3 days")
+    before = plain.reminders()
+    assert len(before) == 3
+    for words in (
+        "don't cancel the insulin reminder",
+        "cancel tomorrow's pills reminder",
+        "skip tomorrow morning's pills reminder",
+        "skip the pills reminder on Sunday",
+        "change the evening pills reminder to 10pm",
+        "move the rent reminder to the 3rd",
+        "no",
+        "yes",
+    ):
+        plain.reply(words)
+        assert plain.reminders() == before, words
+    assert "just once" in plain.reply("move the rent reminder to the 3rd")
+    assert "I will remind you" in plain.reply("ok")
+    assert plain.reminders() != before
+
+
+def test_a_bare_off_the_record_covers_the_last_message_and_the_next(plain):
+    plain.reply("My gym is Ironworks on Cobb Street")
+    assert plain.say("that was off the record", session="s")["proposals"]
+    assert "not keep" in plain.reply("I was diagnosed with narcolepsy in March")
+    assert "not keep" in plain.reply("My daughter goes to Larchfield school. Don't tell anyone.")
+    assert "will remember" in plain.reply("My sister Ines lives in Porto")
+    assert plain.machine.files_holding("narcolepsy") == []
+    assert plain.machine.files_holding("Larchfield") == []
+    assert plain.machine.files_holding("Porto")
 
 
 def test_forgetting_asks_first_and_its_request_is_not_kept(plain):

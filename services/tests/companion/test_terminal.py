@@ -54,10 +54,12 @@ def test_a_conversation_with_its_slash_commands_history_and_commands(start):
     # It goes on where it was left, until /clear.
     terminal = opened(companion).answer(YOU + "\x1b[0m", "/clear\r")
     assert "/etc/fstab says" in terminal.screen
-    terminal.answer("new conversation", "/conversations fstab\r").answer("/resume NAME", "")
+    terminal.answer("new conversation", "/conversations fstab\r")
     assert companion.shell.resume(session="terminal")["exchanges"] == []
     [ended] = memory.list_conversations()["conversations"]
-    terminal.answer(YOU, f"/resume {ended['session']}\r").answer("touch ~/pasted", "And now?\r")
+    terminal.answer("/resume NAME", f"/resume {ended['session']}\r").answer(
+        "touch ~/pasted", "And now?\r"
+    )
     terminal.answer("Okay.", "/quit\r").finish()
     assert "/etc/fstab says" in companion.prompt
 

@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from yantrik.host.paths import locate
-from yantrik.shell.companion.conversations import Conversation, Exchange
+from yantrik.shell.companion.conversations import Conversation
+from yantrik.shell.companion.exchanges import Exchange
 from yantrik.shell.companion.retraction import prune
 from yantrik.shell.companion.services import Services
 from yantrik.surface.vault_redaction import Flag, flag_path
@@ -47,17 +48,17 @@ def test_an_app_takes_changes_while_the_vault_cleans_a_result(person, mind, slow
 def test_an_exchange_that_is_added_while_memory_is_asked_is_checked_too(stopped, monkeypatch):
     stopped.launch("memory", "grants")
     monkeypatch.setenv("YANTRIK_HOME", str(stopped.home))
-    services, conversation = Services(locate(), "UTC"), Conversation()
+    services, conversation = Services(locate(), "UTC"), Conversation("s")
     prune(conversation, services)
-    conversation.exchanges.append(kept := Exchange("Hello", "Hi"))
-    late, ask = [Exchange("And that?", "That too", written={"0" * 32})], services.as_person
+    conversation.add(kept := Exchange("Hello"))
+    late, ask = [Exchange("And that?", written={"0" * 16})], services.as_person
 
     def interrupted(*args, **named):
         assert not conversation.lock.locked()
         if late:
-            conversation.exchanges.append(late.pop())
+            conversation.add(late.pop())
         return ask(*args, **named)
 
     monkeypatch.setattr(services, "as_person", interrupted)
-    assert prune(conversation, services).trouble is None
-    assert (late, conversation.exchanges) == ([], [kept])
+    assert prune(conversation, services).away is None
+    assert (late, conversation.held) == ([], [kept])

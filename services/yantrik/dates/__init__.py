@@ -4,7 +4,7 @@ from yantrik.dates.commitments import find_dates
 from yantrik.dates.due import MAX_WHEN_LENGTH, Due, parse_due, read_when
 from yantrik.dates.events import event_span
 from yantrik.dates.queries import query_span
-from yantrik.dates.requests import Request, is_time_phrase, read_request, split_move
+from yantrik.dates.requests import Request, has_time_words, is_time_phrase, read_request, split_move
 from yantrik.dates.series import Series
 from yantrik.dates.spans import Span
 from yantrik.dates.stamps import parse_time
@@ -17,6 +17,7 @@ __all__ = [
     "Span",
     "event_span",
     "find_dates",
+    "has_time_words",
     "is_time_phrase",
     "parse_due",
     "parse_time",

@@ -55,6 +55,11 @@ def is_time_phrase(words: str, now: datetime) -> bool:
     return bool(time_pieces(words)) or _is_read(words, now)
 
 
+def has_time_words(words: str) -> bool:
+    """Whether any of the words name a day or a time, even as in "tomorrow's"."""
+    return bool(find_pieces(spell(re.sub(r"['’]s\b", "", " ".join(words.split())))))
+
+
 def split_move(words: str, now: datetime) -> tuple[str, str] | None:
     """Split "the dentist one to Friday at 4" into what is moved, and words for `read_when`."""
     words = " ".join(words.split())

@@ -49,7 +49,8 @@ class Preview:
         self._view, self._plan = view.under(ANY_ROW), plan
         own = view.under(ANY_ROW_TO_CHANGE)
         seen = own.rows_of([memory.id for memory in plan.memories])
-        self._going = {memory: why for memory, why in plan.memories.items() if memory.id in seen}
+        going = sorted(plan.memories, key=lambda memory: isinstance(memory, Passage))
+        self._going = {memory: plan.memories[memory] for memory in going if memory.id in seen}
         self._triples = own.triples(link for link in plan.links if isinstance(link, Triple))
         self.ids = [memory.id for memory in self._going]
 

@@ -153,15 +153,15 @@ def resume(call: Call, args: Resuming) -> results.Resumed:
     conversation, services = call.parts.conversations.resume(args.session or "-"), _services(call)
     status = retraction.prune(conversation, services)
     transcript.save_waiting(services, conversation)
-    turn, running = conversation.turn, conversation.held[-1:] if conversation.is_answering else []
+    turn, running = conversation.turn, conversation.latest if conversation.is_answering else None
     past = transcript.load(services, conversation, status, offset=args.offset)
     conversation.machine_notes = None
     model = call.parts.model(args)
     model.ask_about_relay()
     return {
-        "exchanges": [_past(e) for e in past.exchanges if e.id not in (r.id for r in running)],
+        "exchanges": [_past(e) for e in past.exchanges if not (running and running.id == e.id)],
         "earlier": past.earlier,
-        "running": {"said": running[0].said, "turn": turn.id} if turn and running else None,
+        "running": {"said": running.said, "turn": turn.id} if turn and running else None,
         "trouble": status.away,
         "incognito": status.incognito,
         "model": model.name if model.configured else None,

@@ -61,9 +61,10 @@ def _set_scene(
         turn.notice(f"A secret in that message was left out. {TO_THE_VAULT}")
     exchange = Exchange(said, incognito=status.incognito, unchecked=bool(status.away))
     exchange.keeping = Keeping.NEVER if status.incognito else Keeping.WAITING
-    exchange.off_the_record = grounding.is_off_the_record(said)  # until it is sorted
     with conversation.lock:
         before = next((e for e in conversation.held[-1:] if e.incognito == status.incognito), None)
+        is_covered = bool(before and before.covers_the_next)
+        exchange.off_the_record = is_covered or grounding.is_off_the_record(said)
         exchange.mark = conversation.mark
         conversation.add(exchange)
     remembers, budget = not (status.incognito or trouble), llm.context_characters
@@ -112,7 +113,7 @@ def _with_history(scene: Scene, status: MemoryStatus) -> Scene:
     room = min(_HISTORY_BUDGETS * scene.budget, _MAX_HISTORY_CHARACTERS)
     earlier = transcript.trimmed(allowed, min(conversation.sent.values(), default=0), room)
     conversation.sent = {one.id: one.at for one in earlier}
-    conversation.question = None
+    conversation.question = conversation.offer = None
     for one in earlier:
         exchange.seen |= one.read
     exchange.quoted += [text for one in earlier for text in (one.said, one.answer)]

@@ -34,6 +34,15 @@ class OpenQuestion(NamedTuple):
     asked_at: float
 
 
+class Offer(NamedTuple):
+    """A change to a reminder that awaits the person's yes."""
+
+    action: str
+    reminder: str
+    arguments: dict[str, str]
+    made_at: float
+
+
 @dataclass
 class Conversation:
     name: str
@@ -45,8 +54,10 @@ class Conversation:
     machine_notes: str | None = None  # None until read
     noise: NoisePreview | None = None  # the last preview of purge_system_noise
     question: OpenQuestion | None = None
+    offer: Offer | None = None
     reminder: str | None = None  # the id of the one that was last set or changed
     turn: Turn | None = None
+    latest: Exchange | None = None  # that turn's, once it has one
     used_at: float = field(default_factory=time.time)
     lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -58,20 +69,21 @@ class Conversation:
         held = [one for one in self.held if one.keeping is not Keeping.KEPT][-_MAX_HELD:]
         while sum(len(one.said) + len(one.answer) for one in held) > _MAX_HELD_CHARACTERS:
             del held[0]
-        self.held, self.why = [*held, exchange], None
+        self.held, self.latest, self.why = [*held, exchange], exchange, None
 
     def drop(self, exchanges: Collection[Exchange]) -> None:
-        if self.turn and self.is_answering and self.held and self.held[-1] in exchanges:
+        if self.turn and self.is_answering and self.latest in exchanges:
             self.turn.cancel.set()
         if exchanges:
             self.held = [one for one in self.held if one not in exchanges]
+            self.latest = None if self.latest in exchanges else self.latest
             self.why = self.noise = self.question = None
 
     def waiting(self) -> list[Exchange]:
         """Return the ended exchanges that the memory should get."""
         with self.lock:
-            ended = self.held[:-1] if self.turn and self.turn.ended_at is None else self.held
-            return [exchange for exchange in ended if exchange.keeping is Keeping.WAITING]
+            running = self.latest if self.turn and self.turn.ended_at is None else None
+            return [e for e in self.held if e.keeping is Keeping.WAITING and e is not running]
 
 
 class Conversations:
@@ -109,7 +121,7 @@ class Conversations:
             )
             if conversation.is_answering:
                 raise Refusal("The companion is still answering in this conversation. Wait for it.")
-            conversation.turn, conversation.used_at = turn, time.time()
+            conversation.turn, conversation.latest, conversation.used_at = turn, None, time.time()
             self._held.pop(session, None)
             self._held[session], self._turns[turn.id] = conversation, turn
             self._make_room()
@@ -117,8 +129,10 @@ class Conversations:
 
     def _new(self) -> Conversation:
         """Single messages share no history, but the second can answer "When?" for the first."""
-        question = self._held[""].question if "" in self._held else None
-        return Conversation(f"chat-{secrets.token_hex(4)}", question=question)
+        last = self._held.get("", Conversation(""))
+        return Conversation(
+            f"chat-{secrets.token_hex(4)}", question=last.question, offer=last.offer
+        )
 
     def _make_room(self) -> None:
         if len(self._held) > MAX_CONVERSATIONS:

@@ -32,6 +32,7 @@ class Exchange:
     keeping: Keeping = Keeping.WAITING
     incognito: bool = False
     off_the_record: bool = False
+    covers_the_next: bool = False  # it says only that something is off the record
     is_sorted: bool = False
     unchecked: bool = False  # said while the memory was away
     mark: str = ""  # the latest tombstone when it was said

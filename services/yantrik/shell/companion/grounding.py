@@ -5,7 +5,7 @@ import re
 from yantrik.language.sentences import split_sentences
 from yantrik.purge.forget_requests import is_only_a_request
 
-_STEM = 4
+_STEM, _SHORT = 4, 9
 _SHARE = 2 / 3
 _WORD = re.compile(r"[^\W_]+(?:['’]\w+)?")
 _CLAUSE_END = re.compile(r"(?i)[,;:]\s|\s(?:and|but|because|although|though|so)\s")
@@ -34,11 +34,16 @@ def is_grounded(fact: str, said: str) -> bool:
     clause, is_question = max(_clauses(said), key=lambda found: len(wanted & stems(found[0])))
     if len(_CLAUSE_END.split(fact)) > 1:  # the fact spans clauses, so look at all for a negation
         clause = said
-    return not is_question and _negates(fact) == _negates(clause)
+    return not is_question and negates(fact) == negates(clause)
 
 
 def is_off_the_record(said: str) -> bool:
     return bool(_OFF_THE_RECORD.search(said))
+
+
+def says_no_more(said: str) -> bool:
+    """Return whether a message is one short clause, such as "that was off the record"."""
+    return len(said.split()) <= _SHORT and len(_clauses(said)) == 1
 
 
 def is_not_to_keep(said: str) -> bool:
@@ -50,7 +55,7 @@ def is_grounded_change(old: str, new: str, said: str) -> bool:
     """Return whether `new` adds something to `old`, and the message states what it adds."""
     stated = " ".join(clause for clause, asks in _clauses(said) if not asks)
     added = stems(new) - stems(old)
-    if _negates(new) != _negates(old):
+    if negates(new) != negates(old):
         return is_grounded(new, said)
     particulars = _names_and_numbers(new) - set(_words(old.casefold()))
     return (
@@ -64,7 +69,7 @@ def is_faithful_merge(merged: str, *sides: str) -> bool:
     """Return whether the merge neither adds to the sides nor loses part of one."""
     both = "\n".join(sides)
     keeps_all = all(_is_covered(side, merged) for side in sides)
-    return keeps_all and _is_covered(merged, both) and _negates(merged) == _negates(both)
+    return keeps_all and _is_covered(merged, both) and negates(merged) == negates(both)
 
 
 def adds_nothing(sentence: str, source: str) -> bool:
@@ -85,7 +90,7 @@ def _is_covered(text: str, source: str) -> bool:
     return adds_nothing(text, source)
 
 
-def _negates(text: str) -> bool:
+def negates(text: str) -> bool:
     return bool(_NEGATION.search(text))
 
 

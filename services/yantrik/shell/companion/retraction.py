@@ -36,11 +36,13 @@ def prune(conversation: Conversation, services: Services) -> MemoryStatus:
         if verdict is None or verdict["parts"] != sent["parts"] or lost & _ids(exchange)
     ]
     with conversation.lock:
+        is_complete = conversation.held == held
         conversation.drop([*_with_followers(outdated, held), *_of_past_incognito(held, screened)])
         if screened["mark"] != mark:  # these repeat earlier exchanges, which may have gone
             conversation.why = conversation.noise = None
-        conversation.mark = screened["mark"]
-    return MemoryStatus(screened["incognito"])
+        conversation.mark = screened["mark"] if is_complete else mark
+    # No lock is held while the memory is asked, so a turn may have added an exchange.
+    return MemoryStatus(screened["incognito"]) if is_complete else prune(conversation, services)
 
 
 def lost_ids(ask: Callable[..., Json], wanted: set[str]) -> set[str]:

@@ -1,7 +1,7 @@
 """Deciding who answers a message: code, or the language model."""
 
 from yantrik.contracts.memory.talk import SortedPart
-from yantrik.shell.companion.plain import memories, reminders
+from yantrik.shell.companion.plain import changes, memories, reminders
 from yantrik.shell.companion.plain.turn import app_in
 from yantrik.shell.companion.scene import Scene
 
@@ -10,7 +10,7 @@ SURE = 0.9
 # A model sees only some of the person's reminders, and may change none of theirs.
 _WITH_ANY_MODEL = ("reminders", "cancel", "skip", "move")
 # Code does these at once and in the person's words. A small model would be slow, and reword them.
-_WITH_A_SMALL_MODEL = (*_WITH_ANY_MODEL, "keep", "state", "forget", "list", "open")
+_WITH_A_SMALL_MODEL = (*_WITH_ANY_MODEL, "keep", "state", "forget", "secret", "list", "open")
 
 
 def is_plain(scene: Scene, parts: list[SortedPart]) -> bool:
@@ -18,7 +18,8 @@ def is_plain(scene: Scene, parts: list[SortedPart]) -> bool:
         return True
     if not (scene.remembers and parts):
         return False
-    return reminders.is_continued(scene, parts) or all(_suits_code(scene, part) for part in parts)
+    is_an_answer = changes.is_accepted(scene) or reminders.is_continued(scene, parts)
+    return is_an_answer or all(_suits_code(scene, part) for part in parts)
 
 
 def is_sure(part: SortedPart, *intents: str) -> bool:

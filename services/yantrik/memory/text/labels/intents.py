@@ -19,7 +19,7 @@ MAY_NAME = ("ask", "reminders", "cancel", "skip", "forget")
 _MOST_SENTENCES = 8
 _READ_CHARACTERS = 2000
 _BY_RULE = 0.8  # the chance that is given where the sorter cannot read
-_MAY_BE_SECRET, _SURE_OF_THE_WORDS = 0.15, 0.5
+_SURE_OF_THE_WORDS = 0.5
 _STANDS_ALONE = 0.85  # the chance from which a sentence is taken by itself
 
 
@@ -53,8 +53,6 @@ def sort(embedder: Embedder, text: str) -> SortedPart:
     chances = np.exp(reading.intents - reading.intents.max())
     chances /= chances.sum()
     intent = INTENTS[chances.argmax()]
-    if intent in ("keep", "state") and chances[INTENTS.index("secret")] > _MAY_BE_SECRET:
-        intent = "secret"
     if intent == "keep" and reading.sureness < _SURE_OF_THE_WORDS and " " in reading.subject:
         reading = reading._replace(subject=text)  # better a word too many than half a fact
     has_subject = intent in ALWAYS_NAME or (intent in MAY_NAME and not reading.names_nothing)

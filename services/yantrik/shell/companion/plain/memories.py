@@ -1,5 +1,7 @@
 """Remembering, looking up, listing and forgetting, with no language model."""
 
+import re
+
 from yantrik.contracts.memory.records import cited
 from yantrik.contracts.memory.talk import SortedPart
 from yantrik.contracts.shell import ContextItem
@@ -10,6 +12,7 @@ from yantrik.surface.wire import Json
 
 _NEAREST, _LISTED = 3, 10
 _SURELY = 0.9
+_FORGET_IT = re.compile(r"(?i)forget (?:it|that|this)\s*[,.;!]")  # what follows is no topic
 
 
 def keep(scene: Scene, part: SortedPart) -> str:
@@ -72,7 +75,8 @@ def latest(scene: Scene, part: SortedPart) -> str:
 
 def forget(scene: Scene, part: SortedPart) -> str:
     """With no topic, it is about what the last message stored."""
-    subjects = [{"topic": part["subject"]}] if grounding.stems(part["subject"]) else []
+    is_named = grounding.stems(part["subject"]) and not _FORGET_IT.match(part["text"])
+    subjects = [{"topic": part["subject"]}] if is_named else []
     last = scene.before.stored if scene.before else []
     if not (subjects := subjects or [{"id": memory_id} for memory_id in last]):
         return 'I forgot nothing. Name it, as in "forget about the old lease".'
@@ -81,6 +85,17 @@ def forget(scene: Scene, part: SortedPart) -> str:
         scene.ran("forget_topic" if "topic" in subject else "forget_memory", "proposed")
         scene.propose(proposal)
     return "That needs your confirmation."
+
+
+def withhold(scene: Scene, part: SortedPart) -> str:
+    """A bare "off the record" can be about the last message or the next, so it covers both."""
+    if not scene.exchange.covers_the_next:
+        return "I will not keep this message."
+    reply = "I will not keep your next message."
+    if scene.before and scene.before.stored:
+        forget(scene, {**part, "subject": ""})
+        return f"{reply} Your last one is stored already, and goes if you confirm that."
+    return reply
 
 
 def quoted(hit: Json) -> str:

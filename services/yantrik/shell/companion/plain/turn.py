@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from yantrik.contracts.memory.talk import Intent, SortedPart
 from yantrik.errors import Exit, YantrikError
-from yantrik.shell.companion.plain import memories, reminders
+from yantrik.shell.companion.plain import changes, memories, reminders
 from yantrik.shell.companion.scene import Scene
 
 WITH_A_MODEL = (
@@ -28,7 +28,7 @@ _HARMLESS = ("ask", "list", "reminders", "command", "chat", "secret", "remind")
 
 def answer(scene: Scene, parts: list[SortedPart]) -> str:
     scene.conversation.why = {"model": None, "items": []}
-    if scene.remembers and (continued := _tried(scene, lambda: reminders.continued(scene, parts))):
+    if scene.remembers and (continued := _tried(scene, lambda: _continued(scene, parts))):
         return continued
     reply = "\n".join(_answer(scene, part) for part in parts)
     # A conversation at a terminal has opened with this advice.
@@ -36,6 +36,10 @@ def answer(scene: Scene, parts: list[SortedPart]) -> str:
     if is_first and WITH_A_MODEL not in reply:
         scene.turn.notice(f"No model is set up. {WITH_A_MODEL}")
     return reply
+
+
+def _continued(scene: Scene, parts: list[SortedPart]) -> str:
+    return changes.accepted(scene) or reminders.continued(scene, parts)
 
 
 def is_believed(part: SortedPart) -> bool:
@@ -90,11 +94,11 @@ _HANDLERS: dict[Intent, Callable[[Scene, SortedPart], str]] = {
     "forget": memories.forget,
     "remind": reminders.remind,
     "reminders": reminders.listed,
-    "cancel": reminders.cancel,
-    "skip": reminders.skip,
-    "move": reminders.move,
+    "cancel": changes.cancel,
+    "skip": changes.skip,
+    "move": changes.move,
     "open": _open,
     "command": lambda *_: f"I cannot do that without a language model, so I did nothing. {_ABLE}",
     "chat": lambda *_: _ABLE,
-    "secret": lambda *_: "I will not keep that.",
+    "secret": memories.withhold,
 }
