@@ -29,7 +29,7 @@ from yantrik.memory.text.wording import Word
 
 Subject = Literal["memory", "triples", "topic", "fix"]
 
-_LEAST_PHRASE = 3  # words
+LEAST_PHRASE = 3  # words
 _OPENING_DIGITS = 3  # so few that many openings share a hash, which then confirms no guess
 _NO_OPENING = "-"  # of a phrase of one or two words
 _GIST_BYTES = 12  # the last byte is XORed with the gist's traits
@@ -109,13 +109,13 @@ class Hasher:
     def phrases(self, text: str) -> set[str]:
         """Return the phrases of the text and of its sentences, except those with very few terms."""
         parts = {text, *wording.sentences(text)}
-        said = [self._words(p) for p in parts if p == text or len(terms(p)) >= _LEAST_PHRASE]
+        said = [self._words(p) for p in parts if p == text or len(terms(p)) >= LEAST_PHRASE]
         return {f"{self.opening(words)} {len(words)} {self.of_words(words)}" for words in said}
 
     def opening(self, words: Sequence[str]) -> str:
-        if len(words) < _LEAST_PHRASE:
+        if len(words) < LEAST_PHRASE:
             return _NO_OPENING
-        return self.of_words(words[:_LEAST_PHRASE])[:_OPENING_DIGITS]
+        return self.of_words(words[:LEAST_PHRASE])[:_OPENING_DIGITS]
 
     def gists(self, text: str) -> set[str]:
         sentences = gists.sentences_of(wording.read(text))
@@ -227,7 +227,7 @@ class _Table:
     def _contained(self, words: list[Word]) -> Iterator[Match]:
         said, short = [word.text for word in words], self._lengths.get(_NO_OPENING, frozenset())
         for start in range(len(said)):
-            opening = self._hasher.opening(said[start : start + _LEAST_PHRASE])
+            opening = self._hasher.opening(said[start : start + LEAST_PHRASE])
             for end in (start + length for length in short.union(self._lengths.get(opening, ()))):
                 hashed = self._hasher.of_words(said[start:end]) if end <= len(said) else ""
                 if tombstones := self._phrases.get(hashed):
@@ -263,7 +263,7 @@ def _kind_of_containment(words: list[Word], start: int, end: int) -> MatchKind:
     outside = (*words[max(start - 8, 0) : start], *words[end : end + 8])
     if any(word.clause in clauses and gists.negates(word.text) for word in outside):
         return MatchKind.MENTIONED
-    if len(inside) >= _LEAST_PHRASE:
+    if len(inside) >= LEAST_PHRASE:
         return MatchKind.PHRASE
     # Two Chinese characters are usually one word.
     return (

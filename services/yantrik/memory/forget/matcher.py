@@ -47,6 +47,7 @@ class RepeatFinder:
         prefixes = [_stem_prefixes(text) for text in (*self.parts, *topics)]
         self._stem_prefixes = Needles(prefix for some in prefixes for prefix in some)
         self._least_prefixes = min([2, *map(len, prefixes)])  # even a rewording keeps that many
+        self._known: dict[str, set[MatchKind]] = {}
         self._openings: dict[str, list[str]] = {}
         for said in map(_spaced, self.parts):
             self._openings.setdefault(said[:_LEAST_OPENING], []).append(said)
@@ -62,6 +63,11 @@ class RepeatFinder:
         """Return the ways in which the text repeats a forgotten text or topic."""
         if not self.may_repeat(text):
             return set()
+        if text not in self._known:  # a plan asks about each suspect several times
+            self._known[text] = self._kinds_in(text)
+        return set(self._known[text])
+
+    def _kinds_in(self, text: str) -> set[MatchKind]:
         found = {kind for _, kind in self._matcher.matches(text)}
         if self._has_code(text):
             found.add(MatchKind.CODE)

@@ -1,14 +1,15 @@
 """Finding the stored memories that may repeat a forgotten text, without reading them all."""
 
-from functools import cache
+from functools import cache, reduce
 from itertools import islice
 
 import numpy as np
 
+from yantrik.memory.access.hashes import LEAST_PHRASE
 from yantrik.memory.access.view import View
 from yantrik.memory.forget.matcher import RepeatFinder
 from yantrik.memory.model import metadata
-from yantrik.memory.model.arrays import Mask
+from yantrik.memory.model.arrays import Mask, Rows
 from yantrik.memory.model.records import Memory
 from yantrik.memory.model.user_text import SIDE_FIELDS
 from yantrik.memory.text.terms import digest, terms
@@ -16,6 +17,7 @@ from yantrik.memory.text.terms import digest, terms
 _TERMS_LOOKED_UP = 8
 _MOST_LACKING = 3
 _MOST_UNSURE = 1000
+_BRIEF_TERMS = 8  # leaves room for the terms that indexing adds
 
 
 def suspects(view: View, among: Mask, finder: RepeatFinder) -> list[Memory]:
@@ -35,7 +37,10 @@ def suspects(view: View, among: Mask, finder: RepeatFinder) -> list[Memory]:
     found = np.logical_or.reduce(masks)
     # A text with no word at all, such as ":-)", has no term to look up.
     found |= view.where("digest", lambda column: np.isin(column, list(map(digest, finder.texts))))
-    for text in (*finder.parts, *finder.topics, *finder.codes):
+    brief = {part for part in finder.parts - finder.texts if len(terms(part)) < LEAST_PHRASE}
+    for part in brief:
+        found[_as_brief(view, part)] = True
+    for text in (*finder.parts - brief, *finder.topics, *finder.codes):
         rarest = sorted(map(holding, {term for term, _ in terms(text)}), key=len)[:_TERMS_LOOKED_UP]
         found[list(_in_most(rarest, 0))] = True
         # A rewording may lack some terms. Among many similar memories, only the closest are read.
@@ -45,6 +50,19 @@ def suspects(view: View, among: Mask, finder: RepeatFinder) -> list[Memory]:
             unsure.update(islice(_in_most(rarest, lacking), _MOST_UNSURE - len(unsure)))
     found[list(unsure)] = True
     return view.memories(view.rows(found & among))
+
+
+def _as_brief(view: View, sentence: str) -> Rows:
+    """Return the rows that may be just this sentence, which is too short to count as a phrase.
+
+    Without this, a "Thanks!" in one forgotten text would have half of the store read. Provisional
+    memories and passages are compared sentence by sentence, so they may be of any length.
+    """
+    if not (holders := [view.rows_with(term) for term, _ in terms(sentence)]):
+        return np.array([], np.intp)
+    rows: Rows = reduce(np.intersect1d, holders)
+    is_brief = view.lengths(rows) <= _BRIEF_TERMS
+    return rows[is_brief | view.values("provisional", rows) | view.values("is_passage", rows)]
 
 
 def _in_most(sets: list[frozenset[int]], lacking: int) -> frozenset[int]:
