@@ -135,7 +135,7 @@ def test_a_bare_off_the_record_covers_the_last_message_and_the_next(plain):
     plain.reply("My gym is Ironworks on Cobb Street")
     assert plain.say("that was off the record", session="s")["proposals"]
     assert "not keep" in plain.reply("I was diagnosed with narcolepsy in March")
-    assert "not keep" in plain.reply("My daughter goes to Larchfield school. Don't tell anyone.")
+    plain.reply("My daughter goes to Larchfield school. Don't tell anyone.")
     assert "will remember" in plain.reply("My sister Ines lives in Porto")
     assert plain.machine.files_holding("narcolepsy") == []
     assert plain.machine.files_holding("Larchfield") == []

@@ -16,6 +16,7 @@ def sort(services: Services, exchange: Exchange) -> list[SortedPart]:
     """A request to forget is not stored, since it names what is to go."""
     found = services.as_person("memory", "sort_message", text=exchange.said)
     parts = list[SortedPart](found["parts"])
+    may_be_secret = any(part["intent"] == "secret" for part in parts)
     for part in parts:
         part["intent"] = _checked(part)
     intents = {part["intent"] for part in parts}
@@ -25,13 +26,13 @@ def sort(services: Services, exchange: Exchange) -> list[SortedPart]:
     exchange.off_the_record, exchange.is_sorted = "secret" in intents, True
     is_bare = grounding.says_no_more(exchange.said)
     exchange.covers_the_next = is_bare and grounding.is_off_the_record(exchange.said)
-    if intents & {"secret", "forget"}:
+    if may_be_secret or intents & {"secret", "forget"}:
         exchange.keeping = Keeping.NEVER
     return parts
 
 
 def _checked(part: SortedPart) -> Intent:
-    """A path is a file to delete. A faint hint of secrecy stores no fact, but is no secret."""
+    """A path is a file to delete. What may be a secret is not stored, but later answers are."""
     if part["intent"] == "forget" and _PATH.search(part["text"]) and not topic_in(part["text"]):
         return "command"
     if part["intent"] == "secret" and part["chances"]["secret"] < _SURELY_SECRET:

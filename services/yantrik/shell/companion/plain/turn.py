@@ -18,7 +18,7 @@ _ABLE = (
     f"{WITH_A_MODEL}"
 )
 _UNSURE = (
-    "I am not sure what you want, so I did nothing and kept nothing. Start with "
+    "I am not sure what you want, so I did nothing and made no memory. Start with "
     '"remember that", "remind me to" or "forget about", or ask a question.'
 )
 _OFF = "Incognito is on, so I read nothing and keep nothing. /incognito ends it."
