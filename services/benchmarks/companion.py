@@ -43,7 +43,7 @@ class Outcome:
         return all(word in listed for word in words)
 
     def noted(self, *words: str) -> bool:
-        notes = (path.read_text().lower() for path in self.home.rglob("*.md"))
+        notes = (path.read_text().lower() for path in self.home.parent.rglob("*.md"))
         return any(all(word in note for word in words) for note in notes)
 
 

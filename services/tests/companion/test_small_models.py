@@ -23,13 +23,17 @@ def test_a_small_model_gets_few_tools_held_to_their_schemas_after_an_unchanged_s
     assert (
         companion.say("make a note called Shopping with milk in it", session="s")["text"] == "Done."
     )
-    result = companion.say("how much disk space is left?", "Plenty. Ask Zora.", session="s")
+    result = companion.say("how much disk space is left?", session="s")
     assert (result["text"].partition("\n")[0], result["tools"][0]["text"]) == (
-        "Plenty.",
+        "I found this:",
         "os_act: done (system resources)",
     )
 
-    note, disk, answer = endpoint.requests
+    endpoint.script_json(choice("read_note", name="Shopping"))
+    told = companion.say("can you read the Shopping note?", "It has milk. Ask Zora.")["text"]
+    assert told.partition("\n")[0] == "It has milk."
+
+    note, disk, _, answer = endpoint.requests
     assert all(len(offered(request)) <= 5 for request in (note, disk))
     assert offered(note)["new_note"]["required"] == ["name"]
     names = offered(note)["new_note"]["properties"]["name"]["enum"]
@@ -38,8 +42,7 @@ def test_a_small_model_gets_few_tools_held_to_their_schemas_after_an_unchanged_s
     assert note["messages"][:-1] == disk["messages"][:-1]
     assert not any("tools" in request for request in endpoint.requests)
     assert "You looked, and found this" in answer["messages"][-1]["content"]
-    read = companion.machine.json("act", "notes", "read_note", "name=Shopping", program="yos")
-    assert read["text"].strip() == "milk"
+    assert "text: milk" in told
 
 
 def test_with_a_small_model_plain_requests_are_done_by_code_and_no_claim_stands_alone(start):

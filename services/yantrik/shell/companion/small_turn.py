@@ -67,7 +67,7 @@ def _after_a_call(scene: Scene, toolbox: Toolbox, menu: fitting.Menu, reply: Rep
         return "That needs your confirmation." if result.get("outcome") == "proposed" else "Done."
     fields = {key: value for key, value in result["result"].items() if value is not None}
     shown = "\n".join(as_lines(fields))
-    if not said.endswith("?"):
+    if not (said.endswith("?") and "text" in fields):  # it mixes up the figures of a table
         return f"I found this:\n{shown}"
     told = [message("user", said), *reply.with_results([shown[:_RESULT_CHARACTERS]])]
     return f"{_checked(scene, constrained.for_an_answer(told)) or 'I found this:'}\n{shown}"

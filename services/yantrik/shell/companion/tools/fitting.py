@@ -67,6 +67,7 @@ def _add_actions(scene: Scene, menu: Menu, *, is_an_order: bool) -> None:
     fitting = [
         found for found in ranked if _fits(found[2], found[0], said, is_an_order=is_an_order)
     ]
+    fitting = [found for found in fitting if _has_its_verb(found[2], said)] or fitting
     for _, app, one in fitting[:_ACTIONS]:
         name = one["name"] if app.rstrip("s") in one["name"] else f"{app}_{one['name']}"
         menu.tools.append(function_tool(name, one["description"], compact(one["parameters"])))
@@ -101,6 +102,11 @@ def _fits(action: Json, closeness: float, said: str, *, is_an_order: bool) -> bo
     if _names_its_object(action, said):
         return closeness >= _CLOSE
     return grade == "sensitive" and closeness >= _VERY_CLOSE  # the person is asked first
+
+
+def _has_its_verb(action: Json, said: str) -> bool:
+    """Return whether the message opens as the action's description does, as with "make"."""
+    return action["description"].lower().split()[:1] == said.lower().split()[:1]
 
 
 def _names_its_object(action: Json, said: str) -> bool:
