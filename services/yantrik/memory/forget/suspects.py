@@ -62,7 +62,8 @@ def _as_brief(view: View, sentence: str) -> Rows:
         return np.array([], np.intp)
     rows: Rows = reduce(np.intersect1d, holders)
     is_brief = view.lengths(rows) <= _BRIEF_TERMS
-    return rows[is_brief | view.values("provisional", rows) | view.values("is_passage", rows)]
+    rows = rows[is_brief | view.values("provisional", rows) | view.values("is_passage", rows)]
+    return rows
 
 
 def _in_most(sets: list[frozenset[int]], lacking: int) -> frozenset[int]:

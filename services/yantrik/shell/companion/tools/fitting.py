@@ -106,7 +106,7 @@ def _fits(action: Json, closeness: float, said: str, *, is_an_order: bool) -> bo
 
 def _has_its_verb(action: Json, said: str) -> bool:
     """Return whether the message opens as the action's description does, as with "make"."""
-    return action["description"].lower().split()[:1] == said.lower().split()[:1]
+    return str(action["description"]).lower().split()[:1] == said.lower().split()[:1]
 
 
 def _names_its_object(action: Json, said: str) -> bool:
