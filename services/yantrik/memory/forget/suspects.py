@@ -62,8 +62,10 @@ def _as_brief(view: View, sentence: str) -> Rows:
         return np.array([], np.intp)
     rows: Rows = reduce(np.intersect1d, holders)
     is_brief = view.lengths(rows) <= _BRIEF_TERMS
-    rows = rows[is_brief | view.values("provisional", rows) | view.values("is_passage", rows)]
-    return rows
+    found: Rows = rows[
+        is_brief | view.values("provisional", rows) | view.values("is_passage", rows)
+    ]
+    return found
 
 
 def _in_most(sets: list[frozenset[int]], lacking: int) -> frozenset[int]:
