@@ -321,7 +321,8 @@ def test_what_agents_write_is_text_on_every_page(house, visit):
     coder.recall(query="banner")
     house.machine.brain.set_reminder(text=mark, at="now")
     page = visit(link(house.machine))
-    for place in ("memories?graph", *map(str.lower, PAGES[:-1])):
+    written_to = (name.lower() for name in PAGES if name not in ("Sources", "Health"))
+    for place in ("memories?graph", *written_to):
         expect(page.locator("main h1")).to_be_visible()
         page.evaluate("place => { location.hash = '#/' + place }", place)
         expect(page.locator("main h1")).to_have_text(place.partition("?")[0].title())

@@ -33,14 +33,7 @@ export function keepPlaces(main, pane, signal) {
     sessionStorage.setItem(KEY, JSON.stringify([...places].slice(-MOST_KEPT)));
   }
 
-  function onscroll() {
-    const wanted = restoring && Math.min(restoring.top, main.scrollHeight - main.clientHeight);
-    const isFull = !main.querySelector("[aria-busy]");
-    if (restoring && isFull && Math.abs(main.scrollTop - wanted) > 1) settle();
-    note();
-  }
-
-  main.addEventListener("scroll", onscroll);
+  main.addEventListener("scroll", () => note());
   addEventListener("pagehide", save, { signal });
   for (const input of ["wheel", "pointerdown", "keydown"])
     addEventListener(input, settle, { signal, passive: true, capture: true });
