@@ -31,7 +31,7 @@ def choose(
     functions = [tool["function"] for tool in tools]
     if may_decline:
         functions.append({"name": _NONE, "description": "No tool fits. Just answer."})
-    *earlier, last = _as_plain(messages)
+    *earlier, last = messages
     asked = [*earlier, message("user", f"{last['content']}\n\n{_menu(functions)}")]
     schema = {"anyOf": list(map(_schema, functions))}
     reply = model.complete(asked, schema=schema, max_tokens=_MAX_TOKENS, cancel=cancel)
@@ -45,27 +45,8 @@ def choose(
 def for_an_answer(messages: list[Json]) -> list[Json]:
     """Fold a tool's result into the message that called for it, or the model would call again."""
     asked = max(at for at, one in enumerate(messages) if one["role"] == "user")
-    if messages[-1]["role"] != "tool":
-        return messages
     found = f"You looked, and found this:\n{messages[-1]['content']}\n\n{_ANSWER}"
     return [*messages[:asked], message("user", f"{messages[asked]['content']}\n\n{found}")]
-
-
-def _as_plain(messages: list[Json]) -> list[Json]:
-    """Reword tool calls and their results as ordinary messages, which every template takes."""
-    plain = []
-    for one in messages:
-        if one["role"] == "tool":
-            plain.append(message("user", f"The tool's result: {one['content']}"))
-        elif calls := one.get("tool_calls"):
-            plain.append(message("assistant", "\n".join(_as_written(c["function"]) for c in calls)))
-        else:
-            plain.append(one)
-    return plain
-
-
-def _as_written(function: Json) -> str:
-    return f'{{"tool": {json.dumps(function["name"])}, "arguments": {function["arguments"]}}}'
 
 
 def _menu(functions: list[Json]) -> str:

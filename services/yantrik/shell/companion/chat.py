@@ -97,11 +97,8 @@ def _run(scene: Scene, status: MemoryStatus) -> None:
 
 
 def _with_history(scene: Scene, status: MemoryStatus) -> Scene:
-    conversation, exchange, shares = (
-        scene.conversation,
-        scene.exchange,
-        scene.model.may_see_memories,
-    )
+    conversation, exchange = scene.conversation, scene.exchange
+    shares = scene.model.may_see_memories
     if not shares:
         kept_from = f"Memories and files are kept from {scene.model.destination}."
         scene.turn.notice(f"{kept_from} To allow it: yantrik setup")

@@ -55,7 +55,7 @@ def _run(toolbox: Toolbox, menu: fitting.Menu, call: ToolCall) -> Json:
 
 
 def _after_a_call(scene: Scene, toolbox: Toolbox, menu: fitting.Menu, reply: Reply) -> str:
-    """Code shows what came of it, since a small model would embroider. That only adds a summary."""
+    """Run the call and word its outcome in code. The model only sums up a text that was read."""
     said, result = scene.exchange.said, _run(toolbox, menu, reply.calls[0])
     was_refused = scene.turn.events[-1].get("outcome") == "refused"
     rest = menu.like(reply.calls[0].name)

@@ -13,7 +13,7 @@ _SURELY_SECRET = 0.6
 
 
 def sort(services: Services, exchange: Exchange) -> list[SortedPart]:
-    """A request to forget is not stored, since it names what is to go."""
+    """Sort the message. A possible secret is never stored, nor is a request to forget."""
     found = services.as_person("memory", "sort_message", text=exchange.said)
     parts = list[SortedPart](found["parts"])
     may_be_secret = any(part["intent"] == "secret" for part in parts)
@@ -32,7 +32,7 @@ def sort(services: Services, exchange: Exchange) -> list[SortedPart]:
 
 
 def _checked(part: SortedPart) -> Intent:
-    """A path is a file to delete. What may be a secret is not stored, but later answers are."""
+    """Correct the sorter: deleting a path is an order, and a doubtful secret is not acted on."""
     if part["intent"] == "forget" and _PATH.search(part["text"]) and not topic_in(part["text"]):
         return "command"
     if part["intent"] == "secret" and part["chances"]["secret"] < _SURELY_SECRET:
